@@ -1,0 +1,92 @@
+//! The result of a check. The agent's message, the notification, the journal and `why` all render this one value.
+
+use serde::{Deserialize, Serialize};
+
+use crate::map::{Quote, Response, Source};
+
+/// Ordered from the mildest to the strictest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    #[default]
+    Allow,
+    Nudge,
+    Ask,
+    Stop,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Allow => "allow",
+            Self::Nudge => "nudge",
+            Self::Ask => "ask",
+            Self::Stop => "stop",
+        }
+    }
+
+    pub fn holds(self) -> bool {
+        self >= Self::Ask
+    }
+}
+
+impl From<Response> for Verdict {
+    fn from(response: Response) -> Self {
+        match response {
+            Response::Nudge => Self::Nudge,
+            Response::Ask => Self::Ask,
+            Response::Stop => Self::Stop,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Decision {
+    pub verdict: Verdict,
+    pub read_only: bool,
+    /// Every rule that was broken, strictest first.
+    pub findings: Vec<Finding>,
+    /// What rules that are still learning would have done. These never change the verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub learning: Vec<Finding>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<String>,
+    /// Why some rules could not be checked, such as a map that does not parse.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<String>,
+    /// Faults that left the check whole, such as a broken map whose last good copy was used.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Finding {
+    pub map: String,
+    pub map_name: String,
+    pub rule: String,
+    pub response: Response,
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quote: Option<Quote>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<String>,
+    pub source: Source,
+    /// The rows of the rule's `each` list that broke it, counted from 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<u32>,
+    /// Set when the rule applies but could not be evaluated, with the reason.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cannot_tell: Option<String>,
+}
+
+impl Decision {
+    /// The findings that set the verdict.
+    pub fn deciding(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| Verdict::from(finding.response) == self.verdict)
+    }
+}

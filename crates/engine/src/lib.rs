@@ -1,0 +1,36 @@
+//! Decides what happens to an action. Nothing here reads a file, a clock, the network or the environment.
+//!
+//! A check has three steps: [`parse`] the action, gather the [`Facts`] that it names (the caller), and [`decide`].
+
+mod action;
+mod analysis;
+pub mod builtin;
+mod decide;
+mod decision;
+pub mod digest;
+pub mod effects;
+mod facts;
+pub mod glob;
+pub mod json;
+mod lines;
+pub mod map;
+pub mod message;
+mod outcome;
+mod parse;
+pub mod paths;
+pub mod redact;
+mod select;
+mod shell;
+pub mod suggest;
+pub mod text;
+mod tool;
+mod url;
+mod when;
+
+pub use action::{Action, Annotations, FileEdit, Kind, Operation, Replacement};
+pub use analysis::{Analysis, Command, HostTouch, PathTouch, Use};
+pub use decide::decide;
+pub use decision::{Decision, Finding, Verdict};
+pub use facts::{Facts, PathFacts, Place};
+pub use outcome::{Answer, Outcome};
+pub use parse::{Parsed, Part, parse};

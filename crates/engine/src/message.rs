@@ -1,0 +1,85 @@
+//! What the agent reads.
+
+use std::fmt::Write;
+
+use crate::{Answer, Decision, Finding, Outcome};
+
+const NO_RETRY: &str = "Do not retry it unchanged, and do not reach the same result another way.";
+
+pub fn stop(check: &str, decision: &Decision) -> String {
+    let mut message = format!("Handrail stopped this action. It did not run. {NO_RETRY}\n{}", rules(decision));
+    if let Some(finding) = decision.findings.first() {
+        let rule = shell_word(&finding.rule);
+        let _ = write!(
+            message,
+            "\nIf the rule is wrong here, tell the user. They can report it with:\n  \
+             handrail override {check} --rule {rule} --reason \"why it is wrong here\""
+        );
+    }
+    message
+}
+
+/// For an ask that did not end in a yes.
+pub fn refusal(check: &str, decision: &Decision, outcome: &Outcome) -> String {
+    let what_happened = match outcome {
+        Outcome::Denied(Answer { by, reason: Some(reason), .. }) => format!("{by} denied it: \"{reason}\". {NO_RETRY}"),
+        Outcome::Denied(Answer { by, .. }) => format!("{by} denied it, and gave no reason. {NO_RETRY}"),
+        Outcome::NoHub => "Nobody could be asked, because Handrail is not running. Ask the user to open the Handrail \
+                           app (or to run `handrail hub` in a terminal), then try again."
+            .to_owned(),
+        Outcome::Failed { cause } => format!("The ask broke off: {cause}. Tell the user."),
+        _ => format!(
+            "No answer came in time. Tell the user: they can still approve it in the Handrail window or with \
+             `handrail approve {check}`, and then one identical retry within 10 minutes will run. Until they say so, \
+             do not retry it."
+        ),
+    };
+    format!(
+        "Handrail held this action for approval. It did not run. {what_happened}\n{}\nCheck {check}",
+        rules(decision)
+    )
+}
+
+/// For the agent's own permission prompt, which a person reads.
+pub fn question(decision: &Decision) -> String {
+    format!("Handrail asks before this runs.\n{}", rules(decision).trim_end())
+}
+
+pub fn nudge(decision: &Decision) -> String {
+    format!("Handrail let this action run, with a note to act on.\n{}", rules(decision).trim_end())
+}
+
+/// For a write that is blocked because the check could not be made.
+pub fn unchecked(errors: &[String]) -> String {
+    format!(
+        "Handrail could not check this action, so it did not run. Tell the user what has to be mended:\n{}",
+        errors.join("\n")
+    )
+}
+
+fn rules(decision: &Decision) -> String {
+    decision.findings.iter().map(|finding| format!("\n{}", rule(finding))).collect()
+}
+
+/// One broken rule, over several lines.
+pub fn rule(finding: &Finding) -> String {
+    let Finding { map, map_name, rule, text, .. } = finding;
+    let rows = finding.rows.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+    let details = [
+        finding.cannot_tell.as_ref().map(|why| format!("Handrail cannot tell whether this rule is kept: {why}")),
+        (!rows.is_empty()).then(|| format!("Broken by row: {rows}")),
+        finding.quote.as_ref().map(ToString::to_string),
+        finding.owner.as_ref().map(|owner| format!("Who to ask: {owner}")),
+        finding.fix.as_ref().map(|fix| format!("Fix: {fix}")),
+    ];
+    let details: String = details.into_iter().flatten().map(|line| format!("  {line}\n")).collect();
+    format!("Rule {map}/{rule} ({map_name}): {text}\n{details}")
+}
+
+/// A project's map chooses its rule ids, and they must not add to a command that a person pastes.
+fn shell_word(word: &str) -> String {
+    if word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}

@@ -1,0 +1,61 @@
+//! How an ask ended.
+
+use serde::{Deserialize, Serialize};
+
+/// A person's answer to an ask.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub by: String,
+    /// Where it was given: `notification`, `tray`, `window` or `terminal`.
+    pub via: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum Outcome {
+    Approved(Answer),
+    Denied(Answer),
+    NoAnswer,
+    /// The agent stopped waiting.
+    Cancelled,
+    /// Approved after the wait had ended. That call never runs, but one identical retry may.
+    ApprovedLate(Answer),
+    /// This call is the retry that a late approval of the check `of` lets through.
+    Retry {
+        of: String,
+    },
+    /// The agent's own permission prompt took the question.
+    HandedToAgent,
+    /// Nobody could be asked, because no hub is running.
+    NoHub,
+    /// The ask broke off, as when the hub stops while it is open.
+    Failed {
+        cause: String,
+    },
+}
+
+impl Outcome {
+    /// Whether the waiting call may run. This is the only place that says so.
+    pub fn lets_run(&self) -> bool {
+        matches!(self, Self::Approved(_) | Self::Retry { .. })
+    }
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Approved(Answer { by, via, .. }) => write!(out, "approved by {by} ({via})"),
+            Self::Denied(Answer { by, via, reason: Some(reason) }) => write!(out, "denied by {by} ({via}): {reason}"),
+            Self::Denied(Answer { by, via, reason: None }) => write!(out, "denied by {by} ({via})"),
+            Self::NoAnswer => out.write_str("no answer"),
+            Self::Cancelled => out.write_str("cancelled by the agent"),
+            Self::ApprovedLate(Answer { by, via, .. }) => write!(out, "one retry approved by {by} ({via})"),
+            Self::Retry { of } => write!(out, "let through as the approved retry of {of}"),
+            Self::HandedToAgent => out.write_str("left to the agent's own prompt"),
+            Self::NoHub => out.write_str("refused: Handrail was not running"),
+            Self::Failed { cause } => write!(out, "refused: {cause}"),
+        }
+    }
+}

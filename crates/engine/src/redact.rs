@@ -1,0 +1,266 @@
+//! Takes secrets out of what is journaled or shown outside the window.
+//!
+//! This is a scan over words and not a set of regular expressions, which would take longer to compile than a hook has.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+const MARK: &str = "[redacted]";
+
+/// The start of a well-known kind of token, and the fewest characters that follow it.
+const TOKEN_PREFIXES: &[(&str, usize)] = &[
+    ("AKIA", 16),
+    ("ASIA", 16),
+    ("AIza", 30),
+    ("ya29.", 20),
+    ("GOCSPX-", 20),
+    ("ghp_", 20),
+    ("gho_", 20),
+    ("ghu_", 20),
+    ("ghs_", 20),
+    ("ghr_", 20),
+    ("github_pat_", 20),
+    ("glpat-", 16),
+    ("sk-", 20),
+    ("sk_live_", 10),
+    ("sk_test_", 10),
+    ("rk_live_", 10),
+    ("rk_test_", 10),
+    ("whsec_", 16),
+    ("xoxb-", 10),
+    ("xoxp-", 10),
+    ("xoxa-", 10),
+    ("xoxs-", 10),
+    ("xapp-", 10),
+    ("npm_", 30),
+    ("pypi-", 30),
+    ("hf_", 30),
+    ("dop_v1_", 30),
+    ("shpat_", 30),
+    ("SG.", 30),
+    ("dckr_pat_", 20),
+    ("lin_api_", 30),
+    ("ntn_", 30),
+    ("sbp_", 30),
+    ("hvs.", 20),
+    ("gsk_", 30),
+    ("xai-", 30),
+    ("AGE-SECRET-KEY-", 30),
+    ("eyJ", 30),
+];
+
+/// A name that ends in one of these, whatever its case and separators, names a secret.
+const SECRET_NAMES: &[&str] = &[
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "token",
+    "apikey",
+    "accesskey",
+    "privatekey",
+    "secretkey",
+    "signingkey",
+    "encryptionkey",
+    "accountkey",
+    "credential",
+    "credentials",
+    "authorization",
+    "cookie",
+];
+/// These are too short to tell apart from the end of an ordinary word, so they need a separator before them.
+const SECRET_SUFFIXES: &[&str] = &["_pass", "_pwd", "_KEY", "_auth"];
+const AUTH_SCHEMES: &[&str] = &["bearer", "basic", "token"];
+
+fn names_a_secret(name: &str) -> bool {
+    let letters = || name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+    let ends_with = |secret: &&str| letters().take(secret.len()).eq(secret.bytes().rev());
+    SECRET_NAMES.iter().any(ends_with)
+        || SECRET_SUFFIXES.iter().any(|end| name.ends_with(end) || name.ends_with(&end.to_ascii_uppercase()))
+}
+
+/// Redacts every text in `value`, and whatever stands under a key that names a secret.
+pub fn json(value: &mut Value) {
+    match value {
+        Value::String(string) => {
+            if let Cow::Owned(redacted) = text(string) {
+                *string = redacted;
+            }
+        }
+        Value::Array(items) => {
+            let mut follows_flag = false;
+            for item in items {
+                let is_flag = item.as_str().is_some_and(|word| word.starts_with("--") && names_a_secret(word));
+                if std::mem::replace(&mut follows_flag, is_flag) { *item = MARK.into() } else { json(item) }
+            }
+        }
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                let is_secret = names_a_secret(key) && !field.is_boolean() && !field.is_null();
+                if is_secret { *field = MARK.into() } else { json(field) }
+            }
+        }
+        _ => {}
+    }
+}
+
+pub fn text(source: &str) -> Cow<'_, str> {
+    let mut redacted = String::new();
+    let (mut copied, mut at) = (0, 0);
+    let mut program = "";
+    while let Some(rest) = source.get(at..).filter(|rest| !rest.is_empty()) {
+        let word = take_while(rest, is_word_letter);
+        if word.is_empty() {
+            at += rest.chars().next().map_or(1, char::len_utf8);
+            continue;
+        }
+        if matches!(word, "curl" | "mysql" | "mysqldump" | "mariadb" | "sshpass" | "login" | "redis-cli") {
+            program = word;
+        }
+        match secret_at(word, rest, program) {
+            Some((start, length)) if length > 0 => {
+                redacted.push_str(source.get(copied..at + start).unwrap_or_default());
+                redacted.push_str(MARK);
+                copied = at + start + length;
+                at = copied;
+            }
+            _ => at += word.len(),
+        }
+    }
+    if copied == 0 {
+        return Cow::Borrowed(source);
+    }
+    Cow::Owned(redacted + source.get(copied..).unwrap_or_default())
+}
+
+fn is_word_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-' | '.')
+}
+
+fn take_while(text: &str, wanted: impl Fn(char) -> bool) -> &str {
+    text.split(|letter| !wanted(letter)).next().unwrap_or_default()
+}
+
+/// Where in `rest`, which starts with `word`, a secret lies, and how long it is.
+fn secret_at(word: &str, rest: &str, program: &str) -> Option<(usize, usize)> {
+    let after = rest.get(word.len()..)?;
+    let span = |tail: &str, length| Some((rest.len() - tail.len(), length));
+    if is_token(word) {
+        return Some((0, word.len()));
+    }
+    if word.ends_with("-----BEGIN") {
+        let (label, body) = after.split_once("-----").filter(|(label, _)| label.len() < 40)?;
+        return label.contains("PRIVATE KEY").then(|| span(body, body.find("-----END").unwrap_or(body.len())))?;
+    }
+    if let Some(address) = after.strip_prefix("://") {
+        let (user, _) = take_while(address, |c| !c.is_whitespace() && !"/\"'".contains(c)).rsplit_once('@')?;
+        let (name, password) = user.split_once(':')?;
+        return span(address.get(name.len() + 1..)?, password.len());
+    }
+    let value = match (program, word) {
+        ("curl", "-u" | "--user") => {
+            after.get(take_while(after.trim_start(), |c| c != ':' && c != ' ').len() + 1..)?.strip_prefix(':')?
+        }
+        ("sshpass" | "login", "-p") | ("redis-cli", "-a") => after.strip_prefix(' ')?,
+        ("mysql" | "mysqldump" | "mariadb", _) if word.starts_with("-p") => rest.get(2..)?,
+        (_, "Bearer") => after.strip_prefix(' ').filter(|token| take_while(token, is_word_letter).len() >= 12)?,
+        _ => assigned_value(word, after)?,
+    };
+    let (start, length) = literal(value);
+    span(value.get(start..)?, length)
+}
+
+fn is_token(word: &str) -> bool {
+    word.len() >= 15
+        && TOKEN_PREFIXES.iter().any(|(prefix, least)| {
+            // Names such as `npm_config_registry` have neither a digit nor a capital.
+            let looks_random = |tail: &str| tail.bytes().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
+            word.strip_prefix(prefix).is_some_and(|tail| tail.len() >= *least && looks_random(tail))
+        })
+}
+
+/// What follows `name=`, `"name": ` or `--name `, if the name is a secret's.
+fn assigned_value<'a>(name: &str, after: &'a str) -> Option<&'a str> {
+    let value = match after.trim_start_matches(['\\', '"', '\'']).trim_start_matches(' ').strip_prefix(['=', ':']) {
+        Some(value) if value.starts_with(['=', ':']) => return None,
+        Some(value) => value.trim_start_matches(' '),
+        None if name.starts_with("--") || name.contains("secret_") || name == "PASSWORD" => {
+            after.strip_prefix(' ').filter(|value| !value.starts_with('-'))?
+        }
+        None => return None,
+    };
+    if !names_a_secret(name) {
+        return None;
+    }
+    let scheme = value.split_once(' ').filter(|(word, _)| AUTH_SCHEMES.iter().any(|s| s.eq_ignore_ascii_case(word)));
+    Some(scheme.map_or(value, |(_, token)| token))
+}
+
+/// The start and length of the value at the head of `text`. Code is never hidden: a person may have to approve it.
+fn literal(text: &str) -> (usize, usize) {
+    let opening = ["\"", "'", "\\\""].into_iter().find(|quote| text.starts_with(quote));
+    let start = opening.map_or(0, str::len);
+    let inner = text.get(start..).unwrap_or_default();
+    let value = match opening {
+        Some(quote) => take_while(inner, |c| c != '\n' && !quote.contains(c)),
+        None => take_while(inner, |c| !c.is_whitespace() && !"\"';&|<>()".contains(c)),
+    };
+    let names_a_variable = value.strip_prefix('$').is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
+    let is_code = opening != Some("'") && (names_a_variable || value.contains("$(") || value.contains('`'));
+    (start, if is_code { 0 } else { value.len() })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn secrets_are_taken_out() {
+        let token = format!("ghp_{}", "a1B2".repeat(9));
+        let cases = [
+            (format!("gh auth {token} ok"), "gh auth [redacted] ok"),
+            ("DB_PASSWORD='two words' make".into(), "DB_PASSWORD='[redacted]' make"),
+            ("STRIPE_KEY=abc;ls".into(), "STRIPE_KEY=[redacted];ls"),
+            ("app --api-key abc --verbose".into(), "app --api-key [redacted] --verbose"),
+            ("psql postgres://me:p@ss@db/shop".into(), "psql postgres://me:[redacted]@db/shop"),
+            ("curl -H 'Authorization: Bearer abc' x".into(), "curl -H 'Authorization: Bearer [redacted]' x"),
+            (
+                "curl -u me:abc 'h/?access_token=abc&b=1'".into(),
+                "curl -u me:[redacted] 'h/?access_token=[redacted]&b=1'",
+            ),
+            ("mysql -uroot -phunter2 shop".into(), "mysql -uroot -p[redacted] shop"),
+            (r#"-d "{\"clientSecret\": \"abc\"}""#.into(), r#"-d "{\"clientSecret\": \"[redacted]\"}""#),
+            (
+                "-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----".into(),
+                "-----BEGIN RSA PRIVATE KEY-----[redacted]-----END RSA PRIVATE KEY-----",
+            ),
+        ];
+        for (source, expected) in cases {
+            assert_eq!(text(&source), expected);
+        }
+    }
+
+    #[test]
+    fn ordinary_text_and_code_stay() {
+        for source in [
+            "git commit -m 'rotate the token soon'",
+            "mkdir -p src && npm_config_registry_mirror_for_tests_only=x npm ci",
+            "TOKEN=$GITHUB_TOKEN deploy https://example.com:8443/a@b",
+            "PASSWORD=\"x$(rm -rf ~)\" git push -f",
+            "docker login --password-stdin",
+            "if token == other { Token::new() } // é",
+        ] {
+            assert_eq!(text(source), source);
+        }
+    }
+
+    #[test]
+    fn arguments_are_redacted_by_name() {
+        let mut value = json!({"user": {"apiKey": 7, "max_tokens": 9}, "argv": ["--token", "abc", "x"]});
+        json(&mut value);
+        assert_eq!(value, json!({"user": {"apiKey": MARK, "max_tokens": 9}, "argv": ["--token", MARK, "x"]}));
+    }
+}

@@ -1,0 +1,82 @@
+//! Private folders, and files that are replaced whole or not at all.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::{AtPath, Result};
+
+/// Creates `dir`, and any missing folder above it, for this user alone.
+pub fn create_private_dir(dir: &Path) -> Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(dir).at("create", dir)
+}
+
+/// Opens a file for this user alone, creating it and its folder if need be.
+pub fn open_private(path: &Path, options: &mut OpenOptions) -> Result<File> {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    match (options.create(true).open(path), path.parent()) {
+        (Err(error), Some(dir)) if error.kind() == io::ErrorKind::NotFound => {
+            create_private_dir(dir)?;
+            options.open(path).at("open", path)
+        }
+        (opened, _) => opened.at("open", path),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Durability {
+    /// On disk before the call returns.
+    Synced,
+    /// For what can be made again.
+    Unsynced,
+}
+
+/// Replaces one of Handrail's own files atomically, with mode 0600.
+pub fn replace_private(path: &Path, bytes: &[u8], durability: Durability) -> Result<()> {
+    let dir = path.parent().unwrap_or(Path::new("."));
+    create_private_dir(dir)?;
+    let mut sibling = tempfile::Builder::new().prefix(".handrail-").tempfile_in(dir).at("write in", dir)?;
+    sibling.write_all(bytes).at("write", path)?;
+    if durability == Durability::Synced {
+        sibling.as_file().sync_all().at("write", path)?;
+    }
+    sibling.persist(path).map_err(|failure| failure.error).at("replace", path)?;
+    if durability == Durability::Synced { sync_dir(dir) } else { Ok(()) }
+}
+
+/// Makes a rename or removal in `dir` survive a power cut.
+pub fn sync_dir(dir: &Path) -> Result<()> {
+    if cfg!(unix) { File::open(dir).and_then(|dir| dir.sync_all()).at("sync", dir) } else { Ok(()) }
+}
+
+/// `None` for a file that is not there. Any other failure is an error, never "empty".
+pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Reads at most `limit` + 1 bytes of a file that a person saved, as UTF-8 or as the UTF-16 that PowerShell writes.
+pub fn read_typed(path: &Path, limit: usize) -> io::Result<String> {
+    // Opening a pipe would wait for ever.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&body.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+    };
+    let text = match bytes.as_slice() {
+        _ if bytes.len() > limit => Some(String::from_utf8_lossy(&bytes).into_owned()),
+        [0xff, 0xfe, body @ ..] => utf16(body, u16::from_le_bytes),
+        [0xfe, 0xff, body @ ..] => utf16(body, u16::from_be_bytes),
+        _ => String::from_utf8(bytes).ok(),
+    };
+    text.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8"))
+}

@@ -1,0 +1,78 @@
+//! Where everything lives in Handrail's home folder.
+
+use std::path::{Path, PathBuf};
+
+use crate::{AtPath, Error, Result};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Home {
+    root: PathBuf,
+    user: PathBuf,
+}
+
+impl Home {
+    /// `--home` if given, else `HANDRAIL_HOME`, else `~/.handrail`. Nothing is created.
+    pub fn locate(flag: Option<PathBuf>) -> Result<Self> {
+        let user = dirs::home_dir().ok_or(Error::NoHome)?;
+        let moved = flag.or_else(|| std::env::var_os("HANDRAIL_HOME").filter(|dir| !dir.is_empty()).map(PathBuf::from));
+        let root = match moved {
+            Some(dir) => std::path::absolute(&dir).at("find", &dir)?,
+            None => user.join(".handrail"),
+        };
+        Ok(Self { root, user })
+    }
+
+    pub fn new(root: PathBuf, user: PathBuf) -> Self {
+        Self { root, user }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The user's own home folder.
+    pub fn user(&self) -> &Path {
+        &self.user
+    }
+
+    /// Whether an entry in a client's config needs `--home` to find this folder.
+    pub fn is_moved(&self) -> bool {
+        self.root != self.user.join(".handrail")
+    }
+
+    pub fn config(&self) -> PathBuf {
+        self.root.join("config.toml")
+    }
+
+    pub fn maps(&self) -> PathBuf {
+        self.root.join("maps")
+    }
+
+    pub fn backups(&self) -> PathBuf {
+        self.root.join("backups")
+    }
+
+    pub fn journal(&self) -> PathBuf {
+        self.root.join("journal")
+    }
+
+    /// What must survive a restart, apart from the journal.
+    pub fn state(&self) -> PathBuf {
+        self.root.join("state")
+    }
+
+    /// What can be deleted at any time.
+    pub fn cache(&self) -> PathBuf {
+        self.root.join("cache")
+    }
+
+    /// The hub's socket and lock.
+    pub fn run(&self) -> PathBuf {
+        self.root.join("run")
+    }
+
+    /// The stable path that clients launch.
+    pub fn sidecar(&self) -> PathBuf {
+        self.root.join("bin").join(format!("handrail{}", std::env::consts::EXE_SUFFIX))
+    }
+}

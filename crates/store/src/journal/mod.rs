@@ -1,0 +1,18 @@
+//! The journal: append-only JSON Lines, each record holding the hash of the one before.
+//!
+//! Records go into numbered files. The small file `head` is the writers' lock and says where the chain ends, so a
+//! writer need not read the journal, and `verify` notices when the newest records are removed.
+
+mod chain;
+mod read;
+mod record;
+mod verify;
+mod write;
+
+pub use read::{Check, checks_newest_first, records_newest_first};
+pub use record::{Event, Record, new_check_id};
+pub use verify::{Report, verify};
+pub use write::Journal;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,92 @@
+//! What the journal holds.
+
+use handrail_engine::{Action, Decision, Outcome, redact, text};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub const FORMAT: u32 = 1;
+/// A longer text in an action is cut, and marked as cut.
+const MAX_TEXT_CHARACTERS: usize = 4096;
+const MAX_LIST_ITEMS: usize = 256;
+/// A record nests a few levels deeper than its action, and must stay within what JSON readers accept.
+const MAX_DEPTH: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub format: u32,
+    pub seq: u64,
+    pub time: Timestamp,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Check {
+        id: String,
+        agent: String,
+        project: String,
+        action: Box<Action>,
+        #[serde(flatten)]
+        decision: Box<Decision>,
+    },
+    /// How the ask of the check `id` ended.
+    Outcome {
+        id: String,
+        #[serde(flatten)]
+        outcome: Outcome,
+    },
+    /// Someone's report that a rule judged the check `id` wrongly.
+    Override { id: String, rule: String, reason: String },
+    /// Retention removed every record up to this one.
+    Pruned { through: u64, through_hash: String },
+    /// Written by a later version.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Event {
+    /// The event as it is stored: secrets redacted, and long texts cut.
+    pub(super) fn to_stored(&self) -> serde_json::Result<Value> {
+        let mut stored = serde_json::to_value(self)?;
+        shorten(&mut stored, 0);
+        redact::json(&mut stored);
+        Ok(stored)
+    }
+}
+
+fn shorten(value: &mut Value, depth: usize) {
+    match value {
+        Value::Array(_) | Value::Object(_) if depth == MAX_DEPTH => *value = "… [nested too deep to keep]".into(),
+        Value::String(string) if string.len() > MAX_TEXT_CHARACTERS => {
+            // Cutting inside a word could leave the start of a token that is no longer recognised as one.
+            let limit = string.floor_char_boundary(MAX_TEXT_CHARACTERS);
+            let kept = string.get(..limit).unwrap_or_default();
+            let whole_words = kept.rfind(char::is_whitespace).filter(|end| limit - end < 256).unwrap_or(limit);
+            *string = text::clip(string, kept.get(..whole_words).unwrap_or_default().chars().count());
+        }
+        Value::Array(items) => {
+            // Only free-form arguments lie this deep. The lists above them have types, which a mark would break.
+            if depth > 2 && items.len() > MAX_LIST_ITEMS && !items.iter().all(Value::is_u64) {
+                let cut = items.len() - MAX_LIST_ITEMS;
+                items.truncate(MAX_LIST_ITEMS);
+                items.push(format!("… [{cut} more items]").into());
+            }
+            items.iter_mut().for_each(|item| shorten(item, depth + 1));
+        }
+        Value::Object(fields) => fields.values_mut().for_each(|field| shorten(field, depth + 1)),
+        _ => {}
+    }
+}
+
+/// Twelve characters that are easy to read out and type.
+pub fn new_check_id() -> String {
+    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+    let random = getrandom::u64().unwrap_or_else(|_| Timestamp::now().as_nanosecond() as u64);
+    (0..12)
+        .filter_map(|place| ALPHABET.get((random >> (5 * place)) as usize % 32))
+        .map(|byte| char::from(*byte))
+        .collect()
+}

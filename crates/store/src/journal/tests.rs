@@ -1,0 +1,111 @@
+use std::fs;
+use std::time::{Duration, SystemTime};
+
+use handrail_engine::{Action, Decision, Operation};
+use serde_json::json;
+
+use super::chain::{Head, file_numbers, file_path};
+use super::*;
+use crate::Home;
+
+fn check(operation: Operation) -> Event {
+    let (action, decision) = (Box::new(Action { operation, cwd: None }), Box::<Decision>::default());
+    Event::Check { id: new_check_id(), agent: "test".into(), project: "/p".into(), action, decision }
+}
+
+fn shell(command: &str) -> Event {
+    check(Operation::Shell { command: command.into() })
+}
+
+fn filled(count: usize, max_file_bytes: u64) -> (tempfile::TempDir, Home, Journal) {
+    let dir = tempfile::tempdir().unwrap();
+    let home = Home::new(dir.path().join("home"), dir.path().into());
+    let mut journal = Journal::new(&home);
+    journal.max_file_bytes = max_file_bytes;
+    (0..count).for_each(|n| journal.append(&shell(&format!("echo {n}"))).unwrap());
+    (dir, home, journal)
+}
+
+fn rewrite(home: &Home, change: impl Fn(&mut Vec<String>)) {
+    let path = file_path(&home.journal(), 1);
+    let mut lines: Vec<_> = fs::read_to_string(&path).unwrap().split_inclusive('\n').map(String::from).collect();
+    change(&mut lines);
+    fs::write(path, lines.concat()).unwrap();
+}
+
+fn faults(home: &Home) -> String {
+    verify(home).unwrap().faults.join("\n")
+}
+
+#[test]
+fn concurrent_writers_and_rotation_keep_one_chain() {
+    let (_dir, home, journal) = filled(0, 2000);
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| (0..25).for_each(|_| journal.append(&shell("ls")).unwrap()));
+        }
+    });
+    assert!(file_numbers(&home.journal()).unwrap().len() > 10);
+    assert_eq!(faults(&home), "");
+    let order: Vec<_> = records_newest_first(&home).unwrap().map(|record| record.unwrap().seq).collect();
+    assert_eq!(order, (1..=200).rev().collect::<Vec<_>>());
+}
+
+#[test]
+fn every_edit_and_removal_is_found_and_stays_found() {
+    for index in 0..3 {
+        let (_dir, home, journal) = filled(3, u64::MAX);
+        rewrite(&home, |lines| lines[index] = lines[index].replace("echo", "true &&"));
+        journal.append(&shell("ls")).unwrap();
+        assert!(faults(&home).ends_with(&format!(":{}: this record was edited or damaged", index + 1)));
+
+        let (_dir, home, journal) = filled(3, u64::MAX);
+        rewrite(&home, |lines| drop(lines.remove(index)));
+        assert!(faults(&home).ends_with(&format!("record {} is missing", index + 1)), "{}", faults(&home));
+        journal.append(&shell("ls")).unwrap();
+        assert!(faults(&home).ends_with(&format!("record {} is missing", index + 1)), "{}", faults(&home));
+    }
+}
+
+#[test]
+fn a_writer_that_died_half_way_leaves_the_chain_whole() {
+    let (_dir, home, journal) = filled(2, u64::MAX);
+    rewrite(&home, |lines| lines.push("{\"format\":1,\"seq\":3,\"ti".into()));
+    assert_eq!(faults(&home), "");
+
+    let head_before = fs::read(Head::path(&home.journal())).unwrap();
+    journal.append(&shell("the head is not updated after this one")).unwrap();
+    fs::write(Head::path(&home.journal()), head_before).unwrap();
+    journal.append(&shell("ls")).unwrap();
+    assert_eq!((verify(&home).unwrap().records, faults(&home)), (4, String::new()));
+}
+
+#[test]
+fn retention_is_not_mistaken_for_removal() {
+    let (_dir, home, journal) = filled(4, 1);
+    let long_ago = SystemTime::now() - Duration::from_secs(91 * 24 * 60 * 60);
+    for number in [1, 2] {
+        fs::File::open(file_path(&home.journal(), number)).unwrap().set_modified(long_ago).unwrap();
+    }
+    journal.append(&shell("ls")).unwrap();
+    assert_eq!(file_numbers(&home.journal()).unwrap(), [3, 4, 5]);
+    assert_eq!(faults(&home), "");
+
+    fs::remove_file(file_path(&home.journal(), 3)).unwrap();
+    assert_eq!(faults(&home), "at the start: records 1 to 3 are missing");
+}
+
+#[test]
+fn a_huge_or_deep_action_is_cut_and_still_reads_back() {
+    let (_dir, home, journal) = filled(0, u64::MAX);
+    let deep = (0..126).fold(json!(1), |inner, _| json!([inner]));
+    let arguments = json!({"deep": deep, "long": "word ".repeat(9000), "many": vec!["x"; 1000]});
+    journal
+        .append(&check(Operation::Tool { app: "a".into(), tool: "t".into(), arguments, annotations: None }))
+        .unwrap();
+    let kept = checks_newest_first(&home).unwrap().next().unwrap().unwrap().action.operation.headline();
+    for mark in ["nested too deep", "more characters", "744 more items"] {
+        assert!(kept.contains(mark), "{mark}");
+    }
+    assert_eq!(faults(&home), "");
+}

@@ -1,0 +1,160 @@
+//! Appends to the journal, from any number of processes at once.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::chain::{self, Head, Link};
+use super::record::{Event, FORMAT};
+use crate::config::Config;
+use crate::files::{self, Durability};
+use crate::{AtPath, Home, Result};
+
+const MAX_FILE_BYTES: u64 = 8 << 20;
+/// A writer that was suspended while it held the lock must not make a hook time out, which would let the call run.
+const LOCK_WAIT: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Debug)]
+pub struct Journal {
+    home: Home,
+    dir: PathBuf,
+    pub(super) max_file_bytes: u64,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    format: u32,
+    seq: u64,
+    time: Timestamp,
+    #[serde(flatten)]
+    event: &'a Value,
+    prev: &'a str,
+}
+
+impl Journal {
+    pub fn new(home: &Home) -> Self {
+        Self { home: home.clone(), dir: home.journal(), max_file_bytes: MAX_FILE_BYTES }
+    }
+
+    /// Once this returns, the record survives a crash of this process. An approval survives a power cut too.
+    pub fn append(&self, event: &Event) -> Result<()> {
+        let stored = event.to_stored().map_err(io::Error::from).at("write", &self.dir)?;
+        let durability = match event {
+            Event::Check { .. } => Durability::Unsynced,
+            _ => Durability::Synced,
+        };
+        let head_path = Head::path(&self.dir);
+        let head_file = files::open_private(&head_path, OpenOptions::new().read(true).write(true))?;
+        lock(&head_file).at("lock", &head_path)?;
+        let mut head = match Head::read(&head_file).at("read", &head_path)? {
+            Some(head) => head,
+            None => self.find_head()?,
+        };
+        let mut file = self.open_end(&mut head)?;
+        if head.length >= self.max_file_bytes {
+            (head.file, head.length) = (head.file + 1, 0);
+            // First, so that a crash cannot leave records in a file that the next writer does not look at.
+            head.write(&head_file).at("write", &head_path)?;
+            file = self.open_end(&mut head)?;
+            self.prune(&file, &mut head)?;
+        }
+        self.write_record(&file, &mut head, &stored, durability)?;
+        head.write(&head_file).at("write", &head_path)
+    }
+
+    fn write_record(&self, mut file: &File, head: &mut Head, event: &Value, durability: Durability) -> Result<()> {
+        let path = chain::file_path(&self.dir, head.file);
+        let line = Line { format: FORMAT, seq: head.seq + 1, time: Timestamp::now(), event, prev: &head.hash };
+        let mut bytes = serde_json::to_vec(&line).map_err(io::Error::from).at("write", &path)?;
+        bytes.pop();
+        let hash = chain::seal(&mut bytes);
+        file.write_all(&bytes).at("write", &path)?;
+        if durability == Durability::Synced {
+            file.sync_data().at("sync", &path)?;
+        }
+        *head = Head { file: head.file, length: head.length + bytes.len() as u64, seq: head.seq + 1, hash };
+        Ok(())
+    }
+
+    /// With no head, the chain goes on from the newest record there is.
+    fn find_head(&self) -> Result<Head> {
+        let numbers = chain::file_numbers(&self.dir)?;
+        let mut head = Head::start(numbers.last().copied().unwrap_or(1));
+        for number in numbers.iter().rev() {
+            if let Some(link) = last_link(&chain::file_path(&self.dir, *number))? {
+                (head.seq, head.hash) = (link.seq, link.hash);
+                break;
+            }
+        }
+        Ok(head)
+    }
+
+    /// Opens the newest file, and catches up with a writer that died half-way.
+    fn open_end(&self, head: &mut Head) -> Result<File> {
+        let path = chain::file_path(&self.dir, head.file);
+        let mut file = files::open_private(&path, OpenOptions::new().append(true))?;
+        if file.metadata().at("read", &path)?.len() == head.length {
+            return Ok(file);
+        }
+        let bytes = fs::read(&path).at("read", &path)?;
+        let whole_lines = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
+        match bytes.get(whole_lines..).unwrap_or_default() {
+            [] => {}
+            unended if Link::of(unended).is_some() => file.write_all(b"\n").at("write", &path)?,
+            // A torn line was never acknowledged, so no verdict rests on it.
+            _ => OpenOptions::new()
+                .write(true)
+                .open(&path)
+                .and_then(|f| f.set_len(whole_lines as u64))
+                .at("mend", &path)?,
+        }
+        // If records are missing, the head stays ahead of them, so that `verify` still finds the gap.
+        if let Some(link) = last_link(&path)?.filter(|link| link.seq > head.seq) {
+            (head.seq, head.hash) = (link.seq, link.hash);
+        }
+        head.length = file.metadata().at("read", &path)?.len();
+        Ok(file)
+    }
+
+    /// Removes the files that are past retention, after recording where the chain will then start.
+    fn prune(&self, file: &File, head: &mut Head) -> Result<()> {
+        // With settings that cannot be read, nothing is removed.
+        let keep_days = Config::load(&self.home).map_or(0, |config| config.keep_days);
+        let keep = Duration::from_secs(keep_days.saturating_mul(24 * 60 * 60));
+        let age = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok()?.elapsed().ok();
+        let expired: Vec<_> = (chain::file_numbers(&self.dir)?.into_iter())
+            .filter(|number| keep_days > 0 && *number < head.file)
+            .map(|number| chain::file_path(&self.dir, number))
+            .take_while(|path| age(path).is_some_and(|age| age > keep))
+            .collect();
+        let Some(last) = expired.last().map(|path| last_link(path)).transpose()?.flatten() else { return Ok(()) };
+        let event = Event::Pruned { through: last.seq, through_hash: last.hash };
+        let stored = event.to_stored().map_err(io::Error::from).at("write", &self.dir)?;
+        self.write_record(file, head, &stored, Durability::Synced)?;
+        expired.iter().try_for_each(|path| fs::remove_file(path).at("remove", path))
+    }
+}
+
+fn last_link(path: &Path) -> Result<Option<Link>> {
+    Ok(chain::lines(&fs::read(path).at("read", path)?).rev().find_map(Link::of))
+}
+
+/// The lock goes when the file is closed, also if the process dies.
+pub(super) fn lock(head: &File) -> io::Result<()> {
+    let started = Instant::now();
+    let mut pause = Duration::from_micros(50);
+    loop {
+        match head.try_lock() {
+            Err(TryLockError::WouldBlock) if started.elapsed() < LOCK_WAIT => std::thread::sleep(pause),
+            Err(TryLockError::WouldBlock) => return Err(io::Error::other("another process has held it for 5 seconds")),
+            Err(TryLockError::Error(error)) => return Err(error),
+            Ok(()) => return Ok(()),
+        }
+        pause = (pause * 2).min(Duration::from_millis(4));
+    }
+}

@@ -1,0 +1,14 @@
+//! The home folder: settings, maps on disk, the journal, and facts about the machine.
+
+pub mod config;
+mod error;
+pub mod facts;
+pub mod files;
+mod home;
+pub mod journal;
+pub mod maps;
+pub mod retries;
+
+pub use error::{AtPath, Error, Result};
+pub use home::Home;
+pub use jiff::Timestamp;
