@@ -21,6 +21,7 @@ pub mod paths;
 pub mod redact;
 mod select;
 mod shell;
+pub mod sql;
 pub mod suggest;
 pub mod text;
 mod tool;

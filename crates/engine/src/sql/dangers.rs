@@ -1,0 +1,75 @@
+//! Finds statements that destroy data, from words alone.
+
+use super::Summary;
+use super::lex::Token;
+
+/// Statements that name dangerous verbs without carrying them out.
+fn only_mentions(tokens: &[Token]) -> bool {
+    match tokens {
+        [first, rest @ ..] if first.is("explain") => !rest.iter().take(12).any(|token| token.is("analyze analyse")),
+        [first, rest @ ..] if first.is("create") => {
+            rest.iter().take(4).any(|token| token.is("trigger function procedure rule policy event"))
+        }
+        [first, second, ..] if first.is("alter") => second.is("publication extension default"),
+        [first, ..] => first.is("grant revoke deny help"),
+        [] => true,
+    }
+}
+
+pub fn find(tokens: &[Token], summary: &mut Summary) {
+    if only_mentions(tokens) {
+        return;
+    }
+    // Whether each open bracket holds a DELETE that has met no condition yet. The verbs are looked for anywhere, since
+    // they also follow WITH, BEGIN and, on SQL Server, another statement with no semicolon between.
+    let (mut unbounded, mut outer) = (false, Vec::new());
+    let mut rest = tokens;
+    while let [token, after @ ..] = rest {
+        let next = after.first().copied().unwrap_or(Token::Mark(b';'));
+        match token {
+            Token::Mark(b'(') => outer.push(std::mem::take(&mut unbounded)),
+            Token::Mark(b')') => summary.destroys_table |= std::mem::replace(&mut unbounded, outer.pop() == Some(true)),
+            _ if token.is("drop") => {
+                summary.drops_database |= next.is("database keyspace");
+                summary.destroys_table |= next.is("table tables schema owned");
+            }
+            _ if token.is("truncate") => {
+                summary.destroys_table |= !matches!(next, Token::Mark(mark) if mark != b'[') && !next.is("from as or");
+            }
+            _ if token.is("delete") && (next.is("from") || rest.len() == tokens.len()) => {
+                summary.destroys_table |= std::mem::replace(&mut unbounded, true);
+            }
+            _ if token.is("join") || (token.is("where") && !always_true(after)) => unbounded = false,
+            _ => {}
+        }
+        rest = after;
+    }
+    summary.destroys_table |= unbounded || outer.contains(&true);
+}
+
+fn always_true(condition: &[Token]) -> bool {
+    let rest = match condition {
+        [left, Token::Mark(b'='), right, rest @ ..] if left == right => rest,
+        [only, rest @ ..] if only.is("true 1") => rest,
+        _ => return false,
+    };
+    rest.first().is_none_or(|next| *next == Token::Mark(b')') || next.is("returning or"))
+}
+
+/// Strings that the statement runs as SQL.
+pub fn executed_text<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
+    let runner = tokens
+        .iter()
+        .enumerate()
+        .position(|(index, token)| token.is("execute exec sp_executesql") || (index == 0 && token.is("do prepare")));
+    let after = runner.filter(|_| !only_mentions(tokens)).and_then(|index| tokens.get(index + 1..)).unwrap_or_default();
+    // Any other word is the name of a procedure or prepared statement, whose arguments are data.
+    let names_statement = usize::from(tokens.first().is_some_and(|first| first.is("prepare")));
+    let leads_to_text = |token: &&Token| {
+        *token == &Token::Mark(b'(') || token.is("immediate from format language plpgsql sp_executesql n")
+    };
+    after.iter().skip(names_statement).find(|token| !leads_to_text(token)).into_iter().filter_map(|token| match token {
+        Token::Quoted(text) => Some(*text),
+        _ => None,
+    })
+}
