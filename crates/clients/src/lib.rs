@@ -1,1 +1,4 @@
+//! Each agent's hook dialect and config files.
 
+pub mod agents;
+pub mod hook;

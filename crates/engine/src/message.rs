@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::map::Response;
 use crate::{Answer, Decision, Finding, Outcome};
 
 const NO_RETRY: &str = "Do not retry it unchanged, and do not reach the same result another way.";
@@ -45,8 +46,11 @@ pub fn question(decision: &Decision) -> String {
     format!("Handrail asks before this runs.\n{}", rules(decision).trim_end())
 }
 
-pub fn nudge(decision: &Decision) -> String {
-    format!("Handrail let this action run, with a note to act on.\n{}", rules(decision).trim_end())
+/// The nudges of an action that runs, if it has any.
+pub fn nudge(decision: &Decision) -> Option<String> {
+    let nudges = decision.findings.iter().filter(|finding| finding.response == Response::Nudge);
+    let rules: String = nudges.map(|finding| format!("\n{}", rule(finding))).collect();
+    (!rules.is_empty()).then(|| format!("Handrail let this action run, with a note to act on.\n{}", rules.trim_end()))
 }
 
 /// For a write that is blocked because the check could not be made.

@@ -1,1 +1,11 @@
+//! The protocol of the hub's socket, and its client.
+//!
+//! Each side writes JSON lines, starting with a [`Hello`]. One connection carries one [`Request`] and its [`Reply`].
+//! Old guards keep running across an upgrade, so a field may be added with a default but never changed.
 
+mod client;
+mod messages;
+pub mod socket;
+
+pub use client::{Canceller, Error, PendingAsk, request};
+pub use messages::{Ask, AskState, Choice, Hello, PROTOCOL, Question, Reply, Request};

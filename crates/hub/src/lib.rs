@@ -1,1 +1,101 @@
+//! The hub owns whatever waits. There is one for each home, hosted by the app or by `handrail hub`.
+//!
+//! One thread owns the asks. The socket, the notification, the tray and the window all send it commands, so the first
+//! answer wins and nothing else can.
 
+mod asks;
+mod connection;
+
+use std::fs::{OpenOptions, TryLockError};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use asks::{Asks, Command};
+use handrail_engine::{Answer, Outcome};
+use handrail_hub_wire::{Ask, Choice, socket};
+use handrail_store::{AtPath, Home, files};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Handrail is already running for this home folder")]
+    AlreadyRunning,
+    #[error("no ask has the id {0}; it may have been answered already")]
+    NoSuchAsk(String),
+    #[error("several asks start with {0}; give more of the id")]
+    AmbiguousId(String),
+    #[error("the hub has stopped")]
+    Stopped,
+    #[error(transparent)]
+    Store(#[from] handrail_store::Error),
+}
+
+/// The program that the hub runs in. Its methods are called on the hub's threads, and must not wait for the hub.
+pub trait Host: Send + Sync + 'static {
+    fn asks_changed(&self, asks: &[Arc<Ask>]);
+
+    /// False if this host has no window.
+    fn show_window(&self) -> bool;
+}
+
+#[derive(Clone)]
+pub struct Hub {
+    commands: mpsc::Sender<Command>,
+}
+
+impl Hub {
+    /// Runs on its own threads until the process ends.
+    pub fn start(home: &Home, host: impl Host) -> Result<Self, Error> {
+        let dir = home.run();
+        let lock_path = dir.join("hub.lock");
+        let lock = files::open_private(&lock_path, OpenOptions::new().write(true))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return Err(Error::AlreadyRunning),
+            locked => locked.map_err(std::io::Error::from).at("lock", &lock_path)?,
+        }
+        let listener = socket::listen(&dir).at("listen in", &dir)?;
+        let host: Arc<dyn Host> = Arc::new(host);
+        let (commands, inbox) = mpsc::channel();
+        let asks = Asks::new(home, Arc::clone(&host));
+        std::thread::spawn(move || asks.run(&inbox));
+
+        let hub = Self { commands };
+        let served = hub.clone();
+        std::thread::spawn(move || {
+            let _held_while_listening = lock;
+            loop {
+                let (hub, host) = (served.clone(), Arc::clone(&host));
+                let serve = |stream| std::thread::Builder::new().spawn(move || connection::serve(stream, &hub, &*host));
+                if socket::accept(&listener).and_then(serve).is_err() {
+                    // Out of descriptors or threads, most likely. Open asks will give some back.
+                    std::thread::sleep(Duration::from_millis(100));
+                }
+            }
+        });
+        Ok(hub)
+    }
+
+    /// Oldest first.
+    pub fn asks(&self) -> Result<Vec<Arc<Ask>>, Error> {
+        self.call(Command::List)
+    }
+
+    pub fn answer(&self, id: &str, choice: Choice, answer: Answer) -> Result<Outcome, Error> {
+        self.call(|reply| Command::Answer { id: id.to_owned(), choice, answer, reply })?
+    }
+
+    fn call<T>(&self, command: impl FnOnce(mpsc::Sender<T>) -> Command) -> Result<T, Error> {
+        let (reply, result) = mpsc::channel();
+        self.commands.send(command(reply)).map_err(|_| Error::Stopped)?;
+        result.recv().map_err(|_| Error::Stopped)
+    }
+}
+
+/// An answer by the person who is logged in here.
+pub fn local_answer(via: &str, reason: Option<String>) -> Answer {
+    let name = ["USER", "USERNAME", "LOGNAME"].into_iter().find_map(|name| std::env::var(name).ok());
+    Answer {
+        by: name.filter(|name| !name.is_empty()).unwrap_or_else(|| "the user".into()),
+        via: via.to_owned(),
+        reason: reason.map(|reason| reason.trim().to_owned()).filter(|reason| !reason.is_empty()),
+    }
+}

@@ -68,7 +68,7 @@ fn real_path(path: &Path) -> PathBuf {
     path
 }
 
-fn repository(path: &Path) -> Option<String> {
+pub fn repository(path: &Path) -> Option<String> {
     path.ancestors().find(|dir| dir.join(".git").symlink_metadata().is_ok()).map(text)
 }
 

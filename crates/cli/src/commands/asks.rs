@@ -1,0 +1,113 @@
+//! `handrail hub`, `asks`, `approve` and `deny`: asks without a desktop.
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, mpsc};
+
+use anyhow::{Result, bail};
+use handrail_engine::{Outcome, Verdict, message, redact, text};
+use handrail_hub::{Host, Hub};
+use handrail_hub_wire::{Ask, AskState, Choice, Reply, Request};
+use handrail_store::{Home, Timestamp};
+
+use super::Exit;
+use crate::terminal::{self, BOLD, DIM, paint};
+
+#[derive(clap::Args)]
+pub struct List {
+    /// Also list missed asks, for which a retry can still be approved
+    #[arg(long)]
+    all: bool,
+    /// Print a JSON list
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn list(home: &Home, arguments: &List) -> Result<Exit> {
+    let Reply::Asks(mut asks) = handrail_hub_wire::request(&home.run(), Request::List)? else {
+        bail!("Handrail gave an unexpected reply")
+    };
+    let count = asks.len();
+    asks.retain(|ask| arguments.all || ask.state == AskState::Open);
+    if arguments.json {
+        let mut asks = serde_json::to_value(asks)?;
+        redact::json(&mut asks);
+        terminal::json(&asks)?;
+        return Ok(Exit::Yes);
+    }
+    let mut out = terminal::out();
+    asks.iter().try_for_each(|ask| show(&mut out, ask))?;
+    if asks.is_empty() {
+        writeln!(out, "No ask is waiting.")?;
+    }
+    if count > asks.len() {
+        writeln!(out, "{} missed: see them with `handrail asks --all`.", count - asks.len())?;
+    }
+    Ok(Exit::Yes)
+}
+
+fn show(out: &mut impl Write, ask: &Ask) -> io::Result<()> {
+    let question = &ask.question;
+    let seconds_left = ask.expires_ms.saturating_sub(Timestamp::now().as_millisecond().unsigned_abs()).div_ceil(1000);
+    let state = match ask.state {
+        AskState::Open => format!("{seconds_left} s left"),
+        AskState::Missed => "missed".to_owned(),
+    };
+    let origin = text::one_line(&format!("{} in {}, {state}", question.agent, question.project), 200);
+    writeln!(out, "{} {}  {}", terminal::verdict(Verdict::Ask), paint(BOLD, &question.id), paint(DIM, origin))?;
+    // Marked line by line, so that the agent's text cannot pass for ours.
+    for line in text::visible(&text::clip(&redact::text(&question.action.operation.headline()), 4000)).lines() {
+        writeln!(out, "  | {line}")?;
+    }
+    for finding in &question.findings {
+        write!(out, "{}", text::visible(&message::rule(finding)))?;
+    }
+    writeln!(out, "{}\n", paint(DIM, format_args!("handrail approve {0}    handrail deny {0}", question.id)))
+}
+
+pub fn answer(home: &Home, id: String, choice: Choice, reason: Option<String>) -> Result<Exit> {
+    if choice == Choice::Approve && !io::stdin().is_terminal() {
+        terminal::error("`approve` needs a terminal, so that a script or an agent does not approve its own ask");
+        return Ok(Exit::BadUsage);
+    }
+    let request = Request::Answer { id, choice, answer: handrail_hub::local_answer("terminal", reason) };
+    let said = match handrail_hub_wire::request(&home.run(), request)? {
+        Reply::Ended(Outcome::Approved(_)) => "Approved.",
+        Reply::Ended(Outcome::ApprovedLate(_)) => {
+            "The agent had stopped waiting. One identical retry will run, if it comes within 10 minutes."
+        }
+        Reply::Ended(Outcome::Denied(_)) => "Denied.",
+        _ => bail!("Handrail gave an unexpected reply"),
+    };
+    writeln!(terminal::out(), "{said}")?;
+    Ok(Exit::Yes)
+}
+
+struct Console(mpsc::Sender<Vec<Arc<Ask>>>);
+
+impl Host for Console {
+    fn asks_changed(&self, asks: &[Arc<Ask>]) {
+        let _ = self.0.send(asks.to_vec());
+    }
+
+    fn show_window(&self) -> bool {
+        false
+    }
+}
+
+pub fn host_hub(home: &Home) -> Result<Exit> {
+    let (sender, changes) = mpsc::channel();
+    let _hub = Hub::start(home, Console(sender))?;
+    let mut out = terminal::out();
+    // The hub goes on even if nobody reads its output any more.
+    let _ =
+        writeln!(out, "Handrail is taking asks for {}. Answer them from another terminal.\n", home.root().display());
+    let mut shown = HashSet::new();
+    for asks in changes {
+        for ask in asks.iter().filter(|ask| !shown.contains(&ask.question.id)) {
+            let _ = show(&mut out, ask);
+        }
+        shown = asks.iter().map(|ask| ask.question.id.clone()).collect();
+    }
+    bail!("the hub has stopped")
+}

@@ -1,0 +1,42 @@
+//! `handrail guard`
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use handrail_gate::{Gate, OnError};
+use handrail_store::Home;
+
+use super::Exit;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The name that maps know the server by
+    #[arg(long, value_name = "NAME")]
+    server: String,
+    /// The agent's name in asks and in the journal [default: what the client calls itself]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Seconds that a call waits for an answer [default: ask_wait in config.toml, or 120]
+    #[arg(long, value_name = "S")]
+    ask_wait: Option<u64>,
+    /// Let writes through when a check cannot be made
+    #[arg(long)]
+    fail_open: bool,
+    /// The server's own command
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
+    let mut command = arguments.command.into_iter();
+    let options = handrail_mcp::Options {
+        server: arguments.server,
+        agent: arguments.agent,
+        ask_wait: arguments.ask_wait.map(Duration::from_secs),
+        on_error: if arguments.fail_open { OnError::Pass } else { OnError::Block },
+        program: command.next().context("give the server's command after --")?,
+        arguments: command.collect(),
+    };
+    Ok(Exit::Passed(handrail_mcp::run(Gate::new(home), options)?))
+}

@@ -1,0 +1,152 @@
+//! `handrail log`, `log verify`, `why` and `override`: the journal.
+
+use std::io::Write;
+
+use anyhow::{Context, Result, bail};
+use handrail_engine::text;
+use handrail_store::Home;
+use handrail_store::journal::{self, Check, Event, Journal};
+
+use super::Exit;
+use crate::terminal::{self, BOLD, DIM, GREEN, RED, paint};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    verify: Option<Verify>,
+    /// How many of the newest checks to show; 0 for all
+    #[arg(short = 'n', long, default_value_t = 50)]
+    limit: usize,
+    /// Only checks that broke a rule
+    #[arg(long)]
+    broken: bool,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Verify {
+    /// Find records that were edited or removed
+    Verify,
+}
+
+#[derive(clap::Args)]
+pub struct Why {
+    /// The check's id, or the start of it
+    check: String,
+    /// Print it as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Override {
+    /// The check's id, or the start of it
+    check: String,
+    /// The rule that was wrong
+    #[arg(long)]
+    rule: String,
+    /// Why it was wrong
+    #[arg(long)]
+    reason: String,
+}
+
+pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
+    if arguments.verify.is_some() {
+        return verify(home, arguments.json);
+    }
+    let checks = journal::checks_newest_first(home)?
+        .filter(|check| !arguments.broken || !check.as_ref().is_ok_and(|check| check.decision.findings.is_empty()))
+        .take(if arguments.limit == 0 { usize::MAX } else { arguments.limit })
+        .collect::<Result<Vec<_>, _>>()?;
+    let mut out = terminal::out();
+    if checks.is_empty() && !arguments.json {
+        writeln!(out, "No checks to show yet.")?;
+    }
+    for check in checks.iter().rev() {
+        if arguments.json { terminal::json(check)? } else { writeln!(out, "{}", row(check))? }
+    }
+    Ok(Exit::Yes)
+}
+
+fn row(check: &Check) -> String {
+    let rules = check.decision.findings.iter().map(|finding| format!("{}/{}", finding.map, finding.rule));
+    let notes: Vec<_> = rules.chain(check.outcomes.last().map(|last| last.outcome.to_string())).collect();
+    let notes =
+        if notes.is_empty() { String::new() } else { text::one_line(&format!("  ({})", notes.join(", ")), 200) };
+    format!(
+        "{} {} {}  {}{}",
+        paint(DIM, format_args!("{} {}", terminal::local_time(check.time), check.id)),
+        terminal::verdict(check.decision.verdict),
+        text::one_line(&check.agent, 40),
+        text::one_line(&check.action.operation.headline(), 100),
+        paint(DIM, notes),
+    )
+}
+
+fn verify(home: &Home, as_json: bool) -> Result<Exit> {
+    let report = journal::verify(home)?;
+    let is_whole = report.faults.is_empty();
+    let mut out = terminal::out();
+    if as_json {
+        terminal::json(&serde_json::json!({"ok": is_whole, "records": report.records, "faults": report.faults}))?;
+    } else if is_whole {
+        writeln!(out, "{} Records checked: {}.", paint(GREEN, "The journal is whole."), report.records)?;
+    } else {
+        writeln!(out, "{}", paint(RED, "The journal has been changed."))?;
+        report.faults.iter().try_for_each(|fault| writeln!(out, "  {fault}"))?;
+    }
+    Ok(Exit::yes_if(is_whole))
+}
+
+fn find(home: &Home, id: &str) -> Result<Check> {
+    let start = id.trim().to_ascii_lowercase();
+    let fits = |check: &Check| !start.is_empty() && check.id.starts_with(&start);
+    let mut found = journal::checks_newest_first(home)?.filter(|check| check.as_ref().map_or(true, fits));
+    let check = found.next().with_context(|| format!("no check has the id {id}; `handrail log` lists them"))??;
+    if check.id != start && found.next().is_some() {
+        bail!("several checks start with {id}; give more of the id");
+    }
+    Ok(check)
+}
+
+pub fn why(home: &Home, arguments: &Why) -> Result<Exit> {
+    let check = find(home, &arguments.check)?;
+    if arguments.json {
+        terminal::json(&check)?;
+        return Ok(Exit::Yes);
+    }
+    let mut out = terminal::out();
+    writeln!(out, "{} {}", terminal::verdict(check.decision.verdict), paint(BOLD, &check.id))?;
+    for line in text::visible(&check.action.operation.headline()).lines() {
+        writeln!(out, "  | {line}")?;
+    }
+    let origin = format!("{} in {}, at {}", check.agent, check.project, terminal::local_time(check.time));
+    writeln!(out, "{}", paint(DIM, text::one_line(&origin, 400)))?;
+    if !check.decision.effects.is_empty() {
+        writeln!(out, "Effects: {}", check.decision.effects.join(", "))?;
+    }
+    if check.decision.findings.is_empty() {
+        writeln!(out, "It broke no rule{}.", if check.decision.read_only { ", and only reads" } else { "" })?;
+    }
+    terminal::explain(&mut out, &check.decision)?;
+    let outcomes = check.outcomes.iter().map(|step| (step.time, step.outcome.to_string()));
+    let overrides = check.overrides.iter().map(|it| (it.time, format!("{} reported as wrong: {}", it.rule, it.reason)));
+    for (time, what) in outcomes.chain(overrides) {
+        writeln!(out, "{} {}", paint(DIM, terminal::local_time(time)), text::one_line(&what, 1000))?;
+    }
+    Ok(Exit::Yes)
+}
+
+pub fn report_override(home: &Home, Override { check, rule, reason }: Override) -> Result<Exit> {
+    let check = find(home, &check)?;
+    let findings = &check.decision.findings;
+    let Some(finding) = findings.iter().find(|it| it.rule == rule || format!("{}/{}", it.map, it.rule) == rule) else {
+        bail!("check {0} did not break the rule {rule}; `handrail why {0}` lists the rules that it broke", check.id);
+    };
+    let rule = format!("{}/{}", finding.map, finding.rule);
+    Journal::new(home).append(&Event::Override { id: check.id.clone(), rule, reason })?;
+    writeln!(terminal::out(), "Recorded with check {}. The rule itself has not changed.", check.id)?;
+    Ok(Exit::Yes)
+}

@@ -1,0 +1,92 @@
+//! One module for each command, or family of commands.
+
+mod asks;
+mod check;
+mod guard;
+pub mod hook;
+mod log;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use handrail_hub_wire::Choice;
+use handrail_store::Home;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Decide about an action, without running or journaling it
+    Check(check::Arguments),
+    /// List the asks that wait for an answer
+    Asks(asks::List),
+    /// Approve an ask (needs a terminal)
+    Approve {
+        /// The ask's id, or the start of it
+        id: String,
+    },
+    /// Deny an ask
+    Deny {
+        /// The ask's id, or the start of it
+        id: String,
+        /// What the agent is told
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Take asks where there is no desktop app
+    Hub,
+    /// Show the journal, or verify it
+    Log(log::Arguments),
+    /// Explain one check
+    Why(log::Why),
+    /// Report that a rule judged a check wrongly
+    Override(log::Override),
+    /// Stand in front of an MCP server
+    Guard(guard::Arguments),
+    /// Check the tool call that an agent sends on standard input
+    Hook(hook::Arguments),
+}
+
+impl Command {
+    pub fn run(self, home: Home) -> Result<Exit> {
+        match self {
+            Self::Check(arguments) => check::run(home, &arguments),
+            Self::Asks(arguments) => asks::list(&home, &arguments),
+            Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),
+            Self::Deny { id, reason } => asks::answer(&home, id, Choice::Deny, reason),
+            Self::Hub => asks::host_hub(&home),
+            Self::Log(arguments) => log::run(&home, &arguments),
+            Self::Why(arguments) => log::why(&home, &arguments),
+            Self::Override(arguments) => log::report_override(&home, arguments),
+            Self::Guard(arguments) => guard::run(home, arguments),
+            Self::Hook(arguments) => Ok(hook::run(arguments)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+pub enum Exit {
+    Yes,
+    /// Held, not found, or findings.
+    No,
+    BadUsage,
+    Unreachable,
+    /// A guarded server's own code.
+    Passed(u8),
+}
+
+impl Exit {
+    pub fn yes_if(condition: bool) -> Self {
+        if condition { Self::Yes } else { Self::No }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Yes => 0,
+            Exit::No => 1,
+            Exit::BadUsage => 2,
+            Exit::Unreachable => 3,
+            Exit::Passed(code) => code,
+        })
+    }
+}

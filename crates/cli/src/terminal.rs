@@ -1,0 +1,92 @@
+//! How things look on a terminal. Piped output is plain text.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use handrail_engine::{Decision, Verdict, message, text};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::Serialize;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub const BLUE: Style = AnsiColor::Blue.on_default().bold();
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+
+/// Standard output. Styles are dropped unless it is a terminal, or `FORCE_COLOR` is set; `NO_COLOR` drops them always.
+pub fn out() -> impl Write {
+    anstream::AutoStream::new(io::stdout(), colour_choice())
+}
+
+fn colour_choice() -> anstream::ColorChoice {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
+    if is_set("FORCE_COLOR") && !is_set("NO_COLOR") {
+        anstream::ColorChoice::Always
+    } else {
+        anstream::ColorChoice::Auto
+    }
+}
+
+pub fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn error(message: &str) {
+    complain(RED, "error", message);
+}
+
+pub fn warning(message: &str) {
+    complain(YELLOW, "warning", message);
+}
+
+fn complain(style: Style, label: &str, message: &str) {
+    let mut stderr = anstream::AutoStream::new(io::stderr(), colour_choice());
+    let _ = writeln!(stderr, "{}: {}", paint(style, label), text::visible(message));
+}
+
+/// One value on one line.
+pub fn json(value: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    io::stdout().write_all(&line)
+}
+
+/// `fancy` where the console can show it.
+pub fn mark(fancy: &'static str, ascii: &'static str) -> &'static str {
+    let locale =
+        ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok()).find(|l| !l.is_empty());
+    let is_unicode = locale.is_some_and(|locale| locale.to_ascii_lowercase().contains("utf"));
+    if is_unicode || std::env::var_os("WT_SESSION").is_some() { fancy } else { ascii }
+}
+
+/// A verdict's mark and name, always seven columns wide.
+pub fn verdict(verdict: Verdict) -> String {
+    let (style, mark) = match verdict {
+        Verdict::Allow => (GREEN, mark("✓", "+")),
+        Verdict::Nudge => (BLUE, mark("›", ">")),
+        Verdict::Ask => (YELLOW, "?"),
+        Verdict::Stop => (RED, mark("✕", "x")),
+    };
+    paint(style, format_args!("{mark} {:5}", verdict.name()))
+}
+
+/// Each rule that a decision names, and each fault that it met.
+pub fn explain(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
+    for finding in &decision.findings {
+        write!(out, "\n{} {}", verdict(finding.response.into()), text::visible(&message::rule(finding)))?;
+    }
+    for finding in &decision.learning {
+        let label = format!("learning, would {}:", Verdict::from(finding.response).name());
+        write!(out, "\n{} {}", paint(DIM, label), text::visible(&message::rule(finding)))?;
+    }
+    decision.errors.iter().for_each(|fault| error(fault));
+    decision.warnings.iter().for_each(|fault| warning(fault));
+    Ok(())
+}
+
+pub fn local_time(time: Timestamp) -> String {
+    time.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+}

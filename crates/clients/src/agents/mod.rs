@@ -1,0 +1,3 @@
+//! One file for each agent.
+
+pub mod claude_code;

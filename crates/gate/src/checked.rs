@@ -1,0 +1,144 @@
+//! What follows from a decision: the call passes, is refused, or waits for a person.
+
+use std::time::Duration;
+
+use handrail_engine::map::Source;
+use handrail_engine::{Action, Decision, Operation, Outcome, Verdict, digest, message};
+use handrail_hub_wire::{Canceller, Error, PendingAsk, Question};
+use handrail_store::journal::{Event, Journal};
+use handrail_store::{Home, Timestamp, retries};
+use serde_json::{Value, json};
+
+/// An action, with who wants it.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub agent: String,
+    /// The folder that the agent was started in, if it may have left it since.
+    pub started_in: Option<String>,
+    pub action: Action,
+    /// Whatever else decides what runs, such as a tool's options that the action has no field for.
+    pub options: Value,
+}
+
+/// What happens to a write when part of its check could not be made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OnError {
+    Block,
+    Pass,
+}
+
+pub enum Ruling {
+    Pass {
+        nudge: Option<String>,
+    },
+    /// The text is for the agent.
+    Refuse(String),
+    /// Call [`Checked::ask`].
+    Ask,
+}
+
+pub enum Asking {
+    Ended(Outcome),
+    Waiting(Waiting),
+}
+
+/// A call that has been decided and journaled.
+pub struct Checked {
+    pub id: String,
+    pub call: Call,
+    pub project: String,
+    pub decision: Decision,
+    pub(crate) home: Home,
+}
+
+impl Checked {
+    pub fn ruling(&self, on_error: OnError) -> Ruling {
+        let decision = &self.decision;
+        match decision.verdict {
+            Verdict::Stop => Ruling::Refuse(message::stop(&self.id, decision)),
+            _ if on_error == OnError::Block && !decision.errors.is_empty() && !decision.read_only => {
+                self.record(&Outcome::Failed { cause: "the check could not be made".into() });
+                Ruling::Refuse(message::unchecked(&decision.errors))
+            }
+            Verdict::Ask => Ruling::Ask,
+            Verdict::Nudge | Verdict::Allow => Ruling::Pass { nudge: message::nudge(decision) },
+        }
+    }
+
+    /// The ruling once an ask has ended. It is never [`Ruling::Ask`].
+    pub fn ruling_after(&self, outcome: &Outcome) -> Ruling {
+        if outcome.lets_run() {
+            Ruling::Pass { nudge: message::nudge(&self.decision) }
+        } else {
+            Ruling::Refuse(message::refusal(&self.id, &self.decision, outcome))
+        }
+    }
+
+    /// Raises the ask. `agent_can_prompt` says that the agent has a prompt of its own that really holds the call.
+    pub fn ask(&self, wait: Duration, agent_can_prompt: bool) -> Asking {
+        let digest = self.digest();
+        if let Some(of) = retries::take(&self.home, &digest, Timestamp::now()) {
+            return self.end(Outcome::Retry { of });
+        }
+        // Only a team rule's owner may answer for it, and the person at the agent's prompt need not be one.
+        let may_prompt = agent_can_prompt && self.decision.deciding().all(|finding| finding.source != Source::Team);
+        if may_prompt && wait.is_zero() {
+            return self.end(Outcome::HandedToAgent);
+        }
+        let question = Question {
+            id: self.id.clone(),
+            agent: self.call.agent.clone(),
+            project: self.project.clone(),
+            action: self.call.action.clone(),
+            findings: self.decision.findings.clone(),
+            digest,
+        };
+        match PendingAsk::open(&self.home.run(), question, wait) {
+            Ok(pending) => Asking::Waiting(Waiting { pending }),
+            Err(Error::NotRunning) if may_prompt => self.end(Outcome::HandedToAgent),
+            Err(Error::NotRunning) => self.end(Outcome::NoHub),
+            Err(error) => self.end(Outcome::Failed { cause: error.to_string() }),
+        }
+    }
+
+    /// What an approval is bound to: all that decides what runs, and nothing that does not.
+    pub fn digest(&self) -> String {
+        let mut action = self.call.action.clone();
+        if let Operation::Tool { annotations, .. } = &mut action.operation {
+            *annotations = None;
+        }
+        digest::of_json(json!({"action": action, "options": self.call.options}))
+    }
+
+    /// Journals an outcome that the hub had no part in. The hub journals its own.
+    pub fn record(&self, outcome: &Outcome) {
+        // The check's own record has already reported a journal that cannot be written.
+        let _ = Journal::new(&self.home).append(&Event::Outcome { id: self.id.clone(), outcome: outcome.clone() });
+    }
+
+    /// Ends the ask without the hub.
+    pub fn end(&self, outcome: Outcome) -> Asking {
+        self.record(&outcome);
+        Asking::Ended(outcome)
+    }
+}
+
+/// An ask that is open at the hub.
+pub struct Waiting {
+    pending: PendingAsk,
+}
+
+impl Waiting {
+    pub fn canceller(&self) -> Canceller {
+        self.pending.canceller()
+    }
+
+    /// Blocks until the ask ends. Whatever goes wrong from here on is a refusal.
+    pub fn outcome(self, checked: &Checked) -> Outcome {
+        self.pending.wait().unwrap_or_else(|error| {
+            let outcome = Outcome::Failed { cause: error.to_string() };
+            checked.record(&outcome);
+            outcome
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! Finds the maps that govern an action, and decides. Nothing is logged here.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use handrail_engine::map::Map;
+use handrail_engine::{Action, Decision, Facts, Kind, Place};
+use handrail_store::config::Config;
+use handrail_store::maps::Folder;
+use handrail_store::{Home, facts};
+
+/// A guard that touches more projects than this starts its memory of them afresh.
+const MOST_PROJECTS: usize = 64;
+
+/// The settings and maps, kept up to date with their files on every check.
+pub struct Rules {
+    home: Home,
+    config: Config,
+    user: Folder,
+    projects: HashMap<String, Folder>,
+}
+
+impl Rules {
+    pub fn new(home: Home) -> Self {
+        Self { user: Folder::user(&home), home, config: Config::default(), projects: HashMap::new() }
+    }
+
+    /// The settings as of the last check.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The decision, and the project that the agent was `started_in`.
+    pub fn decide(&mut self, action: &Action, started_in: Option<&str>) -> (Decision, String) {
+        let config_fault = Config::load(&self.home).map(|config| self.config = config).err();
+        let place = facts::place(&self.home, action.cwd.as_deref(), started_in);
+        let parsed = handrail_engine::parse(action, &place);
+        let mut facts = facts::gather(&parsed);
+        let roots = project_roots(&place, started_in, &facts);
+        self.refresh(&roots);
+
+        let projects = roots.iter().filter_map(|root| self.projects.get(root));
+        let folders: Vec<_> = std::iter::once(&self.user).chain(projects).map(Folder::loaded).collect();
+        let maps = || folders.iter().flat_map(|loaded| &loaded.maps);
+        if parsed.parts.iter().any(|part| part.operation.kind() == Kind::Edit) && maps().any(compares_lines) {
+            facts::add_present_text(&parsed, &mut facts);
+        }
+        let mut decision = handrail_engine::decide(&parsed, maps(), &facts);
+        for fault in folders.iter().flat_map(|loaded| &loaded.faults) {
+            if fault.has_last_good {
+                decision.warnings.push(format!("{} The last good copy of this map is in use.", fault.error));
+            } else {
+                decision.errors.push(fault.error.to_string());
+            }
+        }
+        decision.errors.extend(config_fault.map(|error| error.to_string()));
+        (decision, place.project.clone())
+    }
+
+    fn refresh(&mut self, roots: &BTreeSet<String>) {
+        self.user.refresh(&self.home);
+        if self.projects.len() > MOST_PROJECTS {
+            self.projects.clear();
+        }
+        for root in roots {
+            let folder = Folder::project(Path::new(root));
+            // An agent started in the user's home would otherwise meet the user's maps twice.
+            if folder.dir() != self.user.dir() {
+                self.projects.entry(root.clone()).or_insert(folder).refresh(&self.home);
+            }
+        }
+    }
+}
+
+/// Where the agent started, where it is now, and the repository of each path that it touches: a `cd` sheds no rule.
+fn project_roots(place: &Place, started_in: Option<&str>, facts: &Facts) -> BTreeSet<String> {
+    let start = handrail_engine::paths::join(&place.cwd, started_in.unwrap_or("."));
+    let here = (place.cwd != place.project).then(|| facts::repository(Path::new(&place.cwd))).flatten();
+    let touched = facts.paths.values().filter_map(|path| path.repository.clone());
+    [place.project.clone(), start].into_iter().chain(here).chain(touched).collect()
+}
+
+fn compares_lines(map: &Map) -> bool {
+    map.rules
+        .iter()
+        .filter_map(|rule| rule.when.as_deref())
+        .any(|when| when.contains("added") || when.contains("removed"))
+}

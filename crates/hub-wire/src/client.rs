@@ -1,0 +1,134 @@
+use std::io::{self, BufReader, ErrorKind};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::time::Duration;
+
+use handrail_engine::Outcome;
+
+use crate::socket::{self, Stream};
+use crate::{Hello, PROTOCOL, Question, Reply, Request};
+
+/// How long a hub may take over something that needs no person.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Handrail is not running. Open the Handrail app, or run `handrail hub` in a terminal")]
+    NotRunning,
+    #[error("Handrail stopped before it answered")]
+    Stopped,
+    #[error("Handrail does not respond")]
+    Silent,
+    #[error("{0}")]
+    Refused(String),
+    #[error("cannot talk to Handrail: {0}")]
+    Io(io::Error),
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::NotFound | ErrorKind::ConnectionRefused => Self::NotRunning,
+            ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset | ErrorKind::BrokenPipe => Self::Stopped,
+            _ => Self::Io(error),
+        }
+    }
+}
+
+/// Sends one request to the hub whose socket is in `dir`.
+pub fn request(dir: &Path, request: Request) -> Result<Reply, Error> {
+    Exchange::start(dir, request)?.finish(PATIENCE)
+}
+
+/// An ask that the hub has been sent.
+pub struct PendingAsk {
+    exchange: Exchange,
+    wait: Duration,
+}
+
+impl PendingAsk {
+    pub fn open(dir: &Path, question: Question, wait: Duration) -> Result<Self, Error> {
+        let wait_ms = u64::try_from(wait.as_millis()).unwrap_or(u64::MAX);
+        Ok(Self { exchange: Exchange::start(dir, Request::Ask { question: Box::new(question), wait_ms })?, wait })
+    }
+
+    pub fn canceller(&self) -> Canceller {
+        self.exchange.canceller.clone()
+    }
+
+    /// The hub keeps the time. Our own, later deadline is for a hub that hangs.
+    pub fn wait(self) -> Result<Outcome, Error> {
+        match self.exchange.finish(self.wait.saturating_add(PATIENCE))? {
+            Reply::Ended(outcome) => Ok(outcome),
+            other => Err(Error::Refused(format!("Handrail gave an unexpected reply: {other:?}"))),
+        }
+    }
+}
+
+/// Withdraws an ask from another thread.
+#[derive(Clone)]
+pub struct Canceller {
+    stream: Arc<Stream>,
+    progress: Arc<Mutex<Progress>>,
+}
+
+#[derive(Default)]
+struct Progress {
+    sent: bool,
+    cancelled: bool,
+}
+
+impl Canceller {
+    pub fn cancel(&self) {
+        self.advance(|progress| progress.cancelled = true);
+    }
+
+    /// The cancellation must not land in the middle of a request that is still being written.
+    fn advance(&self, step: impl FnOnce(&mut Progress)) {
+        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        step(&mut progress);
+        if progress.sent && progress.cancelled {
+            // A hub that is gone has no ask left to withdraw.
+            let _ = socket::send(&self.stream, &"cancel");
+        }
+    }
+}
+
+/// The talking is done on a thread, because a named pipe has no timeouts.
+struct Exchange {
+    canceller: Canceller,
+    reply: mpsc::Receiver<io::Result<Reply>>,
+}
+
+impl Exchange {
+    fn start(dir: &Path, request: Request) -> Result<Self, Error> {
+        let canceller = Canceller { stream: Arc::new(socket::connect(dir)?), progress: Arc::default() };
+        let (sender, reply) = mpsc::channel();
+        let line = canceller.clone();
+        std::thread::Builder::new().spawn(move || sender.send(talk(&line, &request)))?;
+        Ok(Self { canceller, reply })
+    }
+
+    fn finish(self, patience: Duration) -> Result<Reply, Error> {
+        match self.reply.recv_timeout(patience) {
+            Ok(Ok(Reply::Refused(why))) => Err(Error::Refused(why)),
+            Ok(reply) => Ok(reply?),
+            Err(_) => {
+                self.canceller.cancel();
+                Err(Error::Silent)
+            }
+        }
+    }
+}
+
+fn talk(line: &Canceller, request: &Request) -> io::Result<Reply> {
+    let mut reader = BufReader::new(&*line.stream);
+    socket::send(&line.stream, &Hello { protocol: PROTOCOL })?;
+    let hub: Hello = socket::receive(&mut reader)?;
+    if hub.protocol < PROTOCOL {
+        return Ok(Reply::Refused("the Handrail that is running is an older version; restart it".into()));
+    }
+    socket::send(&line.stream, request)?;
+    line.advance(|progress| progress.sent = true);
+    socket::receive(&mut reader)
+}

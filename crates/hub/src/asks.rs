@@ -1,0 +1,152 @@
+//! The loop that owns the asks. An open ask is a parked connection, and nothing else waits for it.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use handrail_engine::{Answer, Outcome};
+use handrail_hub_wire::socket::{self, Stream};
+use handrail_hub_wire::{Ask, AskState, Choice, Question, Reply};
+use handrail_store::journal::{Event, Journal};
+use handrail_store::{Home, Timestamp, retries};
+
+use crate::{Error, Host};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
+const MISSED_KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
+const MOST_MISSED: usize = 100;
+
+pub enum Command {
+    Open { question: Box<Question>, wait: Duration, waiter: Arc<Stream> },
+    Cancel { id: String },
+    Answer { id: String, choice: Choice, answer: Answer, reply: Sender<Result<Outcome, Error>> },
+    List(Sender<Vec<Arc<Ask>>>),
+}
+
+struct Entry {
+    ask: Arc<Ask>,
+    /// `None` once the ask is missed.
+    waiter: Option<Arc<Stream>>,
+    /// When the wait ends, or when a missed ask is forgotten.
+    deadline: Instant,
+}
+
+pub struct Asks {
+    home: Home,
+    journal: Journal,
+    host: Arc<dyn Host>,
+    entries: Vec<Entry>,
+    changed: bool,
+}
+
+impl Asks {
+    pub fn new(home: &Home, host: Arc<dyn Host>) -> Self {
+        Self { home: home.clone(), journal: Journal::new(home), host, entries: Vec::new(), changed: false }
+    }
+
+    pub fn run(mut self, inbox: &Receiver<Command>) {
+        loop {
+            let command = match self.entries.iter().map(|entry| entry.deadline).min() {
+                Some(deadline) => inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())),
+                None => inbox.recv().map_err(RecvTimeoutError::from),
+            };
+            // Before the command, so that an answer that comes too late is taken as late.
+            self.expire();
+            match command {
+                Ok(command) => self.obey(command),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+            self.expire();
+            if std::mem::take(&mut self.changed) {
+                self.host.asks_changed(&self.list());
+            }
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Open { question, wait, waiter } => self.open(*question, wait.min(LONGEST_WAIT), waiter),
+            Command::Cancel { id } => self.miss(|entry| entry.ask.question.id == id, &Outcome::Cancelled),
+            Command::Answer { id, choice, answer, reply } => drop(reply.send(self.answer(&id, choice, answer))),
+            Command::List(reply) => drop(reply.send(self.list())),
+        }
+    }
+
+    fn list(&self) -> Vec<Arc<Ask>> {
+        self.entries.iter().map(|entry| Arc::clone(&entry.ask)).collect()
+    }
+
+    fn open(&mut self, question: Question, wait: Duration, waiter: Arc<Stream>) {
+        // The retry takes the place of the ask that was missed, so that one action is not approved twice.
+        self.entries.retain(|entry| entry.waiter.is_some() || entry.ask.question.digest != question.digest);
+        let opened_ms = Timestamp::now().as_millisecond().unsigned_abs();
+        let ask = Ask { question, state: AskState::Open, opened_ms, expires_ms: opened_ms + wait.as_millis() as u64 };
+        self.entries.push(Entry { ask: Arc::new(ask), waiter: Some(waiter), deadline: Instant::now() + wait });
+        self.changed = true;
+    }
+
+    fn expire(&mut self) {
+        let now = Instant::now();
+        self.miss(|entry| entry.deadline <= now, &Outcome::NoAnswer);
+        let before = self.entries.len();
+        let mut surplus =
+            self.entries.iter().filter(|entry| entry.waiter.is_none()).count().saturating_sub(MOST_MISSED);
+        self.entries.retain(|entry| {
+            let is_forgotten = entry.waiter.is_none() && (entry.deadline <= now || surplus > 0);
+            surplus = surplus.saturating_sub(usize::from(is_forgotten));
+            !is_forgotten
+        });
+        self.changed |= self.entries.len() != before;
+    }
+
+    /// Ends the wait of the chosen asks. They stay in the list, where a person can still approve a retry.
+    fn miss(&mut self, chosen: impl Fn(&Entry) -> bool, outcome: &Outcome) {
+        for entry in self.entries.iter_mut().filter(|entry| chosen(entry)) {
+            let Some(waiter) = entry.waiter.take() else { continue };
+            // The action is refused whether or not that can be recorded.
+            let _ = record(&self.journal, &entry.ask, outcome);
+            let _ = socket::send(&waiter, &Reply::Ended(outcome.clone()));
+            Arc::make_mut(&mut entry.ask).state = AskState::Missed;
+            entry.deadline = Instant::now() + MISSED_KEPT_FOR;
+            self.changed = true;
+        }
+    }
+
+    fn answer(&mut self, id: &str, choice: Choice, answer: Answer) -> Result<Outcome, Error> {
+        let (index, Entry { ask, waiter, .. }) = self.find(id)?;
+        let outcome = match (choice, waiter) {
+            (Choice::Deny, _) => Outcome::Denied(answer),
+            (Choice::Approve, Some(_)) => Outcome::Approved(answer),
+            (Choice::Approve, None) => Outcome::ApprovedLate(answer),
+        };
+        // An approval that is not on disk does not count, and the ask stays open.
+        let recorded = record(&self.journal, ask, &outcome);
+        if choice == Choice::Approve {
+            recorded?;
+        }
+        match waiter {
+            Some(waiter) => drop(socket::send(waiter, &Reply::Ended(outcome.clone()))),
+            None if choice == Choice::Deny => {}
+            None => retries::grant(&self.home, &ask.question.digest, &ask.question.id, Timestamp::now())?,
+        }
+        self.entries.remove(index);
+        self.changed = true;
+        Ok(outcome)
+    }
+
+    fn find(&self, id: &str) -> Result<(usize, &Entry), Error> {
+        let start = id.to_ascii_lowercase();
+        let fits = |entry: &Entry| !start.is_empty() && entry.ask.question.id.starts_with(&start);
+        let mut found = self.entries.iter().enumerate().filter(|(_, entry)| fits(entry));
+        match (found.next(), found.next()) {
+            (Some(only), None) => Ok(only),
+            (None, _) => Err(Error::NoSuchAsk(id.to_owned())),
+            (Some(_), Some(_)) => Err(Error::AmbiguousId(id.to_owned())),
+        }
+    }
+}
+
+fn record(journal: &Journal, ask: &Ask, outcome: &Outcome) -> handrail_store::Result<()> {
+    journal.append(&Event::Outcome { id: ask.question.id.clone(), outcome: outcome.clone() })
+}

@@ -1,0 +1,35 @@
+//! Serves one connection to the hub's socket.
+
+use std::io::{self, BufRead, BufReader};
+use std::sync::Arc;
+use std::time::Duration;
+
+use handrail_hub_wire::socket::{self, Stream};
+use handrail_hub_wire::{Hello, PROTOCOL, Reply, Request};
+
+use crate::asks::Command;
+use crate::{Host, Hub};
+
+pub fn serve(stream: Stream, hub: &Hub, host: &dyn Host) -> io::Result<()> {
+    let stream = Arc::new(stream);
+    let mut reader = BufReader::new(&*stream);
+    let _: Hello = socket::receive(&mut reader)?;
+    socket::send(&stream, &Hello { protocol: PROTOCOL })?;
+    let reply = match socket::receive(&mut reader) {
+        Ok(Request::Ask { question, wait_ms }) => {
+            let id = question.id.clone();
+            let waiter = Arc::clone(&stream);
+            let _ = hub.commands.send(Command::Open { question, wait: Duration::from_millis(wait_ms), waiter });
+            // Whatever comes next, a line or the end of the stream, means that the agent waits no longer.
+            let _ = reader.fill_buf();
+            let _ = hub.commands.send(Command::Cancel { id });
+            return Ok(());
+        }
+        Ok(Request::List) => hub.asks().map(|asks| Reply::Asks(asks.into_iter().map(Arc::unwrap_or_clone).collect())),
+        Ok(Request::Answer { id, choice, answer }) => hub.answer(&id, choice, answer).map(Reply::Ended),
+        Ok(Request::ShowWindow) if host.show_window() => Ok(Reply::Done),
+        Ok(Request::ShowWindow) => Ok(Reply::Refused("`handrail hub` is running in a terminal; stop it first".into())),
+        Err(error) => Ok(Reply::Refused(format!("Handrail could not read the request: {error}"))),
+    };
+    socket::send(&stream, &reply.unwrap_or_else(|error| Reply::Refused(error.to_string())))
+}

@@ -1,0 +1,76 @@
+//! What the guard remembers about the client's requests. The server's requests have ids of their own, and pass unseen.
+
+use std::collections::{HashMap, VecDeque};
+
+use handrail_engine::Annotations;
+use handrail_gate::Canceller;
+use serde_json::Value;
+
+use crate::message::Key;
+
+/// A client need never come back for these, so the oldest are forgotten.
+const MOST_FOLLOW_UPS: usize = 256;
+
+#[derive(Default)]
+pub struct Calls {
+    /// Waiting for a person. Whoever removes a call from here decides its fate.
+    pub held: HashMap<Key, Held>,
+    /// Sent to the server, and not yet answered.
+    pub forwarded: HashMap<Key, Forwarded>,
+    pub annotations: HashMap<String, Annotations>,
+    /// Approved calls for which the server wants more input. The client repeats each under a new id.
+    pub continuations: FollowUps<Continuation>,
+    /// Nudges for calls that became tasks, by task id.
+    pub task_nudges: FollowUps<(String, String)>,
+}
+
+pub struct Held {
+    pub raw_id: String,
+    pub check: String,
+    pub canceller: Canceller,
+}
+
+pub struct Forwarded {
+    pub raw_id: String,
+    pub awaits: Awaits,
+}
+
+/// What to do with the server's answer.
+pub enum Awaits {
+    Nothing,
+    ToolList,
+    ToolResult { nudge: Option<String>, approval: Option<Approval> },
+    TaskResult { task: String },
+}
+
+#[derive(Clone)]
+pub struct Approval {
+    pub check: String,
+    pub digest: String,
+}
+
+pub struct Continuation {
+    pub approval: Approval,
+    pub request_state: Option<Value>,
+}
+
+pub struct FollowUps<T>(VecDeque<T>);
+
+impl<T> Default for FollowUps<T> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<T> FollowUps<T> {
+    pub fn remember(&mut self, item: T) {
+        if self.0.len() == MOST_FOLLOW_UPS {
+            self.0.pop_front();
+        }
+        self.0.push_back(item);
+    }
+
+    pub fn take(&mut self, wanted: impl FnMut(&T) -> bool) -> Option<T> {
+        self.0.iter().position(wanted).and_then(|index| self.0.remove(index))
+    }
+}

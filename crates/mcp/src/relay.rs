@@ -1,0 +1,179 @@
+//! Joins the client to the server, one thread for each direction, and ends both in good order.
+
+use std::ffi::OsString;
+use std::io::{BufReader, Write};
+use std::process::ChildStdin;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use handrail_engine::text;
+use handrail_gate::{Gate, OnError};
+
+use crate::calls::{Calls, Forwarded};
+use crate::framing::{Frame, Lines};
+use crate::from_client::FromClient;
+use crate::message::{INTERNAL_ERROR, Key};
+use crate::server::{Server, SpawnError};
+use crate::{from_server, replies};
+
+const PIPE_BUFFER_BYTES: usize = 64 << 10;
+/// After the client hangs up, how long the server gets to answer what it was sent, and then to exit.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(10);
+const TIME_TO_EXIT: Duration = Duration::from_secs(1);
+
+pub struct Options {
+    /// The name that maps know this server by.
+    pub server: String,
+    pub agent: Option<String>,
+    /// `None` takes the wait from the settings.
+    pub ask_wait: Option<Duration>,
+    pub on_error: OnError,
+    pub program: OsString,
+    pub arguments: Vec<OsString>,
+}
+
+pub struct Relay {
+    pub options: Options,
+    pub calls: Mutex<Calls>,
+    /// Held while a client's message is handled, and while a held call is let go.
+    pub turn: Mutex<()>,
+    to_server: Mutex<Option<ChildStdin>>,
+    events: Sender<Event>,
+}
+
+#[derive(PartialEq)]
+enum Event {
+    ClientClosed,
+    ServerClosed,
+    /// A child of ours has changed state, and may have exited.
+    ChildChanged,
+    Interrupted,
+}
+
+/// Relays until either side ends, and gives the exit code.
+pub fn run(gate: Gate, options: Options) -> Result<u8, SpawnError> {
+    let (sender, events) = mpsc::channel();
+    watch_signals(sender.clone());
+    let (mut server, stdin, stdout) = Server::spawn(&options.program, &options.arguments)?;
+    let to_server = Mutex::new(Some(stdin));
+    let relay = Arc::new(Relay { options, calls: Mutex::default(), turn: Mutex::default(), to_server, events: sender });
+
+    let mut from_client = FromClient::new(Arc::clone(&relay), gate);
+    pump(&relay, std::io::stdin(), Event::ClientClosed, move |relay, frame| {
+        let _turn = lock(&relay.turn);
+        from_client.handle(frame);
+    });
+    let server_output = pump(&relay, stdout, Event::ServerClosed, from_server::handle);
+
+    let ending = events.iter().find(|event| *event != Event::ChildChanged || server.exit_status().is_some());
+    let server_ended_first = matches!(ending, Some(Event::ServerClosed | Event::ChildChanged));
+    let mut unanswered = relay.drop_held_calls();
+    // A write that is stuck holds this lock, and ends when the server does.
+    drop(relay.to_server.try_lock().map(|mut stdin| stdin.take()));
+    if ending == Some(Event::ClientClosed) {
+        wait_for_answers(&relay, &mut server, &events);
+    }
+    let status = server.wait_for_exit(TIME_TO_EXIT);
+    server.end();
+    let draining = Instant::now();
+    while !server_output.is_finished() && draining.elapsed() < TIME_TO_ANSWER {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+
+    let how = status.map_or_else(|| "it was stopped".to_owned(), |status| status.to_string());
+    unanswered.extend(lock(&relay.calls).forwarded.drain().map(|(_, request)| request.raw_id));
+    for raw_id in unanswered.iter().filter(|_| ending != Some(Event::Interrupted)) {
+        let why = format!("The server `{}` ended before it answered ({how}).", relay.options.server);
+        relay.reply(replies::error(raw_id, INTERNAL_ERROR, &why));
+    }
+    let code = status.and_then(|status| u8::try_from(status.code()?).ok());
+    Ok(code.unwrap_or(u8::from(server_ended_first)))
+}
+
+fn pump(
+    relay: &Arc<Relay>,
+    input: impl std::io::Read + Send + 'static,
+    closed: Event,
+    mut handle: impl FnMut(&Relay, Frame) + Send + 'static,
+) -> std::thread::JoinHandle<()> {
+    let relay = Arc::clone(relay);
+    std::thread::spawn(move || {
+        let input = BufReader::with_capacity(PIPE_BUFFER_BYTES, input);
+        // After a panic the guard ends, so that the client is not left waiting on a relay with one direction.
+        let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            let mut lines = Lines::new(input);
+            while let Some(frame) = lines.next() {
+                handle(&relay, frame);
+            }
+        }));
+        let _ = relay.events.send(closed);
+    })
+}
+
+fn wait_for_answers(relay: &Relay, server: &mut Server, events: &Receiver<Event>) {
+    let started = Instant::now();
+    while !lock(&relay.calls).forwarded.is_empty()
+        && server.exit_status().is_none()
+        && started.elapsed() < TIME_TO_ANSWER
+    {
+        if events.recv_timeout(Duration::from_millis(10)) == Ok(Event::Interrupted) {
+            return;
+        }
+    }
+}
+
+#[cfg(unix)]
+fn watch_signals(events: Sender<Event>) {
+    use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+    // Without handlers a signal simply kills the guard, and the group's watcher ends the server.
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGCHLD, SIGHUP, SIGINT, SIGTERM]) else { return };
+    std::thread::spawn(move || {
+        for signal in &mut signals {
+            let _ = events.send(if signal == SIGCHLD { Event::ChildChanged } else { Event::Interrupted });
+        }
+    });
+}
+
+#[cfg(not(unix))]
+fn watch_signals(_events: Sender<Event>) {}
+
+impl Relay {
+    /// Sends a line to the server, and notes the requests in it.
+    pub fn forward(&self, line: &[u8], requests: impl IntoIterator<Item = (Key, Forwarded)>) {
+        lock(&self.calls).forwarded.extend(requests);
+        // If the server is gone, its requests are answered when the guard ends.
+        if let Some(server) = lock(&self.to_server).as_mut() {
+            let _ = server.write_all(line);
+        }
+    }
+
+    pub fn reply(&self, message: String) {
+        self.write_to_client((message + "\n").as_bytes());
+    }
+
+    pub fn write_to_client(&self, line: &[u8]) {
+        let mut client = std::io::stdout().lock();
+        // A server's last line may lack its end, and one of ours may follow it.
+        let end: &[u8] = if line.ends_with(b"\n") { b"" } else { b"\n" };
+        if client.write_all(line).and_then(|()| client.write_all(end)).and_then(|()| client.flush()).is_err() {
+            let _ = self.events.send(Event::Interrupted);
+        }
+    }
+
+    pub fn log(&self, line: &str) {
+        let line = format!("handrail: {}: {}\n", self.options.server, text::one_line(line, 1000));
+        let _ = std::io::stderr().write_all(line.as_bytes());
+    }
+
+    /// Gives the ids of the calls that were waiting.
+    fn drop_held_calls(&self) -> Vec<String> {
+        let held = std::mem::take(&mut lock(&self.calls).held);
+        held.into_values().inspect(|held| held.canceller.cancel()).map(|held| held.raw_id).collect()
+    }
+}
+
+/// No lock here guards anything that a panic could leave half-changed.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

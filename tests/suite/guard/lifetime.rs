@@ -1,0 +1,52 @@
+//! Starting and ending the server.
+
+use serde_json::json;
+
+use crate::support::mcp::{Guard, call};
+use crate::support::{Run, Sandbox, assert_mentions, eventually};
+
+fn is_alive(pid: &str) -> bool {
+    std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+#[test]
+fn no_child_outlives_the_guard_however_it_ends() {
+    let stubborn = r#"trap '' TERM; sleep 600 & echo "{\"pids\":\"$$ $!\"}"; wait"#;
+    for signal in [None, Some("-TERM"), Some("-INT"), Some("-KILL")] {
+        let sandbox = Sandbox::new();
+        let mut guard = Guard::start(&sandbox, &[], &["sh", "-c", stubborn]);
+        let pids = guard.client.receive()["pids"].as_str().unwrap().to_owned();
+        assert!(pids.split(' ').all(is_alive));
+        match signal {
+            Some(signal) => drop(sandbox.command("kill").args([signal, &guard.process.id().to_string()]).run()),
+            None => guard.client.hang_up(),
+        }
+        guard.exit_code();
+        eventually("the server and its child to end", || (!pids.split(' ').any(is_alive)).then_some(()));
+    }
+}
+
+#[test]
+fn a_server_that_dies_mid_call_leaves_an_error_and_its_exit_code() {
+    let sandbox = Sandbox::new();
+    let mut guard = Guard::start(&sandbox, &[], &["sh", "-c", "sleep 600 & read -r _; exit 7"]);
+    let reply = guard.client.request(call(1, "add_row", json!({})));
+    assert_mentions(reply["error"]["message"].as_str().unwrap(), &["ended before it answered", "7"]);
+    assert_eq!(guard.exit_code(), Some(7));
+}
+
+#[test]
+fn a_slow_answer_still_arrives_after_the_client_hangs_up() {
+    let slow = r#"read -r _; sleep 2; echo '{"id":1,"result":{}}'"#;
+    let output = Sandbox::new()
+        .handrail(&["guard", "--server", "demo", "--", "sh", "-c", slow])
+        .run_with("{\"id\":1,\"method\":\"ping\"}\n");
+    assert_eq!(output.succeeded().json(), json!({"id": 1, "result": {}}));
+}
+
+#[test]
+fn a_missing_server_is_named() {
+    let output = Sandbox::new().handrail(&["guard", "--server", "demo", "--", "no-such-server"]).run();
+    assert_eq!((output.code, output.stdout.as_str()), (1, ""));
+    assert_mentions(&output.stderr, &["`no-such-server` was not found", "PATH"]);
+}

@@ -1,0 +1,6 @@
+//! `handrail guard`.
+
+mod held;
+mod lifetime;
+mod real_servers;
+mod relay;

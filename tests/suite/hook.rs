@@ -1,0 +1,102 @@
+//! `handrail hook claude-code`, fed by hand. The real agent is in `main_job`.
+
+use serde_json::{Value, json};
+
+use crate::support::{HOUSE_RULES, Output, Run, Sandbox, assert_mentions, fixture};
+
+fn hook(sandbox: &Sandbox, flags: &[&str], payload: &str) -> Output {
+    sandbox.handrail(&["hook", "claude-code"]).args(flags).run_with(payload).succeeded()
+}
+
+fn shell(sandbox: &Sandbox, command: &str) -> String {
+    sandbox.payload("Bash", json!({"command": command}))
+}
+
+fn decision(output: &Output) -> Value {
+    output.json()["hookSpecificOutput"]["permissionDecision"].clone()
+}
+
+#[test]
+fn captured_payloads_pass_in_silence_and_are_journaled() {
+    let sandbox = Sandbox::new();
+    let checked = ["pre-shell", "pre-write", "pre-edit", "pre-notebook-edit", "pre-read", "pre-fetch"];
+    for name in checked.into_iter().chain(["post-shell", "prompt-submit", "session-start"]) {
+        let payload = std::fs::read_to_string(fixture(&format!("cases/payloads/claude/{name}.json"))).unwrap();
+        assert_eq!(hook(&sandbox, &[], &format!("\u{feff}{payload}")).stdout, "", "{name}");
+    }
+    let kinds: Vec<_> = sandbox.log().iter().map(|check| check["action"]["kind"].clone()).collect();
+    assert_eq!(kinds, ["shell", "edit", "edit", "edit", "read", "fetch"]);
+}
+
+#[test]
+fn a_stop_has_exactly_the_client_s_fields_and_all_that_the_model_needs() {
+    let sandbox = Sandbox::with_house_rules();
+    let answer =
+        hook(&sandbox, &[], &sandbox.payload("Write", json!({"file_path": "contract.md", "content": "x"}))).json();
+    let reason = answer["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
+    let fields =
+        json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason});
+    assert_eq!(answer, json!({"hookSpecificOutput": fields}));
+    let report = format!("handrail override {} --rule contracts", sandbox.log()[0]["id"].as_str().unwrap());
+    assert_mentions(reason, &["did not run", "house/contracts", "chosen by a person", "Legal lead", "notes/", &report]);
+}
+
+#[test]
+fn a_nudge_carries_no_decision() {
+    let sandbox = Sandbox::with_house_rules();
+    let edit = json!({"file_path": "a.css", "old_string": "red", "new_string": "#f00"});
+    let output = hook(&sandbox, &[], &sandbox.payload("Edit", edit));
+    assert_eq!(decision(&output), Value::Null);
+    assert_mentions(&output.stdout, &["additionalContext", "design tokens", "var(--accent)"]);
+}
+
+#[test]
+fn with_no_hub_an_ask_goes_to_the_agent_s_prompt_only_where_that_holds_it() {
+    let sandbox = Sandbox::new();
+    let payload: Value = serde_json::from_str(&shell(&sandbox, "git push -f")).unwrap();
+    assert_eq!(decision(&hook(&sandbox, &[], &payload.to_string())), "ask");
+    for (key, value) in [("turn_id", "codex sends this"), ("permission_mode", "a mode of the future")] {
+        let mut payload = payload.clone();
+        payload[key] = value.into();
+        let output = hook(&sandbox, &[], &payload.to_string());
+        assert_eq!(decision(&output), "deny");
+        assert_mentions(&output.stdout, &["not running", "handrail hub"]);
+    }
+}
+
+#[test]
+fn a_check_that_cannot_be_made_passes_with_a_warning_unless_fail_closed() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".handrail/maps/mine.toml", "rule = 7");
+    for payload in ["not JSON", &sandbox.payload("Bash", json!({})), &shell(&sandbox, "touch a")] {
+        let open = hook(&sandbox, &[], payload);
+        assert_eq!(decision(&open), Value::Null);
+        assert!(open.json()["systemMessage"].is_string());
+        assert_eq!(decision(&hook(&sandbox, &["--fail-closed"], payload)), "deny");
+    }
+    let read = sandbox.payload("Read", json!({"file_path": "a"}));
+    assert_eq!(decision(&hook(&sandbox, &["--fail-closed"], &read)), Value::Null);
+    assert_eq!(decision(&hook(&sandbox, &[], &shell(&sandbox, "rm -rf ~"))), "deny");
+}
+
+#[test]
+fn neither_bad_flags_nor_odd_json_let_a_stop_through() {
+    let sandbox = Sandbox::new();
+    let payload = shell(&sandbox, "rm -rf ~ # HERE");
+    let output = hook(&sandbox, &["--ask-wait", "soon", "--new-flag"], &payload);
+    assert_eq!(decision(&output), "deny");
+    assert_mentions(&output.stdout, &["--ask-wait", "--new-flag"]);
+    let deep = format!("\",\"x\":{}{},\"y\":\"", "[".repeat(200), "]".repeat(200));
+    for odd in [r"\ud83d", r#"","command":"ls"#, &deep] {
+        assert_eq!(decision(&hook(&sandbox, &[], &payload.replace("HERE", odd))), "deny", "{odd}");
+    }
+}
+
+#[test]
+fn leaving_the_project_sheds_no_rule() {
+    let sandbox = Sandbox::new();
+    sandbox.write("work/.handrail/maps/house.toml", HOUSE_RULES);
+    let payload = sandbox.payload("Write", json!({"file_path": "contract.md", "content": "x"}));
+    let mut hook = sandbox.handrail(&["hook", "claude-code"]);
+    assert_eq!(decision(&hook.env("CLAUDE_PROJECT_DIR", sandbox.home.join("work")).run_with(payload)), "deny");
+}

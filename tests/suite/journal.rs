@@ -1,0 +1,57 @@
+//! `log`, `why`, `override` and `log verify`.
+
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::json;
+
+use crate::support::{Run, Running, Sandbox, assert_mentions};
+
+const FILE: &str = ".handrail/journal/000001.jsonl";
+
+fn hook(sandbox: &Sandbox, command: &str) -> Running {
+    sandbox.handrail(&["hook", "claude-code"]).start(sandbox.payload("Bash", json!({"command": command})))
+}
+
+#[test]
+fn parallel_hooks_make_one_chain_in_which_an_edit_is_found() {
+    let sandbox = Sandbox::new();
+    let hooks: Vec<_> = (0..30).map(|n| hook(&sandbox, &format!("echo {n}"))).collect();
+    hooks.into_iter().for_each(|hook| assert_eq!(hook.finish().stdout, ""));
+    let report = sandbox.handrail(&["log", "verify", "--json"]).run().succeeded().json();
+    assert_eq!(report, json!({"ok": true, "records": 30, "faults": []}));
+
+    sandbox.write(FILE, sandbox.read(FILE).replacen("echo", "true", 1));
+    let output = sandbox.handrail(&["log", "verify"]).run();
+    assert_eq!(output.code, 1);
+    assert_mentions(&output.stdout, &["000001.jsonl:1: this record was edited"]);
+}
+
+#[test]
+fn secrets_are_not_journaled_and_the_file_is_private() {
+    let sandbox = Sandbox::new();
+    hook(&sandbox, "API_TOKEN=dummy-one psql postgres://app:dummy-two@db/shop").finish();
+    assert!(!sandbox.read(FILE).contains("dummy"), "{}", sandbox.read(FILE));
+    assert_mentions(&sandbox.read(FILE), &["postgres://app:[redacted]@db/shop"]);
+    assert_eq!(sandbox.home.join(FILE).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn why_explains_a_check_and_shows_its_text_as_text() {
+    let sandbox = Sandbox::new();
+    hook(&sandbox, "rm -rf ~ # \x1b[2J").finish();
+    let id = sandbox.log()[0]["id"].as_str().unwrap().to_owned();
+    assert_eq!(sandbox.handrail(&["override", &id, "--rule", "other", "--reason", "x"]).run().code, 1);
+    sandbox.handrail(&["override", &id, "--rule", "wipe-home", "--reason", "A scratch machine"]).run().succeeded();
+    let why = sandbox.handrail(&["why", &id]).run().succeeded().stdout;
+    assert_mentions(&why, &["stop", "builtin/wipe-home", "rm -rf ~ # <U+001B>[2J", "A scratch machine"]);
+    assert_mentions(&sandbox.handrail(&["log"]).run().stdout, &[&id, "stop", "claude-code", "<U+001B>"]);
+    assert_eq!(sandbox.handrail(&["why", "nosuchcheck"]).run().code, 1);
+}
+
+#[test]
+fn a_journal_that_cannot_be_written_is_reported_and_a_stop_still_stops() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".handrail/journal", "a file where the folder should be");
+    assert_mentions(&hook(&sandbox, "touch a").finish().stdout, &["systemMessage", "journal cannot be written"]);
+    assert_mentions(&hook(&sandbox, "rm -rf ~").finish().stdout, &["\"deny\""]);
+}

@@ -1,0 +1,97 @@
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::{HOUSE_RULES, Output, Run, Running, binary, eventually, minimal_path};
+
+/// A throwaway home with a project in it. Commands run there with an otherwise empty environment.
+pub struct Sandbox {
+    _dir: tempfile::TempDir,
+    pub home: PathBuf,
+    pub project: PathBuf,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        let home = dir.path().canonicalize().unwrap().join("home");
+        let project = home.join("project");
+        fs::create_dir_all(&project).unwrap();
+        Self { _dir: dir, home, project }
+    }
+
+    pub fn with_house_rules() -> Self {
+        let sandbox = Self::new();
+        sandbox.write(".handrail/maps/house.toml", HOUSE_RULES);
+        sandbox
+    }
+
+    /// `path` is under the home folder.
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.home.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.home.join(path)).unwrap()
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().env("HOME", &self.home).env("USER", "tester").env("PATH", minimal_path());
+        command.current_dir(&self.project);
+        command
+    }
+
+    pub fn handrail(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(binary("handrail"));
+        command.args(arguments);
+        command
+    }
+
+    /// Runs `handrail` with a terminal as its input and output.
+    pub fn in_terminal(&self, arguments: &str) -> Output {
+        let line = format!("'{}' {arguments}", binary("handrail").display());
+        self.command("script").args(["--quiet", "--return", "--command", &line, "/dev/null"]).run()
+    }
+
+    pub fn check(&self, action: Value) -> Value {
+        self.handrail(&["check", "--json"]).run_with(action.to_string()).json()
+    }
+
+    /// What Claude Code sends before a tool call.
+    pub fn payload(&self, tool: &str, input: Value) -> String {
+        let payload = json!({
+            "hook_event_name": "PreToolUse", "cwd": self.project, "permission_mode": "default",
+            "tool_name": tool, "tool_input": input,
+        });
+        payload.to_string()
+    }
+
+    pub fn start_hub(&self) -> Running {
+        let hub = self.handrail(&["hub"]).start("");
+        eventually("the hub", || (self.handrail(&["asks"]).run().code == 0).then_some(()));
+        hub
+    }
+
+    pub fn open_asks(&self) -> Vec<Value> {
+        self.handrail(&["asks", "--json"]).run().succeeded().json().as_array().unwrap().clone()
+    }
+
+    /// The id of the oldest open ask, once there is one.
+    #[track_caller]
+    pub fn await_ask(&self) -> String {
+        eventually("an ask", || Some(self.open_asks().first()?["id"].as_str()?.to_owned()))
+    }
+
+    /// Every check in the journal, oldest first.
+    pub fn log(&self) -> Vec<Value> {
+        self.handrail(&["log", "--json", "-n", "0"]).run().succeeded().json_lines()
+    }
+}
