@@ -1,1 +1,83 @@
-fn main() {}
+//! `cargo xtask`: sets up whatever is missing, then runs, tests or measures Handrail.
+
+mod system;
+mod tools;
+mod workspace;
+
+use std::process::{Command, ExitCode};
+
+use anyhow::{Result, bail};
+use workspace::{Run, Workspace};
+
+const USAGE: &str = "usage: cargo xtask COMMAND
+  run [ARG…]      build Handrail and open the app
+  test [FILTER…]  run every test, or those that match
+  lint            rustfmt, clippy, ESLint and svelte-check
+  bench [NAME…]   measure release builds";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let task = match arguments.first().map(String::as_str) {
+        Some("run") => run,
+        Some("test") => test,
+        Some("lint") => lint,
+        Some("bench") => bench,
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    match Workspace::find().and_then(|workspace| task(&workspace, arguments.get(1..).unwrap_or_default())) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(workspace: &Workspace, arguments: &[String]) -> Result<()> {
+    system::provide(&[system::TO_BUILD])?;
+    // The app installs this sidecar for the user's agents, so it has to be the fast one.
+    workspace.cargo(&["build", "--locked", "--release", "-p", "handrail", "-p", "handrail-app"]).run()?;
+    let has = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if !cfg!(target_os = "linux") || has("DISPLAY") || has("WAYLAND_DISPLAY") {
+        return Command::new(workspace.release_binary("handrail-app")).args(arguments).run();
+    }
+    let sidecar = workspace.release_binary("handrail");
+    println!("\nThere is no display, so the window cannot open. Here is a stop in the terminal; nothing is run.\n");
+    println!("$ handrail check -- 'rm -rf ~'");
+    let mut check = Command::new(&sidecar);
+    check.arg("--home").arg(workspace.target.join("demo-home")).args(["check", "--", "rm -rf ~"]);
+    if check.status()?.code() != Some(1) {
+        bail!("the check should have stopped that command");
+    }
+    println!("\nTo set up your agents without a window, run: {} init", sidecar.display());
+    Ok(())
+}
+
+fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
+    if !cfg!(target_os = "linux") {
+        bail!("the tests drive a throwaway Linux desktop, so they need Linux");
+    }
+    system::provide(&[system::TO_BUILD, system::TO_TEST])?;
+    let tools = tools::provide(workspace)?;
+    // The same selection as the tests below, so that cargo builds each dependency once.
+    workspace.cargo(&["build", "--locked", "--workspace", "--bins", "--tests"]).run()?;
+    let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
+    tests.args(filters).env("HANDRAIL_TEST_TOOLS", tools).run()
+}
+
+fn lint(workspace: &Workspace, _: &[String]) -> Result<()> {
+    system::provide(&[system::TO_BUILD])?;
+    workspace.cargo(&["fmt", "--all", "--check"]).run()?;
+    // Building the app installs the UI's packages, which the checks after it need.
+    workspace.cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]).run()?;
+    ["lint", "check"].into_iter().try_for_each(|script| system::npm(&workspace.root.join("ui"), &["run", script]).run())
+}
+
+fn bench(workspace: &Workspace, names: &[String]) -> Result<()> {
+    system::provide(&[system::TO_BUILD, system::TO_TEST])?;
+    workspace.cargo(&["build", "--locked", "--release", "-p", "handrail", "-p", "handrail-app"]).run()?;
+    workspace.cargo(&["bench", "--locked", "-p", "handrail-tests", "--bench", "bench", "--"]).args(names).run()
+}

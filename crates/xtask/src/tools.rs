@@ -1,0 +1,39 @@
+//! The real agents and MCP servers that the tests run. They go in a folder of their own, never a global one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::system;
+use crate::workspace::{Run, Workspace};
+
+pub fn provide(workspace: &Workspace) -> Result<PathBuf> {
+    system::require_node(20, "Running the real agents")?;
+    let tools = std::env::var_os("HANDRAIL_TEST_TOOLS").map_or_else(|| workspace.target.join("tools"), PathBuf::from);
+    let tools = std::path::absolute(tools)?;
+    let lists = workspace.root.join("tests/agents");
+    install_once(&lists, &["package.json", "package-lock.json"], &tools.join("agents"), |dir| {
+        system::npm(dir, &["ci", "--no-audit", "--no-fund"]).run()
+    })?;
+    install_once(&lists, &["requirements.txt"], &tools.join("python"), |dir| {
+        system::command("python3", &["-m", "venv"]).arg(dir).run()?;
+        Command::new(dir.join("bin/pip")).args(["install", "--quiet", "-r", "requirements.txt"]).current_dir(dir).run()
+    })?;
+    Ok(tools)
+}
+
+/// Installs again only when a list has changed, or the last install did not finish.
+fn install_once(from: &Path, lists: &[&str], dir: &Path, install: impl Fn(&Path) -> Result<()>) -> Result<()> {
+    let wanted = lists.iter().map(|list| fs::read(from.join(list))).collect::<Result<Vec<_>, _>>()?;
+    let stamp = dir.join("installed");
+    if fs::read(&stamp).is_ok_and(|installed| installed == wanted.concat()) {
+        return Ok(());
+    }
+    fs::create_dir_all(dir)?;
+    fs::write(&stamp, "")?;
+    lists.iter().zip(&wanted).try_for_each(|(list, content)| fs::write(dir.join(list), content))?;
+    install(dir)?;
+    Ok(fs::write(stamp, wanted.concat())?)
+}
