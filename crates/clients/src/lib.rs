@@ -1,4 +1,13 @@
-//! Each agent's hook dialect and config files.
+//! Each agent's hook dialect and config files, and the setup that writes to them.
 
 pub mod agents;
+mod client;
+mod document;
 pub mod hook;
+mod launch;
+mod machine;
+pub mod setup;
+mod user_file;
+
+pub use client::{Client, LONGEST_ASK_WAIT};
+pub use machine::{Machine, Os};

@@ -1,0 +1,88 @@
+//! Codex.
+
+use std::path::PathBuf;
+
+use handrail_engine::digest;
+use serde_json::json;
+
+use super::claude_code;
+use crate::client::{Files, Hooks, Installed, Servers, system_message};
+use crate::document::Document;
+use crate::launch::Shell;
+use crate::{Client, Machine, user_file};
+
+pub static CLIENT: Client = Client {
+    id: "codex",
+    name: "Codex",
+    tried: true,
+    restart: "Start a new Codex session.",
+    files: |machine| Files {
+        installed: folder(machine).is_dir() || machine.has_program("codex"),
+        servers: vec![folder(machine).join("config.toml")],
+    },
+    reads_comments: false,
+    servers: Servers {
+        key: "mcp_servers",
+        project_file: Some(".codex/config.toml"),
+        call_timeout: Some(300),
+        timeout_key: Some(("tool_timeout_sec", 1)),
+        ..Servers::USUAL
+    },
+    hooks: Some(&Hooks {
+        agent: "codex",
+        user_file: |machine| folder(machine).join("hooks.json"),
+        project_file: ".codex/hooks.json",
+        events: claude_code::EVENTS,
+        grouped: true,
+        versioned: false,
+        windows_shell: Shell::PowerShell,
+        blocks_if_absent: false,
+        entry: claude_code::entry,
+        notice: system_message,
+        switched_off,
+        shell_payload: |command| {
+            let mut payload = claude_code::shell_payload(command);
+            payload.as_object_mut().map(|fields| fields.insert("turn_id".to_owned(), "proof".into()));
+            payload
+        },
+        denial: claude_code::DENIAL,
+    }),
+};
+
+fn folder(machine: &Machine) -> PathBuf {
+    machine.folder("CODEX_HOME", ".codex")
+}
+
+fn switched_off(machine: &Machine, hook: &Installed) -> Option<String> {
+    const UNTRUSTED: &str = "Codex skips a hook until you trust it. Start `codex`, and trust Handrail's hooks when it \
+                             says that hooks need review";
+    let path = folder(machine).join("config.toml");
+    let Some(config) = user_file::peek(&path) else { return Some(UNTRUSTED.to_owned()) };
+    let is_off = |feature: &&str| config.get(&["features", feature]).and_then(|node| node.flag()) == Some(false);
+    if let Some(feature) = ["hooks", "codex_hooks"].into_iter().find(is_off) {
+        return Some(format!("{} sets `features.{feature} = false`", machine.short(&path)));
+    }
+    hook.entries.iter().find_map(|at| {
+        let [_, event, group, _, position] = at.as_slice() else { return None };
+        let event = if event == "PreToolUse" { "pre_tool_use" } else { "post_tool_use" };
+        let spellings = [hook.path.to_owned(), user_file::resolve(hook.path)];
+        let keys = spellings.map(|file| format!("{}:{event}:{group}:{position}", file.display()));
+        let state = keys.iter().find_map(|key| config.get(&["hooks", "state", key]));
+        if state.and_then(|state| state.get("enabled")?.flag()) == Some(false) {
+            return Some("it is switched off in Codex's `/hooks`".to_owned());
+        }
+        let trusted = state.and_then(|state| state.get("trusted_hash")?.text());
+        (trusted.is_none() || trusted != trust_hash(hook.document, at, event).as_deref()).then(|| UNTRUSTED.to_owned())
+    })
+}
+
+/// Codex trusts an entry as it was when the user reviewed it. Handrail only compares this, and never writes it.
+fn trust_hash(document: &Document, at: &[String], event: &str) -> Option<String> {
+    let mut entry = document.get(at)?.value();
+    entry.as_object_mut()?.entry("async").or_insert(false.into());
+    let mut identity = json!({"event_name": event, "hooks": [entry]});
+    if let Some(matcher) = document.get(at.get(..3)?)?.get("matcher") {
+        identity.as_object_mut()?.insert("matcher".to_owned(), matcher.value());
+    }
+    Some(format!("sha256:{}", digest::of_json(identity)))
+}

@@ -1,0 +1,102 @@
+//! What setup has to know about a client. Each file under `agents` fills in one of these.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::Machine;
+use crate::document::Document;
+use crate::launch::{HookLine, Shell};
+
+/// A hook's entry never changes, or Codex would distrust it. So its timeout is long, and the wait is a setting.
+pub(crate) const HOOK_TIMEOUT_SECONDS: u64 = 3600;
+/// A hook that times out lets the call run, so it has answered well before.
+pub const LONGEST_ASK_WAIT: Duration = Duration::from_secs(HOOK_TIMEOUT_SECONDS - 60);
+pub(crate) const STATUS_LINE: &str = "Handrail is checking this";
+
+pub struct Client {
+    pub id: &'static str,
+    pub name: &'static str,
+    /// Whether the real program was run against Handrail. The others follow their documentation.
+    pub tried: bool,
+    /// What makes it read its files again.
+    pub restart: &'static str,
+    pub(crate) files: fn(&Machine) -> Files,
+    /// Whether its reader takes comments and trailing commas.
+    pub(crate) reads_comments: bool,
+    pub(crate) servers: Servers,
+    pub(crate) hooks: Option<&'static Hooks>,
+}
+
+/// The user's own files.
+pub(crate) struct Files {
+    pub installed: bool,
+    pub servers: Vec<PathBuf>,
+}
+
+pub(crate) struct Servers {
+    pub key: &'static str,
+    pub project_file: Option<&'static str>,
+    /// The key under which the user's file keeps each project's servers.
+    pub projects_key: Option<&'static str>,
+    /// For how many seconds a call can be held, if the client sets a limit.
+    pub call_timeout: Option<u64>,
+    /// A server's own timeout, and how many of its units make a second.
+    pub timeout_key: Option<(&'static str, u64)>,
+    /// `$NAME` is expanded, and not only `${NAME}`.
+    pub expands_bare_variables: bool,
+    /// `command` may hold a whole command line.
+    pub splits_command: bool,
+}
+
+impl Servers {
+    pub const USUAL: Self = Self {
+        key: "mcpServers",
+        project_file: None,
+        projects_key: None,
+        // The default of the MCP libraries, for a client that documents none.
+        call_timeout: Some(60),
+        timeout_key: None,
+        expands_bare_variables: false,
+        splits_command: false,
+    };
+}
+
+pub(crate) struct Hooks {
+    /// The word after `handrail hook`.
+    pub agent: &'static str,
+    pub user_file: fn(&Machine) -> PathBuf,
+    pub project_file: &'static str,
+    /// Each event with its matcher. The first is the one that can refuse a shell command.
+    pub events: &'static [(&'static str, Option<&'static str>)],
+    /// Entries stand in groups, and the group has the matcher.
+    pub grouped: bool,
+    /// The file needs `"version": 1`.
+    pub versioned: bool,
+    pub windows_shell: Shell,
+    /// The agent blocks every call when the hook's program is missing.
+    pub blocks_if_absent: bool,
+    /// Makes an entry, from the line as the machine's shell takes it.
+    pub entry: fn(String, &HookLine) -> Value,
+    /// A reply that lets the call pass and tells the user this.
+    pub notice: fn(&str) -> String,
+    /// Why the agent will not run the hook, though its entries are there.
+    pub switched_off: fn(&Machine, &Installed) -> Option<String>,
+    /// What the agent sends before it runs this shell command.
+    pub shell_payload: fn(&str) -> Value,
+    /// Where a reply says `deny`, as a JSON pointer.
+    pub denial: &'static str,
+}
+
+/// A file that has Handrail's hook in it.
+pub(crate) struct Installed<'a> {
+    pub path: &'a Path,
+    pub document: &'a Document,
+    /// Where each of Handrail's entries stands.
+    pub entries: &'a [Vec<String>],
+}
+
+pub(crate) fn system_message(text: &str) -> String {
+    serde_json::json!({ "systemMessage": text }).to_string()
+}

@@ -1,0 +1,254 @@
+//! Edits that follow the file's own layout. Removing what was added gives the old text back.
+
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+use super::{Document, Fault, Node, Shape, Syntax};
+
+type Splices = Vec<(Range<usize>, String)>;
+
+impl Document {
+    /// Replaces or adds a value, and any object above it that is missing.
+    pub fn set(&mut self, path: &[String], value: &Value) -> Result<(), Fault> {
+        if self.get(path).is_some_and(|node| node.value() == *value) {
+            return Ok(());
+        }
+        let (key, above) = path.split_last().ok_or_else(|| unexpected(path))?;
+        match (self.get(above), self.syntax) {
+            (None, Syntax::Json) => return self.set(above, &json!({ key: value })),
+            (None, Syntax::Toml) => self.add_table(above)?,
+            _ => {}
+        }
+        let inline = self.get(above).is_some_and(|parent| !self.takes_lines(parent));
+        self.set_spelled(path, &self.spell(value, inline))?;
+        if self.get(path).is_some_and(|node| node.value() == *value) { Ok(()) } else { Err(unexpected(path)) }
+    }
+
+    /// Like [`Self::set`], for a value that is spelled out already and whose parent exists.
+    pub fn set_spelled(&mut self, path: &[String], spelled: &str) -> Result<(), Fault> {
+        if self.syntax == Syntax::Json && self.root.span.is_empty() {
+            let (end, newline) = (self.text.len(), self.newline());
+            let lead = if self.text.is_empty() || self.text.ends_with('\n') { "" } else { newline };
+            self.apply(vec![(end..end, format!("{lead}{{}}{newline}"))])?;
+        }
+        let (key, above) = path.split_last().ok_or_else(|| unexpected(path))?;
+        let parent = self.get(above).ok_or_else(|| unexpected(above))?;
+        let splices = match (parent.get(key), &parent.shape, self.syntax) {
+            (Some(node), ..) if matches!(node.shape, Shape::Table | Shape::Tables) => return Err(unexpected(path)),
+            (Some(node), ..) => vec![(node.span.clone(), self.indented(spelled, self.indent_at(node.start)))],
+            (None, Shape::Object, Syntax::Json) => self.append(parent, &format!("{}: {spelled}", json!(key))),
+            (None, Shape::Object, Syntax::Toml) => self.append(parent, &format!("{} = {spelled}", toml_key(key))),
+            (None, Shape::Table, _) => self.add_line(parent, &format!("{} = {spelled}", toml_key(key))),
+            (None, ..) => return Err(unexpected(above)),
+        };
+        self.apply(splices)?;
+        self.get(path).map(drop).ok_or_else(|| unexpected(path))
+    }
+
+    /// Adds to the end of a list, which need not exist yet.
+    pub fn push(&mut self, path: &[String], value: &Value) -> Result<(), Fault> {
+        match self.get(path) {
+            None => self.set(path, &json!([value])),
+            Some(list) if list.is_list() => self.apply(self.append(list, &self.spell(value, !self.takes_lines(list)))),
+            Some(_) => Err(unexpected(path)),
+        }
+    }
+
+    /// Puts spelled items at the start of a list, which need not exist yet.
+    pub fn prepend(&mut self, path: &[String], items: &[String]) -> Result<(), Fault> {
+        let items = items.join(", ");
+        let list = match self.get(path) {
+            Some(list) if list.is_list() => list,
+            _ => return self.set_spelled(path, &format!("[{items}]")),
+        };
+        let (at, text) = match list.children.first() {
+            None => (list.span.start + 1, items),
+            Some(first) if self.takes_lines(list) => {
+                (first.start, format!("{items},{}{}", self.newline(), self.indent_at(first.start)))
+            }
+            Some(first) => (first.start, format!("{items}, ")),
+        };
+        self.apply(vec![(at..at, text)])
+    }
+
+    /// Removes a member or an item, if it is there.
+    pub fn remove(&mut self, path: &[String]) -> Result<(), Fault> {
+        let Some((node, (_, above))) = self.get(path).zip(path.split_last()) else { return Ok(()) };
+        let parent = self.get(above).ok_or_else(|| unexpected(above))?;
+        let position = parent.children.iter().take_while(|child| !std::ptr::eq(*child, node)).count();
+        if parent.shape != Shape::Table {
+            return self.remove_items(above, position..position + 1);
+        }
+        let start = self.line_start(node.start);
+        // A table's header comes with the empty line above it.
+        let gap = self.newline().repeat(2);
+        let has_gap = node.shape == Shape::Table && self.slice(0..start).ends_with(&gap);
+        let end = self.line_end(if node.shape == Shape::Table { node.start } else { node.span.end });
+        let end = end + self.newline_at(end).len();
+        self.apply(vec![(start - if has_gap { gap.len() / 2 } else { 0 }..end, String::new())])
+    }
+
+    /// Removes neighbours from between brackets or braces. The comments around them stay.
+    pub fn remove_items(&mut self, path: &[String], positions: Range<usize>) -> Result<(), Fault> {
+        let parent = self.get(path).ok_or_else(|| unexpected(path))?;
+        let removed = parent.children.get(positions.clone()).unwrap_or_default();
+        let (first, last) = removed.first().zip(removed.last()).ok_or_else(|| unexpected(path))?;
+        let comma = self.comma_after(last.span.end);
+        let end = comma.map_or(last.span.end, |comma| comma + 1);
+        let space_after = self.text.len() - end - self.slice(end..self.text.len()).trim_start().len();
+        let mut start = self.slice(0..first.start).trim_end().len();
+        let inside = parent.span.start + 1..parent.span.end - 1;
+        let cuts = if positions.end < parent.children.len() {
+            [Some(first.start..end + space_after), None]
+        } else if (start..end + space_after) == inside {
+            [Some(inside), None]
+        } else {
+            // The line above may end in a comment, which must not swallow what follows.
+            if self.slice(start..first.start).contains('\n') && self.newline_at(end).is_empty() {
+                start = first.start;
+            }
+            let previous = positions.start.checked_sub(1).and_then(|position| parent.children.get(position));
+            let spare = previous.filter(|_| comma.is_none()).and_then(|previous| self.comma_after(previous.span.end));
+            [Some(start..end), spare.map(|comma| comma..comma + 1)]
+        };
+        self.apply(cuts.into_iter().flatten().map(|cut| (cut, String::new())).collect())
+    }
+
+    /// A text as a literal of this syntax.
+    pub fn quote(&self, text: &str) -> String {
+        match self.syntax {
+            Syntax::Json => json!(text).to_string(),
+            Syntax::Toml => toml_edit::Value::from(text).to_string(),
+        }
+    }
+
+    fn apply(&mut self, splices: Splices) -> Result<(), Fault> {
+        let edited = Self::parse(self.spliced(splices).as_bytes(), self.syntax)
+            .map_err(|_| Fault("it is laid out in a way that Handrail cannot edit safely".to_owned()))?;
+        *self = Self { has_bom: self.has_bom, ..edited };
+        Ok(())
+    }
+
+    fn append(&self, parent: &Node, item: &str) -> Splices {
+        let close = parent.span.end - 1;
+        let content_end = self.slice(0..close).trim_end().len();
+        let newline = self.newline();
+        let on_line = |indent: &str| format!("{newline}{indent}{}", self.indented(item, indent));
+        let Some(last) = parent.children.last() else {
+            if !self.takes_lines(parent) {
+                return vec![(close..close, item.to_owned())];
+            }
+            let outer = self.indent_at(parent.span.start);
+            return vec![(content_end..close, format!("{}{newline}{outer}", on_line(&[outer, self.unit()].concat())))];
+        };
+        let after_last = last.span.end..last.span.end;
+        if !self.takes_lines(parent) {
+            return vec![(after_last, format!(", {item}"))];
+        }
+        let line = on_line(self.indent_at(last.start));
+        match self.comma_after(last.span.end) {
+            Some(_) => vec![(content_end..content_end, line + ",")],
+            None => vec![(after_last, ",".to_owned()), (content_end..content_end, line)],
+        }
+    }
+
+    /// A TOML line goes below its table's last value, with the same indentation and dotted prefix.
+    fn add_line(&self, table: &Node, line: &str) -> Splices {
+        let newline = self.newline();
+        let sibling = table.children.iter().rfind(|child| !matches!(child.shape, Shape::Table | Shape::Tables));
+        let (at, lead) = match sibling {
+            Some(sibling) => (sibling.span.end, self.slice(self.line_start(sibling.start)..sibling.start)),
+            None if std::ptr::eq(table, &self.root) => return vec![(0..0, format!("{line}{newline}"))],
+            None => (table.span.start, ""),
+        };
+        let at = self.line_end(at);
+        vec![(at..at, format!("{newline}{lead}{line}"))]
+    }
+
+    fn add_table(&mut self, path: &[String]) -> Result<(), Fault> {
+        let header = path.iter().map(|key| toml_key(key)).collect::<Vec<_>>().join(".");
+        let (end, newline) = (self.text.len(), self.newline());
+        let gap = newline.repeat(if self.text.is_empty() { 0 } else { 2 - usize::from(self.text.ends_with('\n')) });
+        self.apply(vec![(end..end, format!("{gap}[{header}]{newline}"))])
+    }
+
+    /// Over several lines unless `inline`. The lines end in a bare LF and are not indented yet.
+    fn spell(&self, value: &Value, inline: bool) -> String {
+        match value {
+            Value::String(text) => self.quote(text),
+            _ if inline || self.syntax == Syntax::Toml => value.to_string(),
+            _ => {
+                let reindent = |line: &str| {
+                    let rest = line.trim_start_matches(' ');
+                    self.unit().repeat((line.len() - rest.len()) / 2) + rest
+                };
+                format!("{value:#}").lines().map(reindent).collect::<Vec<_>>().join("\n")
+            }
+        }
+    }
+
+    fn indented(&self, item: &str, indent: &str) -> String {
+        match self.syntax {
+            Syntax::Json => item.replace('\n', &[self.newline(), indent].concat()),
+            // A line end there is inside a string.
+            Syntax::Toml => item.to_owned(),
+        }
+    }
+
+    /// Whether each of the node's children gets a line of its own.
+    fn takes_lines(&self, node: &Node) -> bool {
+        match node.children.first() {
+            Some(first) => self.slice(node.span.start..first.start).contains('\n'),
+            None => self.syntax == Syntax::Json && (self.root.children.is_empty() || self.takes_lines(&self.root)),
+        }
+    }
+
+    fn comma_after(&self, mut at: usize) -> Option<usize> {
+        loop {
+            let rest = self.text.get(at..)?.trim_start();
+            at = self.text.len() - rest.len();
+            at = match rest.as_bytes() {
+                [b',', ..] => return Some(at),
+                [b'#', ..] | [b'/', b'/', ..] => self.line_end(at),
+                [b'/', b'*', ..] => at + rest.get(2..)?.find("*/")? + 4,
+                _ => return None,
+            };
+        }
+    }
+
+    fn newline(&self) -> &'static str {
+        if self.newline_at(self.line_end(0)) == "\r\n" { "\r\n" } else { "\n" }
+    }
+
+    fn newline_at(&self, at: usize) -> &'static str {
+        let rest = self.slice(at..self.text.len());
+        ["\r\n", "\n"].into_iter().find(|newline| rest.starts_with(newline)).unwrap_or_default()
+    }
+
+    /// One level of indentation.
+    fn unit(&self) -> &str {
+        let first = self.root.children.first().map(|first| self.indent_at(first.start));
+        first.filter(|indent| !indent.is_empty()).unwrap_or("  ")
+    }
+
+    fn indent_at(&self, at: usize) -> &str {
+        self.slice(self.line_start(at)..at).split(|letter| !matches!(letter, ' ' | '\t')).next().unwrap_or_default()
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        self.slice(0..at).rfind('\n').map_or(0, |newline| newline + 1)
+    }
+
+    fn line_end(&self, at: usize) -> usize {
+        at + self.slice(at..self.text.len()).lines().next().unwrap_or_default().len()
+    }
+}
+
+fn toml_key(key: &str) -> String {
+    toml_edit::Key::new(key).to_string()
+}
+
+fn unexpected(path: &[String]) -> Fault {
+    Fault(format!("`{}` in it does not have the form that Handrail expects", path.join(".")))
+}

@@ -1,0 +1,97 @@
+//! All that setup knows about the machine it runs on, as a plain value.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use handrail_store::Home;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Os {
+    Linux,
+    Mac,
+    Windows,
+}
+
+/// The variables that move a client's files, or that a hook needs to start.
+const VARIABLES: &[&str] = &[
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+    "COPILOT_HOME",
+    "VSCODE_PORTABLE",
+    "XDG_CONFIG_HOME",
+    "APPDATA",
+    "LOCALAPPDATA",
+    "SystemRoot",
+    "PATH",
+];
+
+#[derive(Clone, Debug)]
+pub struct Machine {
+    pub home: Home,
+    pub os: Os,
+    pub variables: BTreeMap<String, String>,
+    /// A project whose own config files count too.
+    pub project: Option<PathBuf>,
+}
+
+impl Machine {
+    pub fn current(home: Home, project: Option<PathBuf>) -> Self {
+        let os = match std::env::consts::OS {
+            "macos" => Os::Mac,
+            "windows" => Os::Windows,
+            _ => Os::Linux,
+        };
+        let variables = VARIABLES.iter().filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?)));
+        Self { home, os, variables: variables.collect(), project }
+    }
+
+    pub(crate) fn in_home(&self, path: &str) -> PathBuf {
+        within(self.home.user(), path)
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Option<PathBuf> {
+        // An empty variable counts as unset, and has no absolute form.
+        std::path::absolute(self.variables.get(name)?).ok()
+    }
+
+    /// The folder that `variable` names, else `default` in the user's home.
+    pub(crate) fn folder(&self, variable: &str, default: &str) -> PathBuf {
+        self.variable(variable).unwrap_or_else(|| self.in_home(default))
+    }
+
+    /// Where desktop apps keep their settings.
+    pub(crate) fn app_settings(&self) -> PathBuf {
+        match self.os {
+            Os::Linux => self.folder("XDG_CONFIG_HOME", ".config"),
+            Os::Mac => self.in_home("Library/Application Support"),
+            Os::Windows => self.folder("APPDATA", "AppData/Roaming"),
+        }
+    }
+
+    pub(crate) fn has_program(&self, name: &str) -> bool {
+        let endings: &[&str] = if self.os == Os::Windows { &[".exe", ".cmd"] } else { &[""] };
+        let mut folders = self.variables.get("PATH").into_iter().flat_map(std::env::split_paths);
+        folders.any(|dir| dir.is_absolute() && endings.iter().any(|end| dir.join([name, end].concat()).is_file()))
+    }
+
+    /// A path for people to read, with `~` for their home.
+    pub fn short(&self, path: &Path) -> String {
+        path.strip_prefix(self.home.user())
+            .map_or(path.to_owned(), |rest| Path::new("~").join(rest))
+            .display()
+            .to_string()
+    }
+}
+
+/// Joins a `/`-separated path with the system's own separator.
+pub(crate) fn within(folder: &Path, path: &str) -> PathBuf {
+    path.split('/').fold(folder.to_owned(), |path, step| path.join(step))
+}
+
+/// What lies in `folder`, in name order.
+pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}

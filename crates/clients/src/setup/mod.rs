@@ -1,0 +1,43 @@
+//! Puts Handrail into the clients' config files, proves that it works, and takes it out again.
+//!
+//! [`survey`] says what is there. [`plan`] shows what some [`SetupChoices`] would change, [`apply`] changes it, and
+//! [`prove`] launches each hook. Trouble with one file is part of the result, and never keeps the others from being done.
+
+mod apply;
+mod diff;
+pub(crate) mod hooks;
+pub(crate) mod inventory;
+mod plan;
+mod prove;
+mod record;
+pub(crate) mod servers;
+mod sidecar;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod undo;
+
+pub use apply::{SetupReport, apply};
+pub use plan::{FileChange, SetupChoices, SetupPlan, plan};
+pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, prove};
+pub use sidecar::install_sidecar;
+pub use survey::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey, survey};
+pub use undo::{UndoOutcome, UndoReach, UndoReport, UndoneFile, undo};
+
+pub use crate::{Machine, Os};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Store(#[from] handrail_store::Error),
+    #[error("cannot read the setup record {}: {cause}", path.display())]
+    Record { path: std::path::PathBuf, cause: String },
+    #[error("a chosen server or hook is no longer in its file, or the file no longer parses; look again")]
+    UnknownChoice,
+    #[error("an ask can wait for at most {0} seconds")]
+    WaitTooLong(u64),
+    #[error("the path {} is not UTF-8, so no client's config can name it", .0.display())]
+    NotText(std::path::PathBuf),
+}

@@ -1,0 +1,304 @@
+//! From choices to the edits of each file.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use handrail_store::config::Config;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::hooks::{HookPlace, prune};
+use super::inventory::{self, ConfigFile};
+use super::record::{self, Entry, READ_ONLY, Rewritten};
+use super::survey::known_projects;
+use super::{Error, HookState, Result, ServerState, SetupProblem, Survey, diff, servers};
+use crate::agents::{self, CLIENTS};
+use crate::client::Hooks;
+use crate::document::{Document, Fault, Syntax, steps};
+use crate::user_file::{self, Snapshot};
+use crate::{LONGEST_ASK_WAIT, Machine};
+
+/// Whatever is not named here stays as it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(default)]
+pub struct SetupChoices {
+    /// The ids of the servers to guard or repair.
+    pub servers: Vec<String>,
+    /// The ids of the hooks to add or repair.
+    pub hooks: Vec<String>,
+    /// The ids of servers and hooks to take Handrail out of.
+    pub remove: Vec<String>,
+    /// In seconds, for every agent without a wait of its own.
+    pub ask_wait: Option<u32>,
+    /// By client id. `None` takes the agent's own wait away.
+    pub agent_ask_wait: BTreeMap<String, Option<u32>>,
+    pub fail_closed: Option<bool>,
+}
+
+impl SetupChoices {
+    /// What has drifted, apart from files that git tracks.
+    pub fn repairs(survey: &Survey) -> Self {
+        let servers = survey.clients.iter().flat_map(|client| &client.servers);
+        let servers = servers.filter(|server| !server.tracked && matches!(server.state, ServerState::Drifted { .. }));
+        let hooks = survey.clients.iter().flat_map(|client| &client.hooks);
+        let hooks = hooks.filter(|hook| !hook.tracked && matches!(hook.state, HookState::Drifted { .. }));
+        Self {
+            servers: servers.map(|server| server.id.clone()).collect(),
+            hooks: hooks.map(|hook| hook.id.clone()).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The repairs, each agent's own hook, and the servers that a map governs. Never a file that git tracks.
+    pub fn suggested(survey: &Survey) -> Self {
+        let mut choices = Self::repairs(survey);
+        for client in &survey.clients {
+            let governed = client.servers.iter().filter(|server| !server.tracked && !server.maps.is_empty());
+            let unguarded = governed.filter(|server| server.state == ServerState::Unguarded);
+            choices.servers.extend(unguarded.map(|server| server.id.clone()));
+            let own = client.hooks.iter().filter(|hook| !hook.tracked && hook.project.is_none());
+            choices.hooks.extend(own.filter(|hook| hook.state == HookState::Absent).map(|hook| hook.id.clone()));
+        }
+        choices
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct SetupPlan {
+    pub changes: Vec<FileChange>,
+    /// The files that are left alone though something in them was chosen.
+    pub problems: Vec<SetupProblem>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct FileChange {
+    pub file: PathBuf,
+    /// The ids of the clients that read it.
+    pub clients: Vec<String>,
+    pub created: bool,
+    pub tracked: bool,
+    /// One phrase per entry, such as "guard files".
+    pub summary: Vec<String>,
+    /// A unified diff, without secrets.
+    pub diff: String,
+}
+
+/// Nothing is written.
+pub fn plan(machine: &Machine, choices: &SetupChoices) -> Result<SetupPlan> {
+    let mut plan = SetupPlan::default();
+    for job in jobs(machine, choices)? {
+        let outcome = user_file::read(&job.real, Syntax::of(&job.path)).and_then(|old| job.run(machine, &old));
+        match outcome {
+            Ok(Some(_)) if user_file::is_read_only(&job.real) => {
+                plan.problems.push(SetupProblem::new(&job.path, READ_ONLY))
+            }
+            Ok(done) => plan.changes.extend(done.map(|(_, change)| change)),
+            Err(fault) => plan.problems.push(SetupProblem::new(&job.path, fault)),
+        }
+    }
+    Ok(plan)
+}
+
+/// All that is to change in one file.
+pub(super) struct Job {
+    pub path: PathBuf,
+    pub real: PathBuf,
+    pub project: Option<PathBuf>,
+    tracked: bool,
+    edits: Vec<Edit>,
+}
+
+enum Edit {
+    /// With no wait, the guard is taken away.
+    Server {
+        file: ConfigFile,
+        at: Vec<String>,
+        ask_wait: Option<u64>,
+    },
+    Hook {
+        file: ConfigFile,
+        hooks: &'static Hooks,
+        wanted: bool,
+    },
+    Setting {
+        at: Vec<String>,
+        value: Option<Value>,
+    },
+}
+
+pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>> {
+    if machine.home.root().to_str().is_none() {
+        return Err(Error::NotText(machine.home.root().to_owned()));
+    }
+    let (config, settings) = settings(machine, choices)?;
+    let mut jobs = Vec::new();
+    let waits_change = settings.iter().any(|edit| matches!(edit, Edit::Setting { at, .. } if at != &["fail_closed"]));
+    if !settings.is_empty() {
+        let (path, real) = (machine.home.config(), user_file::resolve(&machine.home.config()));
+        jobs.push(Job { path, real, project: None, tracked: false, edits: settings });
+    }
+    let mut unknown: HashSet<_> = [&choices.servers, &choices.hooks, &choices.remove].into_iter().flatten().collect();
+    let projects = known_projects(machine, &record::setups(&machine.home).0);
+    for client in CLIENTS {
+        let wait = config.ask_wait_for(client.id).as_secs();
+        for file in inventory::server_files(machine, client, &projects) {
+            let Ok(document) = file.read() else { continue };
+            for server in servers::all(client, &document) {
+                let id = file.server_id(&server.at);
+                unknown.remove(&id);
+                let is_ours = server.guard.is_some_and(|guard| guard.flag("--agent") == Some(client.id));
+                let follows_wait = || waits_change && is_ours && !user_file::is_tracked(&file.real);
+                let is_removed = choices.remove.contains(&id);
+                if is_removed || choices.servers.contains(&id) || follows_wait() {
+                    let ask_wait = (!is_removed).then_some(wait);
+                    add(&mut jobs, &file, Edit::Server { file: file.clone(), at: server.at, ask_wait });
+                }
+            }
+        }
+        for (file, hooks) in inventory::hook_files(machine, client, &projects).iter().zip(client.hooks.iter().cycle()) {
+            let id = file.hook_id(hooks);
+            unknown.remove(&id);
+            let is_removed = choices.remove.contains(&id);
+            if is_removed || choices.hooks.contains(&id) {
+                add(&mut jobs, file, Edit::Hook { file: file.clone(), hooks, wanted: !is_removed });
+            }
+        }
+    }
+    if unknown.is_empty() { Ok(jobs) } else { Err(Error::UnknownChoice) }
+}
+
+fn add(jobs: &mut Vec<Job>, file: &ConfigFile, edit: Edit) {
+    match jobs.iter_mut().find(|job| job.real == file.real) {
+        Some(job) => job.edits.push(edit),
+        None => jobs.push(Job {
+            path: file.path.clone(),
+            real: file.real.clone(),
+            project: file.project.clone(),
+            tracked: user_file::is_tracked(&file.real),
+            edits: vec![edit],
+        }),
+    }
+}
+
+/// The settings as they will be, and the edits of `config.toml` that make them so.
+fn settings(machine: &Machine, choices: &SetupChoices) -> Result<(Config, Vec<Edit>)> {
+    let (mut config, mut edits) = (Config::load(&machine.home)?, Vec::new());
+    let mut set = |at: &[&str], value| edits.push(Edit::Setting { at: steps(at), value });
+    let wait = |seconds: u32| {
+        let wait = Duration::from_secs(seconds.into());
+        if wait > LONGEST_ASK_WAIT { Err(Error::WaitTooLong(LONGEST_ASK_WAIT.as_secs())) } else { Ok(wait) }
+    };
+    if let Some(seconds) = choices.ask_wait
+        && wait(seconds)? != config.ask_wait
+    {
+        config.ask_wait = wait(seconds)?;
+        set(&["ask_wait"], Some(seconds.into()));
+    }
+    if let Some(fail_closed) = choices.fail_closed.filter(|chosen| *chosen != config.fail_closed) {
+        set(&["fail_closed"], Some(fail_closed.into()));
+    }
+    for (agent, seconds) in &choices.agent_ask_wait {
+        agents::find(agent).ok_or(Error::UnknownChoice)?;
+        match seconds {
+            Some(seconds) => config.agent_ask_wait.insert(agent.clone(), wait(*seconds)?),
+            None => config.agent_ask_wait.remove(agent),
+        };
+        set(&["agents", agent, "ask_wait"], seconds.map(Value::from));
+    }
+    Ok((config, edits))
+}
+
+impl Job {
+    /// `None` if the file already is as chosen.
+    pub fn run(
+        &self,
+        machine: &Machine,
+        old: &Snapshot,
+    ) -> std::result::Result<Option<(Rewritten, FileChange)>, Fault> {
+        let before = old.document.as_ref().map_err(Clone::clone)?;
+        let mut document = before.clone();
+        let (mut entries, mut summary, mut clients) = (Vec::new(), Vec::new(), Vec::new());
+        for edit in &self.edits {
+            let text = document.bytes();
+            let (entry, phrase) = edit.make(machine, &mut document, self.tracked)?;
+            if let Entry::Server { client, .. } | Entry::Hook { client, .. } = &entry
+                && !clients.contains(client)
+            {
+                clients.push(client.clone());
+            }
+            if document.bytes() != text {
+                entries.push(entry);
+                summary.push(phrase);
+            }
+        }
+        if document.bytes() == before.bytes() {
+            return Ok(None);
+        }
+        let (file, diff) = (self.path.clone(), diff::unified(&machine.short(&self.path), before, &document));
+        let change = FileChange { file, clients, created: old.bytes.is_none(), tracked: self.tracked, summary, diff };
+        Ok(Some(((Some(document.bytes()), entries), change)))
+    }
+}
+
+impl Edit {
+    fn make(
+        &self,
+        machine: &Machine,
+        document: &mut Document,
+        tracked: bool,
+    ) -> std::result::Result<(Entry, String), Fault> {
+        match self {
+            Self::Server { file, at, ask_wait } => {
+                let name = at.last().map_or("", String::as_str);
+                let server = servers::find(file.client, document, at);
+                let server = server.ok_or_else(|| Fault(format!("the server {name} has just gone from it")))?;
+                let guard = ask_wait.map(|wait| server.wanted_guard(machine, file, tracked, wait)).transpose();
+                let guard = guard.map_err(|why| Fault(format!("{name} cannot be guarded: {why}")))?;
+                server.set_guard(document, guard.as_ref())?;
+                let verb = match (&server.guard, &guard) {
+                    (_, None) => "stop guarding",
+                    (None, _) => "guard",
+                    _ => "update the guard of",
+                };
+                let (id, client) = (file.server_id(at), file.client.id.to_owned());
+                Ok((Entry::Server { id, client, at: at.clone(), wanted: guard.is_some() }, format!("{verb} {name}")))
+            }
+            Self::Hook { file, hooks, wanted } => {
+                let phrase = match (wanted, hooks.main_entry(document)) {
+                    (false, _) => "remove the hook",
+                    (true, None) => "add the hook",
+                    (true, Some(_)) => "repair the hook",
+                };
+                if *wanted {
+                    hooks.install(machine, document, HookPlace::of(file.project.is_some(), tracked))?;
+                } else {
+                    hooks.revert(document, &Document::empty(Syntax::Json))?;
+                }
+                let (id, client) = (file.hook_id(hooks), file.client.id.to_owned());
+                Ok((Entry::Hook { id, client, wanted: *wanted }, phrase.to_owned()))
+            }
+            Self::Setting { at, value } => {
+                put_setting(document, at, value.as_ref(), &Document::empty(Syntax::Toml))?;
+                let key = at.join(".");
+                let phrase = value.as_ref().map_or(format!("remove {key}"), |value| format!("set {key} = {value}"));
+                Ok((Entry::Setting { at: at.clone() }, phrase))
+            }
+        }
+    }
+}
+
+pub(super) fn put_setting(
+    document: &mut Document,
+    at: &[String],
+    value: Option<&Value>,
+    before: &Document,
+) -> std::result::Result<(), Fault> {
+    match value {
+        Some(value) => document.set(at, value),
+        None => document.remove(at).and_then(|()| prune(document, at, before)),
+    }
+}
