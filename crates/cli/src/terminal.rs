@@ -78,8 +78,9 @@ pub fn explain(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
     for finding in &decision.findings {
         write!(out, "\n{} {}", verdict(finding.response.into()), text::visible(&message::rule(finding)))?;
     }
-    for finding in &decision.learning {
-        let label = format!("learning, would {}:", Verdict::from(finding.response).name());
+    let learning = decision.learning.iter().map(|finding| ("learning", finding));
+    for (why, finding) in learning.chain(decision.paused.iter().map(|finding| ("paused", finding))) {
+        let label = format!("{why}, would {}:", Verdict::from(finding.response).name());
         write!(out, "\n{} {}", paint(DIM, label), text::visible(&message::rule(finding)))?;
     }
     decision.errors.iter().for_each(|fault| error(fault));

@@ -51,6 +51,9 @@ pub struct Decision {
     /// What rules that are still learning would have done. These never change the verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub learning: Vec<Finding>,
+    /// What rules would have done, had Handrail not been paused.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paused: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<String>,
     /// Why some rules could not be checked, such as a map that does not parse.

@@ -12,6 +12,7 @@ pub mod effects;
 mod facts;
 pub mod glob;
 pub mod json;
+mod leeway;
 mod lines;
 pub mod map;
 pub mod message;

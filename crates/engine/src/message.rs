@@ -29,6 +29,9 @@ pub fn refusal(check: &str, decision: &Decision, outcome: &Outcome) -> String {
                            app (or to run `handrail hub` in a terminal), then try again."
             .to_owned(),
         Outcome::Failed { cause } => format!("The ask broke off: {cause}. Tell the user."),
+        Outcome::Away => "The user is away, and will see this when they are back. Go on with other work, and tell \
+                          them what is waiting. Do not retry it until they say so."
+            .to_owned(),
         _ => format!(
             "No answer came in time. Tell the user: they can still approve it in the Handrail window or with \
              `handrail approve {check}`, and then one identical retry within 10 minutes will run. Until they say so, \

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A person's answer to an ask.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Answer {
     pub by: String,
     /// Where it was given: `notification`, `tray`, `window` or `terminal`.
@@ -13,6 +14,7 @@ pub struct Answer {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum Outcome {
     Approved(Answer),
@@ -26,6 +28,12 @@ pub enum Outcome {
     Retry {
         of: String,
     },
+    /// Standing grants, by id, cover every rule that asks.
+    Granted {
+        grants: Vec<String>,
+    },
+    /// The person is away, so the ask was refused at once and kept for later.
+    Away,
     /// The agent's own permission prompt took the question.
     HandedToAgent,
     /// Nobody could be asked, because no hub is running.
@@ -34,12 +42,15 @@ pub enum Outcome {
     Failed {
         cause: String,
     },
+    /// From a later version. It is never a yes.
+    #[serde(other)]
+    Unknown,
 }
 
 impl Outcome {
     /// Whether the waiting call may run. This is the only place that says so.
     pub fn lets_run(&self) -> bool {
-        matches!(self, Self::Approved(_) | Self::Retry { .. })
+        matches!(self, Self::Approved(_) | Self::Retry { .. } | Self::Granted { .. })
     }
 }
 
@@ -53,6 +64,9 @@ impl std::fmt::Display for Outcome {
             Self::Cancelled => out.write_str("cancelled by the agent"),
             Self::ApprovedLate(Answer { by, via, .. }) => write!(out, "one retry approved by {by} ({via})"),
             Self::Retry { of } => write!(out, "let through as the approved retry of {of}"),
+            Self::Granted { .. } => out.write_str("let through by a standing grant"),
+            Self::Away => out.write_str("refused: the person was away"),
+            Self::Unknown => out.write_str("ended in a way that this version does not know"),
             Self::HandedToAgent => out.write_str("left to the agent's own prompt"),
             Self::NoHub => out.write_str("refused: Handrail was not running"),
             Self::Failed { cause } => write!(out, "refused: {cause}"),

@@ -3,11 +3,14 @@
 use std::time::Duration;
 
 use handrail_engine::map::Source;
-use handrail_engine::{Action, Decision, Operation, Outcome, Verdict, digest, message};
+use handrail_engine::{Action, Decision, Finding, Operation, Outcome, Verdict, digest, message};
 use handrail_hub_wire::{Canceller, Error, PendingAsk, Question};
 use handrail_store::journal::{Event, Journal};
+use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp, retries};
 use serde_json::{Value, json};
+
+use crate::Whereabouts;
 
 /// An action, with who wants it.
 #[derive(Clone, Debug)]
@@ -46,15 +49,20 @@ pub enum Asking {
 pub struct Checked {
     pub id: String,
     pub call: Call,
-    pub project: String,
+    pub whereabouts: Whereabouts,
     pub decision: Decision,
+    pub(crate) standing: Standing,
     pub(crate) home: Home,
 }
 
 impl Checked {
+    /// Call this once: it uses up a retry that a person has allowed.
     pub fn ruling(&self, on_error: OnError) -> Ruling {
         let decision = &self.decision;
         match decision.verdict {
+            Verdict::Stop if decision.is_own_stop() && self.uses_allowed_retry() => {
+                Ruling::Pass { nudge: message::nudge(decision) }
+            }
             Verdict::Stop => Ruling::Refuse(message::stop(&self.id, decision)),
             _ if on_error == OnError::Block && !decision.errors.is_empty() && !decision.read_only => {
                 self.record(&Outcome::Failed { cause: "the check could not be made".into() });
@@ -63,6 +71,11 @@ impl Checked {
             Verdict::Ask => Ruling::Ask,
             Verdict::Nudge | Verdict::Allow => Ruling::Pass { nudge: message::nudge(decision) },
         }
+    }
+
+    fn uses_allowed_retry(&self) -> bool {
+        let allowed = retries::take(&self.home, &self.digest(), Verdict::Stop, Timestamp::now());
+        allowed.map(|of| self.record(&Outcome::Retry { of })).is_some()
     }
 
     /// The ruling once an ask has ended. It is never [`Ruling::Ask`].
@@ -76,21 +89,26 @@ impl Checked {
 
     /// Raises the ask. `agent_can_prompt` says that the agent has a prompt of its own that really holds the call.
     pub fn ask(&self, wait: Duration, agent_can_prompt: bool) -> Asking {
+        let Whereabouts { project, stays_inside } = &self.whereabouts;
+        if let Some(grants) = self.standing.grants_for(self.decision.deciding(), project).filter(|_| *stays_inside) {
+            return self.end(Outcome::Granted { grants });
+        }
         let digest = self.digest();
-        if let Some(of) = retries::take(&self.home, &digest, Timestamp::now()) {
+        if let Some(of) = retries::take(&self.home, &digest, Verdict::Ask, Timestamp::now()) {
             return self.end(Outcome::Retry { of });
         }
         // Only a team rule's owner may answer for it, and the person at the agent's prompt need not be one.
         let may_prompt = agent_can_prompt && self.decision.deciding().all(|finding| finding.source != Source::Team);
-        if may_prompt && wait.is_zero() {
+        if may_prompt && wait.is_zero() && !self.standing.away {
             return self.end(Outcome::HandedToAgent);
         }
         let question = Question {
             id: self.id.clone(),
             agent: self.call.agent.clone(),
-            project: self.project.clone(),
+            project: project.clone(),
             action: self.call.action.clone(),
             findings: self.decision.findings.clone(),
+            can_be_granted: *stays_inside && self.decision.deciding().all(Finding::can_be_granted),
             digest,
         };
         match PendingAsk::open(&self.home.run(), question, wait) {

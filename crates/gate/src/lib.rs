@@ -5,9 +5,10 @@ mod rules;
 
 pub use checked::{Asking, Call, Checked, OnError, Ruling, Waiting};
 pub use handrail_hub_wire::Canceller;
-use handrail_store::Home;
 use handrail_store::journal::{self, Event, Journal};
-pub use rules::Rules;
+use handrail_store::standing::Standing;
+use handrail_store::{Home, Timestamp};
+pub use rules::{Rules, Whereabouts};
 
 pub struct Gate {
     home: Home,
@@ -26,18 +27,30 @@ impl Gate {
 
     /// Decides, and writes the record before anyone learns the verdict.
     pub fn check(&mut self, call: Call) -> Checked {
-        let (mut decision, project) = self.rules.decide(&call.action, call.started_in.as_deref());
-        let id = journal::new_check_id();
+        let (mut decision, whereabouts) = self.rules.decide(&call.action, call.started_in.as_deref());
+        let mut standing = Standing::default();
+        if !decision.findings.is_empty() {
+            match Standing::load(&self.home, Timestamp::now()) {
+                Ok(loaded) => standing = loaded,
+                Err(error) => decision.warnings.push(format!("{error}. No grant or pause applies.")),
+            }
+        }
+        if standing.pause.is_some() {
+            decision.pause();
+        }
+        let mut checked =
+            Checked { id: journal::new_check_id(), call, whereabouts, decision, standing, home: self.home.clone() };
         let event = Event::Check {
-            id: id.clone(),
-            agent: call.agent.clone(),
-            project: project.clone(),
-            action: Box::new(call.action.clone()),
-            decision: Box::new(decision.clone()),
+            id: checked.id.clone(),
+            agent: checked.call.agent.clone(),
+            project: checked.whereabouts.project.clone(),
+            action: Box::new(checked.call.action.clone()),
+            digest: checked.decision.is_own_stop().then(|| checked.digest()),
+            decision: Box::new(checked.decision.clone()),
         };
         if let Err(error) = self.journal.append(&event) {
-            decision.errors.push(format!("the journal cannot be written: {error}"));
+            checked.decision.errors.push(format!("the journal cannot be written: {error}"));
         }
-        Checked { id, call, project, decision, home: self.home.clone() }
+        checked
     }
 }

@@ -12,6 +12,13 @@ use handrail_store::{Home, facts};
 /// A guard that touches more projects than this starts its memory of them afresh.
 const MOST_PROJECTS: usize = 64;
 
+pub struct Whereabouts {
+    /// The project that the agent was started in.
+    pub project: String,
+    /// The action runs in that project, and touches no other.
+    pub stays_inside: bool,
+}
+
 /// The settings and maps, kept up to date with their files on every check.
 pub struct Rules {
     home: Home,
@@ -30,8 +37,7 @@ impl Rules {
         &self.config
     }
 
-    /// The decision, and the project that the agent was `started_in`.
-    pub fn decide(&mut self, action: &Action, started_in: Option<&str>) -> (Decision, String) {
+    pub fn decide(&mut self, action: &Action, started_in: Option<&str>) -> (Decision, Whereabouts) {
         let config_fault = Config::load(&self.home).map(|config| self.config = config).err();
         let place = facts::place(&self.home, action.cwd.as_deref(), started_in);
         let parsed = handrail_engine::parse(action, &place);
@@ -54,7 +60,9 @@ impl Rules {
             }
         }
         decision.errors.extend(config_fault.map(|error| error.to_string()));
-        (decision, place.project.clone())
+        let is_inside = |root: &String| handrail_engine::paths::below(root, &place.project).is_some();
+        let stays_inside = is_inside(&place.cwd) && roots.iter().all(is_inside);
+        (decision, Whereabouts { project: place.project.clone(), stays_inside })
     }
 
     fn refresh(&mut self, roots: &BTreeSet<String>) {

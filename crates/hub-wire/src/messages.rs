@@ -1,3 +1,4 @@
+use handrail_engine::map::Response;
 use handrail_engine::{Action, Answer, Finding, Outcome};
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +56,16 @@ pub struct Question {
     pub findings: Vec<Finding>,
     /// What an approval is bound to.
     pub digest: String,
+    /// A standing grant for its rules, in its project, would cover it.
+    #[serde(default)]
+    pub can_be_granted: bool,
+}
+
+impl Question {
+    /// The findings that ask, without the nudges that came along.
+    pub fn asking(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.response == Response::Ask)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,23 +4,25 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use handrail_engine::{Answer, Outcome};
+use handrail_engine::{Answer, Outcome, Verdict};
 use handrail_hub_wire::socket::{self, Stream};
 use handrail_hub_wire::{Ask, AskState, Choice, Question, Reply};
 use handrail_store::journal::{Event, Journal};
+use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp, retries};
 
-use crate::{Error, Host};
+use crate::{Change, Error, Host, Snapshot};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
-const MISSED_KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
+const MISSED_KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const MOST_MISSED: usize = 100;
 
 pub enum Command {
     Open { question: Box<Question>, wait: Duration, waiter: Arc<Stream> },
     Cancel { id: String },
     Answer { id: String, choice: Choice, answer: Answer, reply: Sender<Result<Outcome, Error>> },
-    List(Sender<Vec<Arc<Ask>>>),
+    Change { change: Change, answer: Answer, reply: Sender<Result<(), Error>> },
+    Snapshot(Sender<Snapshot>),
 }
 
 struct Entry {
@@ -36,18 +38,24 @@ pub struct Asks {
     journal: Journal,
     host: Arc<dyn Host>,
     entries: Vec<Entry>,
+    standing: Standing,
     changed: bool,
 }
 
 impl Asks {
     pub fn new(home: &Home, host: Arc<dyn Host>) -> Self {
-        Self { home: home.clone(), journal: Journal::new(home), host, entries: Vec::new(), changed: false }
+        // A file that cannot be read grants nothing. Changing it then fails, with the cause.
+        let standing = Standing::load(home, Timestamp::now()).unwrap_or_default();
+        Self { home: home.clone(), journal: Journal::new(home), host, entries: Vec::new(), standing, changed: true }
     }
 
     pub fn run(mut self, inbox: &Receiver<Command>) {
         loop {
-            let command = match self.entries.iter().map(|entry| entry.deadline).min() {
-                Some(deadline) => inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())),
+            if std::mem::take(&mut self.changed) {
+                self.host.changed(self.snapshot());
+            }
+            let command = match self.time_to_next_deadline() {
+                Some(wait) => inbox.recv_timeout(wait),
                 None => inbox.recv().map_err(RecvTimeoutError::from),
             };
             // Before the command, so that an answer that comes too late is taken as late.
@@ -58,10 +66,14 @@ impl Asks {
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             self.expire();
-            if std::mem::take(&mut self.changed) {
-                self.host.asks_changed(&self.list());
-            }
         }
+    }
+
+    fn time_to_next_deadline(&self) -> Option<Duration> {
+        let asks = self.entries.iter().map(|entry| entry.deadline.saturating_duration_since(Instant::now()));
+        // Timers stand still while the machine sleeps, so the wall clock is looked at again now and then.
+        let left = |until: Timestamp| Duration::try_from(until.duration_since(Timestamp::now())).unwrap_or_default();
+        asks.chain(self.standing.next_change().map(|until| left(until).min(Duration::from_secs(30)))).min()
     }
 
     fn obey(&mut self, command: Command) {
@@ -69,12 +81,46 @@ impl Asks {
             Command::Open { question, wait, waiter } => self.open(*question, wait.min(LONGEST_WAIT), waiter),
             Command::Cancel { id } => self.miss(|entry| entry.ask.question.id == id, &Outcome::Cancelled),
             Command::Answer { id, choice, answer, reply } => drop(reply.send(self.answer(&id, choice, answer))),
-            Command::List(reply) => drop(reply.send(self.list())),
+            Command::Change { change, answer, reply } => drop(reply.send(self.change(change, answer))),
+            Command::Snapshot(reply) => drop(reply.send(self.snapshot())),
         }
     }
 
-    fn list(&self) -> Vec<Arc<Ask>> {
-        self.entries.iter().map(|entry| Arc::clone(&entry.ask)).collect()
+    fn snapshot(&self) -> Snapshot {
+        let asks = self.entries.iter().map(|entry| Arc::clone(&entry.ask)).collect();
+        Snapshot { asks, standing: self.standing.clone() }
+    }
+
+    fn change(&mut self, change: Change, answer: Answer) -> Result<(), Error> {
+        let mut standing = Standing::load(&self.home, Timestamp::now())?;
+        let described = change.apply(&mut standing, &answer.by, |id| Ok(self.find(id)?.1.ask.question.clone()))?;
+        let recorded = self.journal.append(&Event::Standing { by: answer.by.clone(), change: described });
+        // Turning a guard back on must work even when the journal does not.
+        if change.loosens() {
+            recorded?;
+        }
+        standing.save(&self.home)?;
+        (self.standing, self.changed) = (standing, true);
+        if let Change::Grant { ask, .. } = &change {
+            self.answer(ask, Choice::Approve, answer)?;
+        }
+        self.apply_standing();
+        Ok(())
+    }
+
+    /// Ends the waits that need no answer any more, or will get none.
+    fn apply_standing(&mut self) {
+        let Self { entries, standing, journal, .. } = self;
+        entries.retain(|Entry { ask, waiter, .. }| {
+            let question = &ask.question;
+            let grants = standing.grants_for(question.asking(), &question.project).filter(|_| question.can_be_granted);
+            let Some(outcome) = grants.map(|grants| Outcome::Granted { grants }) else { return true };
+            let Some(waiter) = waiter else { return false };
+            record(journal, ask, &outcome).map(|()| socket::send(waiter, &Reply::Ended(outcome))).is_err()
+        });
+        if self.standing.away {
+            self.miss(|_| true, &Outcome::Away);
+        }
     }
 
     fn open(&mut self, question: Question, wait: Duration, waiter: Arc<Stream>) {
@@ -84,9 +130,13 @@ impl Asks {
         let ask = Ask { question, state: AskState::Open, opened_ms, expires_ms: opened_ms + wait.as_millis() as u64 };
         self.entries.push(Entry { ask: Arc::new(ask), waiter: Some(waiter), deadline: Instant::now() + wait });
         self.changed = true;
+        if self.standing.away {
+            self.miss(|_| true, &Outcome::Away);
+        }
     }
 
     fn expire(&mut self) {
+        self.changed |= self.standing.drop_expired(Timestamp::now());
         let now = Instant::now();
         self.miss(|entry| entry.deadline <= now, &Outcome::NoAnswer);
         let before = self.entries.len();
@@ -128,7 +178,7 @@ impl Asks {
         match waiter {
             Some(waiter) => drop(socket::send(waiter, &Reply::Ended(outcome.clone()))),
             None if choice == Choice::Deny => {}
-            None => retries::grant(&self.home, &ask.question.digest, &ask.question.id, Timestamp::now())?,
+            None => retries::grant(&self.home, &ask.question.digest, Verdict::Ask, &ask.question.id, Timestamp::now())?,
         }
         self.entries.remove(index);
         self.changed = true;

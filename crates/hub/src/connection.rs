@@ -25,7 +25,9 @@ pub fn serve(stream: Stream, hub: &Hub, host: &dyn Host) -> io::Result<()> {
             let _ = hub.commands.send(Command::Cancel { id });
             return Ok(());
         }
-        Ok(Request::List) => hub.asks().map(|asks| Reply::Asks(asks.into_iter().map(Arc::unwrap_or_clone).collect())),
+        Ok(Request::List) => {
+            hub.snapshot().map(|now| Reply::Asks(now.asks.into_iter().map(Arc::unwrap_or_clone).collect()))
+        }
         Ok(Request::Answer { id, choice, answer }) => hub.answer(&id, choice, answer).map(Reply::Ended),
         Ok(Request::ShowWindow) if host.show_window() => Ok(Reply::Done),
         Ok(Request::ShowWindow) => Ok(Reply::Refused("`handrail hub` is running in a terminal; stop it first".into())),

@@ -5,6 +5,7 @@
 
 mod asks;
 mod connection;
+mod standing;
 
 use std::fs::{OpenOptions, TryLockError};
 use std::sync::{Arc, mpsc};
@@ -13,7 +14,9 @@ use std::time::Duration;
 use asks::{Asks, Command};
 use handrail_engine::{Answer, Outcome};
 use handrail_hub_wire::{Ask, Choice, socket};
+use handrail_store::standing::Standing;
 use handrail_store::{AtPath, Home, files};
+pub use standing::Change;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -23,6 +26,8 @@ pub enum Error {
     NoSuchAsk(String),
     #[error("several asks start with {0}; give more of the id")]
     AmbiguousId(String),
+    #[error("{0}")]
+    NotAllowed(&'static str),
     #[error("the hub has stopped")]
     Stopped,
     #[error(transparent)]
@@ -31,10 +36,18 @@ pub enum Error {
 
 /// The program that the hub runs in. Its methods are called on the hub's threads, and must not wait for the hub.
 pub trait Host: Send + Sync + 'static {
-    fn asks_changed(&self, asks: &[Arc<Ask>]);
+    fn changed(&self, snapshot: Snapshot);
 
     /// False if this host has no window.
     fn show_window(&self) -> bool;
+}
+
+/// All that the hub holds, at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    /// Oldest first.
+    pub asks: Vec<Arc<Ask>>,
+    pub standing: Standing,
 }
 
 #[derive(Clone)]
@@ -74,9 +87,12 @@ impl Hub {
         Ok(hub)
     }
 
-    /// Oldest first.
-    pub fn asks(&self) -> Result<Vec<Arc<Ask>>, Error> {
-        self.call(Command::List)
+    pub fn snapshot(&self) -> Result<Snapshot, Error> {
+        self.call(Command::Snapshot)
+    }
+
+    pub fn change(&self, change: Change, answer: Answer) -> Result<(), Error> {
+        self.call(|reply| Command::Change { change, answer, reply })?
     }
 
     pub fn answer(&self, id: &str, choice: Choice, answer: Answer) -> Result<Outcome, Error> {

@@ -8,7 +8,8 @@ mod home;
 pub mod journal;
 pub mod maps;
 pub mod retries;
+pub mod standing;
 
 pub use error::{AtPath, Error, Result};
 pub use home::Home;
-pub use jiff::Timestamp;
+pub use jiff::{SignedDuration, Timestamp};

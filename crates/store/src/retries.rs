@@ -1,8 +1,9 @@
-//! Late approvals. Each lets one identical retry through, for a short time.
+//! Late approvals, and stops that a person has lifted. Each lets one identical retry through, for a short time.
 
 use std::fs;
 use std::path::PathBuf;
 
+use handrail_engine::Verdict;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -31,23 +32,24 @@ fn dir(home: &Home) -> PathBuf {
     home.state().join("retries")
 }
 
-/// The digest comes over the hub's socket, so only its hex digits name the file.
-fn path(home: &Home, digest: &str) -> PathBuf {
-    dir(home).join(format!("{}.json", digest.replace(|c: char| !c.is_ascii_hexdigit(), "")))
+/// The verdict is part of the name, so that the answer to an ask never lifts a stop.
+fn path(home: &Home, digest: &str, verdict: Verdict) -> PathBuf {
+    // The digest comes over the hub's socket, so only its hex digits count.
+    dir(home).join(format!("{}-{}.json", verdict.name(), digest.replace(|c: char| !c.is_ascii_hexdigit(), "")))
 }
 
-pub fn grant(home: &Home, digest: &str, check: &str, now: Timestamp) -> Result<()> {
-    let path = path(home, digest);
+pub fn grant(home: &Home, digest: &str, verdict: Verdict, check: &str, now: Timestamp) -> Result<()> {
+    let path = path(home, digest, verdict);
     let pass = Pass { format: FORMAT, check: check.to_owned(), granted: now };
     let bytes = serde_json::to_vec(&pass).map_err(std::io::Error::from).at("write", &path)?;
     files::replace_private(&path, &bytes, Durability::Synced)
 }
 
 /// Uses up the pass for this action, and gives the check that it was granted for.
-pub fn take(home: &Home, digest: &str, now: Timestamp) -> Option<String> {
+pub fn take(home: &Home, digest: &str, verdict: Verdict, now: Timestamp) -> Option<String> {
     // Of any number of processes that rename the same file, exactly one succeeds.
     let claimed = dir(home).join(format!("{}.used", journal::new_check_id()));
-    fs::rename(path(home, digest), &claimed).ok()?;
+    fs::rename(path(home, digest, verdict), &claimed).ok()?;
     let bytes = fs::read(&claimed);
     let _ = fs::remove_file(&claimed);
     files::sync_dir(&dir(home)).ok()?;
@@ -65,11 +67,12 @@ mod tests {
         let home = Home::new(dir.path().join("home"), dir.path().into());
         let now = Timestamp::now();
         for (seconds_later, works) in [(0, true), (600, true), (601, false), (-1, false)] {
-            grant(&home, "abc", "check", now).unwrap();
+            grant(&home, "abc", Verdict::Ask, "check", now).unwrap();
             let then = now + SignedDuration::from_secs(seconds_later);
-            assert_eq!(take(&home, "abd", then), None);
-            assert_eq!(take(&home, "abc", then).is_some(), works, "after {seconds_later} s");
-            assert_eq!(take(&home, "abc", now), None);
+            assert_eq!(take(&home, "abc", Verdict::Stop, then), None);
+            assert_eq!(take(&home, "abd", Verdict::Ask, then), None);
+            assert_eq!(take(&home, "abc", Verdict::Ask, then).is_some(), works, "after {seconds_later} s");
+            assert_eq!(take(&home, "abc", Verdict::Ask, now), None);
         }
     }
 
@@ -77,9 +80,10 @@ mod tests {
     fn of_many_racing_retries_one_passes() {
         let dir = tempfile::tempdir().unwrap();
         let home = Home::new(dir.path().join("home"), dir.path().into());
-        grant(&home, "abc", "check", Timestamp::now()).unwrap();
+        grant(&home, "abc", Verdict::Ask, "check", Timestamp::now()).unwrap();
         let passed = std::thread::scope(|scope| {
-            let racers: Vec<_> = (0..16).map(|_| scope.spawn(|| take(&home, "abc", Timestamp::now()))).collect();
+            let racers: Vec<_> =
+                (0..16).map(|_| scope.spawn(|| take(&home, "abc", Verdict::Ask, Timestamp::now()))).collect();
             racers.into_iter().filter_map(|racer| racer.join().unwrap()).count()
         });
         assert_eq!(passed, 1);

@@ -41,7 +41,8 @@ pub trait Run {
 impl Run for Command {
     fn run(&mut self) -> Result<()> {
         let program = Path::new(self.get_program()).file_name().unwrap_or_default();
-        let words: Vec<_> = std::iter::once(program).chain(self.get_args()).map(|word| word.to_string_lossy()).collect();
+        let words: Vec<_> =
+            std::iter::once(program).chain(self.get_args()).map(|word| word.to_string_lossy()).collect();
         let line = words.join(" ");
         eprintln!("$ {line}");
         let status = self.status().with_context(|| format!("cannot run `{line}`"))?;

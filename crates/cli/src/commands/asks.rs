@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::{Result, bail};
 use handrail_engine::{Outcome, Verdict, message, redact, text};
-use handrail_hub::{Host, Hub};
+use handrail_hub::{Host, Hub, Snapshot};
 use handrail_hub_wire::{Ask, AskState, Choice, Reply, Request};
 use handrail_store::{Home, Timestamp};
 
@@ -86,8 +86,8 @@ pub fn answer(home: &Home, id: String, choice: Choice, reason: Option<String>) -
 struct Console(mpsc::Sender<Vec<Arc<Ask>>>);
 
 impl Host for Console {
-    fn asks_changed(&self, asks: &[Arc<Ask>]) {
-        let _ = self.0.send(asks.to_vec());
+    fn changed(&self, snapshot: Snapshot) {
+        let _ = self.0.send(snapshot.asks);
     }
 
     fn show_window(&self) -> bool {

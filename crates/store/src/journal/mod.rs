@@ -9,7 +9,7 @@ mod record;
 mod verify;
 mod write;
 
-pub use read::{Check, checks_newest_first, records_newest_first};
+pub use read::{Check, checks_newest_first, numbered_file, numbered_files, records_newest_first};
 pub use record::{Event, Record, new_check_id};
 pub use verify::{Report, verify};
 pub use write::Journal;

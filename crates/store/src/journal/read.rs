@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::path::PathBuf;
 
 use handrail_engine::{Action, Decision, Outcome};
 use jiff::Timestamp;
@@ -13,12 +14,16 @@ use crate::{AtPath, Home, Result, files};
 
 /// A checked action with all that happened to it afterwards.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Check {
     pub id: String,
+    #[cfg_attr(feature = "ts", ts(type = "string"))]
     pub time: Timestamp,
     pub agent: String,
     pub project: String,
     pub action: Action,
+    #[serde(skip)]
+    pub digest: Option<String>,
     #[serde(flatten)]
     pub decision: Decision,
     /// Oldest first.
@@ -27,14 +32,18 @@ pub struct Check {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct TimedOutcome {
+    #[cfg_attr(feature = "ts", ts(type = "string"))]
     pub time: Timestamp,
     #[serde(flatten)]
     pub outcome: Outcome,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Override {
+    #[cfg_attr(feature = "ts", ts(type = "string"))]
     pub time: Timestamp,
     pub rule: String,
     pub reason: String,
@@ -60,32 +69,43 @@ pub fn records_newest_first(home: &Home) -> Result<impl Iterator<Item = Result<R
 }
 
 pub fn checks_newest_first(home: &Home) -> Result<impl Iterator<Item = Result<Check>> + use<>> {
-    let mut later = HashMap::<String, (Vec<TimedOutcome>, Vec<Override>)>::new();
-    Ok(records_newest_first(home)?.filter_map(move |record| {
-        let Record { time, event, .. } = match record {
-            Ok(record) => record,
-            Err(error) => return Some(Err(error)),
-        };
-        match event {
-            Event::Check { id, agent, project, action, decision } => {
-                let (outcomes, overrides) = later.remove(&id).unwrap_or_default();
-                return Some(Ok(Check {
-                    id,
-                    time,
-                    agent,
-                    project,
-                    action: *action,
-                    decision: *decision,
-                    outcomes,
-                    overrides,
-                }));
+    let mut later = HashMap::<String, Vec<Record>>::new();
+    Ok(records_newest_first(home)?.filter_map(move |record| match record {
+        Ok(record) => {
+            let id = record.event.check_id()?.to_owned();
+            if matches!(record.event, Event::Check { .. }) {
+                return Check::assemble(record, later.remove(&id).unwrap_or_default().into_iter().rev()).map(Ok);
             }
-            Event::Outcome { id, outcome } => later.entry(id).or_default().0.insert(0, TimedOutcome { time, outcome }),
-            Event::Override { id, rule, reason } => {
-                later.entry(id).or_default().1.insert(0, Override { time, rule, reason })
-            }
-            Event::Pruned { .. } | Event::Unknown => {}
+            later.entry(id).or_default().push(record);
+            None
         }
-        None
+        Err(error) => Some(Err(error)),
     }))
+}
+
+impl Check {
+    /// From a check's record and the records about it that came `later`, oldest first.
+    pub fn assemble(record: Record, later: impl IntoIterator<Item = Record>) -> Option<Self> {
+        let Event::Check { id, agent, project, action, digest, decision } = record.event else { return None };
+        let (mut outcomes, mut overrides) = (Vec::new(), Vec::new());
+        for Record { time, event, .. } in later {
+            match event {
+                Event::Outcome { outcome, .. } => outcomes.push(TimedOutcome { time, outcome }),
+                Event::Override { rule, reason, .. } => overrides.push(Override { time, rule, reason }),
+                _ => {}
+            }
+        }
+        let (action, decision) = (*action, *decision);
+        Some(Self { id, time: record.time, agent, project, action, digest, decision, outcomes, overrides })
+    }
+}
+
+/// The journal's files, oldest first.
+pub fn numbered_files(home: &Home) -> Result<Vec<(u64, PathBuf)>> {
+    let dir = home.journal();
+    Ok(chain::file_numbers(&dir)?.into_iter().map(|number| (number, chain::file_path(&dir, number))).collect())
+}
+
+pub fn numbered_file(home: &Home, number: u64) -> PathBuf {
+    chain::file_path(&home.journal(), number)
 }

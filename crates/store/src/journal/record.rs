@@ -29,6 +29,9 @@ pub enum Event {
         agent: String,
         project: String,
         action: Box<Action>,
+        /// Kept for a stop that a person may lift for one retry.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        digest: Option<String>,
         #[serde(flatten)]
         decision: Box<Decision>,
     },
@@ -40,6 +43,8 @@ pub enum Event {
     },
     /// Someone's report that a rule judged the check `id` wrongly.
     Override { id: String, rule: String, reason: String },
+    /// A person changed what stands: a pause, a grant, being away.
+    Standing { by: String, change: String },
     /// Retention removed every record up to this one.
     Pruned { through: u64, through_hash: String },
     /// Written by a later version.
@@ -48,6 +53,14 @@ pub enum Event {
 }
 
 impl Event {
+    /// The check that this is, or is about.
+    pub fn check_id(&self) -> Option<&str> {
+        match self {
+            Self::Check { id, .. } | Self::Outcome { id, .. } | Self::Override { id, .. } => Some(id),
+            Self::Standing { .. } | Self::Pruned { .. } | Self::Unknown => None,
+        }
+    }
+
     /// The event as it is stored: secrets redacted, and long texts cut.
     pub(super) fn to_stored(&self) -> serde_json::Result<Value> {
         let mut stored = serde_json::to_value(self)?;

@@ -10,7 +10,7 @@ use crate::Home;
 
 fn check(operation: Operation) -> Event {
     let (action, decision) = (Box::new(Action { operation, cwd: None }), Box::<Decision>::default());
-    Event::Check { id: new_check_id(), agent: "test".into(), project: "/p".into(), action, decision }
+    Event::Check { id: new_check_id(), agent: "test".into(), project: "/p".into(), action, digest: None, decision }
 }
 
 fn shell(command: &str) -> Event {
@@ -93,6 +93,16 @@ fn retention_is_not_mistaken_for_removal() {
 
     fs::remove_file(file_path(&home.journal(), 3)).unwrap();
     assert_eq!(faults(&home), "at the start: records 1 to 3 are missing");
+}
+
+#[test]
+fn a_quiet_journal_is_pruned_too() {
+    let (_dir, home, journal) = filled(2, u64::MAX);
+    let long_ago = SystemTime::now() - Duration::from_secs(91 * 24 * 60 * 60);
+    fs::File::open(file_path(&home.journal(), 1)).unwrap().set_modified(long_ago).unwrap();
+    journal.apply_retention().unwrap();
+    assert_eq!(checks_newest_first(&home).unwrap().count(), 0);
+    assert_eq!(faults(&home), "");
 }
 
 #[test]

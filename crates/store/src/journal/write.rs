@@ -3,7 +3,7 @@
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -15,6 +15,7 @@ use crate::config::Config;
 use crate::files::{self, Durability};
 use crate::{AtPath, Home, Result};
 
+const DAY_SECONDS: u64 = 24 * 60 * 60;
 const MAX_FILE_BYTES: u64 = 8 << 20;
 /// A writer that was suspended while it held the lock must not make a hook time out, which would let the call run.
 const LOCK_WAIT: Duration = Duration::from_secs(5);
@@ -48,6 +49,16 @@ impl Journal {
             Event::Check { .. } => Durability::Unsynced,
             _ => Durability::Synced,
         };
+        self.at_end(|file, head| self.write_record(file, head, &stored, durability))
+    }
+
+    /// Removes what is past retention now. Otherwise that happens whenever a new file is started.
+    pub fn apply_retention(&self) -> Result<()> {
+        self.at_end(|file, head| self.prune(file, head))
+    }
+
+    /// Runs `write` with the lock held and the newest file open.
+    fn at_end(&self, write: impl FnOnce(&File, &mut Head) -> Result<()>) -> Result<()> {
         let head_path = Head::path(&self.dir);
         let head_file = files::open_private(&head_path, OpenOptions::new().read(true).write(true))?;
         lock(&head_file).at("lock", &head_path)?;
@@ -55,15 +66,18 @@ impl Journal {
             Some(head) => head,
             None => self.find_head()?,
         };
-        let mut file = self.open_end(&mut head)?;
-        if head.length >= self.max_file_bytes {
+        let (mut file, last_written) = self.open_end(&mut head)?;
+        // A file holds at most one day, so that retention is exact to a day however little is written.
+        let day =
+            |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).map(|age| age.as_secs() / DAY_SECONDS).ok();
+        if head.length >= self.max_file_bytes || (head.length > 0 && day(last_written) < day(SystemTime::now())) {
             (head.file, head.length) = (head.file + 1, 0);
             // First, so that a crash cannot leave records in a file that the next writer does not look at.
             head.write(&head_file).at("write", &head_path)?;
-            file = self.open_end(&mut head)?;
+            file = self.open_end(&mut head)?.0;
             self.prune(&file, &mut head)?;
         }
-        self.write_record(&file, &mut head, &stored, durability)?;
+        write(&file, &mut head)?;
         head.write(&head_file).at("write", &head_path)
     }
 
@@ -94,12 +108,14 @@ impl Journal {
         Ok(head)
     }
 
-    /// Opens the newest file, and catches up with a writer that died half-way.
-    fn open_end(&self, head: &mut Head) -> Result<File> {
+    /// The newest file and when it was last written, after catching up with a writer that died half-way.
+    fn open_end(&self, head: &mut Head) -> Result<(File, SystemTime)> {
         let path = chain::file_path(&self.dir, head.file);
         let mut file = files::open_private(&path, OpenOptions::new().append(true))?;
-        if file.metadata().at("read", &path)?.len() == head.length {
-            return Ok(file);
+        let found = file.metadata().at("read", &path)?;
+        let last_written = found.modified().at("read", &path)?;
+        if found.len() == head.length {
+            return Ok((file, last_written));
         }
         let bytes = fs::read(&path).at("read", &path)?;
         let whole_lines = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
@@ -118,14 +134,14 @@ impl Journal {
             (head.seq, head.hash) = (link.seq, link.hash);
         }
         head.length = file.metadata().at("read", &path)?.len();
-        Ok(file)
+        Ok((file, last_written))
     }
 
     /// Removes the files that are past retention, after recording where the chain will then start.
     fn prune(&self, file: &File, head: &mut Head) -> Result<()> {
         // With settings that cannot be read, nothing is removed.
         let keep_days = Config::load(&self.home).map_or(0, |config| config.keep_days);
-        let keep = Duration::from_secs(keep_days.saturating_mul(24 * 60 * 60));
+        let keep = Duration::from_secs(keep_days.saturating_mul(DAY_SECONDS));
         let age = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok()?.elapsed().ok();
         let expired: Vec<_> = (chain::file_numbers(&self.dir)?.into_iter())
             .filter(|number| keep_days > 0 && *number < head.file)

@@ -1,0 +1,102 @@
+//! The changes that a person can make to what stands. None of them can be asked for over the socket.
+
+use handrail_hub_wire::Question;
+use handrail_store::standing::{Grant, Span, Standing};
+use handrail_store::{SignedDuration, Timestamp, journal};
+
+use crate::Error;
+
+#[derive(Clone, Debug, serde::Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "StandingChange"))]
+#[serde(tag = "change", rename_all = "snake_case")]
+pub enum Change {
+    /// Approves an ask, and its rules in its project for some minutes, or always.
+    Grant {
+        ask: String,
+        minutes: Option<u16>,
+    },
+    Revoke {
+        grant: String,
+    },
+    Pause {
+        minutes: u16,
+    },
+    Resume,
+    Away {
+        away: bool,
+    },
+    /// Declines the offer to soften a rule, given as `map/rule`.
+    KeepAsking {
+        rule: String,
+    },
+}
+
+impl Change {
+    pub(crate) fn loosens(&self) -> bool {
+        matches!(self, Self::Grant { .. } | Self::Pause { .. })
+    }
+
+    /// Gives the words for the journal.
+    pub(crate) fn apply(
+        &self,
+        standing: &mut Standing,
+        by: &str,
+        find_ask: impl Fn(&str) -> Result<Question, Error>,
+    ) -> Result<String, Error> {
+        Ok(match self {
+            Self::Grant { ask, minutes } => grant(standing, &find_ask(ask)?, by, *minutes)?,
+            Self::Revoke { grant } => {
+                standing.grants.retain(|standing| standing.id != *grant);
+                format!("revoked grant {grant}")
+            }
+            Self::Pause { minutes } => {
+                standing.pause = Some(starting_now(Some(*minutes)));
+                format!("paused for {minutes} minutes")
+            }
+            Self::Resume => {
+                standing.pause = None;
+                "resumed".into()
+            }
+            Self::Away { away } => {
+                standing.away = *away;
+                if *away { "went away" } else { "came back" }.into()
+            }
+            Self::KeepAsking { rule } => {
+                standing.keep_asking.push(rule.clone());
+                format!("chose to keep asking for {rule}")
+            }
+        })
+    }
+}
+
+fn grant(standing: &mut Standing, question: &Question, by: &str, minutes: Option<u16>) -> Result<String, Error> {
+    if !question.can_be_granted || !question.asking().all(|finding| finding.can_be_granted()) {
+        return Err(Error::NotAllowed("this ask can only be approved once"));
+    }
+    let mut granted = Vec::new();
+    for finding in question.asking() {
+        if standing.grants_for([finding], &question.project).is_some() {
+            continue;
+        }
+        let id = journal::new_check_id();
+        granted.push(format!("{} (grant {id})", finding.key()));
+        standing.grants.push(Grant {
+            id,
+            source: finding.source,
+            map: finding.map.clone(),
+            rule: finding.rule.clone(),
+            text: finding.text.clone(),
+            project: question.project.clone(),
+            by: by.to_owned(),
+            span: starting_now(minutes),
+        });
+    }
+    let how_long = minutes.map_or_else(|| "always".to_owned(), |minutes| format!("for {minutes} minutes"));
+    Ok(format!("granted {} in {} {how_long}", granted.join(", "), question.project))
+}
+
+fn starting_now(minutes: Option<u16>) -> Span {
+    let from = Timestamp::now();
+    let after = |minutes: u16| from.checked_add(SignedDuration::from_mins(minutes.into())).unwrap_or(from);
+    Span { from, until: minutes.map(after) }
+}

@@ -1,0 +1,135 @@
+//! What a person has decided ahead of time: grants, a pause, being away.
+//!
+//! Only the hub writes this. A check reads it only when a rule is broken, so it costs ordinary work nothing.
+
+use std::path::PathBuf;
+
+use handrail_engine::Finding;
+use handrail_engine::map::Source;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::files::{self, Durability};
+use crate::{AtPath, Home, Result};
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Standing {
+    format: u32,
+    pub grants: Vec<Grant>,
+    pub pause: Option<Span>,
+    /// Asks are refused at once, and kept for later.
+    pub away: bool,
+    /// Rules, as `map/rule`, that the person does not want to be offered to soften.
+    pub keep_asking: Vec<String>,
+}
+
+/// Approves one rule in one project, without asking.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Grant {
+    pub id: String,
+    pub source: Source,
+    pub map: String,
+    pub rule: String,
+    pub text: String,
+    pub project: String,
+    pub by: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Span {
+    #[cfg_attr(feature = "ts", ts(type = "string"))]
+    pub from: Timestamp,
+    /// `None` for always.
+    #[cfg_attr(feature = "ts", ts(type = "string | null"))]
+    pub until: Option<Timestamp>,
+}
+
+impl Span {
+    /// A clock that was put back must not make it last longer.
+    pub fn includes(&self, now: Timestamp) -> bool {
+        self.until.is_none_or(|until| (self.from..until).contains(&now))
+    }
+}
+
+impl Default for Standing {
+    fn default() -> Self {
+        Self { format: FORMAT, grants: Vec::new(), pause: None, away: false, keep_asking: Vec::new() }
+    }
+}
+
+impl Standing {
+    fn path(home: &Home) -> PathBuf {
+        home.state().join("standing.json")
+    }
+
+    /// Without whatever has run out by `now`.
+    pub fn load(home: &Home, now: Timestamp) -> Result<Self> {
+        let path = Self::path(home);
+        let Some(bytes) = files::if_present(std::fs::read(&path)).at("read", &path)? else {
+            return Ok(Self::default());
+        };
+        let mut standing: Self = serde_json::from_slice(&bytes).map_err(std::io::Error::from).at("read", &path)?;
+        if standing.format != FORMAT {
+            return Err(std::io::Error::other("a later version of Handrail wrote it")).at("read", &path);
+        }
+        standing.drop_expired(now);
+        Ok(standing)
+    }
+
+    /// True if anything had run out.
+    pub fn drop_expired(&mut self, now: Timestamp) -> bool {
+        let expired_grants = self.grants.extract_if(.., |grant| !grant.span.includes(now)).count();
+        self.pause.take_if(|pause| !pause.includes(now)).is_some() || expired_grants > 0
+    }
+
+    pub fn save(&self, home: &Home) -> Result<()> {
+        let path = Self::path(home);
+        let bytes = serde_json::to_vec_pretty(self).map_err(std::io::Error::from).at("write", &path)?;
+        files::replace_private(&path, &bytes, Durability::Synced)
+    }
+
+    /// The grants that answer these findings, if there is one for each.
+    pub fn grants_for<'a>(
+        &self,
+        findings: impl IntoIterator<Item = &'a Finding>,
+        project: &str,
+    ) -> Option<Vec<String>> {
+        let grant_for = |finding: &Finding| {
+            let fits = |grant: &&Grant| {
+                (grant.source, &grant.map, &grant.rule) == (finding.source, &finding.map, &finding.rule)
+                    && grant.project == project
+            };
+            self.grants.iter().find(fits).filter(|_| finding.can_be_granted()).map(|grant| grant.id.clone())
+        };
+        findings.into_iter().map(grant_for).collect::<Option<Vec<_>>>().filter(|grants| !grants.is_empty())
+    }
+
+    /// When the next grant or pause runs out.
+    pub fn next_change(&self) -> Option<Timestamp> {
+        self.grants.iter().map(|grant| grant.span).chain(self.pause).filter_map(|span| span.until).min()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::SignedDuration;
+
+    use super::*;
+
+    #[test]
+    fn a_pause_ends_on_time_and_when_the_clock_is_put_back() {
+        let dir = tempfile::tempdir().unwrap();
+        let home = Home::new(dir.path().join("home"), dir.path().into());
+        let from = Timestamp::now();
+        let after = |seconds| from + SignedDuration::from_secs(seconds);
+        Standing { pause: Some(Span { from, until: Some(after(900)) }), ..Standing::default() }.save(&home).unwrap();
+        let is_paused = |seconds| Standing::load(&home, after(seconds)).unwrap().pause.is_some();
+        assert_eq!([-1, 0, 899, 900].map(is_paused), [false, true, true, false]);
+    }
+}
