@@ -28,7 +28,7 @@ const SCHEMA: &str = "
     CREATE INDEX sequels_by_id ON sequels (id);
     CREATE TABLE hours (hour INTEGER, kind INTEGER, count INTEGER, PRIMARY KEY (hour, kind)) WITHOUT ROWID;
     CREATE TABLE streaks (rule TEXT PRIMARY KEY, approvals INTEGER);
-    CREATE VIRTUAL TABLE words USING fts5 (words, content = '', contentless_delete = 1, detail = none, prefix = '1 2 3');
+    CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1, detail = none, prefix = '1 2 3');
 ";
 
 #[derive(Debug, thiserror::Error)]

@@ -109,7 +109,7 @@ fn add(db: &Connection, kinds: &mut Kinds, record: &Record, (file, offset, lengt
     db.prepare_cached("INSERT INTO checks VALUES (NULL, ?, ?, ?, ?, ?, ?)")?
         .execute(params![id, hour, kind, file, offset, length])?;
     let words = format!("{filter_words} {} {}", rules.join(" "), text::clip(&action.operation.headline(), 2000));
-    db.prepare_cached("INSERT INTO words (rowid, words) VALUES (?, ?)")?
+    db.prepare_cached("INSERT INTO words (rowid, text) VALUES (?, ?)")?
         .execute(params![db.last_insert_rowid(), words])?;
     db.prepare_cached("INSERT INTO hours VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1")?
         .execute([hour, *kind])?;
