@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use handrail_engine::Verdict;
+use handrail_engine::{Answer, Outcome, Verdict};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, Durability};
+use crate::journal::{Event, Journal};
 use crate::{AtPath, Home, Result, journal};
 
 pub const VALID_FOR: SignedDuration = SignedDuration::from_mins(10);
@@ -43,6 +44,12 @@ pub fn grant(home: &Home, digest: &str, verdict: Verdict, check: &str, now: Time
     let pass = Pass { format: FORMAT, check: check.to_owned(), granted: now };
     let bytes = serde_json::to_vec(&pass).map_err(std::io::Error::from).at("write", &path)?;
     files::replace_private(&path, &bytes, Durability::Synced)
+}
+
+/// Lets one retry of a stopped action through, and journals who allowed it.
+pub fn lift_stop(home: &Home, check: &str, digest: &str, answer: Answer) -> Result<()> {
+    Journal::new(home).append(&Event::Outcome { id: check.to_owned(), outcome: Outcome::ApprovedLate(answer) })?;
+    grant(home, digest, Verdict::Stop, check, Timestamp::now())
 }
 
 /// Uses up the pass for this action, and gives the check that it was granted for.
