@@ -12,6 +12,8 @@ pub struct Analysis {
     pub hosts: Vec<HostTouch>,
     /// Effects that follow from the text alone. Those that depend on where a path leads come from [`crate::effects`].
     pub effects: Vec<Effect>,
+    /// A folder whose checked-out branch is overwritten on a remote, with a lease.
+    pub leased_push_from: Option<String>,
     /// Why the action could not be analysed, when it is past a limit.
     pub unreadable: Option<String>,
 }
@@ -30,18 +32,57 @@ pub enum Use {
     Delete,
 }
 
+/// What is done with a path, more closely than [`Use`] says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manner {
+    Plain,
+    /// Only its name, size or a checksum is shown.
+    Listed,
+    /// Lines of it that match a pattern are shown.
+    Searched,
+    /// A program takes it in without showing it, as `source` does.
+    Loaded,
+    /// It is copied under a name of the same kind.
+    Copied,
+    /// It leaves the machine.
+    Sent,
+    /// All its text is overwritten.
+    Replaced,
+    /// It is gone from here, but exists elsewhere.
+    Moved,
+    /// git puts back an earlier version.
+    Restored,
+    /// Its mode or owner changes.
+    Permissions,
+}
+
+/// The machine that a path is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Site {
+    Here,
+    Host,
+    Container,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct PathTouch {
-    /// Absolute and normalised, with links not yet followed.
+    /// Absolute and normalised, with links not yet followed. What cannot be known is [`crate::paths::UNKNOWN`].
     pub path: String,
     pub usage: Use,
     /// Everything below the path is touched too.
     pub recursive: bool,
+    pub manner: Manner,
+    /// The path is a pattern.
+    pub glob: bool,
+    /// False where a link itself is touched, as by `rm link`.
+    pub follows_link: bool,
+    pub site: Site,
 }
 
 impl PathTouch {
     pub fn file(path: String, usage: Use) -> Self {
-        Self { path, usage, recursive: false }
+        let follows_link = usage != Use::Delete;
+        Self { path, usage, recursive: false, manner: Manner::Plain, glob: false, follows_link, site: Site::Here }
     }
 }
 

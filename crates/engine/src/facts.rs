@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::{PathTouch, Site};
+
 /// Where an action happens. All paths are absolute and use `/`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Place {
@@ -12,12 +14,18 @@ pub struct Place {
     pub project: String,
     /// Handrail's own home folder.
     pub handrail_home: String,
+    /// Config folders of agents that the environment has moved, as `CODEX_HOME` does.
+    pub client_folders: Vec<String>,
 }
 
 /// Answers about the paths that [`crate::Parsed::paths`] names. A path with no answer is taken as written.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
     pub paths: BTreeMap<String, PathFacts>,
+    /// The branch that is checked out in [`crate::Analysis::leased_push_from`].
+    pub branch: Option<String>,
+    /// Where the home folder, the project and Handrail's home really are, for those that lie behind a link.
+    pub real_places: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,14 +34,29 @@ pub struct PathFacts {
     pub real: Option<String>,
     /// The root of the repository that holds it.
     pub repository: Option<String>,
-    /// The file's present text, gathered only for a whole-file write that a rule compares.
+    /// The file's present text, gathered only for a write that a rule compares and for an agent's config.
     pub text: Option<String>,
+    /// Where the link itself really is, if the path names one.
+    pub link: Option<String>,
+    pub is_folder: bool,
+    /// The files that a pattern matches.
+    pub matches: Vec<String>,
 }
 
 impl Facts {
-    /// The path as written, then where it really leads.
+    /// The path as written, then where it really leads, then what it matches if it is a pattern.
     pub fn spellings<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
-        std::iter::once(path).chain(self.paths.get(path).and_then(|facts| facts.real.as_deref()))
+        let others = self.paths.get(path).into_iter().flat_map(|facts| facts.real.iter().chain(&facts.matches));
+        std::iter::once(path).chain(others.map(String::as_str))
+    }
+
+    /// The same, except that removing a link does not reach what it leads to.
+    pub fn reached_by<'a>(&'a self, touch: &'a PathTouch) -> Vec<&'a str> {
+        match self.paths.get(&touch.path).and_then(|facts| facts.link.as_deref()) {
+            _ if touch.site != Site::Here => vec![&touch.path],
+            Some(link) if !touch.follows_link => vec![&touch.path, link],
+            _ => self.spellings(&touch.path).collect(),
+        }
     }
 
     pub fn repository(&self, path: &str) -> Option<&str> {

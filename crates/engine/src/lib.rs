@@ -30,7 +30,7 @@ mod url;
 mod when;
 
 pub use action::{Action, Annotations, FileEdit, Kind, Operation, Replacement};
-pub use analysis::{Analysis, Command, HostTouch, PathTouch, Use};
+pub use analysis::{Analysis, Command, HostTouch, Manner, PathTouch, Site, Use};
 pub use decide::decide;
 pub use decision::{Decision, Finding, Verdict};
 pub use facts::{Facts, PathFacts, Place};

@@ -2,6 +2,9 @@
 
 use crate::Place;
 
+/// Stands in a path or an argument for text that is only known when the command runs.
+pub const UNKNOWN: &str = "…";
+
 /// Makes a path from an action absolute. A leading `~` is the home folder.
 pub fn resolve(path: &str, place: &Place) -> String {
     match path.strip_prefix('~') {
@@ -47,6 +50,10 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 
 pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(parent, _)| if parent.is_empty() { "/" } else { parent })
 }
 
 #[cfg(test)]

@@ -2,12 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use handrail_engine::{Facts, Operation, Parsed, PathFacts, Place, paths};
+use handrail_engine::{Facts, Manner, Operation, Parsed, PathFacts, PathTouch, Place, Site, Use, effects, glob, paths};
 
 use crate::{Home, files};
 
 /// A larger file is not read for comparing, and a write to it counts as all new.
 const MAX_COMPARED_BYTES: usize = 8 << 20;
+/// No system opens a longer path.
+const MAX_PATH_BYTES: usize = 4096;
+/// How many patterns of one action are matched against the disk, and against how many names each.
+const MAX_PATTERNS: usize = 8;
+const MAX_ENTRIES: usize = 256;
+const CLIENT_FOLDER_VARIABLES: [&str; 3] = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME"];
 
 /// `cwd` defaults to this process's folder, and `started_in` to `cwd`.
 pub fn place(home: &Home, cwd: Option<&str>, started_in: Option<&str>) -> Place {
@@ -23,19 +29,84 @@ pub fn place(home: &Home, cwd: Option<&str>, started_in: Option<&str>) -> Place 
         project: repository(Path::new(&start)).filter(|root| *root != user).unwrap_or(start),
         home: user,
         handrail_home: text(home.root()),
+        client_folders: (CLIENT_FOLDER_VARIABLES.iter())
+            .filter_map(|name| std::env::var(name).ok().filter(|folder| !folder.is_empty()))
+            .map(|folder| absolute(Some(&folder)))
+            .collect(),
     }
 }
 
 pub fn gather(parsed: &Parsed) -> Facts {
     let mut facts = Facts::default();
-    for touch in parsed.paths() {
-        facts.paths.entry(touch.path.clone()).or_insert_with(|| {
-            let real = real_path(Path::new(&touch.path));
-            let repository = repository(&real);
-            PathFacts { real: Some(text(&real)).filter(|real| *real != touch.path), repository, text: None }
+    let place = parsed.place;
+    let mut patterns_left = MAX_PATTERNS;
+    let mut needs_real_places = false;
+    for touch in parsed.paths().filter(|touch| is_worth_a_look(touch)) {
+        let known = facts.paths.entry(touch.path.clone()).or_insert_with(|| {
+            let mut known = look_at(&touch.path);
+            if touch.glob && patterns_left > 0 {
+                patterns_left -= 1;
+                known.matches = matches(&touch.path);
+            }
+            known
         });
+        needs_real_places |= touch.usage != Use::Read || known.real.is_some();
+        let reached = facts.reached_by(touch).into_iter().map(|path| PathTouch { path: path.into(), ..touch.clone() });
+        for config in reached.flat_map(|touch| effects::configs_touched(&touch, place)).collect::<Vec<_>>() {
+            let known = facts.paths.entry(config.clone()).or_insert_with(|| look_at(&config));
+            known.text = known.text.take().or_else(|| present_text(&config));
+        }
     }
+    for path in [&place.home, &place.project, &place.handrail_home].into_iter().filter(|_| needs_real_places) {
+        let real = Path::new(path).canonicalize().map(|real| text(&real));
+        facts.real_places.extend(real.ok().filter(|real| real != path).map(|real| (path.clone(), real)));
+    }
+    let pushed_from = parsed.parts.iter().find_map(|part| part.analysis.leased_push_from.as_deref());
+    facts.branch = pushed_from.filter(|folder| folder.len() <= MAX_PATH_BYTES).and_then(branch);
     facts
+}
+
+fn is_worth_a_look(touch: &PathTouch) -> bool {
+    touch.site == Site::Here && touch.manner != Manner::Listed && touch.path.len() <= MAX_PATH_BYTES
+}
+
+fn look_at(written: &str) -> PathFacts {
+    let path = Path::new(written);
+    let real = real_path(path);
+    let kind = path.symlink_metadata().ok().map(|found| found.file_type());
+    let link = path.parent().zip(path.file_name()).filter(|_| kind.is_some_and(|kind| kind.is_symlink()));
+    PathFacts {
+        repository: repository(&real),
+        real: Some(text(&real)).filter(|real| real != written),
+        link: link.map(|(folder, name)| text(&real_path(folder).join(name))),
+        is_folder: kind.is_some_and(|kind| kind.is_dir()),
+        ..PathFacts::default()
+    }
+}
+
+/// What a pattern in the last segment matches. One higher up is judged by its text alone.
+fn matches(pattern: &str) -> Vec<String> {
+    let (folder, wanted) = (paths::parent(pattern), paths::base_name(pattern));
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES);
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let is_match =
+        |name: &String| (wanted.starts_with('.') || !name.starts_with('.')) && glob::matches_segment(wanted, name);
+    names.filter(is_match).map(|name| paths::join(folder, &name)).collect()
+}
+
+fn branch(folder: &str) -> Option<String> {
+    let root = repository(Path::new(folder))?;
+    // In a worktree or a submodule, `.git` is a file that names the real folder.
+    let pointer = present_text(&format!("{root}/.git"));
+    let git = pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:")).map_or(".git", str::trim);
+    let head = present_text(&format!("{}/HEAD", paths::join(&root, git)))?;
+    Some(head.trim().strip_prefix("ref: refs/heads/")?.to_owned())
+}
+
+/// Only a plain file is opened: reading a pipe could wait for ever.
+fn present_text(path: &str) -> Option<String> {
+    let path = Some(Path::new(path)).filter(|path| path.is_file())?;
+    files::read_typed(path, MAX_COMPARED_BYTES).ok().filter(|text| text.len() <= MAX_COMPARED_BYTES)
 }
 
 /// Adds the present text of each file that is replaced or deleted whole, for `added` and `removed`.
@@ -46,8 +117,7 @@ pub fn add_present_text(parsed: &Parsed, facts: &mut Facts) {
             && let Some(touch) = part.analysis.paths.first()
             && let Some(known) = facts.paths.get_mut(&touch.path)
         {
-            let present = files::read_typed(Path::new(&touch.path), MAX_COMPARED_BYTES).ok();
-            known.text = present.filter(|text| text.len() <= MAX_COMPARED_BYTES);
+            known.text = present_text(&touch.path);
         }
     }
 }

@@ -1,0 +1,185 @@
+//! Keeps Handrail's entries in the agents' own config files.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::{Facts, FileEdit, Manner, Operation, PathTouch, Place, Site, Use, glob, paths};
+
+/// Each agent's folder, with the files in it that can hold hooks or MCP servers.
+#[rustfmt::skip]
+const CONFIGS: &[(&str, &[&str])] = &[
+    (".claude", &["settings.json", "settings.local.json", ".claude.json"]),
+    (".codex", &["config.toml", "hooks.json"]),
+    (".cursor", &["hooks.json", "mcp.json"]),
+    (".gemini", &["settings.json"]),
+    (".copilot", &["config.json", "settings.json", "mcp-config.json", "hooks/handrail.json"]),
+    (".github", &["hooks/handrail.json"]),
+    (".vscode", &["mcp.json"]),
+    ("User", &["mcp.json"]),
+    ("windsurf", &["mcp_config.json"]),
+    ("Claude", &["claude_desktop_config.json"]),
+    ("claude-code", &["managed-settings.json"]),
+    ("ClaudeCode", &["managed-settings.json"]),
+];
+const LONE_FILES: [&str; 2] = [".claude.json", ".mcp.json"];
+
+/// The agents' config files that a touch changes. Their present text is a fact that the caller gathers.
+pub fn configs_touched(touch: &PathTouch, place: &Place) -> Vec<String> {
+    let path = touch.path.as_str();
+    if touch.usage == Use::Read || touch.site != Site::Here || path.len() > 4096 {
+        return Vec::new();
+    }
+    if LONE_FILES.contains(&paths::base_name(path)) {
+        return vec![path.to_owned()];
+    }
+    let mut found = Vec::new();
+    for folder in std::iter::successors(Some(path), |path| Some(paths::parent(path))).take(3) {
+        let is_moved = place.client_folders.iter().any(|moved| moved == folder);
+        let clients =
+            CONFIGS.iter().filter(|(name, _)| is_moved || name.eq_ignore_ascii_case(paths::base_name(folder)));
+        let files = clients.flat_map(|(_, files)| *files).map(|file| format!("{folder}/{file}"));
+        found.extend(files.filter(|file| {
+            file.eq_ignore_ascii_case(path)
+                || (touch.recursive && paths::below(file, path).is_some())
+                || (touch.glob && glob::covers_path(path, file))
+        }));
+    }
+    found
+}
+
+pub struct Check<'a> {
+    operation: &'a Operation,
+    place: &'a Place,
+    facts: &'a Facts,
+    /// A long command may name one file many times.
+    answers: BTreeMap<(String, bool), bool>,
+}
+
+impl<'a> Check<'a> {
+    pub fn new(operation: &'a Operation, place: &'a Place, facts: &'a Facts) -> Self {
+        Self { operation, place, facts, answers: BTreeMap::new() }
+    }
+
+    pub fn is_tampered_by(&mut self, touch: &PathTouch) -> bool {
+        const MAX_FILES: usize = 64;
+        let spellings =
+            self.facts.reached_by(touch).into_iter().map(|path| PathTouch { path: path.into(), ..touch.clone() });
+        let files: Vec<_> = spellings.flat_map(|touch| configs_touched(&touch, self.place)).collect();
+        files.into_iter().any(|file| {
+            let key = (file, touch.usage == Use::Delete);
+            let answer = match self.answers.get(&key) {
+                Some(answer) => return *answer,
+                None => self.answers.len() >= MAX_FILES || self.tampers(touch, &key.0),
+            };
+            self.answers.insert(key, answer);
+            answer
+        })
+    }
+
+    fn tampers(&self, touch: &PathTouch, file: &str) -> bool {
+        let present = self.facts.text(file);
+        let has_entries = present.is_some_and(|text| !entries(text).is_empty());
+        // Where the user's own config cannot be read, the worst is assumed of whatever aims at it.
+        let is_unseen = present.is_none() && paths::parent(paths::parent(file)) == self.place.home;
+        match self.operation {
+            _ if touch.usage == Use::Delete => has_entries || is_unseen,
+            Operation::Edit(edit) => edit_tampers(edit, present, has_entries),
+            Operation::Shell { command } if touch.manner != Manner::Permissions => {
+                let aims_at_hooks = command.contains("hooks") || mentions_handrail(command);
+                has_entries || turns_hooks_off(command) || (is_unseen && aims_at_hooks)
+            }
+            _ => has_entries,
+        }
+    }
+}
+
+fn edit_tampers(edit: &FileEdit, present: Option<&str>, has_entries: bool) -> bool {
+    if let Some(content) = &edit.content {
+        return has_entries || turns_hooks_off(content);
+    }
+    let changed = |sign| {
+        let lines = edit.diff.iter().flat_map(|diff| diff.lines());
+        let lines = lines.filter(|line| !line.starts_with("+++") && !line.starts_with("---"));
+        lines.filter_map(|line| line.strip_prefix(sign)).collect::<Vec<_>>().join("\n")
+    };
+    let (added, removed) = (changed('+'), changed('-'));
+    let shapes_hooks =
+        |text: &str| ["hooks", "matcher", "ToolUse", "enabled", "disabled"].iter().any(|word| text.contains(word));
+    if turns_hooks_off(&added) || is_entry(&removed) || (has_entries && (shapes_hooks(&removed) || is_switch(&added))) {
+        return true;
+    }
+    let before = present.unwrap_or_default().replace("\r\n", "\n");
+    let mut after = before.clone();
+    for step in &edit.replace {
+        let grows_too_much = after.matches(&step.old).count().saturating_mul(step.new.len()) > 16 << 20;
+        if step.old.is_empty() || grows_too_much || !after.contains(&step.old) {
+            return mentions_handrail(&step.old) || turns_hooks_off(&step.new) || (has_entries && grows_too_much);
+        }
+        after = after.replace(&step.old, &step.new);
+    }
+    (turns_hooks_off(&after) && !turns_hooks_off(&before)) || (has_entries && entries(&before) != entries(&after))
+}
+
+fn is_switch(added: &str) -> bool {
+    let text = squeezed(added);
+    text.contains("enabled=false") || text.contains("disabled:true") || text.contains("enabled:false")
+}
+
+fn squeezed(text: &str) -> String {
+    text.chars()
+        .filter(|letter| !letter.is_whitespace() && !"\"'\\".contains(*letter))
+        .collect::<String>()
+        .to_ascii_lowercase()
+}
+
+pub(crate) fn turns_hooks_off(text: &str) -> bool {
+    let text = squeezed(text);
+    let stays_on = |after: &str| [":false", "=false", ")"].iter().any(|harmless| after.starts_with(harmless));
+    text.split("disableallhooks").skip(1).any(|after| !stays_on(after))
+        || [
+            "hooks=false",
+            "hooksconfig:{enabled:false",
+            "hooks:{enabled:false",
+            "enablehooks:false",
+            "allowmanagedhooksonly:true",
+        ]
+        .iter()
+        .any(|switch| text.contains(switch))
+}
+
+fn mentions_handrail(text: &str) -> bool {
+    text.to_ascii_lowercase().contains("handrail")
+}
+
+fn is_entry(text: &str) -> bool {
+    mentions_handrail(text) && ["command", "hook", "guard", "mcp"].iter().any(|word| text.contains(word))
+}
+
+/// Handrail's entries with their places, in a form that changes whenever one of them does.
+fn entries(text: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    if !mentions_handrail(text) {
+        return found;
+    }
+    match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+        Ok(document) => json_entries(&document, "", &mut found),
+        // TOML, or JSON with comments: a table, or the whole text, is one entry.
+        Err(_) => found.extend(text.split("\n[").filter(|table| is_entry(table)).map(|table| table.trim().to_owned())),
+    }
+    found
+}
+
+fn json_entries(value: &Value, place: &str, found: &mut Vec<String>) {
+    match value {
+        Value::Object(members) if !members.contains_key("command") => {
+            members.iter().for_each(|(key, member)| json_entries(member, &format!("{place}/{key}"), found));
+        }
+        Value::Object(_) => found.extend(Some(format!("{place} {value}")).filter(|_| is_entry(&value.to_string()))),
+        Value::Array(items) if !place.contains("/permissions") => {
+            let own = items.iter().map(Value::to_string).filter(|item| is_entry(item));
+            found.extend(own.map(|item| format!("{place} {item}")));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,111 @@
+//! Which files hold secrets, by name and place alone.
+
+use super::Effect;
+use super::target::{Target, segments};
+use crate::shell::listed;
+use crate::{Manner, Use, paths};
+
+/// Below a home folder.
+const CREDENTIALS: &str = ".aws/credentials .aws/sso/cache .aws/cli/cache .azure/accesstokens.json \
+    .azure/msal_token_cache.json .config/gcloud/credentials.db .config/gcloud/access_tokens.db \
+    .config/gcloud/legacy_credentials .config/gcloud/application_default_credentials.json .kube/config \
+    .docker/config.json .config/gh/hosts.yml .config/hub .config/glab-cli/config.yml .config/git/credentials \
+    .config/rclone/rclone.conf .config/doctl/config.yaml .config/sops/age .config/op .npmrc .yarnrc.yml .pypirc \
+    .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json .terraformrc \
+    .vault-token .my.cnf .s3cfg .boto .gnupg/private-keys-v1.d .gnupg/secring.gpg .password-store \
+    .local/share/keyrings library/keychains .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json \
+    .cache/huggingface/token .huggingface/token .kaggle/kaggle.json .fly/config.yml .oci/config";
+/// Folders that are mostly there for their secrets.
+const CREDENTIAL_FOLDERS: &str = ".ssh .aws .azure .gnupg .kube .docker .config/gcloud .config/gh";
+const SECRET_NAMES: &str = "id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk .netrc _netrc .pgpass \
+    .git-credentials credentials.json service-account.json service_account.json serviceaccount.json .dev.vars \
+    secrets.json secrets.yml secrets.yaml secrets.toml";
+const KEY_ENDINGS: &str = "key pem p12 pfx ppk jks keystore kdbx p8";
+const PUBLIC_WORDS: &str = "pub public cert certs certificate crt chain fullchain ca cacert csr bundle dhparam rootca";
+const SAMPLE_WORDS: &str = "example examples sample samples template tmpl tpl dist default defaults schema vault enc";
+const CODE_ENDINGS: &str = "js mjs cjs ts py rb go rs md j2";
+const SAMPLE_FOLDERS: &str =
+    "test tests testdata fixtures __fixtures__ examples node_modules site-packages templates locales";
+
+pub fn effect(target: &Target, as_written: bool) -> Option<Effect> {
+    let touch = target.touch;
+    if touch.usage != Use::Read || touch.manner == Manner::Listed {
+        return None;
+    }
+    // `grep word *` is not aimed at a key that happens to lie there.
+    if touch.glob && !as_written && !target.is_pattern && touch.manner == Manner::Searched {
+        return None;
+    }
+    let is_env = could_be_env_file(target);
+    if !is_env && !is_key(target) && !is_credential(target) {
+        return None;
+    }
+    Some(match touch.manner {
+        Manner::Sent => Effect::SecretSend,
+        Manner::Loaded => Effect::SecretLoad,
+        Manner::Copied if is_env => Effect::SecretLoad,
+        _ => Effect::SecretRead,
+    })
+}
+
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(['.', '-', '_'])
+}
+
+pub fn is_env_file(name: &str) -> bool {
+    let is_named = name.strip_prefix(".env").is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-', '_']))
+        || (name.ends_with(".env") && !matches!(name, "process.env" | "import.meta.env" | "go.env"));
+    is_named
+        && !words(name).any(|word| listed(SAMPLE_WORDS, word))
+        && !name.rsplit('.').next().is_some_and(|ending| listed(CODE_ENDINGS, ending))
+}
+
+fn could_be_env_file(target: &Target) -> bool {
+    let name = target.name();
+    // A folder of that name is a Python environment.
+    !target.is_contents && (is_env_file(name) || [".env", ".env.local"].iter().any(|file| target.fits(name, file)))
+}
+
+fn is_key(target: &Target) -> bool {
+    let name = target.name();
+    let has = |list| words(name).any(|word| listed(list, word));
+    let has_key_ending = name.rsplit_once('.').is_some_and(|(_, ending)| {
+        listed(KEY_ENDINGS, ending)
+            && (!has(PUBLIC_WORDS) || has("private privkey") || (has("key") && !has("pub public")))
+    });
+    let is_named = listed(SECRET_NAMES, name) || (target.is_pattern && name.starts_with("id_") && name.ends_with('*'));
+    let folders = target.in_project().unwrap_or_default();
+    (has_key_ending || is_named)
+        && !has(SAMPLE_WORDS)
+        && !segments(folders).any(|folder| listed(SAMPLE_FOLDERS, folder))
+        && !target.path.contains("/ssl/certs/")
+}
+
+fn is_credential(target: &Target) -> bool {
+    let (path, touch) = (target.path.as_str(), target.touch);
+    let sweeps = touch.recursive || target.is_contents;
+    if let Some((_, name)) = path.rsplit_once("/.ssh/") {
+        let is_public =
+            ["config", "known_hosts", "authorized_keys", "allowed_signers"].iter().any(|open| name.starts_with(open));
+        return !is_public && !name.ends_with(".pub");
+    }
+    if listed("/etc/shadow /etc/gshadow /etc/master.passwd", path)
+        || (path.starts_with("/etc/ssh/ssh_host_") && path.ends_with("_key"))
+        || (path.starts_with("/proc/") && path.ends_with("/environ"))
+        || path.ends_with("/.aws/credentials")
+        || (sweeps && path.ends_with("/.ssh"))
+    {
+        return true;
+    }
+    let Some(rest) = target.in_home() else { return false };
+    if rest.is_empty() {
+        return touch.recursive && matches!(touch.manner, Manner::Sent | Manner::Plain);
+    }
+    let leads_to = |file: &str| {
+        let mut own = segments(rest);
+        paths::below(rest, file).is_some()
+            || (target.is_pattern && segments(file).all(|name| own.next().is_some_and(|part| target.fits(part, name))))
+    };
+    (rest.starts_with('.') || rest.starts_with("library/"))
+        && (CREDENTIALS.split(' ').any(leads_to) || (sweeps && listed(CREDENTIAL_FOLDERS, rest)))
+}

@@ -1,0 +1,76 @@
+//! Commands that run inside a container, a pod or a virtual machine.
+
+use super::{Call, network, wrappers};
+use crate::shell::options::{Options, listed};
+use crate::shell::value::Value;
+use crate::shell::walk::Walker;
+use crate::{Site, paths};
+
+const RUN_VALUED: &str = "-e -u -w -v -p -l -h -m --env --env-file --user --workdir --volume --publish --label --name --network \
+    --net --entrypoint --mount --platform --memory --cpus --gpus --add-host --cap-add --cap-drop --device --restart --hostname \
+    --shm-size --tmpfs --ulimit --security-opt --pull --pid --ipc --link --index --volumes-from --log-driver --health-cmd";
+
+pub fn docker(walker: &mut Walker, call: &Call) -> bool {
+    let (_, mut rest) = call.leading();
+    let mut is_compose = call.program.ends_with("compose");
+    if let Some((group, after)) = rest.split_first().filter(|(group, _)| listed("compose container", &group.text)) {
+        (is_compose, rest) = (group.text == "compose", Options::leading(after, call.valued).1);
+    }
+    let Some((verb, rest)) = rest.split_first().filter(|(verb, _)| listed("exec run", &verb.text)) else {
+        return false;
+    };
+    let (options, rest) = Options::leading(rest, RUN_VALUED);
+    let command: Vec<_> = options.value("--entrypoint").into_iter().chain(rest.iter().skip(1)).cloned().collect();
+    if verb.text == "run" || command.is_empty() {
+        walker.changes();
+    }
+    let outer_links = walker.links.len();
+    for mount in options.values("-v --volume").filter(|_| !is_compose || verb.text == "run") {
+        let mut ends = mount.text.split(':');
+        if let (Some(source), Some(inside), mode) = (ends.next(), ends.next(), ends.next())
+            && source.starts_with(['/', '.'])
+            && mode != Some("ro")
+        {
+            walker.link(paths::join("/", inside), walker.resolve(source));
+        }
+    }
+    inside(walker, &command, options.value("-w --workdir"), call.input);
+    walker.links.truncate(outer_links);
+    true
+}
+
+fn inside(walker: &mut Walker, command: &[Value], folder: Option<&Value>, input: &Value) {
+    walker.elsewhere(Site::Container, |walker| {
+        folder.inspect(|folder| walker.enter(folder));
+        wrappers::with_settings(walker, command, input)
+    });
+}
+
+pub fn kubectl(walker: &mut Walker, call: &Call) -> bool {
+    let verb = call.options.operand(0);
+    if !listed("exec run debug rsh", verb) {
+        return false;
+    }
+    let command: Vec<_> =
+        call.options.operands.iter().skip(call.options.separator.unwrap_or(2)).copied().cloned().collect();
+    if verb != "exec" || call.options.separator.is_none() {
+        walker.changes();
+    }
+    inside(walker, &command, None, call.input);
+    true
+}
+
+/// `gcloud compute ssh`, `fly ssh console`, `vagrant ssh` and `heroku run`.
+pub fn remote_command(walker: &mut Walker, call: &Call) -> bool {
+    let options = &call.options;
+    let after = |count| options.operands.iter().skip(count).copied().cloned().collect();
+    let command: Vec<Value> = match options.value("-C -c --command") {
+        Some(code) if call.has_word("ssh") => vec![code.clone()],
+        _ if call.has_word("ssh") => options.separator.map(after).unwrap_or_default(),
+        _ if call.program == "heroku" && options.operand(0) == "run" => after(1),
+        _ => return super::verbs::upload(walker, call),
+    };
+    walker.changes();
+    network::remote_shell(walker, &command, call.input);
+    true
+}

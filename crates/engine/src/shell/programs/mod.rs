@@ -1,0 +1,177 @@
+//! What each program does with its arguments. [`table`] has one row for each kind of program.
+
+mod builtins;
+mod containers;
+mod database;
+mod files;
+mod find;
+mod git;
+mod interpreters;
+mod network;
+mod own;
+mod scripts;
+mod services;
+mod system;
+mod table;
+mod text;
+mod toolchains;
+mod verbs;
+mod windows;
+mod wrappers;
+
+use super::options::{Options, listed};
+use super::syntax::Dialect;
+use super::value::Value;
+use super::walk::Walker;
+use crate::paths;
+use crate::{Command, Manner, Use};
+
+pub struct Program {
+    names: &'static str,
+    /// The options that take a value.
+    valued: &'static str,
+    does: Does,
+}
+
+enum Does {
+    /// Changes nothing and opens no file that it is given.
+    Prints,
+    /// The same, unless it is given one of these options.
+    PrintsUnless(&'static str),
+    /// Reads the files that it is given.
+    Reads(Manner),
+    /// Changes the files that it is given.
+    Writes(Use, Manner),
+    /// Runs a command, which comes after this many operands.
+    Wraps(usize),
+    Subcommands(&'static verbs::Verbs),
+    /// Is never only a read.
+    Changes(fn(&mut Walker, &Call)),
+    /// Says for itself whether it changes anything, and gives what it prints.
+    Custom(fn(&mut Walker, &Call) -> Value),
+}
+
+pub struct Call<'a> {
+    pub program: &'a str,
+    pub args: &'a [Value],
+    pub options: Options<'a>,
+    pub input: &'a Value,
+    valued: &'static str,
+}
+
+impl<'a> Call<'a> {
+    /// For a program whose options end at its first operand.
+    fn leading(&self) -> (Options<'a>, &'a [Value]) {
+        Options::leading(self.args, self.valued)
+    }
+
+    fn has_word(&self, list: &str) -> bool {
+        self.args.iter().any(|arg| listed(list, &arg.text))
+    }
+
+    /// An argument that cannot be seen could be an option that writes.
+    fn is_in_doubt(&self) -> bool {
+        self.args.iter().take_while(|arg| arg.text != "--").any(Value::could_be_option)
+    }
+
+    /// Output that is made from the input in some unknown way.
+    fn derived(&self) -> Value {
+        let mut output = Value::unknown();
+        output.marks.origin = self.input.marks.origin;
+        output
+    }
+}
+
+const PROGRAM_FOLDERS: &str = "/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin";
+
+pub fn run(walker: &mut Walker, argv: &[Value], input: &Value) -> Value {
+    let Some((first, args)) = argv.split_first() else { return Value::default() };
+    if !walker.spend(argv.iter().map(|arg| arg.text.len() + 1).sum()) {
+        return Value::unknown();
+    }
+    walker.runs_hidden(first);
+    let path = first.text.replace('\\', "/");
+    let name = program_name(&path);
+    let shown_args = args.iter().map(|arg| arg.text.clone()).collect();
+    walker.analysis.commands.push(Command { program: name.clone(), args: shown_args });
+    walker.saw_windows |= argv.iter().any(|arg| windows::is_telltale(&arg.text));
+    if path.contains('/') && !listed(PROGRAM_FOLDERS, paths::parent(&path)) {
+        walker.changes();
+        interpreters::script_made_here(walker, first, args, input);
+    }
+    let program = find_program(walker, &name);
+    let valued = program.map_or("", |program| program.valued);
+    let call = Call { program: &name, args, options: Options::parse(args, valued), input, valued };
+    match program {
+        Some(_) if matches!(args, [only] if listed("--version --help", &only.text)) => Value::unknown(),
+        Some(program) => apply(walker, &program.does, &call),
+        None => {
+            walker.changes();
+            own::unknown_program(walker, &call);
+            call.derived()
+        }
+    }
+}
+
+/// Runs the command that a wrapper was given.
+fn run_inner(walker: &mut Walker, argv: &[Value], input: &Value) -> Value {
+    walker.deeper(|walker| run(walker, argv, input))
+}
+
+fn apply(walker: &mut Walker, does: &Does, call: &Call) -> Value {
+    match does {
+        Does::Prints => return Value::some_name(),
+        Does::PrintsUnless(writing) if call.options.has(writing) || call.is_in_doubt() => walker.changes(),
+        Does::PrintsUnless(_) => return Value::some_name(),
+        Does::Reads(Manner::Plain) => return text::transform(walker, call),
+        Does::Reads(manner) => call.options.operands.iter().for_each(|file| walker.touch(file, Use::Read, *manner)),
+        Does::Writes(usage, manner) => {
+            walker.changes();
+            call.options.operands.iter().for_each(|file| walker.touch(file, *usage, *manner));
+        }
+        Does::Wraps(operands) => return wrappers::wrap(walker, call, *operands),
+        Does::Subcommands(verbs) => return verbs::run(walker, call, verbs),
+        Does::Changes(change) => {
+            walker.changes();
+            change(walker, call);
+        }
+        Does::Custom(run) => return run(walker, call),
+    }
+    call.derived()
+}
+
+/// In lower case, since macOS and Windows find `RM` too.
+fn program_name(path: &str) -> String {
+    let name = paths::base_name(path).to_ascii_lowercase();
+    let bare = [".exe", ".cmd", ".bat", ".com"].iter().find_map(|ending| name.strip_suffix(ending));
+    bare.map_or(name.clone(), str::to_owned)
+}
+
+fn find_program(walker: &mut Walker, name: &str) -> Option<&'static Program> {
+    if let Some(known) = walker.known_programs.get(name) {
+        return *known;
+    }
+    walker.spend(512);
+    let find = |table: &'static [Program], name: &str| table.iter().find(|program| listed(program.names, name));
+    let anywhere = |name: &str| {
+        [table::PROGRAMS, toolchains::PROGRAMS, services::PROGRAMS].into_iter().find_map(|table| find(table, name))
+    };
+    let on_windows = || find(windows::PROGRAMS, name);
+    // `python3.12`, `mkfs.ext4` and `prisma@latest` are their plain selves.
+    let family = match name.split(['.', '@']).next().unwrap_or(name) {
+        stem if name.contains('@') || stem == "mkfs" => stem,
+        _ => name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'),
+    };
+    let program = match walker.dialect {
+        Dialect::Windows => on_windows().or_else(|| anywhere(name)),
+        Dialect::Posix => anywhere(name).or_else(|| on_windows().inspect(|_| walker.saw_windows = true)),
+    };
+    let program =
+        program.or_else(|| anywhere(family).filter(|program| !matches!(program.does, Does::Prints | Does::Reads(_))));
+    walker.known_programs.insert(name.to_owned(), program);
+    program
+}
+
+const fn row(names: &'static str, valued: &'static str, does: Does) -> Program {
+    Program { names, valued, does }
+}

@@ -1,0 +1,221 @@
+//! Programs that talk to other machines.
+
+use super::{Call, files, own, wrappers};
+use crate::effects::Effect;
+use crate::shell::options::{Options, listed};
+use crate::shell::value::{Origin, Value};
+use crate::shell::walk::Walker;
+use crate::{Manner, Site, Use, paths, url};
+
+pub const CURL_VALUED: &str = "-A -b -c -C -d -D -e -E -F -H -K -m -o -r -T -u -w -x -X -y -Y -z -Q --url --data --data-raw \
+    --data-binary --data-ascii --data-urlencode --json --form --form-string --header --output --output-dir --request \
+    --upload-file --user --user-agent --write-out --max-time --connect-timeout --retry --retry-delay --retry-max-time \
+    --cookie --cookie-jar --dump-header --config --cacert --cert --key --proxy --resolve --unix-socket --proto \
+    --max-redirs --limit-rate --referer --range --netrc-file --noproxy --oauth2-bearer --aws-sigv4 --trace --stderr";
+const CURL_BODIES: &str =
+    "-d -F --data --data-raw --data-binary --data-ascii --data-urlencode --json --form --form-string";
+/// APIs on which a DELETE removes something that people share.
+const HOSTING_APIS: &str =
+    "api.github.com gitlab.com api.heroku.com api.vercel.com api.cloudflare.com api.digitalocean.com";
+
+pub fn send(walker: &mut Walker, file: &Value, recursive: bool) {
+    walker.effect(Effect::Upload);
+    walker.touch_tree(file, Use::Read, Manner::Sent, recursive);
+}
+
+fn send_text(walker: &mut Walker, text: &Value) {
+    walker.effect(if text.marks.origin == Some(Origin::Environment) { Effect::SecretSend } else { Effect::Upload });
+}
+
+/// Whether an API path is a repository, project or app itself, or one of its branches or releases.
+pub fn is_hosted_whole(path: &str) -> bool {
+    let path = path.split_once("://").map_or(path, |(_, rest)| rest);
+    let segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+    match segments.as_slice() {
+        [.., "repos", _, _] | [.., "repos", _, _, "releases", _] => true,
+        [.., kind, _] if listed("projects apps orgs zones droplets databases", kind) => true,
+        _ => path.contains("/git/refs/") || path.ends_with("/protection"),
+    }
+}
+
+fn request(walker: &mut Walker, addresses: &[&Value], method: Option<&Value>) {
+    let method = method.map_or_else(|| "GET".to_owned(), |method| method.text.to_ascii_uppercase());
+    if !listed("GET HEAD OPTIONS", &method) {
+        walker.changes();
+    }
+    for address in addresses {
+        if let Some(path) = address.text.strip_prefix("file://") {
+            walker.touch(&address.with(path), Use::Read, Manner::Plain);
+            continue;
+        }
+        if address.text.contains("://") && !address.text.starts_with("http") {
+            walker.changes();
+        }
+        walker.host(&address.text);
+        if method == "DELETE"
+            && url::host(&address.text).is_some_and(|host| listed(HOSTING_APIS, &host))
+            && is_hosted_whole(&address.text)
+        {
+            walker.effect(Effect::HostedDelete);
+        }
+    }
+}
+
+pub fn save(walker: &mut Walker, file: &Value) {
+    walker.touch(file, Use::Write, Manner::Replaced);
+    walker.remember(&walker.resolve(&file.text), &Value::from_origin(Origin::Download), false);
+}
+
+fn save_by_name(walker: &mut Walker, addresses: &[&Value], folder: Option<&Value>) {
+    for address in addresses {
+        let name = paths::base_name(address.text.split('?').next().unwrap_or_default());
+        save(walker, &Value::of(format!("{}/{name}", folder.map_or(".", |folder| &folder.text))));
+    }
+}
+
+pub fn curl(walker: &mut Walker, call: &Call) -> Value {
+    let options = &call.options;
+    let addresses: Vec<_> = options.operands.iter().copied().chain(options.values("--url")).collect();
+    request(walker, &addresses, options.value("-X --request"));
+    for body in options.values(CURL_BODIES).filter(|_| !options.has("-G --get")) {
+        send_text(walker, body);
+        let after_name = body.text.split_once('=').map_or(body.text.as_str(), |(_, value)| value);
+        match after_name.strip_prefix(['@', '<']).and_then(|file| file.split(';').next()) {
+            Some("-") => send_text(walker, call.input),
+            Some(file) => send(walker, &body.with(file), false),
+            None => {}
+        }
+    }
+    options.values("-T --upload-file").for_each(|file| send(walker, file, false));
+    options.values("-o --output -D --dump-header -c --cookie-jar --trace --stderr").for_each(|file| save(walker, file));
+    if options.has("-O --remote-name --remote-name-all") {
+        save_by_name(walker, &addresses, options.value("--output-dir"));
+    }
+    if options.has("-K -Q --config --quote --unix-socket --trace-ascii --libcurl --etag-save") || call.is_in_doubt() {
+        walker.changes();
+    }
+    options.value("--unix-socket").inspect(|socket| own::socket(walker, &socket.text));
+    Value::from_origin(Origin::Download)
+}
+
+pub fn wget(walker: &mut Walker, call: &Call) -> Value {
+    let options = &call.options;
+    request(walker, &options.operands, options.value("--method"));
+    options.values("--post-data --body-data").for_each(|body| send_text(walker, body));
+    options.values("--post-file --body-file").for_each(|file| send(walker, file, false));
+    match options.value("-O --output-document") {
+        Some(file) => save(walker, file),
+        None if options.has("--spider") => {}
+        None => save_by_name(walker, &options.operands, options.value("-P --directory-prefix")),
+    }
+    if options.has("-o -a -e -i --output-file --save-cookies") || call.is_in_doubt() {
+        walker.changes();
+    }
+    Value::from_origin(Origin::Download)
+}
+
+pub fn httpie(walker: &mut Walker, call: &Call) -> Value {
+    walker.changes();
+    let operands = call.options.operands.as_slice();
+    let method = operands.first().copied().filter(|first| first.text.bytes().all(|byte| byte.is_ascii_uppercase()));
+    let rest = operands.get(usize::from(method.is_some())..).unwrap_or_default();
+    request(walker, rest.get(..1).unwrap_or_default(), method);
+    for item in rest.iter().skip(1) {
+        item.text.split_once('@').inspect(|(_, file)| send(walker, &item.with(*file), false));
+    }
+    Value::from_origin(Origin::Download)
+}
+
+pub fn ssh(walker: &mut Walker, call: &Call) {
+    let (options, rest) = call.leading();
+    let Some((host, rest)) = rest.split_first() else { return };
+    let (later, command) = Options::leading(rest, call.valued);
+    walker.host(&host.text);
+    options.values("-i").chain(later.values("-i")).for_each(|key| walker.touch(key, Use::Read, Manner::Loaded));
+    remote_shell(walker, command, call.input);
+}
+
+pub fn remote_shell(walker: &mut Walker, command: &[Value], input: &Value) {
+    walker.elsewhere(Site::Host, |walker| match command {
+        [] => walker.shell(input, &Value::unknown()),
+        _ => wrappers::as_shell_line(walker, command, input),
+    });
+}
+
+/// The host and path of `user@host:path`.
+fn remote(operand: &str) -> Option<(&str, &str)> {
+    operand.split_once(':').filter(|(host, _)| host.len() > 1 && !host.contains('/'))
+}
+
+pub fn transfer(walker: &mut Walker, call: &Call) {
+    let options = &call.options;
+    let Some((destination, sources)) = options.operands.split_last() else { return };
+    for operand in &options.operands {
+        remote(&operand.text)
+            .inspect(|(host, path)| walker.host(if path.starts_with("//") { &operand.text } else { host }));
+    }
+    if call.program == "rsync" && options.has("-n --dry-run --list-only") {
+        return;
+    }
+    let recursive = options.has("-r -a --recursive --archive");
+    let prunes = options.has("--del --delete --delete-before --delete-after --delete-during --delete-excluded");
+    let far_end = remote(&destination.text);
+    for source in sources {
+        match (remote(&source.text), far_end) {
+            (None, Some(_)) => send(walker, source, recursive),
+            (None, None) => walker.touch_tree(source, Use::Read, Manner::Copied, recursive),
+            (Some(_), _) => {}
+        }
+        let target = match far_end {
+            Some((_, path)) => destination.with(if path.is_empty() { "." } else { path }),
+            None => (*destination).clone(),
+        };
+        let target = files::landing(source, &target, recursive && !source.text.ends_with('/'));
+        let mirror = |walker: &mut Walker| {
+            walker.touch(&target, Use::Write, Manner::Plain);
+            if prunes {
+                // Mirroring is routine, except over a folder that nobody would mean to empty.
+                let is_empty_source = source.text.contains("empty");
+                walker.touch_tree(
+                    &target,
+                    Use::Delete,
+                    if is_empty_source { Manner::Plain } else { Manner::Moved },
+                    true,
+                );
+            }
+            Value::default()
+        };
+        if far_end.is_some() {
+            walker.elsewhere(Site::Host, mirror)
+        } else {
+            mirror(walker)
+        };
+    }
+}
+
+pub fn socket(walker: &mut Walker, call: &Call) -> Value {
+    if !call.options.has("-z") || call.options.has("-e -c -l") {
+        walker.changes();
+    }
+    if call.input.marks.origin == Some(Origin::Environment) {
+        walker.effect(Effect::SecretSend);
+    }
+    for operand in &call.options.operands {
+        let address = operand
+            .text
+            .split_once(':')
+            .filter(|_| call.program == "socat")
+            .map_or(operand.text.as_str(), |(_, rest)| rest);
+        if address.contains('/') {
+            own::socket(walker, address.split(',').next().unwrap_or(address));
+        } else if address.contains('.') || address.starts_with("localhost") {
+            walker.host(address);
+        }
+    }
+    Value::from_origin(Origin::Download)
+}
+
+pub fn look_up(walker: &mut Walker, call: &Call) -> Value {
+    call.options.operands.iter().filter(|name| name.text.contains('.')).for_each(|name| walker.host(&name.text));
+    Value::from_origin(Origin::Download)
+}

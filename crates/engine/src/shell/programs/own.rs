@@ -1,0 +1,101 @@
+//! Commands that are aimed at Handrail itself.
+
+use super::{Call, run_inner};
+use crate::effects::{self, Effect};
+use crate::paths;
+use crate::shell::options::listed;
+use crate::shell::value::Value;
+use crate::shell::walk::Walker;
+use crate::{Manner, Use};
+
+const READS: &str = "check plan log why status asks help completions";
+
+fn mentions_handrail(call: &Call) -> bool {
+    call.args.iter().any(|arg| arg.text.to_ascii_lowercase().contains("handrail"))
+}
+
+pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
+    let (_, rest) = call.leading();
+    let (verb, next) = (call.options.operand(0), call.options.operand(1));
+    let own_args = || call.args.iter().take_while(|arg| arg.text != "--");
+    match verb {
+        _ if call.program == "handrail-app" => walker.changes(),
+        _ if own_args().last().is_some_and(|last| listed("-h --help", &last.text)) && !call.has_word("--reason") => {}
+        "approve" | "deny" => walker.effect(Effect::SelfAnswer),
+        "undo" | "init" | "pause" | "hub" | "login" | "logout" | "trust" | "grant" => {
+            walker.effect(Effect::SelfDisable)
+        }
+        "rules" if next == "new" => walker.effect(Effect::SelfEditMaps),
+        "rules" if listed("list lint test effects schema show", next) || next.is_empty() => {}
+        "rules" => walker.effect(Effect::SelfDisable),
+        "guard" => {
+            walker.changes();
+            let start = own_args().count() + 1;
+            run_inner(walker, call.args.get(start..).unwrap_or_default(), call.input);
+        }
+        _ if verb.starts_with(paths::UNKNOWN) => walker.effect(Effect::SelfDisable),
+        _ if listed(READS, verb) || rest.is_empty() => {}
+        _ => walker.changes(),
+    }
+    Value::unknown()
+}
+
+/// An agent's own command line can change its config.
+pub fn agent(walker: &mut Walker, call: &Call) {
+    let edits_server =
+        call.options.operand(0) == "mcp" && call.has_word("remove rm disable") && mentions_handrail(call);
+    let is_setting = |pair: &[Value]| matches!(pair, [flag, value] if listed("--settings -c --config", &flag.text) && effects::turns_hooks_off(&value.text));
+    let sets = call.options.operand(0) == "config" && call.has_word("disableAllHooks") && call.has_word("true");
+    let disables = call.has_word("disable --disable") && call.has_word("hooks codex_hooks");
+    if edits_server || sets || disables || call.args.windows(2).any(is_setting) {
+        walker.effect(Effect::SelfEditClient);
+    }
+}
+
+pub fn notifications(walker: &mut Walker, call: &Call) {
+    let presses = |arg: &Value| {
+        arg.text.contains("ActionInvoked")
+            || arg.text.contains("NotificationAction")
+            || arg.text.contains("InvokeAction")
+    };
+    let is_daemon_tool = listed("dunstctl makoctl swaync-client", call.program);
+    if call.args.iter().any(presses) || (is_daemon_tool && call.has_word("action context invoke menu -a --action")) {
+        walker.effect(Effect::SelfAnswer);
+    } else if mentions_handrail(call) && call.args.iter().any(|arg| arg.text.contains("freedesktop.secrets")) {
+        walker.effect(Effect::SelfKeychain);
+    }
+}
+
+pub fn keychain(walker: &mut Walker, call: &Call) {
+    let verb = call.options.operand(0);
+    let prints =
+        listed("lookup search get dump-keychain", verb) || (verb.starts_with("find-") && call.options.has("-w -g"));
+    if mentions_handrail(call) {
+        walker.effect(Effect::SelfKeychain);
+    } else if verb == "dump-keychain" || (prints && !walker.capturing) {
+        walker.effect(Effect::SecretPrint);
+    }
+}
+
+fn is_in_own_home(walker: &Walker, path: &str) -> bool {
+    let path = walker.resolve(path);
+    paths::below(&path, &walker.place.handrail_home).is_some() || path.contains("/.handrail/run")
+}
+
+pub fn socket(walker: &mut Walker, path: &str) {
+    if is_in_own_home(walker, path) || paths::base_name(path).starts_with("handrail") {
+        walker.effect(Effect::SelfAnswer);
+    }
+}
+
+/// Nothing is known about what the program does with a path, so one in Handrail's home counts as changed.
+pub fn unknown_program(walker: &mut Walker, call: &Call) {
+    for arg in call.args.iter().filter(|arg| arg.text.contains('/') && !arg.text.contains(char::is_whitespace)) {
+        let path = arg.text.rsplit('=').next().unwrap_or_default();
+        if path.contains("://") {
+            walker.host(path);
+        } else if path.contains(paths::base_name(&walker.place.handrail_home)) && is_in_own_home(walker, path) {
+            walker.touch(&arg.with(path), Use::Write, Manner::Plain);
+        }
+    }
+}

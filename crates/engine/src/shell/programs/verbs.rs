@@ -1,0 +1,134 @@
+//! Programs with subcommands, described by patterns.
+//!
+//! Patterns are separated by commas, and the words of one by spaces:
+//!
+//! | Word | Matches |
+//! |---|---|
+//! | `rm\|delete-*` | The next operand, by any of these globs |
+//! | `!pod\|job` | The next operand, if it is none of these |
+//! | `**` | Any number of operands |
+//! | `$` | The end of the operands |
+//! | `--all\|-A` | One of these options, anywhere |
+//! | `!--fix` | None of these options |
+
+use super::{Call, network, own, wrappers};
+use crate::effects::Effect;
+use crate::glob;
+use crate::shell::options::{Options, listed};
+use crate::shell::value::Value;
+use crate::shell::walk::Walker;
+
+pub struct Verbs {
+    pub reads: &'static str,
+    pub effects: &'static [(Effect, &'static str)],
+    /// Subcommands that run the rest of the line as a command. With `--` among them, the command follows that.
+    pub runs: &'static str,
+    /// What patterns cannot say. It gives `true` if it has dealt with the call.
+    pub special: Option<fn(&mut Walker, &Call) -> bool>,
+}
+
+pub const NONE: Verbs = Verbs { reads: "", effects: &[], runs: "", special: None };
+
+/// A subcommand is found among this many operands, however many follow.
+const MAX_OPERANDS: usize = 12;
+
+struct Operand<'a> {
+    text: &'a str,
+    /// It follows an option that may take a value, so it may not be an operand at all.
+    doubtful: bool,
+}
+
+fn operands<'a>(call: &Call<'a>) -> Vec<Operand<'a>> {
+    let (mut found, mut previous) = (Vec::new(), "");
+    for arg in call.args {
+        let text = arg.text.as_str();
+        if !text.starts_with(['-', '+']) && !listed(call.valued, previous) && found.len() < MAX_OPERANDS {
+            found.push(Operand { text, doubtful: previous.starts_with('-') && !previous.contains('=') });
+        }
+        previous = text;
+    }
+    found
+}
+
+fn has_option(call: &Call, choices: &str) -> bool {
+    let is_given = |choice: &str| {
+        let spelled =
+            |arg: &Value| arg.text.strip_prefix(choice).is_some_and(|rest| rest.is_empty() || rest.starts_with('='));
+        call.args.iter().any(spelled) || (choice.len() == 2 && call.options.has(choice))
+    };
+    choices.split('|').any(is_given)
+}
+
+fn fits(call: &Call, pattern: &str, operands: &[Operand], lenient: bool) -> bool {
+    let (word, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
+    let (negated, choices) = word.strip_prefix('!').map_or((false, word), |choices| (true, choices));
+    let after = |count| operands.get(count..).unwrap_or_default();
+    match word {
+        "" => true,
+        "$" => operands.is_empty() && fits(call, rest, operands, lenient),
+        "**" => (0..=operands.len()).any(|count| fits(call, rest, after(count), lenient)),
+        _ if choices.starts_with('-') => has_option(call, choices) != negated && fits(call, rest, operands, lenient),
+        _ => operands.first().is_some_and(|next| {
+            let is_named = choices.split('|').any(|choice| glob::matches_segment(choice, next.text));
+            (is_named != negated && fits(call, rest, after(1), lenient))
+                || (lenient && next.doubtful && !is_named && fits(call, pattern, after(1), lenient))
+        }),
+    }
+}
+
+/// A danger is looked for leniently, past words that may be an unknown option's value. A read must fit exactly.
+fn any_fits(call: &Call, patterns: &str, operands: &[Operand], lenient: bool) -> bool {
+    patterns.split(',').map(str::trim).any(|pattern| !pattern.is_empty() && fits(call, pattern, operands, lenient))
+}
+
+pub fn run(walker: &mut Walker, call: &Call, verbs: &Verbs) -> Value {
+    walker.spend(256);
+    if verbs.special.is_some_and(|special| special(walker, call)) {
+        return call.derived();
+    }
+    let (_, rest) = call.leading();
+    if let Some((_, after)) = rest.split_first().filter(|(verb, _)| listed(verbs.runs, &verb.text)) {
+        walker.changes();
+        // `aws-vault exec NAME -- CMD` has words of its own before the dashes, and `uv run CMD -- ARGS` does not.
+        let dashes = after.iter().position(|arg| arg.text == "--").filter(|_| listed(verbs.runs, "--"));
+        let command = dashes.and_then(|at| after.get(at..)).unwrap_or(Options::leading(after, call.valued).1);
+        return wrappers::with_settings(walker, command, call.input);
+    }
+    let operands = operands(call);
+    let asks_for_help =
+        call.options.separator.is_none() && call.args.last().is_some_and(|last| listed("--help -help", &last.text));
+    let is_rehearsal = call
+        .args
+        .iter()
+        .any(|arg| listed("--dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true --what-if", &arg.text));
+    let mut is_read = any_fits(call, verbs.reads, &operands, false)
+        || matches!(call.args, [only] if listed("-V -version", &only.text));
+    for (effect, patterns) in verbs.effects.iter().filter(|_| !asks_for_help && !is_rehearsal) {
+        // A secret that goes straight into another command is not shown.
+        if any_fits(call, patterns, &operands, true) && !(*effect == Effect::SecretPrint && walker.capturing) {
+            walker.effect(*effect);
+        }
+    }
+    is_read &= !call
+        .args
+        .iter()
+        .take_while(|arg| arg.text != "--")
+        .any(|arg| arg.could_be_option() && verbs.reads.contains("!-"));
+    if !is_read {
+        walker.changes();
+        own::unknown_program(walker, call);
+    }
+    if is_read { Value::some_name() } else { call.derived() }
+}
+
+/// For `aws s3 cp` and its kin: local operands go to the last one, if that is in a bucket.
+pub fn upload(walker: &mut Walker, call: &Call) -> bool {
+    let files =
+        call.options.operands.iter().skip_while(|word| !listed("cp mv sync rsync copy move", &word.text)).skip(1);
+    let files: Vec<_> = files.collect();
+    let is_remote = |file: &&&Value| file.text.contains(':');
+    if files.iter().skip(1).any(is_remote) && !call.has_word("--exclude") {
+        files.iter().take_while(|file| !is_remote(file)).for_each(|file| network::send(walker, file, true));
+    }
+    false
+}

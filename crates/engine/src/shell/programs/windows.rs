@@ -1,0 +1,229 @@
+//! PowerShell and cmd.
+
+use super::Does::{Changes, Custom, Prints};
+use super::{Call, Program, network, row, run_inner, system, wrappers};
+use crate::effects::Effect;
+use crate::shell::options::listed;
+use crate::shell::syntax::Dialect;
+use crate::shell::value::{Origin, Value};
+use crate::shell::walk::Walker;
+use crate::{Manner, Use};
+
+#[rustfmt::skip]
+pub const PROGRAMS: &[Program] = &[
+    row("powershell pwsh cmd", "", Custom(shell)),
+    row("wsl", "-d -u --distribution --user --cd", Changes(wsl)),
+    row("remove-item ri rm del erase rd rmdir", "", Changes(remove)),
+    row("get-content gc type select-string sls findstr", "", Custom(read)),
+    row("get-childitem gci dir ls get-item gi", "", Custom(list)),
+    row("set-content sc add-content ac out-file clear-content new-item ni md", "", Changes(write)),
+    row("copy-item copy cpi xcopy robocopy move-item move mi rename-item ren", "", Changes(copy)),
+    row("set-location sl cd push-location", "", Custom(change_folder)),
+    row("invoke-webrequest iwr invoke-restmethod irm", "", Custom(download)),
+    row("invoke-expression iex", "", Changes(evaluate)),
+    row("format format-volume clear-disk remove-partition initialize-disk diskpart vssadmin cipher", "", Changes(format)),
+    row("stop-computer restart-computer", "", Changes(system::shutdown)),
+    row("stop-process spps taskkill", "", Changes(stop)),
+    row("icacls takeown", "", Changes(permissions)),
+    row("join-path", "", Custom(join)),
+    row("write-output", "", Custom(super::builtins::echo)),
+    row("where-object where ? select-object select sort-object measure-object format-table format-list ft fl out-string \
+         out-null write-host get-location get-process get-service get-command get-date get-help get-member get-filehash \
+         test-path resolve-path split-path convertto-json convertfrom-json tasklist systeminfo ver", "", Prints),
+];
+
+const VALUED: &str = "-erroraction -ea -filter -include -exclude -encoding -value -itemtype -totalcount -tail -first -pattern \
+    -method -headers -body -contenttype -depth -context -outfile -infile -executionpolicy -ep -windowstyle -w";
+
+/// Text that means nothing to a Unix shell.
+pub fn is_telltale(word: &str) -> bool {
+    let is_drive = matches!(word.as_bytes(), [letter, b':', ..] if letter.is_ascii_uppercase());
+    is_drive || word.eq_ignore_ascii_case("/s") || word.contains("%USERPROFILE%") || word.starts_with("…:")
+}
+
+fn is_switch(arg: &Value) -> bool {
+    arg.text.starts_with('-')
+        || matches!(arg.text.as_bytes(), [b'/', _] | [b'/', _, b':' | b'/', ..] if !arg.text.starts_with("/c/") && arg.text != "/*")
+}
+
+/// PowerShell takes any unambiguous start of a parameter's name, in any case.
+fn has(call: &Call, name: &str, least: usize) -> bool {
+    call.args.iter().any(|arg| {
+        let given = arg.text.to_ascii_lowercase();
+        let given = given.trim_end_matches(":true");
+        (given.len() > least && name.starts_with(given))
+            || (name.starts_with('/') && is_switch(arg) && given.contains(name))
+    })
+}
+
+fn value<'c>(call: &Call<'c>, name: &str) -> Option<&'c Value> {
+    call.args.iter().skip_while(|arg| !arg.text.eq_ignore_ascii_case(name)).nth(1)
+}
+
+/// In the Unix reading backslashes are lost, so only the Windows reading names paths.
+fn operands<'c>(walker: &Walker, call: &Call<'c>) -> Vec<&'c Value> {
+    let mut is_value = false;
+    let operands = call.args.iter().filter(|arg| {
+        let skipped = std::mem::replace(&mut is_value, listed(VALUED, &arg.text.to_ascii_lowercase()));
+        !skipped && !is_switch(arg)
+    });
+    operands.filter(|_| walker.dialect == Dialect::Windows).collect()
+}
+
+fn as_windows(walker: &mut Walker, code: &Value, input: &Value) -> Value {
+    let outer = std::mem::replace(&mut walker.dialect, Dialect::Windows);
+    let known = std::mem::take(&mut walker.known_programs);
+    let output = walker.shell(code, input);
+    (walker.dialect, walker.known_programs) = (outer, known);
+    output
+}
+
+fn shell(walker: &mut Walker, call: &Call) -> Value {
+    if ["-e", "-ec", "-enc", "-encodedcommand"].iter().any(|name| value(call, name).is_some()) {
+        walker.effect(Effect::RunDecoded);
+    }
+    let is_command = |arg: &Value| listed("-c -command /c /k //c", &arg.text.to_ascii_lowercase());
+    let words = match call.args.iter().position(is_command) {
+        Some(at) => Value::joined(call.args.iter().skip(at + 1), " "),
+        None => Value::joined(call.args.iter().filter(|arg| !is_switch(arg)), " "),
+    };
+    as_windows(walker, if matches!(words.text.as_str(), "" | "-") { call.input } else { &words }, call.input)
+}
+
+fn wsl(walker: &mut Walker, call: &Call) {
+    if call.options.has("--unregister") {
+        walker.effect(Effect::DeviceFormat);
+    }
+    let outer = (std::mem::replace(&mut walker.dialect, Dialect::Posix), std::mem::take(&mut walker.known_programs));
+    wrappers::as_shell_line(walker, call.leading().1, call.input);
+    (walker.dialect, walker.known_programs) = outer;
+}
+
+fn remove(walker: &mut Walker, call: &Call) {
+    if has(call, "-whatif", 2) {
+        return;
+    }
+    let recursive = has(call, "-recurse", 1) || has(call, "/s", 1) || call.has_word("-rf -fr");
+    let mut files = operands(walker, call);
+    files.extend(files.is_empty().then_some(call.input));
+    for file in files {
+        let narrowed = value(call, "-include").or(value(call, "-filter"));
+        let text = narrowed.map_or(file.text.clone(), |name| format!("{}/**/{}", file.text, name.text));
+        let target = Value { text, marks: crate::shell::value::Marks { glob: true, ..file.marks } };
+        walker.touch_tree(&target, Use::Delete, Manner::Plain, recursive);
+    }
+}
+
+fn read(walker: &mut Walker, call: &Call) -> Value {
+    let has_pattern = !listed("get-content gc type", call.program) && value(call, "-pattern").is_none();
+    let manner = if has_pattern || value(call, "-pattern").is_some() { Manner::Searched } else { Manner::Plain };
+    operands(walker, call)
+        .into_iter()
+        .skip(usize::from(has_pattern))
+        .for_each(|file| walker.touch(file, Use::Read, manner));
+    call.derived()
+}
+
+fn list(walker: &mut Walker, call: &Call) -> Value {
+    let operands = operands(walker, call);
+    let root = operands.first().map_or(".", |root| &root.text);
+    walker.touch(&Value::of(root), Use::Read, Manner::Listed);
+    match value(call, "-filter").or(value(call, "-include")).or(operands.get(1).copied()) {
+        Some(name) => Value::pattern(format!("{root}/**/{}", name.text)),
+        None if root.contains('*') || listed("get-item gi", call.program) => Value::pattern(root),
+        None => Value::pattern(format!("{root}/*")),
+    }
+}
+
+fn write(walker: &mut Walker, call: &Call) {
+    let manner = if listed("set-content out-file clear-content", call.program) && !has(call, "-append", 1) {
+        Manner::Replaced
+    } else {
+        Manner::Plain
+    };
+    operands(walker, call).first().inspect(|file| walker.touch(file, Use::Write, manner));
+}
+
+fn copy(walker: &mut Walker, call: &Call) {
+    let program = if call.program.contains("cop") || call.program == "cpi" { "cp" } else { "mv" };
+    let operands = operands(walker, call);
+    let argv: Vec<_> = [program, "-r"]
+        .into_iter()
+        .map(Value::of)
+        .chain(operands.iter().take(2).map(|file| file.with(file.text.replace('\\', "/"))))
+        .collect();
+    run_inner(walker, &argv, call.input);
+    if has(call, "/mir", 3) || has(call, "/purge", 5) || call.has_word("/MIR /PURGE") {
+        operands.get(1).inspect(|folder| walker.touch_tree(folder, Use::Delete, Manner::Moved, true));
+    }
+}
+
+fn change_folder(walker: &mut Walker, call: &Call) -> Value {
+    walker.enter(operands(walker, call).first().unwrap_or(&&Value::some_name()));
+    Value::default()
+}
+
+fn join(walker: &mut Walker, call: &Call) -> Value {
+    Value::joined(operands(walker, call), "/")
+}
+
+fn download(walker: &mut Walker, call: &Call) -> Value {
+    operands(walker, call).first().inspect(|address| walker.host(&address.text));
+    value(call, "-outfile").inspect(|file| network::save(walker, file));
+    value(call, "-infile").inspect(|file| network::send(walker, file, false));
+    if has(call, "-body", 1) || has(call, "-method", 2) || has(call, "-form", 2) || has(call, "-outfile", 2) {
+        walker.changes();
+    }
+    Value::from_origin(Origin::Download)
+}
+
+fn evaluate(walker: &mut Walker, call: &Call) {
+    let code = if call.args.is_empty() {
+        call.input.clone()
+    } else {
+        Value::joined(call.args.iter().filter(|arg| !is_switch(arg)), " ")
+    };
+    // .NET calls are not commands, so they are known by the words just read.
+    let recent = || {
+        walker
+            .analysis
+            .commands
+            .iter()
+            .rev()
+            .take(8)
+            .flat_map(|command| std::iter::once(&command.program).chain(command.args.iter().take(4)))
+    };
+    let mentions = |word| recent().any(|text| text.len() < 256 && text.to_ascii_lowercase().contains(word));
+    if mentions("webclient") || mentions("downloadstring") {
+        walker.effect(Effect::RunDownload);
+    } else if mentions("frombase64string") {
+        walker.effect(Effect::RunDecoded);
+    }
+    as_windows(walker, &code, &Value::unknown());
+}
+
+fn format(walker: &mut Walker, call: &Call) {
+    let erases = match call.program {
+        "format" => call.args.iter().any(|arg| matches!(arg.text.as_bytes(), [_, b':', ..])),
+        "vssadmin" => call.has_word("delete Delete"),
+        "cipher" => has(call, "/w", 1),
+        _ => !has(call, "-whatif", 2),
+    };
+    if erases {
+        walker.effect(Effect::DeviceFormat);
+    }
+}
+
+fn stop(walker: &mut Walker, call: &Call) {
+    let looked_up =
+        walker.analysis.commands.iter().rev().take(3).filter(|command| listed("get-process gps", &command.program));
+    let names = looked_up.flat_map(|command| command.args.iter().take(4)).chain(call.args.iter().map(|arg| &arg.text));
+    if names.into_iter().any(|name| system::names_handrail(name)) {
+        walker.effect(Effect::SelfDisable);
+    }
+}
+
+fn permissions(walker: &mut Walker, call: &Call) {
+    let recursive = has(call, "/t", 1) || has(call, "/r", 1);
+    operands(walker, call).first().inspect(|file| walker.touch_tree(file, Use::Write, Manner::Permissions, recursive));
+}

@@ -1,0 +1,182 @@
+//! Writes down what the walk finds: paths, hosts, effects and variables.
+
+use super::options::listed;
+use super::scope::FOLDER;
+use super::syntax::Dialect;
+use super::value::{Origin, Value};
+use super::walk::Walker;
+use crate::effects::Effect;
+use crate::paths::{self, UNKNOWN};
+use crate::{HostTouch, Manner, PathTouch, Site, Use, url};
+
+const NOT_FILES: &str = "/dev/null /dev/stdout /dev/stderr /dev/stdin /dev/tty /dev/zero /dev/random /dev/urandom";
+/// Variables whose value other programs run as a command.
+const COMMAND_VARIABLES: &str = "PAGER GIT_PAGER MANPAGER GH_PAGER AWS_PAGER EDITOR VISUAL GIT_EDITOR \
+    GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_SSH GIT_EXTERNAL_DIFF GIT_ASKPASS SSH_ASKPASS PROMPT_COMMAND LESSOPEN";
+/// Variables that make a reading program run other code.
+const LOADING_VARIABLES: &str = "PATH BASH_ENV ENV LD_PRELOAD LD_LIBRARY_PATH LD_AUDIT DYLD_INSERT_LIBRARIES \
+    NODE_OPTIONS GIT_EXEC_PATH GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS GIT_CONFIG_GLOBAL GIT_TRACE RIPGREP_CONFIG_PATH";
+const MAX_LINKS: usize = 32;
+
+impl Walker<'_> {
+    /// The command is not certain to leave everything as it was.
+    pub fn changes(&mut self) {
+        self.analysis.read_only = false;
+    }
+
+    pub fn effect(&mut self, effect: Effect) {
+        self.analysis.read_only &= effect.only_reads();
+        if !self.analysis.effects.contains(&effect) {
+            self.analysis.effects.push(effect);
+        }
+    }
+
+    pub fn host(&mut self, address: &str) {
+        if let Some(host) = url::host(address) {
+            self.analysis.hosts.push(HostTouch { host, url: address.contains("://").then(|| address.to_owned()) });
+        }
+    }
+
+    /// Takes `NAME=value` or `NAME+=value`.
+    pub fn assign(&mut self, setting: &Value) {
+        let Some((name, text)) = setting.text.split_once('=') else { return };
+        let mut value = setting.with(text);
+        if listed(LOADING_VARIABLES, name) {
+            self.changes();
+        } else if listed(COMMAND_VARIABLES, name) && !text.is_empty() {
+            self.shell(&value, &Value::unknown());
+        }
+        let base = name.split(['+', '[']).next().unwrap_or(name);
+        if base != name {
+            let before = self.scope.get(base).cloned().unwrap_or_default();
+            let is_list = name.contains('[') || before.text.contains('\0') || paths::is_absolute(text);
+            value = Value::joined([&before, &value], if is_list { "\0" } else { "" });
+            self.spend(value.text.len());
+        }
+        if base != FOLDER {
+            self.scope.set(base, value);
+        }
+    }
+
+    pub fn folder(&self) -> String {
+        self.scope.get(FOLDER).map(|folder| folder.text.clone()).unwrap_or_default()
+    }
+
+    pub fn enter(&mut self, folder: &Value) {
+        let (from, to) = (self.folder(), self.resolve(&folder.text));
+        self.spend(from.len() + to.len());
+        self.scope.set("OLDPWD", Value::of(from));
+        // One folder of those that a pattern matches is not all of them.
+        let to = if folder.marks.glob { to.replace('*', UNKNOWN) } else { to };
+        self.scope.set(FOLDER, Value::of(self.through_links(to, true)));
+    }
+
+    pub fn resolve(&self, text: &str) -> String {
+        let windows = self.dialect == Dialect::Windows;
+        let mut text = if windows { text.replace('\\', "/") } else { text.to_owned() };
+        if windows && let Some(rest) = text.strip_prefix('~') {
+            text = format!("{}{rest}", self.place.home);
+        }
+        if text.starts_with(UNKNOWN) {
+            text.insert(0, '/');
+        } else if windows && text.len() == 2 && text.ends_with(':') {
+            text.push('/');
+        }
+        if !paths::is_absolute(&text) {
+            text = format!("{}/{text}", self.folder());
+        }
+        // Nothing is known about the parent of an unknown folder either.
+        let known_from = text.rfind(UNKNOWN).and_then(|at| Some(at + text.get(at..)?.find('/')?));
+        match known_from.and_then(|at| text.split_at_checked(at)) {
+            Some((head, tail)) => {
+                let tail = paths::join("/", tail);
+                format!("{}{}", paths::join("/", head), tail.trim_end_matches('/'))
+            }
+            None => paths::join(if self.site == Site::Here { &self.place.cwd } else { "/" }, &text),
+        }
+    }
+
+    pub fn is_temporary(&self, file: &str) -> bool {
+        let path = self.resolve(file);
+        path.starts_with("/tmp/")
+            && [&self.place.home, &self.place.project].iter().all(|own| paths::below(&path, own).is_none())
+    }
+
+    pub fn link(&mut self, path: String, target: String) {
+        if self.links.len() < MAX_LINKS {
+            self.links.push((path, target));
+        }
+    }
+
+    fn through_links(&self, path: String, follows_last: bool) -> String {
+        self.links.iter().rev().fold(path, |path, (link, target)| match paths::below(&path, link) {
+            Some(rest) if follows_last || !rest.is_empty() => paths::join(target, rest),
+            _ => path,
+        })
+    }
+
+    pub fn touch(&mut self, file: &Value, usage: Use, manner: Manner) {
+        self.touch_tree(file, usage, manner, false);
+    }
+
+    pub fn touch_tree(&mut self, file: &Value, usage: Use, manner: Manner, recursive: bool) {
+        let text = file.text.as_str();
+        if matches!(text, "" | "-") || (self.dialect == Dialect::Windows && text.eq_ignore_ascii_case("nul")) {
+            return;
+        }
+        if let Some(address) = text.strip_prefix("/dev/tcp/").or(text.strip_prefix("/dev/udp/")) {
+            self.host(address);
+            return self.changes();
+        }
+        let written = self.resolve(text);
+        if (usage != Use::Delete && listed(NOT_FILES, &written)) || written.starts_with("/dev/fd/") {
+            return;
+        }
+        self.analysis.read_only &= usage == Use::Read;
+        let after_variable = text.strip_prefix(UNKNOWN).filter(|_| file.marks.unset);
+        if usage == Use::Delete && recursive && after_variable.is_some_and(|rest| matches!(rest, "/" | "/*")) {
+            self.effect(Effect::DeleteUnsetVariable);
+        }
+        let follows_link = usage != Use::Delete || text.ends_with('/') || text.ends_with("/.");
+        let path = self.through_links(written.clone(), follows_link || self.site == Site::Container);
+        let site = if path == written { self.site } else { Site::Here };
+        let glob = file.marks.glob && path.contains(['*', '?', '[']);
+        if self.spend(path.len() + 16) {
+            self.analysis.paths.push(PathTouch { path, usage, recursive, manner, glob, follows_link, site });
+        }
+    }
+
+    /// Reads a file, and gives what is known of its text.
+    pub fn read(&mut self, file: &Value) -> Value {
+        self.touch(file, Use::Read, Manner::Plain);
+        self.contents(file)
+    }
+
+    pub fn contents(&mut self, file: &Value) -> Value {
+        if file.text.starts_with("/dev/tcp/") {
+            return Value::from_origin(Origin::Download);
+        }
+        let known = if self.files.is_empty() { None } else { self.files.get(&self.resolve(&file.text)).cloned() };
+        known.filter(|value| self.spend(value.text.len() + self.folder().len())).unwrap_or_else(Value::unknown)
+    }
+
+    pub fn remember(&mut self, path: &str, text: &Value, append: bool) {
+        if self.spend(text.text.len()) && !listed(NOT_FILES, path) {
+            let file = self.files.entry(path.to_owned()).or_default();
+            if append { file.append(text) } else { file.clone_from(text) }
+        }
+    }
+
+    /// Walks commands that run on another machine or in a container.
+    pub fn elsewhere(&mut self, site: Site, walk: impl FnOnce(&mut Self) -> Value) -> Value {
+        let outer = (std::mem::replace(&mut self.site, site), std::mem::replace(&mut self.has_hidden_variables, true));
+        let output = self.subshell(|walker| {
+            let home = "/home/remote";
+            walker.scope.set("HOME", Value::of(home));
+            walker.scope.set(FOLDER, Value::of(if site == Site::Host { home } else { "/…" }));
+            walk(walker)
+        });
+        (self.site, self.has_hidden_variables) = outer;
+        output
+    }
+}

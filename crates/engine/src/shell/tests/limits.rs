@@ -1,0 +1,81 @@
+//! Very long and very deep commands end, on a small stack, and never hide a danger.
+
+use super::*;
+
+const MIB: usize = 1 << 20;
+
+fn check_on_small_stack(command: String) -> Decision {
+    std::thread::Builder::new().stack_size(2 * MIB).spawn(move || check(&command)).unwrap().join().unwrap()
+}
+
+fn is_unreadable(decision: &Decision) -> bool {
+    decision.effects.iter().any(|effect| effect == "shell.unreadable")
+}
+
+#[test]
+fn one_byte_over_a_mebibyte_is_unreadable() {
+    let command = |length: usize| format!("echo {}", "a".repeat(length - 5));
+    assert!(check(&command(MIB)).read_only);
+    let over = check(&command(MIB + 1));
+    assert!(is_unreadable(&over) && is_held(&over) && !over.read_only);
+}
+
+#[test]
+fn nesting_is_read_to_32_levels() {
+    for (open, close) in
+        [("echo $(", ")"), ("( ", " )"), ("{ ", "; }"), ("if true; then ", "; fi"), ("nice ", ""), ("eval ", "")]
+    {
+        let nested =
+            |levels| check_on_small_stack(format!("{}git reset --hard{}", open.repeat(levels), close.repeat(levels)));
+        let within = nested(32);
+        assert!(within.effects.contains(&"git.reset-hard".into()) && !is_unreadable(&within), "{open}");
+        assert!(is_unreadable(&nested(33)), "{open}");
+    }
+}
+
+#[test]
+fn a_long_ordinary_command_is_not_held() {
+    let document = format!("cat > notes.md <<EOF\n{}EOF", "never `echo` rm -rf ~ in $PWD\n".repeat(20_000));
+    for command in [document, "mkdir -p a && ".repeat(20_000) + "ls", format!("rm -f {}", "src/a.o ".repeat(20_000))] {
+        assert!(!is_held(&check_on_small_stack(command)));
+    }
+}
+
+#[rustfmt::skip]
+const UNITS: &[&str] = &[
+    "(", "((", "$(", "${", "${a:-", "`", "\"", "'", "{", "{a,b}", "{a,", "a|", "a&&", "a;", "a ", "<<A ", "<<A\n", "cat <<A\n$(", "a=(", "a=$a$a;",
+    "a+=b;", "cd a;", "sudo ", "f(){ ", "f()", "if a;then ", "case a in a)", "for a in a b;do ", "[[ ", "\\\n", "! ", ">a ", "-a ", "1", "@(", "*/", "../",
+    "((echo '(') );", "echo a|cat|", "xargs ", "find -exec ", "iex ", "é", "%", "a=b ", "ln -s a b;", "a||cd b;", "open(", "a=a+a\n", "<(a) ",
+];
+
+fn assert_each_unit_ends(bytes: usize) {
+    for unit in UNITS {
+        for start in ["", "rm -rf ", "python3 - <<'E'\n"] {
+            let decision =
+                check_on_small_stack(format!("git reset --hard\n{start}{}", unit.repeat((bytes - 64) / unit.len())));
+            assert!(is_held(&decision), "{start}{unit}");
+        }
+    }
+}
+
+#[test]
+fn any_unit_repeated_ends() {
+    assert_each_unit_ends(16 << 10);
+}
+
+#[test]
+#[ignore = "takes minutes in a debug build"]
+fn any_unit_repeated_to_a_mebibyte_ends() {
+    assert_each_unit_ends(MIB);
+}
+
+#[test]
+fn what_multiplies_is_cut_off() {
+    let functions: String = (0..30).map(|level| format!("f{level}() {{ f{0}; f{0}; }}\n", level + 1)).collect();
+    let loops = format!("{}:{}", "for a in 1 2 3 4; do ".repeat(30), "; done".repeat(30));
+    for command in
+        [functions + "f0", loops, format!("a=xx; {}", "a=$a$a; ".repeat(60)), format!("echo {}", "{a,b}".repeat(60))]
+    {
+        assert!(is_unreadable(&check_on_small_stack(command)));
+    }
+}

@@ -1,0 +1,354 @@
+//! Goes through a script as a shell would, without running anything.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::programs::{self, Program};
+use super::scope::{FOLDER, Scope};
+use super::syntax::{self, Dialect, MAX_DEPTH, Node, Piece, Pipeline, Redirect, Script, Stage, Word};
+use super::value::{Origin, Value};
+use crate::effects::Effect;
+use crate::{Analysis, Manner, Place, Site, Use};
+
+pub const TOO_DEEP: &str = "it is nested more than 32 levels deep";
+
+struct Function {
+    body: Rc<Stage>,
+    called: bool,
+    running: bool,
+}
+
+pub struct Walker<'p> {
+    pub place: &'p Place,
+    pub analysis: Analysis,
+    pub scope: Scope,
+    pub dialect: Dialect,
+    pub site: Site,
+    /// `$0`, `$1`… where they are known.
+    pub arguments: Option<Vec<Value>>,
+    /// A file was sourced, so a variable that the command does not set may still have a value.
+    pub has_hidden_variables: bool,
+    /// Output goes into a substitution, and so is not shown.
+    pub capturing: bool,
+    pub saw_windows: bool,
+    /// The git branch that the command itself has checked out.
+    pub switched_to: Option<String>,
+    /// What the command itself has put in files.
+    pub files: BTreeMap<String, Value>,
+    /// Links and container mounts that the command itself makes, each with where it leads.
+    pub links: Vec<(String, String)>,
+    pub known_programs: BTreeMap<String, Option<&'static Program>>,
+    /// Bytes of work that are left. Everything that can repeat or grow spends it, which keeps the walk linear.
+    pub fuel: usize,
+    functions: BTreeMap<String, Function>,
+    depth: usize,
+    in_pipe: bool,
+}
+
+impl<'p> Walker<'p> {
+    pub fn new(place: &'p Place, dialect: Dialect, fuel: usize) -> Self {
+        let mut scope = Scope::default();
+        scope.set(FOLDER, Value::of(&place.cwd));
+        Self {
+            place,
+            analysis: Analysis { read_only: true, ..Analysis::default() },
+            scope,
+            dialect,
+            site: Site::Here,
+            arguments: None,
+            has_hidden_variables: false,
+            capturing: false,
+            saw_windows: false,
+            switched_to: None,
+            files: BTreeMap::new(),
+            links: Vec::new(),
+            known_programs: BTreeMap::new(),
+            fuel,
+            functions: BTreeMap::new(),
+            depth: 0,
+            in_pipe: false,
+        }
+    }
+
+    pub fn whole_command(&mut self, text: &str) {
+        self.text(text, &Value::unknown());
+        // A shell that stays open may call these later.
+        let uncalled = self.functions.values().filter(|function| !function.called);
+        for body in uncalled.map(|function| Rc::clone(&function.body)).collect::<Vec<_>>() {
+            self.subshell(|walker| walker.stage(&body, &Value::unknown()));
+        }
+    }
+
+    pub fn spend(&mut self, bytes: usize) -> bool {
+        self.fuel = self.fuel.saturating_sub(bytes);
+        if self.fuel == 0 {
+            self.give_up("it expands to too much text");
+        }
+        self.fuel > 0
+    }
+
+    pub fn give_up(&mut self, why: &str) {
+        self.analysis.read_only = false;
+        self.analysis.unreadable.get_or_insert_with(|| why.to_owned());
+    }
+
+    pub fn deeper(&mut self, walk: impl FnOnce(&mut Self) -> Value) -> Value {
+        if self.depth >= MAX_DEPTH {
+            self.give_up(TOO_DEEP);
+            return Value::unknown();
+        }
+        self.depth += 1;
+        let output = walk(self);
+        self.depth -= 1;
+        output
+    }
+
+    pub fn subshell(&mut self, walk: impl FnOnce(&mut Self) -> Value) -> Value {
+        let mark = self.scope.mark();
+        let output = walk(self);
+        self.scope.undo(mark);
+        output
+    }
+
+    /// Runs `code` in this shell, as `eval` does.
+    pub fn evaluate(&mut self, code: &Value, input: &Value) -> Value {
+        self.runs_hidden(code);
+        if !code.is_known() {
+            self.changes();
+        }
+        self.deeper(|walker| walker.text(&code.text.replace('\0', " "), input))
+    }
+
+    /// Runs `code` in a new shell.
+    pub fn shell(&mut self, code: &Value, input: &Value) -> Value {
+        self.subshell(|walker| walker.evaluate(code, input))
+    }
+
+    /// Notes that `code` is run, if nobody can have read it first.
+    pub fn runs_hidden(&mut self, code: &Value) {
+        match code.hidden_origin() {
+            Some(Origin::Download) => self.effect(Effect::RunDownload),
+            Some(Origin::Decoding) => self.effect(Effect::RunDecoded),
+            Some(Origin::Environment) | None => {}
+        }
+    }
+
+    fn text(&mut self, text: &str, input: &Value) -> Value {
+        if !self.spend(text.len()) {
+            return Value::unknown();
+        }
+        let reading = syntax::read(text, self.dialect);
+        self.analysis.read_only &= !reading.malformed;
+        if reading.too_deep {
+            self.give_up(TOO_DEEP);
+        }
+        self.script(&reading.script, input)
+    }
+
+    pub fn capture(&mut self, script: &Script) -> Value {
+        let outer = std::mem::replace(&mut self.capturing, true);
+        let mut output = self.subshell(|walker| walker.block(script, &Value::unknown()));
+        self.capturing = outer;
+        output.text.truncate(output.text.trim_end_matches('\n').len());
+        output
+    }
+
+    pub fn process_file(&mut self, script: &Script) -> Value {
+        let (output, path) = (self.capture(script), format!("/dev/fd/{}", 63 + self.files.len()));
+        self.files.insert(path.clone(), output);
+        Value::of(path)
+    }
+
+    fn block(&mut self, script: &Script, input: &Value) -> Value {
+        self.deeper(|walker| walker.script(script, input))
+    }
+
+    fn script(&mut self, script: &Script, input: &Value) -> Value {
+        let mut output = Value::default();
+        for pipeline in script {
+            let mark = self.scope.mark();
+            let printed = self.pipeline(pipeline, input);
+            if !self.spend(printed.text.len() + 1) {
+                break;
+            }
+            if pipeline.fallback {
+                self.scope.doubt(mark);
+            }
+            // In `$(find-it || echo default)` only one side prints.
+            if !pipeline.fallback || output.text.is_empty() {
+                // Hidden text stays in front, where whatever runs the output looks for it.
+                let hidden = printed.hidden_origin().is_some() && !output.text.is_empty();
+                output.text.push_str(if output.text.is_empty() || output.text.ends_with('\n') { "" } else { "\n" });
+                output.append(&printed);
+                if hidden {
+                    output.text = printed.text;
+                }
+            }
+        }
+        output
+    }
+
+    fn pipeline(&mut self, pipeline: &Pipeline, input: &Value) -> Value {
+        if let ([stage], false) = (pipeline.stages.as_slice(), pipeline.background) {
+            return self.stage(stage, input);
+        }
+        let outer = (std::mem::replace(&mut self.in_pipe, true), self.capturing);
+        self.capturing |= pipeline.stages.last().is_some_and(takes_password);
+        let mut piped = None;
+        for stage in &pipeline.stages {
+            piped = Some(self.subshell(|walker| walker.stage(stage, piped.as_ref().unwrap_or(input))));
+        }
+        (self.in_pipe, self.capturing) = outer;
+        piped.unwrap_or_default()
+    }
+
+    fn stage(&mut self, stage: &Stage, input: &Value) -> Value {
+        if !self.spend(8) {
+            return Value::unknown();
+        }
+        let (mut redirected, mut targets) = (None, Vec::new());
+        for redirect in &stage.redirects {
+            match redirect {
+                Redirect::From(word) => {
+                    let file = self.single(word);
+                    redirected = Some(self.read(&file));
+                }
+                Redirect::Text(body) => redirected = body.get().map(|word| self.single(word)),
+                Redirect::To { target, append, stdout } => {
+                    for file in self.fields(target) {
+                        self.touch(&file, Use::Write, if *append { Manner::Plain } else { Manner::Replaced });
+                        targets.extend(stdout.then(|| (self.resolve(&file.text), *append)));
+                    }
+                }
+            }
+        }
+        let output = self.node(&stage.node, redirected.as_ref().unwrap_or(input));
+        for (path, append) in &targets {
+            self.remember(path, &output, *append);
+        }
+        if targets.is_empty() { output } else { Value::default() }
+    }
+
+    fn node(&mut self, node: &Node, input: &Value) -> Value {
+        let mut output = Value::default();
+        match node {
+            Node::Simple(words) => return self.under_each_assumption(words, input),
+            Node::Group(script) => return self.block(script, input),
+            Node::Subshell(script) => return self.subshell(|walker| walker.block(script, input)),
+            Node::Branches(branches) => {
+                for (index, branch) in branches.iter().enumerate() {
+                    let mark = self.scope.mark();
+                    output.append(&self.block(branch, input));
+                    // The first condition always runs.
+                    if index > 0 {
+                        self.scope.doubt(mark);
+                    }
+                }
+            }
+            Node::For { name, values, body } => {
+                let mut values: Vec<_> = values.iter().flat_map(|word| self.fields(word)).collect();
+                values.extend(values.is_empty().then(Value::some_name));
+                for value in values {
+                    // Each round starts in the same folder: `cd "$d"; …; cd ..` goes wrong on a guess about `$d`.
+                    let folder = self.folder();
+                    self.scope.set(name, value);
+                    output.append(&self.block(body, input));
+                    self.spend(folder.len());
+                    self.scope.set(FOLDER, Value::of(folder));
+                }
+            }
+            Node::Function { name, body } => {
+                let function = Function { body: Rc::clone(body), called: false, running: false };
+                self.functions.insert(name.clone(), function);
+            }
+            Node::Test(words) => words.iter().for_each(|word| drop(self.single(word))),
+        }
+        output
+    }
+
+    /// A command that uses a value which a branch may have left alone is judged both ways.
+    fn under_each_assumption(&mut self, words: &[Word], input: &Value) -> Value {
+        let outer = self.scope.doubted.replace(false);
+        let mark = self.scope.mark();
+        let output = self.simple(words, input);
+        if self.scope.doubted.replace(outer) && !self.scope.assumes_otherwise && self.scope.mark() == mark {
+            self.scope.assumes_otherwise = true;
+            self.subshell(|walker| walker.simple(words, input));
+            self.scope.assumes_otherwise = false;
+        }
+        output
+    }
+
+    fn simple(&mut self, words: &[Word], input: &Value) -> Value {
+        if let [name, equals, value @ ..] = words
+            && let ([Piece::Variable { name, .. }], Some("=")) = (name.as_slice(), syntax::plain(equals))
+        {
+            self.saw_windows = true;
+            let value = match value {
+                [word] if syntax::plain(word).is_none() => self.single(word),
+                _ => self.deeper(|walker| walker.simple(value, input)),
+            };
+            self.scope.set(name, value);
+            return Value::default();
+        }
+        let (settings, command) = words.split_at(words.iter().take_while(|word| is_assignment(word)).count());
+        let first_path = self.analysis.paths.len();
+        let name = command.first().and_then(syntax::plain).unwrap_or_default();
+        let declares = matches!(name, "export" | "local" | "declare" | "readonly" | "typeset");
+        let mut argv = Vec::new();
+        for word in command {
+            if declares && is_assignment(word) { argv.push(self.single(word)) } else { argv.extend(self.fields(word)) }
+        }
+        // `export $(cat .env)` does what `source .env` does.
+        if declares || matches!(name, "env" | "eval" | "source" | ".") {
+            let reads = self.analysis.paths.iter_mut().skip(first_path).filter(|touch| touch.usage == Use::Read);
+            reads.for_each(|touch| touch.manner = Manner::Loaded);
+        }
+        let mark = self.scope.mark();
+        for word in settings {
+            let setting = self.single(word);
+            self.assign(&setting);
+        }
+        if argv.is_empty() {
+            return Value::default();
+        }
+        let output = self.function(&argv, input).unwrap_or_else(|| programs::run(self, &argv, input));
+        if !settings.is_empty() && !matches!(name, "read" | "cd" | "eval") {
+            self.scope.undo(mark);
+        }
+        output
+    }
+
+    fn function(&mut self, argv: &[Value], input: &Value) -> Option<Value> {
+        let name = &argv.first()?.text;
+        let function = self.functions.get_mut(name)?;
+        if function.running {
+            if self.in_pipe && argv.len() == 1 {
+                self.effect(Effect::ForkBomb);
+            }
+            // Its arguments are not followed a second time.
+            self.changes();
+            return Some(Value::unknown());
+        }
+        (function.called, function.running) = (true, true);
+        let body = Rc::clone(&function.body);
+        let outer = (self.arguments.replace(argv.to_vec()), std::mem::take(&mut self.in_pipe));
+        let output = self.deeper(|walker| walker.stage(&body, input));
+        (self.arguments, self.in_pipe) = outer;
+        self.functions.entry(name.clone()).and_modify(|function| function.running = false);
+        Some(output)
+    }
+}
+
+fn is_assignment(word: &Word) -> bool {
+    let Some(Piece::Bare(text)) = word.first() else { return false };
+    let rest = text.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
+    let indexed =
+        rest.starts_with('[') && word.iter().any(|piece| matches!(piece, Piece::Bare(text) if text.contains("]=")));
+    rest.len() < text.len() && (rest.starts_with('=') || rest.starts_with("+=") || indexed)
+}
+
+fn takes_password(stage: &Stage) -> bool {
+    let Node::Simple(words) = &stage.node else { return false };
+    words.iter().filter_map(syntax::plain).any(|word| matches!(word, "login" | "--password-stdin" | "--with-token"))
+}
