@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::Machine;
 use crate::document::Document;
+use crate::hook::Dialect;
 use crate::launch::{HookLine, Shell};
 
 /// A hook's entry never changes, or Codex would distrust it. So its timeout is long, and the wait is a setting.
@@ -27,6 +28,7 @@ pub struct Client {
     pub(crate) reads_comments: bool,
     pub(crate) servers: Servers,
     pub(crate) hooks: Option<&'static Hooks>,
+    pub dialect: Option<&'static Dialect>,
 }
 
 /// The user's own files.

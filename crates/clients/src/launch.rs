@@ -77,6 +77,10 @@ impl HookLine {
         })
     }
 
+    pub fn is_shared(&self) -> bool {
+        self.flags().iter().any(|flag| flag == SHARED_FLAG)
+    }
+
     /// What follows the agent's name.
     pub fn flags(&self) -> &[String] {
         let start = if self.arguments.first().is_some_and(|word| word == "--home") { 4 } else { 2 };

@@ -10,4 +10,5 @@ pub mod setup;
 mod user_file;
 
 pub use client::{Client, LONGEST_ASK_WAIT};
+pub use launch::SHARED_FLAG;
 pub use machine::{Machine, Os};

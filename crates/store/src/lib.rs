@@ -4,9 +4,12 @@ pub mod config;
 mod error;
 pub mod facts;
 pub mod files;
+pub mod guards;
 mod home;
 pub mod journal;
 pub mod maps;
+pub mod notes;
+pub mod processes;
 pub mod retries;
 pub mod standing;
 

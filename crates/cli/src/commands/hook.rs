@@ -6,11 +6,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use handrail_clients::agents::claude_code;
-use handrail_clients::hook::{Event, PendingCall, Reply};
-use handrail_engine::{Outcome, json, message};
+use handrail_clients::agents::{self, claude_code};
+use handrail_clients::hook::{self, Dialect, Event, PendingCall, Reply, Wants};
+use handrail_clients::{Client, LONGEST_ASK_WAIT, Machine, SHARED_FLAG, setup};
+use handrail_engine::{Action, Outcome, json, message, text};
 use handrail_gate::{Asking, Call, Checked, Gate, OnError, Ruling};
-use handrail_store::Home;
+use handrail_store::config::Config;
+use handrail_store::{Home, notes};
+use serde_json::Value;
 
 use super::Exit;
 use crate::terminal;
@@ -20,14 +23,17 @@ const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
 #[derive(clap::Args, Default)]
 pub struct Arguments {
     /// The agent that calls it
-    #[arg(value_parser = [claude_code::ID])]
+    #[arg(value_parser = ["claude-code", "codex", "cursor", "gemini", "copilot", "vscode"])]
     agent: String,
     /// Seconds that an action waits for an answer [default: ask_wait in config.toml, or 120]
     #[arg(long, value_name = "S")]
     ask_wait: Option<u64>,
-    /// Block writes when a check cannot be made
+    /// Block writes when a check cannot be made [default: fail_closed in config.toml]
     #[arg(long)]
     fail_closed: bool,
+    /// For a project's file: step back where the user's own hook checks the call
+    #[arg(long)]
+    shared: bool,
     #[arg(skip)]
     moved_home: Option<PathBuf>,
     /// Mistakes on the command line, and faults met on the way. The user sees them; the check goes on.
@@ -50,6 +56,7 @@ impl Arguments {
                 "--help" | "-h" => return None,
                 _ if !is_hook => return None,
                 "--fail-closed" => arguments.fail_closed = true,
+                SHARED_FLAG => arguments.shared = true,
                 "--ask-wait" => match value().and_then(|seconds| seconds.to_str()?.parse().ok()) {
                     Some(seconds) => arguments.ask_wait = Some(seconds),
                     None => arguments.warnings.push("--ask-wait takes a whole number of seconds".into()),
@@ -58,75 +65,156 @@ impl Arguments {
                 _ => arguments.warnings.push(format!("the hook does not know `{word}`")),
             }
         }
-        if arguments.agent != claude_code::ID {
-            arguments.warnings.push(format!("the hook does not know the agent `{}`", arguments.agent));
-        }
         is_hook.then_some(arguments)
     }
 }
 
+/// One run of the hook. What it has learnt so far outlives a panic, so that the answer is in the right dialect.
+struct Run {
+    arguments: Arguments,
+    caller: &'static Client,
+    payload: Value,
+}
+
+const PASS: Reply = Reply::Pass { nudge: None };
+
 pub fn run(mut arguments: Arguments) -> Exit {
-    let answered = catch_unwind(AssertUnwindSafe(|| answer(&mut arguments)));
-    let reply = answered.unwrap_or_else(|_| Err("the check crashed".into())).unwrap_or_else(|fault| {
-        arguments.warnings.push(format!("this action was not checked: {fault}"));
-        if arguments.fail_closed { Reply::Deny(message::unchecked(&[fault])) } else { Reply::Pass { nudge: None } }
+    let named = agents::find(&arguments.agent).filter(|client| client.dialect.is_some()).unwrap_or_else(|| {
+        arguments.warnings.push(format!("the hook does not know the agent `{}`", arguments.agent));
+        &claude_code::CLIENT
     });
-    let warning = (!arguments.warnings.is_empty()).then(|| format!("Handrail: {}", arguments.warnings.join("\n")));
-    if let Some(answer) = claude_code::write_reply(reply, warning) {
+    let mut run = Run { arguments, caller: named, payload: Value::Null };
+    let answered = catch_unwind(AssertUnwindSafe(|| run.answer()));
+    let reply = answered.unwrap_or_else(|_| Err("the check crashed".into())).unwrap_or_else(|fault| {
+        run.arguments.warnings.push(format!("this action was not checked: {fault}"));
+        let is_set = || run.home().is_ok_and(|home| Config::load(&home).is_ok_and(|config| config.fail_closed));
+        if run.arguments.fail_closed || is_set() { Reply::Deny(message::unchecked(&[fault])) } else { PASS }
+    });
+    let warnings = &run.arguments.warnings;
+    let warning = (!warnings.is_empty()).then(|| format!("Handrail: {}", warnings.join("\n")));
+    // Not every agent shows a warning from the answer, but each keeps a log of this.
+    warnings.iter().for_each(|warning| terminal::warning(warning));
+    if let Some(answer) = run.caller.dialect.and_then(|dialect| (dialect.write)(&run.payload, reply, warning)) {
         // With the agent gone, there is nobody to tell.
         let _ = terminal::json(&answer);
     }
     Exit::Yes
 }
 
-/// An error says why no check could be made.
-fn answer(arguments: &mut Arguments) -> Result<Reply, String> {
-    let mut payload = Vec::with_capacity(4096);
-    let mut input = std::io::stdin().lock().take(MAX_PAYLOAD_BYTES + 1);
-    input.read_to_end(&mut payload).map_err(|error| format!("cannot read the payload: {error}"))?;
-    // What is past a limit is refused, or being large would be a way round every rule.
-    if input.limit() == 0 {
-        return Ok(Reply::Deny("Handrail refused this call: it is over 64 MiB.".into()));
+impl Run {
+    fn home(&self) -> Result<Home, String> {
+        Home::locate(self.arguments.moved_home.clone()).map_err(|error| error.to_string())
     }
-    let payload = match json::read(&payload) {
-        Ok(payload) => payload,
-        Err(fault) if fault.is_data() => return Ok(Reply::Deny(format!("Handrail refused this call: {fault}."))),
-        Err(fault) => return Err(format!("the payload is not JSON: {fault}")),
-    };
-    match claude_code::read_event(&payload)? {
-        Event::Before(call) => check(*call, arguments),
-        Event::Other => Ok(Reply::Pass { nudge: None }),
+
+    /// An error says why no check could be made.
+    fn answer(&mut self) -> Result<Reply, String> {
+        let mut payload = Vec::with_capacity(4096);
+        let mut input = std::io::stdin().lock().take(MAX_PAYLOAD_BYTES + 1);
+        input.read_to_end(&mut payload).map_err(|error| format!("cannot read the payload: {error}"))?;
+        // What is past a limit is refused, or being large would be a way round every rule.
+        if input.limit() == 0 {
+            return Ok(Reply::Deny("Handrail refused this call: it is over 64 MiB.".into()));
+        }
+        self.payload = match json::read(&payload) {
+            Ok(payload) => payload,
+            Err(fault) if fault.is_data() => return Ok(Reply::Deny(format!("Handrail refused this call: {fault}."))),
+            Err(fault) => return Err(format!("the payload is not JSON: {fault}")),
+        };
+        let named = self.caller;
+        self.caller = hook::caller(named, &self.payload);
+        let dialect = self.caller.dialect.ok_or("this agent has no hooks")?;
+        match (dialect.read)(&self.payload)? {
+            Event::Before(call) => self.before(*call, named, dialect),
+            Event::After => {
+                let note = (dialect.call_key)(&self.payload).zip(self.home().ok());
+                Ok(Reply::Pass { nudge: note.and_then(|(call, home)| notes::take(&home, &call)) })
+            }
+            Event::Other => Ok(PASS),
+            Event::Unknown(event) => {
+                let warning = format!("the hook does not know the event `{}`", text::one_line(&event, 60));
+                self.arguments.warnings.push(warning);
+                Ok(PASS)
+            }
+        }
+    }
+
+    fn before(&mut self, call: PendingCall, named: &Client, dialect: &Dialect) -> Result<Reply, String> {
+        let PendingCall { wants, cwd, started_in, options } = call;
+        let home = self.home()?;
+        let started_in = started_in.or_else(|| std::env::var("CLAUDE_PROJECT_DIR").ok().filter(|dir| !dir.is_empty()));
+        let machine = || Machine::current(home.clone(), started_in.as_ref().or(cwd.as_ref()).map(PathBuf::from));
+        let is_proof = self.payload.get(setup::PROOF_KEY).is_some();
+        if !is_proof && hook::is_checked_elsewhere(machine, named, self.arguments.shared, self.caller) {
+            return Ok(PASS);
+        }
+        let operations = match wants {
+            Wants::Operations(operations) => operations,
+            Wants::Mcp { name, arguments } => {
+                Vec::from_iter(hook::unguarded_operation(&machine(), self.caller, name, arguments))
+            }
+        };
+        let mut actions = operations.into_iter().map(|operation| Action { operation, cwd: cwd.clone() });
+        if is_proof {
+            let decision = actions.next().map(|action| setup::decide_by_test_rule(&home, &action));
+            return Ok(Reply::Deny(message::stop("test", &decision.unwrap_or_default())));
+        }
+        let (mut gate, mut checks) = (Gate::new(home.clone()), Vec::new());
+        for action in actions {
+            let (agent, started_in, options) = (self.caller.id.to_owned(), started_in.clone(), options.clone());
+            checks.push(gate.check(Call { agent, started_in, action, options }));
+        }
+        let reply = self.settle(checks, gate.rules().config(), dialect);
+        let Reply::Pass { nudge: Some(nudge) } = &reply else { return Ok(reply) };
+        let Some(call) = (dialect.call_key)(&self.payload).filter(|_| dialect.nudges_afterwards) else {
+            return Ok(reply);
+        };
+        if let Err(error) = notes::leave(&home, &call, nudge) {
+            self.arguments.warnings.push(format!("{nudge}\nThe model was not told this: {error}"));
+        }
+        Ok(PASS)
+    }
+
+    /// One reply for all that a call does.
+    fn settle(&mut self, mut checks: Vec<Checked>, config: &Config, dialect: &Dialect) -> Reply {
+        let wait = self.arguments.ask_wait.map_or(config.ask_wait_for(self.caller.id), Duration::from_secs);
+        // The waits of one call's asks must fit the hook's timeout together.
+        let asks = checks.iter().filter(|checked| checked.decision.verdict.holds()).count();
+        let wait = wait.min(LONGEST_ASK_WAIT / u32::try_from(asks.max(1)).unwrap_or(u32::MAX));
+        let on_error = if self.arguments.fail_closed || config.fail_closed { OnError::Block } else { OnError::Pass };
+        // Nobody is asked about a call that is stopped anyway.
+        checks.sort_by_key(|checked| std::cmp::Reverse(checked.decision.verdict));
+        let (mut nudges, mut questions) = (Vec::new(), Vec::new());
+        for checked in &checks {
+            let errors = checked.decision.errors.iter().map(|fault| format!("the check was incomplete: {fault}"));
+            self.arguments.warnings.extend(errors.chain(checked.decision.warnings.iter().cloned()));
+            let (ruling, has_prompt) = (checked.ruling(on_error), || (dialect.has_prompt)(&self.payload));
+            // An ask, once raised, never fails open.
+            let reply = catch_unwind(AssertUnwindSafe(|| carry_out(checked, ruling, wait, has_prompt)));
+            match reply.unwrap_or_else(|_| Reply::Deny(message::unchecked(&["the ask crashed".into()]))) {
+                Reply::Pass { nudge } => nudges.extend(nudge),
+                Reply::Prompt(question) => questions.push(question),
+                denial => return denial,
+            }
+        }
+        nudges.dedup();
+        match questions.is_empty() {
+            true => Reply::Pass { nudge: (!nudges.is_empty()).then(|| nudges.join("\n\n")) },
+            false => Reply::Prompt(questions.join("\n\n")),
+        }
     }
 }
 
-fn check(call: PendingCall, arguments: &mut Arguments) -> Result<Reply, String> {
-    let mut gate = Gate::new(Home::locate(arguments.moved_home.take()).map_err(|error| error.to_string())?);
-    let checked = gate.check(Call {
-        agent: claude_code::ID.into(),
-        started_in: std::env::var("CLAUDE_PROJECT_DIR").ok().filter(|dir| !dir.is_empty()),
-        action: call.action,
-        options: call.options,
-    });
-    let errors = checked.decision.errors.iter().map(|fault| format!("the check was incomplete: {fault}"));
-    arguments.warnings.extend(errors.chain(checked.decision.warnings.iter().cloned()));
-    let wait = arguments.ask_wait.map_or(gate.rules().config().ask_wait, Duration::from_secs);
-    let ruling = checked.ruling(if arguments.fail_closed { OnError::Block } else { OnError::Pass });
-    // An ask, once raised, never fails open.
-    let reply = catch_unwind(AssertUnwindSafe(|| carry_out(&checked, ruling, wait, call.can_prompt)));
-    Ok(reply.unwrap_or_else(|_| Reply::Deny(message::unchecked(&["the ask crashed".into()]))))
-}
-
-fn carry_out(checked: &Checked, ruling: Ruling, wait: Duration, can_prompt: bool) -> Reply {
+fn carry_out(checked: &Checked, ruling: Ruling, wait: Duration, has_prompt: impl Fn() -> bool) -> Reply {
     let outcome = match ruling {
         Ruling::Pass { nudge } => return Reply::Pass { nudge },
         Ruling::Refuse(why) => return Reply::Deny(why),
-        Ruling::Ask => match checked.ask(wait, can_prompt) {
+        Ruling::Ask => match checked.ask(wait, has_prompt()) {
             Asking::Ended(outcome) => outcome,
             Asking::Waiting(waiting) => waiting.outcome(checked),
         },
     };
     match outcome {
         Outcome::HandedToAgent => Reply::Prompt(message::question(&checked.decision)),
-        outcome => carry_out(checked, checked.ruling_after(&outcome), wait, can_prompt),
+        outcome => carry_out(checked, checked.ruling_after(&outcome), wait, has_prompt),
     }
 }

@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
-use handrail_engine::{Action, FileEdit, Operation, Replacement};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, STATUS_LINE, Servers, system_message};
-use crate::hook::{Event, PendingCall, Reply};
+use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
 use crate::launch::{HookLine, Shell};
 use crate::machine::within;
 use crate::{Client, Machine, Os, user_file};
 
+pub const ID: &str = "claude-code";
+
 pub static CLIENT: Client = Client {
-    id: "claude-code",
+    id: ID,
     name: "Claude Code",
     tried: true,
     restart: "Start a new Claude Code session.",
@@ -26,8 +27,9 @@ pub static CLIENT: Client = Client {
         timeout_key: Some(("timeout", 1000)),
         ..Servers::USUAL
     },
+    dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        agent: "claude-code",
+        agent: ID,
         user_file: |machine| folder(machine).join("settings.json"),
         project_file: ".claude/settings.json",
         events: EVENTS,
@@ -83,68 +85,70 @@ fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
     only_managed.or_else(|| strongest_first.into_iter().find_map(|path| setting("disableAllHooks", path))?)
 }
 
-pub const ID: &str = "claude-code";
+const DIALECT: Dialect = Dialect {
+    read,
+    write,
+    call_key,
+    nudges_afterwards: false,
+    has_prompt: |payload| PROMPTING_MODES.contains(&field(payload, "permission_mode").unwrap_or("default")),
+    borrows_servers: &[],
+};
 /// The modes in which a hook's "ask" is known to reach a person or else block the call.
 const PROMPTING_MODES: &[&str] = &["default", "manual", "acceptEdits", "plan"];
+const IDLE_EVENTS: &str = "SessionStart SessionEnd UserPromptSubmit PermissionRequest PermissionDenied Notification \
+                           Stop SubagentStart SubagentStop PreCompact PostCompact";
 
-/// An error says why a payload that should hold an action does not.
-pub fn read_event(payload: &Value) -> Result<Event, String> {
-    let field = |name: &str| payload.get(name).and_then(Value::as_str);
-    if field("hook_event_name").ok_or("the payload has no hook_event_name")? != "PreToolUse" {
-        return Ok(Event::Other);
-    }
-    let tool = field("tool_name").ok_or("the payload has no tool_name")?;
-    let mut input = payload.get("tool_input").and_then(Value::as_object).cloned().unwrap_or_default();
-    let Some(operation) = take_operation(tool, &mut input)? else { return Ok(Event::Other) };
-    // Codex sends the same shape, with a `turn_id`, and runs a call that is answered with "ask".
-    let can_prompt =
-        field("turn_id").is_none() && PROMPTING_MODES.contains(&field("permission_mode").unwrap_or("default"));
-    let action = Action { operation, cwd: field("cwd").map(String::from) };
-    Ok(Event::Before(Box::new(PendingCall { action, options: Value::Object(input), can_prompt })))
-}
-
-/// Moves what the action is made of out of `input`, and leaves the options.
-fn take_operation(tool: &str, input: &mut Map<String, Value>) -> Result<Option<Operation>, String> {
-    if matches!(tool, "Bash" | "PowerShell") {
-        input.remove("description");
-    }
-    let mut take = |name: &str| match input.remove(name) {
-        Some(Value::String(text)) => Ok(text),
-        _ => Err(format!("the {tool} call has no {name}")),
-    };
-    let edit = |path, replace| Operation::Edit(FileEdit { path, replace, ..FileEdit::default() });
-    Ok(Some(match tool {
-        "Bash" | "PowerShell" => Operation::Shell { command: take("command")? },
-        "Read" => Operation::Read { path: take("file_path")? },
-        "WebFetch" => Operation::Fetch { url: take("url")? },
-        "Write" => Operation::Edit(FileEdit {
-            path: take("file_path")?,
-            content: Some(take("content")?),
-            ..FileEdit::default()
-        }),
-        "Edit" => edit(take("file_path")?, vec![Replacement { old: take("old_string")?, new: take("new_string")? }]),
-        "NotebookEdit" => {
-            let new = take("new_source").unwrap_or_default();
-            edit(take("notebook_path")?, vec![Replacement { old: String::new(), new }])
+fn read(payload: &Value) -> Result<Event, String> {
+    read_with(payload, |mut input| {
+        if let Some(both) = input.tool.strip_prefix("mcp__") {
+            let name = mcp_name(both, payload.pointer("/mcp_server/name").and_then(Value::as_str));
+            return Ok(input.before_mcp(name));
         }
-        // It prints the lines that it finds, so it reads the file that it is pointed at.
-        "Grep" => match take("path") {
-            Ok(path) => Operation::Read { path },
-            Err(_) => return Ok(None),
-        },
-        _ => return Ok(None),
-    }))
+        let operations = match input.tool {
+            "Bash" | "PowerShell" => input.shell("command"),
+            "Monitor" if input.has("command") => input.shell("command"),
+            "Read" => input.read("file_path"),
+            "Grep" => input.reads("path"),
+            "WebFetch" => input.fetches("url"),
+            "Write" => input.write("file_path", "content"),
+            "Edit" => input.replace("file_path", "old_string", "new_string"),
+            "NotebookEdit" => input.insert("notebook_path", "new_source"),
+            _ => Ok(Vec::new()),
+        }?;
+        Ok(input.before(operations))
+    })
 }
 
-/// `None` when there is nothing to say. The warning reaches only the user.
-pub fn write_reply(reply: Reply, warning: Option<String>) -> Option<Value> {
-    let decide = |decision: &str, reason: String| json!({"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason});
+/// The server's part of `both` is its name letter for letter, with some letters replaced.
+fn mcp_name(both: &str, server: Option<&str>) -> McpName {
+    let Some(server) = server else { return McpName::Joined { both: both.to_owned(), separator: "__" } };
+    let after_name = both.get(server.len()..).and_then(|rest| rest.strip_prefix("__"));
+    let tool = after_name.or(both.split_once("__").map(|(_, tool)| tool)).unwrap_or(both);
+    McpName::Exact { server: server.to_owned(), tool: tool.to_owned() }
+}
+
+/// The events that other agents took over from Claude Code. `tool` reads a call that is about to run.
+pub(super) fn read_with(payload: &Value, tool: impl FnOnce(Input) -> Result<Event, String>) -> Result<Event, String> {
+    match required(payload, "hook_event_name")? {
+        "PreToolUse" => tool(Input::new(payload, required(payload, "tool_name")?, payload.get("tool_input"))),
+        "PostToolUse" | "PostToolUseFailure" => Ok(Event::After),
+        other => Ok(idle(other, IDLE_EVENTS)),
+    }
+}
+
+/// The guard finds the same id in the call's `_meta`.
+pub(super) fn call_key(payload: &Value) -> Option<String> {
+    field(payload, "tool_use_id").map(String::from)
+}
+
+/// Codex discards an answer with any key more than these.
+pub(super) fn write(payload: &Value, reply: Reply, warning: Option<String>) -> Option<Value> {
+    let event = field(payload, "hook_event_name").unwrap_or("PreToolUse");
+    let decide = |decision: &str, reason: String| json!({"hookEventName": event, "permissionDecision": decision, "permissionDecisionReason": reason});
     let output = match reply {
-        Reply::Pass { nudge } => nudge.map(|nudge| json!({"hookEventName": "PreToolUse", "additionalContext": nudge})),
+        Reply::Pass { nudge } => nudge.map(|nudge| json!({"hookEventName": event, "additionalContext": nudge})),
         Reply::Deny(reason) => Some(decide("deny", reason)),
         Reply::Prompt(reason) => Some(decide("ask", reason)),
     };
-    let fields = [("hookSpecificOutput", output), ("systemMessage", warning.map(Value::from))];
-    let answer: Map<_, _> = fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
-    (!answer.is_empty()).then_some(Value::Object(answer))
+    answer([("hookSpecificOutput", output), ("systemMessage", warning.map(Value::from))])
 }

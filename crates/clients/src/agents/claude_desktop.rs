@@ -13,6 +13,7 @@ pub static CLIENT: Client = Client {
     reads_comments: false,
     servers: Servers::USUAL,
     hooks: None,
+    dialect: None,
 };
 
 fn files(machine: &Machine) -> Files {

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use handrail_engine::digest;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::claude_code;
 use crate::client::{Files, Hooks, Installed, Servers, system_message};
 use crate::document::Document;
+use crate::hook::{Dialect, Event, McpName, field};
 use crate::launch::Shell;
 use crate::{Client, Machine, user_file};
 
@@ -28,6 +29,7 @@ pub static CLIENT: Client = Client {
         timeout_key: Some(("tool_timeout_sec", 1)),
         ..Servers::USUAL
     },
+    dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
         agent: "codex",
         user_file: |machine| folder(machine).join("hooks.json"),
@@ -85,4 +87,30 @@ fn trust_hash(document: &Document, at: &[String], event: &str) -> Option<String>
         identity.as_object_mut()?.insert("matcher".to_owned(), matcher.value());
     }
     Some(format!("sha256:{}", digest::of_json(identity)))
+}
+
+const DIALECT: Dialect = Dialect {
+    read,
+    write: claude_code::write,
+    call_key: claude_code::call_key,
+    nudges_afterwards: false,
+    // It runs a call that is answered with "ask".
+    has_prompt: |_| false,
+    borrows_servers: &[],
+};
+
+fn read(payload: &Value) -> Result<Event, String> {
+    claude_code::read_with(payload, |mut input| {
+        input.started_in = field(payload, "workspace_cwd").map(String::from);
+        if let Some(both) = input.tool.strip_prefix("mcp__") {
+            return Ok(input.before_mcp(McpName::Joined { both: both.to_owned(), separator: "__" }));
+        }
+        let operations = match input.tool {
+            "Bash" => input.shell("command"),
+            "apply_patch" => input.patch("command"),
+            "view_image" => input.read("path"),
+            _ => Ok(Vec::new()),
+        }?;
+        Ok(input.before(operations))
+    })
 }

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use handrail_engine::Operation;
 use serde_json::{Value, json};
 
-use super::claude_code;
+use super::{claude_code, vscode};
 use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, Servers, system_message};
+use crate::hook::{Dialect, Event, Input, McpName, Reply, field};
 use crate::launch::{HookLine, Shell};
 use crate::machine::{entries, within};
 use crate::{Client, Machine, user_file};
@@ -24,6 +26,7 @@ pub static CLIENT: Client = Client {
         expands_bare_variables: true,
         ..Servers::USUAL
     },
+    dialect: Some(&DIALECT),
     hooks: Some(&HOOKS),
 };
 
@@ -73,4 +76,64 @@ fn switched_off(machine: &Machine, hook: &Installed) -> Option<String> {
         user_file::peek(path).and_then(|document| document.get(&["disableAllHooks"])?.flag()) == Some(true)
     })?;
     Some(format!("{} sets `disableAllHooks`", machine.short(&path)))
+}
+
+const DIALECT: Dialect = Dialect {
+    read,
+    write,
+    call_key: |_| None,
+    nudges_afterwards: false,
+    has_prompt: |_| true,
+    borrows_servers: &[claude_code::ID],
+};
+
+/// An entry under a PascalCase event gets Claude Code's payload, and one under a camelCase event gets Copilot's own.
+pub(super) fn read(payload: &Value) -> Result<Event, String> {
+    if payload.get("hook_event_name").is_some() {
+        return claude_code::read_with(payload, tool);
+    }
+    match field(payload, "toolName") {
+        Some(_) if payload.get("toolResult").is_some() || payload.get("error").is_some() => Ok(Event::After),
+        Some(name) => tool(Input::new(payload, name, payload.get("toolArgs"))),
+        None if payload.get("sessionId").is_some() => Ok(Event::Other),
+        None => Err("the payload has neither hook_event_name nor toolName".to_owned()),
+    }
+}
+
+/// VS Code's tools count here too, so that no call goes unchecked if one sender is taken for the other.
+fn tool(mut input: Input) -> Result<Event, String> {
+    let joined = |both: &str, separator| McpName::Joined { both: both.to_owned(), separator };
+    let name = input.tool;
+    match (own_tool(&mut input).or_else(|| vscode::tool(&mut input)), name.strip_prefix("mcp_")) {
+        (Some(operations), _) => Ok(input.before(operations?)),
+        (None, Some(both)) => Ok(input.before_mcp(joined(both, "_"))),
+        // No tool of its own has a dash.
+        (None, None) if name.contains('-') => Ok(input.before_mcp(joined(name, "-"))),
+        (None, None) => Ok(Event::Other),
+    }
+}
+
+fn own_tool(input: &mut Input) -> Option<Result<Vec<Operation>, String>> {
+    Some(match input.tool {
+        "bash" | "Bash" | "powershell" => input.shell("command"),
+        "write_bash" | "write_powershell" if input.has("input") => input.shell("input"),
+        "apply_patch" | "Edit" if input.is_bare() || input.has("input") => input.patch("input"),
+        "create" | "Write" => input.write("path", "file_text"),
+        "str_replace_editor" | "Edit" if input.has("file_text") => input.write("path", "file_text"),
+        "str_replace_editor" | "Edit" if !input.has("old_str") && !input.has("new_str") => input.read("path"),
+        "edit" | "str_replace_editor" | "Edit" => input.replace("path", "old_str", "new_str"),
+        "view" | "Read" => input.read("path"),
+        "grep" | "rg" | "Grep" if input.has("path") => input.reads("path"),
+        "grep" | "rg" | "Grep" => input.reads("paths"),
+        "web_fetch" | "WebFetch" => input.fetches("url"),
+        _ => return None,
+    })
+}
+
+/// Both forms at once, which works under either spelling of the event.
+fn write(payload: &Value, reply: Reply, warning: Option<String>) -> Option<Value> {
+    let mut answer = claude_code::write(payload, reply, warning)?;
+    let nested = answer.get("hookSpecificOutput").and_then(Value::as_object).cloned().unwrap_or_default();
+    answer.as_object_mut()?.extend(nested.into_iter().filter(|(key, _)| key != "hookEventName"));
+    Some(answer)
 }

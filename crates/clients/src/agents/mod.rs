@@ -2,11 +2,11 @@
 
 pub mod claude_code;
 mod claude_desktop;
-mod codex;
-mod copilot;
-mod cursor;
-mod gemini;
-mod vscode;
+pub(crate) mod codex;
+pub(crate) mod copilot;
+pub(crate) mod cursor;
+pub(crate) mod gemini;
+pub(crate) mod vscode;
 mod windsurf;
 
 use crate::Client;

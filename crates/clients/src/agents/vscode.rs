@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use handrail_engine::Operation;
+use serde_json::{Value, json};
 
-use super::copilot;
+use super::{claude_code, copilot};
 use crate::client::{Files, Hooks, Installed, Servers};
+use crate::hook::{Dialect, Input};
 use crate::machine::{entries, within};
 use crate::{Client, Machine, user_file};
 
@@ -23,6 +25,7 @@ pub static CLIENT: Client = Client {
         call_timeout: Some(180),
         ..Servers::USUAL
     },
+    dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
         user_file: |machine| within(&machine.in_home(".copilot"), copilot::HOOK_FILE),
         switched_off,
@@ -52,4 +55,32 @@ fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
     };
     let path = user_folders(machine).into_iter().map(|folder| folder.join("settings.json")).find(is_off)?;
     Some(format!("{} sets `chat.useHooks` to false", machine.short(&path)))
+}
+
+const DIALECT: Dialect = Dialect {
+    read: copilot::read,
+    write: claude_code::write,
+    call_key: |_| None,
+    nudges_afterwards: false,
+    has_prompt: |_| true,
+    borrows_servers: &[claude_code::ID, "copilot"],
+};
+
+pub(super) fn tool(input: &mut Input) -> Option<Result<Vec<Operation>, String>> {
+    Some(match input.tool {
+        "run_in_terminal" | "send_to_terminal" => input.shell("command"),
+        "create_file" => input.write("filePath", "content"),
+        "replace_string_in_file" => input.replace("filePath", "oldString", "newString"),
+        "multi_replace_string_in_file" => {
+            let one =
+                |item| Input::new(&Value::Null, "edit", Some(&item)).replacement("filePath", "oldString", "newString");
+            let files = input.list("replacements").into_iter().filter_map(|item| one(item).ok()).collect();
+            Ok(vec![Operation::Patch { files }])
+        }
+        "insert_edit_into_file" => input.insert("filePath", "code"),
+        "edit_notebook_file" => input.insert("filePath", "newCode"),
+        "read_file" => input.read("filePath"),
+        "fetch_webpage" => input.fetches("urls"),
+        _ => return None,
+    })
 }

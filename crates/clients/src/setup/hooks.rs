@@ -14,6 +14,14 @@ pub struct Found {
     pub line: HookLine,
 }
 
+impl Found {
+    /// The matcher, if the user has given it one that leaves tools out.
+    pub fn narrowed_to<'a>(&self, document: &'a Document) -> Option<&'a str> {
+        let matcher = document.get(self.at.get(..3)?)?.get("matcher")?.text();
+        matcher.filter(|matcher| !matches!(*matcher, "" | "*" | ".*"))
+    }
+}
+
 impl Hooks {
     pub fn shell(&self, os: Os) -> Shell {
         if os == Os::Windows { self.windows_shell } else { Shell::Posix }

@@ -19,8 +19,9 @@ mod undo;
 
 pub use apply::{SetupReport, apply};
 pub use plan::{FileChange, SetupChoices, SetupPlan, plan};
-pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, prove};
+pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, decide_by_test_rule, prove};
 pub use sidecar::install_sidecar;
+pub(crate) use sidecar::is_runnable;
 pub use survey::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey, survey};
 pub use undo::{UndoOutcome, UndoReach, UndoReport, UndoneFile, undo};
 

@@ -6,7 +6,9 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use handrail_engine::{redact, text};
+use handrail_engine::map::{self, Source};
+use handrail_engine::{Action, Decision, redact, text};
+use handrail_store::{Home, facts};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -23,6 +25,16 @@ use crate::{Machine, Os};
 pub const PROOF_KEY: &str = "handrail_proof";
 /// No such program exists. The built-in test rule stops it.
 pub const PROOF_COMMAND: &str = "handrail-test-action";
+const TEST_MAP: &str = r#"
+id = "test"
+name = "Built-in test"
+
+[[rule]]
+id = "test-action"
+text = "The made-up command handrail-test-action is stopped, to show that checking works."
+response = "stop"
+programs = ["handrail-test-action"]
+"#;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Debug, Serialize)]
@@ -36,6 +48,17 @@ pub struct HookProof {
     pub milliseconds: f64,
     /// `None` if the hook refused the test call, as it should.
     pub failure: Option<String>,
+}
+
+/// Holds an action against the built-in test rule alone.
+pub fn decide_by_test_rule(home: &Home, action: &Action) -> Decision {
+    let place = facts::place(home, action.cwd.as_deref(), None);
+    let parsed = handrail_engine::parse(action, &place);
+    handrail_engine::decide(
+        &parsed,
+        &map::read("the test map", TEST_MAP, Source::Builtin).ok(),
+        &facts::gather(&parsed),
+    )
 }
 
 /// One proof for each hook that is in an installed client's files.

@@ -312,9 +312,7 @@ impl Surveyor<'_> {
             return drifted("its entries are not as Handrail writes them");
         }
         let entries: Vec<_> = found.into_iter().map(|found| found.at).collect();
-        let matcher = main.at.get(..3).and_then(|item| document.get(item)?.get("matcher")?.text());
-        let narrowed = matcher.filter(|matcher| !matches!(*matcher, "" | "*" | ".*"));
-        let why = (narrowed.map(|matcher| format!("a `matcher` keeps it to the tools {matcher:?}")))
+        let why = (main.narrowed_to(document).map(|matcher| format!("a `matcher` keeps it to the tools {matcher:?}")))
             .or_else(|| ignored_by_client(file, document).map(str::to_owned))
             .or_else(|| {
                 (hooks.switched_off)(self.machine, &Installed { path: &file.path, document, entries: &entries })

@@ -176,12 +176,10 @@ impl Undo {
                 inventory::hook_files(machine, client, &projects),
             ];
             for file in files.concat() {
-                // A team's entry in a project that the user did not name is not theirs alone to remove.
-                let is_named = file.project.is_none() || file.project == machine.project;
                 let text = fs::metadata(&file.real).is_ok_and(|found| found.is_file()).then(|| fs::read(&file.real));
                 let mentions_us =
                     text.and_then(|text| text.ok()).is_some_and(|t| t.windows(8).any(|w| w == b"handrail"));
-                if mentions_us && (is_named || !user_file::is_tracked(&file.real)) {
+                if mentions_us {
                     self.sweep_file(&file);
                 }
             }
@@ -198,6 +196,10 @@ impl Undo {
                 server.set_guard(&mut document, None)?;
             }
             client.hooks.iter().try_for_each(|hooks| hooks.revert(&mut document, &nothing))?;
+            let is_changed = now.bytes.as_ref().is_some_and(|bytes| *bytes != document.bytes());
+            if is_changed && file.project.is_some() && user_file::is_tracked(&file.real) {
+                return Err(Fault("git tracks it, and no setup of yours put Handrail in it".to_owned()));
+            }
             let is_spent = is_ours_alone && holds_nothing(&document);
             outcome = if is_spent { UndoOutcome::Deleted } else { UndoOutcome::EntriesRemoved };
             Ok((now.bytes.as_ref().filter(|_| !is_spent).map(|_| document.bytes()), Vec::new()))

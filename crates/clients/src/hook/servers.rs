@@ -1,0 +1,78 @@
+//! An MCP call is the guard's to check, if there is one. Otherwise it is the hook's.
+
+use std::path::{Path, PathBuf};
+
+use handrail_engine::Operation;
+use handrail_store::guards::{self, RunningGuard};
+use handrail_store::processes;
+use serde_json::Value;
+
+use super::McpName;
+use crate::setup::{inventory, servers};
+use crate::{Client, Machine, agents, user_file};
+
+/// Copilot CLI has this one without any entry.
+const BUILT_IN_SERVER: &str = "github-mcp-server";
+
+/// The call as an operation, or `None` if a guard is about to check it. In doubt the hook checks it.
+///
+/// A file alone does not show that: the agent may have started its servers before the file changed. So the guard
+/// has to be running, too.
+pub fn unguarded_operation(
+    machine: &Machine,
+    caller: &'static Client,
+    name: McpName,
+    arguments: Value,
+) -> Option<Operation> {
+    // Claude Code's file can be megabytes long. It starts a server in the project's folder, which tells as much.
+    let goes_by_folder = caller.servers.projects_key.is_some();
+    let entries = if goes_by_folder { Vec::new() } else { configured(machine, caller) };
+    let (app, tool) = match name {
+        McpName::Exact { server, tool } => (server, tool),
+        McpName::Joined { both, separator } => split(&both, separator, &entries),
+    };
+    let is_ours = |guard: &RunningGuard| !caller.tried || processes::is_ancestor(guard.parent).unwrap_or(true);
+    let is_guarded = if goes_by_folder {
+        let project = machine.project.as_ref().and_then(|project| project.canonicalize().ok());
+        let is_here = |guard: &RunningGuard| {
+            guard.agent.as_deref().is_none_or(|agent| agent == caller.id) && Some(&guard.folder) == project.as_ref()
+        };
+        guards::running(&machine.home, &app).any(|guard| is_here(&guard) && is_ours(&guard))
+    } else {
+        // Which of several entries of one name counts is the client's business, so each must have its guard.
+        let alike: Vec<_> = entries.iter().filter(|entry| plain(&entry.name) == plain(&app)).collect();
+        let names: Option<Vec<_>> = alike.iter().map(|entry| entry.guard.as_ref()?.flag("--server")).collect();
+        names.into_iter().flatten().any(|name| guards::running(&machine.home, name).any(|guard| is_ours(&guard)))
+    };
+    (!is_guarded).then_some(Operation::Tool { app, tool, arguments, annotations: None })
+}
+
+fn configured(machine: &Machine, caller: &'static Client) -> Vec<servers::Server> {
+    let above = machine.project.iter().flat_map(|project| project.ancestors());
+    let projects: Vec<PathBuf> = above.take_while(|dir| *dir != machine.home.user()).map(Path::to_owned).collect();
+    let borrowed = caller.dialect.iter().flat_map(|dialect| dialect.borrows_servers).filter_map(|id| agents::find(id));
+    let files =
+        [caller].into_iter().chain(borrowed).flat_map(|client| inventory::server_files(machine, client, &projects));
+    files
+        .filter(|file| file.project.is_some() || file.client.servers.projects_key.is_none())
+        .flat_map(|file| user_file::peek(&file.real).map(|document| servers::all(file.client, &document)))
+        .flatten()
+        .collect()
+}
+
+/// By the longest configured name that fits, else at a separator.
+fn split(both: &str, separator: &str, entries: &[servers::Server]) -> (String, String) {
+    let tool_after = |server: &str| {
+        let (start, rest) = both.split_at_checked(plain(server).len())?;
+        rest.strip_prefix(separator).filter(|_| plain(start) == plain(server))
+    };
+    let names = entries.iter().map(|entry| entry.name.as_str()).chain([BUILT_IN_SERVER]);
+    let known = names.filter_map(|server| Some((server, tool_after(server)?))).max_by_key(|(server, _)| server.len());
+    let (server, tool) = known.or(both.split_once(separator)).unwrap_or(("", both));
+    (server.to_owned(), tool.to_owned())
+}
+
+/// A name as it is after any client has made it fit for a model.
+fn plain(name: &str) -> String {
+    name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '_' }).collect()
+}
