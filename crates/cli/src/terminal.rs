@@ -62,6 +62,24 @@ pub fn mark(fancy: &'static str, ascii: &'static str) -> &'static str {
     if is_unicode || std::env::var_os("WT_SESSION").is_some() { fancy } else { ascii }
 }
 
+/// How one line of a report stands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sign {
+    Good,
+    Idle,
+    Bad,
+}
+
+impl Display for Sign {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&match self {
+            Self::Good => paint(GREEN, mark("✓", "+")),
+            Self::Idle => paint(DIM, mark("·", "-")),
+            Self::Bad => paint(RED, mark("✕", "x")),
+        })
+    }
+}
+
 /// A verdict's mark and name, always seven columns wide.
 pub fn verdict(verdict: Verdict) -> String {
     let (style, mark) = match verdict {

@@ -52,7 +52,7 @@ pub struct Checked {
     pub whereabouts: Whereabouts,
     pub decision: Decision,
     pub(crate) standing: Standing,
-    pub(crate) home: Home,
+    pub home: Home,
 }
 
 impl Checked {

@@ -7,6 +7,7 @@ use handrail_gate::Canceller;
 use serde_json::Value;
 
 use crate::message::Key;
+use crate::nudge::Nudge;
 
 /// A client need never come back for these, so the oldest are forgotten.
 const MOST_FOLLOW_UPS: usize = 256;
@@ -21,7 +22,7 @@ pub struct Calls {
     /// Approved calls for which the server wants more input. The client repeats each under a new id.
     pub continuations: FollowUps<Continuation>,
     /// Nudges for calls that became tasks, by task id.
-    pub task_nudges: FollowUps<(String, String)>,
+    pub task_nudges: FollowUps<(String, Nudge)>,
 }
 
 pub struct Held {
@@ -39,7 +40,7 @@ pub struct Forwarded {
 pub enum Awaits {
     Nothing,
     ToolList,
-    ToolResult { nudge: Option<String>, approval: Option<Approval> },
+    ToolResult { nudge: Option<Nudge>, approval: Option<Approval> },
     TaskResult { task: String },
 }
 

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use crate::calls::{Approval, Awaits, Forwarded, Held};
 use crate::framing::{Envelope, Frame};
 use crate::message::{self, INVALID_REQUEST, Key, Message, Refusal};
+use crate::nudge::Nudge;
 use crate::relay::{Relay, lock};
 use crate::replies;
 
@@ -27,6 +28,7 @@ struct Incoming<Line> {
     /// `None` for a call sent as a notification, which can get no answer.
     id: Option<(Key, String)>,
     stateless: bool,
+    hook_call: Option<String>,
 }
 
 impl FromClient {
@@ -75,7 +77,7 @@ impl FromClient {
             return Ok(());
         }
         let checked = self.check(&mut message)?;
-        let call = Incoming { line, id, stateless: message.is_stateless() };
+        let call = Incoming { line, id, stateless: message.is_stateless(), hook_call: message.hook_call() };
         match checked.ruling(self.relay.options.on_error) {
             Ruling::Ask => self.ask(call, &message, checked),
             ruling => call.carry_out(&self.relay, &checked, ruling),
@@ -121,7 +123,8 @@ impl FromClient {
         } else if call.id.is_none() {
             checked.end(Outcome::Failed { cause: "the call has no id, so it cannot wait".into() })
         } else {
-            checked.ask(self.relay.options.ask_wait.unwrap_or(self.gate.rules().config().ask_wait), false)
+            let usual_wait = self.gate.rules().config().ask_wait_for(&checked.call.agent);
+            checked.ask(self.relay.options.ask_wait.unwrap_or(usual_wait), false)
         };
         match asking {
             Asking::Ended(outcome) => {
@@ -147,7 +150,8 @@ impl FromClient {
         let Some((key, raw_id)) = call.id.clone() else { return };
         let held = Held { raw_id, check: checked.id.clone(), canceller: waiting.canceller() };
         lock(&self.relay.calls).held.insert(key.clone(), held);
-        let call = Incoming { line: call.line.to_vec(), id: call.id, stateless: call.stateless };
+        let call =
+            Incoming { line: call.line.to_vec(), id: call.id, stateless: call.stateless, hook_call: call.hook_call };
         let relay = Arc::clone(&self.relay);
         std::thread::spawn(move || {
             let mut outcome = waiting.outcome(&checked);
@@ -214,6 +218,7 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
             (Ruling::Pass { nudge }, id) => {
                 let was_asked = checked.decision.verdict == Verdict::Ask;
                 let approval = was_asked.then(|| Approval { check: checked.id.clone(), digest: checked.digest() });
+                let nudge = nudge.map(|text| Nudge { text, hook_call: self.hook_call, home: checked.home.clone() });
                 let awaits = Awaits::ToolResult { nudge, approval };
                 relay.forward(self.line.as_ref(), id.map(|(key, raw_id)| (key, Forwarded { raw_id, awaits })));
             }

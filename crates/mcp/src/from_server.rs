@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use crate::calls::{Approval, Awaits, Continuation};
 use crate::framing::{Envelope, Frame};
 use crate::message::{INTERNAL_ERROR, Key};
+use crate::nudge::Nudge;
 use crate::relay::{Relay, lock};
 use crate::replies;
 
@@ -94,7 +95,7 @@ fn follow(relay: &Relay, line: &[u8], reply: &Reply) -> Option<Vec<u8>> {
             let progress: Progress = serde_json::from_str(result.get()).ok()?;
             let finished = if progress.status.is_some() { progress.result? } else { result };
             let (_, nudge) = lock(&relay.calls).task_nudges.take(|(id, _)| *id == task)?;
-            replies::with_text(line, finished, &nudge)
+            nudge.deliver(line, finished)
         }
     }
 }
@@ -104,7 +105,7 @@ fn follow_tool_result(
     relay: &Relay,
     line: &[u8],
     result: &RawValue,
-    nudge: Option<String>,
+    nudge: Option<Nudge>,
     approval: Option<Approval>,
 ) -> Option<Vec<u8>> {
     let progress: Progress = serde_json::from_str(result.get()).unwrap_or_default();
@@ -119,7 +120,7 @@ fn follow_tool_result(
             lock(&relay.calls).task_nudges.remember((task, nudge?));
             None
         }
-        None => replies::with_text(line, result, &nudge?),
+        None => nudge?.deliver(line, result),
     }
 }
 

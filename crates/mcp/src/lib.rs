@@ -5,6 +5,7 @@ mod framing;
 mod from_client;
 mod from_server;
 mod message;
+mod nudge;
 mod relay;
 mod replies;
 mod server;

@@ -99,6 +99,12 @@ impl Message {
         info?.get("name")?.as_str()
     }
 
+    /// The id by which the hooks of Claude Code or Codex know this call.
+    pub fn hook_call(&self) -> Option<String> {
+        let from_codex = || self.meta("x-codex-turn-metadata").and(self.meta("callId"));
+        Some(self.meta("claudecode/toolUseId").or_else(from_codex)?.as_str()?.to_owned())
+    }
+
     fn meta(&self, key: &str) -> Option<&Value> {
         self.params.get("_meta")?.get(key)
     }

@@ -4,7 +4,11 @@ mod asks;
 mod check;
 mod guard;
 pub mod hook;
+mod init;
 mod log;
+mod status;
+mod test;
+mod undo;
 
 use std::process::ExitCode;
 
@@ -14,6 +18,14 @@ use handrail_store::Home;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Set Handrail up in the agents on this machine
+    Init(init::Arguments),
+    /// Show what is guarded, and what has drifted
+    Status(status::Arguments),
+    /// Show one of your rules stopping an example
+    Test(test::Arguments),
+    /// Take the last init back
+    Undo(undo::Arguments),
     /// Decide about an action, without running or journaling it
     Check(check::Arguments),
     /// List the asks that wait for an answer
@@ -48,6 +60,10 @@ pub enum Command {
 impl Command {
     pub fn run(self, home: Home) -> Result<Exit> {
         match self {
+            Self::Init(arguments) => init::run(home, &arguments),
+            Self::Status(arguments) => status::run(home, &arguments),
+            Self::Test(arguments) => test::run(home, &arguments),
+            Self::Undo(arguments) => undo::run(home, &arguments),
             Self::Check(arguments) => check::run(home, &arguments),
             Self::Asks(arguments) => asks::list(&home, &arguments),
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),

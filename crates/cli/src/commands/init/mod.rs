@@ -1,0 +1,207 @@
+//! `handrail init`
+
+mod pick;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use handrail_clients::setup::{self, FileChange, HookProof, HookState, ServerState, SetupProblem, Survey};
+use handrail_clients::{LONGEST_ASK_WAIT, Machine, agents};
+use handrail_engine::text;
+use handrail_store::Home;
+use serde_json::json;
+
+use super::{Exit, status};
+use crate::terminal::{self, BOLD, DIM, GREEN, RED, Sign, paint};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Ask nothing: take the hooks, and the servers that a map governs
+    #[arg(long, short)]
+    yes: bool,
+    /// The MCP servers to guard: names (or client:name), `all` or `none`
+    #[arg(long, value_name = "a,b|all|none", value_delimiter = ',', conflicts_with = "no_mcp")]
+    servers: Option<Vec<String>>,
+    /// Set up only these clients
+    #[arg(long, value_name = "a,b", value_delimiter = ',', value_parser = client_ids())]
+    clients: Vec<String>,
+    /// The project whose own config files count too [default: this folder]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Also add hooks to the project's files, for teammates who have Handrail
+    #[arg(long, conflicts_with = "no_hooks")]
+    project_hooks: bool,
+    /// Let `all` and the defaults change files that git tracks
+    #[arg(long)]
+    tracked: bool,
+    /// Leave hooks as they are
+    #[arg(long)]
+    no_hooks: bool,
+    /// Leave MCP servers as they are
+    #[arg(long)]
+    no_mcp: bool,
+    /// Seconds that an action waits for an answer; 0 uses the agent's own prompt. With --clients, for those alone
+    #[arg(long, value_name = "S", value_parser = clap::value_parser!(u32).range(..=LONGEST_ASK_WAIT.as_secs() as i64))]
+    ask_wait: Option<u32>,
+    /// Have hooks block writes when a check cannot be made
+    #[arg(long)]
+    fail_closed: bool,
+    /// Show what would change as a diff, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Print the result as JSON. Needs --yes or --dry-run
+    #[arg(long)]
+    json: bool,
+}
+
+fn client_ids() -> Vec<&'static str> {
+    agents::CLIENTS.iter().map(|client| client.id).collect()
+}
+
+/// This machine, with the project that `--project` names, or else the folder that we are in.
+pub fn machine(home: Home, project: Option<&PathBuf>) -> Result<Machine> {
+    let folder = match project {
+        // The long form of a Windows path is not what a client calls it.
+        Some(dir) if cfg!(windows) => Some(std::path::absolute(dir)?),
+        Some(dir) => Some(dir.canonicalize().with_context(|| format!("cannot find the project {}", dir.display()))?),
+        None => std::env::current_dir().ok(),
+    };
+    ensure!(folder.as_ref().is_none_or(|dir| dir.is_dir()), "--project takes a folder");
+    Ok(Machine::current(home, folder))
+}
+
+pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
+    let machine = machine(home, arguments.project.as_ref())?;
+    let survey = arguments.survey(&machine)?;
+    let picked = match pick::choose(&machine, &survey, arguments)? {
+        Ok(picked) => picked,
+        Err(exit) => return Ok(exit),
+    };
+    let found_problems = survey.clients.iter().flat_map(|client| client.problems.clone());
+    let is_whole = picked.is_complete && survey.clients.iter().all(|client| client.problems.is_empty());
+    let mut out = terminal::out();
+    if arguments.dry_run {
+        let mut plan = setup::plan(&machine, &picked.choices)?;
+        let exit = Exit::yes_if(is_whole && plan.problems.is_empty());
+        if arguments.json {
+            plan.problems.extend(found_problems);
+            terminal::json(&plan)?;
+            return Ok(exit);
+        }
+        plan.changes.iter().try_for_each(|change| show_diff(&mut out, change))?;
+        show_problems(&mut out, &machine, &plan.problems)?;
+        let ending =
+            if plan.changes.is_empty() { "Nothing would change." } else { "This was a dry run: nothing changed." };
+        writeln!(out, "\n{ending}")?;
+        return Ok(exit);
+    }
+
+    let program = std::env::current_exe().context("cannot find this program's own file")?;
+    let mut report = setup::apply(&machine, &picked.choices, &program)?;
+    let mut proofs = if arguments.no_hooks { Vec::new() } else { setup::prove(&machine) };
+    proofs.retain(|proof| arguments.covers(&proof.client));
+    let to_do = to_do(&machine, &arguments.survey(&machine)?, &report.restart);
+    let is_proved = proofs.iter().all(|proof| proof.failure.is_none());
+    let exit = Exit::yes_if(is_whole && is_proved && report.problems.is_empty());
+    if arguments.json {
+        report.problems.extend(found_problems);
+        terminal::json(&json!({"report": report, "proofs": proofs, "to_do": to_do}))?;
+        return Ok(exit);
+    }
+    writeln!(out)?;
+    for change in &report.changes {
+        let (file, summary) = (machine.short(&change.file), change.summary.join(", "));
+        writeln!(out, "{} {}", Sign::Good, text::visible(&format!("{file}: {summary}")))?;
+    }
+    show_problems(&mut out, &machine, &report.problems)?;
+    match &report.backup {
+        Some(folder) => {
+            let note = format!("The old files are in {}. `handrail undo` takes this back.", machine.short(folder));
+            writeln!(out, "  {}", paint(DIM, note))?;
+        }
+        None => writeln!(out, "No file was changed.")?,
+    }
+    show_proofs(&mut out, &machine, &proofs)?;
+    if !to_do.is_empty() {
+        writeln!(out, "\n{}", paint(BOLD, "Next"))?;
+    }
+    to_do.iter().try_for_each(|step| writeln!(out, "  - {}", text::visible(step)))?;
+    Ok(exit)
+}
+
+impl Arguments {
+    fn covers(&self, client: &str) -> bool {
+        self.clients.is_empty() || self.clients.iter().any(|id| id == client)
+    }
+
+    fn survey(&self, machine: &Machine) -> Result<Survey> {
+        let mut survey = setup::survey(machine)?;
+        survey.clients.retain(|client| self.covers(&client.id));
+        Ok(survey)
+    }
+}
+
+/// What only the user can do, from the files as they are after the setup.
+fn to_do(machine: &Machine, survey: &Survey, restart: &[String]) -> Vec<String> {
+    let mut steps = Vec::new();
+    for client in &survey.clients {
+        for hook in &client.hooks {
+            if let HookState::SwitchedOff { why } = &hook.state {
+                steps.push(format!("The hook in {} is off: {why}.", machine.short(&hook.file)));
+            }
+        }
+        let has_hook =
+            client.hooks.iter().any(|hook| matches!(hook.state, HookState::On | HookState::SwitchedOff { .. }));
+        let has_guard = client.servers.iter().any(|server| server.state == ServerState::Guarded);
+        if has_guard && !has_hook && matches!(client.id.as_str(), "claude-code" | "codex") {
+            steps.push(format!(
+                "Add {}'s hook: without it, some of the guard's nudges do not reach the model.",
+                client.name
+            ));
+        }
+    }
+    steps.extend_from_slice(restart);
+    if !restart.is_empty() && !status::is_hub_running(&machine.home) {
+        steps.push("To answer asks, open the Handrail app, or run `handrail hub`.".to_owned());
+    }
+    steps
+}
+
+fn show_diff(out: &mut impl Write, change: &FileChange) -> Result<()> {
+    writeln!(out)?;
+    for (number, line) in change.diff.lines().enumerate() {
+        let style = match line.as_bytes().first() {
+            _ if number < 2 => BOLD,
+            Some(b'+') => GREEN.effects(anstyle::Effects::new()),
+            Some(b'-') => RED.effects(anstyle::Effects::new()),
+            _ => DIM,
+        };
+        writeln!(out, "{}", paint(style, line))?;
+    }
+    Ok(())
+}
+
+pub fn show_problems(out: &mut impl Write, machine: &Machine, problems: &[SetupProblem]) -> Result<()> {
+    for SetupProblem { file, message } in problems {
+        writeln!(out, "  {} {}", Sign::Bad, text::visible(&format!("{}: {message}", machine.short(file))))?;
+    }
+    Ok(())
+}
+
+fn show_proofs(out: &mut impl Write, machine: &Machine, proofs: &[HookProof]) -> Result<()> {
+    if !proofs.is_empty() {
+        writeln!(out)?;
+    }
+    for HookProof { name, file, milliseconds, failure, .. } in proofs {
+        let file = machine.short(file);
+        match failure {
+            None => {
+                let detail = paint(DIM, format!("({file}, {milliseconds:.0} ms)"));
+                writeln!(out, "{} {name}'s hook refused a test call {detail}", Sign::Good)?;
+            }
+            Some(why) => writeln!(out, "{} {name}'s hook in {file} is not proved: {why}", Sign::Bad)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! `handrail status`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use handrail_clients::Machine;
+use handrail_clients::setup::{self, ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, Survey};
+use handrail_engine::text;
+use handrail_hub_wire::Request;
+use handrail_store::Home;
+use serde::Serialize;
+
+use super::{Exit, init};
+use crate::terminal::{self, BOLD, DIM, Sign, paint};
+
+pub const HOOK_LABEL: &str = "(hook)";
+const WIDEST_NAME: usize = 24;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The project whose own config files count too [default: this folder]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Print it as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Status<'a> {
+    /// Something is guarded, and nothing needs attention.
+    ok: bool,
+    hub_running: bool,
+    #[serde(flatten)]
+    survey: &'a Survey,
+}
+
+pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
+    let machine = init::machine(home, arguments.project.as_ref())?;
+    let survey = setup::survey(&machine)?;
+    let hooks = || survey.clients.iter().flat_map(|client| &client.hooks);
+    let servers = || survey.clients.iter().flat_map(|client| &client.servers);
+    let signs = || hooks().map(|hook| hook_state(hook).0).chain(servers().map(server_sign));
+    let has_problems = !survey.problems.is_empty() || survey.clients.iter().any(|client| !client.problems.is_empty());
+    let (is_guarding, has_faults) = (signs().any(|sign| sign == Sign::Good), signs().any(|sign| sign == Sign::Bad));
+    let status = Status {
+        ok: is_guarding && !has_faults && !has_problems,
+        hub_running: is_hub_running(&machine.home),
+        survey: &survey,
+    };
+    if arguments.json {
+        terminal::json(&status)?;
+        return Ok(Exit::yes_if(status.ok));
+    }
+    let mut out = terminal::out();
+    for client in &survey.clients {
+        show_client(&mut out, &machine, client, name_width(&survey))?;
+    }
+    for problem in &survey.problems {
+        writeln!(out, "{} {}", Sign::Bad, text::visible(problem))?;
+    }
+    if status.hub_running {
+        writeln!(out, "{} The hub is running, so asks reach you.", Sign::Good)?;
+    } else {
+        writeln!(out, "{} The hub is not running. Open the Handrail app, or run `handrail hub`.", Sign::Idle)?;
+    }
+    let has_drift = hooks().any(|hook| matches!(hook.state, HookState::Drifted { .. }))
+        || servers().any(|server| matches!(server.state, ServerState::Drifted { .. }));
+    if has_drift {
+        writeln!(out, "{} `handrail init` repairs what has drifted.", Sign::Bad)?;
+    } else if survey.clients.is_empty() {
+        writeln!(out, "{} No agent was found on this machine.", Sign::Idle)?;
+    } else if !is_guarding && !has_faults {
+        writeln!(out, "{} Nothing is guarded yet. Run `handrail init`.", Sign::Idle)?;
+    }
+    Ok(Exit::yes_if(status.ok))
+}
+
+pub fn is_hub_running(home: &Home) -> bool {
+    handrail_hub_wire::request(&home.run(), Request::List).is_ok()
+}
+
+fn show_client(out: &mut impl Write, machine: &Machine, client: &ClientSurvey, width: usize) -> Result<()> {
+    let seen = client.last_seen.as_ref().and_then(|time| time.parse().ok()).map(terminal::local_time);
+    let seen = seen.map_or("not seen lately".to_owned(), |time| format!("last seen {time}"));
+    writeln!(out, "{}  {}", heading(client), paint(DIM, seen))?;
+    for hook in client.hooks.iter().filter(|hook| hook.project.is_none() || hook.state != HookState::Absent) {
+        let ((sign, state), place) = (hook_state(hook), place(machine, &hook.file, hook.tracked));
+        writeln!(out, "  {sign} {HOOK_LABEL:width$}  {}  {}", text::visible(&state), paint(DIM, place))?;
+    }
+    for server in &client.servers {
+        writeln!(out, "  {} {}", server_sign(server), server_line(machine, server, width))?;
+    }
+    init::show_problems(out, machine, &client.problems)?;
+    Ok(writeln!(out)?)
+}
+
+pub fn heading(client: &ClientSurvey) -> String {
+    let label = if client.tried { String::new() } else { paint(DIM, " (untried: set up from its documentation)") };
+    paint(BOLD, &client.name) + &label
+}
+
+pub fn name_width(survey: &Survey) -> usize {
+    let names = survey.clients.iter().flat_map(|client| &client.servers).map(|server| server.name.chars().count());
+    names.max().unwrap_or_default().clamp(HOOK_LABEL.len(), WIDEST_NAME)
+}
+
+pub fn hook_state(hook: &HookSurvey) -> (Sign, String) {
+    match &hook.state {
+        HookState::On => (Sign::Good, "on".to_owned()),
+        HookState::Absent => (Sign::Idle, "not set up".to_owned()),
+        HookState::Drifted { why } => (Sign::Bad, format!("drifted: {why}")),
+        HookState::SwitchedOff { why } => (Sign::Bad, format!("off: {why}")),
+        HookState::CannotAdd { why } => (Sign::Idle, format!("cannot be added: {why}")),
+    }
+}
+
+fn server_sign(server: &ServerSurvey) -> Sign {
+    match server.state {
+        ServerState::Guarded => Sign::Good,
+        ServerState::Drifted { .. } => Sign::Bad,
+        ServerState::Unguarded | ServerState::CannotGuard { .. } => Sign::Idle,
+    }
+}
+
+pub fn server_line(machine: &Machine, server: &ServerSurvey, width: usize) -> String {
+    let state = match &server.state {
+        ServerState::Guarded => "guarded".to_owned(),
+        ServerState::Unguarded => "not guarded".to_owned(),
+        ServerState::Drifted { why } => format!("drifted: {why}"),
+        ServerState::CannotGuard { why } => format!("cannot be guarded: {why}"),
+    };
+    let governed = (!server.maps.is_empty()).then(|| format!("governed by {}", server.maps.join(", ")));
+    let notes = [Some(state), server.disabled.then(|| "disabled in the client".to_owned()), governed];
+    let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let elsewhere =
+        server.project.as_ref().filter(|project| !server.file.starts_with(project) || *project == machine.home.user());
+    let scope = elsewhere.map(|project| format!(", for {}", text::visible(&machine.short(project))));
+    let place = place(machine, &server.file, server.tracked) + &scope.unwrap_or_default();
+    format!("{:width$}  {}  {}", text::one_line(&server.name, 80), text::one_line(&notes, 400), paint(DIM, place))
+}
+
+pub fn place(machine: &Machine, file: &Path, tracked: bool) -> String {
+    text::visible(&machine.short(file)) + if tracked { " (in git)" } else { "" }
+}

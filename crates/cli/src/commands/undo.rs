@@ -1,0 +1,64 @@
+//! `handrail undo`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use handrail_clients::setup::{self, UndoOutcome, UndoReach, UndoneFile};
+use handrail_engine::text;
+use handrail_store::Home;
+
+use super::{Exit, init};
+use crate::terminal::{self, DIM, Sign, paint};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Take back every init, and any other entry of Handrail's that is found
+    #[arg(long)]
+    all: bool,
+    /// A project that --all looks in too [default: this folder]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Undo never asks. This is taken so that scripts can pass it to both commands
+    #[arg(long, short, hide = true)]
+    yes: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
+    let machine = init::machine(home, arguments.project.as_ref())?;
+    let report = setup::undo(&machine, if arguments.all { UndoReach::All } else { UndoReach::Last })?;
+    let is_left = |file: &UndoneFile| matches!(file.outcome, UndoOutcome::LeftAlone { .. });
+    let is_stuck = report.files.iter().any(is_left);
+    // That nothing of Handrail's is left is all that --all asks for.
+    let exit = Exit::yes_if(!is_stuck && (arguments.all || !report.files.is_empty()));
+    if arguments.json {
+        terminal::json(&report)?;
+        return Ok(exit);
+    }
+    let mut out = terminal::out();
+    if report.files.is_empty() {
+        let hint = if arguments.all { "" } else { " `handrail undo --all` also looks for entries that no init wrote." };
+        writeln!(out, "There is nothing to undo.{hint}")?;
+    }
+    for file in &report.files {
+        let line = format!("{}: {}", machine.short(&file.file), file.outcome);
+        writeln!(out, "{} {}", if is_left(file) { Sign::Bad } else { Sign::Good }, text::visible(&line))?;
+    }
+    if let Some(folder) = &report.backup {
+        writeln!(
+            out,
+            "  {}",
+            paint(DIM, format!("The files as they were until now are in {}.", machine.short(folder)))
+        )?;
+    }
+    let earlier =
+        (report.can_undo && !is_stuck).then_some("An earlier init is still in place; `handrail undo` takes it back.");
+    let steps: Vec<_> = report.restart.iter().map(String::as_str).chain(earlier).collect();
+    if !steps.is_empty() {
+        writeln!(out, "\n{}", steps.join("\n"))?;
+    }
+    Ok(exit)
+}
