@@ -1,9 +1,11 @@
 //! Black-box tests of the real binaries. Run them with `cargo xtask test`, which builds and installs what they need.
 #![cfg(unix)]
 
+mod agents;
 mod asks;
 mod check;
 mod guard;
 mod hook;
 mod journal;
+mod setup;
 mod support;

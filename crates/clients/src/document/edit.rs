@@ -81,12 +81,15 @@ impl Document {
             return self.remove_items(above, position..position + 1);
         }
         let start = self.line_start(node.start);
-        // A table's header comes with the empty line above it.
-        let gap = self.newline().repeat(2);
-        let has_gap = node.shape == Shape::Table && self.slice(0..start).ends_with(&gap);
-        let end = self.line_end(if node.shape == Shape::Table { node.start } else { node.span.end });
-        let end = end + self.newline_at(end).len();
-        self.apply(vec![(start - if has_gap { gap.len() / 2 } else { 0 }..end, String::new())])
+        let is_header = node.shape == Shape::Table;
+        let end = self.line_end(if is_header { node.start } else { node.span.end });
+        let (newline, own_newline) = (self.newline(), self.newline_at(end));
+        // A header goes with the empty line above it, and a last line without a line end with the one before it.
+        let takes_newline_above =
+            own_newline.is_empty() || (is_header && self.slice(0..start).ends_with(&newline.repeat(2)));
+        let above = self.slice(0..start);
+        let start = above.strip_suffix(newline).filter(|_| takes_newline_above).unwrap_or(above).len();
+        self.apply(vec![(start..end + own_newline.len(), String::new())])
     }
 
     /// Removes neighbours from between brackets or braces. The comments around them stay.
