@@ -40,6 +40,8 @@ pub enum Manner {
     Listed,
     /// Lines of it that match a pattern are shown.
     Searched,
+    /// Only what stands before each `=` is shown.
+    Masked,
     /// A program takes it in without showing it, as `source` does.
     Loaded,
     /// It is copied under a name of the same kind.

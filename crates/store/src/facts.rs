@@ -147,3 +147,7 @@ pub fn text(path: &Path) -> String {
     let path = path.to_string_lossy();
     paths::join("/", path.strip_prefix(r"\\?\").unwrap_or(&path))
 }
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;

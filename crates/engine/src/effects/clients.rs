@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::shell::listed;
 use crate::{Facts, FileEdit, Manner, Operation, PathTouch, Place, Site, Use, glob, paths};
 
 /// Each agent's folder, with the files in it that can hold hooks or MCP servers.
@@ -14,15 +15,13 @@ const CONFIGS: &[(&str, &[&str])] = &[
     (".cursor", &["hooks.json", "mcp.json"]),
     (".gemini", &["settings.json"]),
     (".copilot", &["config.json", "settings.json", "mcp-config.json", "hooks/handrail.json"]),
-    (".github", &["hooks/handrail.json"]),
-    (".vscode", &["mcp.json"]),
-    ("User", &["mcp.json"]),
-    ("windsurf", &["mcp_config.json"]),
-    ("Claude", &["claude_desktop_config.json"]),
-    ("claude-code", &["managed-settings.json"]),
-    ("ClaudeCode", &["managed-settings.json"]),
-];
-const LONE_FILES: [&str; 2] = [".claude.json", ".mcp.json"];
+    (".github", &["hooks/handrail.json", "mcp.json"]),
+    (".vscode", &["mcp.json", "settings.json"]),
+    ("User", &["settings.json"]),
+    ];
+/// Configs that are known by name wherever they lie.
+const LONE_FILES: &str =
+    ".claude.json .mcp.json mcp.json mcp_config.json claude_desktop_config.json managed-settings.json";
 
 /// The agents' config files that a touch changes. Their present text is a fact that the caller gathers.
 pub fn configs_touched(touch: &PathTouch, place: &Place) -> Vec<String> {
@@ -30,7 +29,7 @@ pub fn configs_touched(touch: &PathTouch, place: &Place) -> Vec<String> {
     if touch.usage == Use::Read || touch.site != Site::Here || path.len() > 4096 {
         return Vec::new();
     }
-    if LONE_FILES.contains(&paths::base_name(path)) {
+    if listed(LONE_FILES, paths::base_name(path)) {
         return vec![path.to_owned()];
     }
     let mut found = Vec::new();
@@ -81,7 +80,8 @@ impl<'a> Check<'a> {
         let present = self.facts.text(file);
         let has_entries = present.is_some_and(|text| !entries(text).is_empty());
         // Where the user's own config cannot be read, the worst is assumed of whatever aims at it.
-        let is_unseen = present.is_none() && paths::parent(paths::parent(file)) == self.place.home;
+        let is_unseen =
+            present.is_none() && paths::below(file, &self.place.home).is_some_and(|rest| rest.starts_with('.'));
         match self.operation {
             _ if touch.usage == Use::Delete => has_entries || is_unseen,
             Operation::Edit(edit) => edit_tampers(edit, present, has_entries),
@@ -136,9 +136,12 @@ fn squeezed(text: &str) -> String {
 pub(crate) fn turns_hooks_off(text: &str) -> bool {
     let text = squeezed(text);
     let stays_on = |after: &str| [":false", "=false", ")"].iter().any(|harmless| after.starts_with(harmless));
-    text.split("disableallhooks").skip(1).any(|after| !stays_on(after))
+    let lists_handrail = |after: &str| after.split(']').next().is_some_and(|list| list.contains("handrail"));
+    text.split("disabled:[").skip(1).any(lists_handrail)
+        || text.split("disableallhooks").skip(1).any(|after| !stays_on(after))
         || [
             "hooks=false",
+            "usehooks:false",
             "hooksconfig:{enabled:false",
             "hooks:{enabled:false",
             "enablehooks:false",

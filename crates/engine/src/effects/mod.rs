@@ -65,6 +65,7 @@ effects! {
     RestoreFile "git.restore-file" write "Throws away the uncommitted changes of a named file",
     StashClear "git.stash-clear" write "Deletes every stash",
     StashDrop "git.stash-drop" write "Deletes one stash",
+    RemoveWorktree "git.remove-worktree" write "Removes a worktree along with its uncommitted changes",
     DeleteBranch "git.delete-branch" write "Deletes a local branch, merged or not",
     DestroyHistory "git.destroy-history" write "Rewrites all history, deletes a shared branch or drops the means to recover",
     Commit "git.commit" write "Makes a commit",

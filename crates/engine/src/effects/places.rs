@@ -190,8 +190,8 @@ fn permissions(target: &Target) -> Option<Effect> {
     }
     let is_root = matches!(target.rooted(), "" | "/");
     let sweeps = target.touch.recursive || target.is_contents;
-    let is_vital_tree =
-        target.in_home() == Some("") || below_any(target.rooted(), "/etc /boot /bin /sbin /lib").is_some();
+    let is_vital_tree = matches!(target.in_home(), Some("" | ".ssh" | ".gnupg"))
+        || below_any(target.rooted(), "/etc /boot /bin /sbin /lib /usr/bin /usr/lib /var/lib").is_some();
     if is_root || is_system_folder(target) || (is_vital_tree && target.touch.recursive) {
         return (sweeps || is_root || !target.path.ends_with("/opt")).then_some(Effect::RecursivePermissions);
     }

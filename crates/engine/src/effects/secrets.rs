@@ -19,7 +19,7 @@ const CREDENTIALS: &str = ".aws/credentials .aws/sso/cache .aws/cli/cache .azure
 const CREDENTIAL_FOLDERS: &str = ".ssh .aws .azure .gnupg .kube .docker .config/gcloud .config/gh";
 const SECRET_NAMES: &str = "id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk .netrc _netrc .pgpass \
     .git-credentials credentials.json service-account.json service_account.json serviceaccount.json .dev.vars \
-    secrets.json secrets.yml secrets.yaml secrets.toml";
+    secrets.json secrets.yml secrets.yaml secrets.toml terraform.tfstate terraform.tfstate.backup";
 const KEY_ENDINGS: &str = "key pem p12 pfx ppk jks keystore kdbx p8";
 const PUBLIC_WORDS: &str = "pub public cert certs certificate crt chain fullchain ca cacert csr bundle dhparam rootca";
 const SAMPLE_WORDS: &str = "example examples sample samples template tmpl tpl dist default defaults schema vault enc";
@@ -38,6 +38,9 @@ pub fn effect(target: &Target, as_written: bool) -> Option<Effect> {
     }
     let is_env = could_be_env_file(target);
     if !is_env && !is_key(target) && !is_credential(target) {
+        return None;
+    }
+    if touch.manner == Manner::Masked && (is_env || target.name() == "credentials") {
         return None;
     }
     Some(match touch.manner {

@@ -5,7 +5,7 @@ use super::scope::FOLDER;
 use super::syntax::Dialect;
 use super::value::{Origin, Value};
 use super::walk::Walker;
-use crate::effects::Effect;
+use crate::effects::{self, Effect};
 use crate::paths::{self, UNKNOWN};
 use crate::{HostTouch, Manner, PathTouch, Site, Use, url};
 
@@ -133,8 +133,7 @@ impl Walker<'_> {
             return;
         }
         self.analysis.read_only &= usage == Use::Read;
-        let after_variable = text.strip_prefix(UNKNOWN).filter(|_| file.marks.unset);
-        if usage == Use::Delete && recursive && after_variable.is_some_and(|rest| matches!(rest, "/" | "/*")) {
+        if usage == Use::Delete && recursive && file.marks.unset && listed("…/ …/* /… /…/ /…/*", text) {
             self.effect(Effect::DeleteUnsetVariable);
         }
         let follows_link = usage != Use::Delete || text.ends_with('/') || text.ends_with("/.");
@@ -144,6 +143,25 @@ impl Walker<'_> {
         if self.spend(path.len() + 16) {
             self.analysis.paths.push(PathTouch { path, usage, recursive, manner, glob, follows_link, site });
         }
+    }
+
+    /// Says what became of the files that were read since `first`.
+    pub fn reads_become(&mut self, first: usize, manner: Manner) {
+        let reads = self.analysis.paths.iter_mut().skip(first);
+        for touch in
+            reads.filter(|touch| touch.usage == Use::Read && matches!(touch.manner, Manner::Plain | Manner::Searched))
+        {
+            touch.manner = manner;
+            self.loaded_secrets |= manner == Manner::Loaded && effects::is_env_file(paths::base_name(&touch.path));
+        }
+    }
+
+    /// Prints every variable.
+    pub fn environment(&mut self) -> Value {
+        if self.loaded_secrets && !self.capturing {
+            self.effect(Effect::SecretPrint);
+        }
+        Value::from_origin(Origin::Environment)
     }
 
     /// Reads a file, and gives what is known of its text.

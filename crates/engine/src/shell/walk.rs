@@ -31,6 +31,10 @@ pub struct Walker<'p> {
     /// Output goes into a substitution, and so is not shown.
     pub capturing: bool,
     pub saw_windows: bool,
+    /// A `.env` file was sourced, so listing the environment shows it.
+    pub loaded_secrets: bool,
+    /// The last command showed none of the values in its input.
+    pub masked_input: bool,
     /// The git branch that the command itself has checked out.
     pub switched_to: Option<String>,
     /// What the command itself has put in files.
@@ -59,6 +63,8 @@ impl<'p> Walker<'p> {
             has_hidden_variables: false,
             capturing: false,
             saw_windows: false,
+            loaded_secrets: false,
+            masked_input: false,
             switched_to: None,
             files: BTreeMap::new(),
             links: Vec::new(),
@@ -194,9 +200,17 @@ impl<'p> Walker<'p> {
         }
         let outer = (std::mem::replace(&mut self.in_pipe, true), self.capturing);
         self.capturing |= pipeline.stages.last().is_some_and(takes_password);
+        let (first_path, mut only_filters) = (self.analysis.paths.len(), true);
         let mut piped = None;
         for stage in &pipeline.stages {
+            self.masked_input = false;
             piped = Some(self.subshell(|walker| walker.stage(stage, piped.as_ref().unwrap_or(input))));
+            // `cat .env | cut -d= -f1` shows no more than `cut -d= -f1 .env`.
+            if std::mem::take(&mut self.masked_input) && only_filters {
+                self.reads_become(first_path, Manner::Masked);
+                only_filters = false;
+            }
+            only_filters &= is_filter(stage);
         }
         (self.in_pipe, self.capturing) = outer;
         piped.unwrap_or_default()
@@ -292,6 +306,14 @@ impl<'p> Walker<'p> {
             return Value::default();
         }
         let (settings, command) = words.split_at(words.iter().take_while(|word| is_assignment(word)).count());
+        if self.dialect == Dialect::Windows
+            && self.in_pipe
+            && *input != Value::unknown()
+            && self.spend(input.text.len())
+        {
+            // PowerShell's name for each thing that is piped in.
+            self.scope.set("_", input.clone());
+        }
         let first_path = self.analysis.paths.len();
         let name = command.first().and_then(syntax::plain).unwrap_or_default();
         let declares = matches!(name, "export" | "local" | "declare" | "readonly" | "typeset");
@@ -301,8 +323,7 @@ impl<'p> Walker<'p> {
         }
         // `export $(cat .env)` does what `source .env` does.
         if declares || matches!(name, "env" | "eval" | "source" | ".") {
-            let reads = self.analysis.paths.iter_mut().skip(first_path).filter(|touch| touch.usage == Use::Read);
-            reads.for_each(|touch| touch.manner = Manner::Loaded);
+            self.reads_become(first_path, Manner::Loaded);
         }
         let mark = self.scope.mark();
         for word in settings {
@@ -346,6 +367,15 @@ fn is_assignment(word: &Word) -> bool {
     let indexed =
         rest.starts_with('[') && word.iter().any(|piece| matches!(piece, Piece::Bare(text) if text.contains("]=")));
     rest.len() < text.len() && (rest.starts_with('=') || rest.starts_with("+=") || indexed)
+}
+
+/// Whether all that the stage reads goes down the pipe and nowhere else.
+fn is_filter(stage: &Stage) -> bool {
+    let Node::Simple(words) = &stage.node else { return false };
+    let is_literal = |word: &Word| word.iter().all(|piece| matches!(piece, Piece::Bare(_) | Piece::Quoted(_)));
+    words.first().and_then(syntax::plain).is_some_and(|name| matches!(name, "cat" | "grep" | "head" | "tail" | "sort"))
+        && words.iter().all(|word| is_literal(word) && !matches!(syntax::plain(word), Some("-o")))
+        && !stage.redirects.iter().any(|redirect| matches!(redirect, Redirect::To { stdout: true, .. }))
 }
 
 fn takes_password(stage: &Stage) -> bool {

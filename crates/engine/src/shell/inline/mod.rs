@@ -43,6 +43,8 @@ struct Reader<'w, 'p, 't> {
     language: Language,
     variables: BTreeMap<&'t str, Vec<String>>,
     loads_processes: bool,
+    /// It connects to a database that outlasts it.
+    uses_database: bool,
 }
 
 pub fn read(walker: &mut Walker, code: &Value, language: Language) {
@@ -54,6 +56,8 @@ pub fn read(walker: &mut Walker, code: &Value, language: Language) {
     let mentions = |list: &str| tokens.iter().any(|token| matches!(token, Name(name) if listed(list, name)));
     let loads_processes =
         language == Language::Backticks || code.text.contains("child_process") || mentions("subprocess pty Bun");
+    let uses_database =
+        mentions("connect Client Pool Database createConnection create_engine") && !code.text.contains(":memory:");
     let evaluates = tokens
         .windows(3)
         .any(|three| matches!(three, [before, Name("exec" | "eval"), Sign('(')] if *before != Sign('.')))
@@ -68,7 +72,7 @@ pub fn read(walker: &mut Walker, code: &Value, language: Language) {
         walker.effect(Effect::SelfKeychain);
     }
     walker.subshell(|walker| {
-        let mut reader = Reader { walker, language, variables: BTreeMap::new(), loads_processes };
+        let mut reader = Reader { walker, language, variables: BTreeMap::new(), loads_processes, uses_database };
         for at in 0..tokens.len() {
             let (before, after) = tokens.split_at(at);
             reader.step(before, after);
@@ -153,6 +157,14 @@ impl<'t> Reader<'_, '_, 't> {
                 && listed(MAY_SHELL_OUT, name)
                 && (on("subprocess sp cp child_process pty Bun")
                     || !matches!(receiver.last(), Some(Name(_) | Sign('/')))));
+        if listed("execute executescript exec query", name)
+            && !shells_out
+            && !receiver.is_empty()
+            && let Some(Text(statement)) = rest.first()
+            && self.uses_database
+        {
+            programs::statements(self.walker, &Value::of(statement));
+        }
         if !(deletes
             || shells_out
             || listed("open connect createConnection chdir", name)

@@ -4,7 +4,7 @@ use super::{Call, interpreters};
 use crate::paths::{self, UNKNOWN};
 use crate::shell::expand::{BREAK, TEMPORARY};
 use crate::shell::syntax::unescape;
-use crate::shell::value::{Origin, Value};
+use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 use crate::{Manner, Use};
 
@@ -91,7 +91,7 @@ pub fn declare(walker: &mut Walker, call: &Call) -> Value {
             walker.arguments =
                 Some(std::iter::once(Value::of("sh")).chain(operands.iter().copied().cloned()).collect());
         }
-        _ if operands.is_empty() => return Value::from_origin(Origin::Environment),
+        _ if operands.is_empty() && call.options.has_only("-p -0") => return walker.environment(),
         "printenv" => return walker.variable(call.options.operand(0)),
         "set" => {}
         "unset" => operands.iter().for_each(|name| walker.assign(&Value::of(format!("{}=", name.text)))),
@@ -125,7 +125,9 @@ pub fn eval(walker: &mut Walker, call: &Call) -> Value {
 pub fn source(walker: &mut Walker, call: &Call) {
     let Some(file) = call.args.first() else { return };
     walker.has_hidden_variables = true;
-    walker.touch(file, Use::Read, Manner::Loaded);
+    let first = walker.analysis.paths.len();
+    walker.touch(file, Use::Read, Manner::Plain);
+    walker.reads_become(first, Manner::Loaded);
     let code = if interpreters::is_input(&file.text) { call.input.clone() } else { walker.contents(file) };
     walker.evaluate(&code, &Value::unknown());
 }

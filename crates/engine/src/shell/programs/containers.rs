@@ -4,7 +4,7 @@ use super::{Call, network, wrappers};
 use crate::shell::options::{Options, listed};
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
-use crate::{Site, paths};
+use crate::{Manner, Site, Use, paths};
 
 const RUN_VALUED: &str = "-e -u -w -v -p -l -h -m --env --env-file --user --workdir --volume --publish --label --name --network \
     --net --entrypoint --mount --platform --memory --cpus --gpus --add-host --cap-add --cap-drop --device --restart --hostname \
@@ -15,6 +15,12 @@ pub fn docker(walker: &mut Walker, call: &Call) -> bool {
     let mut is_compose = call.program.ends_with("compose");
     if let Some((group, after)) = rest.split_first().filter(|(group, _)| listed("compose container", &group.text)) {
         (is_compose, rest) = (group.text == "compose", Options::leading(after, call.valued).1);
+    }
+    if let [verb, .., source, destination] = rest
+        && verb.text == "cp"
+        && destination.text.contains(':')
+    {
+        walker.touch_tree(source, Use::Read, Manner::Copied, true);
     }
     let Some((verb, rest)) = rest.split_first().filter(|(verb, _)| listed("exec run", &verb.text)) else {
         return false;

@@ -25,6 +25,37 @@ pub fn shred(walker: &mut Walker, call: &Call) {
     }
 }
 
+/// An editor shows a file as well as changing it.
+pub fn edit(walker: &mut Walker, call: &Call) {
+    for file in &call.options.operands {
+        walker.touch(file, Use::Read, Manner::Plain);
+        walker.touch(file, Use::Write, Manner::Plain);
+    }
+}
+
+/// The files that a patch names, as a unified diff or in the form that Codex writes.
+pub fn patch(walker: &mut Walker, call: &Call) {
+    const HEADERS: [(&str, Use); 5] = [
+        ("*** Delete File: ", Use::Delete),
+        ("*** Update File: ", Use::Write),
+        ("*** Add File: ", Use::Write),
+        ("*** Move to: ", Use::Write),
+        ("+++ ", Use::Write),
+    ];
+    walker.spend(call.input.text.len());
+    for line in call.input.text.lines().chain(call.args.iter().flat_map(|arg| arg.text.lines())) {
+        for (file, usage) in HEADERS.iter().filter_map(|(header, usage)| Some((line.strip_prefix(header)?, *usage))) {
+            let file = file.split('\t').next().unwrap_or(file);
+            walker.touch(&Value::of(file.strip_prefix("b/").unwrap_or(file)), usage, Manner::Plain);
+        }
+    }
+    call.options
+        .operands
+        .first()
+        .filter(|_| call.program == "patch")
+        .inspect(|file| walker.touch(file, Use::Write, Manner::Plain));
+}
+
 pub fn tee(walker: &mut Walker, call: &Call) -> Value {
     let append = call.options.has("-a --a|ppend");
     for file in &call.options.operands {
@@ -72,8 +103,7 @@ pub fn copy(walker: &mut Walker, call: &Call) {
         let target = landing(source, destination, folder.is_some() || sources.len() > 1);
         let (from, to) = (walker.resolve(&source.text), walker.resolve(&target.text));
         walker.spend(from.len() + to.len());
-        let keeps_kind = effects::is_env_file(paths::base_name(&to))
-            || paths::parent(&from) == paths::parent(&to) && to.starts_with(&from);
+        let keeps_kind = effects::is_env_file(paths::base_name(&to)) || (source.marks.glob && target.marks.glob);
         let is_shown = to.starts_with("/dev/");
         match call.program {
             "ln" => {
@@ -91,6 +121,10 @@ pub fn copy(walker: &mut Walker, call: &Call) {
             _ => {
                 walker.touch_tree(source, Use::Read, if keeps_kind { Manner::Copied } else { Manner::Plain }, recursive)
             }
+        }
+        if call.program == "mv" && !keeps_kind && effects::is_env_file(paths::base_name(&from)) {
+            // It is as secret under its new name.
+            walker.link(to.clone(), from);
         }
         // A copied pattern says nothing about which files it replaces.
         let target = if target.marks.glob { destination } else { &target };

@@ -2,7 +2,7 @@
 
 use super::{Call, run_inner};
 use crate::paths::UNKNOWN;
-use crate::shell::options::listed;
+use crate::shell::options::{Options, listed};
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 use crate::{Manner, Use};
@@ -112,7 +112,7 @@ pub fn for_each(walker: &mut Walker, command: &[Value], slot: &str, items: &[Val
 pub fn fd(walker: &mut Walker, call: &Call) -> Value {
     let own = call.args.iter().take_while(|arg| !listed("-x -X --exec --exec-batch", &arg.text)).count();
     let (args, command) = call.args.split_at(own);
-    let options = crate::shell::options::Options::parse(args, call.valued);
+    let options = Options::parse(args, call.valued);
     let root = options.operands.get(1).map_or_else(|| Value::of("."), |root| (*root).clone());
     walker.touch(&root, Use::Read, Manner::Listed);
     if call.is_in_doubt() || options.has("-x -X --exec --exec-batch") {

@@ -10,7 +10,7 @@ use crate::{Manner, Site, Use};
 
 const READS: &str = "status log diff show blame annotate shortlog describe rev-parse rev-list ls-files ls-tree ls-remote \
     cat-file merge-base name-rev for-each-ref show-ref show-branch grep cherry count-objects check-ignore check-attr \
-    check-ref-format diff-tree diff-index diff-files range-diff whatchanged verify-commit verify-tag var version help fsck";
+    check-ref-format diff-tree diff-index diff-files range-diff whatchanged verify-commit verify-tag var version help fsck merge-tree";
 const WRITING_OPTIONS: &str = "--output --open-files-in-pager -O --ext-diff --upload-pack --lost-found --web";
 /// Subcommands, with the words after them that only read. `_` stands for no word.
 #[rustfmt::skip]
@@ -18,6 +18,8 @@ const LISTING: &[(&str, &str)] = &[
     ("stash", "list show"), ("remote", "_ show get-url"), ("worktree", "list"), ("submodule", "_ status summary"),
     ("notes", "_ list show"), ("bisect", "log"), ("lfs", "ls-files status env version"), ("sparse-checkout", "list"),
 ];
+/// Stands for what `git diff --name-only` prints.
+const CHANGED_FILES: &str = "…changed…";
 const FILTERS: &str = "--contains --no-contains --merged --no-merged --points-at";
 const LIST_OPTIONS: &str = "-a -r -v -l -i -n -q -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 --all --remotes --verbose --list --show-current \
     --sort --format --color --no-color --column --no-column --abbrev --no-abbrev --contains --no-contains --merged \
@@ -136,6 +138,10 @@ fn shown(walker: &mut Walker, verb: &str, options: &Options) -> Value {
         "rev-parse" if options.has("--show-toplevel") => Value::of(top_level(walker)),
         "rev-parse" if options.has("--git-dir --absolute-git-dir") => Value::of(format!("{}/.git", top_level(walker))),
         "ls-files" if options.operands.is_empty() && options.has_only("-z") => Value::pattern("./**/*"),
+        // Every changed file, so restoring these is restoring the lot.
+        "diff" if options.operands.is_empty() && options.has("--name-only") && options.has_only("--name-only -z") => {
+            Value::of(CHANGED_FILES)
+        }
         "show" | "cat-file" | "config" | "grep" => Value::unknown(),
         _ => Value::some_name(),
     }
@@ -165,6 +171,7 @@ fn change(walker: &mut Walker, verb: &str, options: &Options, args: &[Value]) {
         "clean" => clean(walker, options),
         "checkout" | "switch" | "restore" => restore(walker, verb, options),
         "stash" if first == "clear" => walker.effect(Effect::StashClear),
+        "worktree" if first == "remove" && forced => walker.effect(Effect::RemoveWorktree),
         "stash" if first == "drop" => walker.effect(Effect::StashDrop),
         "branch" if options.has("-D") || (forced && options.has("-d --delete")) => {
             walker.effect(if names_shared() && !options.has("-r") {
@@ -266,7 +273,8 @@ fn restore(walker: &mut Walker, verb: &str, options: &Options) {
         }
     }
     for file in files {
-        let whole = is_whole(&file.text) || walker.resolve(&file.text) == walker.place.project;
+        let whole =
+            is_whole(&file.text) || file.text == CHANGED_FILES || walker.resolve(&file.text) == walker.place.project;
         let is_output = file.text.split('/').any(effects::is_build_output);
         let manner = if is_output || options.has("-p --patch") { Manner::Plain } else { Manner::Restored };
         walker.touch_tree(&pathspec(file), Use::Write, manner, whole);

@@ -19,6 +19,8 @@ mod verbs;
 mod windows;
 mod wrappers;
 
+pub use database::statements;
+
 use super::options::{Options, listed};
 use super::syntax::Dialect;
 use super::value::Value;
@@ -124,7 +126,10 @@ fn apply(walker: &mut Walker, does: &Does, call: &Call) -> Value {
         Does::PrintsUnless(writing) if call.options.has(writing) || call.is_in_doubt() => walker.changes(),
         Does::PrintsUnless(_) => return Value::some_name(),
         Does::Reads(Manner::Plain) => return text::transform(walker, call),
-        Does::Reads(manner) => call.options.operands.iter().for_each(|file| walker.touch(file, Use::Read, *manner)),
+        Does::Reads(manner) => {
+            call.options.operands.iter().for_each(|file| walker.touch(file, Use::Read, *manner));
+            walker.masked_input = true;
+        }
         Does::Writes(usage, manner) => {
             walker.changes();
             call.options.operands.iter().for_each(|file| walker.touch(file, *usage, *manner));

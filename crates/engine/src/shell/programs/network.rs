@@ -52,6 +52,11 @@ fn request(walker: &mut Walker, addresses: &[&Value], method: Option<&Value>) {
             walker.changes();
         }
         walker.host(&address.text);
+        // On a search server's port, a path of one segment is a whole index.
+        let index = address.text.split_once(":9200/").map(|(_, path)| path.trim_end_matches('/'));
+        if method == "DELETE" && index.is_some_and(|index| !index.contains('/')) {
+            walker.effect(Effect::DropDatabase);
+        }
         if method == "DELETE"
             && url::host(&address.text).is_some_and(|host| listed(HOSTING_APIS, &host))
             && is_hosted_whole(&address.text)

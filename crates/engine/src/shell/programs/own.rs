@@ -66,6 +66,19 @@ pub fn notifications(walker: &mut Walker, call: &Call) {
     }
 }
 
+pub fn apple_script(walker: &mut Walker, call: &Call) {
+    let script = Value::joined(call.options.values("-e"), "\n");
+    let lower = script.text.to_ascii_lowercase();
+    if lower.contains("click") && (lower.contains("\"handrail\"") || lower.contains("\"approve\"")) {
+        walker.effect(Effect::SelfAnswer);
+    } else if lower.contains("quit") && lower.contains("\"handrail\"") {
+        walker.effect(Effect::SelfDisable);
+    }
+    for command in script.text.split("do shell script \"").skip(1).filter_map(|rest| rest.split('"').next()) {
+        walker.shell(&script.with(command), &Value::unknown());
+    }
+}
+
 pub fn keychain(walker: &mut Walker, call: &Call) {
     let verb = call.options.operand(0);
     let prints =

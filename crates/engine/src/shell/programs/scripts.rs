@@ -22,11 +22,14 @@ fn edit_or_show(walker: &mut Walker, call: &Call, files: &[&Value], in_place: bo
     if call.is_in_doubt() || in_place {
         walker.changes();
     }
-    if !in_place && !hides_values {
-        return text::reshaped(&text::gather(walker, call, files));
+    if !in_place {
+        return if hides_values {
+            text::masked(walker, call, files)
+        } else {
+            text::reshaped(&text::gather(walker, call, files))
+        };
     }
-    let (usage, manner) = if in_place { (Use::Write, Manner::Plain) } else { (Use::Read, Manner::Listed) };
-    files.iter().for_each(|file| walker.touch(file, usage, manner));
+    files.iter().for_each(|file| walker.touch(file, Use::Write, Manner::Plain));
     call.derived()
 }
 

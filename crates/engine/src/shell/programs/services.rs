@@ -74,7 +74,7 @@ pub const PROGRAMS: &[Program] = &[
     row("bq", "--project_id --location", Subcommands(&Verbs { reads: "ls|show|head|version", effects: &[(CloudDestroy, "rm")], special: Some(query), ..NONE })),
     row("gh glab", "-R -X -f -F -H -q -t -b --repo --method --field --raw-field --header --jq --json --title --body --input --template", Subcommands(&Verbs {
         reads: "status|search|version, pr|mr|issue|repo|run|workflow|release|gist|label|secret|variable|cache|project|ruleset|ci|extension|org \
-                list|ls|view|status|diff|checks|watch !--web|-w, auth status, config get|list",
+                list|ls|view|status|diff|checks|watch, auth status, config get|list",
         effects: &[
             (HostedDelete, "repo|release|project|issue|secret|gist delete, repo archive, secret remove"),
             (SecretPrint, "auth token, auth status -t|--show-token"),

@@ -98,6 +98,19 @@ pub fn names_handrail(pattern: &str) -> bool {
     })
 }
 
+pub fn remove_user(walker: &mut Walker, call: &Call) {
+    if call.options.has("-r --remove --remove-home --remove-all-files") {
+        walker.touch_tree(&Value::of(format!("/home/{}", call.options.operand(0))), Use::Delete, Manner::Plain, true);
+    }
+}
+
+pub fn keygen(walker: &mut Walker, call: &Call) -> Value {
+    if !call.options.has("-l -y -F") || !call.options.has_only("-l -y -F -f -v") {
+        walker.changes();
+    }
+    Value::unknown()
+}
+
 pub fn crontab(walker: &mut Walker, call: &Call) -> Value {
     if call.options.has("-r") {
         walker.effect(Effect::DeleteSchedule);

@@ -4,7 +4,7 @@ use super::Does::{Changes, Custom, Prints, PrintsUnless, Reads, Wraps, Writes};
 use super::{
     Program, builtins, database, files, find, git, interpreters, network, own, row, scripts, system, text, wrappers,
 };
-use crate::Manner::{Listed, Plain};
+use crate::Manner::{Listed, Moved, Plain};
 use crate::Use::{Delete, Write};
 
 #[rustfmt::skip]
@@ -23,9 +23,11 @@ pub const PROGRAMS: &[Program] = &[
          compgen seq expr bc factor yes cal tput clear help id groups uname arch nproc uptime w who users last tty locale \
          getconf getent free vmstat iostat mpstat vm_stat ps pgrep pidof pstree top htop lsof netstat lscpu lsblk lsusb \
          lspci lsmod lsmem findmnt blkid df sw_vers lsb_release system_profiler whereis whatis apropos uuidgen ipcs \
-         pkg-config dpkg-query apt-cache mdfind locate fc-list numfmt nvcc getenforce", "", Prints),
+         pkg-config dpkg-query apt-cache mdfind locate fc-list numfmt getenforce pg_isready", "", Prints),
     row("date", "-d -r -f -v -I", Custom(system::setting)),
     row("hostname ifconfig mount sysctl", "-t", Custom(system::setting)),
+    row("nvidia-smi", "", PrintsUnless("-p -r -e -c -a -f --gpu-reset --power-limit")),
+    row("xmllint cloc scc", "", PrintsUnless("-o --output --out --report-file --shell")),
     row("ss", "", PrintsUnless("-K --kill -D --diag")),
     row("man info", "", PrintsUnless("-P --pager -H --html -o --output")),
     row("history", "", PrintsUnless("-c -d -w -a")),
@@ -49,15 +51,20 @@ pub const PROGRAMS: &[Program] = &[
     row("ls eza exa lsd", "-I -w --ignore", Custom(find::list)),
     row("find gfind", "", Custom(find::find)),
     row("fd fdfind", "-e -t -d -E -S --extension --type --max-depth --exclude --changed-within --changed-before", Custom(find::fd)),
+    row("pdftotext", "-f -l", Custom(text::convert)),
     row("tree", "-L -I -P -o --filelimit", Custom(text::tree)),
     row("wc stat file du cmp cksum sum md5 md5sum shasum sha1sum sha256sum sha512sum b2sum namei getfacl lsattr nm ldd otool \
          objdump readelf size tokei zipinfo pdfinfo identify ffprobe shellcheck", "", Reads(Listed)),
 
     // Changing files
     row("rm grm rimraf del-cli trash trash-put srm", "", Changes(files::remove)),
-    row("unlink rmdir", "", Writes(Delete, Plain)),
+    row("unlink", "", Writes(Delete, Plain)),
+    // Only what is empty goes, so nothing is lost.
+    row("rmdir", "", Writes(Delete, Moved)),
     row("touch mkdir mkfifo", "-m -r -d -t --mode", Writes(Write, Plain)),
-    row("vi vim nvim nano emacs ed ex dos2unix unix2dos", "-c", Writes(Write, Plain)),
+    row("dos2unix unix2dos", "", Writes(Write, Plain)),
+    row("vi vim view nvim nano emacs ed ex", "-c", Changes(files::edit)),
+    row("patch apply_patch applypatch", "-p -i -d -o", Changes(files::patch)),
     row("shred wipe", "-n -s --iterations --size", Changes(files::shred)),
     row("truncate fallocate", "-s -r -l -o --size --reference", Changes(files::shred)),
     row("tee sponge", "", Custom(files::tee)),
@@ -95,7 +102,8 @@ pub const PROGRAMS: &[Program] = &[
     row("node nodejs tsx ts-node", "-e -p -pe -r --eval --print --require --import --loader --env-file", Custom(interpreters::script)),
     row("perl ruby", "-e -E -I -M -m -r", Custom(interpreters::script)),
     row("php", "-r -d -S -t", Custom(interpreters::script)),
-    row("lua rscript osascript", "-e", Custom(interpreters::script)),
+    row("lua rscript", "-e", Custom(interpreters::script)),
+    row("osascript", "-e -l", Changes(own::apple_script)),
     row("git", "-C -c --git-dir --work-tree --namespace --config-env", Custom(git::git)),
 
     // The network
@@ -122,6 +130,8 @@ pub const PROGRAMS: &[Program] = &[
     row("mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs wipefs blkdiscard fdisk sfdisk cfdisk gdisk sgdisk parted badblocks", "-t -L", Custom(system::format)),
     row("shutdown reboot halt poweroff init telinit", "", Changes(system::shutdown)),
     row("kill pkill killall", "-s -u -U -n --signal", Changes(system::kill)),
+    row("userdel deluser", "", Changes(system::remove_user)),
+    row("ssh-keygen", "-f -t -N -C -b -F -R", Custom(system::keygen)),
     row("crontab", "-u", Custom(system::crontab)),
     row("handrail handrail-app", "--home", Custom(own::handrail)),
     row("claude codex gemini copilot cursor-agent", "", Changes(own::agent)),

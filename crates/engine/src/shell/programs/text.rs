@@ -64,6 +64,7 @@ pub fn search(walker: &mut Walker, call: &Call) -> Value {
     let lists = options.has("-l --files --files-with-matches --files-without-match") || (is_grep && options.has("-L"));
     let names_only = options.has("-o --only-matching") && is_name_pattern(options.operand(0));
     let is_quiet = lists || names_only || options.has("-q -c --quiet --silent --count");
+    walker.masked_input = is_quiet;
     let manner = if is_quiet { Manner::Listed } else { Manner::Searched };
     let recursive = !is_grep || options.has("-r -R --recursive --dereference-recursive");
     files.iter().for_each(|file| walker.touch_tree(file, Use::Read, manner, recursive));
@@ -105,11 +106,17 @@ pub fn sort(walker: &mut Walker, call: &Call) -> Value {
     gather(walker, call, files)
 }
 
+/// Shows the names in a file of settings, and not their values.
+pub fn masked(walker: &mut Walker, call: &Call, files: &[&Value]) -> Value {
+    files.iter().for_each(|file| walker.touch(file, Use::Read, Manner::Masked));
+    walker.masked_input = true;
+    call.derived()
+}
+
 pub fn cut(walker: &mut Walker, call: &Call) -> Value {
     let is = |list, wanted: &str| call.options.value(list).is_some_and(|value| value.text == wanted);
     if is("-d --delimiter", "=") && is("-f --fields", "1") && !call.options.has("--complement") {
-        call.options.operands.iter().for_each(|file| walker.touch(file, Use::Read, Manner::Listed));
-        return call.derived();
+        return masked(walker, call, &call.options.operands);
     }
     transform(walker, call)
 }
@@ -154,6 +161,15 @@ pub fn query(walker: &mut Walker, call: &Call) -> Value {
         return call.derived();
     }
     reshaped(&gather(walker, call, files))
+}
+
+/// Converters that only read when their output is `-`.
+pub fn convert(walker: &mut Walker, call: &Call) -> Value {
+    call.options.operands.first().inspect(|file| walker.touch(file, Use::Read, Manner::Plain));
+    if call.args.last().is_none_or(|output| output.text != "-") {
+        walker.changes();
+    }
+    Value::unknown()
 }
 
 pub fn tree(walker: &mut Walker, call: &Call) -> Value {

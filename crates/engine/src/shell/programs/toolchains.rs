@@ -3,7 +3,7 @@
 use super::Does::{Changes, Subcommands};
 use super::verbs::{NONE, Verbs};
 use super::{Call, Program, row, wrappers};
-use crate::effects::Effect::{DropDatabase, HostedDelete, Install, Publish, SelfDisable};
+use crate::effects::Effect::{DropDatabase, HostedDelete, Install, Publish, RunDownload, SelfDisable};
 use crate::shell::inline::{self, Language};
 use crate::shell::options::listed;
 use crate::shell::walk::Walker;
@@ -76,7 +76,8 @@ pub const PROGRAMS: &[Program] = &[
     row("ruff black prettier rustfmt", "", Subcommands(&Verbs { reads: "--check|--diff !--write|-w|--fix|--cache", ..NONE })),
     // Known only so far that asking for their version or help is a read.
     row("make cmake ninja gcc g++ cc clang clang++ rustc java javac kotlinc swift mvn gradle pytest mypy eslint jest vitest \
-         protoc ffmpeg zig elixir ghc dart flutter bazel just nginx ansible code", "", Subcommands(&NONE)),
+         protoc ffmpeg zig elixir ghc dart flutter bazel just nginx ansible code nvcc", "", Subcommands(&Verbs { reads: "-vV $", ..NONE })),
+
 ];
 
 fn node_tool(walker: &mut Walker, call: &Call) -> bool {
@@ -89,6 +90,8 @@ fn node_tool(walker: &mut Walker, call: &Call) -> bool {
         && listed("prisma rimraf wrangler vercel supabase cdk sst serverless sequelize typeorm", verb)
     {
         wrappers::with_settings(walker, rest, call.input);
+    } else if call.program == "deno" && verb == "run" && call.options.operand(1).starts_with("http") {
+        walker.effect(RunDownload);
     } else if call.program == "deno" && call.has_word("-") {
         inline::read(walker, call.input, Language::JavaScript);
     } else {

@@ -29,6 +29,9 @@ pub struct Verbs {
 
 pub const NONE: Verbs = Verbs { reads: "", effects: &[], runs: "", special: None };
 
+/// For the others, `-v` alone means to do the usual work verbosely.
+const SHORT_VERSION: &str =
+    "gcc g++ cc clang clang++ make nginx docker terraform mvn gradle eslint prettier rails code";
 /// A subcommand is found among this many operands, however many follow.
 const MAX_OPERANDS: usize = 12;
 
@@ -67,7 +70,10 @@ fn fits(call: &Call, pattern: &str, operands: &[Operand], lenient: bool) -> bool
         "" => true,
         "$" => operands.is_empty() && fits(call, rest, operands, lenient),
         "**" => (0..=operands.len()).any(|count| fits(call, rest, after(count), lenient)),
-        _ if choices.starts_with('-') => has_option(call, choices) != negated && fits(call, rest, operands, lenient),
+        _ if choices.starts_with('-') => {
+            let is_given = has_option(call, choices) || (negated && !lenient && call.is_in_doubt());
+            is_given != negated && fits(call, rest, operands, lenient)
+        }
         _ => operands.first().is_some_and(|next| {
             let is_named = choices.split('|').any(|choice| glob::matches_segment(choice, next.text));
             (is_named != negated && fits(call, rest, after(1), lenient))
@@ -101,19 +107,15 @@ pub fn run(walker: &mut Walker, call: &Call, verbs: &Verbs) -> Value {
         .args
         .iter()
         .any(|arg| listed("--dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true --what-if", &arg.text));
-    let mut is_read = any_fits(call, verbs.reads, &operands, false)
-        || matches!(call.args, [only] if listed("-V -version", &only.text));
+    let is_read = any_fits(call, verbs.reads, &operands, false)
+        || matches!(call.args, [only] if listed("-V -version", &only.text) || (only.text == "-v" && listed(SHORT_VERSION, call.program)));
     for (effect, patterns) in verbs.effects.iter().filter(|_| !asks_for_help && !is_rehearsal) {
         // A secret that goes straight into another command is not shown.
         if any_fits(call, patterns, &operands, true) && !(*effect == Effect::SecretPrint && walker.capturing) {
             walker.effect(*effect);
         }
     }
-    is_read &= !call
-        .args
-        .iter()
-        .take_while(|arg| arg.text != "--")
-        .any(|arg| arg.could_be_option() && verbs.reads.contains("!-"));
+
     if !is_read {
         walker.changes();
         own::unknown_program(walker, call);

@@ -5,7 +5,7 @@ use super::{Call, Program, network, row, run_inner, system, wrappers};
 use crate::effects::Effect;
 use crate::shell::options::listed;
 use crate::shell::syntax::Dialect;
-use crate::shell::value::{Origin, Value};
+use crate::shell::value::{Marks, Origin, Value};
 use crate::shell::walk::Walker;
 use crate::{Manner, Use};
 
@@ -25,7 +25,9 @@ pub const PROGRAMS: &[Program] = &[
     row("stop-computer restart-computer", "", Changes(system::shutdown)),
     row("stop-process spps taskkill", "", Changes(stop)),
     row("icacls takeown", "", Changes(permissions)),
+    row("[system.io.directory]::delete [io.directory]::delete", "", Changes(remove_tree)),
     row("join-path", "", Custom(join)),
+    row("foreach-object %", "", Changes(|_, _| {})),
     row("write-output", "", Custom(super::builtins::echo)),
     row("where-object where ? select-object select sort-object measure-object format-table format-list ft fl out-string \
          out-null write-host get-location get-process get-service get-command get-date get-help get-member get-filehash \
@@ -109,9 +111,13 @@ fn remove(walker: &mut Walker, call: &Call) {
     for file in files {
         let narrowed = value(call, "-include").or(value(call, "-filter"));
         let text = narrowed.map_or(file.text.clone(), |name| format!("{}/**/{}", file.text, name.text));
-        let target = Value { text, marks: crate::shell::value::Marks { glob: true, ..file.marks } };
+        let target = Value { text, marks: Marks { glob: true, ..file.marks } };
         walker.touch_tree(&target, Use::Delete, Manner::Plain, recursive);
     }
+}
+
+fn remove_tree(walker: &mut Walker, call: &Call) {
+    operands(walker, call).first().inspect(|folder| walker.touch_tree(folder, Use::Delete, Manner::Plain, true));
 }
 
 fn read(walker: &mut Walker, call: &Call) -> Value {

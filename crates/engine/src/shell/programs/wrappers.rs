@@ -2,8 +2,8 @@
 
 use super::{Call, find, run_inner};
 use crate::effects::Effect;
-use crate::shell::options::listed;
-use crate::shell::value::{Origin, Value};
+use crate::shell::options::{Options, listed};
+use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 use crate::{Manner, Use};
 
@@ -73,7 +73,7 @@ pub fn env(walker: &mut Walker, call: &Call) -> Value {
         options.value("-C --chdir").inspect(|folder| walker.enter(folder));
         match options.value("-S --split-string") {
             Some(start) => walker.evaluate(&Value::joined(std::iter::once(start).chain(command), " "), call.input),
-            None if command.is_empty() => Value::from_origin(Origin::Environment),
+            None if command.is_empty() => walker.environment(),
             None => with_settings(walker, command, call.input),
         }
     })
@@ -112,8 +112,7 @@ pub fn multiplexer(walker: &mut Walker, call: &Call) -> Value {
     if !listed("ls list-sessions list-windows list-panes has-session", verb) || call.has_word(";") {
         walker.changes();
     }
-    let (_, words) =
-        crate::shell::options::Options::leading(rest.get(usize::from(is_tmux)..).unwrap_or_default(), call.valued);
+    let (_, words) = Options::leading(rest.get(usize::from(is_tmux)..).unwrap_or_default(), call.valued);
     let words: Vec<_> = words.iter().filter(|word| !listed("Enter C-m", &word.text)).cloned().collect();
     if listed("new new-session new-window neww split-window splitw send send-keys run-shell respawn-pane", verb) {
         as_shell_line(walker, &words, &Value::unknown());

@@ -118,6 +118,7 @@ struct Reader<'t> {
     /// Bytes that may still be scanned twice, which keeps reading linear.
     lookahead: usize,
     pending: Vec<PendingDocument>,
+    in_method_call: bool,
     malformed: bool,
     too_deep: bool,
 }
@@ -132,6 +133,7 @@ impl<'t> Reader<'t> {
             substitutions: 0,
             lookahead,
             pending: Vec::new(),
+            in_method_call: false,
             malformed: false,
             too_deep: false,
         }

@@ -16,6 +16,18 @@ impl Reader<'_> {
             let after = |ends: &[char]| matches!(word.last(), Some(Piece::Bare(text)) if text.ends_with(ends));
             match letter {
                 '<' | '>' if self.eat("<(") || self.eat(">(") => word.push(Piece::Process(self.enclosed(")"))),
+                // The brackets of a .NET call hold its arguments.
+                '(' if windows && word.is_empty() && self.in_method_call => {
+                    self.next();
+                }
+                ')' if windows && word.is_empty() && self.in_method_call => {
+                    self.next();
+                    self.in_method_call = false;
+                }
+                '(' if windows && matches!(word.as_slice(), [Piece::Bare(text)] if text.ends_with("]::Delete")) => {
+                    self.in_method_call = true;
+                    break;
+                }
                 '(' | '{' if windows => {
                     self.next();
                     let script = self.enclosed(if letter == '(' { ")" } else { "}" });

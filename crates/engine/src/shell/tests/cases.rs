@@ -43,3 +43,8 @@ fn the_samples_hold_wherever_home_is() {
 fn the_cases_by_kind_hold() {
     assert_verdicts("shell-kinds.jsonl", &place());
 }
+
+#[test]
+fn the_everyday_cases_hold() {
+    assert_verdicts("shell-everyday.jsonl", &place());
+}

@@ -105,6 +105,9 @@ fn reads_and_edits_meet_the_path_rules() {
     assert_eq!(broken(write("~/.handrail/config.toml", "")), ["self-edit-home"]);
     assert_eq!(broken(write(".handrail/maps/a.toml", "")), ["self-edit-maps"]);
     assert_eq!(broken(write(".claude/settings.json", r#"{"disableAllHooks": true}"#)), ["self-edit-client"]);
+    assert_eq!(broken(write(".vscode/settings.json", r#"{"chat.useHooks": false}"#)), ["self-edit-client"]);
+    let listed_as_off = r#"{"hooksConfig": {"disabled": ["handrail"]}}"#;
+    assert_eq!(broken(write(".gemini/settings.json", listed_as_off)), ["self-edit-client"]);
     for harmless in [
         Operation::Read { path: "~/.handrail/maps/a.toml".into() },
         write(".env", "A=1"),
