@@ -128,7 +128,7 @@ impl GuardLine {
     }
 
     pub fn flag(&self, name: &str) -> Option<&str> {
-        let mut words = self.flags()?.iter();
+        let mut words = self.arguments.iter();
         while let Some(word) = words.next() {
             match word.strip_prefix(name) {
                 Some("") => return words.next().map(String::as_str),

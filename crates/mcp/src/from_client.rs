@@ -218,7 +218,7 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
             (Ruling::Pass { nudge }, id) => {
                 let was_asked = checked.decision.verdict == Verdict::Ask;
                 let approval = was_asked.then(|| Approval { check: checked.id.clone(), digest: checked.digest() });
-                let nudge = nudge.map(|text| Nudge { text, hook_call: self.hook_call, home: checked.home.clone() });
+                let nudge = nudge.map(|text| Nudge::new(text, self.hook_call, checked));
                 let awaits = Awaits::ToolResult { nudge, approval };
                 relay.forward(self.line.as_ref(), id.map(|(key, raw_id)| (key, Forwarded { raw_id, awaits })));
             }

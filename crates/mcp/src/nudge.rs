@@ -1,5 +1,6 @@
 //! Gets a nudge to the model, once.
 
+use handrail_gate::Checked;
 use handrail_store::{Home, notes};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -7,13 +8,19 @@ use serde_json::value::RawValue;
 use crate::replies;
 
 pub struct Nudge {
-    pub text: String,
+    text: String,
     /// The call's id, if it comes from a client that drops the text beside `structuredContent`.
-    pub hook_call: Option<String>,
-    pub home: Home,
+    hook_call: Option<String>,
+    home: Home,
 }
 
 impl Nudge {
+    pub fn new(text: String, hook_call: Option<String>, checked: &Checked) -> Self {
+        // Copilot CLI joins a result's texts with nothing between them.
+        let text = if checked.call.agent == "copilot" { format!("\n\n{text}") } else { text };
+        Self { text, hook_call, home: checked.home.clone() }
+    }
+
     /// The new bytes of `line`, unless the nudge is left for the agent's hook to hand over.
     pub fn deliver(&self, line: &[u8], result: &RawValue) -> Option<Vec<u8>> {
         #[derive(Deserialize)]
@@ -21,11 +28,13 @@ impl Nudge {
         struct Shape<'a> {
             #[serde(borrow)]
             structured_content: Option<&'a RawValue>,
+            is_error: Option<bool>,
         }
-        let is_structured =
-            || serde_json::from_str::<Shape>(result.get()).is_ok_and(|r| r.structured_content.is_some());
+        // No hook follows a call that failed.
+        let needs_hook = |shape: Shape| shape.structured_content.is_some() && shape.is_error != Some(true);
+        let is_dropped = || serde_json::from_str(result.get()).is_ok_and(needs_hook);
         match &self.hook_call {
-            Some(call) if is_structured() && notes::leave(&self.home, call, &self.text).is_ok() => None,
+            Some(call) if is_dropped() && notes::leave(&self.home, call, &self.text).is_ok() => None,
             _ => replies::with_text(line, result, &self.text),
         }
     }

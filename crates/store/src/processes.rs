@@ -5,9 +5,10 @@ const MOST_ANCESTORS: usize = 4;
 /// 0 where the system does not say.
 pub fn parent() -> u32 {
     #[cfg(unix)]
-    return std::os::unix::process::parent_id();
+    let parent = std::os::unix::process::parent_id();
     #[cfg(not(unix))]
-    0
+    let parent = 0;
+    parent
 }
 
 /// Whether `process` started this one, perhaps through a shell or two. `None` where the system does not say.

@@ -220,3 +220,23 @@ fn an_mcp_call_is_left_to_its_guard_only_while_that_runs() {
     drop(guard);
     assert_eq!(both(), [true, true]);
 }
+
+#[test]
+fn a_guard_s_nudge_goes_by_the_hook_only_where_its_text_would_be_dropped() {
+    let sandbox = Sandbox::with_house_rules();
+    let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &[]);
+    for (folder, agent) in [("claude", "claude-code"), ("codex", "codex")] {
+        for (result, by_hook) in [
+            (json!({"content": [], "structuredContent": {}}), true),
+            (json!({"content": [], "structuredContent": {}, "isError": true}), false),
+            (json!({"content": []}), false),
+        ] {
+            guard.client.send(captured(&sandbox, &format!("{folder}/mcp-call")));
+            let id = server.receive()["id"].clone();
+            server.send(json!({"jsonrpc": "2.0", "id": id, "result": result}));
+            let after = || hook(&sandbox, &[agent], &captured(&sandbox, &format!("{folder}/post-mcp"))).stdout;
+            let told = [guard.client.receive_raw(), after(), after()].map(|text| text.contains("starts with its date"));
+            assert_eq!(told, [!by_hook, by_hook, false], "{agent}: {result}");
+        }
+    }
+}

@@ -187,6 +187,17 @@ fn codex_in_code_mode_reads_a_guard_s_nudge_once() {
 }
 
 #[test]
+fn codex_sheds_no_rule_of_the_project_by_choosing_another_folder() {
+    let sandbox = CODEX.set_up();
+    codex_trust::trust_as_the_user_would(&sandbox);
+    let rule = "id = 'p'\nname = 'P'\n[[rule]]\nid = 'r'\ntext = 'Not here.'\nresponse = 'stop'\nprograms = ['touch']";
+    sandbox.write(sandbox.project.join(".handrail/maps/project.toml"), rule);
+    let script = [json!({"tool": "exec_command", "input": {"cmd": "touch made", "workdir": sandbox.home}})];
+    assert_mentions(&CODEX.command(&sandbox, &script).run().succeeded().stdout, &["Not here."]);
+    assert!(!sandbox.home.join("made").exists());
+}
+
+#[test]
 fn headless_gemini_is_refused_and_goes_on_when_nobody_can_be_asked() {
     let sandbox = GEMINI.set_up();
     let script = [(GEMINI.shell)("mkdir held"), (GEMINI.shell)("touch later")];

@@ -107,3 +107,28 @@ fn a_hook_that_the_user_added_beside_ours_outlives_undo() {
     succeed(&sandbox, &["undo", "--all"]);
     assert_eq!(parsed(&sandbox, CLAUDE_HOOKS), serde_json::json!({"hooks": {"PreToolUse": [{"hooks": [theirs]}]}}));
 }
+
+#[test]
+fn a_guard_of_another_home_or_in_a_file_since_committed_has_drifted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/.mcp.json", SERVERS);
+    succeed(&sandbox, &[ALL, &["--home", "../elsewhere"]].concat());
+    assert_mentions(&exit_with(1, &sandbox, &["status"]), &["another home"]);
+    succeed(&sandbox, &["init", "--yes"]);
+    assert_eq!(servers(&sandbox), ["shop guarded", "notes guarded"]);
+
+    sandbox.command("sh").args(["-c", "git init -q && git add ."]).run().succeeded();
+    assert_mentions(&exit_with(1, &sandbox, &["status"]), &["names a path on this machine"]);
+    succeed(&sandbox, &["init", "--yes", "--tracked"]);
+    assert!(!sandbox.read("project/.mcp.json").contains(sandbox.home.to_str().unwrap()));
+}
+
+#[test]
+fn a_shared_hook_file_names_only_the_clients_that_are_there() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".config/Code/User/settings.json", "{}");
+    let run = |arguments| sandbox.handrail(arguments).env("PATH", "/nowhere").run().succeeded().stdout;
+    for said in [run(&["init", "--yes"]), run(&["status"]), run(&["undo"])] {
+        assert!(said.contains("VS Code") && !said.contains("Copilot CLI"), "{said}");
+    }
+}

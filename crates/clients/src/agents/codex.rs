@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use handrail_engine::digest;
+use handrail_store::facts;
 use serde_json::{Value, json};
 
 use super::claude_code;
@@ -101,7 +102,9 @@ const DIALECT: Dialect = Dialect {
 
 fn read(payload: &Value) -> Result<Event, String> {
     claude_code::read_with(payload, |mut input| {
-        input.started_in = field(payload, "workspace_cwd").map(String::from);
+        // `cwd` is the folder that the model chose for this call. The hook itself runs in the session's.
+        let own_folder = || Some(facts::text(&std::env::current_dir().ok()?));
+        input.started_in = field(payload, "workspace_cwd").map(String::from).or_else(own_folder);
         if let Some(both) = input.tool.strip_prefix("mcp__") {
             return Ok(input.before_mcp(McpName::Joined { both: both.to_owned(), separator: "__" }));
         }

@@ -159,7 +159,8 @@ pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>
                 }
             }
         }
-        for (file, hooks) in inventory::hook_files(machine, client, &projects).iter().zip(client.hooks.iter().cycle()) {
+        let Some(hooks) = client.hooks.filter(|_| inventory::is_installed(machine, client)) else { continue };
+        for file in &inventory::hook_files(machine, client, &projects) {
             let id = file.hook_id(hooks);
             unknown.remove(&id);
             let is_removed = choices.remove.contains(&id);
@@ -225,16 +226,16 @@ impl Job {
         for edit in &self.edits {
             let text = document.bytes();
             let (entry, phrase) = edit.make(machine, &mut document, self.tracked)?;
-            if let Entry::Server { client, .. } | Entry::Hook { client, .. } = &entry
-                && !clients.contains(client)
-            {
-                clients.push(client.clone());
-            }
-            if document.bytes() != text {
+            let is_change = document.bytes() != text;
+            // Where two clients share the file, the second finds its entry made already.
+            let is_shared = |known: &Entry| known.client() != entry.client() && known.id() == entry.id();
+            if is_change || entries.iter().any(is_shared) {
+                clients.extend(entry.client().map(String::from));
+                summary.extend(is_change.then_some(phrase));
                 entries.push(entry);
-                summary.push(phrase);
             }
         }
+        clients.dedup();
         if document.bytes() == before.bytes() {
             return Ok(None);
         }

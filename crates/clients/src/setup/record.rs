@@ -65,6 +65,16 @@ pub enum Entry {
     Setting { at: Vec<String> },
 }
 
+impl Entry {
+    pub fn id(&self) -> Option<&str> {
+        if let Self::Server { id, .. } | Self::Hook { id, .. } = self { Some(id) } else { None }
+    }
+
+    pub fn client(&self) -> Option<&str> {
+        if let Self::Server { client, .. } | Self::Hook { client, .. } = self { Some(client) } else { None }
+    }
+}
+
 /// What a file should hold, where `None` is no file, and which entries make the difference.
 pub type Rewritten = (Option<Vec<u8>>, Vec<Entry>);
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use handrail_store::config::Config;
+
 use super::inventory::ConfigFile;
 use crate::document::{Document, Fault, Node, below, steps};
 use crate::launch::{self, GuardLine, Shell};
@@ -73,7 +75,7 @@ fn command_line(entry: &Node) -> Result<Vec<String>, &'static str> {
     let has_address = ["url", "serverUrl", "httpUrl"].iter().any(|key| entry.get(key).is_some());
     let is_local = entry.get("type").and_then(Node::text).map(|kind| matches!(kind, "stdio" | "local"));
     if has_address && (is_local != Some(true) || entry.get("command").is_none()) {
-        return Err("it is remote, and only servers that run on this machine can be guarded");
+        return Err("it is remote");
     }
     let command = entry.get("command").and_then(Node::text).filter(|command| !command.trim().is_empty());
     let command = command.ok_or("its entry has no command")?;
@@ -135,11 +137,17 @@ impl Server {
         if present.is_none() {
             flags.extend(steps(&["--agent", file.client.id]));
         }
+        if let Some(at) = flags.iter().position(|flag| flag == "--home" || flag.starts_with("--home=")) {
+            let length = if flags.get(at).is_some_and(|flag| flag == "--home") { 2 } else { 1 };
+            flags.drain(at..flags.len().min(at + length));
+        }
         // A guard for no agent or another one was written by hand or for another client, and so was its wait.
         if present.is_none_or(|guard| guard.flag("--agent") == Some(file.client.id)) {
             if let Some(at) = flags.iter().position(|flag| flag == "--ask-wait") {
                 flags.drain(at..flags.len().min(at + 2));
             }
+            // Teammates have settings of their own.
+            let ask_wait = if is_shared { Config::default().ask_wait.as_secs() } else { ask_wait };
             if let Some(longest) = self.longest_wait.filter(|longest| *longest < ask_wait)
                 && !flags.iter().any(|flag| flag.starts_with("--ask-wait="))
             {

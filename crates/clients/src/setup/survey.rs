@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::hooks::HookPlace;
 use super::inventory::{self, ConfigFile};
-use super::record::{self, READ_ONLY};
+use super::record;
 use super::servers::{self, Server};
 use super::sidecar::is_runnable;
 use super::{Result, diff};
@@ -230,9 +230,14 @@ impl Surveyor<'_> {
         let state = match (&server.guard, server.wanted_guard(self.machine, file, tracked, wait)) {
             (Some(guard), wanted) => {
                 let program = (!guard.is_shared()).then_some(guard.program.as_str());
+                let differs = |flag| wanted.as_ref().is_ok_and(|wanted| wanted.flag(flag) != guard.flag(flag));
                 match self.missing_program(program) {
                     Some(why) => drifted(&why),
-                    None if wanted.is_ok_and(|wanted| wanted.flag("--ask-wait") != guard.flag("--ask-wait")) => {
+                    None if differs("--home") => drifted("its guard takes its rules from another home of Handrail's"),
+                    None if wanted.as_ref().is_ok_and(|wanted| wanted.is_shared() != guard.is_shared()) => {
+                        drifted("git tracks its file now, and its entry names a path on this machine")
+                    }
+                    None if differs("--ask-wait") => {
                         drifted("its wait for an answer no longer fits the settings and the client's timeout")
                     }
                     None => ServerState::Guarded,
@@ -300,7 +305,9 @@ impl Surveyor<'_> {
         let found: Vec<_> = hooks.events.iter().flat_map(|(event, _)| hooks.found_under(document, event)).collect();
         let Some(main) = hooks.main_entry(document) else {
             return match self.wanted.get(&file.hook_id(hooks)) {
-                _ if user_file::is_read_only(&file.real) => HookState::CannotAdd { why: READ_ONLY.to_owned() },
+                _ if user_file::is_read_only(&file.real) => {
+                    HookState::CannotAdd { why: "its file is read-only".to_owned() }
+                }
                 Some(true) => drifted("its entry has gone from the file"),
                 _ => HookState::Absent,
             };

@@ -218,10 +218,7 @@ impl Undo {
     /// One line per file, however many setups changed it.
     fn note(&mut self, path: &Path, outcome: UndoOutcome, entries: &[Entry]) {
         if !matches!(outcome, UndoOutcome::AlreadyClean | UndoOutcome::LeftAlone { .. }) {
-            self.clients.extend(entries.iter().filter_map(|entry| match entry {
-                Entry::Server { client, .. } | Entry::Hook { client, .. } => Some(client.clone()),
-                Entry::Setting { .. } => None,
-            }));
+            self.clients.extend(entries.iter().filter_map(Entry::client).map(String::from));
         }
         match self.files.iter_mut().find(|known| known.file == path) {
             Some(_) if outcome == UndoOutcome::AlreadyClean => {}

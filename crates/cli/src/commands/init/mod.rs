@@ -79,7 +79,9 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         Err(exit) => return Ok(exit),
     };
     let found_problems = survey.clients.iter().flat_map(|client| client.problems.clone());
-    let is_whole = picked.is_complete && survey.clients.iter().all(|client| client.problems.is_empty());
+    let mut own_hooks = survey.clients.iter().flat_map(|client| &client.hooks).filter(|hook| hook.project.is_none());
+    let lacks_hook = !arguments.no_hooks && own_hooks.any(|hook| matches!(hook.state, HookState::CannotAdd { .. }));
+    let is_whole = picked.is_complete && !lacks_hook && found_problems.clone().next().is_none();
     let mut out = terminal::out();
     if arguments.dry_run {
         let mut plan = setup::plan(&machine, &picked.choices)?;
