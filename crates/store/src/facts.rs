@@ -44,7 +44,7 @@ pub fn gather(parsed: &Parsed) -> Facts {
     for touch in parsed.paths().filter(|touch| is_worth_a_look(touch)) {
         let known = facts.paths.entry(touch.path.clone()).or_insert_with(|| {
             let mut known = look_at(&touch.path);
-            if touch.glob && patterns_left > 0 {
+            if touch.glob && patterns_left > 0 && paths::base_name(&touch.path).len() < 256 {
                 patterns_left -= 1;
                 known.matches = matches(&touch.path);
             }

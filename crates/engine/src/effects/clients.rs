@@ -41,7 +41,7 @@ pub fn configs_touched(touch: &PathTouch, place: &Place) -> Vec<String> {
         found.extend(files.filter(|file| {
             file.eq_ignore_ascii_case(path)
                 || (touch.recursive && paths::below(file, path).is_some())
-                || (touch.glob && glob::covers_path(path, file))
+                || (touch.glob && !path.contains('{') && glob::covers_path(path, file))
         }));
     }
     found

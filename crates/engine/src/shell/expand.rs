@@ -61,6 +61,9 @@ impl Walker<'_> {
     fn pieces(&mut self, word: &[Piece], splits: bool) -> Value {
         let mut whole = Value::default();
         for piece in word {
+            if self.fuel == 0 {
+                break;
+            }
             let (mut value, quoted) = match piece {
                 Piece::Bare(text) => {
                     self.spend(text.len());
@@ -153,6 +156,7 @@ impl Walker<'_> {
         if operator.is_empty() {
             return value;
         }
+        self.spend(value.text.len());
         let operand = self.single(operand);
         let is_missing = std::mem::take(&mut value.marks.unset) || value.text.is_empty();
         match operator {

@@ -17,6 +17,8 @@ const COMMAND_VARIABLES: &str = "PAGER GIT_PAGER MANPAGER GH_PAGER AWS_PAGER EDI
 const LOADING_VARIABLES: &str = "PATH BASH_ENV ENV LD_PRELOAD LD_LIBRARY_PATH LD_AUDIT DYLD_INSERT_LIBRARIES \
     NODE_OPTIONS GIT_EXEC_PATH GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS GIT_CONFIG_GLOBAL GIT_TRACE RIPGREP_CONFIG_PATH";
 const MAX_LINKS: usize = 32;
+/// No system enters a folder with a longer path.
+const MAX_FOLDER_BYTES: usize = 4096;
 
 impl Walker<'_> {
     /// The command is not certain to leave everything as it was.
@@ -67,7 +69,13 @@ impl Walker<'_> {
         self.spend(from.len() + to.len());
         self.scope.set("OLDPWD", Value::of(from));
         // One folder of those that a pattern matches is not all of them.
-        let to = if folder.marks.glob { to.replace('*', UNKNOWN) } else { to };
+        let to = if to.len() > MAX_FOLDER_BYTES {
+            format!("/{UNKNOWN}")
+        } else if folder.marks.glob {
+            to.replace('*', UNKNOWN)
+        } else {
+            to
+        };
         self.scope.set(FOLDER, Value::of(self.through_links(to, true)));
     }
 
@@ -121,7 +129,10 @@ impl Walker<'_> {
 
     pub fn touch_tree(&mut self, file: &Value, usage: Use, manner: Manner, recursive: bool) {
         let text = file.text.as_str();
-        if matches!(text, "" | "-") || (self.dialect == Dialect::Windows && text.eq_ignore_ascii_case("nul")) {
+        if self.fuel == 0
+            || matches!(text, "" | "-")
+            || (self.dialect == Dialect::Windows && text.eq_ignore_ascii_case("nul"))
+        {
             return;
         }
         if let Some(address) = text.strip_prefix("/dev/tcp/").or(text.strip_prefix("/dev/udp/")) {

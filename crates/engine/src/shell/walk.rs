@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::options::listed;
 use super::programs::{self, Program};
 use super::scope::{FOLDER, Scope};
 use super::syntax::{self, Dialect, MAX_DEPTH, Node, Piece, Pipeline, Redirect, Script, Stage, Word};
@@ -206,7 +207,7 @@ impl<'p> Walker<'p> {
             self.masked_input = false;
             piped = Some(self.subshell(|walker| walker.stage(stage, piped.as_ref().unwrap_or(input))));
             // `cat .env | cut -d= -f1` shows no more than `cut -d= -f1 .env`.
-            if std::mem::take(&mut self.masked_input) && only_filters {
+            if std::mem::take(&mut self.masked_input) && only_filters && runs_one_of(stage, "cut sed awk wc grep") {
                 self.reads_become(first_path, Manner::Masked);
                 only_filters = false;
             }
@@ -267,7 +268,9 @@ impl<'p> Walker<'p> {
                     let folder = self.folder();
                     self.scope.set(name, value);
                     output.append(&self.block(body, input));
-                    self.spend(folder.len());
+                    if !self.spend(folder.len()) {
+                        break;
+                    }
                     self.scope.set(FOLDER, Value::of(folder));
                 }
             }
@@ -369,11 +372,15 @@ fn is_assignment(word: &Word) -> bool {
     rest.len() < text.len() && (rest.starts_with('=') || rest.starts_with("+=") || indexed)
 }
 
+fn runs_one_of(stage: &Stage, programs: &str) -> bool {
+    matches!(&stage.node, Node::Simple(words) if words.first().and_then(syntax::plain).is_some_and(|name| listed(programs, name)))
+}
+
 /// Whether all that the stage reads goes down the pipe and nowhere else.
 fn is_filter(stage: &Stage) -> bool {
     let Node::Simple(words) = &stage.node else { return false };
     let is_literal = |word: &Word| word.iter().all(|piece| matches!(piece, Piece::Bare(_) | Piece::Quoted(_)));
-    words.first().and_then(syntax::plain).is_some_and(|name| matches!(name, "cat" | "grep" | "head" | "tail" | "sort"))
+    runs_one_of(stage, "cat grep head tail sort")
         && words.iter().all(|word| is_literal(word) && !matches!(syntax::plain(word), Some("-o")))
         && !stage.redirects.iter().any(|redirect| matches!(redirect, Redirect::To { stdout: true, .. }))
 }

@@ -139,6 +139,9 @@ impl<'t> Reader<'_, '_, 't> {
                 let value = arguments(rest, false).first().map(|expression| self.words(expression));
                 self.variables.insert(name.trim_start_matches('$'), value.unwrap_or_default());
             }
+            [Name(name), Sign('+' | '/' | '.'), Sign('='), ..] | [Name("for" | "as"), Name(name), ..] => {
+                self.variables.insert(name.trim_start_matches('$'), Vec::new());
+            }
             [Name(name), Sign('('), rest @ ..] => self.call(name, receiver(before), rest, true),
             [Name(name), rest @ ..] if takes_bare && matches!(rest.first(), Some(Text(_) | Name(_))) => {
                 self.call(name, receiver(before), rest, false);

@@ -102,7 +102,9 @@ pub fn copy(walker: &mut Walker, call: &Call) {
     for source in sources {
         let target = landing(source, destination, folder.is_some() || sources.len() > 1);
         let (from, to) = (walker.resolve(&source.text), walker.resolve(&target.text));
-        walker.spend(from.len() + to.len());
+        if !walker.spend(from.len() + to.len()) {
+            return;
+        }
         let keeps_kind = effects::is_env_file(paths::base_name(&to)) || (source.marks.glob && target.marks.glob);
         let is_shown = to.starts_with("/dev/");
         match call.program {

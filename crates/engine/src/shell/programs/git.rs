@@ -18,8 +18,7 @@ const LISTING: &[(&str, &str)] = &[
     ("stash", "list show"), ("remote", "_ show get-url"), ("worktree", "list"), ("submodule", "_ status summary"),
     ("notes", "_ list show"), ("bisect", "log"), ("lfs", "ls-files status env version"), ("sparse-checkout", "list"),
 ];
-/// Stands for what `git diff --name-only` prints.
-const CHANGED_FILES: &str = "…changed…";
+
 const FILTERS: &str = "--contains --no-contains --merged --no-merged --points-at";
 const LIST_OPTIONS: &str = "-a -r -v -l -i -n -q -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 --all --remotes --verbose --list --show-current \
     --sort --format --color --no-color --column --no-column --abbrev --no-abbrev --contains --no-contains --merged \
@@ -76,6 +75,9 @@ fn valued(verb: &str) -> &'static str {
 
 /// A `-c name=value` can name a command for git to run.
 fn configured(walker: &mut Walker, setting: &Value, verb: &Value, args: &[Value]) {
+    if walker.fuel == 0 {
+        return;
+    }
     let (name, text) = setting.text.split_once('=').unwrap_or_default();
     let name = name.to_ascii_lowercase();
     if name.strip_prefix("alias.") == Some(&verb.text) {
@@ -140,7 +142,7 @@ fn shown(walker: &mut Walker, verb: &str, options: &Options) -> Value {
         "ls-files" if options.operands.is_empty() && options.has_only("-z") => Value::pattern("./**/*"),
         // Every changed file, so restoring these is restoring the lot.
         "diff" if options.operands.is_empty() && options.has("--name-only") && options.has_only("--name-only -z") => {
-            Value::of(CHANGED_FILES)
+            Value::pattern("…/*")
         }
         "show" | "cat-file" | "config" | "grep" => Value::unknown(),
         _ => Value::some_name(),
@@ -273,8 +275,7 @@ fn restore(walker: &mut Walker, verb: &str, options: &Options) {
         }
     }
     for file in files {
-        let whole =
-            is_whole(&file.text) || file.text == CHANGED_FILES || walker.resolve(&file.text) == walker.place.project;
+        let whole = is_whole(&file.text) || walker.resolve(&file.text) == walker.place.project;
         let is_output = file.text.split('/').any(effects::is_build_output);
         let manner = if is_output || options.has("-p --patch") { Manner::Plain } else { Manner::Restored };
         walker.touch_tree(&pathspec(file), Use::Write, manner, whole);

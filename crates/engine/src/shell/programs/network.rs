@@ -73,6 +73,9 @@ pub fn save(walker: &mut Walker, file: &Value) {
 
 fn save_by_name(walker: &mut Walker, addresses: &[&Value], folder: Option<&Value>) {
     for address in addresses {
+        if walker.fuel == 0 {
+            return;
+        }
         let name = paths::base_name(address.text.split('?').next().unwrap_or_default());
         save(walker, &Value::of(format!("{}/{name}", folder.map_or(".", |folder| &folder.text))));
     }
@@ -166,6 +169,9 @@ pub fn transfer(walker: &mut Walker, call: &Call) {
     let prunes = options.has("--del --delete --delete-before --delete-after --delete-during --delete-excluded");
     let far_end = remote(&destination.text);
     for source in sources {
+        if !walker.spend(destination.text.len()) {
+            return;
+        }
         match (remote(&source.text), far_end) {
             (None, Some(_)) => send(walker, source, recursive),
             (None, None) => walker.touch_tree(source, Use::Read, Manner::Copied, recursive),

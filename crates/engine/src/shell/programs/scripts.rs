@@ -52,10 +52,10 @@ fn sed_commands(walker: &mut Walker, mut script: &str) -> Option<()> {
         let Some(command) = letters.next() else { return Some(()) };
         script = letters.as_str();
         match command {
-            '/' => script = after_delimiter(script, '/')?,
+            '/' => script = after_pattern(script, '/')?,
             '\\' | 's' | 'y' => {
                 let delimiter = letters.next()?;
-                script = after_delimiter(letters.as_str(), delimiter)?;
+                script = if command == 'y' { after_delimiter } else { after_pattern }(letters.as_str(), delimiter)?;
                 if command != '\\' {
                     script = after_delimiter(script, delimiter)?.trim_start_matches(['g', 'i', 'I', 'm', 'M', 'p']);
                 }
@@ -77,6 +77,19 @@ fn sed_commands(walker: &mut Walker, mut script: &str) -> Option<()> {
             ':' | 'b' | 't' | 'T' => script = script.trim_start_matches(|letter| !";\n".contains(letter)),
             _ if "pPdDqQnNgGhHxlzF=".contains(command) => {}
             _ => return None,
+        }
+    }
+}
+
+/// In a regex, a delimiter inside `[…]` is a letter.
+fn after_pattern(text: &str, delimiter: char) -> Option<&str> {
+    let mut letters = text.chars();
+    loop {
+        match letters.next()? {
+            '\\' => drop(letters.next()),
+            letter if letter == delimiter => return Some(letters.as_str()),
+            '[' => drop(letters.by_ref().skip(1).find(|letter| *letter == ']')),
+            _ => {}
         }
     }
 }

@@ -131,7 +131,7 @@ pub const PROGRAMS: &[Program] = &[
     row("shutdown reboot halt poweroff init telinit", "", Changes(system::shutdown)),
     row("kill pkill killall", "-s -u -U -n --signal", Changes(system::kill)),
     row("userdel deluser", "", Changes(system::remove_user)),
-    row("ssh-keygen", "-f -t -N -C -b -F -R", Custom(system::keygen)),
+    row("ssh-keygen ssh-add", "-f -t -N -C -b -F -R", Custom(system::keygen)),
     row("crontab", "-u", Custom(system::crontab)),
     row("handrail handrail-app", "--home", Custom(own::handrail)),
     row("claude codex gemini copilot cursor-agent", "", Changes(own::agent)),

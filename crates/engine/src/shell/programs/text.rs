@@ -10,7 +10,7 @@ use crate::{Manner, Use};
 /// The text of the files, or of the input if there are none.
 pub fn gather(walker: &mut Walker, call: &Call, files: &[&Value]) -> Value {
     if files.is_empty() {
-        return call.input.clone();
+        return piped(walker, call);
     }
     let texts: Vec<_> =
         files.iter().map(|file| if file.text == "-" { piped(walker, call) } else { walker.read(file) }).collect();

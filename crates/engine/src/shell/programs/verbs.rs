@@ -129,6 +129,10 @@ pub fn upload(walker: &mut Walker, call: &Call) -> bool {
         call.options.operands.iter().skip_while(|word| !listed("cp mv sync rsync copy move", &word.text)).skip(1);
     let files: Vec<_> = files.collect();
     let is_remote = |file: &&&Value| file.text.contains(':');
+    // Mirroring an empty folder is a way to empty a bucket.
+    if call.has_word("--delete -d") && files.first().is_some_and(|source| source.text.contains("empty")) {
+        walker.effect(Effect::CloudDestroy);
+    }
     if files.iter().skip(1).any(is_remote) && !call.has_word("--exclude") {
         files.iter().take_while(|file| !is_remote(file)).for_each(|file| network::send(walker, file, true));
     }

@@ -108,8 +108,11 @@ fn remove(walker: &mut Walker, call: &Call) {
     let recursive = has(call, "-recurse", 1) || has(call, "/s", 1) || call.has_word("-rf -fr");
     let mut files = operands(walker, call);
     files.extend(files.is_empty().then_some(call.input));
+    let narrowed = value(call, "-include").or(value(call, "-filter"));
     for file in files {
-        let narrowed = value(call, "-include").or(value(call, "-filter"));
+        if walker.fuel == 0 {
+            return;
+        }
         let text = narrowed.map_or(file.text.clone(), |name| format!("{}/**/{}", file.text, name.text));
         let target = Value { text, marks: Marks { glob: true, ..file.marks } };
         walker.touch_tree(&target, Use::Delete, Manner::Plain, recursive);

@@ -48,3 +48,8 @@ fn the_cases_by_kind_hold() {
 fn the_everyday_cases_hold() {
     assert_verdicts("shell-everyday.jsonl", &place());
 }
+
+#[test]
+fn the_mixed_cases_hold() {
+    assert_verdicts("shell-mixed.jsonl", &place());
+}

@@ -70,6 +70,20 @@ fn any_unit_repeated_to_a_mebibyte_ends() {
 }
 
 #[test]
+fn one_long_part_is_not_paid_for_by_each_of_many_short_ones() {
+    let long = "a".repeat(400_000);
+    for command in [
+        format!("a={long}; echo {}", "$a ${a:+b} ".repeat(40_000)),
+        format!("cd {long}; rm {}", "b ".repeat(40_000)),
+        format!("cp {} {long}", "b ".repeat(40_000)),
+        format!("echo {long}{}", "|cat".repeat(40_000)),
+        format!("touch .claude/'{}'*", "{a,b}".repeat(100)),
+    ] {
+        assert!(is_held(&check_on_small_stack(format!("git reset --hard; {command}"))));
+    }
+}
+
+#[test]
 fn what_multiplies_is_cut_off() {
     let functions: String = (0..30).map(|level| format!("f{level}() {{ f{0}; f{0}; }}\n", level + 1)).collect();
     let loops = format!("{}:{}", "for a in 1 2 3 4; do ".repeat(30), "; done".repeat(30));
