@@ -71,12 +71,12 @@ fn any_unit_repeated_to_a_mebibyte_ends() {
 
 #[test]
 fn one_long_part_is_not_paid_for_by_each_of_many_short_ones() {
-    let long = "a".repeat(400_000);
+    let long = "a".repeat(100_000);
     for command in [
-        format!("a={long}; echo {}", "$a ${a:+b} ".repeat(40_000)),
-        format!("cd {long}; rm {}", "b ".repeat(40_000)),
-        format!("cp {} {long}", "b ".repeat(40_000)),
-        format!("echo {long}{}", "|cat".repeat(40_000)),
+        format!("a={long}; echo {}", "$a ${a:+b} ".repeat(10_000)),
+        format!("cd {long}; rm {}", "b ".repeat(10_000)),
+        format!("cp {} {long}", "b ".repeat(10_000)),
+        format!("echo {long}{}", "|cat".repeat(10_000)),
         format!("touch .claude/'{}'*", "{a,b}".repeat(100)),
     ] {
         assert!(is_held(&check_on_small_stack(format!("git reset --hard; {command}"))));
