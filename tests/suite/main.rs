@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod agents;
+mod app;
 mod asks;
 mod check;
 mod guard;

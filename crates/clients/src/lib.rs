@@ -6,9 +6,11 @@ mod document;
 pub mod hook;
 mod launch;
 mod machine;
+mod settings;
 pub mod setup;
 mod user_file;
 
 pub use client::{Client, LONGEST_ASK_WAIT};
 pub use launch::SHARED_FLAG;
 pub use machine::{Machine, Os};
+pub use settings::set_setting;

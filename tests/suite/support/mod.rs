@@ -1,8 +1,11 @@
 //! What the tests share: a throwaway home, and ways to drive the real programs in it.
 
+pub mod desktop;
 pub mod mcp;
 mod process;
 mod sandbox;
+pub mod tray;
+pub mod window;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -1,0 +1,131 @@
+//! One thread that keeps the tray, the notifications and the window in step with the hub, and carries out what the
+//! person presses in the first two.
+
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::Duration;
+
+use handrail_hub::{Change, Host, Snapshot, local_answer};
+use handrail_hub_wire::Choice;
+use tauri::{AppHandle, Manager};
+
+use crate::Core;
+use crate::health::Trouble;
+use crate::notifications::Notifications;
+use crate::tray::{self, Tray};
+use crate::window::{self, Screen};
+
+const TIME_TO_WITHDRAW: Duration = Duration::from_millis(200);
+
+pub enum Event {
+    Hub(Snapshot),
+    Trouble(Vec<Trouble>),
+    Pressed {
+        press: Press,
+        via: &'static str,
+    },
+    TestNotification,
+    /// The window wants to know the present trouble.
+    WindowReady,
+}
+
+/// What a button in a notification, or an item in the tray, does.
+#[derive(Clone, Debug)]
+pub enum Press {
+    Approve(String),
+    Deny(Vec<String>),
+    Open(Option<Screen>),
+    Change(Change),
+    /// How the test notification fared.
+    Tested(TestResult),
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, serde::Serialize, ts_rs::TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TestResult {
+    Answered,
+    NoButtons,
+}
+
+pub struct HubHost(pub Sender<Event>);
+
+impl Host for HubHost {
+    fn changed(&self, snapshot: Snapshot) {
+        let _ = self.0.send(Event::Hub(snapshot));
+    }
+
+    fn show_window(&self) -> bool {
+        self.0.send(Event::Pressed { press: Press::Open(None), via: "window" }).is_ok()
+    }
+}
+
+pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
+    let events = app.state::<Core>().events.clone();
+    let mut tray = Tray::new(app).inspect_err(|error| eprintln!("cannot show the tray icon: {error}")).ok();
+    if !in_background || tray.is_none() {
+        window::open(app, None);
+    } else {
+        let events = events.clone();
+        std::thread::spawn(move || {
+            tray::is_shown() || events.send(Event::Pressed { press: Press::Open(None), via: "tray" }).is_ok()
+        });
+    }
+    let app = app.clone();
+    std::thread::spawn(move || {
+        let mut notifications = Notifications::new(events);
+        let (mut snapshot, mut trouble) = (Snapshot::default(), Vec::new());
+        while let Ok(first) = inbox.recv() {
+            let mut has_changed = false;
+            // A burst is drawn once, as it stands at its end.
+            for event in std::iter::once(first).chain(inbox.try_iter()) {
+                match event {
+                    Event::Hub(now) => (snapshot, has_changed) = (now, true),
+                    Event::Trouble(now) => {
+                        notifications.show_trouble(&trouble, &now);
+                        has_changed |= trouble != now;
+                        trouble = now;
+                        window::tell(&app, "trouble", &trouble);
+                    }
+                    Event::Pressed { press: Press::Quit, .. } => {
+                        // A notification outlives its program, with buttons that would do nothing.
+                        drop(notifications);
+                        std::thread::sleep(TIME_TO_WITHDRAW);
+                        return app.exit(0);
+                    }
+                    Event::Pressed { press, via } => carry_out(&app, press, via),
+                    Event::TestNotification => notifications.show_test(),
+                    Event::WindowReady => window::tell(&app, "trouble", &trouble),
+                }
+            }
+            if has_changed {
+                notifications.show_asks(&snapshot.asks);
+                window::tell(&app, "hub", ());
+                if let Some(Err(error)) = tray.as_mut().map(|tray| tray.show(&snapshot, &trouble)) {
+                    eprintln!("cannot update the tray: {error}");
+                }
+            }
+        }
+    });
+}
+
+fn carry_out(app: &AppHandle, press: Press, via: &str) {
+    let hub = &app.state::<Core>().hub;
+    let answer = |id: &String, choice| match hub.answer(id, choice, local_answer(via, None)) {
+        // Another surface was first.
+        Ok(_) | Err(handrail_hub::Error::NoSuchAsk(_)) => Ok(()),
+        Err(error) => Err(error),
+    };
+    let done = match press {
+        Press::Approve(id) => answer(&id, Choice::Approve),
+        Press::Deny(ids) => ids.iter().try_for_each(|id| answer(id, Choice::Deny)),
+        Press::Change(change) => hub.change(change, local_answer(via, None)),
+        Press::Open(screen) => return window::open(app, screen),
+        Press::Tested(result) => return window::tell(app, "tested", result),
+        Press::Quit => return app.exit(0),
+    };
+    // Trying again in the window shows the cause.
+    if let Err(error) = done {
+        eprintln!("{error}");
+        window::open(app, Some(Screen::Inbox));
+    }
+}

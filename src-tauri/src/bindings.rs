@@ -1,0 +1,63 @@
+//! Keeps the UI's types the same as ours. `UPDATE_TYPES=1 cargo test -p handrail-app` writes them anew.
+
+use std::collections::BTreeMap;
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::commands::{activity, agents, inbox, settings};
+
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_some() {
+            let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+            if let Some(earlier) = self.by_name.insert(T::ident(&self.config), declaration.clone()) {
+                return assert_eq!(earlier, declaration, "two types have one name");
+            }
+            T::visit_dependencies(self);
+        }
+        T::visit_generics(self);
+    }
+}
+
+#[test]
+fn the_ui_s_types_are_up_to_date() {
+    let mut all = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    macro_rules! declare {
+        ($($type:ty),* $(,)?) => { $(all.visit::<$type>();)* };
+    }
+    declare!(
+        activity::CheckDetail,
+        activity::Exported,
+        agents::Agents,
+        inbox::Inbox,
+        settings::About,
+        settings::Preferences,
+        crate::attention::TestResult,
+        crate::health::Trouble,
+        handrail_activity::ActivityFilter,
+        handrail_activity::ActivityPage,
+        handrail_activity::Bar,
+        handrail_activity::ExportFormat,
+        handrail_activity::Facets,
+        handrail_clients::setup::HookProof,
+        handrail_clients::setup::SetupPlan,
+        handrail_clients::setup::SetupReport,
+        handrail_clients::setup::UndoReport,
+        handrail_engine::Action,
+        handrail_engine::Decision,
+        handrail_hub::Change,
+        handrail_hub_wire::Choice,
+    );
+    let body = all.by_name.into_values().collect::<Vec<_>>().join("\n").replace(" \n", "\n");
+    let generated = format!("// Generated from the Rust types by src-tauri/src/bindings.rs.\n\n{body}");
+    let file = "../ui/src/lib/types.ts";
+    if std::env::var_os("UPDATE_TYPES").is_some() {
+        std::fs::write(file, &generated).unwrap();
+    }
+    assert!(std::fs::read_to_string(file).unwrap() == generated, "run: UPDATE_TYPES=1 cargo test -p handrail-app");
+}

@@ -1,0 +1,122 @@
+use std::fs::OpenOptions;
+use std::io::BufWriter;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Context;
+use handrail_activity::{Activity, ActivityFilter, ActivityPage, Bar, ExportFormat, Facets};
+use handrail_hub::local_answer;
+use handrail_store::journal::Check;
+use handrail_store::{Timestamp, files, retries};
+use serde::Serialize;
+use tauri::{AppHandle, Manager};
+use ts_rs::TS;
+
+use super::{Reply, blocking};
+
+const PAGE_SIZE: u32 = 50;
+
+/// Open only while the window is.
+#[derive(Default)]
+pub struct Index(Mutex<Option<Activity>>);
+
+pub fn close_index(app: &AppHandle) {
+    let app = app.clone();
+    tauri::async_runtime::spawn_blocking(move || drop(app.state::<Index>().0.lock().map(|mut index| index.take())));
+}
+
+async fn with_index<T: Send + 'static>(
+    app: AppHandle,
+    work: impl Fn(&mut Activity) -> handrail_activity::Result<T> + Send + 'static,
+) -> Reply<T> {
+    blocking(app.clone(), move |core| {
+        let index = app.state::<Index>();
+        let mut index = index.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let activity = match index.take() {
+            Some(open) => open,
+            None => Activity::open(&core.home)?,
+        };
+        Ok(index.insert(activity).mending(work)?)
+    })
+    .await
+}
+
+/// True while there is more of the journal to index.
+#[tauri::command]
+pub async fn activity_sync(app: AppHandle) -> Reply<bool> {
+    with_index(app, Activity::sync_step).await
+}
+
+#[tauri::command]
+pub async fn activity_page(app: AppHandle, filter: ActivityFilter, before: Option<i64>) -> Reply<ActivityPage> {
+    with_index(app, move |activity| activity.page(&filter, before, PAGE_SIZE)).await
+}
+
+#[tauri::command]
+pub async fn activity_chart(
+    app: AppHandle,
+    filter: ActivityFilter,
+    first: i64,
+    hours: u16,
+    count: u16,
+) -> Reply<Vec<Bar>> {
+    with_index(app, move |activity| activity.chart(&filter, first, hours, count)).await
+}
+
+#[tauri::command]
+pub async fn activity_facets(app: AppHandle) -> Reply<Facets> {
+    with_index(app, |activity| activity.facets()).await
+}
+
+#[derive(Serialize, TS)]
+pub struct CheckDetail {
+    check: Check,
+    can_allow_retry: bool,
+}
+
+async fn find(app: AppHandle, id: String) -> Reply<Check> {
+    with_index(app, move |activity| activity.check(&id))
+        .await?
+        .ok_or_else(|| "That check is no longer in the journal.".into())
+}
+
+#[tauri::command]
+pub async fn activity_check(app: AppHandle, id: String) -> Reply<CheckDetail> {
+    find(app, id).await.map(|check| CheckDetail { can_allow_retry: check.digest.is_some(), check })
+}
+
+#[tauri::command]
+pub async fn activity_allow_retry(app: AppHandle, id: String) -> Reply<()> {
+    let check = find(app.clone(), id).await?;
+    blocking(app, move |core| {
+        let digest = check.digest.context("Only a stop by one of your own rules can be lifted.")?;
+        Ok(retries::lift_stop(&core.home, &check.id, &digest, local_answer("window", None))?)
+    })
+    .await
+}
+
+#[derive(Serialize, TS)]
+pub struct Exported {
+    file: PathBuf,
+    checks: usize,
+}
+
+#[tauri::command]
+pub async fn activity_export(app: AppHandle, filter: ActivityFilter, format: ExportFormat) -> Reply<Exported> {
+    blocking(app, move |core| {
+        let folder = dirs::download_dir().filter(|dir| dir.is_dir()).unwrap_or_else(|| core.home.user().to_owned());
+        let day = Timestamp::now().to_zoned(jiff::tz::TimeZone::system()).date();
+        let ending = format!("{format:?}").to_lowercase();
+        let name = |copy| {
+            if copy == 1 { format!("handrail-{day}.{ending}") } else { format!("handrail-{day}-{copy}.{ending}") }
+        };
+        let file = (1..).map(|copy: u32| folder.join(name(copy))).find(|file| file.symlink_metadata().is_err());
+        let file = file.context("There is no free file name.")?;
+        let out = BufWriter::new(files::open_private(&file, OpenOptions::new().write(true).create_new(true))?);
+        // A connection of its own, so that a long export does not hold up the list.
+        let exported = Activity::open(&core.home).and_then(|activity| activity.export(&filter, format, out));
+        let checks = exported.inspect_err(|_| drop(std::fs::remove_file(&file)))?;
+        Ok(Exported { file, checks })
+    })
+    .await
+}

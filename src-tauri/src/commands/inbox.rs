@@ -1,0 +1,61 @@
+use std::sync::Arc;
+
+use handrail_engine::Operation;
+use handrail_hub::{Change, local_answer};
+use handrail_hub_wire::{Ask, Choice};
+use handrail_store::standing::Standing;
+use handrail_store::{facts, files};
+use serde::Serialize;
+use tauri::AppHandle;
+use ts_rs::TS;
+
+use super::{Reply, blocking};
+use crate::Core;
+
+const MAX_COMPARED_BYTES: usize = 1 << 20;
+
+#[derive(Serialize, TS)]
+pub struct Inbox {
+    asks: Vec<InboxAsk>,
+    standing: Standing,
+}
+
+#[derive(Serialize, TS)]
+pub struct InboxAsk {
+    #[serde(flatten)]
+    ask: Arc<Ask>,
+    /// The text now in the file that an edit would change, for the diff.
+    present: Option<String>,
+}
+
+#[tauri::command]
+pub async fn inbox(app: AppHandle) -> Reply<Inbox> {
+    blocking(app, |core| {
+        let snapshot = core.hub.snapshot()?;
+        let asks = snapshot.asks.into_iter().map(|ask| InboxAsk { present: present_text(core, &ask), ask });
+        Ok(Inbox { asks: asks.collect(), standing: snapshot.standing })
+    })
+    .await
+}
+
+fn present_text(core: &Core, ask: &Ask) -> Option<String> {
+    let action = &ask.question.action;
+    let Operation::Edit(edit) = &action.operation else { return None };
+    let path = handrail_engine::paths::resolve(&edit.path, &facts::place(&core.home, action.cwd.as_deref(), None));
+    files::read_typed(path.as_ref(), MAX_COMPARED_BYTES).ok().filter(|text| text.len() <= MAX_COMPARED_BYTES)
+}
+
+#[tauri::command]
+pub async fn inbox_answer(
+    app: AppHandle,
+    id: String,
+    choice: Choice,
+    reason: Option<String>,
+) -> Reply<handrail_engine::Outcome> {
+    blocking(app, move |core| Ok(core.hub.answer(&id, choice, local_answer("window", reason))?)).await
+}
+
+#[tauri::command]
+pub async fn inbox_change(app: AppHandle, change: Change) -> Reply<()> {
+    blocking(app, move |core| Ok(core.hub.change(change, local_answer("window", None))?)).await
+}

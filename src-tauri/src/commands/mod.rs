@@ -1,0 +1,47 @@
+//! What the window can ask for. Each command hands over to a library, off the main thread.
+
+pub mod activity;
+pub mod agents;
+pub mod inbox;
+pub mod settings;
+
+use tauri::{AppHandle, Builder, Manager, Wry};
+
+use crate::Core;
+
+/// An error is a sentence for the person.
+type Reply<T> = Result<T, String>;
+
+pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
+    builder.manage(activity::Index::default()).invoke_handler(tauri::generate_handler![
+        activity::activity_allow_retry,
+        activity::activity_chart,
+        activity::activity_check,
+        activity::activity_export,
+        activity::activity_facets,
+        activity::activity_page,
+        activity::activity_sync,
+        agents::agents_apply,
+        agents::agents_plan,
+        agents::agents_prove,
+        agents::agents_survey,
+        agents::agents_undo,
+        inbox::inbox,
+        inbox::inbox_answer,
+        inbox::inbox_change,
+        settings::remove_handrail,
+        settings::settings,
+        settings::settings_keep_days,
+        settings::settings_start_at_login,
+        settings::start,
+        settings::test_notification,
+    ])
+}
+
+async fn blocking<T: Send + 'static>(
+    app: AppHandle,
+    work: impl FnOnce(&Core) -> anyhow::Result<T> + Send + 'static,
+) -> Reply<T> {
+    let done = tauri::async_runtime::spawn_blocking(move || work(&app.state::<Core>())).await;
+    done.map_err(|error| error.to_string())?.map_err(|error| format!("{error:#}"))
+}

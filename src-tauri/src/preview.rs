@@ -1,0 +1,91 @@
+//! An ask in the few lines that a notification or a menu has room for.
+
+use std::sync::Arc;
+
+use handrail_engine::{FileEdit, Operation, paths, redact, text};
+use handrail_hub_wire::{Ask, AskState, Question};
+use serde_json::Value;
+
+const MOST_LINES: usize = 6;
+const MOST_CHARACTERS: usize = 320;
+
+/// Open asks for one and the same action. Answering takes the oldest.
+pub struct Group<'a> {
+    pub oldest: &'a Question,
+    pub ids: Vec<String>,
+}
+
+pub fn open_groups(asks: &[Arc<Ask>]) -> Vec<Group<'_>> {
+    let mut groups: Vec<Group> = Vec::new();
+    for question in asks.iter().filter(|ask| ask.state == AskState::Open).map(|ask| &ask.question) {
+        match groups.iter_mut().find(|group| group.oldest.digest == question.digest) {
+            Some(group) => group.ids.push(question.id.clone()),
+            None => groups.push(Group { oldest: question, ids: vec![question.id.clone()] }),
+        }
+    }
+    groups
+}
+
+pub struct Preview {
+    /// "Claude Code wants to run a command"
+    pub title: String,
+    pub project: String,
+    pub lines: Vec<String>,
+    /// Nothing of the action was left out, so it can be approved on sight.
+    pub is_whole: bool,
+    pub rule: String,
+}
+
+impl Preview {
+    pub fn of(question: &Question) -> Self {
+        let operation = &question.action.operation;
+        let (wish, whole) = match operation {
+            Operation::Shell { command } => ("run a command", command.clone()),
+            Operation::Edit(edit) => ("change a file", edit_text(edit)),
+            Operation::Patch { files } => ("change files", files.iter().map(edit_text).collect::<Vec<_>>().join("\n")),
+            Operation::Read { path } => ("read a file", path.clone()),
+            Operation::Fetch { url } => ("fetch a page", url.clone()),
+            Operation::Tool { app, tool, arguments, .. } => {
+                ("use a tool", format!("{app}: {tool}{}", argument_lines(arguments)))
+            }
+            Operation::Payment { .. } => ("make a payment", operation.headline()),
+        };
+        // Notifications are kept in a history, and shown on lock screens.
+        let whole = text::visible(redact::text(&text::clip(&whole, 8 * MOST_CHARACTERS)).trim_end());
+        let shown = whole.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
+        let shown: String = shown.chars().take(MOST_CHARACTERS).collect();
+        let is_whole = shown == whole && !whole.ends_with("more characters]");
+        let more_rules = question.asking().count().saturating_sub(1);
+        let rule = question.asking().next().map_or_else(String::new, |finding| text::one_line(&finding.text, 140));
+        let cwd = question.action.cwd.as_ref().filter(|cwd| paths::below(cwd, &question.project).is_none());
+        Self {
+            title: format!("{} wants to {wish}", text::one_line(agent_name(&question.agent), 40)),
+            project: text::one_line(cwd.map_or_else(|| paths::base_name(&question.project), String::as_str), 80),
+            lines: shown.lines().map(String::from).chain((!is_whole).then(|| "… (cut short)".into())).collect(),
+            is_whole,
+            rule: if more_rules > 0 { format!("{rule} (and {more_rules} more)") } else { rule },
+        }
+    }
+}
+
+pub fn agent_name(id: &str) -> &str {
+    handrail_clients::agents::CLIENTS.iter().find(|client| client.id == id).map_or(id, |client| client.name)
+}
+
+fn edit_text(edit: &FileEdit) -> String {
+    let marked = |sign: char, text: &str| text.lines().map(|line| format!("\n{sign} {line}")).collect::<String>();
+    let replaced = edit.replace.iter().map(|change| marked('-', &change.old) + &marked('+', &change.new));
+    let written = edit.content.iter().map(|content| marked('+', content));
+    let patched = edit.diff.iter().map(|diff| format!("\n{diff}"));
+    std::iter::once(edit.headline()).chain(written).chain(replaced).chain(patched).collect()
+}
+
+fn argument_lines(arguments: &Value) -> String {
+    let mut arguments = arguments.clone();
+    redact::json(&mut arguments);
+    let line = |(name, value): (&String, &Value)| match value.as_str().filter(|text| !text.trim_end().contains('\n')) {
+        Some(text) => format!("\n{name}: {}", text.trim_end()),
+        None => format!("\n{name}: {value}"),
+    };
+    arguments.as_object().into_iter().flatten().map(line).collect()
+}

@@ -1,0 +1,204 @@
+//! The tray icon and its menu.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use handrail_engine::text;
+use handrail_hub::{Change, Snapshot};
+use handrail_hub_wire::AskState;
+use tauri::image::Image;
+use tauri::menu::{CheckMenuItem, IsMenuItem, Menu, MenuItem, PredefinedMenuItem, Submenu};
+use tauri::tray::{TrayIcon, TrayIconBuilder};
+use tauri::{AppHandle, Manager, Wry};
+
+use crate::Core;
+use crate::attention::{Event, Press};
+use crate::health::Trouble;
+use crate::preview::{self, Group, Preview};
+use crate::window::Screen;
+
+const MOST_ASKS_LISTED: usize = 8;
+const LINE_CHARACTERS: usize = 90;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    Guarding,
+    Waiting,
+    Paused,
+    Trouble,
+}
+
+impl Look {
+    fn icon(self) -> tauri::Result<Image<'static>> {
+        Image::from_bytes(match self {
+            Self::Guarding => include_bytes!("../../icons/tray-guarding.png"),
+            Self::Waiting => include_bytes!("../../icons/tray-waiting.png"),
+            Self::Paused => include_bytes!("../../icons/tray-paused.png"),
+            Self::Trouble => include_bytes!("../../icons/tray-trouble.png"),
+        })
+    }
+}
+
+pub struct Tray {
+    icon: TrayIcon,
+    look: Look,
+    /// By item id. An id names its press, so a click in a menu that has just been replaced cannot hit another ask.
+    presses: Arc<Mutex<HashMap<String, Press>>>,
+}
+
+impl Tray {
+    pub fn new(app: &AppHandle) -> anyhow::Result<Self> {
+        let presses = Arc::<Mutex<HashMap<String, Press>>>::default();
+        let (known, events) = (Arc::clone(&presses), app.state::<Core>().events.clone());
+        let builder =
+            TrayIconBuilder::new().icon(Look::Guarding.icon()?).menu(&Menu::new(app)?).on_menu_event(move |_, item| {
+                if let Some(press) = known.lock().unwrap_or_else(PoisonError::into_inner).get(item.id().as_ref()) {
+                    let _ = events.send(Event::Pressed { press: press.clone(), via: "tray" });
+                }
+            });
+        // The tray library panics where the system has no indicator library.
+        let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| builder.build(app)));
+        let icon = built.map_err(|_| anyhow::anyhow!("this system has no tray library"))??;
+        Ok(Self { icon, look: Look::Guarding, presses })
+    }
+
+    pub fn show(&mut self, snapshot: &Snapshot, trouble: &[Trouble]) -> tauri::Result<()> {
+        let groups = preview::open_groups(&snapshot.asks);
+        let (look, status) = status(snapshot, groups.len(), trouble);
+        let mut items = Items { app: self.icon.app_handle(), presses: HashMap::new() };
+        let menu = items.menu(snapshot, &groups, trouble, &status)?;
+        *self.presses.lock().unwrap_or_else(PoisonError::into_inner) = items.presses;
+        self.icon.set_menu(Some(menu))?;
+        self.icon.set_tooltip(Some(format!("Handrail: {status}")))?;
+        if std::mem::replace(&mut self.look, look) != look {
+            self.icon.set_icon(Some(look.icon()?))?;
+        }
+        Ok(())
+    }
+}
+
+fn status(snapshot: &Snapshot, waiting: usize, trouble: &[Trouble]) -> (Look, String) {
+    let paused_until = snapshot.standing.pause.and_then(|pause| pause.until);
+    match (waiting, paused_until) {
+        (1, _) => (Look::Waiting, "1 ask is waiting".into()),
+        (2.., _) => (Look::Waiting, format!("{waiting} asks are waiting")),
+        (0, Some(until)) => {
+            (Look::Paused, format!("Paused until {}", until.to_zoned(jiff::tz::TimeZone::system()).strftime("%H:%M")))
+        }
+        (0, None) if !trouble.is_empty() => (Look::Trouble, "Something needs your attention".into()),
+        (0, None) if snapshot.standing.away => (Look::Guarding, "Guarding while you are away".into()),
+        (0, None) => (Look::Guarding, "Guarding".into()),
+    }
+}
+
+struct Items<'a> {
+    app: &'a AppHandle,
+    presses: HashMap<String, Press>,
+}
+
+impl Items<'_> {
+    fn menu(
+        &mut self,
+        snapshot: &Snapshot,
+        groups: &[Group],
+        trouble: &[Trouble],
+        status: &str,
+    ) -> tauri::Result<Menu<Wry>> {
+        let menu = Menu::with_items(self.app, &[&self.caption(status)?])?;
+        for group in groups.iter().take(MOST_ASKS_LISTED) {
+            menu.append(&self.ask(group)?)?;
+        }
+        let inbox = Press::Open(Some(Screen::Inbox));
+        if groups.len() > MOST_ASKS_LISTED {
+            menu.append(&self.item(&format!("{} more…", groups.len() - MOST_ASKS_LISTED), inbox.clone())?)?;
+        }
+        let missed = snapshot.asks.iter().filter(|ask| ask.state == AskState::Missed).count();
+        if missed > 0 {
+            menu.append(&self.item(&format!("{missed} missed…"), inbox)?)?;
+        }
+        if let Some(first) = trouble.first() {
+            menu.append(&self.item("See what is wrong…", Press::Open(Some(first.screen)))?)?;
+        }
+        menu.append_items(&[
+            &PredefinedMenuItem::separator(self.app)?,
+            &self.item("Open Handrail", Press::Open(None))?,
+        ])?;
+        let away = snapshot.standing.away;
+        let id = self.register("Away", Press::Change(Change::Away { away: !away }));
+        menu.append(&CheckMenuItem::with_id(self.app, id, "Away", true, away, None::<&str>)?)?;
+        if snapshot.standing.pause.is_some() {
+            menu.append(&self.item("Resume", Press::Change(Change::Resume))?)?;
+        } else {
+            menu.append(&self.item("Pause for 15 minutes", Press::Change(Change::Pause { minutes: 15 }))?)?;
+            menu.append(&self.item("Pause for an hour", Press::Change(Change::Pause { minutes: 60 }))?)?;
+        }
+        menu.append_items(&[&PredefinedMenuItem::separator(self.app)?, &self.item("Quit Handrail", Press::Quit)?])?;
+        Ok(menu)
+    }
+
+    fn ask(&mut self, group: &Group) -> tauri::Result<Submenu<Wry>> {
+        let preview = Preview::of(group.oldest);
+        let first_line = text::clip(preview.lines.first().map_or("", String::as_str), 48);
+        let title = format!("{}: {first_line}", text::one_line(preview::agent_name(&group.oldest.agent), 40));
+        let menu = Submenu::new(self.app, label(&title), true)?;
+        let context = [format!("In {}", preview.project), format!("Rule: {}", preview.rule)];
+        for line in &preview.lines {
+            let letters: Vec<char> = line.chars().collect();
+            letters.chunks(LINE_CHARACTERS).try_for_each(|row| menu.append(&self.caption(&String::from_iter(row))?))?;
+        }
+        menu.append(&PredefinedMenuItem::separator(self.app)?)?;
+        context.iter().try_for_each(|line| menu.append(&self.caption(line)?))?;
+        let choices: [&dyn IsMenuItem<Wry>; 3] = [
+            &PredefinedMenuItem::separator(self.app)?,
+            &self.item("Review…", Press::Open(Some(Screen::Inbox)))?,
+            &self.item("Deny", Press::Deny(group.ids.clone()))?,
+        ];
+        menu.append_items(&choices)?;
+        if preview.is_whole {
+            menu.append(&self.item("Approve", Press::Approve(group.oldest.id.clone()))?)?;
+        }
+        Ok(menu)
+    }
+
+    fn caption(&self, text: &str) -> tauri::Result<MenuItem<Wry>> {
+        MenuItem::new(self.app, label(text), false, None::<&str>)
+    }
+
+    fn item(&mut self, text: &str, press: Press) -> tauri::Result<MenuItem<Wry>> {
+        MenuItem::with_id(self.app, self.register(text, press), text, true, None::<&str>)
+    }
+
+    fn register(&mut self, text: &str, press: Press) -> String {
+        let id = format!("{text} {press:?}");
+        self.presses.insert(id.clone(), press);
+        id
+    }
+}
+
+/// A menu takes `&`, and on Linux `_`, for the mark of a shortcut key, and drops it. Panels do not agree on how to
+/// escape `_`, so a character that looks the same stands in for it.
+fn label(text: &str) -> String {
+    let text = text.replace('&', "&&").replace('\t', " ");
+    if cfg!(target_os = "linux") { text.replace('_', "\u{2cd}") } else { text }
+}
+
+/// Whether the desktop shows tray icons at all. Stock GNOME does not.
+#[cfg(target_os = "linux")]
+pub fn is_shown() -> bool {
+    let has_host = async || -> zbus::Result<bool> {
+        const WATCHER: &str = "org.kde.StatusNotifierWatcher";
+        let bus = zbus::Connection::session().await?;
+        let watcher = zbus::Proxy::new(&bus, WATCHER, "/StatusNotifierWatcher", WATCHER).await?;
+        watcher.get_property("IsStatusNotifierHostRegistered").await
+    };
+    // At login, the panel may start after us.
+    [0, 1, 4].into_iter().any(|seconds| {
+        std::thread::sleep(std::time::Duration::from_secs(seconds));
+        tauri::async_runtime::block_on(has_host()).unwrap_or(false)
+    })
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn is_shown() -> bool {
+    true
+}

@@ -1,0 +1,75 @@
+//! The one window. It is made when it is wanted and destroyed when it is closed, since a web view costs most of the
+//! app's memory.
+
+use std::sync::{Mutex, PoisonError};
+
+use serde::Serialize;
+use tauri::{AppHandle, Emitter, Manager, WebviewUrl, WebviewWindowBuilder, WindowEvent};
+use ts_rs::TS;
+
+use crate::watch::Watch;
+use crate::{Core, commands};
+
+const LABEL: &str = "main";
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Screen {
+    Inbox,
+    Agents,
+    Rules,
+}
+
+#[derive(Default)]
+pub struct Window {
+    /// Kept only while the window is open, so that an idle app is not woken by every check.
+    journal: Mutex<Option<Watch>>,
+}
+
+pub fn open(app: &AppHandle, screen: Option<Screen>) {
+    if let Err(error) = try_open(app, screen) {
+        eprintln!("cannot open the window: {error}");
+    }
+}
+
+fn try_open(app: &AppHandle, screen: Option<Screen>) -> tauri::Result<()> {
+    if let Some(window) = app.get_webview_window(LABEL) {
+        screen.map_or(Ok(()), |screen| window.emit("show", screen))?;
+        return window.unminimize().and_then(|()| window.show()).and_then(|()| window.set_focus());
+    }
+    let fragment = screen.map(|screen| format!("#{screen:?}").to_lowercase()).unwrap_or_default();
+    let window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::App(format!("index.html{fragment}").into()))
+        .title("Handrail")
+        .inner_size(1060.0, 700.0)
+        .min_inner_size(760.0, 520.0)
+        .center()
+        .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
+        .build()?;
+    set_journal_watch(app, watch_journal(app));
+    let app = app.clone();
+    window.on_window_event(move |event| {
+        if matches!(event, WindowEvent::Destroyed) {
+            set_journal_watch(&app, None);
+            commands::activity::close_index(&app);
+        }
+    });
+    Ok(())
+}
+
+fn set_journal_watch(app: &AppHandle, watch: Option<Watch>) {
+    *app.state::<Window>().journal.lock().unwrap_or_else(PoisonError::into_inner) = watch;
+}
+
+fn watch_journal(app: &AppHandle) -> Option<Watch> {
+    let journal = app.state::<Core>().home.journal();
+    handrail_store::files::create_private_dir(&journal).ok()?;
+    let app = app.clone();
+    Watch::start(vec![journal], std::time::Duration::from_millis(300), move || tell(&app, "journal", ())).ok()
+}
+
+/// Sends an event to the window, if it is open.
+pub fn tell(app: &AppHandle, event: &str, payload: impl Serialize + Clone) {
+    if let Some(window) = app.get_webview_window(LABEL) {
+        let _ = window.emit(event, payload);
+    }
+}

@@ -1,0 +1,52 @@
+//! The tray app, in a throwaway desktop.
+
+mod activity;
+mod agents;
+mod inbox;
+mod main_job;
+mod notifications;
+mod settings;
+mod tray;
+
+use serde_json::{Value, json};
+
+use crate::support::{Run, Running, Sandbox, eventually, tool};
+
+/// Markup that would show, hide or run something if it were ever taken for markup.
+const MARKUP: &str = "<img src=x onerror=document.title=1><b>bold</b>";
+
+/// Claude Code as it is after a first run, with the filesystem server as `files`.
+fn install_claude_code(sandbox: &Sandbox) {
+    let files = json!({"command": tool("agents/node_modules/.bin/mcp-server-filesystem"), "args": [sandbox.project]});
+    let tracker = json!({"type": "http", "url": "http://127.0.0.1:9/mcp"});
+    let config = json!({"hasCompletedOnboarding": true, "mcpServers": {"files": files}, "projects": {"/elsewhere": {"mcpServers": {"tracker": tracker}}}});
+    sandbox.write(".claude.json", format!("{config:#}\n"));
+    sandbox.write(".claude/settings.json", "{\n  \"env\": { \"EDITOR\": \"vi\" }\n}\n");
+}
+
+fn hook(sandbox: &Sandbox, tool: &str, input: Value) -> Running {
+    sandbox.handrail(&["hook", "claude-code"]).start(sandbox.payload(tool, input))
+}
+
+/// The hook's view of a shell command. Nothing is run.
+fn shell(sandbox: &Sandbox, command: &str) -> Running {
+    hook(sandbox, "Bash", json!({"command": command}))
+}
+
+#[track_caller]
+fn assert_passed(hook: Running) {
+    assert_eq!(hook.finish().stdout, "");
+}
+
+/// What the agent was told.
+#[track_caller]
+fn refusal(hook: Running) -> String {
+    let answer = hook.finish().json()["hookSpecificOutput"].clone();
+    assert_eq!(answer["permissionDecision"], "deny");
+    answer["permissionDecisionReason"].as_str().unwrap().to_owned()
+}
+
+#[track_caller]
+fn await_open_asks(sandbox: &Sandbox, count: usize) {
+    eventually(&format!("{count} open asks"), || (sandbox.open_asks().len() == count).then_some(()));
+}

@@ -1,0 +1,39 @@
+<script lang="ts">
+  import { onMount } from "svelte";
+
+  import Banner from "./components/Banner.svelte";
+  import { app } from "./lib/app.svelte";
+  import { Task } from "./lib/loading.svelte";
+  import { theme } from "./lib/theme.svelte";
+  import Activity from "./screens/activity/Activity.svelte";
+  import Agents from "./screens/agents/Agents.svelte";
+  import Inbox from "./screens/inbox/Inbox.svelte";
+  import Rules from "./screens/rules/Rules.svelte";
+  import Settings from "./screens/Settings.svelte";
+  import Setup from "./screens/setup/Setup.svelte";
+  import Sidebar from "./Sidebar.svelte";
+
+  const SCREENS = { inbox: Inbox, activity: Activity, rules: Rules, agents: Agents, settings: Settings };
+  const starting = new Task();
+
+  onMount(() => starting.run(() => app.start()));
+  $effect.pre(() => theme.apply());
+</script>
+
+<Banner text={starting.error} />
+{#if app.place === "setup"}
+  <Setup />
+{:else if app.place}
+  {const Screen = $derived(SCREENS[app.place])}
+  <div class="frame">
+    <Sidebar />
+    {#key app.place}<main><Screen /></main>{/key}
+  </div>
+{/if}
+<p class={{ toast: app.toast }} role="status">{app.toast}</p>
+
+<style>
+  .frame { display: flex; height: 100vh; }
+  main { flex: 1; min-width: 0; overflow-y: auto; }
+  .toast { position: fixed; right: 24px; bottom: 20px; max-width: 520px; padding: 9px 14px; border-radius: 9px; background: var(--text); color: var(--page); overflow-wrap: anywhere; pointer-events: none; }
+</style>

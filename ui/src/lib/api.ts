@@ -1,0 +1,50 @@
+// The app's commands and events. Nothing else in the UI talks to Tauri.
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+
+import type * as T from "./types";
+
+type Nothing = null;
+
+export const api = {
+  start: () => invoke<T.About>("start"),
+
+  inbox: () => invoke<T.Inbox>("inbox"),
+  answer: (id: string, choice: T.Choice, reason?: string) => invoke<T.Outcome>("inbox_answer", { id, choice, reason }),
+  change: (change: T.StandingChange) => invoke<Nothing>("inbox_change", { change }),
+
+  syncActivity: () => invoke<boolean>("activity_sync"),
+  page: (filter: T.ActivityFilter, before: number | null) => invoke<T.ActivityPage>("activity_page", { filter, before }),
+  chart: (filter: T.ActivityFilter, first: number, hours: number, count: number) =>
+    invoke<T.Bar[]>("activity_chart", { filter, first, hours, count }),
+  facets: () => invoke<T.Facets>("activity_facets"),
+  check: (id: string) => invoke<T.CheckDetail>("activity_check", { id }),
+  allowRetry: (id: string) => invoke<Nothing>("activity_allow_retry", { id }),
+  exportActivity: (filter: T.ActivityFilter, format: T.ExportFormat) =>
+    invoke<T.Exported>("activity_export", { filter, format }),
+
+  survey: () => invoke<T.Agents>("agents_survey"),
+  plan: (choices: Partial<T.SetupChoices>) => invoke<T.SetupPlan>("agents_plan", { choices }),
+  apply: (choices: Partial<T.SetupChoices>) => invoke<T.SetupReport>("agents_apply", { choices }),
+  prove: () => invoke<T.HookProof[]>("agents_prove"),
+  undo: () => invoke<T.UndoReport>("agents_undo"),
+
+  startWithMaps: async (maps: string[]) => maps,
+  settings: () => invoke<T.Preferences>("settings"),
+  keepDays: (days: number) => invoke<Nothing>("settings_keep_days", { days }),
+  startAtLogin: (on: boolean) => invoke<Nothing>("settings_start_at_login", { on }),
+  testNotification: () => invoke<Nothing>("test_notification"),
+  remove: () => invoke<T.UndoReport>("remove_handrail"),
+};
+
+interface Events {
+  hub: Nothing;
+  journal: Nothing;
+  trouble: T.Trouble[];
+  show: T.Screen;
+  tested: T.TestResult;
+}
+
+export function on<Name extends keyof Events>(name: Name, handle: (payload: Events[Name]) => void) {
+  return listen<Events[Name]>(name, (event) => handle(event.payload));
+}

@@ -1,0 +1,76 @@
+// What every screen shares, kept up to date by the app's events.
+import { api, on } from "./api";
+import { Loaded } from "./loading.svelte";
+import type { About, Check, Facets, Inbox, Screen, TestResult, Trouble } from "./types";
+
+export type Place = Screen | "activity" | "settings" | "setup";
+
+class AppState {
+  place = $state<Place>();
+  about = $state.raw<About>();
+  inbox = new Loaded<Inbox>();
+  facets = new Loaded<Facets>();
+  trouble = $state.raw<Trouble[]>([]);
+  tested = $state<TestResult>();
+  indexing = $state(false);
+  /** Rises whenever the activity index has taken in new records. */
+  indexed = $state(0);
+  /** A check that the Rules screen should start a rule from. */
+  ruleSeed = $state.raw<Check>();
+  /** What just happened, shown for a moment and read out. */
+  toast = $state("");
+  #toastTimer?: ReturnType<typeof setTimeout>;
+  #syncsWanted = 0;
+
+  async start(): Promise<void> {
+    await Promise.all([
+      on("hub", () => this.inbox.load(api.inbox())),
+      on("journal", () => this.syncActivity()),
+      on("trouble", (trouble) => (this.trouble = trouble)),
+      on("tested", (result) => (this.tested = result)),
+      on("show", (screen) => (this.place = screen)),
+    ]);
+    [this.about] = await Promise.all([api.start(), this.inbox.load(api.inbox())]);
+    this.place ??= await this.#firstPlace();
+    await this.syncActivity();
+  }
+
+  async #firstPlace(): Promise<Place> {
+    const asked = (["inbox", "agents", "rules"] as const).find((screen) => location.hash === `#${screen}`);
+    if (asked || this.inbox.value?.asks.length) return asked ?? "inbox";
+    const isSetUp = await api.survey().then(({ survey }) => survey.can_undo, () => true);
+    return isSetUp || localStorage.getItem("setup") === "skipped" ? "inbox" : "setup";
+  }
+
+  async syncActivity(): Promise<void> {
+    if (this.#syncsWanted++ > 0) return;
+    const sync = async () => {
+      // Records may come while a sync runs, and then one more round is due.
+      for (; this.#syncsWanted > 0; this.#syncsWanted = Math.min(this.#syncsWanted - 1, 1)) {
+        while (await api.syncActivity()) this.indexing = true;
+      }
+    };
+    const synced = sync().finally(() => ([this.#syncsWanted, this.indexing] = [0, false]));
+    await this.facets.load(synced.then(api.facets));
+    this.indexed++;
+  }
+
+  say(message: string): void {
+    clearTimeout(this.#toastTimer);
+    this.toast = message;
+    this.#toastTimer = setTimeout(() => (this.toast = ""), 6000);
+  }
+
+  agentName(id: string): string {
+    const names = this.about?.agent_names ?? {};
+    return (Object.hasOwn(names, id) && names[id]) || id;
+  }
+
+  /** With `~` for the user's home. */
+  short(path: string): string {
+    const home = this.about?.user_home;
+    return home && (path === home || path.startsWith(`${home}/`)) ? `~${path.slice(home.length)}` : path;
+  }
+}
+
+export const app = new AppState();

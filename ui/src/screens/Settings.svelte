@@ -1,0 +1,109 @@
+<script lang="ts">
+  import { onMount } from "svelte";
+
+  import Banner from "../components/Banner.svelte";
+  import Dialog from "../components/Dialog.svelte";
+  import Page from "../components/Page.svelte";
+  import Segments from "../components/Segments.svelte";
+  import Setting from "../components/Setting.svelte";
+  import Switch from "../components/Switch.svelte";
+  import { api } from "../lib/api";
+  import { app } from "../lib/app.svelte";
+  import { Loaded, Task } from "../lib/loading.svelte";
+  import { theme } from "../lib/theme.svelte";
+  import type { Preferences, UndoReport } from "../lib/types";
+  import { count, when } from "../lib/words";
+  import Undone from "./agents/Undone.svelte";
+  import DesktopSettings from "./DesktopSettings.svelte";
+
+  const settings = new Loaded<Preferences>();
+  const saving = new Task();
+  let isRemoving = $state(false);
+  let removed = $state.raw<UndoReport>();
+  let shorterDays = $state<number>();
+
+  const reload = () => settings.load(api.settings());
+  const save = (change: () => Promise<unknown>) => saving.run(() => change().finally(reload));
+  onMount(reload);
+
+  const pausedUntil = $derived(app.inbox.value?.standing.pause?.until);
+  const pause = (minutes: number) => save(() => api.change({ change: "pause", minutes }));
+  const withPresent = (choices: number[], present: number) => (choices.includes(present) ? choices : [present, ...choices]);
+  const waitName = (seconds: number) => (seconds > 0 && seconds % 60 === 0 ? count(seconds / 60, "minute") : count(seconds, "second"));
+  const forever = (days: number) => days || Infinity;
+
+  function keep(select: HTMLSelectElement, present: number) {
+    const days = Number(select.value);
+    select.value = String(present);
+    if (forever(days) < forever(present)) shorterDays = days;
+    else save(() => api.keepDays(days));
+  }
+</script>
+
+<Page title="Settings">
+  <Banner text={settings.error ?? saving.error} />
+  <section class="card list" aria-label="This computer">
+    {#key removed}<DesktopSettings />{/key}
+    <Setting as="div" title="Appearance">
+      <Segments label="Appearance" options={[["system", "System"], ["light", "Light"], ["dark", "Dark"]]} bind:value={theme.choice} />
+    </Setting>
+  </section>
+
+  <section class="card list" aria-label="Guarding">
+    <Setting as="div" title={pausedUntil ? `Paused until ${when(pausedUntil)}` : "Pause"} text="Actions are still recorded. Self-protection and team rules stay on.">
+      {#if pausedUntil}
+        <button onclick={() => save(() => api.change({ change: "resume" }))}>Resume</button>
+      {:else}
+        <button onclick={() => pause(15)}>For 15 minutes</button>
+        <button onclick={() => pause(60)}>For an hour</button>
+      {/if}
+    </Setting>
+    {#if settings.value}
+      {const { ask_wait, fail_closed, keep_days } = $derived(settings.value)}
+      <Setting title="Wait for an answer" text="After this, the action is refused. Some agents give up on an MCP call sooner.">
+        <select value={ask_wait} onchange={({ currentTarget: { value } }) => save(() => api.apply({ ask_wait: Number(value) }))}>
+          {#each withPresent([30, 60, 120, 300, 600], ask_wait) as seconds (seconds)}<option value={seconds}>{waitName(seconds)}</option>{/each}
+        </select>
+      </Setting>
+      <Setting title="Block when a check fails" text="Otherwise a command or edit that cannot be checked runs, with a warning.">
+        <Switch on={fail_closed} onchange={(on) => save(() => api.apply({ fail_closed: on }))} />
+      </Setting>
+      <Setting title="Keep activity for" text="It stays on this computer, with secrets taken out.">
+        <select value={keep_days} onchange={({ currentTarget }) => keep(currentTarget, keep_days)}>
+          {#each withPresent([7, 30, 90, 365, 0], keep_days) as days (days)}<option value={days}>{days ? count(days, "day") : "Ever"}</option>{/each}
+        </select>
+      </Setting>
+    {/if}
+  </section>
+
+  <section class="card list" aria-label="Removal">
+    <Setting as="div" title="Remove Handrail" text="Takes it out of every agent, and stops it starting at login.">
+      <button class="danger" onclick={() => (isRemoving = true)}>Remove…</button>
+    </Setting>
+  </section>
+  <p class="quiet small">Handrail {app.about?.version} · Your rules, activity and backups are in {app.short(app.about?.handrail_home ?? "")}</p>
+</Page>
+
+{#if isRemoving}
+  <Dialog narrow title="Remove Handrail from every agent?" onclose={() => (isRemoving = false)}>
+    <p>Their files go back to how they were, and your own later changes stay. Your rules and activity are kept.</p>
+    {#snippet footer()}
+      <button onclick={() => (isRemoving = false)}>Cancel</button>
+      <button class="danger" onclick={() => save(async () => (removed = await api.remove().finally(() => (isRemoving = false))))}>Remove Handrail</button>
+    {/snippet}
+  </Dialog>
+{:else if removed}
+  <Dialog title="Handrail is removed" onclose={() => (removed = undefined)}>
+    <Undone report={removed} />
+    <p class="quiet">Once your agents are restarted, you can quit Handrail and delete {app.short(app.about?.handrail_home ?? "")}.</p>
+  </Dialog>
+{:else if shorterDays}
+  {const days = $derived(shorterDays)}
+  <Dialog narrow title="Keep activity for {count(days, 'day')}?" onclose={() => (shorterDays = undefined)}>
+    <p>Anything older is deleted now, and cannot be brought back.</p>
+    {#snippet footer()}
+      <button onclick={() => (shorterDays = undefined)}>Cancel</button>
+      <button class="danger" onclick={() => save(() => api.keepDays(days).finally(() => (shorterDays = undefined)))}>Delete older activity</button>
+    {/snippet}
+  </Dialog>
+{/if}

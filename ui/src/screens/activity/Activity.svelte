@@ -1,0 +1,88 @@
+<script lang="ts">
+  import Banner from "../../components/Banner.svelte";
+  import Empty from "../../components/Empty.svelte";
+  import Mark from "../../components/Mark.svelte";
+  import Page from "../../components/Page.svelte";
+  import Text from "../../components/Text.svelte";
+  import { api } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Loaded, Task } from "../../lib/loading.svelte";
+  import type { ActivityFilter, ActivityPage, ExportFormat } from "../../lib/types";
+  import { baseName, count, outcomeWords, when } from "../../lib/words";
+  import Chart from "./Chart.svelte";
+  import Detail from "./Detail.svelte";
+  import Filters from "./Filters.svelte";
+
+  const NO_FILTER: ActivityFilter = { search: "", agent: null, project: null, rule: null, verdict: null };
+  const page = new Loaded<ActivityPage>();
+  const exporting = new Task();
+  let filter = $state({ ...NO_FILTER });
+  let selected = $state<string>();
+
+  const wanted = $derived($state.snapshot(filter));
+  const isFiltered = $derived(Object.values(wanted).some(Boolean));
+  /** Where each page after the first starts. A new filter goes back to the first, which is the one that moves. */
+  let trail = $derived<number[]>(wanted && []);
+
+  $effect(() => {
+    void app.indexed;
+    page.load(api.page(wanted, trail.at(-1) ?? null));
+  });
+
+  const save = (format: ExportFormat) =>
+    exporting.run(async () => {
+      const { file, checks } = await api.exportActivity(wanted, format);
+      app.say(`Saved ${count(checks, "check")} to ${app.short(file)}`);
+    });
+</script>
+
+<Page title="Activity">
+  {#snippet actions()}
+    <button disabled={exporting.busy || !page.value?.rows.length} onclick={() => save("csv")}>Export CSV</button>
+    <button disabled={exporting.busy || !page.value?.rows.length} onclick={() => save("jsonl")}>Export JSON Lines</button>
+  {/snippet}
+
+  <Banner text={app.facets.error ?? page.error ?? exporting.error} />
+  {#if app.indexing}<Banner tone="info" text="Reading the journal. The newest activity will follow in a moment." />{/if}
+  {#if page.value?.rows.length === 0 && !app.facets.value?.agents.length}
+    <Empty icon="activity" title="No activity yet" text="Every action that Handrail checks is listed here, with what was decided and why." />
+  {:else if page.value}
+    {const { rows, next } = $derived(page.value)}
+    <Chart filter={wanted} />
+    <Filters bind:filter />
+    {#if rows.length > 0}
+      <ol class="card list" aria-label="Checks, newest first">
+        {#each rows as row (row.id)}
+          <li>
+            <button class="line" onclick={() => (selected = row.id)}>
+              <Mark verdict={row.verdict} />
+              <span class="grow mono one-line"><Text text={row.headline} /></span>
+              {#if row.outcome}<span class="tag">{outcomeWords(row.outcome)[0]}</span>{/if}
+              <span class="quiet small one-line origin"><Text text="{app.agentName(row.agent)} · {baseName(row.project)}" /></span>
+              <time class="quiet small numbers" datetime={row.time}>{when(row.time)}</time>
+            </button>
+          </li>
+        {/each}
+      </ol>
+    {:else if isFiltered}
+      <Empty icon="search" title="Nothing matches" text="A search finds the starts of words in actions and rules, or a check’s id.">
+        <button onclick={() => (filter = { ...NO_FILTER })}>Clear filters</button>
+      </Empty>
+    {/if}
+    {#if next !== null || trail.length > 0}
+      <div class="row">
+        <button disabled={trail.length === 0} onclick={() => (trail = trail.slice(0, -1))}>Newer</button>
+        <button disabled={next === null} onclick={() => next !== null && (trail = [...trail, next])}>Older</button>
+      </div>
+    {/if}
+  {/if}
+</Page>
+
+{#if selected}<Detail id={selected} onclose={() => (selected = undefined)} />{/if}
+
+<style>
+  ol { overflow: hidden; }
+  li button.line { min-height: 36px; padding-block: 0; }
+  .origin { flex: none; width: 22%; }
+  time { min-width: 58px; text-align: right; }
+</style>

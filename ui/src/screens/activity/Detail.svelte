@@ -1,0 +1,60 @@
+<script lang="ts">
+  import ActionView from "../../components/ActionView.svelte";
+  import Banner from "../../components/Banner.svelte";
+  import DecisionView from "../../components/DecisionView.svelte";
+  import Dialog from "../../components/Dialog.svelte";
+  import Text from "../../components/Text.svelte";
+  import { api } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Loaded, Task } from "../../lib/loading.svelte";
+  import type { CheckDetail } from "../../lib/types";
+  import { outcomeWords, when, wish } from "../../lib/words";
+
+  let { id, onclose }: { id: string; onclose: () => void } = $props();
+
+  const detail = new Loaded<CheckDetail>();
+  const lifting = new Task();
+  let isLifted = $state(false);
+  const check = $derived(detail.value?.check);
+
+  $effect(() => {
+    void app.indexed;
+    detail.load(api.check(id));
+  });
+
+  function makeRule() {
+    app.ruleSeed = check;
+    app.place = "rules";
+  }
+</script>
+
+<Dialog title={check ? `${app.agentName(check.agent)} wanted to ${wish(check.action)}` : "Check"} {onclose}>
+  <Banner text={detail.error ?? lifting.error} />
+  {#if check}
+    <p class="quiet small wrap-anywhere">
+      In <Text text={app.short(check.action.cwd ?? check.project)} /> · {when(check.time, true)} · Check {check.id}
+    </p>
+    <ActionView action={check.action} />
+    <DecisionView decision={check} />
+    {#if check.outcomes.length + check.overrides.length > 0}
+      <ol class="card list" aria-label="What happened next">
+        {#each check.outcomes as step, index (index)}{@render event(step.time, outcomeWords(step)[1])}{/each}
+        {#each check.overrides as { time, rule, reason }, index (index)}{@render event(time, `${rule} was reported as wrong: “${reason}”`)}{/each}
+      </ol>
+    {/if}
+    {#if isLifted}<Banner tone="good" text="The agent can repeat exactly this once, within 10 minutes. Tell it to try again." />{/if}
+  {/if}
+
+  {#snippet footer()}
+    {#if detail.value?.can_allow_retry && !isLifted}
+      <button disabled={lifting.busy} onclick={() => lifting.run(() => api.allowRetry(id).then(() => (isLifted = true)))}>
+        Allow one retry
+      </button>
+    {/if}
+    <button disabled={!check} onclick={makeRule}>Make a rule from this</button>
+  {/snippet}
+</Dialog>
+
+{#snippet event(time: string, text: string)}
+  <li class="row"><span class="grow wrap-anywhere"><Text {text} /></span><span class="quiet small numbers">{when(time, true)}</span></li>
+{/snippet}

@@ -1,0 +1,18 @@
+<script lang="ts">
+  import Text from "../../components/Text.svelte";
+  import type { Entry } from "./entries";
+
+  let { entry }: { entry: Entry } = $props();
+</script>
+
+<span class="grow lines">
+  <strong class="wrap-anywhere"><Text text={entry.title} /></strong>
+  <span class="quiet small one-line" title={entry.detail}><Text text={entry.detail} /></span>
+  {#if entry.why}<span class={["small wrap-anywhere", { wrong: entry.standing !== "impossible" }]}>{entry.why}</span>{/if}
+</span>
+{#if entry.tracked}<span class="tag" title="Git tracks this file, so the change reaches your teammates">In git</span>{/if}
+
+<style>
+  .lines { display: flex; flex-direction: column; }
+  .wrong { color: var(--stop); }
+</style>

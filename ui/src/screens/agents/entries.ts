@@ -1,0 +1,61 @@
+// A client's hooks and servers in one shape, since the window treats them alike.
+import { app } from "../../lib/app.svelte";
+import type { ClientSurvey, HookSurvey, ServerSurvey, SetupChoices } from "../../lib/types";
+import { sentence } from "../../lib/words";
+
+export type Standing = "guarded" | "off" | "drifted" | "switched_off" | "impossible";
+
+export interface Entry {
+  id: string;
+  kind: "hooks" | "servers";
+  title: string;
+  detail: string;
+  standing: Standing;
+  /** What is wrong, or why it cannot be guarded. */
+  why?: string;
+  tracked: boolean;
+}
+
+const STANDINGS: Record<(HookSurvey | ServerSurvey)["state"], Standing> = {
+  on: "guarded",
+  guarded: "guarded",
+  absent: "off",
+  unguarded: "off",
+  drifted: "drifted",
+  switched_off: "switched_off",
+  cannot_add: "impossible",
+  cannot_guard: "impossible",
+};
+
+export function entries(client: ClientSurvey): Entry[] {
+  const shared = (item: HookSurvey | ServerSurvey) => ({
+    id: item.id,
+    standing: STANDINGS[item.state],
+    why: "why" in item ? sentence(item.why) : undefined,
+    tracked: item.tracked,
+  });
+  const where = (project: string | null) => (project ? ` in ${app.short(project)}` : "");
+  return [
+    ...client.hooks.map((hook) => ({
+      ...shared(hook),
+      kind: "hooks" as const,
+      title: `Commands and files${where(hook.project)}`,
+      detail: `A hook in ${app.short(hook.file)}`,
+    })),
+    ...client.servers.map((server) => ({
+      ...shared(server),
+      kind: "servers" as const,
+      title: `${server.name}${where(server.project)}`,
+      detail: [
+        server.disabled ? "MCP server, disabled" : "MCP server",
+        server.maps.length > 0 && `covered by ${server.maps.join(", ")}`,
+        server.command,
+      ].filter(Boolean).join(" · "),
+    })),
+  ];
+}
+
+export function choose(chosen: Entry[]): Partial<SetupChoices> {
+  const ids = (kind: Entry["kind"]) => [...new Set(chosen.filter((entry) => entry.kind === kind).map(({ id }) => id))];
+  return { hooks: ids("hooks"), servers: ids("servers") };
+}

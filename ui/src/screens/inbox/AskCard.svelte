@@ -1,0 +1,88 @@
+<script lang="ts">
+  import ActionView from "../../components/ActionView.svelte";
+  import Banner from "../../components/Banner.svelte";
+  import FindingView from "../../components/FindingView.svelte";
+  import Text from "../../components/Text.svelte";
+  import { api } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Task } from "../../lib/loading.svelte";
+  import type { InboxAsk } from "../../lib/types";
+  import { when, wish } from "../../lib/words";
+  import Countdown from "./Countdown.svelte";
+
+  let { asks, position }: { asks: [InboxAsk, ...InboxAsk[]]; position: string } = $props();
+
+  const SETTLE_MS = 500;
+  const answering = new Task();
+  const ask = $derived(asks[0]);
+  const isOpen = $derived(ask.state === "open");
+  const title = $derived(`${app.agentName(ask.agent)} ${isOpen ? "wants" : "wanted"} to ${wish(ask.action)}`);
+  let reason = $state("");
+
+  // A row that has just slid under the pointer must not take a click that was meant for another.
+  const place = $derived(position);
+  let settledAt = $state<string>();
+  $effect(() => {
+    const now = place;
+    const timer = setTimeout(() => (settledAt = now), SETTLE_MS);
+    return () => clearTimeout(timer);
+  });
+  const cannotApprove = $derived(answering.busy || settledAt !== place);
+
+  const approve = () =>
+    answering.run(async () => {
+      const { outcome } = await api.answer(ask.id, "approve");
+      app.say(outcome === "approved" ? "Approved." : "One retry is allowed. Tell the agent to try again within 10 minutes.");
+    });
+
+  const grant = (minutes: number | null) =>
+    answering.run(async () => {
+      await api.change({ change: "grant", ask: ask.id, minutes });
+      app.say(`Approved in this project ${minutes ? `for ${minutes} minutes` : "from now on"}.`);
+    });
+
+  function deny(event: SubmitEvent) {
+    event.preventDefault();
+    const said = isOpen ? "Denied." : "Dismissed.";
+    return answering.run(() => Promise.all(asks.map(({ id }) => api.answer(id, "deny", reason))).then(() => app.say(said)));
+  }
+</script>
+
+<article class="card" aria-label={title}>
+  <div class="stack padded">
+    <header class="row top">
+      <div class="grow wrap-anywhere">
+        <h2><Text text={title} /></h2>
+        <p class="quiet small">In <Text text={app.short(ask.action.cwd ?? ask.project)} /></p>
+      </div>
+      {#if asks.length > 1}<span class="tag">Asked {asks.length} times</span>{/if}
+      {#if isOpen}<Countdown until={ask.expires_ms} />{:else}<span class="quiet small">{when(ask.opened_ms)}</span>{/if}
+    </header>
+    <ActionView action={ask.action} present={ask.present} />
+    {#each ask.findings as finding, index (index)}<FindingView {finding} />{/each}
+    <Banner text={answering.error} />
+  </div>
+  <footer class="row wrap">
+    <form class="row grow" onsubmit={deny}>
+      {#if isOpen}
+        <input class="grow" type="text" aria-label="Reason for denying" placeholder="Reason for the agent (optional)" bind:value={reason} />
+      {/if}
+      <button disabled={answering.busy}>{isOpen ? "Deny" : "Dismiss"}</button>
+    </form>
+    <button class="primary" disabled={cannotApprove} onclick={approve}>{isOpen ? "Approve once" : "Allow one retry"}</button>
+    {#if ask.can_be_granted}
+      <div class="row grants quiet small">
+        Or approve this rule in this project
+        <button disabled={cannotApprove} onclick={() => grant(15)}>For 15 minutes</button>
+        <button disabled={cannotApprove} onclick={() => grant(null)}>Always</button>
+      </div>
+    {/if}
+  </footer>
+</article>
+
+<style>
+  footer { padding: 12px 16px; border-top: 1px solid var(--line); }
+  form { justify-content: flex-end; }
+  .grants { justify-content: flex-end; width: 100%; gap: 6px; }
+  .grants button { min-height: 25px; padding: 0 9px; color: var(--text); }
+</style>

@@ -1,0 +1,65 @@
+<script lang="ts">
+  import Banner from "../../components/Banner.svelte";
+  import Empty from "../../components/Empty.svelte";
+  import Page from "../../components/Page.svelte";
+  import Switch from "../../components/Switch.svelte";
+  import { api } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Task } from "../../lib/loading.svelte";
+  import type { AskState, InboxAsk, StandingChange } from "../../lib/types";
+  import { when } from "../../lib/words";
+  import AskCard from "./AskCard.svelte";
+  import Grants from "./Grants.svelte";
+  import Soften from "./Soften.svelte";
+
+  const changing = new Task();
+  const change = (change: StandingChange) => changing.run(() => api.change(change));
+  const standing = $derived(app.inbox.value?.standing);
+
+  /** Identical asks share a row, oldest first. */
+  function rows(state: AskState): [InboxAsk, ...InboxAsk[]][] {
+    const byDigest: Record<string, [InboxAsk, ...InboxAsk[]]> = {};
+    for (const ask of app.inbox.value?.asks.filter((ask) => ask.state === state) ?? []) {
+      byDigest[ask.digest] = [...(byDigest[ask.digest] ?? []), ask] as [InboxAsk, ...InboxAsk[]];
+    }
+    return Object.values(byDigest);
+  }
+  const open = $derived(rows("open"));
+  const missed = $derived(rows("missed").reverse());
+  const keys = $derived([...open, ...missed].map(([oldest]) => oldest.id));
+  /** What lies above a row. When that changes, the row has moved. */
+  const above = (id: string) => keys.slice(0, keys.indexOf(id) + 1).join();
+</script>
+
+<Page title="Inbox">
+  {#snippet actions()}
+    <label class="row quiet">Away <Switch on={standing?.away ?? false} onchange={(away) => change({ change: "away", away })} /></label>
+  {/snippet}
+
+  <Banner text={app.inbox.error ?? changing.error} />
+  {#if standing?.pause?.until}
+    <Banner tone="info" text="Paused until {when(standing.pause.until)}. Only self-protection and team rules hold anything.">
+      <button onclick={() => change({ change: "resume" })}>Resume</button>
+    </Banner>
+  {/if}
+  {#if standing?.away}<Banner tone="info" text="You are away. Asks are refused at once, and kept here for later." />{/if}
+
+  {#each open as asks (asks[0].digest)}
+    <AskCard {asks} position={above(asks[0].id)} />
+  {:else}
+    {#if missed.length === 0}
+      <Empty icon="check" title="Nothing is waiting" text="When an agent needs your say, it shows up here and as a notification." />
+    {/if}
+  {/each}
+
+  {#if missed.length > 0}
+    <div>
+      <h2>Missed</h2>
+      <p class="quiet">These did not run. If you allow a retry, the agent can repeat the same action once within 10 minutes.</p>
+    </div>
+    {#each missed as asks (asks[0].digest)}<AskCard {asks} position={above(asks[0].id)} />{/each}
+  {/if}
+
+  <Soften />
+  <Grants grants={standing?.grants ?? []} onrevoke={(grant) => change({ change: "revoke", grant })} />
+</Page>

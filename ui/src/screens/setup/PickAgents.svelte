@@ -1,0 +1,52 @@
+<script lang="ts">
+  import Banner from "../../components/Banner.svelte";
+  import { app } from "../../lib/app.svelte";
+  import type { ClientSurvey } from "../../lib/types";
+  import { entries } from "../agents/entries";
+  import EntryText from "../agents/EntryText.svelte";
+  import NoAgents from "../agents/NoAgents.svelte";
+
+  let { clients, picked = $bindable(), onlook }: { clients: ClientSurvey[]; picked: string[]; onlook: () => void } = $props();
+
+  const pick = (id: string, on: boolean) => (picked = [...picked.filter((other) => other !== id), ...(on ? [id] : [])]);
+</script>
+
+<div class="ways" role="radiogroup" aria-label="How you use Handrail">
+  <label class="card row">
+    <input type="radio" name="way" checked />
+    <span><strong>On my own</strong><br /><span class="quiet small">No account. Nothing leaves this computer.</span></span>
+  </label>
+  <label class="card row quiet">
+    <input type="radio" name="way" disabled />
+    <span><strong>With my team</strong><br /><span class="small">Signing in is not in this version.</span></span>
+  </label>
+</div>
+
+{#each clients as client (client.id)}
+  <section class="card list" aria-label={client.name}>
+    <header class="row"><h2>{client.name}</h2>{#if !client.tried}<span class="tag">Untried</span>{/if}</header>
+    {#each client.problems as { file, message }, index (index)}<div><Banner text="{app.short(file)}: {message}" /></div>{/each}
+    {#each entries(client) as entry (entry.id)}
+      {const isOn = $derived(entry.standing === "guarded" || entry.standing === "switched_off")}
+      <label class="row">
+        <input
+          type="checkbox"
+          checked={isOn || picked.includes(entry.id)}
+          disabled={isOn || entry.standing === "impossible"}
+          onchange={({ currentTarget }) => pick(entry.id, currentTarget.checked)}
+        />
+        <EntryText {entry} />
+      </label>
+    {:else}
+      <p class="quiet">It has no MCP servers to guard.</p>
+    {/each}
+  </section>
+{:else}
+  <NoAgents {onlook} />
+{/each}
+
+<style>
+  .ways { display: grid; grid-template-columns: 1fr 1fr; gap: 12px; }
+  .ways label { gap: 12px; padding: 11px 16px; }
+  .ways label:has(:checked) { border-color: var(--accent); }
+</style>
