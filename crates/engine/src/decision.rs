@@ -41,6 +41,18 @@ impl From<Response> for Verdict {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Risk {
+    /// Only reads.
+    Low,
+    /// Changes something, or is not known.
+    Medium,
+    /// Destroys something, moves money, or runs code.
+    High,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Decision {
@@ -56,6 +68,18 @@ pub struct Decision {
     pub paused: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<String>,
+    /// For a tool call: how much harm it could do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub risk: Option<Risk>,
+    /// For a tool call: what it does, in one line, such as "deletes notes/a.txt".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effect: Option<String>,
+    /// For a tool call whose arguments showed it to be a write: how.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The maps that govern this write but found none of their fields in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unmapped: Vec<String>,
     /// Why some rules could not be checked, such as a map that does not parse.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<String>,

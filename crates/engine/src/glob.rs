@@ -1,29 +1,46 @@
 //! Glob matching with nothing to compile, because a hook starts afresh for every action.
 
+use std::borrow::Cow;
+
+const LONGEST: usize = 1024;
+const MOST_ALTERNATIVES: usize = 256;
+
 /// Whether `text` matches `pattern`, which may use `*`, `?`, `[a-z]` and `{a,b}`.
 pub fn matches(pattern: &str, text: &str) -> bool {
     any_alternative(pattern, &mut |pattern| matches_segment(pattern, text))
 }
 
 pub fn matches_ignoring_case(pattern: &str, text: &str) -> bool {
-    if pattern.bytes().chain(text.bytes()).any(|byte| byte.is_ascii_uppercase()) {
-        return matches(&pattern.to_ascii_lowercase(), &text.to_ascii_lowercase());
+    // Most patterns that do not match differ in their first letter.
+    if let (Some(wanted), Some(first)) = (pattern.bytes().next(), text.bytes().next())
+        && wanted.is_ascii_alphanumeric()
+        && !wanted.eq_ignore_ascii_case(&first)
+    {
+        return false;
     }
-    matches(pattern, text)
+    matches(&lower_case(pattern), &lower_case(text))
+}
+
+pub fn lower_case(text: &str) -> Cow<'_, str> {
+    if text.bytes().any(|byte| byte.is_ascii_uppercase()) { text.to_ascii_lowercase().into() } else { text.into() }
 }
 
 /// Whether `path`, or a folder above it, matches. Here `*` stays inside one segment and `**` spans any number.
 pub fn covers_path(pattern: &str, path: &str) -> bool {
-    any_alternative(pattern, &mut |pattern| covers(&segments(pattern), &segments(path)))
+    any_alternative(pattern, &mut |pattern| covers(pattern, path, false))
+}
+
+/// The same as [`covers_path`] with `**/` in front of the pattern.
+pub fn covers_path_at_any_depth(pattern: &str, path: &str) -> bool {
+    any_alternative(pattern, &mut |pattern| covers(pattern, path, true))
 }
 
 /// Whether `pattern` spells out a place inside `folder`. A `**` could be anywhere, so it spells out nothing.
 pub fn leads_into(pattern: &str, folder: &str) -> bool {
-    let folder = segments(folder);
     any_alternative(pattern, &mut |pattern| {
-        let pattern = segments(pattern);
-        pattern.len() > folder.len()
-            && pattern.iter().zip(&folder).all(|(wanted, name)| *wanted != "**" && matches_segment(wanted, name))
+        let mut wanted = segments(pattern);
+        segments(folder).all(|name| wanted.next().is_some_and(|wanted| wanted != "**" && matches_segment(wanted, name)))
+            && wanted.next().is_some()
     })
 }
 
@@ -32,42 +49,54 @@ pub fn fault(pattern: &str) -> Option<&'static str> {
     let count = |wanted| pattern.chars().filter(|c| *c == wanted).count();
     if pattern.trim_start_matches('!').is_empty() {
         Some("it is empty")
-    } else if count('{') != count('}') {
+    } else if pattern.len() > LONGEST {
+        Some("it is longer than 1,024 bytes")
+    } else if pattern.contains(char::is_control) {
+        Some("it holds a line break or another control character")
+    } else if count('{') != count('}') || pattern.split('}').next().is_some_and(|head| head != pattern && !head.contains('{')) {
         Some("its { and } do not pair up")
     } else if count('[') > count(']') {
         Some("a [ is never closed")
-    } else if count('{') > 4 {
-        Some("it has more than four {…} groups")
+    } else if count('{') > 4 || alternatives(pattern) > MOST_ALTERNATIVES {
+        Some("its {…} groups make too many alternatives")
     } else {
         None
     }
 }
 
-fn segments(path: &str) -> Vec<&str> {
-    path.split('/').filter(|segment| !segment.is_empty()).collect()
+/// At most how many plain patterns the braces stand for.
+pub fn alternatives(pattern: &str) -> usize {
+    pattern.split('{').skip(1).fold(1, |product, group| product.saturating_mul(1 + group.matches(',').count()))
 }
 
-fn covers(pattern: &[&str], path: &[&str]) -> bool {
-    let mut rest = path;
-    let mut runs = pattern.split(|segment| *segment == "**");
-    let starts = |run: &[&str], at: &[&str]| {
-        run.len() <= at.len() && run.iter().zip(at).all(|(wanted, name)| matches_segment(wanted, name))
-    };
-    let first = runs.next().unwrap_or_default();
-    if !starts(first, rest) {
-        return false;
+fn segments(path: &str) -> impl Iterator<Item = &str> + Clone {
+    path.split('/').filter(|segment| !segment.is_empty())
+}
+
+/// Only the last `**` is ever retried, as with `*` in a segment.
+fn covers(pattern: &str, path: &str, at_any_depth: bool) -> bool {
+    let (mut wanted, mut names) = (segments(pattern), segments(path));
+    let mut last_stars = at_any_depth.then(|| (wanted.clone(), names.clone()));
+    loop {
+        match wanted.next() {
+            None => return true,
+            Some("**") => last_stars = Some((wanted.clone(), names.clone())),
+            Some(segment) if names.next().is_some_and(|name| matches_segment(segment, name)) => {}
+            Some(_) => {
+                let Some((after_stars, from)) = &mut last_stars else { return false };
+                if from.next().is_none() {
+                    return false;
+                }
+                (wanted, names) = (after_stars.clone(), from.clone());
+            }
+        }
     }
-    rest = rest.get(first.len()..).unwrap_or_default();
-    runs.all(|run| {
-        let found = (0..=rest.len()).find(|skip| starts(run, rest.get(*skip..).unwrap_or_default()));
-        found.map(|skip| rest = rest.get(skip + run.len()..).unwrap_or_default()).is_some()
-    })
 }
 
 fn any_alternative(pattern: &str, test: &mut dyn FnMut(&str) -> bool) -> bool {
     let group = pattern.split_once('}').and_then(|(head, after)| Some((head.rsplit_once('{')?, after)));
     let Some(((before, choices), after)) = group else { return test(pattern) };
-    choices.split(',').any(|choice| any_alternative(&format!("{before}{choice}{after}"), test))
+    choices.split(',').any(|choice| any_alternative(&[before, choice.trim(), after].concat(), test))
 }
 
 /// Matches with `*`, `?` and `[…]` alone. Only the last `*` is ever retried, so the time is never exponential.
@@ -128,6 +157,22 @@ mod tests {
         assert!(covers_path("src/**/*.css", "src/c.css"));
         assert!(covers_path("src/generated", "src/generated/a.rs"));
         assert!(!covers_path("src/*.css", "src/a/c.css"));
+    }
+
+    #[test]
+    fn two_stars_may_be_retried() {
+        assert!(covers_path("**/a/b/**/c", "a/a/b/x/c"));
+        assert!(covers_path_at_any_depth("*.{css, scss}", "a/b/c.scss"));
+        assert!(!covers_path("**/a/b", "a/c/b"));
+    }
+
+    #[test]
+    fn faulty_patterns() {
+        let many = format!("{{{}}}", "a,".repeat(9)).repeat(3);
+        for pattern in ["", "!", "a{b", "}a{", "[a", "a\nb", &many, &"*".repeat(2000)] {
+            assert!(fault(pattern).is_some(), "{pattern}");
+        }
+        assert_eq!(fault("!src/**/*.{a,b}"), None);
     }
 
     #[test]

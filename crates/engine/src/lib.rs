@@ -4,6 +4,7 @@
 
 mod action;
 mod analysis;
+mod budget;
 pub mod builtin;
 mod decide;
 mod decision;
@@ -23,16 +24,17 @@ pub mod redact;
 mod select;
 mod shell;
 pub mod sql;
+pub mod starters;
 pub mod suggest;
 pub mod text;
-mod tool;
+pub mod tool;
 mod url;
 mod when;
 
 pub use action::{Action, Annotations, FileEdit, Kind, Operation, Replacement};
 pub use analysis::{Analysis, Command, HostTouch, Manner, PathTouch, Site, Use};
 pub use decide::decide;
-pub use decision::{Decision, Finding, Verdict};
+pub use decision::{Decision, Finding, Risk, Verdict};
 pub use facts::{Facts, PathFacts, Place};
 pub use outcome::{Answer, Outcome};
-pub use parse::{Parsed, Part, parse};
+pub use parse::{Parsed, Part, parse, parse_with};

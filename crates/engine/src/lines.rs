@@ -26,6 +26,7 @@ pub fn changed<'a>(edit: &'a FileEdit, present: Option<&'a str>) -> Changed<'a> 
 impl<'a> Changed<'a> {
     /// A line that only moved is neither added nor removed, which keeps this linear in the size of the file.
     fn compare(&mut self, old: &'a str, new: &'a str) {
+        let (old, new) = (old.trim_start_matches('\u{feff}'), new.trim_start_matches('\u{feff}'));
         self.added.extend(missing_from(old, new));
         self.removed.extend(missing_from(new, old));
     }
@@ -33,7 +34,7 @@ impl<'a> Changed<'a> {
     fn read_diff(&mut self, diff: &'a str) {
         let mut in_hunk = false;
         for line in diff.lines() {
-            in_hunk |= line.starts_with("@@");
+            in_hunk = line.starts_with("@@") || (in_hunk && !line.starts_with("diff "));
             if !in_hunk && (line.starts_with("+++ ") || line.starts_with("--- ")) {
                 continue;
             }

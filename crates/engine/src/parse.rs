@@ -10,6 +10,8 @@ pub struct Parsed<'a> {
     pub place: &'a Place,
     /// A patch has one part for each file. A tool call is followed by the commands, files and URLs in its arguments.
     pub parts: Vec<Part<'a>>,
+    /// Set for a tool call.
+    pub call: Option<tool::Summary>,
 }
 
 #[derive(Debug)]
@@ -29,17 +31,31 @@ impl Parsed<'_> {
     }
 }
 
+/// Parses with nobody's word on which tools read.
 pub fn parse<'a>(action: &'a Action, place: &'a Place) -> Parsed<'a> {
-    Parsed { action, place, parts: parts(Cow::Borrowed(&action.operation), place) }
+    parse_with(action, place, &tool::Settings::default())
 }
 
-fn parts<'a>(operation: Cow<'a, Operation>, place: &Place) -> Vec<Part<'a>> {
+pub fn parse_with<'a>(action: &'a Action, place: &'a Place, settings: &tool::Settings) -> Parsed<'a> {
+    let whole = Cow::Borrowed(&action.operation);
+    let (parts, call) = match &action.operation {
+        Operation::Patch { files } if !files.is_empty() => {
+            (files.iter().map(|file| single_part(Cow::Owned(Operation::Edit(file.clone())), place)).collect(), None)
+        }
+        Operation::Tool { app, tool, arguments, annotations } => {
+            let call = tool::Call::new(app, tool, arguments, *annotations, settings).classify(place);
+            let first = Part { operation: whole, analysis: call.analysis };
+            (std::iter::once(first).chain(call.parts).collect(), Some(call.summary))
+        }
+        _ => (vec![single_part(whole, place)], None),
+    };
+    Parsed { action, place, parts, call }
+}
+
+pub(crate) fn single_part<'a>(operation: Cow<'a, Operation>, place: &Place) -> Part<'a> {
     let analysis = match &*operation {
         Operation::Shell { command } => shell::analyse(command, place),
         Operation::Edit(edit) => analyse_edit(edit, place),
-        Operation::Patch { files } => {
-            return files.iter().flat_map(|file| parts(Cow::Owned(Operation::Edit(file.clone())), place)).collect();
-        }
         Operation::Read { path } => Analysis {
             read_only: true,
             paths: vec![PathTouch::file(paths::resolve(path, place), Use::Read)],
@@ -50,13 +66,13 @@ fn parts<'a>(operation: Cow<'a, Operation>, place: &Place) -> Vec<Part<'a>> {
             hosts: url::host(url).map(|host| HostTouch { host, url: Some(url.clone()) }).into_iter().collect(),
             ..Analysis::default()
         },
-        Operation::Tool { tool, annotations, .. } => tool::analyse(tool, *annotations),
+        Operation::Patch { .. } | Operation::Tool { .. } => Analysis::default(),
         Operation::Payment { host, .. } => Analysis {
             hosts: url::host(host).map(|host| HostTouch { host, url: None }).into_iter().collect(),
             ..Analysis::default()
         },
     };
-    vec![Part { operation, analysis }]
+    Part { operation, analysis }
 }
 
 fn analyse_edit(edit: &FileEdit, place: &Place) -> Analysis {

@@ -1,8 +1,9 @@
 //! Holds a rule's selectors against one part of an action.
 
+use crate::budget::Budget;
 use crate::effects::{self, Effect};
-use crate::map::{Access, Map, Selectors};
-use crate::{Facts, HostTouch, Kind, Operation, Part, PathTouch, Place, Use, glob, paths};
+use crate::map::{Access, Map, Packed, Patterns};
+use crate::{Facts, HostTouch, Kind, Operation, Part, PathTouch, Place, Use, glob, paths, when};
 
 /// One part of an action, with all that is known about it.
 pub struct Subject<'a> {
@@ -12,6 +13,9 @@ pub struct Subject<'a> {
     pub effects: Vec<Effect>,
     pub place: &'a Place,
     pub facts: &'a Facts,
+    pub shared: when::Shared,
+    /// File names are the same in any letter case, as on Windows and macOS.
+    folds_case: bool,
 }
 
 /// The paths and hosts through which a rule applies.
@@ -26,73 +30,90 @@ impl<'a> Subject<'a> {
             Operation::Tool { app, tool, .. } => Some((app.as_str(), tool.as_str())),
             _ => None,
         };
-        Self { part, call, effects: effects::of(part, place, facts), place, facts }
+        let folds_case = place.home.starts_with("/Users/") || place.home.get(1..2) == Some(":");
+        let effects = effects::of(part, place, facts);
+        Self { part, call, effects, place, facts, shared: when::Shared::default(), folds_case }
     }
 
-    /// The selectors that need no analysis: the map's `apps`, then `on` and `tools`.
-    pub fn is_addressed_by(&self, map: &Map, selectors: &Selectors) -> bool {
-        let kind_is_named = selectors.on.contains(&self.part.operation.kind());
-        let governed = map.apps.is_empty()
-            // A map for certain servers reaches other actions only where a rule asks for them by name.
-            || self.call.map_or(kind_is_named, |(app, _)| listed(&map.apps, app));
-        governed
-            && (selectors.on.is_empty() || kind_is_named)
-            && (selectors.tools.is_empty() || self.call.is_some_and(|(_, tool)| listed(&selectors.tools, tool)))
+    /// The selectors that need no analysis: `on` and `tools`. A file or command in a call's arguments counts both as
+    /// its own kind and as `tool`.
+    pub fn is_addressed_by(&self, map: &Map, rule: &Packed, budget: &Budget) -> bool {
+        let kind_is_named =
+            rule.names_kind(self.part.operation.kind()) || (self.call.is_some() && rule.names_kind(Kind::Tool));
+        // A map for certain servers reaches other actions only where a rule asks for them by name.
+        (kind_is_named || (rule.names_no_kind() && (self.call.is_some() || map.apps.is_empty())))
+            && (rule.tools.is_empty() || self.call.is_some_and(|(_, tool)| listed(rule.tools.iter(), tool, budget)))
     }
 
-    pub fn select(&self, selectors: &Selectors) -> Option<Selection<'a>> {
+    pub fn select(&self, rule: &Packed, budget: &Budget) -> Option<Selection<'a>> {
         let analysis = &self.part.analysis;
-        let named_effects = || self.effects.iter().filter(|effect| listed(&selectors.effects, effect.name()));
-        let runs_program = || analysis.commands.iter().any(|command| listed(&selectors.programs, &command.program));
-        if !(selectors.effects.is_empty() || named_effects().next().is_some())
-            || !(selectors.programs.is_empty() || runs_program())
+        let named_effects = || self.effects.iter().filter(|effect| listed(rule.effects.iter(), effect.name(), budget));
+        let runs_program = || analysis.commands.iter().any(|ran| listed(rule.programs.iter(), &ran.program, budget));
+        if !(rule.effects.is_empty() || named_effects().next().is_some())
+            || !(rule.programs.is_empty() || runs_program())
+            || (!rule.paths.is_empty() && analysis.paths.is_empty())
+            || (!rule.hosts.is_empty() && analysis.hosts.is_empty())
         {
             return None;
         }
-        let about_writes = selectors.access != Access::Read && !analysis.read_only;
-        let about_reads = selectors.access != Access::Write
-            || selectors.on.iter().any(|kind| matches!(kind, Kind::Read | Kind::Fetch))
-            || (!selectors.effects.is_empty() && named_effects().any(|effect| effect.only_reads()));
+        let about_writes = rule.access != Access::Read && !analysis.read_only;
+        let about_reads = rule.access != Access::Write
+            || rule.names_kind(Kind::Read)
+            || rule.names_kind(Kind::Fetch)
+            || (!rule.effects.is_empty() && named_effects().any(|effect| effect.only_reads()));
+        if !about_writes && !about_reads {
+            return None;
+        }
+        budget.spend(analysis.paths.len() + analysis.hosts.len()).ok()?;
         let paths: Vec<_> = (analysis.paths.iter())
             .filter(|touch| if touch.usage == Use::Read { about_reads } else { about_writes })
-            .filter(|touch| selectors.paths.is_empty() || self.path_is_listed(&selectors.paths, touch))
+            .filter(|touch| rule.paths.is_empty() || self.path_is_listed(rule.paths, touch, budget))
             .collect();
-        let hosts: Vec<_> = analysis
-            .hosts
-            .iter()
-            .filter(|touch| selectors.hosts.is_empty() || listed(&selectors.hosts, &touch.host))
-            .collect();
+        let hosts: Vec<_> = analysis.hosts.iter().filter(|to| listed(rule.hosts.iter(), &to.host, budget)).collect();
         // A command that writes may read as well, and then rules about reading still see it.
-        let reads = analysis.read_only || !paths.is_empty() || !hosts.is_empty() || !selectors.effects.is_empty();
-        let selected = (about_writes || (about_reads && reads))
-            && (selectors.paths.is_empty() || !paths.is_empty())
-            && (selectors.hosts.is_empty() || !hosts.is_empty());
+        let reads = analysis.read_only || !paths.is_empty() || !hosts.is_empty() || !rule.effects.is_empty();
+        let selected = (about_writes || reads)
+            && (rule.paths.is_empty() || !paths.is_empty())
+            && (rule.hosts.is_empty() || !hosts.is_empty());
         selected.then_some(Selection { paths, hosts })
     }
 
-    fn path_is_listed(&self, patterns: &[String], touch: &PathTouch) -> bool {
-        let takes_contents = touch.recursive && touch.usage != Use::Read;
+    fn path_is_listed(&self, patterns: Patterns, touch: &PathTouch, budget: &Budget) -> bool {
+        // In a list of allowed places, `src` is this project's and not that of whichever repository is written to.
+        let is_allow_list = || patterns.iter().all(|pattern| pattern.starts_with('!'));
+        let repository = self.facts.repository(&touch.path).filter(|_| !is_allow_list());
+        let real_project = self.facts.spellings(&self.place.project).nth(1);
+        let roots = [Some(self.place.project.as_str()), real_project, repository];
         self.facts.spellings(&touch.path).any(|path| {
-            let roots =
-                || [Some(self.place.project.as_str()), self.facts.repository(&touch.path)].into_iter().flatten();
-            listed_by(patterns, |pattern, excludes| {
-                let fits = |pattern: &str, path: &str| {
-                    glob::covers_path(pattern, path) || (takes_contents && !excludes && glob::leads_into(pattern, path))
-                };
-                if let Some(in_home) = pattern.strip_prefix("~/") {
-                    paths::below(path, &self.place.home).is_some_and(|rest| fits(in_home, rest))
-                } else if paths::is_absolute(pattern) {
-                    fits(pattern, path)
-                } else if pattern.trim_end_matches('/').contains('/') && !pattern.starts_with("**/") {
-                    let pattern = pattern.trim_start_matches("./");
-                    roots().filter_map(|root| paths::below(path, root)).any(|rest| fits(pattern, rest))
-                } else {
-                    // A bare name matches at any depth, though not the folders that the project itself lies in.
-                    let rest = roots().find_map(|root| paths::below(path, root)).unwrap_or(path);
-                    glob::covers_path(&format!("**/{pattern}"), rest)
-                }
+            listed_by(patterns.iter(), path, budget, |pattern, excludes| {
+                let takes_contents = touch.recursive && touch.usage != Use::Read && !excludes;
+                self.path_fits(pattern, path, roots, takes_contents)
             })
         })
+    }
+
+    fn path_fits(&self, pattern: &str, path: &str, roots: [Option<&str>; 3], takes_contents: bool) -> bool {
+        let fold = |text| if self.folds_case { glob::lower_case(text) } else { text.into() };
+        let (pattern, path) = (&*fold(pattern), &*fold(path));
+        let fits_below = |pattern: &str, root: &str| match paths::below(path, root) {
+            Some(rest) => glob::covers_path(pattern, rest) || (takes_contents && glob::leads_into(pattern, rest)),
+            None => takes_contents && paths::below(root, path).is_some(),
+        };
+        let mut roots = roots.into_iter().flatten().map(fold);
+        if let Some(in_home) = pattern.strip_prefix("~/").or((pattern == "~").then_some("")) {
+            self.facts.spellings(&self.place.home).any(|home| fits_below(in_home, &fold(home)))
+        } else if paths::is_absolute(pattern) {
+            glob::covers_path(pattern, path) || (takes_contents && glob::leads_into(pattern, path))
+        } else if let Some(in_project) = pattern.strip_prefix("./").or((pattern == ".").then_some("")) {
+            roots.any(|root| fits_below(in_project, &root))
+        } else if pattern.starts_with("../") {
+            roots.any(|root| fits_below(&paths::join(&root, pattern), "/"))
+        } else if pattern.trim_end_matches('/').contains('/') && !pattern.starts_with("**/") {
+            roots.any(|root| fits_below(pattern, &root))
+        } else {
+            // A bare name matches at any depth, though not the folders that the project itself lies in.
+            glob::covers_path_at_any_depth(pattern, roots.find_map(|root| paths::below(path, &root)).unwrap_or(path))
+        }
     }
 
     /// The path as `when` sees it: relative to its project if it lies in one.
@@ -102,13 +123,30 @@ impl<'a> Subject<'a> {
     }
 }
 
-fn listed(patterns: &[String], name: &str) -> bool {
-    listed_by(patterns, |pattern, _| glob::matches_ignoring_case(pattern, name))
+/// An empty list names everything.
+pub fn listed<'p>(patterns: impl Iterator<Item = &'p str>, name: &str, budget: &Budget) -> bool {
+    listed_by(patterns, name, budget, |pattern, _| glob::matches_ignoring_case(pattern, name))
 }
 
 /// A pattern that starts with `!` takes matches away. A list of nothing else starts from everything.
-fn listed_by(patterns: &[String], fits: impl Fn(&str, bool) -> bool) -> bool {
-    let mut including = patterns.iter().filter(|pattern| !pattern.starts_with('!')).peekable();
-    (including.peek().is_none() || including.any(|pattern| fits(pattern, false)))
-        && !patterns.iter().filter_map(|pattern| pattern.strip_prefix('!')).any(|pattern| fits(pattern, true))
+/// Once the budget is spent nothing is listed, and the caller must not take that for an answer.
+fn listed_by<'p>(
+    patterns: impl Iterator<Item = &'p str>,
+    text: &str,
+    budget: &Budget,
+    fits: impl Fn(&str, bool) -> bool,
+) -> bool {
+    let mut included = None;
+    for pattern in patterns {
+        let once = 8 + pattern.len() * (text.len() + 8) / 16;
+        if budget.spend(once.saturating_mul(glob::alternatives(pattern))).is_err() {
+            return false;
+        }
+        match pattern.strip_prefix('!') {
+            Some(excluded) if fits(excluded, true) => return false,
+            Some(_) => {}
+            None => included = Some(included == Some(true) || fits(pattern, false)),
+        }
+    }
+    included.unwrap_or(true)
 }

@@ -5,6 +5,7 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let allowed = word.chars().count().div_ceil(3);
     known
         .into_iter()
+        .filter(|name| name.len().abs_diff(word.len()) <= allowed)
         .map(|name| (strsim::osa_distance(&word, &name.to_ascii_lowercase()), name))
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)

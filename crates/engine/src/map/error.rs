@@ -26,7 +26,9 @@ impl MapError {
         let line = before.matches('\n').count() + 1;
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
         let excerpt = text::one_line(source.lines().nth(line - 1).unwrap_or_default(), 160);
-        Self { file: file.to_owned(), line, column, message, suggestion, excerpt }
+        // A message quotes the file, which may be a stranger's.
+        let (message, suggestion) = (text::one_line(&message, 400), text::one_line(&suggestion, 600));
+        Self { file: text::visible(file), line, column, message, suggestion, excerpt }
     }
 }
 

@@ -3,24 +3,81 @@
 //! The store caches these types in a format that is not self-describing, so no field may be skipped or flattened.
 
 mod error;
+pub mod examples;
+mod fields;
+pub(crate) mod path;
 mod read;
+mod rule;
+mod rules;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Kind;
 pub use error::MapError;
-pub use read::{MAX_BYTES, read};
+pub use read::{MAX_BYTES, lint, patterns, read};
+pub use rules::Rules;
+pub(crate) use rules::{Packed, Patterns};
 pub use table::{Table, document};
+
+/// The JSON Schema of a map file, for editors.
+pub const SCHEMA: &str = include_str!("../../../../docs/work-map.schema.json");
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Map {
     pub id: String,
     pub name: String,
+    pub description: Option<String>,
     pub source: Source,
     /// The MCP servers that it governs; empty for all.
     pub apps: Vec<String>,
-    pub rules: Vec<Rule>,
+    pub fields: Vec<Field>,
+    /// The first that names a tool is the one that is used for it.
+    pub mappings: Vec<Mapping>,
+    pub rules: Rules,
+}
+
+impl Map {
+    pub fn has_fields(&self) -> bool {
+        !self.fields.is_empty() || !self.mappings.is_empty()
+    }
+}
+
+/// A name that the map's rules use in `record`, or as `list[].name` in `row`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Field {
+    pub name: String,
+    /// Other names, or paths, under which a call may give it.
+    pub aliases: Vec<String>,
+    pub description: Option<String>,
+}
+
+/// Where certain tools keep the map's fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mapping {
+    pub apps: Vec<String>,
+    pub tools: Vec<String>,
+    pub fields: Vec<(String, Origin)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    /// A path into the arguments.
+    Path(String),
+    /// CEL over `args` and `row`.
+    Expression(String),
+}
+
+impl Origin {
+    /// The path of the list whose rows it reads from.
+    pub(crate) fn rows(&self) -> Option<&str> {
+        match self {
+            Self::Path(path) => path::split_rows(path).map(|(rows, _)| rows),
+            Self::Expression(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +107,8 @@ pub struct Rule {
     /// Example actions, each as the JSON that `check --json` reads.
     pub breaks: Vec<String>,
     pub holds: Vec<String>,
+    /// Set for a team's rule that uses something from a newer version. Where it applies, it is "cannot tell".
+    pub not_understood: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,6 +123,7 @@ pub struct Selectors {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Access {
     #[default]
     Write,
@@ -78,6 +138,14 @@ pub enum Response {
     Nudge,
     Ask,
     Stop,
+}
+
+impl Response {
+    pub const CHOICES: [(&str, Self); 3] = [("stop", Self::Stop), ("ask", Self::Ask), ("nudge", Self::Nudge)];
+
+    pub fn name(self) -> &'static str {
+        crate::Verdict::from(self).name()
+    }
 }
 
 /// Where a rule comes from: an expert's words, or a place in a written policy.

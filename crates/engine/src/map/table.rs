@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml_edit::{Document, Item, TableLike};
 
 use super::MapError;
-use crate::suggest;
+use crate::{suggest, text};
 
 pub type Result<T> = std::result::Result<T, Box<MapError>>;
 
@@ -63,15 +63,49 @@ impl<'a> Table<'a> {
 
     /// Refuses other keys: a mistyped selector would otherwise widen a rule, or switch it off, in silence.
     pub fn allow_only(&self, known: &[&str]) -> Result<()> {
-        for (index, key) in self.keys().enumerate() {
+        self.unknown_keys(known).next().map_or(Ok(()), |error| Err(Box::new(error)))
+    }
+
+    /// An error for each of the first few keys that are unknown, or given twice in different letter case.
+    pub fn unknown_keys(&self, known: &[&str]) -> impl Iterator<Item = MapError> {
+        let faults = self.keys().enumerate().filter_map(move |(index, key)| {
             if !known.iter().any(|name| name.eq_ignore_ascii_case(key)) {
-                return Err(self.error(key, format!("unknown key `{key}`"), suggest::one_of(key, known)));
+                let message = format!("unknown key `{}`", text::one_line(key, 80));
+                return Some(*self.error(key, message, suggest::one_of(key, known)));
             }
-            if self.keys().take(index).any(|earlier| earlier.eq_ignore_ascii_case(key)) {
-                return Err(self.error(key, format!("`{key}` is given twice"), "Keep one of the two."));
+            let is_repeated = self.keys().take(index).any(|earlier| earlier.eq_ignore_ascii_case(key));
+            is_repeated.then(|| *self.error(key, format!("`{key}` is given twice"), "Keep one of the two."))
+        });
+        faults.take(10)
+    }
+
+    /// Refuses a file that a newer version wrote.
+    pub fn check_format(&self, readable: u64) -> Result<()> {
+        match self.whole_number("format")? {
+            Some(format) if format != readable => {
+                let message = format!("this version of Handrail reads format {readable}, not {format}");
+                Err(self.error("format", message, "Update Handrail."))
             }
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    /// A URL or a port in a list of hosts would never match.
+    pub fn check_hosts(&self, key: &str, hosts: &[String]) -> Result<()> {
+        let Some(wrong) = hosts.iter().find(|host| host.contains('/') || host.matches(':').count() == 1) else {
+            return Ok(());
+        };
+        let host = crate::url::host(wrong.trim_start_matches('!')).unwrap_or_else(|| "example.com".to_owned());
+        Err(self.error(key, format!("`{wrong}` is not a host"), format!("Write the name alone, as in \"{host}\".")))
+    }
+
+    /// For the ids and names that every message about a rule repeats.
+    pub(super) fn short(&self, key: &str, name: String) -> Result<String> {
+        if text::one_line(&name, 200) == name {
+            return Ok(name.trim().to_owned());
+        }
+        let message = format!("`{key}` is too long, or holds invisible characters");
+        Err(self.error(key, message, "Keep it to one line of at most 200 characters."))
     }
 
     fn typed<T>(&self, key: &str, kind: &str, sample: &str, read: impl Fn(&'a Item) -> Option<T>) -> Result<Option<T>> {

@@ -1,11 +1,140 @@
-//! Whether an MCP tool call only reads.
+//! Tells a tool call that reads from one that writes, and finds the commands, files and URLs in its arguments.
+//!
+//! Any sign of a write wins, and a call that shows nothing is a write.
 
-use crate::{Analysis, Annotations};
+mod arguments;
+mod commands;
+mod describe;
+mod files;
+mod name;
+mod query;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod words;
 
-const READ_VERBS: &[&str] = &["get", "list", "read", "search", "describe"];
+use arguments::{Argument, Signs};
+use name::Says;
+use serde_json::Value;
+pub use settings::{Setting, Settings, ToolKind};
+use words::Words;
 
-pub fn analyse(name: &str, annotations: Option<Annotations>) -> Analysis {
-    let verb = name.split(['_', '-']).next().unwrap_or_default();
-    let says_it_writes = annotations.is_some_and(|hints| hints.read_only_hint == Some(false));
-    Analysis { read_only: READ_VERBS.contains(&verb) && !says_it_writes, ..Analysis::default() }
+use crate::effects::{self, Effect};
+use crate::{Analysis, Annotations, Part, Place, Risk};
+
+/// Each part is looked up on disk and held against every rule, so there is a limit.
+const MOST_PARTS: usize = 2000;
+
+/// What a call does, for people.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    pub risk: Risk,
+    pub effect: String,
+    /// How the arguments gave a write away, where the name did not.
+    pub reason: Option<String>,
+}
+
+pub(crate) struct Classified {
+    pub analysis: Analysis,
+    pub summary: Summary,
+    /// The commands, files and URLs in the arguments.
+    pub parts: Vec<Part<'static>>,
+}
+
+pub(crate) struct Call<'a> {
+    app: Words,
+    name: Words,
+    says: Says,
+    arguments: Vec<Argument<'a>>,
+    annotations: Annotations,
+    setting: Option<ToolKind>,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(app: &str, tool: &str, arguments: &'a Value, annotations: Option<Annotations>, settings: &Settings) -> Self {
+        let (name, setting) = (Words::of(tool), settings.kind(app, tool));
+        let (app, arguments) = (Words::of(app), arguments::all(arguments));
+        let says = if tool.len() > 512 { Says::Write } else { name::read(&name) };
+        // Exporting the result of a query only returns it, unless an argument names a file.
+        let says = if name.is("exportquery") { Says::Runs } else { says };
+        Self { app, name, says, arguments, annotations: annotations.unwrap_or_default(), setting }
+    }
+
+    pub fn classify(&self, place: &Place) -> Classified {
+        let mut signs = arguments::signs(self);
+        let mut parts = Vec::new();
+        self.gather(&mut parts, |argument| commands::find(self, argument, place, &mut signs));
+        self.gather(&mut parts, |argument| files::find(self, argument, place, &mut signs));
+        let reads = self.seems_to_read(&signs);
+        self.gather(&mut parts, |argument| files::urls(argument, place, reads));
+
+        let effects = self.database_effects(&signs);
+        let unreadable = (parts.len() > MOST_PARTS).then(|| "it names too many files, commands and URLs".to_owned());
+        parts.truncate(MOST_PARTS);
+        if self.setting == Some(ToolKind::Read) {
+            // A person's word outranks the guess, but not a danger that is spelled out in the call.
+            parts.iter_mut().for_each(|part| part.analysis.read_only |= is_harmless(part, place));
+        }
+        let read_only = reads && effects.is_empty() && unreadable.is_none();
+        let all_read = read_only && parts.iter().all(|part| part.analysis.read_only);
+        let is_destructive = self.annotations.destructive_hint == Some(true) || !effects.is_empty();
+        let summary = Summary {
+            risk: describe::risk(self, &signs, all_read, is_destructive),
+            effect: describe::effect(self, &signs, all_read),
+            reason: signs.write.filter(|_| !all_read && self.says != Says::Write),
+        };
+        Classified { analysis: Analysis { read_only, effects, unreadable, ..Analysis::default() }, summary, parts }
+    }
+
+    fn gather(&self, parts: &mut Vec<Part<'static>>, mut find: impl FnMut(&Argument) -> Vec<Part<'static>>) {
+        for argument in &self.arguments {
+            if parts.len() <= MOST_PARTS {
+                parts.extend(find(argument));
+            }
+        }
+    }
+
+    fn seems_to_read(&self, signs: &Signs) -> bool {
+        if let Some(kind) = self.setting {
+            return kind == ToolKind::Read;
+        }
+        let Annotations { read_only_hint, destructive_hint } = self.annotations;
+        let shows_write = signs.write.is_some() || read_only_hint == Some(false) || destructive_hint == Some(true);
+        let carries_code = || self.has_argument("code script function expression javascript");
+        !shows_write
+            && match self.says {
+                Says::Read | Says::ProbablyRead => true,
+                Says::Unknown | Says::Runs => signs.read || (read_only_hint == Some(true) && !carries_code()),
+                Says::Write => false,
+            }
+    }
+
+    fn database_effects(&self, signs: &Signs) -> Vec<Effect> {
+        let verb = signs.action.as_ref().unwrap_or(&self.name);
+        let drops = |what| verb.has("drop truncate") && self.name.ends_with(what);
+        let found = [
+            ("db.drop-database", signs.sql.drops_database || drops("database db keyspace")),
+            ("db.destroy-table", signs.sql.destroys_table || drops("table tables collection schema")),
+        ];
+        effects::ALL.iter().copied().filter(|effect| found.contains(&(effect.name(), true))).collect()
+    }
+
+    fn has_argument(&self, keys: &str) -> bool {
+        self.arguments.iter().take(64).any(|argument| argument.key.is(keys))
+    }
+
+    fn runs_commands(&self) -> bool {
+        self.name.has("bash sh zsh shell terminal cmd command commands cli exec ssh process powershell tmux")
+            || self.name.is("run execute git kubectl gh aws az gcloud docker helm terraform npm")
+            || (self.name.has("run execute call") && self.has_argument("command commands cmd clicommand code script args argv"))
+    }
+
+    /// It takes a command to talk about it, not to run it.
+    fn only_looks_at_text(&self) -> bool {
+        self.says <= Says::ProbablyRead && self.name.has("search explain validate lint history help docs suggest man")
+    }
+}
+
+fn is_harmless(part: &Part, place: &Place) -> bool {
+    effects::of(part, place, &crate::Facts::default()).iter().all(|effect| effect.only_reads())
 }

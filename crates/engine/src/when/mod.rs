@@ -1,106 +1,188 @@
-//! A rule's `when` and `each`. This is the only module that knows the CEL library.
+//! A rule's `when`, `each` and `fix`, and the record that they see.
 
-mod values;
+mod compile;
+mod functions;
+mod number;
+mod pattern;
+mod record;
+mod run;
+mod scope;
+mod template;
+#[cfg(test)]
+mod tests;
+mod value;
 
-use cel::parser::PrattParser;
-use cel::{Context, ExecutionError, IdedExpr, Value};
+use std::collections::BTreeSet;
 
+pub use compile::Fault;
+use compile::{Node, Program, compile};
+use run::Machine;
+pub use scope::{Scope, Shared};
+use value::{Gap, Value};
+
+use crate::budget::Budget;
 use crate::map::Rule;
 use crate::select::{Selection, Subject};
-use crate::suggest;
 
 const VARIABLES: &[&str] =
     &["kind", "app", "tool", "args", "record", "row", "command", "commands", "path", "added", "removed", "url", "host"];
+const MAPPING_VARIABLES: &[&str] = &["args", "row"];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Truth {
     /// The rule is kept, or does not apply.
+    #[default]
     Holds,
     Broken {
-        rows: Vec<u32>,
+        rows: BTreeSet<u32>,
+        /// The rule's fix, filled in from the first case that broke it.
+        fix: Option<String>,
     },
     CannotTell(String),
 }
 
 impl Truth {
     /// One broken case breaks the rule, whatever could not be told about the others.
-    pub fn any(cases: impl IntoIterator<Item = Self>) -> Self {
-        cases.into_iter().fold(Self::Holds, |so_far, next| match (so_far, next) {
-            (Self::Broken { mut rows }, Self::Broken { rows: more }) => {
-                rows.extend(more);
-                Self::Broken { rows }
+    pub fn add(&mut self, next: Self) {
+        match (&mut *self, next) {
+            (Self::Broken { rows, .. }, Self::Broken { rows: more, .. }) => rows.extend(more),
+            (Self::Holds, next) | (Self::CannotTell(_), next @ Self::Broken { .. }) => *self = next,
+            _ => {}
+        }
+    }
+
+    pub fn is_broken(&self) -> bool {
+        matches!(self, Self::Broken { .. })
+    }
+}
+
+impl From<Gap> for Truth {
+    fn from(gap: Gap) -> Self {
+        match gap {
+            Gap::Missing => Self::Holds,
+            Gap::CannotTell(why) => Self::CannotTell(why),
+        }
+    }
+}
+
+/// What an expression takes from the action, for the reader of a map to check.
+pub struct Needs {
+    pub row: bool,
+    /// Each variable with a field that is taken straight from it.
+    pub fields: Vec<(&'static str, String)>,
+}
+
+pub fn check_condition(source: &str, budget: &Budget) -> Result<Needs, Fault> {
+    check(source, VARIABLES, budget)
+}
+
+pub fn check_mapping(source: &str, budget: &Budget) -> Result<Needs, Fault> {
+    check(source, MAPPING_VARIABLES, budget)
+}
+
+fn check(source: &str, variables: &'static [&'static str], budget: &Budget) -> Result<Needs, Fault> {
+    let program = compile(source, variables)?;
+    for pattern in &program.patterns {
+        // Past the budget a pattern goes unchecked here, and a bad one is "cannot tell" when it is used.
+        if let Err(Gap::CannotTell(why)) = pattern::build(pattern, budget)
+            && !budget.is_spent()
+        {
+            let advice = "Patterns are RE2: no look-ahead and no back-references.".to_owned();
+            return Err(Fault { message: format!("has a bad pattern: {why}"), advice });
+        }
+    }
+    Ok(Needs { row: program.uses("row"), fields: program.fields })
+}
+
+fn cost_of_compiling(source: &str) -> usize {
+    200 + 20 * source.len()
+}
+
+/// A rule whose selectors matched, ready to be held against each part that they matched.
+pub struct Test<'r> {
+    rule: &'r Rule,
+    program: Option<Program>,
+    machine: Machine<'r>,
+    pub truth: Truth,
+}
+
+impl<'r> Test<'r> {
+    pub fn new(rule: &'r Rule, budget: &'r Budget) -> Result<Self, String> {
+        if let Some(why) = &rule.not_understood {
+            return Err(why.clone());
+        }
+        let program = rule.when.as_deref().map(|source| {
+            budget.spend(cost_of_compiling(source)).map_err(|_| crate::budget::Spent::REASON.to_owned())?;
+            compile(source, VARIABLES).map_err(|fault| format!("`when` {}", fault.message))
+        });
+        Ok(Self { rule, program: program.transpose()?, machine: Machine::new(budget), truth: Truth::Holds })
+    }
+
+    fn uses(&self, variable: &str) -> bool {
+        self.program.as_ref().is_some_and(|program| program.uses(variable))
+            || (variable == "record" && self.rule.each.is_some())
+            || (self.rule.fix.as_ref().is_some_and(|fix| fix.contains('{')) && template::VARIABLES.contains(&variable))
+    }
+
+    /// Nothing more can be learned from further cases.
+    pub fn is_settled(&self) -> bool {
+        self.machine.budget.is_spent() || (self.truth.is_broken() && self.rule.each.is_none())
+    }
+
+    /// An action may touch several paths and hosts. The expression is tried with each.
+    pub fn hold_against(&mut self, scope: &Scope, subject: &Subject, found: &Selection) {
+        for name in VARIABLES {
+            let value = self.uses(name).then(|| scope.variable(name, subject, self.machine.budget)).flatten();
+            self.machine.set(name, value);
+        }
+        let paths = cases(&found.paths, self.uses("path"));
+        let hosts = cases(&found.hosts, self.uses("host") || self.uses("url"));
+        for (path, host) in paths.iter().flat_map(|path| hosts.iter().map(move |host| (path, host))) {
+            let path = path.map(|touch| subject.short_path(&touch.path));
+            let url = host.and_then(|touch| touch.url.as_deref());
+            let _ = self.machine.budget.spend(40 + [path, url].iter().flatten().map(|text| text.len() / 16).sum::<usize>());
+            self.machine.set("path", path.map(Value::from));
+            self.machine.set("host", host.map(|touch| touch.host.as_str().into()));
+            self.machine.set("url", url.map(Value::from));
+            if let Err(gap) = self.try_rows() {
+                self.truth.add(gap.into());
             }
-            (Self::Holds, truth) | (_, truth @ Self::Broken { .. }) | (truth, _) => truth,
-        })
-    }
-}
-
-/// The library's default parser takes over a millisecond to warm up, which is the hook's whole budget.
-fn compile(source: &str) -> Result<IdedExpr, String> {
-    PrattParser::new().enable_optional_syntax(true).parse(source).map_err(|errors| {
-        errors.errors.first().map_or_else(|| "it does not parse".to_owned(), |error| error.msg.clone())
-    })
-}
-
-/// Checks an expression when its map is read. An error is the fault and a suggestion.
-pub fn validate(source: &str, has_each: bool) -> Result<(), (String, String)> {
-    let expression = compile(source).map_err(|fault| {
-        let advice = "Compare with ==, join with && and ||, and put text in quotes.";
-        (format!("`when` is not valid CEL: {fault}"), advice.to_owned())
-    })?;
-    for name in expression.references().variables() {
-        if name == "row" && !has_each {
-            return Err(("`when` uses `row`, but the rule has no `each`".into(), "Add each = \"the list\".".into()));
-        }
-        if !VARIABLES.contains(&name) && !source.contains(&format!("({name},")) {
-            return Err((format!("`when` uses the unknown name `{name}`"), suggest::one_of(name, VARIABLES)));
+            if self.is_settled() {
+                return;
+            }
         }
     }
-    Ok(())
-}
 
-pub fn evaluate(rule: &Rule, subject: &Subject, selection: &Selection) -> Truth {
-    if rule.when.is_none() && rule.each.is_none() {
-        return Truth::Broken { rows: Vec::new() };
-    }
-    let expression = match compile(rule.when.as_deref().unwrap_or("true")) {
-        Ok(expression) => expression,
-        Err(fault) => return Truth::CannotTell(fault),
-    };
-    let references = expression.references();
-    let uses = |name: &str| references.has_variable(name);
-    let context = values::context(subject, &uses);
-    let cases = values::cases(subject, selection, &uses);
-    Truth::any(cases.into_iter().map(|variables| {
-        let mut scope = context.new_inner_scope();
-        for (name, value) in variables {
-            scope.add_variable_from_value(name, value);
+    fn try_rows(&mut self) -> Result<(), Gap> {
+        let Some(list) = &self.rule.each else { return self.try_case(None) };
+        let rows = record::at(self.machine.get("record").ok_or(Gap::Missing)?, list, self.machine.budget)?;
+        if rows == Value::Null {
+            return Ok(());
         }
-        match &rule.each {
-            Some(list) => run_each(&expression, &scope, list, subject),
-            None => run(&expression, &scope, None),
+        for (row, number) in rows.list()?.iter().zip(1..) {
+            self.machine.budget.spend(16)?;
+            self.machine.set("row", Some(row.clone()));
+            if let Err(gap) = self.try_case(Some(number)) {
+                self.truth.add(match gap {
+                    Gap::CannotTell(why) => Truth::CannotTell(format!("in row {number}, {why}")),
+                    Gap::Missing => Truth::Holds,
+                });
+            }
         }
-    }))
-}
+        Ok(())
+    }
 
-fn run_each(expression: &IdedExpr, context: &Context, list: &str, subject: &Subject) -> Truth {
-    match values::rows(subject, list) {
-        Err(why) => Truth::CannotTell(why),
-        Ok(rows) => Truth::any(rows.into_iter().zip(1..).map(|(row, number)| {
-            let mut scope = context.new_inner_scope();
-            scope.add_variable_from_value("row", row);
-            run(expression, &scope, Some(number))
-        })),
+    fn try_case(&mut self, row: Option<u32>) -> Result<(), Gap> {
+        let always = Node::Literal(Value::Bool(true));
+        if self.machine.test(self.program.as_ref().map_or(&always, |program| &program.root))? {
+            let template = self.rule.fix.as_deref().filter(|_| !self.truth.is_broken());
+            let fix = template.map(|template| template::fill(template, &self.machine));
+            self.truth.add(Truth::Broken { rows: row.into_iter().collect(), fix });
+        }
+        Ok(())
     }
 }
 
-fn run(expression: &IdedExpr, context: &Context, row: Option<u32>) -> Truth {
-    match context.resolve(expression) {
-        Ok(Value::Bool(true)) => Truth::Broken { rows: row.into_iter().collect() },
-        Ok(Value::Bool(false)) | Err(ExecutionError::NoSuchKey(_)) => Truth::Holds,
-        Err(ExecutionError::UndeclaredReference(name)) if VARIABLES.contains(&name.as_str()) => Truth::Holds,
-        Ok(_) => Truth::CannotTell("`when` gave something other than true or false".into()),
-        Err(ExecutionError::FunctionError { message, .. }) => Truth::CannotTell(message),
-        Err(fault) => Truth::CannotTell(fault.to_string()),
-    }
+fn cases<'t, T>(found: &[&'t T], matter: bool) -> Vec<Option<&'t T>> {
+    if matter && !found.is_empty() { found.iter().copied().map(Some).collect() } else { vec![None] }
 }

@@ -1,0 +1,132 @@
+//! The last step of a check: every rule is held against every part, and the strictest finding wins.
+
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::cmp::Reverse;
+
+use crate::budget::{Budget, Spent};
+use crate::map::{Map, Packed, Quote, Response, Rule, Source};
+use crate::select::{self, Subject};
+use crate::when::{Scope, Test, Truth};
+use crate::{Decision, Facts, Finding, Parsed, Verdict, text};
+
+/// A project's findings are bounded, so that a stranger's map cannot swell a message past what its reader accepts.
+const MOST_PROJECT_FINDINGS: usize = 100;
+const LONGEST_PROJECT_TEXT: usize = 2000;
+const MOST_ROWS: usize = 1000;
+
+pub fn decide<'m>(parsed: &Parsed, maps: impl IntoIterator<Item = &'m Map>, facts: &Facts) -> Decision {
+    let subjects: Vec<_> =
+        parsed.parts.iter().map(|part| Subject::new(&parsed.action.operation, part, parsed.place, facts)).collect();
+    let mut decision = Decision { read_only: parsed.read_only(), ..Decision::default() };
+    if let Some(call) = parsed.call.clone() {
+        (decision.risk, decision.effect, decision.reason) = (Some(call.risk), Some(call.effect), call.reason);
+    }
+    let maps: Vec<_> = maps.into_iter().collect();
+    // Each has a share of its own, so that one cannot starve another.
+    let project_share = Budget::PROJECTS / maps.iter().filter(|map| map.source == Source::Project).count().max(3);
+    for map in maps {
+        hold_map(map, &subjects, project_share, &mut decision);
+    }
+    for findings in [&mut decision.findings, &mut decision.learning] {
+        findings.sort_by_key(|finding| (Reverse(finding.response), finding.source == Source::Project));
+        decision.warnings.extend(bound_project_findings(findings));
+    }
+    decision.verdict = decision.findings.first().map_or(Verdict::Allow, |finding| finding.response.into());
+    decision.effects = subjects.iter().flat_map(|subject| &subject.effects).map(|e| e.name().to_owned()).collect();
+    decision.effects.sort();
+    decision.effects.dedup();
+    decision
+}
+
+fn hold_map(map: &Map, subjects: &[Subject], project_share: usize, decision: &mut Decision) {
+    let Some(first) = subjects.first() else { return };
+    let is_project = map.source == Source::Project;
+    let for_map = Budget::new(if is_project { project_share } else { Budget::RULE });
+    let apps = map.apps.iter().map(String::as_str);
+    if first.call.is_some_and(|(app, _)| !select::listed(apps, app, &for_map)) && !for_map.is_spent() {
+        return;
+    }
+    let scope = Scope::new(map, first);
+    if first.call.is_some() && !decision.read_only && map.has_fields() && !scope.fits(&for_map) {
+        decision.unmapped.push(map.id.clone());
+    }
+    // A judged rule is inactive while no judge is set up.
+    for packed in map.rules.packed().filter(|rule| !rule.judge) {
+        let for_rule = Budget::new(Budget::RULE);
+        if let Some((rule, truth)) = evaluate(map, &packed, subjects, &scope, if is_project { &for_map } else { &for_rule }) {
+            let list = if rule.learning { &mut decision.learning } else { &mut decision.findings };
+            list.extend(finding(map, rule, truth));
+        }
+    }
+}
+
+/// `None` for the usual case, a rule whose selectors match nothing. It is not even unpacked.
+fn evaluate(map: &Map, packed: &Packed, subjects: &[Subject], scope: &Scope, budget: &Budget) -> Option<(Rule, Truth)> {
+    let (mut selected, mut unreadable) = (Vec::new(), None);
+    for subject in subjects.iter().take_while(|_| budget.spend(4).is_ok()) {
+        if subject.is_addressed_by(map, packed, budget) {
+            selected.extend(subject.select(packed, budget).map(|found| (subject, found)));
+            // The built-in map has one rule for this, so that the person is not shown every rule in it.
+            unreadable = unreadable.or(subject.part.analysis.unreadable.as_ref().filter(|_| map.source != Source::Builtin));
+        }
+    }
+    if selected.is_empty() && unreadable.is_none() && !budget.is_spent() {
+        return None;
+    }
+    let rule = packed.unpack()?;
+    let mut truth = Test::new(&rule, budget).map_or_else(Truth::CannotTell, |mut test| {
+        for (subject, found) in &selected {
+            if !test.is_settled() {
+                test.hold_against(scope, subject, found);
+            }
+        }
+        test.truth
+    });
+    let doubt = unreadable.cloned().or_else(|| budget.is_spent().then(|| Spent::REASON.to_owned()));
+    truth.add(doubt.map_or(Truth::Holds, Truth::CannotTell));
+    Some((rule, truth))
+}
+
+fn finding(map: &Map, rule: Rule, truth: Truth) -> Option<Finding> {
+    let (response, rows, fix, cannot_tell) = match truth {
+        Truth::Holds => return None,
+        Truth::Broken { rows, fix } => (rule.response, rows.into_iter().take(MOST_ROWS).collect(), fix, None),
+        Truth::CannotTell(_) if rule.response == Response::Nudge => return None,
+        // A template has no case to be filled from.
+        Truth::CannotTell(why) => (Response::Ask, Vec::new(), rule.fix.filter(|fix| !fix.contains('{')), Some(why)),
+    };
+    Some(Finding {
+        map: map.id.clone(),
+        map_name: map.name.clone(),
+        rule: rule.id,
+        response,
+        text: rule.text,
+        owner: rule.owner,
+        quote: rule.quote,
+        fix,
+        source: map.source,
+        rows,
+        cannot_tell,
+    })
+}
+
+/// Keeps the strictest, and returns a warning if any were left out.
+fn bound_project_findings(findings: &mut Vec<Finding>) -> Option<String> {
+    let mut seen = 0;
+    findings.retain_mut(|finding| {
+        if finding.source != Source::Project {
+            return true;
+        }
+        seen += 1;
+        let quoted = finding.quote.iter_mut().flat_map(|Quote { by, words, file, section }| [by, words, file, section]);
+        let optional = [&mut finding.owner, &mut finding.fix, &mut finding.cannot_tell].into_iter().chain(quoted);
+        for words in optional.flatten().chain([&mut finding.text]) {
+            *words = text::visible(&text::clip(words, LONGEST_PROJECT_TEXT));
+        }
+        seen <= MOST_PROJECT_FINDINGS
+    });
+    let left_out = seen.checked_sub(MOST_PROJECT_FINDINGS).filter(|count| *count > 0)?;
+    Some(format!("{left_out} more of the project's rules were broken, and are not listed."))
+}

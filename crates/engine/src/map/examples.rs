@@ -1,0 +1,109 @@
+//! A rule's `breaks` and `holds`: reading them, and running them.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::table::Result;
+use super::{Map, Rule, Table};
+use crate::{Action, Facts, Place, decide, parse};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Trial {
+    pub map: String,
+    pub rule: String,
+    pub action: Action,
+    pub expected: Seen,
+    pub seen: Seen,
+    /// Why the rule could not be evaluated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cannot_tell: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Seen {
+    Breaks,
+    Holds,
+    CannotTell,
+    /// The rule is judged by a model, so its examples were not run.
+    NotRun,
+}
+
+impl Trial {
+    pub fn failed(&self) -> bool {
+        self.seen != self.expected && self.seen != Seen::NotRun
+    }
+}
+
+/// Holds each rule, by itself, against its examples. They run in a made-up project, so the result is the same on
+/// every machine.
+pub fn run(map: &Map) -> Vec<Trial> {
+    let mut trials = Vec::new();
+    let mut alone = map.clone();
+    for rule in map.rules.iter() {
+        // A nudge that cannot be evaluated would otherwise leave no finding, and pass for one that holds.
+        let bare = Rule { response: super::Response::Ask, learning: false, breaks: vec![], holds: vec![], ..rule.clone() };
+        alone.rules = [bare].into_iter().collect();
+        for (examples, expected) in [(&rule.breaks, Seen::Breaks), (&rule.holds, Seen::Holds)] {
+            for action in examples.iter().filter_map(|example| serde_json::from_str::<Action>(example).ok()) {
+                let place = place(action.cwd.as_deref());
+                let finding = decide(&parse(&action, &place), [&alone], &Facts::default()).findings.pop();
+                let seen = match &finding {
+                    _ if rule.judge => Seen::NotRun,
+                    None => Seen::Holds,
+                    Some(finding) if finding.cannot_tell.is_some() => Seen::CannotTell,
+                    Some(_) => Seen::Breaks,
+                };
+                let cannot_tell = finding.and_then(|finding| finding.cannot_tell);
+                trials.push(Trial { map: map.id.clone(), rule: rule.id.clone(), action, expected, seen, cannot_tell });
+            }
+        }
+    }
+    trials
+}
+
+/// Where examples run.
+pub fn place(cwd: Option<&str>) -> Place {
+    let project = "/home/user/project";
+    Place {
+        cwd: crate::paths::join(project, cwd.unwrap_or(".")),
+        home: "/home/user".to_owned(),
+        project: project.to_owned(),
+        handrail_home: "/home/user/.handrail".to_owned(),
+    }
+}
+
+/// An example is an action as a table, or a shell command as text.
+pub(super) fn read(table: &Table, key: &str) -> Result<Vec<String>> {
+    let examples = match table.item(key).map(item_to_json) {
+        None => Vec::new(),
+        Some(Value::Array(examples)) => examples,
+        Some(example) => vec![example],
+    };
+    let read = |example: Value| {
+        let action = if example.is_string() { json!({"kind": "shell", "command": example}) } else { example };
+        let text = action.to_string();
+        serde_json::from_value::<Action>(action).map(|_| text).map_err(|fault| {
+            let advice = "Write a shell command as text, or an action such as { kind = \"read\", path = \".env\" }.";
+            table.error(key, format!("an example in `{key}` is not an action: {fault}"), advice)
+        })
+    };
+    examples.into_iter().map(read).collect()
+}
+
+fn item_to_json(item: &toml_edit::Item) -> Value {
+    item.clone().into_value().map_or(Value::Null, |value| to_json(&value))
+}
+
+fn to_json(value: &toml_edit::Value) -> Value {
+    use toml_edit::Value as Toml;
+    match value {
+        Toml::String(text) => json!(text.value()),
+        Toml::Integer(number) => json!(number.value()),
+        Toml::Float(number) => json!(number.value()),
+        Toml::Boolean(flag) => json!(flag.value()),
+        Toml::Datetime(time) => json!(time.value().to_string()),
+        Toml::Array(values) => values.iter().map(to_json).collect(),
+        Toml::InlineTable(table) => table.iter().map(|(key, value)| (key, to_json(value))).collect(),
+    }
+}

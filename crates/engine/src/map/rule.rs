@@ -1,0 +1,130 @@
+//! Reads one `[[rule]]`.
+
+use super::read::{Reader, patterns};
+use super::table::Result;
+use super::{Access, Quote, Response, Rule, Selectors, Table, examples, path};
+use crate::{Kind, effects, glob, suggest, when};
+
+pub const KEYS: &[&str] = &[
+    "id", "text", "response", "owner", "quote", "fix", "on", "tools", "programs", "paths", "hosts", "effects",
+    "access", "each", "when", "judge", "learning", "breaks", "holds",
+];
+pub const QUOTE_KEYS: &[&str] = &["by", "words", "file", "section"];
+pub const ACCESSES: [(&str, Access); 3] = [("write", Access::Write), ("read", Access::Read), ("any", Access::Any)];
+
+/// Notes each fault and goes on without that key, so that one reading finds them all.
+pub fn read(table: &Table, reader: &mut Reader) -> Rule {
+    reader.faults.extend(table.unknown_keys(KEYS));
+    let response = table.required_text("response", "\"ask\"");
+    let response = response.and_then(|word| table.choose("response", &word, &Response::CHOICES));
+    let rule = Rule {
+        id: reader.note(table.required_text("id", "\"no-force-push\"").and_then(|id| table.short("id", id))),
+        text: reader.note(table.required_text("text", "\"What the rule is, in one sentence.\"")),
+        response: reader.note(response.map(Some)).unwrap_or(Response::Ask),
+        owner: reader.note(table.text("owner")),
+        quote: reader.note(read_quote(table)),
+        fix: reader.note(table.text("fix")),
+        selectors: Selectors {
+            on: reader.note(read_kinds(table)),
+            tools: reader.note(selector(table, "tools")),
+            programs: reader.note(selector(table, "programs")),
+            paths: reader.note(selector(table, "paths").map(with_forward_slashes)),
+            hosts: reader.note(read_hosts(table)),
+            effects: reader.note(read_effects(table)),
+            access: reader.note(table.keyword("access", &ACCESSES)).unwrap_or_default(),
+        },
+        each: reader.note(table.text("each")),
+        when: reader.note(table.text("when")),
+        judge: reader.note(table.flag("judge")).unwrap_or(false),
+        learning: reader.note(table.flag("learning")).unwrap_or(false),
+        breaks: reader.note(examples::read(table, "breaks")),
+        holds: reader.note(examples::read(table, "holds")),
+        not_understood: None,
+    };
+    let checked = check_each(table, &rule, reader).and_then(|()| check_when(table, &rule, reader));
+    reader.note(checked);
+    rule
+}
+
+fn check_each(table: &Table, rule: &Rule, reader: &Reader) -> Result<()> {
+    let Some(list) = &rule.each else { return Ok(()) };
+    if !path::is_valid(list) {
+        return Err(table.error("each", format!("`{list}` is not a path"), "Name a list, such as lines or order.items."));
+    }
+    let name = list.split(['.', '[']).next().unwrap_or(list);
+    known_field(table, "each", name, &reader.field_names(None))
+}
+
+fn check_when(table: &Table, rule: &Rule, reader: &Reader) -> Result<()> {
+    let Some(source) = &rule.when else { return Ok(()) };
+    let needs = when::check_condition(source, &reader.budget)
+        .map_err(|fault| table.error("when", format!("`when` {}", fault.message), fault.advice))?;
+    if needs.row && rule.each.is_none() {
+        return Err(table.error("when", "`when` uses `row`, but the rule has no `each`", "Add each = \"the list\"."));
+    }
+    let (of_record, of_row) = (reader.field_names(None), reader.field_names(rule.each.as_deref().or(Some(""))));
+    needs.fields.iter().try_for_each(|(variable, name)| match *variable {
+        "record" => known_field(table, "when", name, &of_record),
+        "row" => known_field(table, "when", name, &of_row),
+        _ => Ok(()),
+    })
+}
+
+/// A mistyped field would make the rule apply to nothing, in silence.
+fn known_field(table: &Table, key: &str, name: &str, declared: &[&str]) -> Result<()> {
+    if declared.is_empty() || declared.contains(&name) {
+        return Ok(());
+    }
+    let advice = suggest::closest(name, declared.iter().copied())
+        .map_or_else(|| "Add it to [fields].".to_owned(), |name| format!("Did you mean `{name}`?"));
+    Err(table.error(key, format!("`{key}` uses `{name}`, which is not one of the map's fields"), advice))
+}
+
+fn read_quote(rule: &Table) -> Result<Option<Quote>> {
+    if rule.item("quote").is_some_and(|item| item.is_str()) {
+        return Ok(Some(Quote { words: rule.text("quote")?, ..Quote::default() }));
+    }
+    let Some(table) = rule.table("quote")? else { return Ok(None) };
+    table.allow_only(QUOTE_KEYS)?;
+    let (by, words) = (table.text("by")?, table.text("words")?);
+    let quote = Quote { by, words, file: table.text("file")?, section: table.text("section")? };
+    Ok(Some(quote).filter(|quote| *quote != Quote::default()))
+}
+
+/// An empty list would widen the rule to everything, which is the opposite of how it reads.
+fn selector(table: &Table, key: &str) -> Result<Vec<String>> {
+    let patterns = patterns(table, key)?;
+    if patterns.is_empty() && table.item(key).is_some() {
+        return Err(table.error(key, format!("`{key}` is empty"), "List something, or leave it out to match all."));
+    }
+    Ok(patterns)
+}
+
+fn with_forward_slashes(patterns: Vec<String>) -> Vec<String> {
+    patterns.iter().map(|pattern| pattern.replace('\\', "/")).collect()
+}
+
+fn read_kinds(table: &Table) -> Result<Vec<Kind>> {
+    let kinds = Kind::ALL.map(|kind| (kind.name(), kind));
+    selector(table, "on")?.iter().map(|word| table.choose("on", word, &kinds)).collect()
+}
+
+fn read_hosts(table: &Table) -> Result<Vec<String>> {
+    let hosts = selector(table, "hosts")?;
+    table.check_hosts("hosts", &hosts).map(|()| hosts)
+}
+
+fn read_effects(table: &Table) -> Result<Vec<String>> {
+    let patterns: Vec<_> = selector(table, "effects")?.iter().map(|name| name.to_ascii_lowercase()).collect();
+    let names = || effects::ALL.iter().map(|effect| effect.name());
+    let is_known = |pattern: &&String| names().any(|name| glob::matches(pattern.trim_start_matches('!'), name));
+    if let Some(unknown) = patterns.iter().find(|pattern| !is_known(pattern)) {
+        let advice = suggest::closest(unknown, names()).map_or_else(
+            || "`handrail rules effects` lists them.".to_owned(),
+            |name| format!("Did you mean `{name}`?"),
+        );
+        return Err(table.error("effects", format!("unknown effect `{unknown}`"), advice));
+    }
+    Ok(patterns)
+}
+

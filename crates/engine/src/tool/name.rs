@@ -1,0 +1,135 @@
+//! What a tool's name says about it.
+
+use super::words::{self, Words, is_in};
+
+/// Ordered so that the greater of two clauses decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Says {
+    Read,
+    /// It ends in a word such as `list` or `status`, and no verb that is known comes before.
+    ProbablyRead,
+    Unknown,
+    /// It does whatever its arguments say.
+    Runs,
+    Write,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Writes,
+    MayWrite,
+    ActingNoun,
+    Runs,
+    Reads,
+    MayRead,
+    Preposition,
+    Other,
+}
+
+fn role(word: &str) -> Role {
+    let lists = [
+        (words::READS, Role::Reads),
+        (words::MAY_READ, Role::MayRead),
+        (words::WRITES, Role::Writes),
+        (words::MAY_WRITE, Role::MayWrite),
+        (words::ACTING_NOUNS, Role::ActingNoun),
+        (words::RUNS, Role::Runs),
+        (words::PREPOSITIONS, Role::Preposition),
+    ];
+    lists.into_iter().find(|(list, _)| is_in(list, word)).map_or(Role::Other, |(_, role)| role)
+}
+
+pub fn is_verb(word: &str) -> bool {
+    !matches!(role(word), Role::ActingNoun | Role::Preposition | Role::Other)
+}
+
+pub fn read(name: &Words) -> Says {
+    let mut clauses = name.0.split(|word| is_in(words::JOINS, word)).map(clause);
+    let first = clauses.next().unwrap_or(Says::Unknown);
+    // In `list_users_and_groups` the second clause is only another object. In `find_and_frob` it is an unknown verb.
+    let first_has_object = name.iter().take_while(|word| !is_in(words::JOINS, word)).last().is_some_and(|last| !is_verb(last));
+    let ends_in_plural = name.0.last().is_some_and(|last| last.ends_with('s'));
+    let is_object = |says: &Says| *says == Says::Unknown && first_has_object && ends_in_plural;
+    clauses.filter(|says| !is_object(says)).fold(first, Says::max)
+}
+
+fn clause(words: &[String]) -> Says {
+    let roles = roles(words);
+    let reading_verb = roles.iter().position(is_reading).and_then(|at| Some((words.get(at)?, roles.split_at_checked(at)?)));
+    match reading_verb {
+        _ if roles.contains(&Role::Writes) => Says::Write,
+        Some((word, (before, [Role::Reads, ..]))) => after_words(before, word).unwrap_or(Says::Read),
+        Some((word, (before, [_, after @ ..]))) => {
+            after_words(before, word).unwrap_or_else(|| verb_or_noun(before, word, after))
+        }
+        _ => without_reading_verb(words, &roles),
+    }
+}
+
+fn roles(words: &[String]) -> Vec<Role> {
+    let mut roles: Vec<_> = words.iter().map(|word| role(word)).collect();
+    for (index, pair) in words.windows(2).enumerate() {
+        let pair = pair.join("+");
+        let settled = if is_in(words::WRITING_PAIRS, &pair) && !roles.iter().take(index).any(is_reading) {
+            [Role::Writes; 2]
+        } else if is_in(words::READING_PAIRS, &pair) {
+            [Role::Reads, Role::Other]
+        } else if is_in(words::NOUN_PAIRS, &pair) {
+            [Role::Other; 2]
+        } else {
+            continue;
+        };
+        roles.splice(index..index + 2, settled);
+    }
+    roles
+}
+
+/// What the words before a reading verb make of it, if they change its meaning.
+fn after_words(before: &[Role], verb: &str) -> Option<Says> {
+    // These are never an object, so what comes before them is one: `build_get_log`.
+    if is_in("get describe retrieve", verb) {
+        None
+    } else if before.contains(&Role::MayWrite) {
+        Some(Says::Write)
+    } else if before.contains(&Role::Preposition) {
+        // `email_to_list`
+        Some(Says::Unknown)
+    } else if before.contains(&Role::Runs) {
+        Some(if is_in("search list read", verb) { Says::ProbablyRead } else { Says::Runs })
+    } else {
+        None
+    }
+}
+
+/// For a word such as `list` or `query`, which may be the verb or what another verb acts on.
+fn verb_or_noun(before: &[Role], word: &str, after: &[Role]) -> Says {
+    match after {
+        // `schedule_query`
+        _ if before.contains(&Role::ActingNoun) && is_in("query scan check preview", word) => Says::Unknown,
+        // `list_push` and `search_index_update`, but not `list_files_for_upload`.
+        [.., Role::MayWrite] if !after.contains(&Role::Preposition) => Says::Write,
+        [Role::Runs] => Says::Runs,
+        _ if before.is_empty() => Says::Read,
+        _ => Says::ProbablyRead,
+    }
+}
+
+fn is_reading(role: &Role) -> bool {
+    matches!(role, Role::Reads | Role::MayRead)
+}
+
+fn without_reading_verb(words: &[String], roles: &[Role]) -> Says {
+    let names_result = words.last().is_some_and(|last| is_in(words::RESULTS, last));
+    let is_surely_a_noun = words.last().is_some_and(|last| is_in("detail details history info logs stats", last));
+    if roles.contains(&Role::MayWrite) {
+        Says::Write
+    } else if roles.contains(&Role::Runs) {
+        Says::Runs
+    } else if roles.contains(&Role::ActingNoun) && !is_surely_a_noun {
+        Says::Unknown
+    } else if names_result {
+        Says::ProbablyRead
+    } else {
+        Says::Unknown
+    }
+}

@@ -1,0 +1,131 @@
+//! The words of tool names, and what each says about a call. Each list is separated by spaces.
+
+/// Verbs that are a write wherever they stand in a name.
+pub const WRITES: &str = "abort accept acknowledge ack activate add adjust alter amend append apply approve assign \
+    attach authorize ban bind bump buy cancel checkin checkoff clean cleanup clear click clone close compact compress \
+    configure confirm consume create deactivate decline decommission decr decrement del delete demote deny deprecate \
+    dequeue deregister destroy detach disable discard disconnect dismiss downgrade drag drain drop duplicate edit \
+    eject emit enable enqueue enroll erase evict expire expunge finalize flush flushall flushdb forget getdel getex \
+    getset hdel hset incr increment init initialize initiate inject insert install kick kill leave lpop lpush mark \
+    migrate mkdir modify move mutate mute mv notify nuke overwrite pause pay persist pop prepend promote provision \
+    prune publish purge put reactivate reassign rebase reboot rebuild recreate redeem redeploy redo refresh \
+    regenerate register reindex reinstall reject reload remember remove rename renew reopen reorder repair replace \
+    rerun reschedule resend reserve reset resize restart restore resume retry revert revoke rewrite rm rmdir \
+    rollback rotate rpop rpush sadd save sell send set shred shutdown snooze spawn spop srem submit subscribe \
+    suspend terminate toggle truncate unarchive unassign unban unblock undelete undo unfollow uninstall unlink \
+    unlock unpause unpin unpublish unregister unset unshare unstar unsubscribe unzip upsert vacuum void wipe \
+    withdraw write xadd xdel zadd zrem";
+
+/// Verbs that are also nouns. They are a write, unless a reading verb has made them its object: `get_upload_url`.
+pub const MAY_WRITE: &str = "allocate annotate answer archive ask associate block bookmark broadcast build capture \
+    change charge checkout claim complete compose connect convert copy cordon crawl delegate deposit dispatch \
+    download end escalate export favorite fill finish fix flag follow fork format forward generate grant hide \
+    hover import ingest invite join launch like link load lock login logout make mint mount navigate new open \
+    optimize patch pin place play press print process pull purchase push react receive recover relay reply repost \
+    resolve respond retweet scale seed select setup share sign skip sort split stage stake star start stop store \
+    subtract swap switch sync take touch track transition trash trigger turn type update upgrade upload use verify \
+    vote watch";
+
+/// Nouns that are also verbs. Before a reading verb they are its object: `commit_list`. Otherwise they may act.
+pub const ACTING_NOUNS: &str = "alert backup book cache comment commit deploy draft email file index issue label log mail \
+    merge message note order post record refund release report review schedule snapshot stash tag trade transfer tweet";
+
+/// Verbs that do whatever their arguments say.
+pub const RUNS: &str = "call do eval evaluate exec execute invoke manage perform request run";
+
+/// Verbs that only ever read.
+pub const READS: &str = "browse calculate cat compare compute describe discover enumerate estimate exists explain \
+    explore fetch find geocode get glob grep hget hgetall inspect llen locate lookup lrange ls mget peek read \
+    recall recommend research retrieve scrape sequentialthinking show smembers suggest summarize think whoami whois xrange zrange";
+
+/// Reading verbs that are also nouns, and so may be the object of a verb that is not known.
+pub const MAY_READ: &str =
+    "aggregate analyse analyze check count diff extract list ping preview query scan search validate view";
+
+/// Nouns that name what a reading tool returns.
+pub const RESULTS: &str = "balance balances blame capabilities changelog content contents definition definitions \
+    detail details diagnostics directions docs documentation elevation forecast health healthcheck help hierarchy \
+    history indexes info information logs me messages metadata metrics outline overview price prices quote \
+    references replies results schema schemas screenshot size stat statistics stats status structure summary \
+    symbols top tree unread unreads usage version weather";
+
+/// Words whose meaning their neighbour settles. These pairs read.
+pub const READING_PAIRS: &str = "ask+question browser+snapshot console+messages convert+currency convert+time \
+    convert+timezone convert+units current+time distance+matrix generate+types generate+typescript git+log \
+    network+requests open+nodes perplexity+ask perplexity+reason pod+log pods+log resolve+address resolve+dns \
+    resolve+domain resolve+ens resolve+library post+search sequential+thinking take+screenshot";
+
+pub const WRITING_PAIRS: &str = "browser+check check+box check+checkbox check+in check+item check+off check+out \
+    extract+archive extract+function extract+method extract+tar extract+variable extract+zip git+fetch get+lock \
+    validate+invoice validate+order validate+payment validate+picking analyze+table";
+
+pub const NOUN_PAIRS: &str = "ad+set app+store change+log change+request change+set daemon+set data+set data+store \
+    merge+request new+relic open+api pull+request pull+requests record+set replica+set result+set rule+set scale+set \
+    stateful+set use+case vector+store";
+
+pub const JOINS: &str = "and or then n";
+pub const PREPOSITIONS: &str = "as at by for from in into of on onto to with";
+
+pub const DESTROYS: &str = "clear del delete destroy discard drop erase expunge flush flushall flushdb kill nuke \
+    overwrite prune purge remove reset revoke rm rmdir shred terminate trash truncate uninstall unlink wipe";
+pub const MOVES_MONEY: &str = "buy charge pay payment payout purchase refund sell swap trade transfer withdraw";
+
+/// Whether `word` is in a list. There is nothing to build first, which suits a process that looks up a dozen words.
+pub fn is_in(list: &str, word: &str) -> bool {
+    let is_gap = |at: Option<usize>| at.and_then(|at| list.as_bytes().get(at)).is_none_or(|byte| *byte == b' ');
+    !word.is_empty()
+        && list.match_indices(word).any(|(at, _)| is_gap(at.checked_sub(1)) && is_gap(Some(at + word.len())))
+}
+
+/// A name or key, split into lower-case words whatever its style: `getHTTPStatus`, `API-post-search`, `pods.log`.
+#[derive(Clone, Debug, Default)]
+pub struct Words(pub Vec<String>);
+
+impl Words {
+    pub fn of(name: &str) -> Self {
+        let letters: Vec<char> = name.chars().take(512).collect();
+        let mut words = vec![String::new()];
+        for (index, letter) in letters.iter().enumerate() {
+            let before = index.checked_sub(1).and_then(|index| letters.get(index));
+            let after = letters.get(index + 1);
+            let starts_word = before.is_some_and(|before| {
+                let ends_capitals = before.is_uppercase() && after.is_some_and(|after| after.is_lowercase());
+                before.is_numeric() != letter.is_numeric()
+                    || (letter.is_uppercase() && (before.is_lowercase() || ends_capitals))
+            });
+            if starts_word || !letter.is_alphanumeric() {
+                words.push(String::new());
+            }
+            if let Some(word) = words.last_mut().filter(|_| letter.is_alphanumeric()) {
+                word.extend(letter.to_lowercase());
+            }
+        }
+        words.retain(|word| !word.is_empty());
+        Self(words)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub fn find(&self, list: &str) -> Option<&str> {
+        self.iter().find(|word| is_in(list, word))
+    }
+
+    pub fn has(&self, list: &str) -> bool {
+        self.find(list).is_some()
+    }
+
+    pub fn starts_with(&self, list: &str) -> bool {
+        self.iter().next().is_some_and(|word| is_in(list, word))
+    }
+
+    pub fn ends_with(&self, list: &str) -> bool {
+        self.iter().next_back().is_some_and(|word| is_in(list, word))
+    }
+
+    /// Whether the words, run together, are in the list: `save_path` and `savePath` are both `savepath`.
+    pub fn is(&self, list: &str) -> bool {
+        is_in(list, &self.0.concat())
+    }
+}

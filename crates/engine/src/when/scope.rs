@@ -1,0 +1,99 @@
+//! The variables that `when` sees. Each is made once, and only if a rule uses it: arguments and edits can be large.
+
+use std::cell::OnceCell;
+
+use serde_json::Value as Json;
+
+use super::record::{self, Record};
+use super::value::Value;
+use crate::budget::Budget;
+use crate::map::Map;
+use crate::select::{self, Subject};
+use crate::{Operation, lines};
+
+/// The values of one part of an action, which all maps share.
+#[derive(Default)]
+pub struct Shared {
+    args: OnceCell<Option<Value>>,
+    command: OnceCell<Value>,
+    commands: OnceCell<Value>,
+    changed: OnceCell<[Value; 2]>,
+}
+
+/// What the rules of one map see. The record is the map's own, so no map can change another's.
+pub struct Scope<'s> {
+    map: &'s Map,
+    /// The first part of the action, which holds a call's arguments.
+    first: &'s Subject<'s>,
+    record: OnceCell<Option<Record>>,
+}
+
+impl<'s> Scope<'s> {
+    pub fn new(map: &'s Map, first: &'s Subject<'s>) -> Self {
+        Self { map, first, record: OnceCell::new() }
+    }
+
+    /// Whether any of the map's fields could be found in the call.
+    pub fn fits(&self, budget: &Budget) -> bool {
+        self.record(budget).is_some_and(|record| record.fits)
+    }
+
+    fn args(&self) -> Option<&Value> {
+        let make = || match &*self.first.part.operation {
+            Operation::Tool { arguments: Json::Null, .. } => Some(Value::map([])),
+            Operation::Tool { arguments, .. } => Some(arguments.into()),
+            Operation::Payment { host, amount } => {
+                Some(Value::map([("host", host.as_str().into()), ("amount", amount.as_str().into())]))
+            }
+            _ => None,
+        };
+        self.first.shared.args.get_or_init(make).as_ref()
+    }
+
+    fn record(&self, budget: &Budget) -> Option<&Record> {
+        let make = || {
+            let args = self.args()?;
+            if !self.map.has_fields() {
+                return Some(Record { value: args.clone(), fits: false });
+            }
+            let mapping = self.first.call.and_then(|(app, tool)| {
+                let names = |patterns: &[String], name| select::listed(patterns.iter().map(String::as_str), name, budget);
+                self.map.mappings.iter().find(|mapping| names(&mapping.apps, app) && names(&mapping.tools, tool))
+            });
+            Some(record::build(args, &self.map.fields, mapping, budget))
+        };
+        self.record.get_or_init(make).as_ref()
+    }
+
+    pub(super) fn variable(&self, name: &str, subject: &Subject, budget: &Budget) -> Option<Value> {
+        let (operation, shared) = (&*subject.part.operation, &subject.shared);
+        match (name, operation) {
+            ("kind", _) => Some(operation.kind().name().into()),
+            ("app", _) => subject.call.map(|(app, _)| app.into()),
+            ("tool", _) => subject.call.map(|(_, tool)| tool.into()),
+            ("args", _) => self.args().cloned(),
+            ("record", _) => self.record(budget).map(|record| record.value.clone()),
+            ("command", Operation::Shell { command }) => {
+                Some(shared.command.get_or_init(|| command.as_str().into()).clone())
+            }
+            ("commands", Operation::Shell { .. }) => Some(shared.commands.get_or_init(|| commands(subject)).clone()),
+            ("added" | "removed", Operation::Edit(edit)) => {
+                let [added, removed] = shared.changed.get_or_init(|| {
+                    let present = subject.part.analysis.paths.first().and_then(|touch| subject.facts.text(&touch.path));
+                    let changed = lines::changed(edit, present);
+                    [changed.added, changed.removed].map(|lines| lines.join("\n").as_str().into())
+                });
+                Some(if name == "added" { added } else { removed }.clone())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn commands(subject: &Subject) -> Value {
+    let commands = subject.part.analysis.commands.iter().map(|command| {
+        let args = Value::List(command.args.iter().map(|arg| arg.as_str().into()).collect());
+        Value::map([("program", command.program.as_str().into()), ("args", args)])
+    });
+    Value::List(commands.collect())
+}
