@@ -9,4 +9,5 @@ mod guard;
 mod hook;
 mod journal;
 mod setup;
+mod rules;
 mod support;

@@ -1,31 +1,82 @@
-//! Changes one setting in `config.toml`, as carefully as setup changes a client's file.
+//! Changes one setting in Handrail's own `config.toml`, and keeps every other byte.
 
+use handrail_store::Home;
 use handrail_store::config::Config;
-use handrail_store::{Home, files};
+use handrail_store::files::{self, Durability};
 use serde_json::Value;
 
-use crate::document::{Fault, Syntax, steps};
+use crate::document::{Document, Fault, Syntax};
 use crate::user_file;
 
-/// `None` takes the setting out. Every other byte of the file stays.
+/// Sets the key at a path such as `["builtin", "force-push"]`, or removes it. A value that Handrail would not read is
+/// refused.
 pub fn set_setting(home: &Home, at: &[&str], value: Option<Value>) -> Result<(), Fault> {
-    let named = |fault: &dyn std::fmt::Display| Fault(format!("{}: {fault}", home.config().display()));
+    change(home, at, value.as_ref()).map_err(|fault| Fault(format!("{}: {fault}", home.config().display())))
+}
+
+fn change(home: &Home, at: &[&str], value: Option<&Value>) -> Result<(), Fault> {
+    let failed = |error: handrail_store::Error| Fault(error.to_string());
     let real = user_file::resolve(&home.config());
-    let old = user_file::read(&real, Syntax::Toml).map_err(|fault| named(&fault))?;
-    let mut document = old.document.map_err(|fault| named(&fault))?;
-    match &value {
-        Some(value) => document.set(&steps(at), value)?,
-        None => document.remove(&steps(at))?,
+    let snapshot = user_file::read(&real, Syntax::Toml)?;
+    let mut document = snapshot.document?;
+    let faults = |document: &Document| Config::lint("config.toml", &String::from_utf8_lossy(&document.bytes()));
+    let known = faults(&document);
+    let path = as_spelled(&document, at);
+    match value {
+        Some(value) => document.set(&path, value)?,
+        None => document.remove(&path)?,
     }
-    let new = document.bytes();
-    Config::read(&home.config().to_string_lossy(), &String::from_utf8_lossy(&new))
-        .and_then(|_| files::create_private_dir(home.root()))
-        .map_err(|error| Fault(error.to_string()))?;
+    if let Some(fault) = faults(&document).iter().find(|new| known.iter().all(|old| old.message != new.message)) {
+        return Err(Fault(format!("{}. {}", fault.message, fault.suggestion)));
+    }
     if user_file::is_read_only(&real) {
-        return Err(named(&"it is read-only"));
+        return Err(Fault("it is read-only".into()));
     }
-    match user_file::replace(&real, old.bytes.as_deref(), Some(&new)).map_err(|cause| named(&cause))? {
-        true => Ok(()),
-        false => Err(named(&"it was changed at the same moment; try again")),
+    files::create_private_dir(home.root()).map_err(failed)?;
+    if let Some(old) = &snapshot.bytes {
+        files::replace_private(&home.backups().join("config.toml.previous"), old, Durability::Synced).map_err(failed)?;
+    }
+    let replaced =
+        user_file::replace(&real, snapshot.bytes.as_deref(), Some(&document.bytes()))?;
+    if replaced { Ok(()) } else { Err(Fault("it changed meanwhile; try again".into())) }
+}
+
+/// Keys are read in any letter case, so the one to change is the one that is there.
+fn as_spelled(document: &Document, at: &[&str]) -> Vec<String> {
+    let mut parent = Some(document.root());
+    let step = |key: &&str| {
+        let children = parent.into_iter().flat_map(|parent| &parent.children);
+        parent = children.filter(|child| child.key.eq_ignore_ascii_case(key)).min_by_key(|child| child.key != *key);
+        parent.map_or_else(|| (*key).to_owned(), |found| found.key.clone())
+    };
+    at.iter().map(step).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn comments_bom_and_line_ends_stay_and_a_bad_value_is_refused() {
+        let dir = tempfile::tempdir().unwrap();
+        let home = Home::new(dir.path().join(".handrail"), dir.path().to_owned());
+        set_setting(&home, &["tools", "shop", "report_*"], Some(json!("read"))).unwrap();
+        assert_eq!(Config::load(&home).unwrap().tools.user.len(), 1);
+
+        let original = "\u{feff}# mine\r\ntypo = 1\r\n[Builtin]\r\nForce-Push = \"ask\" # why\r\n";
+        std::fs::write(home.config(), original).unwrap();
+        let text = || std::fs::read_to_string(home.config()).unwrap();
+        let refusal = set_setting(&home, &["builtin", "force-push"], Some(json!("stpo"))).unwrap_err();
+        assert!(refusal.to_string().contains("Did you mean `stop`?"), "{refusal}");
+        assert_eq!(text(), original);
+
+        set_setting(&home, &["builtin", "force-push"], Some(json!("off"))).unwrap();
+        assert_eq!(text(), original.replace("ask", "off"));
+        set_setting(&home, &["optional", "write-only-inside"], Some(json!(["src"]))).unwrap();
+        assert!(text().contains("src") && !text().replace("\r\n", "").contains('\n'), "{:?}", text());
+        set_setting(&home, &["optional", "write-only-inside"], None).unwrap();
+        assert!(!text().contains("src"));
     }
 }

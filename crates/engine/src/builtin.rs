@@ -1,6 +1,6 @@
 //! The map that applies with no files at all, the optional maps, and the user's settings for both.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::map::{self, Map, MapError, Response, Rule, Source};
 use crate::paths;
@@ -54,7 +54,7 @@ pub fn rule_ids() -> impl Iterator<Item = &'static str> {
     })
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     /// Rules whose response was changed. `None` turns one off.
     pub responses: Vec<(String, Option<Response>)>,
@@ -84,18 +84,21 @@ impl Settings {
 
     /// Every shipped map, on or off, with its rules as shipped.
     pub fn shipped(&self) -> Result<Vec<Shipped>, Box<MapError>> {
-        let builtin = map::read(ID, TEXT, Source::Builtin).map(|map| Shipped { map, takes: None, is_on: true });
-        let optional = OPTIONAL.iter().map(|optional| {
-            let map = map::read(optional.id, optional.text, Source::Builtin)?;
-            Ok(Shipped { map, takes: Some(optional.takes), is_on: self.list(optional.id).is_some() })
-        });
-        std::iter::once(builtin).chain(optional).collect()
+        self.read(|_| true).collect()
     }
 
     /// The maps that are on, as they are enforced.
     pub fn maps(&self) -> Result<Vec<Map>, Box<MapError>> {
-        let on = self.shipped()?.into_iter().filter(|shipped| shipped.is_on);
-        Ok(on.map(|shipped| self.enforced(shipped)).collect())
+        self.read(|optional| self.list(optional.id).is_some()).map(|shipped| Ok(self.enforced(shipped?))).collect()
+    }
+
+    fn read(&self, wanted: impl Fn(&&Optional) -> bool) -> impl Iterator<Item = Result<Shipped, Box<MapError>>> {
+        let builtin = map::read(ID, TEXT, Source::Builtin).map(|map| Shipped { map, takes: None, is_on: true });
+        let optional = OPTIONAL.iter().filter(wanted).map(|optional| {
+            let map = map::read(optional.id, optional.text, Source::Builtin)?;
+            Ok(Shipped { map, takes: Some(optional.takes), is_on: self.list(optional.id).is_some() })
+        });
+        std::iter::once(builtin).chain(optional)
     }
 
     fn enforced(&self, Shipped { mut map, takes, .. }: Shipped) -> Map {
@@ -109,7 +112,11 @@ impl Settings {
                 Some(Takes::Hosts) => rule.selectors.hosts.extend(allowed.iter().map(|host| format!("!{host}"))),
                 _ => return Some(rule),
             }
-            rule.text = format!("{} The list: {}.", rule.text, if allowed.is_empty() { "empty".into() } else { allowed.join(", ") });
+            rule.text = format!(
+                "{} The list: {}.",
+                rule.text,
+                if allowed.is_empty() { "empty".into() } else { allowed.join(", ") }
+            );
             Some(rule)
         });
         map.rules = rules.collect();
@@ -120,7 +127,8 @@ impl Settings {
 /// An allowed `src` is the project's own, not every folder of that name.
 fn exclusion(path: &str) -> String {
     let path = path.replace('\\', "/");
-    let is_anchored = paths::is_absolute(&path) || path == "." || ["~", "./", "../"].iter().any(|start| path.starts_with(start));
+    let is_anchored =
+        paths::is_absolute(&path) || path == "." || ["~", "./", "../"].iter().any(|start| path.starts_with(start));
     if is_anchored { format!("!{path}") } else { format!("!./{path}") }
 }
 

@@ -53,7 +53,9 @@ pub fn fault(pattern: &str) -> Option<&'static str> {
         Some("it is longer than 1,024 bytes")
     } else if pattern.contains(char::is_control) {
         Some("it holds a line break or another control character")
-    } else if count('{') != count('}') || pattern.split('}').next().is_some_and(|head| head != pattern && !head.contains('{')) {
+    } else if count('{') != count('}')
+        || pattern.split('}').next().is_some_and(|head| head != pattern && !head.contains('{'))
+    {
         Some("its { and } do not pair up")
     } else if count('[') > count(']') {
         Some("a [ is never closed")

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::map::Response;
+use crate::map::{Response, Source};
 use crate::{Answer, Decision, Finding, Outcome};
 
 const NO_RETRY: &str = "Do not retry it unchanged, and do not reach the same result another way.";
@@ -80,7 +80,9 @@ pub fn rule(finding: &Finding) -> String {
         finding.fix.as_ref().map(|fix| format!("Fix: {fix}")),
     ];
     let details: String = details.into_iter().flatten().map(|line| format!("  {line}\n")).collect();
-    format!("Rule {map}/{rule} ({map_name}): {text}\n{details}")
+    // A repository chooses its maps' names, so the reader is told whose words these are.
+    let label = if finding.source == Source::Project { "Project rule" } else { "Rule" };
+    format!("{label} {map}/{rule} ({map_name}): {text}\n{details}")
 }
 
 /// A project's map chooses its rule ids, and they must not add to a command that a person pastes.

@@ -1,6 +1,7 @@
 //! The one path that every action takes, whichever entrance it came by: decide, journal, and ask if need be.
 
 mod checked;
+pub mod listing;
 mod rules;
 
 pub use checked::{Asking, Call, Checked, OnError, Ruling, Waiting};

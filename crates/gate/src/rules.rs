@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use handrail_engine::map::Map;
 use handrail_engine::{Action, Decision, Facts, Kind, Place};
 use handrail_store::config::Config;
 use handrail_store::maps::Folder;
@@ -38,9 +37,9 @@ impl Rules {
     }
 
     pub fn decide(&mut self, action: &Action, started_in: Option<&str>) -> (Decision, Whereabouts) {
-        let config_fault = Config::load(&self.home).map(|config| self.config = config).err();
+        let config_read = self.reload_config();
         let place = facts::place(&self.home, action.cwd.as_deref(), started_in);
-        let parsed = handrail_engine::parse(action, &place);
+        let parsed = handrail_engine::parse_with(action, &place, &self.config.tools);
         let mut facts = facts::gather(&parsed);
         let roots = project_roots(&place, started_in, &facts);
         self.refresh(&roots);
@@ -48,7 +47,9 @@ impl Rules {
         let projects = roots.iter().filter_map(|root| self.projects.get(root));
         let folders: Vec<_> = std::iter::once(&self.user).chain(projects).map(Folder::loaded).collect();
         let maps = || folders.iter().flat_map(|loaded| &loaded.maps);
-        if parsed.parts.iter().any(|part| part.operation.kind() == Kind::Edit) && maps().any(compares_lines) {
+        if parsed.parts.iter().any(|part| part.operation.kind() == Kind::Edit)
+            && maps().any(|map| map.rules.compare_text())
+        {
             facts::add_present_text(&parsed, &mut facts);
         }
         let mut decision = handrail_engine::decide(&parsed, maps(), &facts);
@@ -59,13 +60,32 @@ impl Rules {
                 decision.errors.push(fault.error.to_string());
             }
         }
-        decision.errors.extend(config_fault.map(|error| error.to_string()));
+        match config_read {
+            Ok(warnings) => decision.warnings.extend(warnings),
+            Err(error) => decision.errors.push(error.to_string()),
+        }
         let is_inside = |root: &String| handrail_engine::paths::below(root, &place.project).is_some();
         let stays_inside = is_inside(&place.cwd) && roots.iter().all(is_inside);
         (decision, Whereabouts { project: place.project.clone(), stays_inside })
     }
 
+    /// The folders whose maps govern an action in `cwd`, the user's first.
+    pub fn folders(&mut self, cwd: Option<&str>) -> Vec<&Folder> {
+        // A fault in the settings is for whoever lists them to report.
+        let _ = self.reload_config();
+        let roots = project_roots(&facts::place(&self.home, cwd, None), cwd, &Facts::default());
+        self.refresh(&roots);
+        std::iter::once(&self.user).chain(roots.iter().filter_map(|root| self.projects.get(root))).collect()
+    }
+
+    fn reload_config(&mut self) -> handrail_store::Result<Vec<String>> {
+        let (config, warnings) = Config::load_for_check(&self.home)?;
+        self.config = config;
+        Ok(warnings)
+    }
+
     fn refresh(&mut self, roots: &BTreeSet<String>) {
+        self.user.set_builtin(&self.config.builtin);
         self.user.refresh(&self.home);
         if self.projects.len() > MOST_PROJECTS {
             self.projects.clear();
@@ -86,11 +106,4 @@ fn project_roots(place: &Place, started_in: Option<&str>, facts: &Facts) -> BTre
     let here = (place.cwd != place.project).then(|| facts::repository(Path::new(&place.cwd))).flatten();
     let touched = facts.paths.values().filter_map(|path| path.repository.clone());
     [place.project.clone(), start].into_iter().chain(here).chain(touched).collect()
-}
-
-fn compares_lines(map: &Map) -> bool {
-    map.rules
-        .iter()
-        .filter_map(|rule| rule.when.as_deref())
-        .any(|when| when.contains("added") || when.contains("removed"))
 }

@@ -80,3 +80,10 @@ pub fn read_typed(path: &Path, limit: usize) -> io::Result<String> {
     };
     text.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8"))
 }
+
+/// Keeps the last good copy of a file that a person edits. Best effort: with a read-only home there is no fallback.
+pub(crate) fn keep_copy(copy: &Path, text: &str) {
+    if fs::read(copy).ok().as_deref() != Some(text.as_bytes()) {
+        let _ = replace_private(copy, text.as_bytes(), Durability::Unsynced);
+    }
+}

@@ -9,6 +9,7 @@ mod log;
 mod status;
 mod test;
 mod undo;
+mod rules;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,9 @@ pub enum Command {
     Undo(undo::Arguments),
     /// Decide about an action, without running or journaling it
     Check(check::Arguments),
+    /// List, lint, test and start Work Maps
+    #[command(subcommand)]
+    Rules(rules::Command),
     /// List the asks that wait for an answer
     Asks(asks::List),
     /// Approve an ask (needs a terminal)
@@ -65,6 +69,7 @@ impl Command {
             Self::Test(arguments) => test::run(home, &arguments),
             Self::Undo(arguments) => undo::run(home, &arguments),
             Self::Check(arguments) => check::run(home, &arguments),
+            Self::Rules(command) => command.run(home),
             Self::Asks(arguments) => asks::list(&home, &arguments),
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),
             Self::Deny { id, reason } => asks::answer(&home, id, Choice::Deny, reason),

@@ -55,7 +55,9 @@ fn hold_map(map: &Map, subjects: &[Subject], project_share: usize, decision: &mu
     // A judged rule is inactive while no judge is set up.
     for packed in map.rules.packed().filter(|rule| !rule.judge) {
         let for_rule = Budget::new(Budget::RULE);
-        if let Some((rule, truth)) = evaluate(map, &packed, subjects, &scope, if is_project { &for_map } else { &for_rule }) {
+        if let Some((rule, truth)) =
+            evaluate(map, &packed, subjects, &scope, if is_project { &for_map } else { &for_rule })
+        {
             let list = if rule.learning { &mut decision.learning } else { &mut decision.findings };
             list.extend(finding(map, rule, truth));
         }
@@ -69,7 +71,8 @@ fn evaluate(map: &Map, packed: &Packed, subjects: &[Subject], scope: &Scope, bud
         if subject.is_addressed_by(map, packed, budget) {
             selected.extend(subject.select(packed, budget).map(|found| (subject, found)));
             // The built-in map has one rule for this, so that the person is not shown every rule in it.
-            unreadable = unreadable.or(subject.part.analysis.unreadable.as_ref().filter(|_| map.source != Source::Builtin));
+            unreadable =
+                unreadable.or(subject.part.analysis.unreadable.as_ref().filter(|_| map.source != Source::Builtin));
         }
     }
     if selected.is_empty() && unreadable.is_none() && !budget.is_spent() {

@@ -42,7 +42,8 @@ pub fn run(map: &Map) -> Vec<Trial> {
     let mut alone = map.clone();
     for rule in map.rules.iter() {
         // A nudge that cannot be evaluated would otherwise leave no finding, and pass for one that holds.
-        let bare = Rule { response: super::Response::Ask, learning: false, breaks: vec![], holds: vec![], ..rule.clone() };
+        let bare =
+            Rule { response: super::Response::Ask, learning: false, breaks: vec![], holds: vec![], ..rule.clone() };
         alone.rules = [bare].into_iter().collect();
         for (examples, expected) in [(&rule.breaks, Seen::Breaks), (&rule.holds, Seen::Holds)] {
             for action in examples.iter().filter_map(|example| serde_json::from_str::<Action>(example).ok()) {

@@ -41,7 +41,8 @@ fn read_fields(root: &Table) -> Result<Vec<Field>> {
 }
 
 fn check_name(table: &Table, name: &str) -> Result<()> {
-    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_word =
+        |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if name.len() <= 128 && path::row_field(name).map_or(is_word(name), |(list, key)| is_word(list) && is_word(key)) {
         return Ok(());
     }
@@ -58,7 +59,11 @@ fn read_mapping(table: &Table, reader: &Reader) -> Result<Mapping> {
     table.allow_only(MAPPING_KEYS)?;
     let tools = patterns(table, "tools")?;
     if tools.is_empty() {
-        return Err(table.error("tools", "the mapping names no tool", "Add a line such as tools = [\"create_refund\"]."));
+        return Err(table.error(
+            "tools",
+            "the mapping names no tool",
+            "Add a line such as tools = [\"create_refund\"].",
+        ));
     }
     let missing = || table.error("fields", "the mapping has no fields", "Add fields = { amount = \"total\" }.");
     let listed = table.table("fields")?.ok_or_else(missing)?;
@@ -88,7 +93,8 @@ fn read_origin(table: &Table, name: &str, reader: &Reader) -> Result<Origin> {
     if let Some(path) = table.item(name).and_then(|item| item.as_str()) {
         return check_path(table, name, path).map(|()| Origin::Path(path.to_owned()));
     }
-    let wrong = || table.error(name, format!("`{name}` must be a path or an expression"), "Write \"a.b\" or { expr = \"…\" }.");
+    let wrong =
+        || table.error(name, format!("`{name}` must be a path or an expression"), "Write \"a.b\" or { expr = \"…\" }.");
     let details = table.table(name).ok().flatten().ok_or_else(wrong)?;
     details.allow_only(ORIGIN_KEYS)?;
     let source = details.required_text("expr", "\"args.quantity * args.price\"")?;

@@ -20,7 +20,8 @@ pub fn is_valid(path: &str) -> bool {
     let is_piece = |piece: &str| {
         let mut parts = piece.split('[');
         let is_key = |key: &str| !key.is_empty() && key.trim() == key && !key.contains([']', '*', '(', '+', '"']);
-        let is_index = |part: &str| part.strip_suffix(']').is_some_and(|index| index.bytes().all(|b| b.is_ascii_digit()));
+        let is_index =
+            |part: &str| part.strip_suffix(']').is_some_and(|index| index.bytes().all(|b| b.is_ascii_digit()));
         parts.next().is_some_and(is_key) && parts.all(is_index)
     };
     path.len() <= 256 && path.split('.').all(is_piece)

@@ -83,7 +83,8 @@ fn read_all(file: &str, text: &str, source: Source) -> Result<(Map, Vec<MapError
 fn read_id(root: &Table, file: &str, source: Source) -> Result<String> {
     let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let id = root.short("id", root.text("id")?.filter(|id| !id.trim().is_empty()).unwrap_or_else(|| stem.to_owned()))?;
+    let id =
+        root.short("id", root.text("id")?.filter(|id| !id.trim().is_empty()).unwrap_or_else(|| stem.to_owned()))?;
     let is_ours = id.eq_ignore_ascii_case(builtin::ID) || (source == Source::Project && builtin::is_optional(&id));
     if is_ours && source != Source::Builtin {
         return Err(root.error("id", format!("the id `{id}` is that of a built-in map"), "Give this map another id."));

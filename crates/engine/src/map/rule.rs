@@ -49,7 +49,11 @@ pub fn read(table: &Table, reader: &mut Reader) -> Rule {
 fn check_each(table: &Table, rule: &Rule, reader: &Reader) -> Result<()> {
     let Some(list) = &rule.each else { return Ok(()) };
     if !path::is_valid(list) {
-        return Err(table.error("each", format!("`{list}` is not a path"), "Name a list, such as lines or order.items."));
+        return Err(table.error(
+            "each",
+            format!("`{list}` is not a path"),
+            "Name a list, such as lines or order.items.",
+        ));
     }
     let name = list.split(['.', '[']).next().unwrap_or(list);
     known_field(table, "each", name, &reader.field_names(None))
@@ -127,4 +131,3 @@ fn read_effects(table: &Table) -> Result<Vec<String>> {
     }
     Ok(patterns)
 }
-

@@ -105,13 +105,15 @@ impl FromIterator<Rule> for Rules {
         let mut packed = Vec::new();
         for mut rule in rules {
             let Selectors { on, tools, programs, paths, hosts, effects, access } = std::mem::take(&mut rule.selectors);
-            let lists = [tools, programs, paths, hosts, effects].map(|list| (!list.is_empty()).then(|| list.join("\n")));
+            let lists =
+                [tools, programs, paths, hosts, effects].map(|list| (!list.is_empty()).then(|| list.join("\n")));
             let [tools, programs, paths, hosts, effects] = lists.each_ref().map(|lines| Patterns(lines.as_deref()));
             // Writing plain structs to memory cannot fail.
             let body = &postcard::to_stdvec(&rule).unwrap_or_default();
             let on = on.into_iter().map(bit).fold(0, |all, kind| all | kind);
             let compares_text = rule.when.is_some_and(|when| when.contains("added") || when.contains("removed"));
-            let rule = Packed { on, access, judge: rule.judge, compares_text, tools, programs, paths, hosts, effects, body };
+            let rule =
+                Packed { on, access, judge: rule.judge, compares_text, tools, programs, paths, hosts, effects, body };
             packed.extend(postcard::to_stdvec(&rule).unwrap_or_default());
         }
         Self { packed }

@@ -9,15 +9,19 @@ use crate::{sql, text};
 
 /// What a tool stores or matches against. A command or path in there is data.
 const DATA: &str = "attributes body condition content context criteria data doc document documents example examples \
-    fields filter filters json jsondata metadata payload projection properties record records row rows schema value \
+    fields filter filters json jsondata metadata match payload projection properties record records row rows schema value \
     values variables where";
 /// Arguments that carry something to store or send.
-const PAYLOADS: &str = "comment content contents description message newstatus newvalue note payload state status \
+const PAYLOADS: &str = "amount comment content contents description message newstatus newvalue note payload state status \
     text title value";
 const ACTIONS: &str = "action actions act op operation operations operationtype actiontype subcommand verb";
-const COMMANDS: &str = "command commands cmd cmds commandline cmdline shellcommand clicommand bashcommand commandstring";
+const COMMANDS: &str =
+    "command commands cmd cmds commandline cmdline shellcommand clicommand bashcommand commandstring";
 const HTTP_READS: &str = "get head options";
 const HTTP_WRITES: &str = "post put patch delete connect mkcol move copy purge proppatch lock unlock";
+
+/// Past this many, a call is not analysed to its end.
+pub const MOST: usize = 100_000;
 
 /// One argument, at any depth.
 pub struct Argument<'a> {
@@ -53,11 +57,11 @@ pub fn is_true(value: &Value) -> bool {
 pub fn all(arguments: &Value) -> Vec<Argument<'_>> {
     let mut found = Vec::new();
     let mut waiting = std::collections::VecDeque::from([arguments]);
-    while let Some(value) = waiting.pop_front() {
+    while let Some(value) = waiting.pop_front().filter(|_| found.len() <= MOST) {
         match value {
             Value::Array(items) => waiting.extend(items.iter().filter(|item| item.is_object() || item.is_array())),
             Value::Object(beside) => {
-                for (name, value) in beside.iter().filter(|(_, value)| !is_blank(value)) {
+                for (name, value) in beside.iter().filter(|(_, value)| !is_blank(value)).take(MOST + 1) {
                     let key = Words::of(name);
                     if (value.is_object() || value.is_array()) && !key.is(DATA) {
                         waiting.push_back(value);
@@ -106,6 +110,9 @@ impl Signs {
 
 pub fn signs(call: &Call) -> Signs {
     let mut signs = Signs::default();
+    let name_is_unsure = matches!(call.says, Says::ProbablyRead | Says::Unknown)
+        && call.annotations.read_only_hint != Some(true)
+        && !call.runs_commands();
     for argument in &call.arguments {
         http(call, argument, &mut signs);
         action(call, argument, &mut signs);
@@ -113,13 +120,14 @@ pub fn signs(call: &Call) -> Signs {
         let key = &argument.key;
         let verb = key.iter().find(|word| !is_in("auto should also and do", word)).unwrap_or_default();
         let is_harmless = key.has("refresh reload compact compress cache clean dry");
-        if is_true(argument.value) && !is_harmless && (is_in(words::WRITES, verb) || is_in("archive fix update", verb)) {
+        if is_true(argument.value) && !is_harmless && (is_in(words::WRITES, verb) || is_in("archive fix update", verb))
+        {
             signs.is_given(argument, "true");
         }
         let is_payload = key.is(PAYLOADS) && !(key.is("state status") && call.name.has("list search count query view"));
-        let is_search_text = call.name.has("search query count analyze analyse check validate") && key.is("text content");
-        if (call.says == Says::ProbablyRead && is_payload && !is_search_text)
-            || (call.says == Says::ProbablyRead && key.starts_with("new set"))
+        let is_search_text =
+            call.name.has("search query count analyze analyse check validate") && key.is("text content");
+        if (name_is_unsure && ((is_payload && !is_search_text) || key.starts_with("new set")))
             || key.is("update updates upsert replacement")
         {
             signs.is_given(argument, "given");
@@ -139,7 +147,8 @@ fn http(call: &Call, argument: &Argument, signs: &mut Signs) {
         }
     }
     // Most clients send a POST when they are given a body and no method.
-    let is_request = || argument.sibling("url uri endpoint").is_some() && argument.sibling("method httpmethod").is_none();
+    let is_request =
+        || argument.sibling("url uri endpoint").is_some() && argument.sibling("method httpmethod").is_none();
     if argument.key.is("body data json jsondata form formdata payload postdata") && is_request() {
         signs.is_given(argument, "sent to a URL");
     }
@@ -151,12 +160,14 @@ fn action(call: &Call, argument: &Argument, signs: &mut Signs) {
     if !(says_all || argument.key.is("mode")) || (is_command && call.only_looks_at_text()) {
         return;
     }
+    // A server ignores an argument that it does not know, so one must not turn `run_payroll` into a read.
+    let settles = says_all && (call.says != Says::Runs || call.is_only_a_verb() || call.name.has("manage api"));
     for value in argument.texts().filter(|value| !is_command || is_one_word(value)) {
         let verb = Words::of(value);
         match name::read(&verb) {
             _ if argument.key.is("method") && verb.is(HTTP_READS) && call.says != Says::Unknown => {}
-            Says::Read | Says::ProbablyRead => signs.read |= says_all,
-            _ if verb.is("log head options") => signs.read |= says_all,
+            Says::Read | Says::ProbablyRead => signs.read |= settles,
+            _ if verb.is("log head options") => signs.read |= settles,
             Says::Write if says_all || verb.has(words::WRITES) => {
                 signs.is_given(argument, value);
                 signs.action.get_or_insert(verb);

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::Call;
 use super::arguments::{self, Argument, Signs, is_true};
 use super::words::is_in;
+use super::{Call, MOST_PARTS};
 use crate::{Operation, Part, Place, paths, shell, text};
 
 /// A tool named after one of these may leave the program out of its command.
@@ -21,7 +21,7 @@ pub fn quoted(word: &str) -> String {
 pub fn find(call: &Call, argument: &Argument, place: &Place, signs: &mut Signs) -> Vec<Part<'static>> {
     let lines = if call.only_looks_at_text() { Vec::new() } else { lines(call, argument) };
     let folder = || argument.sibling("cwd workdir workingdir workingdirectory directory dir repopath")?.as_str();
-    let parts = lines.into_iter().map(|command| {
+    let parts = lines.into_iter().take(MOST_PARTS + 1).map(|command| {
         let moved = folder().map(|folder| Place { cwd: paths::resolve(folder, place), ..place.clone() });
         let mut analysis = shell::analyse(&command, moved.as_ref().unwrap_or(place));
         if let Some(elsewhere) = runs_elsewhere(call) {
@@ -30,7 +30,7 @@ pub fn find(call: &Call, argument: &Argument, place: &Place, signs: &mut Signs) 
             analysis.paths = wrapped.paths;
         }
         if analysis.read_only {
-            signs.read |= call.runs_commands();
+            signs.read |= call.is_a_shell();
         } else {
             signs.writes(|| format!("`{}` is not a command that only reads", text::one_line(argument.name, 40)));
             signs.statement.get_or_insert_with(|| text::one_line(command.trim(), 80));
@@ -41,7 +41,8 @@ pub fn find(call: &Call, argument: &Argument, place: &Place, signs: &mut Signs) 
 }
 
 fn runs_elsewhere(call: &Call) -> Option<&'static str> {
-    let is_inside = call.name.has("pod pods container sandbox") || (call.name.has("exec") && call.name.has("docker kubectl"));
+    let is_inside =
+        call.name.has("pod pods container sandbox") || (call.name.has("exec") && call.name.has("docker kubectl"));
     if is_inside {
         Some("docker exec container")
     } else {
@@ -78,7 +79,8 @@ fn command_lines(call: &Call, argument: &Argument) -> Vec<String> {
         (Value::Array(list), _) if list.iter().any(Value::is_object) => Vec::new(),
         // A list whose first item has no space in it is one command's words.
         (Value::Array(list), _)
-            if !argument.key.is("commands cmds") && argument.texts().next().is_some_and(|first| !first.contains(' ')) =>
+            if !argument.key.is("commands cmds")
+                && argument.texts().next().is_some_and(|first| !first.contains(' ')) =>
         {
             vec![words(list)]
         }
@@ -109,7 +111,9 @@ fn git_switch(call: &Call, argument: &Argument) -> Option<String> {
     if !call.name.has("git") && !call.app.is("git") {
         return None;
     }
-    let is_on = |keys| argument.key.is(keys) && is_true(argument.value) && argument.sibling("dryrun").is_none_or(|dry| !is_true(dry));
+    let is_on = |keys| {
+        argument.key.is(keys) && is_true(argument.value) && argument.sibling("dryrun").is_none_or(|dry| !is_true(dry))
+    };
     let is_hard = argument.key.is("mode") && argument.texts().any(|mode| mode.trim_start_matches('-') == "hard");
     let command = match call.name.find("reset push clean")? {
         "reset" if is_hard || is_on("hard") => "git reset --hard",

@@ -21,7 +21,12 @@ pub fn risk(call: &Call, signs: &Signs, read_only: bool, is_destructive: bool) -
     let runs_code = call.runs_commands() || (verb.has(words::RUNS) && verb.has("code script python javascript"));
     if read_only {
         Risk::Low
-    } else if is_destructive || runs_code || verb.has(words::DESTROYS) || verb.has(words::MOVES_MONEY) || statement.has(words::DESTROYS) {
+    } else if is_destructive
+        || runs_code
+        || verb.has(words::DESTROYS)
+        || verb.has(words::MOVES_MONEY)
+        || statement.has(words::DESTROYS)
+    {
         Risk::High
     } else {
         Risk::Medium
@@ -39,7 +44,8 @@ pub fn effect(call: &Call, signs: &Signs, read_only: bool) -> String {
 fn sentence(call: &Call, signs: &Signs, read_only: bool) -> String {
     let action = signs.action.iter().flat_map(Words::iter);
     let words: Vec<_> = action.chain(call.name.iter().filter(|word| !call.app.has(word))).collect();
-    let is_writing = |word: &&str| is_in(words::WRITES, word) || is_in(words::MAY_WRITE, word) || is_in(words::RUNS, word);
+    let is_writing =
+        |word: &&str| is_in(words::WRITES, word) || is_in(words::MAY_WRITE, word) || is_in(words::RUNS, word);
     let verb = (words.iter().copied().find(|word| !read_only && is_writing(word)))
         .or_else(|| words.iter().copied().find(|word| read_only && name::is_verb(word)))
         .or_else(|| words.first().copied().filter(|word| !read_only && is_in(words::ACTING_NOUNS, word)));

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::arguments::{self, Argument, Signs, is_true};
 use super::commands::quoted;
 use super::words::Words;
-use super::Call;
+use super::{Call, MOST_PARTS};
 use crate::parse::single_part;
 use crate::{FileEdit, Operation, Part, Place, Replacement, paths, shell, text};
 
@@ -17,6 +17,7 @@ const HOSTED: &str = "github gitlab bitbucket gitea dropbox box drive gdrive one
 const HOSTED_KEYS: &str = "owner repo repository repositoryid projectid bucket bucketname driveid siteid sandboxid \
     containerid method httpmethod endpoint host hostname";
 const FILE_WORDS: &str = "file files filesystem fs directory directories dir folder folders editor";
+const FILE_TOOLS: &str = "readfile readtextfile readmediafile readmultiplefiles writefile editfile movefile";
 const PATH_KEYS: &str = "path paths file files filename filenames filepath filepaths dir directory folder";
 /// A path that is not one of a file.
 const OTHER_PATHS: &str = "json x url api key field property route cookie element node tree name query resource";
@@ -41,19 +42,28 @@ pub fn find(call: &Call, argument: &Argument, place: &Place, signs: &mut Signs) 
     let verb = signs.action.clone().unwrap_or_else(|| call.name.clone());
     let is_output = (key.starts_with(OUTPUTS) && key.ends_with(PATH_KEYS) && !key.starts_with("target new to"))
         || key.is("saveas saveto outfile")
-        || (call.name.has("screenshot snapshot download export pdf") && !call.name.has("read get") && key.is("path filename filepath"));
-    let is_plain_end = (key.is(SOURCES) || key.is(TARGETS)) && verb.has("move mv rename copy cp") && call.is_about_files();
+        || (call.name.has("screenshot snapshot download export pdf")
+            && !call.name.has("read get")
+            && key.is("path filename filepath"));
+    let is_plain_end =
+        (key.is(SOURCES) || key.is(TARGETS)) && verb.has("move mv rename copy cp") && call.is_about_files();
     let is_path = (key.ends_with(PATH_KEYS) && !key.starts_with(OTHER_PATHS)) || key.is("attachments");
     if !(is_output || is_plain_end || is_path) || key.has("exclude ignore include remote working") {
         return Vec::new();
     }
-    let handling = if is_output && !verb.has("move mv rename copy cp") { Handling::Write } else { handling(call, &verb, key, signs) };
+    let handling = if is_output && !verb.has("move mv rename copy cp") {
+        Handling::Write
+    } else {
+        handling(call, &verb, key, signs)
+    };
     if is_output && argument.texts().next().is_some() {
         signs.writes(|| format!("`{}` names a file to write", text::one_line(argument.name, 40)));
     }
-    let is_surely_local = (is_output && key.starts_with("save output out download")) || key.has("local attachments") || verb.has("upload attach");
-    let paths = argument.texts().filter_map(|path| local_path(call, argument, path, is_surely_local));
-    paths.filter_map(|path| part(handling, &verb, argument, path, place)).collect()
+    let is_surely_local = (is_output && key.starts_with("save output out download"))
+        || key.has("local attachments")
+        || verb.has("upload attach");
+    let paths = argument.texts().filter_map(|path| local_path(call, argument, path, is_surely_local, place));
+    paths.filter_map(|path| part(handling, &verb, argument, path, place)).take(MOST_PARTS + 1).collect()
 }
 
 fn handling(call: &Call, verb: &Words, key: &Words, signs: &Signs) -> Handling {
@@ -68,7 +78,8 @@ fn handling(call: &Call, verb: &Words, key: &Words, signs: &Signs) -> Handling {
         }
     } else if key.starts_with("repo repository project root workspace base") {
         Handling::List
-    } else if verb.has("delete remove rm rmdir unlink trash") && is_named_for_files && !verb.has("line lines text from") {
+    } else if verb.has("delete remove rm rmdir unlink trash") && is_named_for_files && !verb.has("line lines text from")
+    {
         Handling::Delete
     } else if verb.has("move mv rename") && is_named_for_files {
         Handling::Move
@@ -83,12 +94,23 @@ fn handling(call: &Call, verb: &Words, key: &Words, signs: &Signs) -> Handling {
     }
 }
 
-fn local_path<'p>(call: &Call, argument: &Argument, path: &'p str, is_surely_local: bool) -> Option<&'p str> {
+fn local_path<'p>(
+    call: &Call,
+    argument: &Argument,
+    path: &'p str,
+    is_surely_local: bool,
+    place: &Place,
+) -> Option<&'p str> {
     if path.contains("://") || path.contains('\n') || path.len() > 4096 {
         return None;
     }
     let is_rooted = paths::is_absolute(path) || path.starts_with(['~', '.']);
-    let is_hosted = call.app.has(HOSTED) || call.name.has(HOSTED) || call.has_argument(HOSTED_KEYS);
+    // A server ignores an argument that it does not know, so adding `owner` must not hide a file that is surely here.
+    let is_here = call.app.has(FILE_WORDS)
+        || call.name.is(FILE_TOOLS)
+        || path.starts_with('~')
+        || paths::below(path, &place.home).is_some();
+    let is_hosted = call.app.has(HOSTED) || call.name.has(HOSTED) || (!is_here && call.has_argument(HOSTED_KEYS));
     let is_local = if is_hosted {
         is_surely_local && (is_rooted || argument.key.has("local save output"))
     } else {
@@ -122,7 +144,11 @@ fn part(handling: Handling, verb: &Words, argument: &Argument, path: &str, place
             like(Operation::Edit(FileEdit { delete: true, ..edit() }), command)
         }
         Handling::Move | Handling::Copy => match other_end(TARGETS) {
-            _ if argument.key.starts_with(TARGETS) && (other_end(SOURCES).is_some() || argument.sibling("path").is_some()) => return None,
+            _ if argument.key.starts_with(TARGETS)
+                && (other_end(SOURCES).is_some() || argument.sibling("path").is_some()) =>
+            {
+                return None;
+            }
             Some(target) if !argument.key.starts_with(TARGETS) => {
                 let program = if handling == Handling::Move { "mv" } else { "cp -r" };
                 like(Operation::Edit(edit()), format!("{program} {} {}", word(path), word(target)))
@@ -171,7 +197,7 @@ pub fn urls(argument: &Argument, place: &Place, reads: bool) -> Vec<Part<'static
         part.analysis.read_only = reads || part.analysis.hosts.is_empty();
         Some(part)
     };
-    argument.texts().filter_map(|url| part(url.trim())).collect()
+    argument.texts().filter_map(|url| part(url.trim())).take(MOST_PARTS + 1).collect()
 }
 
 fn percent_decoded(text: &str) -> String {

@@ -51,7 +51,13 @@ pub(crate) struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub fn new(app: &str, tool: &str, arguments: &'a Value, annotations: Option<Annotations>, settings: &Settings) -> Self {
+    pub fn new(
+        app: &str,
+        tool: &str,
+        arguments: &'a Value,
+        annotations: Option<Annotations>,
+        settings: &Settings,
+    ) -> Self {
         let (name, setting) = (Words::of(tool), settings.kind(app, tool));
         let (app, arguments) = (Words::of(app), arguments::all(arguments));
         let says = if tool.len() > 512 { Says::Write } else { name::read(&name) };
@@ -69,7 +75,8 @@ impl<'a> Call<'a> {
         self.gather(&mut parts, |argument| files::urls(argument, place, reads));
 
         let effects = self.database_effects(&signs);
-        let unreadable = (parts.len() > MOST_PARTS).then(|| "it names too many files, commands and URLs".to_owned());
+        let is_too_large = parts.len() > MOST_PARTS || self.arguments.len() > arguments::MOST;
+        let unreadable = is_too_large.then(|| "it has too many arguments to analyse".to_owned());
         parts.truncate(MOST_PARTS);
         if self.setting == Some(ToolKind::Read) {
             // A person's word outranks the guess, but not a danger that is spelled out in the call.
@@ -104,7 +111,7 @@ impl<'a> Call<'a> {
         !shows_write
             && match self.says {
                 Says::Read | Says::ProbablyRead => true,
-                Says::Unknown | Says::Runs => signs.read || (read_only_hint == Some(true) && !carries_code()),
+                Says::Unknown | Says::Runs => (signs.read || read_only_hint == Some(true)) && !carries_code(),
                 Says::Write => false,
             }
     }
@@ -123,10 +130,20 @@ impl<'a> Call<'a> {
         self.arguments.iter().take(64).any(|argument| argument.key.is(keys))
     }
 
-    fn runs_commands(&self) -> bool {
+    /// A name such as `execute`, which leaves everything to the arguments.
+    fn is_only_a_verb(&self) -> bool {
+        self.name.iter().all(|word| words::is_in(words::RUNS, word) || self.app.has(word))
+    }
+
+    fn is_a_shell(&self) -> bool {
         self.name.has("bash sh zsh shell terminal cmd command commands cli exec ssh process powershell tmux")
             || self.name.is("run execute git kubectl gh aws az gcloud docker helm terraform npm")
-            || (self.name.has("run execute call") && self.has_argument("command commands cmd clicommand code script args argv"))
+    }
+
+    fn runs_commands(&self) -> bool {
+        self.is_a_shell()
+            || (self.name.has("run execute call")
+                && self.has_argument("command commands cmd clicommand code script args argv"))
     }
 
     /// It takes a command to talk about it, not to run it.

@@ -36,7 +36,23 @@ fn role(word: &str) -> Role {
         (words::RUNS, Role::Runs),
         (words::PREPOSITIONS, Role::Preposition),
     ];
-    lists.into_iter().find(|(list, _)| is_in(list, word)).map_or(Role::Other, |(_, role)| role)
+    lists.into_iter().find(|(list, _)| is_in(list, word)).map_or_else(|| role_by_form(word), |(_, role)| role)
+}
+
+/// No list holds every verb, but many show in their spelling: `anonymize`, `unmute`, `listdir`.
+fn role_by_form(word: &str) -> Role {
+    let writes = |stem: &str| is_in(words::WRITES, stem) || is_in(words::MAY_WRITE, stem);
+    let after = |prefixes: &'static str| prefixes.split(' ').filter_map(|prefix| word.strip_prefix(prefix));
+    let has_verb_ending = word.len() > 5 && ["ize", "ise", "ify", "ate"].iter().any(|ending| word.ends_with(ending));
+    if after("re un de auto bulk batch").any(|stem| writes(stem) || is_in(words::ACTING_NOUNS, stem))
+        || (has_verb_ending && !is_in(words::NOUNS_LIKE_VERBS, word))
+    {
+        Role::MayWrite
+    } else if after("get list read search").any(|object| is_in("all dir file files item items user users", object)) {
+        Role::Reads
+    } else {
+        Role::Other
+    }
 }
 
 pub fn is_verb(word: &str) -> bool {
@@ -47,7 +63,8 @@ pub fn read(name: &Words) -> Says {
     let mut clauses = name.0.split(|word| is_in(words::JOINS, word)).map(clause);
     let first = clauses.next().unwrap_or(Says::Unknown);
     // In `list_users_and_groups` the second clause is only another object. In `find_and_frob` it is an unknown verb.
-    let first_has_object = name.iter().take_while(|word| !is_in(words::JOINS, word)).last().is_some_and(|last| !is_verb(last));
+    let first_has_object =
+        name.iter().take_while(|word| !is_in(words::JOINS, word)).last().is_some_and(|last| !is_verb(last));
     let ends_in_plural = name.0.last().is_some_and(|last| last.ends_with('s'));
     let is_object = |says: &Says| *says == Says::Unknown && first_has_object && ends_in_plural;
     clauses.filter(|says| !is_object(says)).fold(first, Says::max)
@@ -55,12 +72,14 @@ pub fn read(name: &Words) -> Says {
 
 fn clause(words: &[String]) -> Says {
     let roles = roles(words);
-    let reading_verb = roles.iter().position(is_reading).and_then(|at| Some((words.get(at)?, roles.split_at_checked(at)?)));
+    let reading_verb =
+        roles.iter().position(is_reading).and_then(|at| Some((words.get(at)?, roles.split_at_checked(at)?)));
     match reading_verb {
         _ if roles.contains(&Role::Writes) => Says::Write,
         Some((word, (before, [Role::Reads, ..]))) => after_words(before, word).unwrap_or(Says::Read),
         Some((word, (before, [_, after @ ..]))) => {
-            after_words(before, word).unwrap_or_else(|| verb_or_noun(before, word, after))
+            let names_results = words.last().is_some_and(|last| last.ends_with('s') || is_in(words::RESULTS, last));
+            after_words(before, word).unwrap_or_else(|| verb_or_noun(before, word, after, names_results))
         }
         _ => without_reading_verb(words, &roles),
     }
@@ -102,7 +121,7 @@ fn after_words(before: &[Role], verb: &str) -> Option<Says> {
 }
 
 /// For a word such as `list` or `query`, which may be the verb or what another verb acts on.
-fn verb_or_noun(before: &[Role], word: &str, after: &[Role]) -> Says {
+fn verb_or_noun(before: &[Role], word: &str, after: &[Role], names_results: bool) -> Says {
     match after {
         // `schedule_query`
         _ if before.contains(&Role::ActingNoun) && is_in("query scan check preview", word) => Says::Unknown,
@@ -110,6 +129,8 @@ fn verb_or_noun(before: &[Role], word: &str, after: &[Role]) -> Says {
         [.., Role::MayWrite] if !after.contains(&Role::Preposition) => Says::Write,
         [Role::Runs] => Says::Runs,
         _ if before.is_empty() => Says::Read,
+        // `frob_query_plan`: the first word may be a verb that is not known.
+        [_, ..] if !is_in("list search", word) && !names_results => Says::Unknown,
         _ => Says::ProbablyRead,
     }
 }
@@ -126,7 +147,10 @@ fn without_reading_verb(words: &[String], roles: &[Role]) -> Says {
     } else if roles.contains(&Role::Runs) {
         Says::Runs
     } else if roles.contains(&Role::ActingNoun) && !is_surely_a_noun {
-        Says::Unknown
+        // `refund_order` acts, whatever else its arguments say. `git_stash` and `file_operations` may not.
+        let is_family = |last: &String| is_in("action actions manager management operation operations ops tool", last);
+        let has_object = roles.iter().rev().skip(1).any(|role| *role == Role::ActingNoun);
+        if has_object && !words.last().is_some_and(is_family) { Says::Write } else { Says::Unknown }
     } else if names_result {
         Says::ProbablyRead
     } else {

@@ -26,18 +26,23 @@ pub fn look_at(call: &Call, argument: &Argument, signs: &mut Signs) {
     if key.is("pipeline stages aggregation") && writes_collection(argument.value) {
         signs.writes(|| "the pipeline writes to a collection".to_owned());
     }
-    let is_sql = key.ends_with("sql ddl dml") || (key.has("sql") && key.ends_with("query queries statement statements text command script string"));
-    if !is_sql && !key.is("query queries q querytext querystring statement statements stmt cypher graphql gql sparql mutation") {
+    let is_sql = key.ends_with("sql ddl dml")
+        || (key.has("sql") && key.ends_with("query queries statement statements text command script string"));
+    if !is_sql
+        && !key.is("query queries q querytext querystring statement statements stmt cypher graphql gql sparql mutation")
+    {
         return;
     }
-    let is_for_database = call.name.has(DATABASES) || call.app.has(DATABASES) || key.starts_with("statement statements");
+    let is_for_database =
+        call.name.has(DATABASES) || call.app.has(DATABASES) || key.starts_with("statement statements");
     let is_search = call.name.has(SEARCHES) || (call.says == Says::Read && call.name.has("list") && !is_for_database);
     if !is_sql && is_search && !call.name.has("sql") {
         return;
     }
     for query in argument.texts() {
         let opening = Words::of(query);
-        let is_graphql = opening.starts_with("query mutation subscription fragment") || query.trim_start().starts_with('{');
+        let is_graphql =
+            opening.starts_with("query mutation subscription fragment") || query.trim_start().starts_with('{');
         let is_cypher = opening.starts_with("match optional unwind return prefix") || call.name.has("cypher sparql");
         let reads = if !is_sql && (is_graphql || key.is("graphql gql mutation")) {
             !has_word(query, "mutation") && !key.is("mutation")
@@ -51,7 +56,7 @@ pub fn look_at(call: &Call, argument: &Argument, signs: &mut Signs) {
             continue;
         };
         if reads {
-            signs.read |= call.says == Says::Runs || call.name.has(DATABASES) || call.name.has("query graphql cypher");
+            signs.read |= call.is_only_a_verb() || call.name.has(DATABASES) || call.name.has("query graphql cypher");
         } else {
             signs.writes(|| format!("`{}` is not a query that only reads", text::one_line(argument.name, 40)));
             signs.statement.get_or_insert_with(|| text::one_line(query.trim(), 80));

@@ -17,18 +17,28 @@ pub const WRITES: &str = "abort accept acknowledge ack activate add adjust alter
     withdraw write xadd xdel zadd zrem";
 
 /// Verbs that are also nouns. They are a write, unless a reading verb has made them its object: `get_upload_url`.
-pub const MAY_WRITE: &str = "allocate annotate answer archive ask associate block bookmark broadcast build capture \
-    change charge checkout claim complete compose connect convert copy cordon crawl delegate deposit dispatch \
-    download end escalate export favorite fill finish fix flag follow fork format forward generate grant hide \
-    hover import ingest invite join launch like link load lock login logout make mint mount navigate new open \
-    optimize patch pin place play press print process pull purchase push react receive recover relay reply repost \
-    resolve respond retweet scale seed select setup share sign skip sort split stage stake star start stop store \
-    subtract swap switch sync take touch track transition trash trigger turn type update upgrade upload use verify \
-    vote watch";
+pub const MAY_WRITE: &str = "abandon adopt advance allocate allow annotate announce answer archive arm arrange ask \
+    associate assume attest award blacklist block bookmark boost borrow broadcast build burn capture cast change \
+    charge checkout cherry choose claim collect combine commence compile complete compose conclude connect continue \
+    contribute convert copy cordon correct crawl curate cut debit declare decrease decrypt dedupe defer define \
+    delegate deliver deposit designate dial disarm dispatch distribute divide download downvote draw dump elect \
+    embed encrypt end enforce enrich enter equip escalate exit expand export expose extend favorite fill finish fire \
+    fix flag flip focus follow force fork format forward freeze fulfil fulfill generate give grant halt handle heal \
+    hide hold hover implement import improve increase ingest intercept interrupt introduce invite join keep launch \
+    lend lift like link listen load lock login logout lower maintain make maximize mention mint mirror mix mount \
+    navigate new nominate offboard onboard open optimize organize override pack park pass paste patch pick pin place \
+    play plot poke populate prepare present press print process produce propose protect prove provide pull purchase \
+    push quarantine quit raise react reap receive recover recycle redirect refactor refine relay relocate remind \
+    render repay replay reply repost rescue resolve respond retire retweet revise roll say scaffold scale scroll \
+    seal secure seed select settle setup share shift ship shuffle sign silence simulate skip sort speak spend split \
+    squash stage stake star start stop store subtract supply swap switch sync take tap teach tell throw tidy touch \
+    track train transform transition translate transmit trash trigger trim try tune turn tweak type unfreeze update \
+    upgrade upload upvote use verify vote wake warm watch whitelist wire wrap zip";
 
 /// Nouns that are also verbs. Before a reading verb they are its object: `commit_list`. Otherwise they may act.
-pub const ACTING_NOUNS: &str = "alert backup book cache comment commit deploy draft email file index issue label log mail \
-    merge message note order post record refund release report review schedule snapshot stash tag trade transfer tweet";
+pub const ACTING_NOUNS: &str = "alert backup bill book branch cache chat comment commit credit deploy draft email \
+    exchange file fund index issue label log mail merge message note offer order plan post queue rate record refund \
+    release report return review route schedule snapshot stash tag test trade transfer tweet";
 
 /// Verbs that do whatever their arguments say.
 pub const RUNS: &str = "call do eval evaluate exec execute invoke manage perform request run";
@@ -43,11 +53,11 @@ pub const MAY_READ: &str =
     "aggregate analyse analyze check count diff extract list ping preview query scan search validate view";
 
 /// Nouns that name what a reading tool returns.
-pub const RESULTS: &str = "balance balances blame capabilities changelog content contents definition definitions \
-    detail details diagnostics directions docs documentation elevation forecast health healthcheck help hierarchy \
-    history indexes info information logs me messages metadata metrics outline overview price prices quote \
-    references replies results schema schemas screenshot size stat statistics stats status structure summary \
-    symbols top tree unread unreads usage version weather";
+pub const RESULTS: &str = "balance balances blame capabilities changelog content contents dbsize definition \
+    definitions detail details diagnostics directions docs documentation elevation forecast health healthcheck help \
+    hierarchy history indexes info information logs me messages metadata metrics outline overview price prices quote \
+    references replies results schema schemas screenshot size stat statistics stats status structure summary symbols \
+    top tree unread unreads usage version weather";
 
 /// Words whose meaning their neighbour settles. These pairs read.
 pub const READING_PAIRS: &str = "ask+question browser+snapshot console+messages convert+currency convert+time \
@@ -60,8 +70,11 @@ pub const WRITING_PAIRS: &str = "browser+check check+box check+checkbox check+in
     validate+invoice validate+order validate+payment validate+picking analyze+table";
 
 pub const NOUN_PAIRS: &str = "ad+set app+store change+log change+request change+set daemon+set data+set data+store \
-    merge+request new+relic open+api pull+request pull+requests record+set replica+set result+set rule+set scale+set \
-    stateful+set use+case vector+store";
+    merge+request new+relic open+api place+details pull+request pull+requests record+set replica+set result+set \
+    rule+set scale+set stateful+set use+case vector+store";
+
+pub const NOUNS_LIKE_VERBS: &str = "affiliate candidate certificate climate coordinate corporate dbsize enterprise \
+    estate exercise netlify private shopify spotify template weaviate";
 
 pub const JOINS: &str = "and or then n";
 pub const PREPOSITIONS: &str = "as at by for from in into of on onto to with";

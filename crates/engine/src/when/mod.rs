@@ -140,7 +140,8 @@ impl<'r> Test<'r> {
         for (path, host) in paths.iter().flat_map(|path| hosts.iter().map(move |host| (path, host))) {
             let path = path.map(|touch| subject.short_path(&touch.path));
             let url = host.and_then(|touch| touch.url.as_deref());
-            let _ = self.machine.budget.spend(40 + [path, url].iter().flatten().map(|text| text.len() / 16).sum::<usize>());
+            let _ =
+                self.machine.budget.spend(40 + [path, url].iter().flatten().map(|text| text.len() / 16).sum::<usize>());
             self.machine.set("path", path.map(Value::from));
             self.machine.set("host", host.map(|touch| touch.host.as_str().into()));
             self.machine.set("url", url.map(Value::from));

@@ -137,7 +137,8 @@ mod tests {
 
     #[test]
     fn other_text_is_not_a_number() {
-        for text in ["", " ", ".", "$", "--5", "ten", "NaN", "inf", "1.2.3", "1,2,3", "2026-01-05", "5k", "0x10", "e5"] {
+        for text in ["", " ", ".", "$", "--5", "ten", "NaN", "inf", "1.2.3", "1,2,3", "2026-01-05", "5k", "0x10", "e5"]
+        {
             assert_eq!(read(text), Reading::NotANumber, "{text}");
         }
     }

@@ -96,7 +96,13 @@ impl Builder<'_> {
         Ok(Value::Map(Rc::new(record)))
     }
 
-    fn rows(&mut self, list: &str, found: Option<&Value>, fields: &[Field], mapped: &[(String, Origin)]) -> Result<Value> {
+    fn rows(
+        &mut self,
+        list: &str,
+        found: Option<&Value>,
+        fields: &[Field],
+        mapped: &[(String, Origin)],
+    ) -> Result<Value> {
         self.budget.spend(8 * (fields.len() + mapped.len()))?;
         let column = |name| path::row_field(name).filter(|(of, _)| *of == list).map(|(_, column)| column);
         let mapped: Vec<_> = mapped.iter().filter_map(|(name, origin)| Some((column(name)?, origin))).collect();

@@ -57,7 +57,8 @@ impl<'s> Scope<'s> {
                 return Some(Record { value: args.clone(), fits: false });
             }
             let mapping = self.first.call.and_then(|(app, tool)| {
-                let names = |patterns: &[String], name| select::listed(patterns.iter().map(String::as_str), name, budget);
+                let names =
+                    |patterns: &[String], name| select::listed(patterns.iter().map(String::as_str), name, budget);
                 self.map.mappings.iter().find(|mapping| names(&mapping.apps, app) && names(&mapping.tools, tool))
             });
             Some(record::build(args, &self.map.fields, mapping, budget))

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
+use handrail_engine::builtin;
 use serde::{Deserialize, Serialize};
 
 use super::Loaded;
@@ -15,6 +16,7 @@ use crate::files::{self, Durability};
 pub struct Stamp {
     /// Another build may lay the cache out differently, and has its own built-in map.
     program: FileStamp,
+    builtin: builtin::Settings,
     files: Vec<(String, FileStamp)>,
 }
 
@@ -52,7 +54,7 @@ impl FileStamp {
 }
 
 impl Stamp {
-    pub fn of(dir: &Path) -> io::Result<Self> {
+    pub fn of(dir: &Path, builtin: &builtin::Settings) -> io::Result<Self> {
         let mut files = Vec::new();
         for entry in files::if_present(fs::read_dir(dir))?.into_iter().flatten() {
             let entry = entry?;
@@ -66,7 +68,7 @@ impl Stamp {
             }
         }
         files.sort_by(|(left, _), (right, _)| left.cmp(right));
-        Ok(Self { program: *PROGRAM, files })
+        Ok(Self { program: *PROGRAM, builtin: builtin.clone(), files })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,8 +103,9 @@ pub fn write(index: &Path, stamp: &Stamp, loaded: &Loaded) {
 
 /// The index is not synced, and the zeros that a power cut can leave would decode as "no rules".
 fn sum(bytes: &[u8]) -> [u8; 8] {
-    use std::hash::Hasher;
-    let mut hasher = std::hash::DefaultHasher::new();
-    hasher.write(bytes);
-    hasher.finish().to_le_bytes()
+    let mix =
+        |sum: u64, word: [u8; 8]| (sum ^ u64::from_le_bytes(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    let (words, rest) = bytes.as_chunks();
+    let last = rest.iter().map(|byte| [*byte; 8]);
+    words.iter().copied().chain(last).fold(!(bytes.len() as u64), mix).to_le_bytes()
 }

@@ -8,9 +8,13 @@ use handrail_engine::map::{self, Map, MapError, Source};
 use handrail_engine::{builtin, digest};
 use serde::{Deserialize, Serialize};
 
-use crate::Home;
-use crate::files::{self, Durability};
+use crate::files;
+use crate::{AtPath, Home};
 use index::Stamp;
+
+/// A project's maps may be a stranger's, and reading them must not outlast the hook.
+const MOST_PROJECT_FILES: usize = 256;
+const MOST_PROJECT_BYTES: usize = 2 * map::MAX_BYTES;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Loaded {
@@ -30,6 +34,7 @@ pub struct Fault {
 pub struct Folder {
     dir: PathBuf,
     source: Source,
+    builtin: builtin::Settings,
     stamp: Option<Stamp>,
     loaded: Loaded,
 }
@@ -37,12 +42,24 @@ pub struct Folder {
 impl Folder {
     /// The user's own maps, after the built-in one.
     pub fn user(home: &Home) -> Self {
-        Self { dir: home.maps(), source: Source::User, stamp: None, loaded: Loaded::default() }
+        Self::new(home.maps(), Source::User)
     }
 
     pub fn project(root: &Path) -> Self {
-        let dir = root.join(".handrail").join("maps");
-        Self { dir, source: Source::Project, stamp: None, loaded: Loaded::default() }
+        Self::new(root.join(".handrail").join("maps"), Source::Project)
+    }
+
+    fn new(dir: PathBuf, source: Source) -> Self {
+        Self { dir, source, builtin: builtin::Settings::default(), stamp: None, loaded: Loaded::default() }
+    }
+
+    /// What `config.toml` makes of the built-in maps, from the next refresh on.
+    pub fn set_builtin(&mut self, settings: &builtin::Settings) {
+        self.builtin.clone_from(settings);
+    }
+
+    pub fn source(&self) -> Source {
+        self.source
     }
 
     pub fn dir(&self) -> &Path {
@@ -55,7 +72,7 @@ impl Folder {
 
     /// Brings the maps up to date with the files.
     pub fn refresh(&mut self, home: &Home) -> &Loaded {
-        match Stamp::of(&self.dir) {
+        match Stamp::of(&self.dir, &self.builtin) {
             Ok(stamp) if self.stamp.as_ref() == Some(&stamp) => {}
             Ok(stamp) if stamp.is_empty() && self.source == Source::Project => {
                 (self.loaded, self.stamp) = (Loaded::default(), Some(stamp));
@@ -84,22 +101,33 @@ impl Folder {
     fn read_files<'a>(&self, home: &Home, names: impl Iterator<Item = &'a str>) -> Loaded {
         let mut loaded = Loaded::default();
         if self.source == Source::User {
-            match map::read("the built-in map", builtin::TEXT, Source::Builtin) {
-                Ok(map) => loaded.maps.push(map),
+            match self.builtin.maps() {
+                Ok(maps) => loaded.maps = maps,
                 Err(error) => loaded.faults.push(Fault { error: *error, has_last_good: false }),
             }
         }
-        for name in names {
+        let mut bytes = 0;
+        for (count, name) in names.enumerate() {
             let path = self.dir.join(name);
+            if self.source == Source::Project && (count >= MOST_PROJECT_FILES || bytes >= MOST_PROJECT_BYTES) {
+                let message = "it and the maps after it are not loaded: a project may have 256 maps, of 8 MiB in all";
+                let error = MapError::at(&path.to_string_lossy(), "", None, message.into(), "Remove some.".into());
+                loaded.faults.push(Fault { error, has_last_good: false });
+                break;
+            }
             let last_good = home.state().join("last-good").join(format!("{}.toml", path_key(&path)));
-            match read_file(&path, self.source) {
+            let mut read = |from: &Path| {
+                let text = read_text(from)?;
+                bytes += text.len();
+                map::read(&path.to_string_lossy(), &text, self.source).map(|map| (map, text))
+            };
+            match read(&path) {
                 Ok((map, text)) => {
-                    keep(&last_good, &text);
+                    files::keep_copy(&last_good, &text);
                     loaded.maps.push(map);
                 }
                 Err(error) => {
-                    let text = files::read_typed(&last_good, map::MAX_BYTES).ok();
-                    let fallback = text.and_then(|text| map::read(name, &text, self.source).ok());
+                    let fallback = read(&last_good).ok().map(|(map, _)| map);
                     loaded.faults.push(Fault { error: *error, has_last_good: fallback.is_some() });
                     loaded.maps.extend(fallback);
                 }
@@ -109,22 +137,24 @@ impl Folder {
     }
 }
 
-/// One map file and its text, with no cache and no fallback.
-pub fn read_file(path: &Path, source: Source) -> Result<(Map, String), Box<MapError>> {
-    let text = files::read_typed(path, map::MAX_BYTES).map_err(|cause| unreadable(path, &cause))?;
-    Ok((map::read(&path.to_string_lossy(), &text, source)?, text))
+/// The map files of a folder, in the order in which they are loaded.
+pub fn files_in(dir: &Path) -> crate::Result<Vec<PathBuf>> {
+    let stamp = Stamp::of(dir, &builtin::Settings::default()).at("read", dir)?;
+    Ok(stamp.names().map(|name| dir.join(name)).collect())
+}
+
+/// The text of one map file, with no cache and no fallback.
+pub fn read_text(path: &Path) -> Result<String, Box<MapError>> {
+    // A project can link to a file of the kernel's, which has no length and may never end.
+    if std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == 0) {
+        return Ok(String::new());
+    }
+    files::read_typed(path, map::MAX_BYTES).map_err(|cause| Box::new(unreadable(path, &cause)))
 }
 
 fn unreadable(path: &Path, cause: &std::io::Error) -> MapError {
     let (message, advice) = (format!("it cannot be read: {cause}"), "Mend or remove it.".to_owned());
     MapError::at(&path.to_string_lossy(), "", None, message, advice)
-}
-
-/// Best effort: with a read-only home the map still applies, only without a fallback.
-fn keep(last_good: &Path, text: &str) {
-    if std::fs::read(last_good).ok().as_deref() != Some(text.as_bytes()) {
-        let _ = files::replace_private(last_good, text.as_bytes(), Durability::Unsynced);
-    }
 }
 
 fn path_key(path: &Path) -> String {

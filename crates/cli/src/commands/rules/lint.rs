@@ -1,0 +1,54 @@
+//! `handrail rules lint`
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use anyhow::Result;
+use handrail_engine::map::{self, MapError};
+use handrail_store::config::Config;
+use handrail_store::{Home, maps};
+use serde_json::json;
+
+use super::{Exit, Files, counted};
+use crate::terminal::{self, BOLD, DIM, RED, paint};
+
+pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
+    let mut files = arguments.find(home)?;
+    if arguments.paths.is_empty() && home.config().exists() {
+        files.insert(0, (home.config(), map::Source::User));
+    }
+    let (mut faults, mut ids) = (Vec::new(), HashMap::new());
+    for (path, source) in &files {
+        let file = path.to_string_lossy();
+        let is_config = path.ends_with("config.toml") && !path.parent().is_some_and(|folder| folder.ends_with("maps"));
+        match maps::read_text(path) {
+            Err(fault) => faults.push(*fault),
+            Ok(text) if is_config => faults.extend(Config::lint(&file, &text)),
+            Ok(text) => match map::read(&file, &text, *source) {
+                Err(_) => faults.extend(map::lint(&file, &text, *source)),
+                Ok(map) => faults.extend(ids.insert((path.parent(), map.id.clone()), path).map(|first| {
+                    let message = format!("{} has the id `{}` too", first.display(), map.id);
+                    MapError::at(&file, &text, None, message, "Give one of them another id.".into())
+                })),
+            },
+        }
+    }
+    if arguments.json {
+        let files: Vec<_> = files.iter().map(|(path, _)| path.to_string_lossy()).collect();
+        terminal::json(&json!({"files": files, "faults": faults}))?;
+    } else {
+        let mut out = terminal::out();
+        faults.iter().try_for_each(|fault| show(&mut out, fault))?;
+        writeln!(out, "{} in {}.", counted(faults.len(), "fault"), counted(files.len(), "file"))?;
+    }
+    Ok(Exit::yes_if(faults.is_empty()))
+}
+
+pub fn show(out: &mut impl Write, fault: &MapError) -> std::io::Result<()> {
+    let MapError { file, line, column, message, suggestion, excerpt } = fault;
+    writeln!(out, "{} {} {message}", paint(BOLD, format_args!("{file}:{line}:{column}:")), paint(RED, "error:"))?;
+    if !excerpt.is_empty() {
+        writeln!(out, "  {} {excerpt}", paint(DIM, format_args!("{line} |")))?;
+    }
+    writeln!(out, "  {suggestion}\n")
+}

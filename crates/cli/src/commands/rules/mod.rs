@@ -1,0 +1,82 @@
+//! `handrail rules`
+
+mod lint;
+mod list;
+mod new;
+mod test;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use handrail_engine::map::{self, Source};
+use handrail_gate::Rules;
+use handrail_store::{Home, maps};
+
+use super::Exit;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the effects that a rule can name
+    Effects(Report),
+    /// List every rule, with what it does now
+    List(Report),
+    /// Find faults in maps and in config.toml
+    Lint(Files),
+    /// Run the `breaks` and `holds` examples of each rule
+    Test(Files),
+    /// Start a map
+    New(new::Arguments),
+    /// Print the JSON Schema of a map file
+    Schema,
+}
+
+#[derive(clap::Args)]
+pub struct Report {
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Files {
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    /// Map files, or folders of them [default: your maps and this project's]
+    #[arg(value_name = "FILE")]
+    paths: Vec<PathBuf>,
+}
+
+impl Command {
+    pub fn run(self, home: Home) -> Result<Exit> {
+        match self {
+            Self::Effects(report) => list::effects(&report),
+            Self::List(report) => list::rules(home, &report),
+            Self::Lint(files) => lint::run(&home, &files),
+            Self::Test(files) => test::run(&home, &files),
+            Self::New(arguments) => new::run(&home, &arguments),
+            Self::Schema => Ok(std::io::stdout().write_all(map::SCHEMA.as_bytes()).map(|()| Exit::Yes)?),
+        }
+    }
+}
+
+impl Files {
+    fn find(&self, home: &Home) -> Result<Vec<(PathBuf, Source)>> {
+        let mut found = Vec::new();
+        if self.paths.is_empty() {
+            for folder in Rules::new(home.clone()).folders(None) {
+                found.extend(maps::files_in(folder.dir())?.into_iter().map(|file| (file, folder.source())));
+            }
+        }
+        for path in &self.paths {
+            let files = if path.is_dir() { maps::files_in(path)? } else { vec![path.clone()] };
+            found.extend(files.into_iter().map(|file| (file, Source::User)));
+        }
+        Ok(found)
+    }
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

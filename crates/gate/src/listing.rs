@@ -1,0 +1,76 @@
+//! Every rule that there is, with what it does now: for `handrail rules list` and the window.
+
+use handrail_engine::builtin::Takes;
+use handrail_engine::map::{Map, Response, Rule, Selectors, Source};
+use serde::Serialize;
+
+use crate::Rules;
+
+#[derive(Debug, Serialize)]
+pub struct Listing {
+    pub maps: Vec<ListedMap>,
+    /// The maps that did not load as they are saved.
+    pub faults: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ListedMap {
+    pub id: String,
+    pub name: String,
+    pub source: Source,
+    pub apps: Vec<String>,
+    /// False for an optional map that is not switched on.
+    pub on: bool,
+    /// For an optional map: what its key under `[optional]` takes.
+    pub takes: Option<Takes>,
+    pub rules: Vec<ListedRule>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ListedRule {
+    pub id: String,
+    pub text: String,
+    /// `None` for a built-in rule that was turned off.
+    pub response: Option<Response>,
+    /// What the map itself says.
+    pub default_response: Response,
+    pub owner: Option<String>,
+    pub selectors: Selectors,
+    pub when: Option<String>,
+    pub judge: bool,
+    pub learning: bool,
+}
+
+impl Rules {
+    /// The built-in and optional maps, the user's, and those of the project that `cwd` lies in.
+    pub fn list(&mut self, cwd: Option<&str>) -> handrail_store::Result<Listing> {
+        let loaded: Vec<_> = self.folders(cwd).into_iter().map(|folder| folder.loaded().clone()).collect();
+        let settings = &self.config().builtin;
+        let shipped = settings.shipped()?.into_iter().map(|shipped| ListedMap {
+            on: shipped.is_on,
+            takes: shipped.takes,
+            ..listed(&shipped.map, |rule| settings.response(rule))
+        });
+        let others = loaded.iter().flat_map(|loaded| &loaded.maps).filter(|map| map.source != Source::Builtin);
+        Ok(Listing {
+            maps: shipped.chain(others.map(|map| listed(map, |rule| Some(rule.response)))).collect(),
+            faults: loaded.iter().flat_map(|loaded| &loaded.faults).map(|fault| fault.error.to_string()).collect(),
+        })
+    }
+}
+
+fn listed(map: &Map, response: impl Fn(&Rule) -> Option<Response>) -> ListedMap {
+    let rules = map.rules.iter().map(|rule| ListedRule {
+        response: response(&rule),
+        default_response: rule.response,
+        id: rule.id,
+        text: rule.text,
+        owner: rule.owner,
+        selectors: rule.selectors,
+        when: rule.when,
+        judge: rule.judge,
+        learning: rule.learning,
+    });
+    let (id, name, apps) = (map.id.clone(), map.name.clone(), map.apps.clone());
+    ListedMap { id, name, source: map.source, apps, on: true, takes: None, rules: rules.collect() }
+}

@@ -1,0 +1,98 @@
+//! `config.toml`. A missing file means the defaults; a broken one never does.
+
+mod read;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use handrail_engine::map::{self, MapError};
+use handrail_engine::{builtin, tool};
+
+use crate::{AtPath, Home, Result, files};
+
+/// The clients that can have a table under `agents`.
+pub const AGENTS: &[&str] =
+    &["claude-code", "codex", "gemini", "copilot", "cursor", "vscode", "claude-desktop", "windsurf"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    /// How long an action waits for an answer.
+    pub ask_wait: Duration,
+    /// The same, for the agents that have a wait of their own.
+    pub agent_ask_wait: BTreeMap<String, Duration>,
+    /// The hook blocks writes when a check cannot be made.
+    pub fail_closed: bool,
+    /// Journal files older than this are removed. 0 keeps them all.
+    pub keep_days: u64,
+    /// `[builtin]` and `[optional]`.
+    pub builtin: builtin::Settings,
+    /// `[tools]`. The team's half is not in this file.
+    pub tools: tool::Settings,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            ask_wait: Duration::from_secs(120),
+            agent_ask_wait: BTreeMap::new(),
+            fail_closed: false,
+            keep_days: 90,
+            builtin: builtin::Settings::default(),
+            tools: tool::Settings::default(),
+        }
+    }
+}
+
+impl Config {
+    pub fn ask_wait_for(&self, agent: &str) -> Duration {
+        self.agent_ask_wait.get(agent).copied().unwrap_or(self.ask_wait)
+    }
+
+    /// For whoever must not act on a misread file: any fault is an error.
+    pub fn load(home: &Home) -> Result<Self> {
+        text(home)?.map_or_else(|| Ok(Self::default()), |text| Self::read(&home.config().to_string_lossy(), &text))
+    }
+
+    pub fn read(file: &str, text: &str) -> Result<Self> {
+        let (config, faults) = read::read(file, text)?;
+        faults.into_iter().next().map_or(Ok(config), |fault| Err(Box::new(fault).into()))
+    }
+
+    /// Every fault in the text of a `config.toml`.
+    pub fn lint(file: &str, text: &str) -> Vec<MapError> {
+        read::read(file, text).map_or_else(|fault| vec![*fault], |(_, faults)| faults)
+    }
+
+    /// For a check, which goes on with what it can: a bad setting is skipped, and a file that does not parse gives
+    /// way to its last good copy. The texts are warnings for the user.
+    pub fn load_for_check(home: &Home) -> Result<(Self, Vec<String>)> {
+        let (file, last_good) = (home.config(), home.state().join("last-good").join("config.toml"));
+        let file = file.to_string_lossy();
+        let read = text(home).and_then(|text| text.map(|text| Ok((read::read(&file, &text)?, text))).transpose());
+        match read {
+            Ok(None) => {
+                // Otherwise a typo in a later file would bring back what this one had switched off.
+                let _ = std::fs::remove_file(last_good);
+                Ok((Self::default(), Vec::new()))
+            }
+            Ok(Some(((config, faults), text))) => {
+                files::keep_copy(&last_good, &text);
+                Ok((config, faults.iter().map(|fault| format!("{fault} This setting is ignored.")).collect()))
+            }
+            Err(error) => {
+                let text = files::read_typed(&last_good, map::MAX_BYTES).ok();
+                match text.and_then(|text| read::read(&file, &text).ok()) {
+                    Some((config, _)) => Ok((config, vec![format!("{error} The last good copy of it is in use.")])),
+                    None => Err(error),
+                }
+            }
+        }
+    }
+}
+
+fn text(home: &Home) -> Result<Option<String>> {
+    let path = home.config();
+    files::if_present(files::read_typed(&path, map::MAX_BYTES)).at("read", &path)
+}
