@@ -82,9 +82,9 @@ impl<'a> Subject<'a> {
         // In a list of allowed places, `src` is this project's and not that of whichever repository is written to.
         let is_allow_list = || patterns.iter().all(|pattern| pattern.starts_with('!'));
         let repository = self.facts.repository(&touch.path).filter(|_| !is_allow_list());
-        let real_project = self.facts.spellings(&self.place.project).nth(1);
+        let real_project = self.facts.real_places.get(&self.place.project).map(String::as_str);
         let roots = [Some(self.place.project.as_str()), real_project, repository];
-        self.facts.spellings(&touch.path).any(|path| {
+        self.facts.reached_by(touch).into_iter().any(|path| {
             listed_by(patterns.iter(), path, budget, |pattern, excludes| {
                 let takes_contents = touch.recursive && touch.usage != Use::Read && !excludes;
                 self.path_fits(pattern, path, roots, takes_contents)
@@ -101,7 +101,8 @@ impl<'a> Subject<'a> {
         };
         let mut roots = roots.into_iter().flatten().map(fold);
         if let Some(in_home) = pattern.strip_prefix("~/").or((pattern == "~").then_some("")) {
-            self.facts.spellings(&self.place.home).any(|home| fits_below(in_home, &fold(home)))
+            let mut homes = std::iter::once(&self.place.home).chain(self.facts.real_places.get(&self.place.home));
+            homes.any(|home| fits_below(in_home, &fold(home)))
         } else if paths::is_absolute(pattern) {
             glob::covers_path(pattern, path) || (takes_contents && glob::leads_into(pattern, path))
         } else if let Some(in_project) = pattern.strip_prefix("./").or((pattern == ".").then_some("")) {

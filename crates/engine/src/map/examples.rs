@@ -71,6 +71,7 @@ pub fn place(cwd: Option<&str>) -> Place {
         home: "/home/user".to_owned(),
         project: project.to_owned(),
         handrail_home: "/home/user/.handrail".to_owned(),
+        ..Place::default()
     }
 }
 

@@ -22,28 +22,31 @@ const READING_PRAGMAS: &str = "table_info table_xinfo table_list index_list inde
 const SETTING_PRAGMAS: &str = "journal_mode user_version schema_version foreign_keys page_count page_size encoding \
     freelist_count cache_size synchronous auto_vacuum application_id busy_timeout";
 
-const FUNCTIONS: &str = "abs acos age any any_value all approx_count_distinct array ascii asin atan atan2 avg bit_and \
-    bit_length bit_or bool_and bool_or btrim cardinality cbrt ceil ceiling char char_length character_length charindex \
-    chr clock_timestamp coalesce col_description concat concat_ws convert convert_tz corr cos count count_big count_if \
-    countif cume_dist curdate current_catalog current_database current_date current_role current_schema \
-    current_schemas current_setting current_time current_timestamp current_user curtime database date date_add \
-    date_bin date_diff date_format date_part date_sub date_trunc dateadd datediff datename datepart datetime day \
-    dayname dayofmonth dayofweek dayofyear db_name decode degrees dense_rank div encode every exp field find_in_set \
-    first first_value floor format format_date format_type from_unixtime generate_series generate_subscripts getdate \
-    getutcdate glob greatest group_concat grouping hex hour if iff ifnull iif initcap instr isnull json julianday lag \
-    last last_day last_value lcase lead least left len length listagg ln localtime localtimestamp locate log log10 \
-    log2 lower lpad ltrim make_date make_interval make_timestamp max max_by md5 median min min_by minute mod mode month \
-    monthname now nth_value ntile nullif nvl obj_description object_id object_name octet_length percent_rank \
+const FUNCTIONS: &str = "abs acos age all any any_value approx_count_distinct argmax argmin array ascii asin atan \
+    atan2 avg avgif bit_and bit_length bit_or bool_and bool_or btrim cardinality cbrt ceil ceiling char char_length \
+    character_length charindex chr clock_timestamp coalesce col_description concat concat_ws convert convert_tz corr \
+    cos count count_big count_if countif cume_dist curdate current_catalog current_database current_date current_role \
+    current_schema current_schemas current_setting current_time current_timestamp current_user curtime database date \
+    date_add date_bin date_diff date_format date_from_parts date_part date_sub date_trunc dateadd datediff datename \
+    datepart datetime day dayname dayofmonth dayofweek dayofyear db_name decode degrees dense_rank div encode every \
+    exp extract field find_in_set first first_value floor format format_date format_type formatdatetime \
+    formatreadablesize from_unixtime generate_series generate_subscripts getdate getutcdate glob greatest \
+    group_concat grouping hex hour if iff ifnull iif initcap instr isnull json julianday lag last last_day last_value \
+    lcase lead least left len length listagg ln localtime localtimestamp locate log log10 log2 lower lpad ltrim \
+    make_date make_interval make_timestamp max max_by md5 median min min_by minute mod mode month monthname now \
+    nth_value ntile nullif nvl obj_description object_id object_name octet_length parse_date percent_rank \
     percentile_cont percentile_disc pg_backend_pid pg_blocking_pids pg_column_size pg_database_size pg_indexes_size \
     pg_is_in_recovery pg_postmaster_start_time pg_relation_size pg_size_pretty pg_table_is_visible pg_table_size \
-    pg_total_relation_size pg_typeof pi plainto_tsquery pow power printf quarter quote quote_ident quote_literal \
-    radians rand random rank repeat replace reverse right round row row_number row_to_json rpad rtrim safe_divide \
-    schema second session_user sha1 sha2 sha256 sign similarity sin some split split_part sqlite_version sqrt \
-    starts_with stddev stddev_pop stddev_samp str_to_date strftime string_agg string_to_array strpos substr substring \
-    substring_index sum sysdate tan time timediff timestamp timestamp_diff timestamp_sub timestamp_trunc timestampdiff \
-    timezone to_char to_date to_json to_jsonb to_number to_regclass to_timestamp to_tsquery to_tsvector total translate \
-    trim trunc truncate ts_rank typeof ucase unix_timestamp unixepoch unnest upper user utc_timestamp var_pop var_samp \
-    variance version websearch_to_tsquery week weekday width_bucket year";
+    pg_total_relation_size pg_typeof pi plainto_tsquery pow power printf quantile quarter quote quote_ident \
+    quote_literal radians rand random rank repeat replace reverse right round row row_number row_to_json rpad rtrim \
+    safe_cast safe_divide schema second session_user sha1 sha2 sha256 sign similarity sin some split split_part \
+    sqlite_version sqrt starts_with stddev stddev_pop stddev_samp str_to_date strftime string_agg string_to_array \
+    strpos substr substring substring_index sum sumif sysdate tan time timediff timestamp timestamp_diff \
+    timestamp_sub timestamp_trunc timestampdiff timezone to_char to_date to_json to_jsonb to_number to_regclass \
+    to_timestamp to_tsquery to_tsvector to_varchar todate todatetime today tostartofday tostartofhour tostartofmonth \
+    tostring total translate trim trunc truncate try_cast ts_rank typeof ucase uniq uniqexact unix_timestamp \
+    unixepoch unnest upper user utc_timestamp var_pop var_samp variance version websearch_to_tsquery week weekday \
+    width_bucket year";
 
 const FUNCTION_FAMILIES: [&str; 9] =
     ["array_", "json_", "jsonb_", "regexp_", "pg_get_", "pragma_table_", "pragma_index_", "has_table_", "has_schema_"];

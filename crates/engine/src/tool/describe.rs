@@ -43,17 +43,19 @@ pub fn effect(call: &Call, signs: &Signs, read_only: bool) -> String {
 
 fn sentence(call: &Call, signs: &Signs, read_only: bool) -> String {
     let action = signs.action.iter().flat_map(Words::iter);
-    let words: Vec<_> = action.chain(call.name.iter().filter(|word| !call.app.has(word))).collect();
-    let is_writing =
-        |word: &&str| is_in(words::WRITES, word) || is_in(words::MAY_WRITE, word) || is_in(words::RUNS, word);
-    let verb = (words.iter().copied().find(|word| !read_only && is_writing(word)))
-        .or_else(|| words.iter().copied().find(|word| read_only && name::is_verb(word)))
-        .or_else(|| words.first().copied().filter(|word| !read_only && is_in(words::ACTING_NOUNS, word)));
+    let own = call
+        .name
+        .iter()
+        .enumerate()
+        .filter(|(index, word)| *index > 0 || !call.app.has(word) || call.name.0.len() == 1);
+    let words: Vec<_> = action.chain(own.map(|(_, word)| word)).map(str::to_owned).collect();
+    let verb = name::verb(&words, read_only);
     let object = object(call);
     let is_path = object.as_ref().is_some_and(|(rank, _)| *rank == 0);
-    let is_implied = |word: &str| is_path && is_in("file files text multiple url", word);
+    let is_implied =
+        |word: &str| word == "write" || (is_path && is_in("file files text multiple url fetch request", word));
     let mut line = vec![verb.map_or_else(|| if read_only { "reads" } else { "calls" }.to_owned(), third_person)];
-    line.extend(words.iter().filter(|word| Some(**word) != verb && !is_implied(word)).map(|word| (*word).to_owned()));
+    line.extend(words.iter().filter(|word| Some(word.as_str()) != verb && !is_implied(word)).cloned());
     line.extend(object.map(|(_, object)| object));
     let target = call.arguments.iter().find(|argument| is_path && argument.key.is("destination dest newpath"));
     line.extend(target.and_then(|target| target.texts().next()).map(|target| format!("to {}", text::clip(target, 80))));
@@ -62,7 +64,7 @@ fn sentence(call: &Call, signs: &Signs, read_only: bool) -> String {
 
 fn object(call: &Call) -> Option<(usize, String)> {
     let ranked = call.arguments.iter().take(64).filter_map(|argument| {
-        let is_id = argument.key.ends_with("id ids key number");
+        let is_id = argument.key.ends_with("id ids key number") && !argument.key.starts_with("cloud project org api");
         let rank = OBJECTS.iter().position(|keys| argument.key.is(keys)).or(is_id.then_some(OBJECTS.len()))?;
         let shown = match (argument.value, argument.texts().next()) {
             (Value::Number(number), _) => number.to_string(),

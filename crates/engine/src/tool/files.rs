@@ -41,7 +41,8 @@ pub fn find(call: &Call, argument: &Argument, place: &Place, signs: &mut Signs) 
     let key = &argument.key;
     let verb = signs.action.clone().unwrap_or_else(|| call.name.clone());
     let is_output = (key.starts_with(OUTPUTS) && key.ends_with(PATH_KEYS) && !key.starts_with("target new to"))
-        || key.is("saveas saveto outfile")
+        || key.is("saveas saveto outfile writeto")
+        || (key.is("output out") && argument.texts().any(|text| text.contains(['/', '.']) && !text.contains(' ')))
         || (call.name.has("screenshot snapshot download export pdf")
             && !call.name.has("read get")
             && key.is("path filename filepath"));

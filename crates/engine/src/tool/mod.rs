@@ -112,6 +112,7 @@ impl<'a> Call<'a> {
             && match self.says {
                 Says::Read | Says::ProbablyRead => true,
                 Says::Unknown | Says::Runs => (signs.read || read_only_hint == Some(true)) && !carries_code(),
+                Says::ProbablyWrite => read_only_hint == Some(true) && !carries_code(),
                 Says::Write => false,
             }
     }
@@ -120,10 +121,10 @@ impl<'a> Call<'a> {
         let verb = signs.action.as_ref().unwrap_or(&self.name);
         let drops = |what| verb.has("drop truncate") && self.name.ends_with(what);
         let found = [
-            ("db.drop-database", signs.sql.drops_database || drops("database db keyspace")),
-            ("db.destroy-table", signs.sql.destroys_table || drops("table tables collection schema")),
+            (Effect::DropDatabase, signs.sql.drops_database || drops("database db keyspace")),
+            (Effect::DestroyTable, signs.sql.destroys_table || drops("table tables collection schema")),
         ];
-        effects::ALL.iter().copied().filter(|effect| found.contains(&(effect.name(), true))).collect()
+        found.into_iter().filter_map(|(effect, is_found)| is_found.then_some(effect)).collect()
     }
 
     fn has_argument(&self, keys: &str) -> bool {

@@ -11,6 +11,8 @@ pub enum Says {
     Unknown,
     /// It does whatever its arguments say.
     Runs,
+    /// A word that is not known is spelled like a verb.
+    ProbablyWrite,
     Write,
 }
 
@@ -18,6 +20,7 @@ pub enum Says {
 enum Role {
     Writes,
     MayWrite,
+    LikeAVerb,
     ActingNoun,
     Runs,
     Reads,
@@ -44,10 +47,10 @@ fn role_by_form(word: &str) -> Role {
     let writes = |stem: &str| is_in(words::WRITES, stem) || is_in(words::MAY_WRITE, stem);
     let after = |prefixes: &'static str| prefixes.split(' ').filter_map(|prefix| word.strip_prefix(prefix));
     let has_verb_ending = word.len() > 5 && ["ize", "ise", "ify", "ate"].iter().any(|ending| word.ends_with(ending));
-    if after("re un de auto bulk batch").any(|stem| writes(stem) || is_in(words::ACTING_NOUNS, stem))
-        || (has_verb_ending && !is_in(words::NOUNS_LIKE_VERBS, word))
-    {
+    if after("re un de auto bulk batch").any(|stem| writes(stem) || is_in(words::ACTING_NOUNS, stem)) {
         Role::MayWrite
+    } else if has_verb_ending && !is_in(words::NOUNS_LIKE_VERBS, word) {
+        Role::LikeAVerb
     } else if after("get list read search").any(|object| is_in("all dir file files item items user users", object)) {
         Role::Reads
     } else {
@@ -55,7 +58,22 @@ fn role_by_form(word: &str) -> Role {
     }
 }
 
-pub fn is_verb(word: &str) -> bool {
+/// The word that says best what the tool does.
+pub fn verb(words: &[String], read_only: bool) -> Option<&str> {
+    let roles = roles(words);
+    let wanted: &[Role] = if read_only {
+        &[Role::Reads, Role::MayRead]
+    } else {
+        &[Role::Writes, Role::MayWrite, Role::Runs, Role::ActingNoun]
+    };
+    let mut found = wanted.iter().filter_map(|wanted| words.get(roles.iter().position(|role| role == wanted)?));
+    found
+        .find(|word| is_verb(word) || !read_only)
+        .map(String::as_str)
+        .filter(|word| !is_in("has is whoami whois", word))
+}
+
+fn is_verb(word: &str) -> bool {
     !matches!(role(word), Role::ActingNoun | Role::Preposition | Role::Other)
 }
 
@@ -110,6 +128,8 @@ fn after_words(before: &[Role], verb: &str) -> Option<Says> {
         None
     } else if before.contains(&Role::MayWrite) {
         Some(Says::Write)
+    } else if before.contains(&Role::LikeAVerb) {
+        Some(Says::ProbablyWrite)
     } else if before.contains(&Role::Preposition) {
         // `email_to_list`
         Some(Says::Unknown)
@@ -127,6 +147,7 @@ fn verb_or_noun(before: &[Role], word: &str, after: &[Role], names_results: bool
         _ if before.contains(&Role::ActingNoun) && is_in("query scan check preview", word) => Says::Unknown,
         // `list_push` and `search_index_update`, but not `list_files_for_upload`.
         [.., Role::MayWrite] if !after.contains(&Role::Preposition) => Says::Write,
+        [Role::LikeAVerb] => Says::ProbablyWrite,
         [Role::Runs] => Says::Runs,
         _ if before.is_empty() => Says::Read,
         // `frob_query_plan`: the first word may be a verb that is not known.
@@ -144,6 +165,8 @@ fn without_reading_verb(words: &[String], roles: &[Role]) -> Says {
     let is_surely_a_noun = words.last().is_some_and(|last| is_in("detail details history info logs stats", last));
     if roles.contains(&Role::MayWrite) {
         Says::Write
+    } else if roles.contains(&Role::LikeAVerb) {
+        Says::ProbablyWrite
     } else if roles.contains(&Role::Runs) {
         Says::Runs
     } else if roles.contains(&Role::ActingNoun) && !is_surely_a_noun {

@@ -109,11 +109,12 @@ fn a_call_has_a_risk_an_effect_and_the_reason_that_gave_it_away() {
         (r#"files read_multiple_files {"paths": ["a", "b"]}"#, Risk::Low, "reads a and 1 more", None),
         (r#"jira jira_modify_issue {"issue_key": "A-1"}"#, Risk::Medium, "modifies issue A-1", None),
         (r#"shop create_refund {"id": 7}"#, Risk::High, "creates refund 7", None),
+        (r#"github merge_pull_request {"pullNumber": 3}"#, Risk::Medium, "merges pull request 3", None),
         ("x frobnicate {}", Risk::Medium, "calls frobnicate", None),
         (
             r#"web fetch {"url": "https://a.test", "method": "delete"}"#,
             Risk::High,
-            "deletes fetch https://a.test",
+            "deletes https://a.test",
             Some("`method` is DELETE"),
         ),
         (

@@ -44,30 +44,32 @@ pub const ACTING_NOUNS: &str = "alert backup bill book branch cache chat comment
 pub const RUNS: &str = "call do eval evaluate exec execute invoke manage perform request run";
 
 /// Verbs that only ever read.
-pub const READS: &str = "browse calculate cat compare compute describe discover enumerate estimate exists explain \
-    explore fetch find geocode get glob grep hget hgetall inspect llen locate lookup lrange ls mget peek read \
-    recall recommend research retrieve scrape sequentialthinking show smembers suggest summarize think whoami whois xrange zrange";
+pub const READS: &str = "browse calculate cat compare describe discover echo enumerate exists explain explore fetch \
+    find geocode get glob grep has hget hgetall inspect is llen locate lrange ls mget peek read recommend rerank \
+    retrieve sequentialthinking show smembers suggest summarize think whoami whois xrange zrange";
 
 /// Reading verbs that are also nouns, and so may be the object of a verb that is not known.
-pub const MAY_READ: &str =
-    "aggregate analyse analyze check count diff extract list ping preview query scan search validate view";
+pub const MAY_READ: &str = "aggregate analyse analyze check count diff estimate extract list lookup ping preview \
+    query recall research scan scrape search validate view";
 
 /// Nouns that name what a reading tool returns.
 pub const RESULTS: &str = "balance balances blame capabilities changelog content contents dbsize definition \
     definitions detail details diagnostics directions docs documentation elevation forecast health healthcheck help \
-    hierarchy history indexes info information logs me messages metadata metrics outline overview price prices quote \
-    references replies results schema schemas screenshot size stat statistics stats status structure summary symbols \
-    top tree unread unreads usage version weather";
+    hierarchy history indexes info information insight insights logs me messages metadata metrics outliers outline \
+    overview price prices ps quote references replies results retrieval schema schemas screenshot size stat \
+    statistics stats status structure summary symbols top tree unread unreads usage version weather";
 
 /// Words whose meaning their neighbour settles. These pairs read.
-pub const READING_PAIRS: &str = "ask+question browser+snapshot console+messages convert+currency convert+time \
-    convert+timezone convert+units current+time distance+matrix generate+types generate+typescript git+log \
-    network+requests open+nodes perplexity+ask perplexity+reason pod+log pods+log resolve+address resolve+dns \
-    resolve+domain resolve+ens resolve+library post+search sequential+thinking take+screenshot";
+pub const READING_PAIRS: &str = "ask+question browser+snapshot compute+route compute+routes console+messages \
+    convert+currency convert+time convert+timezone convert+units current+time distance+matrix generate+types \
+    generate+typescript git+diff git+log git+status network+requests next+task open+nodes perplexity+ask \
+    perplexity+reason pod+log pods+log post+search resolve+address resolve+dns resolve+domain resolve+ens \
+    resolve+library sequential+thinking take+screenshot";
 
-pub const WRITING_PAIRS: &str = "browser+check check+box check+checkbox check+in check+item check+off check+out \
-    extract+archive extract+function extract+method extract+tar extract+variable extract+zip git+fetch get+lock \
-    validate+invoice validate+order validate+payment validate+picking analyze+table";
+pub const WRITING_PAIRS: &str = "analyze+table browser+check check+box check+checkbox check+in check+item check+off \
+    check+out check+todo extract+archive extract+function extract+method extract+tar extract+variable extract+zip \
+    get+lock git+fetch recall+email recall+message validate+invoice validate+order validate+payment \
+    validate+picking";
 
 pub const NOUN_PAIRS: &str = "ad+set app+store change+log change+request change+set daemon+set data+set data+store \
     merge+request new+relic open+api place+details pull+request pull+requests record+set replica+set result+set \

@@ -44,10 +44,13 @@ impl<'b> Machine<'b> {
                 Err(Gap::Missing) => Ok(Value::Bool(false)),
                 found => found.map(|_| Value::Bool(true)),
             },
-            Node::OrElse(pair) => match self.run(&pair[0]) {
-                Err(Gap::Missing) | Ok(Value::Null) => self.run(&pair[1]),
-                found => found,
-            },
+            Node::OrElse(pair) => {
+                let [first, otherwise] = &**pair;
+                match self.run(first) {
+                    Err(Gap::Missing) | Ok(Value::Null) => self.run(otherwise),
+                    found => found,
+                }
+            }
             Node::List(items) => {
                 self.budget.spend(8 * items.len() + 8)?;
                 Ok(Value::List(items.iter().map(|item| self.run(item)).collect::<Result<_>>()?))
@@ -64,7 +67,8 @@ impl<'b> Machine<'b> {
             Node::And(pair) => settle(false, pair.iter().map(|side| self.test(side)), budget),
             Node::Or(pair) => settle(true, pair.iter().map(|side| self.test(side)), budget),
             Node::Choose(parts) => {
-                let chosen = if self.test(&parts[0])? { &parts[1] } else { &parts[2] };
+                let [test, yes, no] = &**parts;
+                let chosen = if self.test(test)? { yes } else { no };
                 self.run(chosen)
             }
             Node::Call(function, inputs) => {
