@@ -8,6 +8,6 @@ mod check;
 mod guard;
 mod hook;
 mod journal;
-mod setup;
 mod rules;
+mod setup;
 mod support;

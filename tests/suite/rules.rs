@@ -129,7 +129,7 @@ fn a_calls_risk_and_effect_are_journaled_with_the_maps_that_it_is_unmapped_in() 
     sandbox.handrail(&["rules", "new", "--from", "refunds"]).run().succeeded();
     let payload = sandbox.payload("mcp__shop__delete_coupon", json!({"name": "SPRING"}));
     sandbox.handrail(&["hook", "claude-code"]).run_with(payload).succeeded();
-    let decision = &sandbox.log()[0]["decision"];
+    let decision = &sandbox.log()[0];
     let expected = (&json!("high"), &json!("deletes coupon SPRING"), &json!(["refunds"]));
     assert_eq!((&decision["risk"], &decision["effect"], &decision["unmapped"]), expected);
 }

@@ -6,10 +6,10 @@ mod guard;
 pub mod hook;
 mod init;
 mod log;
+mod rules;
 mod status;
 mod test;
 mod undo;
-mod rules;
 
 use std::process::ExitCode;
 

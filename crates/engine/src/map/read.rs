@@ -21,7 +21,9 @@ pub fn read(file: &str, text: &str, source: Source) -> Result<Map> {
 
 /// Every fault that keeps the text from loading as a map, in the order of the file.
 pub fn lint(file: &str, text: &str, source: Source) -> Vec<MapError> {
-    read_all(file, text, source).map_or_else(|fault| vec![*fault], |(_, faults)| faults)
+    let mut faults = read_all(file, text, source).map_or_else(|fault| vec![*fault], |(_, faults)| faults);
+    faults.sort_by_key(|fault| (fault.line, fault.column));
+    faults
 }
 
 /// What is known part-way through a map.
@@ -76,7 +78,7 @@ fn read_all(file: &str, text: &str, source: Source) -> Result<(Map, Vec<MapError
         mappings,
         rules: read_rules(&root, source, &mut reader)?,
     };
-    reader.faults.sort_by_key(|fault| (fault.line, fault.column));
+
     Ok((map, reader.faults))
 }
 
