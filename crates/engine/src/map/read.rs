@@ -66,7 +66,9 @@ fn read_all(file: &str, text: &str, source: Source) -> Result<(Map, Vec<MapError
     let budget = Budget::new(1_000_000 + 16 * text.len());
     let mut reader = Reader { faults: root.unknown_keys(KEYS).collect(), budget, fields: Vec::new() };
     let id = reader.note(read_id(&root, file, source));
-    let name = root.text("name").and_then(|name| root.short("name", name.unwrap_or_else(|| id.clone())));
+    let name = root
+        .text("name")
+        .and_then(|name| root.short("name", name.filter(|name| !name.is_empty()).unwrap_or_else(|| id.clone())));
     let (fields, mappings) = fields::read(&root, &mut reader);
     let map = Map {
         id,

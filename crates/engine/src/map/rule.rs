@@ -3,6 +3,7 @@
 use super::read::{Reader, patterns};
 use super::table::Result;
 use super::{Access, Quote, Response, Rule, Selectors, Table, examples, path};
+use crate::budget::Budget;
 use crate::{Kind, effects, glob, suggest, when};
 
 pub const KEYS: &[&str] = &[
@@ -30,7 +31,7 @@ pub fn read(table: &Table, reader: &mut Reader) -> Rule {
             programs: reader.note(selector(table, "programs")),
             paths: reader.note(selector(table, "paths").map(with_forward_slashes)),
             hosts: reader.note(read_hosts(table)),
-            effects: reader.note(read_effects(table)),
+            effects: reader.note(read_effects(table, &reader.budget)),
             access: reader.note(table.keyword("access", &ACCESSES)).unwrap_or_default(),
         },
         each: reader.note(table.text("each")),
@@ -118,10 +119,18 @@ fn read_hosts(table: &Table) -> Result<Vec<String>> {
     table.check_hosts("hosts", &hosts).map(|()| hosts)
 }
 
-fn read_effects(table: &Table) -> Result<Vec<String>> {
+fn read_effects(table: &Table, budget: &Budget) -> Result<Vec<String>> {
     let patterns: Vec<_> = selector(table, "effects")?.iter().map(|name| name.to_ascii_lowercase()).collect();
     let names = || effects::ALL.iter().map(|effect| effect.name());
-    let is_known = |pattern: &&String| names().any(|name| glob::matches(pattern.trim_start_matches('!'), name));
+    let is_known = |pattern: &&String| {
+        let pattern = pattern.trim_start_matches('!');
+        if !pattern.contains(['*', '?', '[', '{']) {
+            return names().any(|name| name == pattern);
+        }
+        // Past the budget a pattern goes unchecked, and at worst matches nothing.
+        let cost = effects::ALL.len() * glob::alternatives(pattern) * (8 + pattern.len());
+        budget.spend(cost).is_err() || names().any(|name| glob::matches(pattern, name))
+    };
     if let Some(unknown) = patterns.iter().find(|pattern| !is_known(pattern)) {
         let advice = suggest::closest(unknown, names()).map_or_else(
             || "`handrail rules effects` lists them.".to_owned(),

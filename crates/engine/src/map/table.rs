@@ -23,6 +23,12 @@ pub fn document<'a>(file: &str, source: &'a str) -> Result<Document<&'a str>> {
 fn syntax_advice(error: &MapError) -> &'static str {
     if error.excerpt.contains(['“', '”', '‘', '’']) {
         "Replace the curly quotes with straight ones."
+    } else if error.excerpt.starts_with("```") {
+        "Remove the lines of backticks around the text."
+    } else if error.excerpt.contains('\u{a0}') {
+        "Replace the no-break spaces in this line with plain ones."
+    } else if error.message.contains("carriage return") || error.excerpt.contains("<U+000D>") {
+        "Save the file with LF or CRLF line ends."
     } else if error.message.contains("duplicate") {
         "Keep one of the two. Each rule starts with a [[rule]] line of its own."
     } else if error.message.contains("escape") {
@@ -101,7 +107,9 @@ impl<'a> Table<'a> {
 
     /// For the ids and names that every message about a rule repeats.
     pub(super) fn short(&self, key: &str, name: String) -> Result<String> {
-        if text::one_line(&name, 200) == name {
+        // Emoji are joined with an invisible character, and are fine in a name that is only shown.
+        let plain = if key == "name" { name.replace('\u{200d}', "") } else { name.clone() };
+        if text::one_line(&plain, 200) == plain {
             return Ok(name.trim().to_owned());
         }
         let message = format!("`{key}` is too long, or holds invisible characters");
@@ -128,7 +136,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn whole_number(&self, key: &str) -> Result<Option<u64>> {
-        self.typed(key, "a whole number, 0 or more", "1", |item| u64::try_from(item.as_integer()?).ok())
+        self.typed(key, "a whole number, 0 or more, with no quotes", "1", |item| u64::try_from(item.as_integer()?).ok())
     }
 
     /// A list of texts. One text alone counts as a list of one.

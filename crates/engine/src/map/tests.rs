@@ -13,6 +13,20 @@ fn a_bom_crlf_and_letter_case_change_nothing() {
 }
 
 #[test]
+fn text_pasted_from_elsewhere_is_told_what_is_wrong_with_it() {
+    for (text, advice) in [
+        ("```toml\nid = 'a'", "backticks"),
+        ("id\u{a0}= 'a'", "no-break"),
+        ("id = 'a'\rname = 'b'", "line ends"),
+        ("id = “a”", "curly"),
+    ] {
+        let fault = read("a.toml", text, Source::User).unwrap_err();
+        assert!(fault.suggestion.contains(advice), "{fault}");
+    }
+    assert!(read("a.toml", "name = '👩\u{200d}💻'", Source::User).is_ok());
+}
+
+#[test]
 fn a_map_survives_the_cache_and_json() {
     let map = load(crate::starters::ALL[0].text, Source::User);
     assert_eq!(postcard::from_bytes::<Map>(&postcard::to_stdvec(&map).unwrap()).unwrap(), map);

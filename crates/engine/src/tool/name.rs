@@ -150,8 +150,8 @@ fn verb_or_noun(before: &[Role], word: &str, after: &[Role], names_results: bool
         [Role::LikeAVerb] => Says::ProbablyWrite,
         [Role::Runs] => Says::Runs,
         _ if before.is_empty() => Says::Read,
-        // `frob_query_plan`: the first word may be a verb that is not known.
-        [_, ..] if !is_in("list search", word) && !names_results => Says::Unknown,
+        // `frob_scan_job`: the first word may be a verb that is not known.
+        [_, ..] if !is_in("count diff list query search validate", word) && !names_results => Says::Unknown,
         _ => Says::ProbablyRead,
     }
 }
@@ -161,7 +161,8 @@ fn is_reading(role: &Role) -> bool {
 }
 
 fn without_reading_verb(words: &[String], roles: &[Role]) -> Says {
-    let names_result = words.last().is_some_and(|last| is_in(words::RESULTS, last));
+    let names_result = words.last().is_some_and(|last| is_in(words::RESULTS, last))
+        || words.first().is_some_and(|first| is_in(words::ADJECTIVES, first));
     let is_surely_a_noun = words.last().is_some_and(|last| is_in("detail details history info logs stats", last));
     if roles.contains(&Role::MayWrite) {
         Says::Write

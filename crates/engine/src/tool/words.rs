@@ -49,26 +49,27 @@ pub const READS: &str = "browse calculate cat compare describe discover echo enu
     retrieve sequentialthinking show smembers suggest summarize think whoami whois xrange zrange";
 
 /// Reading verbs that are also nouns, and so may be the object of a verb that is not known.
-pub const MAY_READ: &str = "aggregate analyse analyze check count diff estimate extract list lookup ping preview \
-    query recall research scan scrape search validate view";
+pub const MAY_READ: &str = "aggregate analyse analyze check count diff estimate extract list lookup preview query \
+    recall research scan scrape search validate view";
 
 /// Nouns that name what a reading tool returns.
 pub const RESULTS: &str = "balance balances blame capabilities changelog content contents dbsize definition \
-    definitions detail details diagnostics directions docs documentation elevation forecast health healthcheck help \
-    hierarchy history indexes info information insight insights logs me messages metadata metrics outliers outline \
-    overview price prices ps quote references replies results retrieval schema schemas screenshot size stat \
-    statistics stats status structure summary symbols top tree unread unreads usage version weather";
+    definitions detail details diagnostic diagnostics directions docs documentation elevation forecast health \
+    healthcheck help hierarchy history indexes info information insight insights logs me messages metadata metrics \
+    outliers outline overview ping price prices profile ps quote references replies results retrieval schema schemas \
+    screenshot size stat statistics stats status structure summary symbols top tree unread unreads usage version \
+    weather";
 
 /// Words whose meaning their neighbour settles. These pairs read.
 pub const READING_PAIRS: &str = "ask+question browser+snapshot compute+route compute+routes console+messages \
     convert+currency convert+time convert+timezone convert+units current+time distance+matrix generate+types \
-    generate+typescript git+diff git+log git+status network+requests next+task open+nodes perplexity+ask \
-    perplexity+reason pod+log pods+log post+search resolve+address resolve+dns resolve+domain resolve+ens \
-    resolve+library sequential+thinking take+screenshot";
+    generate+typescript git+diff git+log git+status head+object log+query network+requests next+task open+nodes \
+    perplexity+ask perplexity+reason ping+host ping+server pod+log pods+log post+search resolve+address resolve+dns \
+    resolve+domain resolve+ens resolve+library sequential+thinking take+screenshot";
 
 pub const WRITING_PAIRS: &str = "analyze+table browser+check check+box check+checkbox check+in check+item check+off \
     check+out check+todo extract+archive extract+function extract+method extract+tar extract+variable extract+zip \
-    get+lock git+fetch recall+email recall+message validate+invoice validate+order validate+payment \
+    get+lock git+fetch list+item recall+email recall+message validate+invoice validate+order validate+payment \
     validate+picking";
 
 pub const NOUN_PAIRS: &str = "ad+set app+store change+log change+request change+set daemon+set data+set data+store \
@@ -78,7 +79,10 @@ pub const NOUN_PAIRS: &str = "ad+set app+store change+log change+request change+
 pub const NOUNS_LIKE_VERBS: &str = "affiliate candidate certificate climate coordinate corporate dbsize enterprise \
     estate exercise netlify private shopify spotify template weaviate";
 
-pub const JOINS: &str = "and or then n";
+/// A name that starts with one of these describes what is returned: `recent_orders`.
+pub const ADJECTIVES: &str = "available current latest my popular recent related similar trending upcoming";
+
+pub const JOINS: &str = "and or then";
 pub const PREPOSITIONS: &str = "as at by for from in into of on onto to with";
 
 pub const DESTROYS: &str = "clear del delete destroy discard drop erase expunge flush flushall flushdb kill nuke \
