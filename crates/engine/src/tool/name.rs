@@ -164,7 +164,9 @@ fn without_reading_verb(words: &[String], roles: &[Role]) -> Says {
     let names_result = words.last().is_some_and(|last| is_in(words::RESULTS, last))
         || words.first().is_some_and(|first| is_in(words::ADJECTIVES, first));
     let is_surely_a_noun = words.last().is_some_and(|last| is_in("detail details history info logs stats", last));
-    if roles.contains(&Role::MayWrite) {
+    // Whatever comes before a particle is a verb: `top_up_balance`.
+    let has_particle = words.iter().skip(1).any(|word| is_in("up down off out back", word));
+    if roles.contains(&Role::MayWrite) || has_particle {
         Says::Write
     } else if roles.contains(&Role::LikeAVerb) {
         Says::ProbablyWrite

@@ -44,9 +44,10 @@ pub const ACTING_NOUNS: &str = "alert backup bill book branch cache chat comment
 pub const RUNS: &str = "call do eval evaluate exec execute invoke manage perform request run";
 
 /// Verbs that only ever read.
-pub const READS: &str = "browse calculate cat compare describe discover echo enumerate exists explain explore fetch \
-    find geocode get glob grep has hget hgetall inspect is llen locate lrange ls mget peek read recommend rerank \
-    retrieve sequentialthinking show smembers suggest summarize think whoami whois xrange zrange";
+pub const READS: &str = "browse calculate cat compare decompile describe disassemble discover echo enumerate exists \
+    explain explore fetch find geocode geolocate get glob grep has hget hgetall inspect is llen locate lrange ls mget \
+    peek read recommend rerank retrieve sequentialthinking show smembers suggest summarize think whoami whois xrange \
+    zrange";
 
 /// Reading verbs that are also nouns, and so may be the object of a verb that is not known.
 pub const MAY_READ: &str = "aggregate analyse analyze check count diff estimate extract list lookup preview query \
@@ -58,14 +59,14 @@ pub const RESULTS: &str = "balance balances blame capabilities changelog content
     healthcheck help hierarchy history indexes info information insight insights logs me messages metadata metrics \
     outliers outline overview ping price prices profile ps quote references replies results retrieval schema schemas \
     screenshot size stat statistics stats status structure summary symbols top tree unread unreads usage version \
-    weather";
+    versions weather";
 
 /// Words whose meaning their neighbour settles. These pairs read.
 pub const READING_PAIRS: &str = "ask+question browser+snapshot compute+route compute+routes console+messages \
-    convert+currency convert+time convert+timezone convert+units current+time distance+matrix generate+types \
-    generate+typescript git+diff git+log git+status head+object log+query network+requests next+task open+nodes \
-    perplexity+ask perplexity+reason ping+host ping+server pod+log pods+log post+search resolve+address resolve+dns \
-    resolve+domain resolve+ens resolve+library sequential+thinking take+screenshot";
+    convert+currency convert+time convert+timezone convert+units current+time distance+matrix exchange+rate \
+    generate+types generate+typescript git+diff git+log git+status head+object log+query network+requests next+task \
+    open+nodes perplexity+ask perplexity+reason ping+host ping+server pod+log pods+log post+search resolve+address \
+    resolve+dns resolve+domain resolve+ens resolve+library sequential+thinking take+screenshot who+am";
 
 pub const WRITING_PAIRS: &str = "analyze+table browser+check check+box check+checkbox check+in check+item check+off \
     check+out check+todo extract+archive extract+function extract+method extract+tar extract+variable extract+zip \
@@ -73,14 +74,14 @@ pub const WRITING_PAIRS: &str = "analyze+table browser+check check+box check+che
     validate+picking";
 
 pub const NOUN_PAIRS: &str = "ad+set app+store change+log change+request change+set daemon+set data+set data+store \
-    merge+request new+relic open+api place+details pull+request pull+requests record+set replica+set result+set \
-    rule+set scale+set stateful+set use+case vector+store";
+    make+api merge+request new+relic open+api place+details pull+request pull+requests record+set replica+set \
+    result+set rule+set scale+set stateful+set use+case vector+store";
 
 pub const NOUNS_LIKE_VERBS: &str = "affiliate candidate certificate climate coordinate corporate dbsize enterprise \
     estate exercise netlify private shopify spotify template weaviate";
 
 /// A name that starts with one of these describes what is returned: `recent_orders`.
-pub const ADJECTIVES: &str = "available current latest my popular recent related similar trending upcoming";
+pub const ADJECTIVES: &str = "available current latest my nearby popular recent related similar trending upcoming";
 
 pub const JOINS: &str = "and or then";
 pub const PREPOSITIONS: &str = "as at by for from in into of on onto to with";
