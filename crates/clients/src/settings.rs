@@ -34,10 +34,10 @@ fn change(home: &Home, at: &[&str], value: Option<&Value>) -> Result<(), Fault> 
     }
     files::create_private_dir(home.root()).map_err(failed)?;
     if let Some(old) = &snapshot.bytes {
-        files::replace_private(&home.backups().join("config.toml.previous"), old, Durability::Synced).map_err(failed)?;
+        files::replace_private(&home.backups().join("config.toml.previous"), old, Durability::Synced)
+            .map_err(failed)?;
     }
-    let replaced =
-        user_file::replace(&real, snapshot.bytes.as_deref(), Some(&document.bytes()))?;
+    let replaced = user_file::replace(&real, snapshot.bytes.as_deref(), Some(&document.bytes()))?;
     if replaced { Ok(()) } else { Err(Fault("it changed meanwhile; try again".into())) }
 }
 
