@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::desktop::Desktop;
-use super::eventually;
+use super::{Run, eventually, fixture};
 
 pub struct Tray<'a> {
     desktop: &'a Desktop<'a>,
@@ -58,11 +58,12 @@ impl<'a> Tray<'a> {
     /// Waits until the icon has the pixels of `icons/tray-<look>.png`.
     #[track_caller]
     pub fn await_icon(&self, look: &str) {
-        use super::Run;
         eventually(&format!("the {look} icon"), || {
-            let shown = self.desktop.bus(&format!("get-property {} org.kde.StatusNotifierItem IconName", self.item));
+            let property =
+                |name| self.desktop.bus(&format!("get-property {} org.kde.StatusNotifierItem {name}", self.item));
+            let shown = format!("{}/{}.png", property("IconThemePath").as_str()?, property("IconName").as_str()?);
             let mut compare = self.desktop.command("compare");
-            compare.args(["-metric", "AE", shown.as_str()?]).arg(super::fixture(&format!("../icons/tray-{look}.png")));
+            compare.args(["-metric", "AE", &shown]).arg(fixture(&format!("../icons/tray-{look}.png")));
             (compare.arg("null:").run().code == 0).then_some(())
         });
     }

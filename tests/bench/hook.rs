@@ -1,0 +1,82 @@
+//! The hook as a whole process, beside `cat` with the same input. They take turns, so that noise falls on both.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+use crate::{Report, median_ms};
+
+const WARM_UP: usize = 50;
+const RUNS: usize = 1000;
+
+struct Case {
+    name: &'static str,
+    command: Command,
+    payload: String,
+    /// `None` for silence.
+    says: Option<&'static str>,
+    times: Vec<Duration>,
+}
+
+impl Case {
+    fn run_once(&mut self) {
+        let started = Instant::now();
+        let mut child = self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(self.payload.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        self.times.push(started.elapsed());
+        let said = String::from_utf8(output.stdout).unwrap();
+        assert!(self.says.map_or(said.is_empty(), |says| said.contains(says)), "{}: {said}", self.name);
+    }
+}
+
+fn with_rules(maps: usize, rules_in_each: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for map in 0..maps {
+        let selectors =
+            ["programs = ['deploy-N']", "paths = ['area-N/**']", "tools = ['create_N']\nwhen = 'args.amount > 9'"];
+        let rule = |(n, selector): (usize, &&str)| {
+            let selector = selector.replace('N', &format!("{map}-{n}"));
+            format!(
+                "[[rule]]\nid = 'r{n}'\ntext = 'A rule of the usual length, number {n}.'\nresponse = 'ask'\n{selector}\n"
+            )
+        };
+        let rules: String = selectors.iter().cycle().take(rules_in_each).enumerate().map(rule).collect();
+        sandbox.write(format!(".handrail/maps/m{map}.toml"), rules);
+    }
+    sandbox
+}
+
+pub fn run(report: &mut Report) {
+    let (house, few, many) = (Sandbox::with_house_rules(), with_rules(1, 10), with_rules(50, 20));
+    house.write("project/.git/HEAD", "ref: refs/heads/main\n");
+    let ordinary = json!({"command": "cargo test --workspace 2>&1 | tail -20", "description": "Run the tests"});
+    let edit = json!({"file_path": "src/site.css", "old_string": "red", "new_string": "#f00"});
+    let case = |name, sandbox: &Sandbox, tool, input: &serde_json::Value, says| {
+        let (command, payload) = (sandbox.handrail(&["hook", "claude-code"]), sandbox.payload(tool, input.clone()));
+        Case { name, command, payload, says, times: Vec::new() }
+    };
+    let mut cases = [
+        Case { command: house.command("/bin/cat"), ..case("`cat`", &house, "Bash", &ordinary, Some("cargo")) },
+        case("a command that passes", &house, "Bash", &ordinary, None),
+        case("a command that is stopped", &house, "Bash", &json!({"command": "rm -rf ~"}), Some("\"deny\"")),
+        case("a file read", &house, "Read", &json!({"file_path": "src/main.rs"}), None),
+        case("an edit that a `when` with a pattern nudges", &house, "Edit", &edit, Some("design tokens")),
+        case("10 rules", &few, "Bash", &ordinary, None),
+        case("1,000 rules", &many, "Bash", &ordinary, None),
+    ];
+    for _ in 0..WARM_UP + RUNS {
+        cases.iter_mut().for_each(Case::run_once);
+    }
+    assert_eq!(house.log().len(), 4 * (WARM_UP + RUNS), "every run is journaled");
+    let [(_, cat), hooks @ .., (_, few), (_, many)] =
+        cases.map(|case| (case.name, median_ms(case.times[WARM_UP..].to_vec())));
+    report.row("`cat`, whole process", cat, "ms", None);
+    for (name, time) in hooks {
+        report.row(&format!("Hook, whole process: {name}"), time / cat, "x `cat`", Some(3.0));
+    }
+    report.row("Hook with 1,000 rules in 50 maps", many / few, "x 10 rules", None);
+}
