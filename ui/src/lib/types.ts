@@ -81,6 +81,22 @@ learning?: Array<Finding>,
  */
 paused?: Array<Finding>, effects?: Array<string>,
 /**
+ * For a tool call: how much harm it could do.
+ */
+risk?: Risk | null,
+/**
+ * For a tool call: what it does, in one line, such as "deletes notes/a.txt".
+ */
+effect?: string | null,
+/**
+ * For a tool call whose arguments showed it to be a write: how.
+ */
+reason?: string | null,
+/**
+ * The maps that govern this write but found none of their fields in it.
+ */
+unmapped?: Array<string>,
+/**
  * Why some rules could not be checked, such as a map that does not parse.
  */
 errors?: Array<string>,
@@ -124,6 +140,22 @@ learning?: Array<Finding>,
  * What rules would have done, had Handrail not been paused.
  */
 paused?: Array<Finding>, effects?: Array<string>,
+/**
+ * For a tool call: how much harm it could do.
+ */
+risk?: Risk | null,
+/**
+ * For a tool call: what it does, in one line, such as "deletes notes/a.txt".
+ */
+effect?: string | null,
+/**
+ * For a tool call whose arguments showed it to be a write: how.
+ */
+reason?: string | null,
+/**
+ * The maps that govern this write but found none of their fields in it.
+ */
+unmapped?: Array<string>,
 /**
  * Why some rules could not be checked, such as a map that does not parse.
  */
@@ -244,6 +276,8 @@ export type Quote = { by: string | null, words: string | null, file: string | nu
 export type Replacement = { old: string, new: string, };
 
 export type Response = "nudge" | "ask" | "stop";
+
+export type Risk = "low" | "medium" | "high";
 
 export type RuleCount = { rule: string, hits: number,
 /**
