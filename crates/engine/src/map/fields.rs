@@ -1,5 +1,7 @@
 //! Reads `[fields]` and `[[mapping]]`.
 
+use std::collections::BTreeMap;
+
 use super::read::{Reader, patterns};
 use super::table::Result;
 use super::{Field, Mapping, Origin, Table, path};
@@ -68,12 +70,11 @@ fn read_mapping(table: &Table, reader: &Reader) -> Result<Mapping> {
     let missing = || table.error("fields", "the mapping has no fields", "Add fields = { amount = \"total\" }.");
     let listed = table.table("fields")?.ok_or_else(missing)?;
     let mut fields: Vec<(String, Origin)> = Vec::new();
+    let mut rows_of = BTreeMap::new();
     for name in listed.keys() {
         let origin = read_origin(&listed, name, reader)?;
-        let list_of = |name| path::row_field(name).map(|(list, _)| list);
-        let same_list = fields.iter().filter(|(other, _)| list_of(name).is_some() && list_of(other) == list_of(name));
-        if let Some((earlier, rows)) = same_list.filter_map(|(_, other)| other.rows()).next().zip(origin.rows())
-            && earlier != rows
+        if let Some(((list, _), rows)) = path::row_field(name).zip(origin.rows())
+            && let Some(earlier) = rows_of.insert(list, rows.to_owned()).filter(|earlier| earlier != rows)
         {
             let message = format!("`{name}` takes its rows from `{rows}`, and an earlier field from `{earlier}`");
             return Err(listed.error(name, message, "Take the rows of one list from one place."));
@@ -84,9 +85,9 @@ fn read_mapping(table: &Table, reader: &Reader) -> Result<Mapping> {
 }
 
 fn read_origin(table: &Table, name: &str, reader: &Reader) -> Result<Origin> {
-    let declared = reader.fields.iter().map(String::as_str).chain(reader.field_names(None));
-    if !declared.clone().any(|field| field == name) {
-        let advice = suggest::closest(name, declared)
+    let is_column = |field: &str| field.strip_prefix(name).is_some_and(|rest| rest.starts_with('['));
+    if !reader.fields.iter().any(|field| field == name || is_column(field)) {
+        let advice = suggest::closest(name, reader.fields.iter().map(String::as_str))
             .map_or_else(|| "Add it to [fields].".to_owned(), |name| format!("Did you mean `{name}`?"));
         return Err(table.error(name, format!("`{name}` is not one of the map's fields"), advice));
     }

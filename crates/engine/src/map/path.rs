@@ -29,7 +29,7 @@ pub fn is_valid(path: &str) -> bool {
 
 /// The list and the column of a field such as `lines[].amount`.
 pub fn row_field(name: &str) -> Option<(&str, &str)> {
-    name.split_once("[].")
+    name.split_once('[').and_then(|(list, rest)| Some((list, rest.strip_prefix("].")?)))
 }
 
 /// A path up to and with its last `[]`, and the rest, which starts from one row.
