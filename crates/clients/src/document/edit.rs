@@ -102,7 +102,10 @@ impl Document {
         let space_after = self.text.len() - end - self.slice(end..self.text.len()).trim_start().len();
         let mut start = self.slice(0..first.start).trim_end().len();
         let inside = parent.span.start + 1..parent.span.end - 1;
-        let cuts = if positions.end < parent.children.len() {
+        let has_comment_before = |comma: &usize| !self.slice(last.span.end..*comma).trim().is_empty();
+        let cuts = if let Some(comma) = comma.filter(has_comment_before) {
+            [Some(first.start..last.span.end), Some(comma..comma + 1)]
+        } else if positions.end < parent.children.len() {
             [Some(first.start..end + space_after), None]
         } else if (start..end + space_after) == inside {
             [Some(inside), None]
@@ -146,13 +149,12 @@ impl Document {
             return vec![(content_end..close, format!("{}{newline}{outer}", on_line(&[outer, self.unit()].concat())))];
         };
         let after_last = last.span.end..last.span.end;
-        if !self.takes_lines(parent) {
-            return vec![(after_last, format!(", {item}"))];
-        }
         let line = on_line(self.indent_at(last.start));
-        match self.comma_after(last.span.end) {
-            Some(_) => vec![(content_end..content_end, line + ",")],
-            None => vec![(after_last, ",".to_owned()), (content_end..content_end, line)],
+        match (self.takes_lines(parent), self.comma_after(last.span.end)) {
+            (true, Some(_)) => vec![(content_end..content_end, line + ",")],
+            (true, None) => vec![(after_last, ",".to_owned()), (content_end..content_end, line)],
+            (false, Some(comma)) => vec![(comma + 1..comma + 1, format!(" {item},"))],
+            (false, None) => vec![(after_last, format!(", {item}"))],
         }
     }
 

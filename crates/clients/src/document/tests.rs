@@ -18,6 +18,7 @@ const LAYOUTS: &[(Syntax, &str)] = &[
     (Syntax::Json, "{\n  \"a\": {\n    \"list\": []\n  },\n  \"cut\": \"\\ud83d \\\\ud83d \\ud83d\\ude00\"\n}\n"),
     (Syntax::Toml, "\u{feff}[a]\r\nlist = [\r\n  # first\r\n  'x',\r\n] # end\r\n\r\n[a.more]\r\nk = 1\r\n"),
     (Syntax::Toml, "a = { list = ['x'] } # inline\n"),
+    (Syntax::Json, "{\"a\": {\"list\": [\"x\" /* one */,] // two\n,}}"),
     (Syntax::Toml, "  a.list = []\n[b]\n"),
 ];
 
@@ -79,4 +80,11 @@ fn what_readers_disagree_on_is_refused_with_its_line() {
     for loose in ["{a: 1}", "{'a': 1}", "{\"a\": 1 \"b\": 2}", "[]", "{} {}"] {
         assert!(fault(loose).contains("line 1"), "{loose}");
     }
+}
+
+#[test]
+fn a_comment_between_an_item_and_its_comma_outlives_the_item() {
+    let mut document = parse("{\"a\": [1 // mine\n, 2]}", Syntax::Json);
+    document.remove(&steps(&["a", "0"])).unwrap();
+    assert_eq!(text(&document), "{\"a\": [ // mine\n 2]}");
 }

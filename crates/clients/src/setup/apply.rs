@@ -34,24 +34,26 @@ pub fn apply(machine: &Machine, choices: &SetupChoices, sidecar: &Path) -> Resul
     for job in &jobs {
         let mut latest = None;
         let outcome = record.rewrite(&job.path, &job.real, |old| {
-            let (rewritten, change) = job.run(machine, old)?.unzip();
-            latest = change;
-            Ok(rewritten.unwrap_or((old.bytes.clone(), Vec::new())))
+            latest = job.run(machine, old)?;
+            Ok(match &latest {
+                Some(edited) => (Some(edited.after.bytes()), edited.entries.clone()),
+                None => (old.bytes.clone(), Vec::new()),
+            })
         });
         match outcome {
-            Ok(true) => written.extend(latest.map(|change| (job, change))),
+            Ok(true) => written.extend(latest.map(|edited| (job, edited))),
             Ok(false) => {}
             Err(fault) => report.problems.push(SetupProblem::new(&job.path, fault)),
         }
     }
     report.backup = record.finish()?;
-    for (job, change) in written {
+    for (job, edited) in written {
         let again = user_file::read(&job.real, Syntax::of(&job.path)).and_then(|now| job.run(machine, &now));
         if matches!(again, Ok(Some(_))) {
             let message = "another program wrote its old text back; quit that and run setup again";
             report.problems.push(SetupProblem::new(&job.path, message));
         }
-        report.changes.push(change);
+        report.changes.push(job.describe(machine, edited));
     }
     report.restart = restarts(report.changes.iter().flat_map(|change| &change.clients));
     Ok(report)

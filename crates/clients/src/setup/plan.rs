@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::hooks::{HookPlace, prune};
 use super::inventory::{self, ConfigFile};
-use super::record::{self, Entry, READ_ONLY, Rewritten};
+use super::record::{self, Entry, READ_ONLY};
 use super::survey::known_projects;
 use super::{Error, HookState, Result, ServerState, SetupProblem, Survey, diff, servers};
 use crate::agents::{self, CLIENTS};
@@ -96,7 +96,7 @@ pub fn plan(machine: &Machine, choices: &SetupChoices) -> Result<SetupPlan> {
             Ok(Some(_)) if user_file::is_read_only(&job.real) => {
                 plan.problems.push(SetupProblem::new(&job.path, READ_ONLY))
             }
-            Ok(done) => plan.changes.extend(done.map(|(_, change)| change)),
+            Ok(done) => plan.changes.extend(done.map(|edited| job.describe(machine, edited))),
             Err(fault) => plan.problems.push(SetupProblem::new(&job.path, fault)),
         }
     }
@@ -110,6 +110,15 @@ pub(super) struct Job {
     pub project: Option<PathBuf>,
     tracked: bool,
     edits: Vec<Edit>,
+}
+
+pub(super) struct Edited {
+    before: Document,
+    pub after: Document,
+    created: bool,
+    pub entries: Vec<Entry>,
+    summary: Vec<String>,
+    clients: Vec<String>,
 }
 
 enum Edit {
@@ -215,11 +224,7 @@ fn settings(machine: &Machine, choices: &SetupChoices) -> Result<(Config, Vec<Ed
 
 impl Job {
     /// `None` if the file already is as chosen.
-    pub fn run(
-        &self,
-        machine: &Machine,
-        old: &Snapshot,
-    ) -> std::result::Result<Option<(Rewritten, FileChange)>, Fault> {
+    pub fn run(&self, machine: &Machine, old: &Snapshot) -> std::result::Result<Option<Edited>, Fault> {
         let before = old.document.as_ref().map_err(Clone::clone)?;
         let mut document = before.clone();
         let (mut entries, mut summary, mut clients) = (Vec::new(), Vec::new(), Vec::new());
@@ -239,9 +244,15 @@ impl Job {
         if document.bytes() == before.bytes() {
             return Ok(None);
         }
-        let (file, diff) = (self.path.clone(), diff::unified(&machine.short(&self.path), before, &document));
-        let change = FileChange { file, clients, created: old.bytes.is_none(), tracked: self.tracked, summary, diff };
-        Ok(Some(((Some(document.bytes()), entries), change)))
+        let created = old.bytes.is_none();
+        Ok(Some(Edited { before: before.clone(), after: document, created, entries, summary, clients }))
+    }
+
+    /// Apart from [`Self::run`], because a diff takes long enough for a client to write the file meanwhile.
+    pub fn describe(&self, machine: &Machine, edited: Edited) -> FileChange {
+        let Edited { before, after, created, summary, clients, .. } = edited;
+        let diff = diff::unified(&machine.short(&self.path), &before, &after);
+        FileChange { file: self.path.clone(), clients, created, tracked: self.tracked, summary, diff }
     }
 }
 

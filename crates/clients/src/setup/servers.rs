@@ -214,7 +214,7 @@ pub fn revert(client: &Client, document: &mut Document, at: &[String], before: &
         Some(program) if server.guard.is_some() && is_same_server && !had_arguments => {
             document.set_spelled(&command, before.spelling(program))?;
             match before.get(&arguments) {
-                Some(empty) => document.set_spelled(&arguments, before.spelling(empty)),
+                Some(empty) => document.set(&arguments, &empty.value()),
                 None => document.remove(&arguments),
             }
         }
