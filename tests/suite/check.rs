@@ -102,6 +102,16 @@ fn a_repository_s_maps_follow_its_files_wherever_the_agent_is() {
     assert_eq!(sandbox.check(write_to("contract.md"))["verdict"], "allow");
     assert_eq!(sandbox.check(write_to("../other/contract.md"))["verdict"], "stop");
     assert_eq!(sandbox.check(write_to("link"))["verdict"], "stop");
+
+    sandbox.write(
+        "other/.handrail/maps/git.toml",
+        "[[rule]]\nid = 'a'\ntext = 'b'\nresponse = 'ask'\neffects = ['git.push']",
+    );
+    for (command, verdict) in
+        [("git push", "allow"), ("cd ../other && git push", "ask"), ("git -C ../other push", "ask")]
+    {
+        assert_eq!(sandbox.check(json!({"kind": "shell", "command": command}))["verdict"], verdict, "{command}");
+    }
 }
 
 #[test]

@@ -10,6 +10,8 @@ pub struct Analysis {
     pub commands: Vec<Command>,
     pub paths: Vec<PathTouch>,
     pub hosts: Vec<HostTouch>,
+    /// The folders that commands are moved to, as by `cd` or `git -C`.
+    pub folders: Vec<String>,
     /// Effects that follow from the text alone. Those that depend on where a path leads come from [`crate::effects`].
     pub effects: Vec<Effect>,
     /// A folder whose checked-out branch is overwritten on a remote, with a lease.

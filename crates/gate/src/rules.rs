@@ -65,7 +65,8 @@ impl Rules {
             Err(error) => decision.errors.push(error.to_string()),
         }
         let is_inside = |root: &String| handrail_engine::paths::below(root, &place.project).is_some();
-        let stays_inside = is_inside(&place.cwd) && roots.iter().all(is_inside);
+        let folders = parsed.parts.iter().flat_map(|part| &part.analysis.folders);
+        let stays_inside = std::iter::once(&place.cwd).chain(folders).chain(&roots).all(is_inside);
         (decision, Whereabouts { project: place.project.clone(), stays_inside })
     }
 

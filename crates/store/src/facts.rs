@@ -57,6 +57,9 @@ pub fn gather(parsed: &Parsed) -> Facts {
             known.text = known.text.take().or_else(|| present_text(&config));
         }
     }
+    for folder in parsed.parts.iter().flat_map(|part| &part.analysis.folders) {
+        facts.paths.entry(folder.clone()).or_insert_with(|| look_at(folder));
+    }
     for path in [&place.home, &place.project, &place.handrail_home].into_iter().filter(|_| needs_real_places) {
         let real = Path::new(path).canonicalize().map(|real| text(&real));
         facts.real_places.extend(real.ok().filter(|real| real != path).map(|real| (path.clone(), real)));

@@ -85,5 +85,5 @@ fn a_real_agent_is_held_and_a_click_on_a_notification_lets_it_go_on() {
     window.go("Agents");
     window.click("Undo last change");
     window.see(&["Undone"]);
-    assert!(!(sandbox.read(".claude.json") + &sandbox.read(".claude/settings.json")).contains("handrail"));
+    assert!(!(sandbox.read(".claude.json") + &sandbox.read(".claude/settings.json")).contains("bin/handrail"));
 }

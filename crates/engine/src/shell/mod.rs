@@ -44,6 +44,7 @@ pub fn analyse(command: &str, place: &Place) -> Analysis {
         analysis.unreadable = analysis.unreadable.or(windows.unreadable);
         analysis.effects.extend(windows.effects);
         analysis.paths.extend(windows.paths);
+        analysis.folders.extend(windows.folders);
         if windows.commands != analysis.commands {
             analysis.commands.extend(windows.commands);
             analysis.hosts.extend(windows.hosts);

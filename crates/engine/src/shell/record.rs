@@ -76,7 +76,11 @@ impl Walker<'_> {
         } else {
             to
         };
-        self.scope.set(FOLDER, Value::of(self.through_links(to, true)));
+        let to = self.through_links(to, true);
+        if self.site == Site::Here {
+            self.analysis.folders.push(to.clone());
+        }
+        self.scope.set(FOLDER, Value::of(to));
     }
 
     pub fn resolve(&self, text: &str) -> String {

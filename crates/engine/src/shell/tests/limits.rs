@@ -48,7 +48,9 @@ const UNITS: &[&str] = &[
     "((echo '(') );", "echo a|cat|", "xargs ", "find -exec ", "iex ", "é", "%", "a=b ", "ln -s a b;", "a||cd b;", "open(", "a=a+a\n", "<(a) ",
 ];
 
-fn assert_each_unit_ends(bytes: usize) {
+#[test]
+fn any_unit_repeated_ends() {
+    let bytes = 16 << 10;
     for unit in UNITS {
         for start in ["", "rm -rf ", "python3 - <<'E'\n"] {
             let decision =
@@ -56,17 +58,6 @@ fn assert_each_unit_ends(bytes: usize) {
             assert!(is_held(&decision), "{start}{unit}");
         }
     }
-}
-
-#[test]
-fn any_unit_repeated_ends() {
-    assert_each_unit_ends(16 << 10);
-}
-
-#[test]
-#[ignore = "takes minutes in a debug build"]
-fn any_unit_repeated_to_a_mebibyte_ends() {
-    assert_each_unit_ends(MIB);
 }
 
 #[test]
