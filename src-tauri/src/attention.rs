@@ -9,7 +9,7 @@ use handrail_hub_wire::Choice;
 use tauri::{AppHandle, Manager};
 
 use crate::Core;
-use crate::health::Trouble;
+use crate::health::Health;
 use crate::notifications::Notifications;
 use crate::tray::{self, Tray};
 use crate::window::{self, Screen};
@@ -18,13 +18,13 @@ const TIME_TO_WITHDRAW: Duration = Duration::from_millis(200);
 
 pub enum Event {
     Hub(Snapshot),
-    Trouble(Vec<Trouble>),
+    Health(Health),
     Pressed {
         press: Press,
         via: &'static str,
     },
     TestNotification,
-    /// The window wants to know the present trouble.
+    /// The window wants to know how things stand.
     WindowReady,
 }
 
@@ -73,18 +73,18 @@ pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
     let app = app.clone();
     std::thread::spawn(move || {
         let mut notifications = Notifications::new(events);
-        let (mut snapshot, mut trouble) = (Snapshot::default(), Vec::new());
+        let (mut snapshot, mut health) = (Snapshot::default(), Health { is_guarding: true, trouble: Vec::new() });
         while let Ok(first) = inbox.recv() {
             let mut has_changed = false;
             // A burst is drawn once, as it stands at its end.
             for event in std::iter::once(first).chain(inbox.try_iter()) {
                 match event {
                     Event::Hub(now) => (snapshot, has_changed) = (now, true),
-                    Event::Trouble(now) => {
-                        notifications.show_trouble(&trouble, &now);
-                        has_changed |= trouble != now;
-                        trouble = now;
-                        window::tell(&app, "trouble", &trouble);
+                    Event::Health(now) => {
+                        notifications.show_trouble(&health.trouble, &now.trouble);
+                        has_changed |= health != now;
+                        health = now;
+                        window::tell(&app, "health", &health);
                     }
                     Event::Pressed { press: Press::Quit, .. } => {
                         // A notification outlives its program, with buttons that would do nothing.
@@ -94,13 +94,13 @@ pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
                     }
                     Event::Pressed { press, via } => carry_out(&app, press, via),
                     Event::TestNotification => notifications.show_test(),
-                    Event::WindowReady => window::tell(&app, "trouble", &trouble),
+                    Event::WindowReady => window::tell(&app, "health", &health),
                 }
             }
             if has_changed {
                 notifications.show_asks(&snapshot.asks);
                 window::tell(&app, "hub", ());
-                if let Some(Err(error)) = tray.as_mut().map(|tray| tray.show(&snapshot, &trouble)) {
+                if let Some(Err(error)) = tray.as_mut().map(|tray| tray.show(&snapshot, &health)) {
                     eprintln!("cannot update the tray: {error}");
                 }
             }

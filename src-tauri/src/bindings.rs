@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::commands::{activity, agents, inbox, settings};
+use crate::commands::{activity, inbox, settings};
 
 struct Declarations {
     config: Config,
@@ -33,20 +33,21 @@ fn the_ui_s_types_are_up_to_date() {
     declare!(
         activity::CheckDetail,
         activity::Exported,
-        agents::Agents,
         inbox::Inbox,
         settings::About,
         settings::Preferences,
         crate::attention::TestResult,
-        crate::health::Trouble,
+        crate::health::Health,
         handrail_activity::ActivityFilter,
         handrail_activity::ActivityPage,
         handrail_activity::Bar,
         handrail_activity::ExportFormat,
         handrail_activity::Facets,
         handrail_clients::setup::HookProof,
+        handrail_clients::setup::SetupChoices,
         handrail_clients::setup::SetupPlan,
         handrail_clients::setup::SetupReport,
+        handrail_clients::setup::Survey,
         handrail_clients::setup::UndoReport,
         handrail_engine::Action,
         handrail_engine::Decision,

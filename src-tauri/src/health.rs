@@ -4,15 +4,21 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
-use handrail_clients::setup::{self, HookState, Machine, ServerState, Survey};
+use handrail_clients::setup::{self, ClientSurvey, HookState, Machine, ServerState, Survey};
 use handrail_store::config::Config;
-use handrail_store::maps::Folder;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::attention::Event;
 use crate::watch::Watch;
 use crate::window::Screen;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Health {
+    /// Some agent has Handrail's hook or guard.
+    pub is_guarding: bool,
+    pub trouble: Vec<Trouble>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Trouble {
@@ -47,10 +53,11 @@ impl Monitor {
                     watched = wanted;
                     continue;
                 }
+                let is_guarding = survey.as_ref().is_ok_and(|survey| survey.clients.iter().any(is_guarded));
                 let mut trouble =
                     survey.map_or_else(|error| vec![in_agents(error.to_string())], |survey| drift(&survey));
-                trouble.extend(broken_rules(&machine));
-                if events.send(Event::Trouble(trouble)).is_err() || wakes.recv().is_err() {
+                trouble.extend(broken_files(&machine));
+                if events.send(Event::Health(Health { is_guarding, trouble })).is_err() || wakes.recv().is_err() {
                     return;
                 }
                 wakes.try_iter().for_each(drop);
@@ -115,11 +122,15 @@ fn in_agents(message: String) -> Trouble {
     Trouble { message, screen: Screen::Agents }
 }
 
-fn broken_rules(machine: &Machine) -> impl Iterator<Item = Trouble> {
-    let mut maps = Folder::user(&machine.home);
-    let faults: Vec<_> = maps.refresh(&machine.home).faults.iter().map(|fault| fault.error.to_string()).collect();
-    faults
-        .into_iter()
-        .chain(Config::load(&machine.home).err().map(|error| error.to_string()))
-        .map(|message| Trouble { message, screen: Screen::Rules })
+fn is_guarded(client: &ClientSurvey) -> bool {
+    client.hooks.iter().any(|hook| hook.state == HookState::On)
+        || client.servers.iter().any(|server| server.state == ServerState::Guarded)
+}
+
+fn broken_files(machine: &Machine) -> Vec<Trouble> {
+    let mut rules = handrail_gate::Rules::new(machine.home.clone());
+    let own_maps = rules.folders(None).into_iter().take(1).flat_map(|folder| &folder.loaded().faults);
+    let maps = own_maps.map(|fault| Trouble { message: fault.error.to_string(), screen: Screen::Rules });
+    let settings = Config::load(&machine.home).err();
+    maps.chain(settings.map(|error| Trouble { message: error.to_string(), screen: Screen::Settings })).collect()
 }

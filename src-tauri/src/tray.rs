@@ -13,7 +13,7 @@ use tauri::{AppHandle, Manager, Wry};
 
 use crate::Core;
 use crate::attention::{Event, Press};
-use crate::health::Trouble;
+use crate::health::{Health, Trouble};
 use crate::preview::{self, Group, Preview};
 use crate::window::Screen;
 
@@ -62,11 +62,11 @@ impl Tray {
         Ok(Self { icon, look: Look::Guarding, presses })
     }
 
-    pub fn show(&mut self, snapshot: &Snapshot, trouble: &[Trouble]) -> tauri::Result<()> {
+    pub fn show(&mut self, snapshot: &Snapshot, health: &Health) -> tauri::Result<()> {
         let groups = preview::open_groups(&snapshot.asks);
-        let (look, status) = status(snapshot, groups.len(), trouble);
+        let (look, status) = status(snapshot, groups.len(), health);
         let mut items = Items { app: self.icon.app_handle(), presses: HashMap::new() };
-        let menu = items.menu(snapshot, &groups, trouble, &status)?;
+        let menu = items.menu(snapshot, &groups, &health.trouble, &status)?;
         *self.presses.lock().unwrap_or_else(PoisonError::into_inner) = items.presses;
         self.icon.set_menu(Some(menu))?;
         self.icon.set_tooltip(Some(format!("Handrail: {status}")))?;
@@ -77,7 +77,7 @@ impl Tray {
     }
 }
 
-fn status(snapshot: &Snapshot, waiting: usize, trouble: &[Trouble]) -> (Look, String) {
+fn status(snapshot: &Snapshot, waiting: usize, health: &Health) -> (Look, String) {
     let paused_until = snapshot.standing.pause.and_then(|pause| pause.until);
     match (waiting, paused_until) {
         (1, _) => (Look::Waiting, "1 ask is waiting".into()),
@@ -85,7 +85,8 @@ fn status(snapshot: &Snapshot, waiting: usize, trouble: &[Trouble]) -> (Look, St
         (0, Some(until)) => {
             (Look::Paused, format!("Paused until {}", until.to_zoned(jiff::tz::TimeZone::system()).strftime("%H:%M")))
         }
-        (0, None) if !trouble.is_empty() => (Look::Trouble, "Something needs your attention".into()),
+        (0, None) if !health.trouble.is_empty() => (Look::Trouble, "Something needs your attention".into()),
+        (0, None) if !health.is_guarding => (Look::Paused, "No agent is set up".into()),
         (0, None) if snapshot.standing.away => (Look::Guarding, "Guarding while you are away".into()),
         (0, None) => (Look::Guarding, "Guarding".into()),
     }
@@ -144,7 +145,10 @@ impl Items<'_> {
         let context = [format!("In {}", preview.project), format!("Rule: {}", preview.rule)];
         for line in &preview.lines {
             let letters: Vec<char> = line.chars().collect();
-            letters.chunks(LINE_CHARACTERS).try_for_each(|row| menu.append(&self.caption(&String::from_iter(row))?))?;
+            // Items and not captions, which are greyed and hard to read.
+            for row in letters.chunks(LINE_CHARACTERS).map(String::from_iter) {
+                menu.append(&self.item(&label(&row), Press::Open(Some(Screen::Inbox)))?)?;
+            }
         }
         menu.append(&PredefinedMenuItem::separator(self.app)?)?;
         context.iter().try_for_each(|line| menu.append(&self.caption(line)?))?;

@@ -18,6 +18,7 @@ pub enum Screen {
     Inbox,
     Agents,
     Rules,
+    Settings,
 }
 
 #[derive(Default)]

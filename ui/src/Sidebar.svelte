@@ -17,7 +17,8 @@
     const standing = app.inbox.value?.standing;
     if (standing?.pause?.until) return ["quiet", `Paused until ${when(standing.pause.until)}`];
     if (app.trouble.length > 0) return ["stop", "Needs attention"];
-    return ["accent", standing?.away ? "Running, you are away" : "Running"];
+    if (!app.isGuarding) return ["edge", "No agent is set up"];
+    return ["accent", standing?.away ? "Guarding, you are away" : "Guarding"];
   });
 
   function jump(event: KeyboardEvent) {
@@ -49,7 +50,7 @@
   .brand { padding: 8px 8px 18px; font-size: 15px; font-weight: 650; letter-spacing: -0.01em; }
   nav button { gap: 10px; min-height: 33px; padding: 0 10px; text-align: left; }
   nav button[aria-current] { border-color: var(--line); background: var(--card); color: var(--text); }
-  .waiting { min-width: 20px; padding: 0 6px; border-radius: 10px; background: var(--ask); color: var(--card); font-size: 12px; font-weight: 650; text-align: center; }
+  .waiting { min-width: 20px; padding: 0 6px; border-radius: 10px; background: var(--ask-mark); color: var(--on-ask-mark); font-size: 12px; font-weight: 650; text-align: center; }
   .trouble { display: flex; color: var(--stop); }
   p { margin-top: auto; padding: 0 10px; }
   .dot { width: 8px; height: 8px; border-radius: 50%; }

@@ -1,24 +1,12 @@
 use handrail_clients::setup::{self, HookProof, SetupChoices, SetupPlan, SetupReport, Survey, UndoReach, UndoReport};
-use serde::Serialize;
 use tauri::AppHandle;
-use ts_rs::TS;
 
 use super::{Reply, blocking};
 use crate::health;
 
-#[derive(Serialize, TS)]
-pub struct Agents {
-    survey: Survey,
-    suggested: SetupChoices,
-}
-
 #[tauri::command]
-pub async fn agents_survey(app: AppHandle) -> Reply<Agents> {
-    blocking(app, |core| {
-        let survey = setup::survey(&core.machine())?;
-        Ok(Agents { suggested: SetupChoices::suggested(&survey), survey })
-    })
-    .await
+pub async fn agents_survey(app: AppHandle) -> Reply<Survey> {
+    blocking(app, |core| Ok(setup::survey(&core.machine())?)).await
 }
 
 #[tauri::command]

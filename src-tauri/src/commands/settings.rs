@@ -50,7 +50,8 @@ pub struct Preferences {
 #[tauri::command]
 pub async fn settings(app: AppHandle) -> Reply<Preferences> {
     blocking(app, |core| {
-        let Config { keep_days, ask_wait, fail_closed, .. } = Config::load(&core.home)?;
+        // A fault in the file reaches the window as trouble.
+        let Config { keep_days, ask_wait, fail_closed, .. } = Config::load_for_check(&core.home).unwrap_or_default().0;
         let starts_at_login = login_item(&core.home)?.is_enabled()?;
         Ok(Preferences { starts_at_login, keep_days, ask_wait: ask_wait.as_secs(), fail_closed })
     })

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{MARKUP, assert_passed, await_open_asks, hook, refusal, shell};
+use super::{MARKUP, assert_passed, await_open_asks, hook, install_claude_code, refusal, shell};
 use crate::support::desktop::Desktop;
 use crate::support::mcp::{Guard, call};
 use crate::support::window::{ENTER, TAB, Window};
@@ -12,6 +12,10 @@ fn each_kind_of_ask_is_shown_whole_and_as_text() {
     sandbox.write("project/release.md", "# Release notes\n\nVersion 1.4\n\n- Faster search\n");
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Inbox");
+    window.see(&["No agent is set up", "Start setup"]);
+    window.inspect("inbox-not-set-up");
+    install_claude_code(&sandbox);
+    sandbox.handrail(&["init", "--yes"]).run().succeeded();
     window.see(&["Nothing is waiting"]);
     window.inspect("inbox-empty");
 

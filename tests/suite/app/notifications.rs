@@ -1,3 +1,5 @@
+use std::process::Stdio;
+
 use serde_json::json;
 
 use super::{assert_passed, await_open_asks, hook, refusal, shell};
@@ -78,7 +80,9 @@ fn with_no_notifications_the_window_opens_instead() {
     let sandbox = Sandbox::new();
     let desktop = Desktop::start(&sandbox);
     let mut app = desktop.command(crate::support::binary("handrail-app"));
-    let _app = Group::start(app.arg("--background").env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nowhere"));
+    let _app = Group::start(
+        app.arg("--background").env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nowhere").stderr(Stdio::null()),
+    );
     // With no bus there is no tray either, which is the first reason to open it.
     desktop.await_windows(1);
     desktop.close_window();

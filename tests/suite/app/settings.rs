@@ -29,7 +29,7 @@ fn settings_are_saved_around_the_user_s_comments_and_remove_undoes_everything() 
     assert_eq!(window.script("return document.documentElement.dataset.theme"), "dark");
     window.choose("Wait for an answer", "5 minutes");
     eventually("the wait", || sandbox.read(CONFIG).starts_with("# Mine\nask_wait = 300 # long enough\n").then_some(()));
-    window.choose("Keep activity for", "30 days");
+    window.choose("Keep activity", "For 30 days");
     window.click("Delete older activity");
     eventually("retention", || sandbox.log().is_empty().then_some(()));
     assert_mentions(&sandbox.read(CONFIG), &["# Mine", "keep_days = 30"]);
@@ -49,8 +49,6 @@ fn settings_are_saved_around_the_user_s_comments_and_remove_undoes_everything() 
 
     window.click("Close");
     sandbox.write(CONFIG, "ask_wiat = 5\n");
-    window.go("Inbox");
-    window.go("Settings");
     window.see(&["config.toml:1", "Did you mean `ask_wait`?"]);
     window.inspect("settings-error");
 }

@@ -1,4 +1,4 @@
-use super::{assert_passed, refusal, shell};
+use super::{assert_passed, install_claude_code, refusal, shell};
 use crate::support::desktop::Desktop;
 use crate::support::tray::Tray;
 use crate::support::{Run, Sandbox, assert_mentions, binary, eventually};
@@ -9,6 +9,9 @@ fn asks_are_listed_and_answered_in_the_tray() {
     let desktop = Desktop::start(&sandbox);
     let _app = desktop.start_app_in_background();
     let tray = Tray::find(&desktop);
+    tray.await_label("No agent is set up");
+    install_claude_code(&sandbox);
+    sandbox.handrail(&["init", "--yes"]).run().succeeded();
     tray.await_label("Guarding");
     tray.await_icon("guarding");
 
@@ -40,7 +43,7 @@ fn away_refuses_at_once_and_a_pause_leaves_self_protection_on() {
     let _app = desktop.start_app_in_background();
     let tray = Tray::find(&desktop);
     tray.click("Away");
-    tray.await_label("Guarding while you are away");
+    eventually("being away", || std::fs::read_to_string(sandbox.home.join(".handrail/state/standing.json")).ok());
     assert_mentions(&refusal(shell(&sandbox, "git push -f")), &["away"]);
     tray.await_label("1 missed");
     assert!(desktop.notifications().is_empty());

@@ -103,7 +103,7 @@ impl<'a> Desktop<'a> {
         let name = "org.freedesktop.Notifications";
         let daemon = "call org.freedesktop.DBus / org.freedesktop.DBus";
         let pid = self.bus(&format!("{daemon} GetConnectionUnixProcessID s {name}"))[0].to_string();
-        self.command("kill").args(["-KILL", &pid]).run().succeeded();
+        self.command("kill").arg(&pid).run().succeeded();
         let is_running = || self.bus(&format!("{daemon} NameHasOwner s {name}"))[0] == true;
         eventually("dunst to end", || (!is_running()).then_some(()));
         let dunst = Group::start(self.command("dunst").arg("-config").arg(self.file("dunstrc")).stderr(Stdio::null()));

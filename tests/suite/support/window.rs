@@ -163,7 +163,8 @@ impl Window {
         for theme in ["dark", "light"] {
             let Some(file) = screenshot_file(&format!("{name}-{theme}")) else { return };
             self.script(&format!("document.documentElement.dataset.theme = '{theme}'"));
-            std::thread::sleep(Duration::from_millis(400));
+            let painted = "const done = arguments[0]; requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 600)))";
+            self.post("execute/async", json!({"script": painted, "args": []})).unwrap();
             let encoded = send(&format!("{}/screenshot", self.session), None).unwrap();
             std::fs::write(file, base64::engine::general_purpose::STANDARD.decode(encoded.as_str().unwrap()).unwrap())
                 .unwrap();

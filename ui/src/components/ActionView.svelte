@@ -11,6 +11,12 @@
   let { action, present = null }: { action: Action; present?: string | null } = $props();
 
   const title = (edit: FileEdit) => `${edit.delete ? "Delete " : ""}${app.short(edit.path)}`;
+
+  function cell(value: unknown): string {
+    if (typeof value === "string") return value;
+    const inOneLine = JSON.stringify(value);
+    return inOneLine.length <= 60 ? inOneLine : JSON.stringify(value, null, 2);
+  }
 </script>
 
 {#snippet table(heading: string, fields: object)}
@@ -21,7 +27,7 @@
         {#each Object.entries(fields) as [name, value] (name)}
           <tr>
             <th scope="row"><Text text={name} /></th>
-            <td><Text text={typeof value === "string" ? value : JSON.stringify(value, null, 2)} /></td>
+            <td><Text text={cell(value)} /></td>
           </tr>
         {/each}
       </tbody>

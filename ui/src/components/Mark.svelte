@@ -29,5 +29,7 @@
   .allow { color: var(--quiet); }
   .shape { fill: currentColor; }
   .sign { fill: none; stroke: var(--card); stroke-width: 2.3; stroke-linecap: round; stroke-linejoin: round; }
+  .ask .shape { fill: var(--ask-mark); }
+  .ask .sign { stroke: var(--on-ask-mark); }
   .allow .sign { stroke: currentColor; }
 </style>

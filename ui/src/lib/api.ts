@@ -23,7 +23,7 @@ export const api = {
   exportActivity: (filter: T.ActivityFilter, format: T.ExportFormat) =>
     invoke<T.Exported>("activity_export", { filter, format }),
 
-  survey: () => invoke<T.Agents>("agents_survey"),
+  survey: () => invoke<T.Survey>("agents_survey"),
   plan: (choices: Partial<T.SetupChoices>) => invoke<T.SetupPlan>("agents_plan", { choices }),
   apply: (choices: Partial<T.SetupChoices>) => invoke<T.SetupReport>("agents_apply", { choices }),
   prove: () => invoke<T.HookProof[]>("agents_prove"),
@@ -40,7 +40,7 @@ export const api = {
 interface Events {
   hub: Nothing;
   journal: Nothing;
-  trouble: T.Trouble[];
+  health: T.Health;
   show: T.Screen;
   tested: T.TestResult;
 }

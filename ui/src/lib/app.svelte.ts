@@ -3,7 +3,7 @@ import { api, on } from "./api";
 import { Loaded } from "./loading.svelte";
 import type { About, Check, Facets, Inbox, Screen, TestResult, Trouble } from "./types";
 
-export type Place = Screen | "activity" | "settings" | "setup";
+export type Place = Screen | "activity" | "setup";
 
 class AppState {
   place = $state<Place>();
@@ -11,6 +11,7 @@ class AppState {
   inbox = new Loaded<Inbox>();
   facets = new Loaded<Facets>();
   trouble = $state.raw<Trouble[]>([]);
+  isGuarding = $state(true);
   tested = $state<TestResult>();
   indexing = $state(false);
   /** Rises whenever the activity index has taken in new records. */
@@ -26,7 +27,7 @@ class AppState {
     await Promise.all([
       on("hub", () => this.inbox.load(api.inbox())),
       on("journal", () => this.syncActivity()),
-      on("trouble", (trouble) => (this.trouble = trouble)),
+      on("health", (health) => ([this.trouble, this.isGuarding] = [health.trouble, health.is_guarding])),
       on("tested", (result) => (this.tested = result)),
       on("show", (screen) => (this.place = screen)),
     ]);
@@ -36,9 +37,9 @@ class AppState {
   }
 
   async #firstPlace(): Promise<Place> {
-    const asked = (["inbox", "agents", "rules"] as const).find((screen) => location.hash === `#${screen}`);
+    const asked = (["inbox", "agents", "rules", "settings"] as const).find((screen) => location.hash === `#${screen}`);
     if (asked || this.inbox.value?.asks.length) return asked ?? "inbox";
-    const isSetUp = await api.survey().then(({ survey }) => survey.can_undo, () => true);
+    const isSetUp = await api.survey().then((survey) => survey.can_undo, () => true);
     return isSetUp || localStorage.getItem("setup") === "skipped" ? "inbox" : "setup";
   }
 
@@ -66,10 +67,11 @@ class AppState {
     return (Object.hasOwn(names, id) && names[id]) || id;
   }
 
-  /** With `~` for the user's home. */
-  short(path: string): string {
+  /** With `~` for the user's home, in a path or a message. */
+  short(text: string): string {
     const home = this.about?.user_home;
-    return home && (path === home || path.startsWith(`${home}/`)) ? `~${path.slice(home.length)}` : path;
+    if (!home) return text;
+    return text === home ? "~" : ` ${text}`.replaceAll(` ${home}/`, " ~/").slice(1);
   }
 }
 

@@ -40,8 +40,6 @@ next: number | null, };
 
 export type ActivityRow = { id: string, time: string, agent: string, project: string, verdict: Verdict, headline: string, rules: Array<string>, outcome: Outcome | null, };
 
-export type Agents = { survey: Survey, suggested: SetupChoices, };
-
 /**
  * What an MCP server says about its own tool. These are hints from an untrusted party.
  */
@@ -216,6 +214,12 @@ cannot_tell?: string | null, };
  */
 export type Grant = { id: string, source: Source, map: string, rule: string, text: string, project: string, by: string, span: Span, };
 
+export type Health = {
+/**
+ * Some agent has Handrail's hook or guard.
+ */
+is_guarding: boolean, trouble: Array<Trouble>, };
+
 export type HookProof = {
 /**
  * The client's id.
@@ -285,7 +289,7 @@ export type RuleCount = { rule: string, hits: number,
  */
 approvals: number, };
 
-export type Screen = "inbox" | "agents" | "rules";
+export type Screen = "inbox" | "agents" | "rules" | "settings";
 
 export type ServerSurvey = {
 /**

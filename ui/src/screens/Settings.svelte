@@ -42,6 +42,7 @@
 
 <Page title="Settings">
   <Banner text={settings.error ?? saving.error} />
+  {#each app.trouble.filter(({ screen }) => screen === "settings") as { message } (message)}<Banner text={message} />{/each}
   <section class="card list" aria-label="This computer">
     {#key removed}<DesktopSettings />{/key}
     <Setting as="div" title="Appearance">
@@ -68,9 +69,9 @@
       <Setting title="Block when a check fails" text="Otherwise a command or edit that cannot be checked runs, with a warning.">
         <Switch on={fail_closed} onchange={(on) => save(() => api.apply({ fail_closed: on }))} />
       </Setting>
-      <Setting title="Keep activity for" text="It stays on this computer, with secrets taken out.">
+      <Setting title="Keep activity" text="It stays on this computer, with secrets taken out.">
         <select value={keep_days} onchange={({ currentTarget }) => keep(currentTarget, keep_days)}>
-          {#each withPresent([7, 30, 90, 365, 0], keep_days) as days (days)}<option value={days}>{days ? count(days, "day") : "Ever"}</option>{/each}
+          {#each withPresent([7, 30, 90, 365, 0], keep_days) as days (days)}<option value={days}>{days ? `For ${count(days, "day")}` : "Always"}</option>{/each}
         </select>
       </Setting>
     {/if}

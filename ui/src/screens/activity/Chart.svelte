@@ -70,7 +70,7 @@
   .bar > div { min-height: 3px; }
   .bar > div:first-child { border-radius: 3px 3px 0 0; }
   .stop { background: var(--stop); }
-  .ask { background: var(--ask); }
+  .ask { background: var(--ask-mark); }
   .nudge { background: var(--nudge); }
   .allow { background: color-mix(in srgb, var(--edge) 45%, transparent); }
   .axis { display: flex; justify-content: space-between; margin: 4px 0 -6px; }

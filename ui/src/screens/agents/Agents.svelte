@@ -5,7 +5,7 @@
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
-  import type { Agents, HookProof, SetupChoices, SetupPlan, UndoReport } from "../../lib/types";
+  import type { HookProof, SetupChoices, SetupPlan, Survey, UndoReport } from "../../lib/types";
   import { sentence } from "../../lib/words";
   import AgentCard from "./AgentCard.svelte";
   import Changes from "./Changes.svelte";
@@ -13,12 +13,12 @@
   import Proofs from "./Proofs.svelte";
   import Undone from "./Undone.svelte";
 
-  const agents = new Loaded<Agents>();
+  const agents = new Loaded<Survey>();
   const working = new Task();
   let review = $state.raw<{ choices: Partial<SetupChoices>; plan: SetupPlan }>();
   let proofs = $state.raw<HookProof[]>();
   let undone = $state.raw<UndoReport>();
-  const survey = $derived(agents.value?.survey);
+  const survey = $derived(agents.value);
 
   const look = () => agents.load(api.survey());
   $effect(() => {

@@ -14,6 +14,8 @@ export interface Entry {
   /** What is wrong, or why it cannot be guarded. */
   why?: string;
   tracked: boolean;
+  /** Ticked when setup opens. */
+  isAdvised: boolean;
 }
 
 const STANDINGS: Record<(HookSurvey | ServerSurvey)["state"], Standing> = {
@@ -31,7 +33,7 @@ export function entries(client: ClientSurvey): Entry[] {
   const shared = (item: HookSurvey | ServerSurvey) => ({
     id: item.id,
     standing: STANDINGS[item.state],
-    why: "why" in item ? sentence(item.why) : undefined,
+    why: "why" in item ? sentence(`${STANDINGS[item.state] === "impossible" ? "Cannot be guarded: " : ""}${item.why}`) : undefined,
     tracked: item.tracked,
   });
   const where = (project: string | null) => (project ? ` in ${app.short(project)}` : "");
@@ -39,12 +41,14 @@ export function entries(client: ClientSurvey): Entry[] {
     ...client.hooks.map((hook) => ({
       ...shared(hook),
       kind: "hooks" as const,
+      isAdvised: !hook.tracked && !hook.project,
       title: `Commands and files${where(hook.project)}`,
       detail: `A hook in ${app.short(hook.file)}`,
     })),
     ...client.servers.map((server) => ({
       ...shared(server),
       kind: "servers" as const,
+      isAdvised: !server.tracked && !server.disabled,
       title: `${server.name}${where(server.project)}`,
       detail: [
         server.disabled ? "MCP server, disabled" : "MCP server",

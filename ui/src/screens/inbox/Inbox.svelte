@@ -47,7 +47,11 @@
   {#each open as asks (asks[0].digest)}
     <AskCard {asks} position={above(asks[0].id)} />
   {:else}
-    {#if missed.length === 0}
+    {#if missed.length === 0 && !app.isGuarding}
+      <Empty icon="agents" title="No agent is set up" text="Handrail checks nothing until it is added to an agent. That takes one click.">
+        <button class="primary" onclick={() => (app.place = "setup")}>Start setup</button>
+      </Empty>
+    {:else if missed.length === 0}
       <Empty icon="check" title="Nothing is waiting" text="When an agent needs your say, it shows up here and as a notification." />
     {/if}
   {/each}

@@ -6,7 +6,7 @@
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
-  import type { Agents, HookProof, SetupPlan, SetupReport, UndoReport } from "../../lib/types";
+  import type { HookProof, SetupPlan, SetupReport, Survey, UndoReport } from "../../lib/types";
   import Changes from "../agents/Changes.svelte";
   import { choose, entries } from "../agents/entries";
   import Proofs from "../agents/Proofs.svelte";
@@ -23,7 +23,7 @@
     Done: ["Handrail is set up", ""],
   };
 
-  const agents = new Loaded<Agents>();
+  const agents = new Loaded<Survey>();
   const working = new Task();
   let step = $state<(typeof STEPS)[number]>("Agents");
   let picked = $state<string[]>([]);
@@ -34,14 +34,14 @@
   let undone = $state.raw<UndoReport>();
   let heading: HTMLElement;
 
-  const clients = $derived(agents.value?.survey.clients);
+  const clients = $derived(agents.value?.clients);
   const choices = $derived(choose(clients?.flatMap(entries).filter(({ id }) => picked.includes(id)) ?? []));
   const wentWrong = $derived(step === "Done" && (report?.problems.length || proofs?.some((proof) => proof.failure)));
 
   async function look() {
     await agents.load(api.survey());
-    const { hooks = [], servers = [] } = agents.value?.suggested ?? {};
-    picked = [...hooks, ...servers];
+    const wanting = clients?.flatMap(entries).filter(({ standing }) => standing === "off" || standing === "drifted");
+    picked = wanting?.filter((entry) => entry.isAdvised).map(({ id }) => id) ?? [];
   }
   onMount(look);
   $effect(() => {
