@@ -40,7 +40,7 @@ impl Monitor {
             let mut watched = Vec::new();
             let mut _watch = None;
             loop {
-                let survey = setup::survey(&machine);
+                let survey = setup::survey_files(&machine);
                 let files = files_to_watch(&machine, survey.as_ref().ok());
                 // A folder that came or went needs a new watch, and a new watch one more look for what it missed.
                 let wanted: Vec<_> = files

@@ -22,7 +22,9 @@ pub use plan::{FileChange, SetupChoices, SetupPlan, plan};
 pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, decide_by_test_rule, prove};
 pub use sidecar::install_sidecar;
 pub(crate) use sidecar::is_runnable;
-pub use survey::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey, survey};
+pub use survey::{
+    ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey, survey, survey_files,
+};
 pub use undo::{UndoOutcome, UndoReach, UndoReport, UndoneFile, undo};
 
 pub use crate::{Machine, Os};

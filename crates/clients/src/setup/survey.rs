@@ -131,6 +131,15 @@ pub struct SetupProblem {
 }
 
 pub fn survey(machine: &Machine) -> Result<Survey> {
+    let mut survey = survey_files(machine)?;
+    if let Err(error) = add_last_seen(machine, &mut survey.clients) {
+        survey.problems.push(error.to_string());
+    }
+    Ok(survey)
+}
+
+/// Without when each agent was last seen, which costs a read of the journal.
+pub fn survey_files(machine: &Machine) -> Result<Survey> {
     let (setups, unreadable) = record::setups(&machine.home);
     let mut problems: Vec<_> = unreadable.iter().map(ToString::to_string).collect();
     let config = Config::load(&machine.home).unwrap_or_else(|error| {
@@ -139,10 +148,7 @@ pub fn survey(machine: &Machine) -> Result<Survey> {
     });
     let projects = known_projects(machine, &setups);
     let mut surveyor = Surveyor { machine, config: &config, wanted: record::wanted(&setups), maps: HashMap::new() };
-    let mut clients: Vec<_> = CLIENTS.iter().filter_map(|client| surveyor.client(client, &projects)).collect();
-    if let Err(error) = add_last_seen(machine, &mut clients) {
-        problems.push(error.to_string());
-    }
+    let clients = CLIENTS.iter().filter_map(|client| surveyor.client(client, &projects)).collect();
     let sidecar = machine.home.sidecar();
     Ok(Survey {
         clients,
