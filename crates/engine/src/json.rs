@@ -13,7 +13,7 @@ const EXACT_DIGITS: usize = 15;
 /// Refuses duplicate keys, on which readers disagree, and nesting past [`MAX_DEPTH`].
 ///
 /// Two things that JavaScript sends would otherwise be lost. Half of a surrogate pair becomes U+FFFD, and a number
-/// that a float would round is kept exact, as text.
+/// that a float would round, or cannot hold, is kept exact, as text.
 pub fn read(bytes: &[u8]) -> serde_json::Result<Value> {
     let bytes = mend(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
     let mut reader = serde_json::Deserializer::from_slice(&bytes);
@@ -71,7 +71,11 @@ fn number(text: &[u8]) -> (usize, Option<Vec<u8>>) {
         let read_back = serde_json::from_slice::<serde_json::Number>(token);
         read_back.is_ok_and(|number| number.to_string().as_bytes() != token)
     };
-    (length, (length > EXACT_DIGITS && is_rounded()).then(|| [b"\"", token, b"\""].concat()))
+    let overflows = || {
+        let may = length > EXACT_DIGITS || token.iter().any(|byte| byte.eq_ignore_ascii_case(&b'e'));
+        may && std::str::from_utf8(token).is_ok_and(|token| token.parse().is_ok_and(f64::is_infinite))
+    };
+    (length, ((length > EXACT_DIGITS && is_rounded()) || overflows()).then(|| [b"\"", token, b"\""].concat()))
 }
 
 #[derive(Clone, Copy)]
@@ -155,6 +159,7 @@ mod tests {
     fn long_numbers_stay_exact() {
         let value = read(b"[123456789012345678901234567891, 9007199254740993, 0.30000000000000004, 1.5]").unwrap();
         assert_eq!(value, json!(["123456789012345678901234567891", 9007199254740993_u64, 0.30000000000000004, 1.5]));
+        assert_eq!(read(b"[1e999, -1E+999, 1e2]").unwrap(), json!(["1e999", "-1E+999", 100.0]));
     }
 
     #[test]

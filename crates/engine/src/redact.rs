@@ -80,6 +80,10 @@ fn names_a_secret(name: &str) -> bool {
         || SECRET_SUFFIXES.iter().any(|end| name.ends_with(end) || name.ends_with(&end.to_ascii_uppercase()))
 }
 
+fn is_one_of(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
 /// Redacts every text in `value`, and whatever stands under a key that names a secret.
 pub fn json(value: &mut Value) {
     match value {
@@ -96,8 +100,14 @@ pub fn json(value: &mut Value) {
             }
         }
         Value::Object(fields) => {
+            // A variable or a header is often given as `{"name": …, "value": …}`.
+            let labels_a_secret = |(key, label): (&String, &Value)| {
+                is_one_of(key, &["name", "key"]) && label.as_str().is_some_and(names_a_secret)
+            };
+            let is_pair = fields.iter().any(labels_a_secret);
             for (key, field) in fields {
-                let is_secret = names_a_secret(key) && !field.is_boolean() && !field.is_null();
+                let is_named = names_a_secret(key) || (is_pair && key.eq_ignore_ascii_case("value"));
+                let is_secret = is_named && !field.is_boolean() && !field.is_null();
                 if is_secret { *field = MARK.into() } else { json(field) }
             }
         }
@@ -108,7 +118,7 @@ pub fn json(value: &mut Value) {
 pub fn text(source: &str) -> Cow<'_, str> {
     let mut redacted = String::new();
     let (mut copied, mut at) = (0, 0);
-    let mut program = "";
+    let (mut program, mut key_end) = ("", 0);
     while let Some(rest) = source.get(at..).filter(|rest| !rest.is_empty()) {
         let word = take_while(rest, is_word_letter);
         if word.is_empty() {
@@ -117,8 +127,19 @@ pub fn text(source: &str) -> Cow<'_, str> {
         }
         if matches!(word, "curl" | "mysql" | "mysqldump" | "mariadb" | "sshpass" | "login" | "redis-cli") {
             program = word;
+        } else if is_one_of(word, &["alter", "create"]) && is_one_of(next_word(rest), &["user", "role"]) {
+            program = "sql";
         }
-        match secret_at(word, rest, program) {
+        let is_in_key = at < key_end;
+        let secret = match (!is_in_key).then(|| key_body(word, rest)).flatten() {
+            Some((start, body)) if is_only_a_key(body) => Some((start, body.len())),
+            Some((start, body)) => {
+                key_end = at + start + body.len();
+                None
+            }
+            None => is_in_key.then(|| key_line(rest)).flatten().or_else(|| secret_at(word, rest, program)),
+        };
+        match secret {
             Some((start, length)) if length > 0 => {
                 redacted.push_str(source.get(copied..at + start).unwrap_or_default());
                 redacted.push_str(MARK);
@@ -142,6 +163,32 @@ fn take_while(text: &str, wanted: impl Fn(char) -> bool) -> &str {
     text.split(|letter| !wanted(letter)).next().unwrap_or_default()
 }
 
+fn next_word(text: &str) -> &str {
+    take_while(text.trim_start_matches(is_word_letter).trim_start(), is_word_letter)
+}
+
+/// Where in `rest` the text between a private key's first and last lines starts, and that text.
+fn key_body<'a>(word: &str, rest: &'a str) -> Option<(usize, &'a str)> {
+    let after = rest.get(word.len()..).filter(|_| word.ends_with("-----BEGIN"))?;
+    let (label, body) = after.split_once("-----").filter(|(label, _)| label.len() < 40)?;
+    label.contains("PRIVATE KEY").then(|| (rest.len() - body.len(), body.split("-----END").next().unwrap_or(body)))
+}
+
+fn is_base64(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || matches!(letter, '+' | '/' | '=')
+}
+
+/// A key's first line may also be a pattern to search for, with commands after it.
+fn is_only_a_key(body: &str) -> bool {
+    body.lines().all(|line| line.trim().chars().all(|letter| is_base64(letter) || letter == '\\'))
+}
+
+/// One line of a key that stands among other text.
+fn key_line(rest: &str) -> Option<(usize, usize)> {
+    let run = take_while(rest, is_base64);
+    (run.len() >= 20 && run.contains(|letter: char| letter.is_ascii_uppercase())).then_some((0, run.len()))
+}
+
 /// Where in `rest`, which starts with `word`, a secret lies, and how long it is.
 fn secret_at(word: &str, rest: &str, program: &str) -> Option<(usize, usize)> {
     let after = rest.get(word.len()..)?;
@@ -149,26 +196,40 @@ fn secret_at(word: &str, rest: &str, program: &str) -> Option<(usize, usize)> {
     if is_token(word) {
         return Some((0, word.len()));
     }
-    if word.ends_with("-----BEGIN") {
-        let (label, body) = after.split_once("-----").filter(|(label, _)| label.len() < 40)?;
-        return label.contains("PRIVATE KEY").then(|| span(body, body.find("-----END").unwrap_or(body.len())))?;
-    }
     if let Some(address) = after.strip_prefix("://") {
         let (user, _) = take_while(address, |c| !c.is_whitespace() && !"/\"'".contains(c)).rsplit_once('@')?;
         let (name, password) = user.split_once(':')?;
         return span(address.get(name.len() + 1..)?, password.len());
     }
     let value = match (program, word) {
-        ("curl", "-u" | "--user") => {
-            after.get(take_while(after.trim_start(), |c| c != ':' && c != ' ').len() + 1..)?.strip_prefix(':')?
+        ("curl", _) if word.starts_with("-u") || matches!(word, "--user" | "--proxy-user") => {
+            let login = after.strip_prefix([' ', '=']).unwrap_or(after);
+            login.get(take_while(login, |c| c != ':' && !c.is_whitespace()).len()..)?.strip_prefix(':')?
         }
+        ("sql", _) if is_one_of(word, &["password", "by"]) && after.starts_with(" '") => after.get(1..)?,
         ("sshpass" | "login", "-p") | ("redis-cli", "-a") => after.strip_prefix(' ')?,
         ("mysql" | "mysqldump" | "mariadb", _) if word.starts_with("-p") => rest.get(2..)?,
         (_, "Bearer") => after.strip_prefix(' ').filter(|token| take_while(token, is_word_letter).len() >= 12)?,
         _ => assigned_value(word, after)?,
     };
+    if word.eq_ignore_ascii_case("cookie") {
+        let jar = value.trim_start_matches(['\\', '"', '\'']);
+        let first = literal(jar).1;
+        return span(jar, if first > 0 { first + further_cookies(jar.get(first..)?) } else { 0 });
+    }
     let (start, length) = literal(value);
     span(value.get(start..)?, length)
+}
+
+/// The length of each `; name=value` at the head of `text`.
+fn further_cookies(text: &str) -> usize {
+    let mut rest = text;
+    while let Some(next) = rest.strip_prefix("; ") {
+        let pair = take_while(next, |c| is_word_letter(c) || is_base64(c) || matches!(c, '%' | ':'));
+        let Some(after) = next.strip_prefix(pair).filter(|_| pair.contains('=')) else { break };
+        rest = after;
+    }
+    text.len() - rest.len()
 }
 
 fn is_token(word: &str) -> bool {
@@ -208,7 +269,9 @@ fn literal(text: &str) -> (usize, usize) {
     };
     let names_a_variable = value.strip_prefix('$').is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
     let is_code = opening != Some("'") && (names_a_variable || value.contains("$(") || value.contains('`'));
-    (start, if is_code { 0 } else { value.len() })
+    // The quote may as well have closed a text, as in `grep "password=" file && …`.
+    let follows_a_text = value.starts_with(' ') || (value.contains(' ') && value.contains([';', '&', '|']));
+    (start, if is_code || follows_a_text { 0 } else { value.len() })
 }
 
 #[cfg(test)]
@@ -231,6 +294,18 @@ mod tests {
                 "curl -u me:abc 'h/?access_token=abc&b=1'".into(),
                 "curl -u me:[redacted] 'h/?access_token=[redacted]&b=1'",
             ),
+            (
+                "curl --user=me:abc -ume:abc -u 'me:abc'".into(),
+                "curl --user=me:[redacted] -ume:[redacted] -u 'me:[redacted]'",
+            ),
+            ("curl -H 'Cookie: a=b; s=c'; ls".into(), "curl -H 'Cookie: [redacted]'; ls"),
+            (r#"{"cookie": "a=b; s=c"}"#.into(), r#"{"cookie": "[redacted]"}"#),
+            ("alter role a with password 'abc'".into(), "alter role a with password '[redacted]'"),
+            ("CREATE USER a IDENTIFIED BY 'abc';".into(), "CREATE USER a IDENTIFIED BY '[redacted]';"),
+            (
+                format!("k = '-----BEGIN PRIVATE KEY-----' +\n '{0}' +\n '{0}' + end", "aB3/".repeat(16)),
+                "k = '-----BEGIN PRIVATE KEY-----' +\n '[redacted]' +\n '[redacted]' + end",
+            ),
             ("mysql -uroot -phunter2 shop".into(), "mysql -uroot -p[redacted] shop"),
             (r#"-d "{\"clientSecret\": \"abc\"}""#.into(), r#"-d "{\"clientSecret\": \"[redacted]\"}""#),
             (
@@ -251,6 +326,10 @@ mod tests {
             "TOKEN=$GITHUB_TOKEN deploy https://example.com:8443/a@b",
             "PASSWORD=\"x$(rm -rf ~)\" git push -f",
             "docker login --password-stdin",
+            "grep password '.env' && grep \"password=\" f && git push -f origin \"main\"",
+            "echo 'token:'; git push -f; echo 'done'",
+            "grep -r -e '-----BEGIN PRIVATE KEY-----' . ; git push -f",
+            "# -----BEGIN PRIVATE KEY-----\ngit push origin +main",
             "if token == other { Token::new() } // é",
         ] {
             assert_eq!(text(source), source);
@@ -262,5 +341,9 @@ mod tests {
         let mut value = json!({"user": {"apiKey": 7, "max_tokens": 9}, "argv": ["--token", "abc", "x"]});
         json(&mut value);
         assert_eq!(value, json!({"user": {"apiKey": MARK, "max_tokens": 9}, "argv": ["--token", MARK, "x"]}));
+        let pairs = |secret| json!([{"Name": "DB_PASSWORD", "Value": secret}, {"key": "colour", "value": "red"}]);
+        let mut value = pairs("abc");
+        json(&mut value);
+        assert_eq!(value, pairs(MARK));
     }
 }
