@@ -1,6 +1,7 @@
 //! Handles what the client sends: checks tool calls, and forwards, refuses or holds them.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use handrail_engine::{Action, Operation, Outcome, Verdict, text};
 use handrail_gate::{Asking, Call, Checked, Gate, Ruling, Waiting};
@@ -12,7 +13,7 @@ use crate::framing::{Envelope, Frame};
 use crate::message::{self, INVALID_REQUEST, Key, Message, Refusal};
 use crate::nudge::Nudge;
 use crate::relay::{Relay, lock};
-use crate::replies;
+use crate::{pipes, replies};
 
 pub struct FromClient {
     relay: Arc<Relay>,
@@ -155,6 +156,10 @@ impl FromClient {
         let relay = Arc::clone(&self.relay);
         std::thread::spawn(move || {
             let mut outcome = waiting.outcome(&checked);
+            // A cancellation may be older than the answer, and still wait behind a write to a busy server.
+            while outcome.lets_run() && lock(&relay.calls).held.contains_key(&key) && !pipes::has_caught_up(&relay) {
+                std::thread::sleep(Duration::from_millis(1));
+            }
             // Held until the call is sent, so that a cancellation either stops it here or follows it to the server.
             let _turn = lock(&relay.turn);
             let mut calls = lock(&relay.calls);

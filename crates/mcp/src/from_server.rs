@@ -1,5 +1,6 @@
 //! Handles what the server sends. It is forwarded as it came, apart from a nudge added to a result.
 
+use handrail_engine::redact;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -54,7 +55,7 @@ pub fn handle(relay: &Relay, frame: Frame) {
         relay.write_to_client(line);
     } else if first.is_some() {
         // A banner or a log line would break some clients.
-        relay.log(&format!("the server printed: {}", String::from_utf8_lossy(line.trim_ascii())));
+        relay.log(&format!("the server printed: {}", redact::text(&String::from_utf8_lossy(line.trim_ascii()))));
     }
 }
 

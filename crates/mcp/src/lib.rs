@@ -6,6 +6,7 @@ mod from_client;
 mod from_server;
 mod message;
 mod nudge;
+mod pipes;
 mod relay;
 mod replies;
 mod server;

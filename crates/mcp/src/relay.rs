@@ -3,8 +3,10 @@
 use std::ffi::OsString;
 use std::io::{BufReader, Write};
 use std::process::ChildStdin;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use handrail_engine::text;
@@ -14,6 +16,7 @@ use crate::calls::{Calls, Forwarded};
 use crate::framing::{Frame, Lines};
 use crate::from_client::FromClient;
 use crate::message::{INTERNAL_ERROR, Key};
+use crate::pipes::{self, ClientInput};
 use crate::server::{Server, SpawnError};
 use crate::{from_server, replies};
 
@@ -38,6 +41,8 @@ pub struct Relay {
     pub calls: Mutex<Calls>,
     /// Held while a client's message is handled, and while a held call is let go.
     pub turn: Mutex<()>,
+    /// While a call is held: all that was read from the client has been handled.
+    pub awaits_client: AtomicBool,
     to_server: Mutex<Option<ChildStdin>>,
     events: Sender<Event>,
 }
@@ -45,6 +50,8 @@ pub struct Relay {
 #[derive(PartialEq)]
 enum Event {
     ClientClosed,
+    /// The client hung up some time ago, and the server has still not taken what it sent.
+    ClientGone,
     ServerClosed,
     /// A child of ours has changed state, and may have exited.
     ChildChanged,
@@ -55,12 +62,20 @@ enum Event {
 pub fn run(gate: Gate, options: Options) -> Result<u8, SpawnError> {
     let (sender, events) = mpsc::channel();
     watch_signals(sender.clone());
+    watch_client(sender.clone());
     let (mut server, stdin, stdout) = Server::spawn(&options.program, &options.arguments)?;
     let to_server = Mutex::new(Some(stdin));
-    let relay = Arc::new(Relay { options, calls: Mutex::default(), turn: Mutex::default(), to_server, events: sender });
+    let relay = Arc::new(Relay {
+        options,
+        calls: Mutex::default(),
+        turn: Mutex::default(),
+        awaits_client: AtomicBool::new(false),
+        to_server,
+        events: sender,
+    });
 
     let mut from_client = FromClient::new(Arc::clone(&relay), gate);
-    pump(&relay, std::io::stdin(), Event::ClientClosed, move |relay, frame| {
+    pump(&relay, ClientInput(Arc::clone(&relay)), Event::ClientClosed, move |relay, frame| {
         let _turn = lock(&relay.turn);
         from_client.handle(frame);
     });
@@ -76,16 +91,16 @@ pub fn run(gate: Gate, options: Options) -> Result<u8, SpawnError> {
     }
     let status = server.wait_for_exit(TIME_TO_EXIT);
     server.end();
-    let draining = Instant::now();
-    while !server_output.is_finished() && draining.elapsed() < TIME_TO_ANSWER {
-        std::thread::sleep(Duration::from_millis(2));
-    }
+    let mut is_interrupted = ending == Some(Event::Interrupted);
+    is_interrupted |= wait_for(&server_output, if is_interrupted { TIME_TO_EXIT } else { TIME_TO_ANSWER }, &events);
 
-    let how = status.map_or_else(|| "it was stopped".to_owned(), |status| status.to_string());
     unanswered.extend(lock(&relay.calls).forwarded.drain().map(|(_, request)| request.raw_id));
-    for raw_id in unanswered.iter().filter(|_| ending != Some(Event::Interrupted)) {
+    if !is_interrupted {
+        let how = status.map_or_else(|| "it was stopped".to_owned(), |status| status.to_string());
         let why = format!("The server `{}` ended before it answered ({how}).", relay.options.server);
-        relay.reply(replies::error(raw_id, INTERNAL_ERROR, &why));
+        // On a thread, because a client that reads no more would keep the guard for ever.
+        let reply = move |raw_id: String| relay.reply(replies::error(&raw_id, INTERNAL_ERROR, &why));
+        wait_for(&std::thread::spawn(|| unanswered.into_iter().for_each(reply)), TIME_TO_ANSWER, &events);
     }
     let code = status.and_then(|status| u8::try_from(status.code()?).ok());
     Ok(code.unwrap_or(u8::from(server_ended_first)))
@@ -96,7 +111,7 @@ fn pump(
     input: impl std::io::Read + Send + 'static,
     closed: Event,
     mut handle: impl FnMut(&Relay, Frame) + Send + 'static,
-) -> std::thread::JoinHandle<()> {
+) -> JoinHandle<()> {
     let relay = Arc::clone(relay);
     std::thread::spawn(move || {
         let input = BufReader::with_capacity(PIPE_BUFFER_BYTES, input);
@@ -121,6 +136,27 @@ fn wait_for_answers(relay: &Relay, server: &mut Server, events: &Receiver<Event>
             return;
         }
     }
+}
+
+/// True if a signal cut the wait short.
+fn wait_for(thread: &JoinHandle<()>, patience: Duration, events: &Receiver<Event>) -> bool {
+    let started = Instant::now();
+    while !thread.is_finished() && started.elapsed() < patience {
+        if events.recv_timeout(Duration::from_millis(2)) == Ok(Event::Interrupted) {
+            return true;
+        }
+    }
+    false
+}
+
+/// The thread that reads the client cannot see it go while a write to the server is stuck.
+fn watch_client(events: Sender<Event>) {
+    std::thread::spawn(move || {
+        if pipes::wait_for_hang_up() {
+            std::thread::sleep(TIME_TO_ANSWER);
+            let _ = events.send(Event::ClientGone);
+        }
+    });
 }
 
 #[cfg(unix)]
@@ -161,7 +197,11 @@ impl Relay {
         }
     }
 
+    /// A line is dropped if the client has let the log fill up. The journal has every decision.
     pub fn log(&self, line: &str) {
+        if !pipes::log_has_room() {
+            return;
+        }
         let line = format!("handrail: {}: {}\n", self.options.server, text::one_line(line, 1000));
         let _ = std::io::stderr().write_all(line.as_bytes());
     }

@@ -89,3 +89,23 @@ fn one_approval_covers_the_round_trips_of_one_call() {
     assert_eq!(server.receive()["id"], 3);
     assert_eq!(guard.client.request(again(4, 1))["result"]["isError"], true);
 }
+
+#[test]
+fn a_cancellation_that_waits_behind_a_busy_server_still_beats_a_later_approval() {
+    let sandbox = Sandbox::with_house_rules();
+    let _hub = sandbox.start_hub();
+    let busy = "until test -e go; do sleep 0.05; done; exec cat";
+    let mut guard = Guard::start(&sandbox, &[], &["sh", "-c", busy]);
+    guard.client.send(call(1, "publish", json!({})));
+    let id = sandbox.await_ask();
+    let filler = |bytes| json!({"method": "filler", "params": {"text": "x".repeat(bytes)}});
+    guard.client.send(filler(1 << 20));
+    (0..200).for_each(|_| guard.client.send(filler(100)));
+    guard.client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 1}}));
+    sandbox.in_terminal(&format!("approve {id}")).succeeded();
+    sandbox.write("project/go", "");
+    eventually("the call to end", || guard.stderr().contains(&format!("{id}: ")).then_some(()));
+    guard.client.send(json!({"method": "last"}));
+    let echoed = std::iter::repeat_with(|| guard.client.receive()["method"].clone());
+    assert_eq!(echoed.take_while(|method| method != "last").find(|method| method != "filler"), None);
+}

@@ -1,5 +1,8 @@
 //! Starting and ending the server.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use serde_json::json;
 
 use crate::support::mcp::{Guard, call};
@@ -49,4 +52,37 @@ fn a_missing_server_is_named() {
     let output = Sandbox::new().handrail(&["guard", "--server", "demo", "--", "no-such-server"]).run();
     assert_eq!((output.code, output.stdout.as_str()), (1, ""));
     assert_mentions(&output.stderr, &["`no-such-server` was not found", "PATH"]);
+}
+
+#[test]
+fn a_client_that_is_gone_ends_a_guard_whose_server_reads_nothing() {
+    let sandbox = Sandbox::new();
+    let mut guard = Guard::start(&sandbox, &[], &["sleep", "600"]);
+    guard.client.send(json!({"method": "ping", "params": {"fills": "x".repeat(1 << 20)}}));
+    guard.client.hang_up();
+    guard.exit_code();
+}
+
+#[test]
+fn a_signal_ends_a_guard_whose_client_reads_nothing() {
+    let sandbox = Sandbox::new();
+    let flood = r#"read -r _; yes '{"method":"x"}' & sleep 1; echo $! >flooder"#;
+    let mut command = sandbox.handrail(&["guard", "--server", "demo", "--", "sh", "-c", flood]);
+    let mut guard = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    guard.stdin.as_mut().unwrap().write_all(b"{\"id\":1,\"method\":\"ping\"}\n").unwrap();
+    let flooder = || std::fs::read_to_string(sandbox.project.join("flooder")).ok().filter(|pid| pid.ends_with('\n'));
+    eventually("the server to be ended", || flooder().filter(|pid| !is_alive(pid.trim())));
+    sandbox.command("kill").args(["-TERM", &guard.id().to_string()]).run().succeeded();
+    eventually("the guard to end", || guard.try_wait().unwrap());
+}
+
+#[test]
+fn a_log_that_nobody_reads_holds_nothing_up() {
+    let sandbox = Sandbox::new();
+    let chatty = r#"yes banner | head -n 20000; yes '' | head -n 200000; touch done; cat"#;
+    let mut command = sandbox.handrail(&["guard", "--server", "demo", "--", "sh", "-c", chatty]);
+    let mut guard = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    eventually("the server's output to be read", || sandbox.project.join("done").exists().then_some(()));
+    guard.stdin.take();
+    guard.wait().unwrap();
 }

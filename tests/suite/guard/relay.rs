@@ -82,7 +82,7 @@ fn a_nudge_joins_the_final_result_and_nothing_else() {
     let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &[]);
     guard.client.send(call(1, "create_note", json!({})));
     server.receive();
-    server.send_raw("Demo server 1.0\n[INFO] ready\n");
+    server.send_raw("Demo server 1.0\n[INFO] ready, API_TOKEN=dummy\n");
     for not_final in [
         json!({"id": 1, "method": "roots/list"}),
         json!({"id": "1", "result": {"content": []}}),
@@ -97,7 +97,7 @@ fn a_nudge_joins_the_final_result_and_nothing_else() {
         json!({"id": 2, "result": {"status": "completed", "result": {"content": [{"type": "text", "text": "ok"}]}}}),
     );
     assert_mentions(&text(&guard.client.receive()["result"]), &["ok\nHandrail", "starts with its date"]);
-    assert_mentions(&guard.stderr(), &["Demo server 1.0", "[INFO] ready"]);
+    assert_mentions(&guard.stderr(), &["Demo server 1.0", "[INFO] ready, API_TOKEN=[redacted]"]);
 }
 
 #[test]
