@@ -55,6 +55,9 @@ fn with_no_hub_an_ask_goes_to_the_agent_s_prompt_only_where_that_holds_it() {
     let sandbox = Sandbox::new();
     let payload: Value = serde_json::from_str(&shell(&sandbox, "git push -f")).unwrap();
     assert_eq!(decision(&hook(&sandbox, &[], &payload.to_string())), "ask");
+    for mode in ["acceptEdits", "plan", "auto", "dontAsk"] {
+        assert_eq!(decision(&hook(&sandbox, &[], &payload.to_string().replace("default", mode))), "ask", "{mode}");
+    }
     for (key, value) in [("turn_id", "codex sends this"), ("permission_mode", "a mode of the future")] {
         let mut payload = payload.clone();
         payload[key] = value.into();
@@ -87,7 +90,7 @@ fn neither_bad_flags_nor_odd_json_let_a_stop_through() {
     assert_eq!(decision(&output), "deny");
     assert_mentions(&output.stdout, &["--ask-wait", "--new-flag"]);
     let deep = format!("\",\"x\":{}{},\"y\":\"", "[".repeat(200), "]".repeat(200));
-    for odd in [r"\ud83d", r#"","command":"ls"#, &deep] {
+    for odd in [r"\ud83d", r#"","command":"ls"#, r#"","n":1e999,"y":""#, &deep] {
         assert_eq!(decision(&hook(&sandbox, &[], &payload.replace("HERE", odd))), "deny", "{odd}");
     }
 }

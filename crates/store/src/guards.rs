@@ -41,6 +41,8 @@ fn dir(home: &Home, server: &str) -> PathBuf {
 }
 
 pub fn register(home: &Home, server: &str, agent: Option<&str>) -> Result<Registration> {
+    // A client with no hook has nobody else to clear away what its killed guards have left.
+    running(home, server).for_each(drop);
     let path = dir(home, server).join(journal::new_check_id());
     let folder = std::env::current_dir().and_then(fs::canonicalize).at("find", ".".as_ref())?;
     let guard = RunningGuard { format: FORMAT, agent: agent.map(String::from), folder, parent: processes::parent() };

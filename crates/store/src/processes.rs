@@ -1,6 +1,7 @@
 //! The processes above this one.
 
 const MOST_ANCESTORS: usize = 4;
+const SHELLS: &[&str] = &["sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "pwsh"];
 
 /// 0 where the system does not say.
 pub fn parent() -> u32 {
@@ -12,7 +13,9 @@ pub fn parent() -> u32 {
 }
 
 /// Whether `process` started this one, perhaps through a shell or two. `None` where the system does not say.
-pub fn is_ancestor(process: u32) -> Option<bool> {
+///
+/// Any other program in between may be a second agent, with servers of its own.
+pub fn is_launcher(process: u32) -> Option<bool> {
     let mut above = parent();
     for _ in 0..MOST_ANCESTORS {
         if above <= 1 || above == process {
@@ -20,7 +23,12 @@ pub fn is_ancestor(process: u32) -> Option<bool> {
         }
         // The program's name comes first, and may hold anything.
         let status = std::fs::read(format!("/proc/{above}/stat")).ok()?;
-        above = String::from_utf8_lossy(&status).rsplit_once(") ")?.1.split(' ').nth(1)?.parse().ok()?;
+        let status = String::from_utf8_lossy(&status);
+        let (program, fields) = status.split_once(" (")?.1.rsplit_once(") ")?;
+        if !SHELLS.contains(&program) {
+            break;
+        }
+        above = fields.split(' ').nth(1)?.parse().ok()?;
     }
     Some(false)
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::mcp::Guard;
-use crate::support::{Output, Run, Sandbox, assert_mentions, fixture};
+use crate::support::{Output, Run, Sandbox, assert_mentions, binary, fixture};
 
 fn hook(sandbox: &Sandbox, arguments: &[&str], payload: &Value) -> Output {
     sandbox.handrail(&["hook"]).args(arguments).run_with(format!("\u{feff}{payload}")).succeeded()
@@ -38,6 +38,14 @@ fn shell_payloads(sandbox: &Sandbox, command: &str) -> [(&'static str, &'static 
         ("copilot", "vscode", vscode(sandbox, "run_in_terminal", json!({"command": command}))),
         ("cursor", "cursor", cursor(sandbox, "beforeShellExecution", json!({"command": command, "cwd": ""}))),
     ]
+}
+
+/// The guard of `demo`, in front of a server that echoes what it is sent.
+fn running_guard(sandbox: &Sandbox, agent: &str) -> Guard {
+    let mut guard = Guard::start(sandbox, &["--agent", agent], &["cat"]);
+    guard.client.send(json!({"jsonrpc": "2.0", "method": "ping"}));
+    guard.client.receive();
+    guard
 }
 
 /// The answer, with each text of Handrail's as `…`.
@@ -210,14 +218,12 @@ fn an_mcp_call_is_left_to_its_guard_only_while_that_runs() {
     };
     let both = || [is_checked("claude", "claude-code"), is_checked("codex", "codex")];
     assert_eq!(both(), [true, true]);
-    let mut guard = Guard::start(&sandbox, &[], &["cat"]);
-    guard.client.send(json!({"jsonrpc": "2.0", "method": "ping"}));
-    guard.client.receive();
+    let guards = ["claude-code", "codex"].map(|agent| running_guard(&sandbox, agent));
     assert_eq!(both(), [false, false]);
     // A project's own server of that name takes the guarded one's place.
     sandbox.write("project/.codex/config.toml", config);
     assert_eq!(both(), [false, true]);
-    drop(guard);
+    drop(guards);
     assert_eq!(both(), [true, true]);
 }
 
@@ -239,4 +245,68 @@ fn a_guard_s_nudge_goes_by_the_hook_only_where_its_text_would_be_dropped() {
             assert_eq!(told, [!by_hook, by_hook, false], "{agent}: {result}");
         }
     }
+}
+
+#[test]
+fn an_agent_inside_another_does_not_take_the_outer_one_s_guard_for_its_own() {
+    let sandbox = Sandbox::with_house_rules();
+    let _guard = running_guard(&sandbox, "claude-code");
+    let is_checked_under = |program: &str, words: [&str; 2]| {
+        let mut command = sandbox.command(program);
+        command.args(words).arg(binary("handrail")).args(["hook", "claude-code"]);
+        command.run_with(captured(&sandbox, "claude/pre-mcp").to_string()).stdout.contains("starts with its date")
+    };
+    assert!(!is_checked_under("sh", ["-c", r#""$0" "$@"; true"#]));
+    assert!(is_checked_under("python3", ["-c", "import subprocess, sys; subprocess.run(sys.argv[1:])"]));
+}
+
+#[test]
+fn another_agent_s_guard_does_not_stand_in_for_cursor_s() {
+    let sandbox = Sandbox::with_house_rules();
+    sandbox.write(".cursor/mcp.json", r#"{"mcpServers": {"demo": {"command": "cat"}}}"#);
+    sandbox.handrail(&["init", "--yes", "--servers", "demo"]).run().succeeded();
+    let call = json!({"tool_name": "wipe_all", "tool_input": "{}", "mcp_server_name": "demo"});
+    for (agent, permission) in [("codex", "deny"), ("cursor", "allow")] {
+        let _guard = running_guard(&sandbox, agent);
+        let answer = hook(&sandbox, &["cursor"], &cursor(&sandbox, "beforeMCPExecution", call.clone()));
+        assert_eq!(answer.json()["permission"], permission, "with the guard of {agent}");
+    }
+}
+
+#[test]
+fn arguments_that_come_as_text_meet_the_same_limits() {
+    let sandbox = Sandbox::new();
+    let twice = r#"{"command": "ls", "command": "git push -f"}"#;
+    let copilot = json!({"sessionId": "s", "toolName": "bash", "toolArgs": twice});
+    let cursor = cursor(&sandbox, "beforeMCPExecution", json!({"tool_name": "run", "tool_input": twice}));
+    for (agent, payload) in [("copilot", copilot), ("cursor", cursor)] {
+        assert_mentions(&hook(&sandbox, &[agent], &payload).stdout, &["\"deny\"", "appears twice"]);
+    }
+}
+
+#[test]
+fn a_search_reads_the_files_that_its_filter_names() {
+    let sandbox = Sandbox::new();
+    for (folder, agent, tool, key) in [
+        ("claude", "claude-code", "Grep", "glob"),
+        ("gemini", "gemini", "grep_search", "include_pattern"),
+        ("copilot-pascal", "copilot", "Grep", "glob"),
+    ] {
+        for (filter, is_held) in [("**/.env", true), (".env*", true), ("*.ts", false), ("!.env", false)] {
+            let mut payload = captured(&sandbox, &format!("{folder}/pre-read"));
+            payload["tool_name"] = tool.into();
+            payload["tool_input"] = json!({"pattern": ".", key: filter, "output_mode": "content"});
+            assert_eq!(hook(&sandbox, &[agent], &payload).stdout.contains("\"ask\""), is_held, "{agent}: {filter}");
+        }
+    }
+    let names_only = sandbox.payload("Grep", json!({"pattern": ".", "glob": ".env", "output_mode": "count"}));
+    assert_eq!(hook(&sandbox, &["claude-code"], &names_only.parse().unwrap()).stdout, "");
+}
+
+#[test]
+fn a_write_with_no_text_still_meets_the_rules_about_its_path() {
+    let sandbox = Sandbox::with_house_rules();
+    let payload =
+        json!({"sessionId": "s", "cwd": sandbox.project, "toolName": "create", "toolArgs": {"path": "contract.md"}});
+    assert_mentions(&hook(&sandbox, &["copilot"], &payload).stdout, &["\"deny\"", "Legal lead"]);
 }

@@ -122,6 +122,9 @@ impl Run {
         };
         let named = self.caller;
         self.caller = hook::caller(named, &self.payload);
+        if let Some(fault) = hook::refusal(&self.payload) {
+            return Ok(Reply::Deny(format!("Handrail refused this call: {fault}.")));
+        }
         let dialect = self.caller.dialect.ok_or("this agent has no hooks")?;
         match (dialect.read)(&self.payload)? {
             Event::Before(call) => self.before(*call, named, dialect),

@@ -94,7 +94,7 @@ const DIALECT: Dialect = Dialect {
     borrows_servers: &[],
 };
 /// The modes in which a hook's "ask" is known to reach a person or else block the call.
-const PROMPTING_MODES: &[&str] = &["default", "manual", "acceptEdits", "plan"];
+const PROMPTING_MODES: &[&str] = &["default", "manual", "acceptEdits", "plan", "auto", "dontAsk"];
 const IDLE_EVENTS: &str = "SessionStart SessionEnd UserPromptSubmit PermissionRequest PermissionDenied Notification \
                            Stop SubagentStart SubagentStop PreCompact PostCompact";
 
@@ -108,7 +108,7 @@ fn read(payload: &Value) -> Result<Event, String> {
             "Bash" | "PowerShell" => input.shell("command"),
             "Monitor" if input.has("command") => input.shell("command"),
             "Read" => input.read("file_path"),
-            "Grep" => input.reads("path"),
+            "Grep" => input.searches("path", "glob"),
             "WebFetch" => input.fetches("url"),
             "Write" => input.write("file_path", "content"),
             "Edit" => input.replace("file_path", "old_string", "new_string"),

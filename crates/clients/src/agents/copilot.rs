@@ -123,8 +123,8 @@ fn own_tool(input: &mut Input) -> Option<Result<Vec<Operation>, String>> {
         "str_replace_editor" | "Edit" if !input.has("old_str") && !input.has("new_str") => input.read("path"),
         "edit" | "str_replace_editor" | "Edit" => input.replace("path", "old_str", "new_str"),
         "view" | "Read" => input.read("path"),
-        "grep" | "rg" | "Grep" if input.has("path") => input.reads("path"),
-        "grep" | "rg" | "Grep" => input.reads("paths"),
+        "grep" | "rg" | "Grep" if input.has("path") => input.searches("path", "glob"),
+        "grep" | "rg" | "Grep" => input.searches("paths", "glob"),
         "web_fetch" | "WebFetch" => input.fetches("url"),
         _ => return None,
     })

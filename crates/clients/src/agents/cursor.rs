@@ -88,7 +88,7 @@ fn read(payload: &Value) -> Result<Event, String> {
         "Write" | "StrReplace" | "Edit" => input.replace(path, "old_string", "new_string"),
         "Delete" => input.delete(path),
         "Read" => input.read(path),
-        "Grep" => input.reads(path),
+        "Grep" => input.searches(path, "glob"),
         "WebFetch" => input.fetches("url"),
         _ => Ok(Vec::new()),
     }?;

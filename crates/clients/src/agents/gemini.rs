@@ -111,7 +111,7 @@ fn read(payload: &Value) -> Result<Event, String> {
         }
         "read_file" => input.read("file_path"),
         "read_many_files" => input.reads("include"),
-        "grep_search" => input.reads("dir_path"),
+        "grep_search" => input.searches("dir_path", "include_pattern"),
         "web_fetch" if input.has("url") => input.fetches("url"),
         "web_fetch" => input.text("prompt").map(|prompt| addresses_in(&prompt)),
         _ => Ok(Vec::new()),

@@ -7,6 +7,12 @@ use super::{Event, McpName, PendingCall, Wants, field, patch};
 
 type Taken = Result<Vec<Operation>, String>;
 
+/// Why arguments that came as JSON inside a text are refused, as they would be in the payload itself.
+pub fn refusal(payload: &Value) -> Option<serde_json::Error> {
+    let text = ["tool_input", "toolArgs"].into_iter().find_map(|name| field(payload, name))?;
+    json::read(text.as_bytes()).err().filter(serde_json::Error::is_data)
+}
+
 pub struct Input<'a> {
     pub tool: &'a str,
     fields: Map<String, Value>,
@@ -68,7 +74,7 @@ impl<'a> Input<'a> {
     }
 
     pub fn write(&mut self, path: &str, content: &str) -> Taken {
-        let (path, content) = (self.text(path)?, Some(self.text(content)?));
+        let (path, content) = (self.text(path)?, Some(self.text(content).unwrap_or_default()));
         Ok(vec![Operation::Edit(FileEdit { path, content, ..FileEdit::default() })])
     }
 
@@ -99,7 +105,17 @@ impl<'a> Input<'a> {
         Ok(vec![Operation::Read { path: self.text(path)? }])
     }
 
-    /// A search prints the lines that it finds, so it reads whatever it is pointed at.
+    /// A search prints the lines that it finds, so it reads whatever its paths or its filter point at.
+    pub fn searches(&mut self, paths: &str, filter: &str) -> Taken {
+        let mut paths: Vec<_> = self.texts(paths).collect();
+        let prints_lines = self.fields.get("output_mode").is_none_or(|mode| mode == "content");
+        let filter = self.fields.get(filter).and_then(Value::as_str).unwrap_or_default().trim_end_matches('*');
+        if prints_lines && !filter.is_empty() && !filter.starts_with('!') {
+            paths.push(paths.first().map_or(filter.to_owned(), |folder| format!("{folder}/{filter}")));
+        }
+        Ok(paths.into_iter().map(|path| Operation::Read { path }).collect())
+    }
+
     pub fn reads(&mut self, paths: &str) -> Taken {
         Ok(self.texts(paths).map(|path| Operation::Read { path }).collect())
     }

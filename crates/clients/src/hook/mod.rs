@@ -8,6 +8,7 @@ mod servers;
 pub use caller::{caller, is_checked_elsewhere};
 use handrail_engine::Operation;
 pub(crate) use input::Input;
+pub use input::refusal;
 use serde_json::{Map, Value};
 pub use servers::unguarded_operation;
 

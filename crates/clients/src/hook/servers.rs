@@ -31,7 +31,7 @@ pub fn unguarded_operation(
         McpName::Exact { server, tool } => (server, tool),
         McpName::Joined { both, separator } => split(&both, separator, &entries),
     };
-    let is_ours = |guard: &RunningGuard| !caller.tried || processes::is_ancestor(guard.parent).unwrap_or(true);
+    let is_ours = |guard: &RunningGuard| !caller.tried || processes::is_launcher(guard.parent).unwrap_or(true);
     let is_guarded = if goes_by_folder {
         let project = machine.project.as_ref().and_then(|project| project.canonicalize().ok());
         let is_here = |guard: &RunningGuard| {
@@ -41,8 +41,11 @@ pub fn unguarded_operation(
     } else {
         // Which of several entries of one name counts is the client's business, so each must have its guard.
         let alike: Vec<_> = entries.iter().filter(|entry| plain(&entry.name) == plain(&app)).collect();
-        let names: Option<Vec<_>> = alike.iter().map(|entry| entry.guard.as_ref()?.flag("--server")).collect();
-        names.into_iter().flatten().any(|name| guards::running(&machine.home, name).any(|guard| is_ours(&guard)))
+        let lines: Option<Vec<_>> = alike.iter().map(|entry| entry.guard.as_ref()).collect();
+        lines.into_iter().flatten().any(|line| {
+            let mut running = line.flag("--server").into_iter().flat_map(|name| guards::running(&machine.home, name));
+            running.any(|guard| guard.agent.as_deref() == line.flag("--agent") && is_ours(&guard))
+        })
     };
     (!is_guarded).then_some(Operation::Tool { app, tool, arguments, annotations: None })
 }
