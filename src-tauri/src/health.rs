@@ -91,7 +91,7 @@ fn files_to_watch(machine: &Machine, survey: Option<&Survey>) -> Vec<PathBuf> {
     let home = &machine.home;
     let mut files = vec![home.config(), home.maps(), home.backups(), home.sidecar()];
     for client in survey.iter().flat_map(|survey| &survey.clients) {
-        let hooks = client.hooks.iter().filter(|hook| hook.state != HookState::Absent);
+        let hooks = client.hooks.iter();
         let servers =
             client.servers.iter().filter(|it| matches!(it.state, ServerState::Guarded | ServerState::Drifted { .. }));
         files.extend(hooks.map(|hook| hook.file.clone()).chain(servers.map(|server| server.file.clone())));
