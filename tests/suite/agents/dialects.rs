@@ -310,3 +310,12 @@ fn a_write_with_no_text_still_meets_the_rules_about_its_path() {
         json!({"sessionId": "s", "cwd": sandbox.project, "toolName": "create", "toolArgs": {"path": "contract.md"}});
     assert_mentions(&hook(&sandbox, &["copilot"], &payload).stdout, &["\"deny\"", "Legal lead"]);
 }
+
+#[test]
+fn a_server_whose_name_starts_with_mcp_keeps_its_name() {
+    let sandbox = Sandbox::new();
+    hook(&sandbox, &["copilot"], &json!({"sessionId": "s", "toolName": "mcp_db-wipe_all", "toolArgs": {}}));
+    hook(&sandbox, &["copilot"], &vscode(&sandbox, "mcp_db_wipe-all", json!({})));
+    let names: Vec<_> = sandbox.log().iter().map(|it| json!([it["action"]["app"], it["action"]["tool"]])).collect();
+    assert_eq!(names, [json!(["mcp_db", "wipe_all"]), json!(["db", "wipe-all"])]);
+}

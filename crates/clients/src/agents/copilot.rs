@@ -90,21 +90,23 @@ const DIALECT: Dialect = Dialect {
 /// An entry under a PascalCase event gets Claude Code's payload, and one under a camelCase event gets Copilot's own.
 pub(super) fn read(payload: &Value) -> Result<Event, String> {
     if payload.get("hook_event_name").is_some() {
-        return claude_code::read_with(payload, tool);
+        return claude_code::read_with(payload, |input| tool(input, payload.get("tool_use_id").is_some()));
     }
     match field(payload, "toolName") {
         Some(_) if payload.get("toolResult").is_some() || payload.get("error").is_some() => Ok(Event::After),
-        Some(name) => tool(Input::new(payload, name, payload.get("toolArgs"))),
+        Some(name) => tool(Input::new(payload, name, payload.get("toolArgs")), false),
         None if payload.get("sessionId").is_some() => Ok(Event::Other),
         None => Err("the payload has neither hook_event_name nor toolName".to_owned()),
     }
 }
 
 /// VS Code's tools count here too, so that no call goes unchecked if one sender is taken for the other.
-fn tool(mut input: Input) -> Result<Event, String> {
+fn tool(mut input: Input, is_vscode: bool) -> Result<Event, String> {
     let joined = |both: &str, separator| McpName::Joined { both: both.to_owned(), separator };
     let name = input.tool;
-    match (own_tool(&mut input).or_else(|| vscode::tool(&mut input)), name.strip_prefix("mcp_")) {
+    // In Copilot CLI, `mcp_` is the start of a server's own name.
+    let after_prefix = name.strip_prefix("mcp_").filter(|_| is_vscode || !name.contains('-'));
+    match (own_tool(&mut input).or_else(|| vscode::tool(&mut input)), after_prefix) {
         (Some(operations), _) => Ok(input.before(operations?)),
         (None, Some(both)) => Ok(input.before_mcp(joined(both, "_"))),
         // No tool of its own has a dash.

@@ -24,6 +24,7 @@ pub struct Link {
     pub seq: u64,
     pub prev: String,
     pub hash: String,
+    pub event: String,
     pub through: Option<u64>,
     pub through_hash: Option<String>,
 }

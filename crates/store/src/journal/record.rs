@@ -47,6 +47,8 @@ pub enum Event {
     Standing { by: String, change: String },
     /// Retention removed every record up to this one.
     Pruned { through: u64, through_hash: String },
+    /// The file `head` was gone, so records before this one may have been removed.
+    HeadLost,
     /// Written by a later version.
     #[serde(other)]
     Unknown,
@@ -57,7 +59,7 @@ impl Event {
     pub fn check_id(&self) -> Option<&str> {
         match self {
             Self::Check { id, .. } | Self::Outcome { id, .. } | Self::Override { id, .. } => Some(id),
-            Self::Standing { .. } | Self::Pruned { .. } | Self::Unknown => None,
+            Self::Standing { .. } | Self::Pruned { .. } | Self::HeadLost | Self::Unknown => None,
         }
     }
 

@@ -68,6 +68,17 @@ fn every_edit_and_removal_is_found_and_stays_found() {
 }
 
 #[test]
+fn the_next_writer_does_not_cover_up_a_removed_head() {
+    let (_dir, home, journal) = filled(3, u64::MAX);
+    rewrite(&home, |lines| drop(lines.pop()));
+    fs::remove_file(Head::path(&home.journal())).unwrap();
+    assert_eq!(faults(&home), "the file `head` is missing or damaged");
+    journal.append(&shell("ls")).unwrap();
+    assert!(faults(&home).contains(":3: the file `head` was lost"), "{}", faults(&home));
+    assert_eq!(records_newest_first(&home).unwrap().nth(1).unwrap().unwrap().event, Event::HeadLost);
+}
+
+#[test]
 fn a_writer_that_died_half_way_leaves_the_chain_whole() {
     let (_dir, home, journal) = filled(2, u64::MAX);
     rewrite(&home, |lines| lines.push("{\"format\":1,\"seq\":3,\"ti".into()));

@@ -75,6 +75,8 @@ impl Walk {
         };
         let differs_from_head = self.head.as_ref().is_some_and(|head| head.seq == link.seq && head.hash != link.hash);
         let fault = fault.or_else(|| differs_from_head.then(|| "this record was replaced".into()));
+        let lost_head = || "the file `head` was lost before this record, so others may have been removed".into();
+        let fault = fault.or_else(|| (link.event == "head_lost").then(lost_head));
         self.report.faults.extend(fault.map(|fault| format!("{}: {fault}", place())));
         self.report.records += 1;
         self.pruned.extend(link.through.zip(link.through_hash.clone()));

@@ -62,11 +62,15 @@ impl Journal {
         let head_path = Head::path(&self.dir);
         let head_file = files::open_private(&head_path, OpenOptions::new().read(true).write(true))?;
         lock(&head_file).at("lock", &head_path)?;
-        let mut head = match Head::read(&head_file).at("read", &head_path)? {
-            Some(head) => head,
-            None => self.find_head()?,
+        let (mut head, is_lost) = match Head::read(&head_file).at("read", &head_path)? {
+            Some(head) => (head, false),
+            None => (self.find_head()?, true),
         };
         let (mut file, last_written) = self.open_end(&mut head)?;
+        // The very first writer may have died before it wrote the head.
+        if is_lost && head.seq > 1 {
+            self.write_own(&file, &mut head, &Event::HeadLost)?;
+        }
         // A file holds at most one day, so that retention is exact to a day however little is written.
         let day =
             |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).map(|age| age.as_secs() / DAY_SECONDS).ok();
@@ -93,6 +97,12 @@ impl Journal {
         }
         *head = Head { file: head.file, length: head.length + bytes.len() as u64, seq: head.seq + 1, hash };
         Ok(())
+    }
+
+    /// For a record about the journal itself.
+    fn write_own(&self, file: &File, head: &mut Head, event: &Event) -> Result<()> {
+        let stored = event.to_stored().map_err(io::Error::from).at("write", &self.dir)?;
+        self.write_record(file, head, &stored, Durability::Synced)
     }
 
     /// With no head, the chain goes on from the newest record there is.
@@ -149,9 +159,7 @@ impl Journal {
             .take_while(|path| age(path).is_some_and(|age| age > keep))
             .collect();
         let Some(last) = expired.last().map(|path| last_link(path)).transpose()?.flatten() else { return Ok(()) };
-        let event = Event::Pruned { through: last.seq, through_hash: last.hash };
-        let stored = event.to_stored().map_err(io::Error::from).at("write", &self.dir)?;
-        self.write_record(file, head, &stored, Durability::Synced)?;
+        self.write_own(file, head, &Event::Pruned { through: last.seq, through_hash: last.hash })?;
         expired.iter().try_for_each(|path| fs::remove_file(path).at("remove", path))
     }
 }
