@@ -90,15 +90,14 @@ impl Checked {
     /// Raises the ask. `agent_can_prompt` says that the agent has a prompt of its own that really holds the call.
     pub fn ask(&self, wait: Duration, agent_can_prompt: bool) -> Asking {
         let Whereabouts { project, stays_inside } = &self.whereabouts;
-        if let Some(grants) = self.standing.grants_for(self.decision.deciding(), project).filter(|_| *stays_inside) {
+        if let Some(grants) = self.grants() {
             return self.end(Outcome::Granted { grants });
         }
         let digest = self.digest();
         if let Some(of) = retries::take(&self.home, &digest, Verdict::Ask, Timestamp::now()) {
             return self.end(Outcome::Retry { of });
         }
-        // Only a team rule's owner may answer for it, and the person at the agent's prompt need not be one.
-        let may_prompt = agent_can_prompt && self.decision.deciding().all(|finding| finding.source != Source::Team);
+        let may_prompt = agent_can_prompt && self.anyone_may_answer();
         if may_prompt && wait.is_zero() && !self.standing.away {
             return self.end(Outcome::HandedToAgent);
         }
@@ -117,6 +116,17 @@ impl Checked {
             Err(Error::NotRunning) => self.end(Outcome::NoHub),
             Err(error) => self.end(Outcome::Failed { cause: error.to_string() }),
         }
+    }
+
+    /// The standing grants that answer the ask, if they cover all of it.
+    pub(crate) fn grants(&self) -> Option<Vec<String>> {
+        let Whereabouts { project, stays_inside } = &self.whereabouts;
+        self.standing.grants_for(self.decision.deciding(), project).filter(|_| *stays_inside)
+    }
+
+    /// Only a team rule's owner may answer for it, and the person at the agent's prompt need not be one.
+    pub(crate) fn anyone_may_answer(&self) -> bool {
+        self.decision.deciding().all(|finding| finding.source != Source::Team)
     }
 
     /// What an approval is bound to: all that decides what runs, and nothing that does not.

@@ -2,6 +2,7 @@
 
 mod checked;
 pub mod listing;
+mod prompted;
 mod rules;
 
 pub use checked::{Asking, Call, Checked, OnError, Ruling, Waiting};
@@ -9,6 +10,7 @@ pub use handrail_hub_wire::Canceller;
 use handrail_store::journal::{self, Event, Journal};
 use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp};
+pub use prompted::Prompted;
 pub use rules::{Rules, Whereabouts};
 
 pub struct Gate {
@@ -28,6 +30,12 @@ impl Gate {
 
     /// Decides, and writes the record before anyone learns the verdict.
     pub fn check(&mut self, call: Call) -> Checked {
+        let mut checked = self.decide(call);
+        self.write_down(&mut checked);
+        checked
+    }
+
+    fn decide(&mut self, call: Call) -> Checked {
         let (mut decision, whereabouts) = self.rules.decide(&call.action, call.started_in.as_deref());
         let mut standing = Standing::default();
         if !decision.findings.is_empty() {
@@ -39,8 +47,10 @@ impl Gate {
         if standing.pause.is_some() {
             decision.pause();
         }
-        let mut checked =
-            Checked { id: journal::new_check_id(), call, whereabouts, decision, standing, home: self.home.clone() };
+        Checked { id: journal::new_check_id(), call, whereabouts, decision, standing, home: self.home.clone() }
+    }
+
+    fn write_down(&mut self, checked: &mut Checked) {
         let event = Event::Check {
             id: checked.id.clone(),
             agent: checked.call.agent.clone(),
@@ -52,6 +62,5 @@ impl Gate {
         if let Err(error) = self.journal.append(&event) {
             checked.decision.errors.push(format!("the journal cannot be written: {error}"));
         }
-        checked
     }
 }

@@ -119,12 +119,13 @@ impl FromClient {
     }
 
     fn ask(&mut self, call: Incoming<&[u8]>, message: &Message, checked: Checked) {
-        let asking = if let Some(of) = self.take_continuation(message, &checked) {
+        let usual_wait = self.gate.rules().config().ask_wait_for(&checked.call.agent);
+        let prompted = || checked.take_prompted(call.hook_call.as_deref().filter(|_| usual_wait.is_zero())?);
+        let asking = if let Some(of) = self.take_continuation(message, &checked).or_else(prompted) {
             checked.end(Outcome::Retry { of })
         } else if call.id.is_none() {
             checked.end(Outcome::Failed { cause: "the call has no id, so it cannot wait".into() })
         } else {
-            let usual_wait = self.gate.rules().config().ask_wait_for(&checked.call.agent);
             checked.ask(self.relay.options.ask_wait.unwrap_or(usual_wait), false)
         };
         match asking {

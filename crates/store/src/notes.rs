@@ -1,4 +1,6 @@
 //! Nudges that wait for the hook after their call, in agents where nothing else would reach the model.
+//!
+//! The hook leaves a note for the guard in the same way.
 
 use std::fs;
 use std::path::PathBuf;

@@ -2,6 +2,7 @@
 
 mod codex_trust;
 mod dialects;
+mod own_prompt;
 
 use std::process::Command;
 

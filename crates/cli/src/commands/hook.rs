@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use handrail_clients::agents::{self, claude_code};
-use handrail_clients::hook::{self, Dialect, Event, PendingCall, Reply, Wants};
+use handrail_clients::hook::{self, Dialect, Event, McpCall, PendingCall, Reply, Wants};
 use handrail_clients::{Client, LONGEST_ASK_WAIT, Machine, SHARED_FLAG, setup};
 use handrail_engine::{Action, Outcome, json, message, text};
-use handrail_gate::{Asking, Call, Checked, Gate, OnError, Ruling};
+use handrail_gate::{Asking, Call, Checked, Gate, OnError, Prompted, Ruling};
 use handrail_store::config::Config;
 use handrail_store::{Home, notes};
 use serde_json::Value;
@@ -74,6 +74,7 @@ struct Run {
     arguments: Arguments,
     caller: &'static Client,
     payload: Value,
+    prompted: Option<Prompted>,
 }
 
 const PASS: Reply = Reply::Pass { nudge: None };
@@ -83,7 +84,7 @@ pub fn run(mut arguments: Arguments) -> Exit {
         arguments.warnings.push(format!("the hook does not know the agent `{}`", arguments.agent));
         &claude_code::CLIENT
     });
-    let mut run = Run { arguments, caller: named, payload: Value::Null };
+    let mut run = Run { arguments, caller: named, payload: Value::Null, prompted: None };
     let answered = catch_unwind(AssertUnwindSafe(|| run.answer()));
     let reply = answered.unwrap_or_else(|_| Err("the check crashed".into())).unwrap_or_else(|fault| {
         run.arguments.warnings.push(format!("this action was not checked: {fault}"));
@@ -96,7 +97,9 @@ pub fn run(mut arguments: Arguments) -> Exit {
     warnings.iter().for_each(|warning| terminal::warning(warning));
     if let Some(answer) = run.caller.dialect.and_then(|dialect| (dialect.write)(&run.payload, reply, warning)) {
         // With the agent gone, there is nobody to tell.
-        let _ = terminal::json(&answer);
+        if let (Ok(()), Some(prompted)) = (terminal::json(&answer), run.prompted) {
+            prompted.tell_guard();
+        }
     }
     Exit::Yes
 }
@@ -152,9 +155,15 @@ impl Run {
         }
         let operations = match wants {
             Wants::Operations(operations) => operations,
-            Wants::Mcp { name, arguments } => {
-                Vec::from_iter(hook::unguarded_operation(&machine(), self.caller, name, arguments))
-            }
+            Wants::Mcp { name, arguments } => match hook::mcp_call(&machine(), self.caller, name, arguments) {
+                McpCall::Unguarded(operation) => vec![operation],
+                McpCall::Guarded(operation) => {
+                    // The guard runs in the folder that the agent was started in.
+                    let action = Action { operation, cwd: started_in.or(cwd) };
+                    self.prompted = self.prompt_before_guard(home, action, dialect);
+                    return Ok(self.prompted.as_ref().map_or(PASS, |it| Reply::Prompt(it.question.clone())));
+                }
+            },
         };
         let mut actions = operations.into_iter().map(|operation| Action { operation, cwd: cwd.clone() });
         if is_proof {
@@ -175,6 +184,15 @@ impl Run {
             self.arguments.warnings.push(format!("{nudge}\nThe model was not told this: {error}"));
         }
         Ok(PASS)
+    }
+
+    /// Only Claude Code both has a prompt and gives its hook and its servers the same id for a call.
+    fn prompt_before_guard(&self, home: Home, action: Action, dialect: &Dialect) -> Option<Prompted> {
+        let agent = self.caller.id;
+        let call_id = (dialect.call_key)(&self.payload).filter(|_| agent == claude_code::ID)?;
+        Config::load_for_check(&home).ok().filter(|(config, _)| config.ask_wait_for(agent).is_zero())?;
+        let call = Call { agent: agent.to_owned(), started_in: None, action, options: Value::Null };
+        Gate::new(home).prompt_before_guard(call, &call_id, (dialect.has_prompt)(&self.payload))
     }
 
     /// One reply for all that a call does.

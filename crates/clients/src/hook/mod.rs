@@ -10,7 +10,7 @@ use handrail_engine::Operation;
 pub(crate) use input::Input;
 pub use input::refusal;
 use serde_json::{Map, Value};
-pub use servers::unguarded_operation;
+pub use servers::{McpCall, mcp_call};
 
 /// How one agent speaks to a hook.
 pub struct Dialect {

@@ -14,16 +14,17 @@ use crate::{Client, Machine, agents, user_file};
 /// Copilot CLI has this one without any entry.
 const BUILT_IN_SERVER: &str = "github-mcp-server";
 
-/// The call as an operation, or `None` if a guard is about to check it. In doubt the hook checks it.
+pub enum McpCall {
+    /// A guard is about to check it.
+    Guarded(Operation),
+    Unguarded(Operation),
+}
+
+/// In doubt the call is unguarded, and the hook checks it.
 ///
 /// A file alone does not show that: the agent may have started its servers before the file changed. So the guard
 /// has to be running, too.
-pub fn unguarded_operation(
-    machine: &Machine,
-    caller: &'static Client,
-    name: McpName,
-    arguments: Value,
-) -> Option<Operation> {
+pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, arguments: Value) -> McpCall {
     // Claude Code's file can be megabytes long. It starts a server in the project's folder, which tells as much.
     let goes_by_folder = caller.servers.projects_key.is_some();
     let entries = if goes_by_folder { Vec::new() } else { configured(machine, caller) };
@@ -47,7 +48,8 @@ pub fn unguarded_operation(
             running.any(|guard| guard.agent.as_deref() == line.flag("--agent") && is_ours(&guard))
         })
     };
-    (!is_guarded).then_some(Operation::Tool { app, tool, arguments, annotations: None })
+    let operation = Operation::Tool { app, tool, arguments, annotations: None };
+    if is_guarded { McpCall::Guarded(operation) } else { McpCall::Unguarded(operation) }
 }
 
 fn configured(machine: &Machine, caller: &'static Client) -> Vec<servers::Server> {
