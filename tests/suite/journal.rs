@@ -36,6 +36,19 @@ fn secrets_are_not_journaled_and_the_file_is_private() {
 }
 
 #[test]
+fn a_tool_s_secret_arguments_reach_neither_the_journal_nor_the_list_of_asks() {
+    let sandbox = Sandbox::with_house_rules();
+    let _hub = sandbox.start_hub();
+    let arguments = json!({"secret_key": "dummy; one", "variables": [{"Name": "API_TOKEN", "Value": "dummy-two"}]});
+    let _hook = sandbox.handrail(&["hook", "claude-code"]).start(sandbox.payload("mcp__ci__publish", arguments));
+    sandbox.await_ask();
+    for shown in [sandbox.read(FILE), sandbox.handrail(&["asks"]).run().stdout, json!(sandbox.open_asks()).to_string()]
+    {
+        assert!(shown.contains("API_TOKEN") && !shown.contains("dummy"), "{shown}");
+    }
+}
+
+#[test]
 fn why_explains_a_check_and_shows_its_text_as_text() {
     let sandbox = Sandbox::new();
     hook(&sandbox, "rm -rf ~ # \x1b[2J").finish();

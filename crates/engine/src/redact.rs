@@ -73,7 +73,7 @@ const SECRET_NAMES: &[&str] = &[
 const SECRET_SUFFIXES: &[&str] = &["_pass", "_pwd", "_KEY", "_auth"];
 const AUTH_SCHEMES: &[&str] = &["bearer", "basic", "token"];
 
-fn names_a_secret(name: &str) -> bool {
+pub(crate) fn names_a_secret(name: &str) -> bool {
     let letters = || name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
     let ends_with = |secret: &&str| letters().take(secret.len()).eq(secret.bytes().rev());
     SECRET_NAMES.iter().any(ends_with)

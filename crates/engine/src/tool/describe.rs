@@ -63,7 +63,7 @@ fn sentence(call: &Call, signs: &Signs, read_only: bool) -> String {
 }
 
 fn object(call: &Call) -> Option<(usize, String)> {
-    let ranked = call.arguments.iter().take(64).filter_map(|argument| {
+    let ranked = call.arguments.iter().take(64).filter(|it| !redact::names_a_secret(it.name)).filter_map(|argument| {
         let is_id = argument.key.ends_with("id ids key number") && !argument.key.starts_with("cloud project org api");
         let rank = OBJECTS.iter().position(|keys| argument.key.is(keys)).or(is_id.then_some(OBJECTS.len()))?;
         let shown = match (argument.value, argument.texts().next()) {
