@@ -51,6 +51,27 @@ fn with_rules(maps: usize, rules_in_each: usize) -> Sandbox {
 }
 
 pub fn run(report: &mut Report) {
+    usual_actions(report);
+    largest_commands(report);
+}
+
+/// Commands just under the limit of 1 MiB, each with a danger in it that must still be held.
+fn largest_commands(report: &mut Report) {
+    let sandbox = Sandbox::new();
+    let time = |unit: &str| {
+        let command = format!("git reset --hard\n{}", unit.repeat(((1 << 20) - 64) / unit.len()));
+        let started = Instant::now();
+        assert_ne!(sandbox.check(json!({"kind": "shell", "command": command}))["verdict"], "allow", "{unit}");
+        started.elapsed()
+    };
+    let slowest = ["a|", "a;", "$(", "{a,b}", "cd a;", "rm -rf a/b ", "a=$a$a;", "echo a|cat|", "cat <<A\n$("]
+        .map(time)
+        .into_iter()
+        .max();
+    report.row("The slowest of nine hostile commands of 1 MiB", slowest.unwrap().as_secs_f64(), "s", None);
+}
+
+fn usual_actions(report: &mut Report) {
     let (house, few, many) = (Sandbox::with_house_rules(), with_rules(1, 10), with_rules(50, 20));
     house.write("project/.git/HEAD", "ref: refs/heads/main\n");
     let ordinary = json!({"command": "cargo test --workspace 2>&1 | tail -20", "description": "Run the tests"});

@@ -78,6 +78,8 @@ fn lint(workspace: &Workspace, _: &[String]) -> Result<()> {
 
 fn bench(workspace: &Workspace, names: &[String]) -> Result<()> {
     system::provide(&[system::TO_BUILD, system::TO_TEST])?;
-    workspace.cargo(&["build", "--locked", "--release", "-p", "handrail", "-p", "handrail-app"]).run()?;
-    workspace.cargo(&["bench", "--locked", "-p", "handrail-tests", "--bench", "bench", "--"]).args(names).run()
+    // One selection for both, so that cargo builds each dependency once.
+    let selection = ["--locked", "-p", "handrail", "-p", "handrail-app", "-p", "handrail-tests", "--bench", "bench"];
+    workspace.cargo(&["build", "--release", "--bins"]).args(selection).run()?;
+    workspace.cargo(&["bench"]).args(selection).arg("--").args(names).run()
 }
