@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use handrail_engine::{FileEdit, Operation, paths, redact, text};
+use handrail_engine::{Operation, paths, text};
 use handrail_hub_wire::{Ask, AskState, Question};
-use serde_json::Value;
 
 const MOST_LINES: usize = 6;
 const MOST_CHARACTERS: usize = 320;
@@ -39,19 +38,16 @@ pub struct Preview {
 impl Preview {
     pub fn of(question: &Question) -> Self {
         let operation = &question.action.operation;
-        let (wish, whole) = match operation {
-            Operation::Shell { command } => ("run a command", command.clone()),
-            Operation::Edit(edit) => ("change a file", edit_text(edit)),
-            Operation::Patch { files } => ("change files", files.iter().map(edit_text).collect::<Vec<_>>().join("\n")),
-            Operation::Read { path } => ("read a file", path.clone()),
-            Operation::Fetch { url } => ("fetch a page", url.clone()),
-            Operation::Tool { app, tool, arguments, .. } => {
-                ("use a tool", format!("{app}: {tool}{}", argument_lines(arguments)))
-            }
-            Operation::Payment { .. } => ("make a payment", operation.headline()),
+        let wish = match operation {
+            Operation::Shell { .. } => "run a command",
+            Operation::Edit(_) => "change a file",
+            Operation::Patch { .. } => "change files",
+            Operation::Read { .. } => "read a file",
+            Operation::Fetch { .. } => "fetch a page",
+            Operation::Tool { .. } => "use a tool",
+            Operation::Payment { .. } => "make a payment",
         };
-        // Notifications are kept in a history, and shown on lock screens.
-        let whole = text::visible(redact::text(&text::clip(&whole, 8 * MOST_CHARACTERS)).trim_end());
+        let whole = operation.in_full(8 * MOST_CHARACTERS);
         let shown = whole.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
         let shown: String = shown.chars().take(MOST_CHARACTERS).collect();
         let is_whole = shown == whole && !whole.ends_with("more characters]");
@@ -70,22 +66,4 @@ impl Preview {
 
 pub fn agent_name(id: &str) -> &str {
     handrail_clients::agents::CLIENTS.iter().find(|client| client.id == id).map_or(id, |client| client.name)
-}
-
-fn edit_text(edit: &FileEdit) -> String {
-    let marked = |sign: char, text: &str| text.lines().map(|line| format!("\n{sign} {line}")).collect::<String>();
-    let replaced = edit.replace.iter().map(|change| marked('-', &change.old) + &marked('+', &change.new));
-    let written = edit.content.iter().map(|content| marked('+', content));
-    let patched = edit.diff.iter().map(|diff| format!("\n{diff}"));
-    std::iter::once(edit.headline()).chain(written).chain(replaced).chain(patched).collect()
-}
-
-fn argument_lines(arguments: &Value) -> String {
-    let mut arguments = arguments.clone();
-    redact::json(&mut arguments);
-    let line = |(name, value): (&String, &Value)| match value.as_str().filter(|text| !text.trim_end().contains('\n')) {
-        Some(text) => format!("\n{name}: {}", text.trim_end()),
-        None => format!("\n{name}: {value}"),
-    };
-    arguments.as_object().into_iter().flatten().map(line).collect()
 }

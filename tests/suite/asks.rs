@@ -31,6 +31,16 @@ fn an_approval_needs_a_terminal_and_covers_one_run() {
 }
 
 #[test]
+fn an_edit_is_listed_with_its_text() {
+    let sandbox = Sandbox::with_house_rules();
+    let _hub = sandbox.start_hub();
+    let edit = json!({"file_path": "release.md", "old_string": "1.4", "new_string": "2.0"});
+    let _hook = sandbox.handrail(&["hook", "claude-code"]).start(sandbox.payload("Edit", edit));
+    sandbox.await_ask();
+    assert_mentions(&sandbox.handrail(&["asks"]).run().stdout, &["| edit release.md\n  | - 1.4\n  | + 2.0\n"]);
+}
+
+#[test]
 fn a_denial_tells_the_agent_who_and_why() {
     let sandbox = Sandbox::new();
     let _hub = sandbox.start_hub();

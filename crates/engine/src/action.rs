@@ -135,7 +135,7 @@ impl Operation {
 }
 
 impl FileEdit {
-    pub fn headline(&self) -> String {
+    pub(crate) fn headline(&self) -> String {
         let verb = match self {
             Self { delete: true, .. } => "delete",
             Self { content: Some(_), .. } => "write",

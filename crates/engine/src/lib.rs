@@ -12,6 +12,7 @@ pub mod digest;
 pub mod effects;
 mod facts;
 pub mod glob;
+mod in_full;
 pub mod json;
 mod leeway;
 mod lines;

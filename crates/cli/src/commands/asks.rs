@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, mpsc};
 
 use anyhow::{Result, bail};
-use handrail_engine::{Operation, Outcome, Verdict, message, redact, text};
+use handrail_engine::{Outcome, Verdict, message, redact, text};
 use handrail_hub::{Host, Hub, Snapshot};
 use handrail_hub_wire::{Ask, AskState, Choice, Reply, Request};
 use handrail_store::{Home, Timestamp};
@@ -55,12 +55,8 @@ fn show(out: &mut impl Write, ask: &Ask) -> io::Result<()> {
     };
     let origin = text::one_line(&format!("{} in {}, {state}", question.agent, question.project), 200);
     writeln!(out, "{} {}  {}", terminal::verdict(Verdict::Ask), paint(BOLD, &question.id), paint(DIM, origin))?;
-    let mut operation = question.action.operation.clone();
-    if let Operation::Tool { arguments, .. } = &mut operation {
-        redact::json(arguments);
-    }
     // Marked line by line, so that the agent's text cannot pass for ours.
-    for line in text::visible(&text::clip(&redact::text(&operation.headline()), 4000)).lines() {
+    for line in question.action.operation.in_full(4000).lines() {
         writeln!(out, "  | {line}")?;
     }
     for finding in &question.findings {
