@@ -1,6 +1,9 @@
 //! What parsing found out about an action, before any fact about the machine is known.
 
+use std::ops::Range;
+
 use crate::effects::Effect;
+use crate::url;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Analysis {
@@ -20,11 +23,28 @@ pub struct Analysis {
     pub unreadable: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Command {
     /// The base name: `rm` for `/bin/rm`.
     pub program: String,
     pub args: Vec<String>,
+    /// This command changes nothing, whatever the rest of the line does. Its redirections count, as does what it runs.
+    pub read_only: bool,
+    /// Its share of [`Analysis::paths`], with those of the commands that are piped into it.
+    pub paths: Range<usize>,
+    /// Its share of [`Analysis::hosts`], likewise.
+    pub hosts: Range<usize>,
+}
+
+impl Analysis {
+    /// Makes each command answer for the whole line, when it is not certain which of them does what.
+    pub(crate) fn share_blame(&mut self) {
+        for command in &mut self.commands {
+            command.read_only = self.read_only;
+            (command.paths, command.hosts) = (0..self.paths.len(), 0..self.hosts.len());
+        }
+        self.hosts.iter_mut().for_each(|host| host.only_read = false);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,4 +115,12 @@ pub struct HostTouch {
     /// In lower case, without port or user.
     pub host: String,
     pub url: Option<String>,
+    /// The command that reaches it changes nothing, whatever the rest of the line does.
+    pub only_read: bool,
+}
+
+impl HostTouch {
+    pub fn of(address: &str, is_url: bool) -> Option<Self> {
+        Some(Self { host: url::host(address)?, url: is_url.then(|| address.to_owned()), only_read: false })
+    }
 }

@@ -63,14 +63,14 @@ pub(crate) fn single_part<'a>(operation: Cow<'a, Operation>, place: &Place) -> P
         },
         Operation::Fetch { url } => Analysis {
             read_only: true,
-            hosts: url::host(url).map(|host| HostTouch { host, url: Some(url.clone()) }).into_iter().collect(),
+            hosts: HostTouch::of(url, true).into_iter().collect(),
+            paths: Vec::from_iter(url::file(url).map(|path| PathTouch::file(paths::resolve(&path, place), Use::Read))),
             ..Analysis::default()
         },
         Operation::Patch { .. } | Operation::Tool { .. } => Analysis::default(),
-        Operation::Payment { host, .. } => Analysis {
-            hosts: url::host(host).map(|host| HostTouch { host, url: None }).into_iter().collect(),
-            ..Analysis::default()
-        },
+        Operation::Payment { host, .. } => {
+            Analysis { hosts: HostTouch::of(host, false).into_iter().collect(), ..Analysis::default() }
+        }
     };
     Part { operation, analysis }
 }

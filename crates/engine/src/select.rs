@@ -1,5 +1,8 @@
 //! Holds a rule's selectors against one part of an action.
 
+use std::cmp::Reverse;
+use std::ops::Range;
+
 use crate::budget::Budget;
 use crate::effects::{self, Effect};
 use crate::map::{Access, Map, Packed, Patterns};
@@ -48,15 +51,23 @@ impl<'a> Subject<'a> {
     pub fn select(&self, rule: &Packed, budget: &Budget) -> Option<Selection<'a>> {
         let analysis = &self.part.analysis;
         let named_effects = || self.effects.iter().filter(|effect| listed(rule.effects.iter(), effect.name(), budget));
-        let runs_program = || analysis.commands.iter().any(|ran| listed(rule.programs.iter(), &ran.program, budget));
         if !(rule.effects.is_empty() || named_effects().next().is_some())
-            || !(rule.programs.is_empty() || runs_program())
             || (!rule.paths.is_empty() && analysis.paths.is_empty())
             || (!rule.hosts.is_empty() && analysis.hosts.is_empty())
         {
             return None;
         }
-        let about_writes = rule.access != Access::Read && !analysis.read_only;
+        let commands: Vec<_> = (analysis.commands.iter())
+            .filter(|ran| !rule.programs.is_empty() && listed(rule.programs.iter(), &ran.program, budget))
+            .collect();
+        if commands.is_empty() && !rule.programs.is_empty() {
+            return None;
+        }
+        // An effect may take several commands, as `curl … | sh` does, so a rule that names one sees the whole line.
+        let whole_line = !rule.effects.is_empty();
+        let commands = if whole_line { &[] } else { commands.as_slice() };
+        let writes = !analysis.read_only && (commands.is_empty() || commands.iter().any(|ran| !ran.read_only));
+        let about_writes = rule.access != Access::Read && writes;
         let about_reads = rule.access != Access::Write
             || rule.names_kind(Kind::Read)
             || rule.names_kind(Kind::Fetch)
@@ -65,13 +76,20 @@ impl<'a> Subject<'a> {
             return None;
         }
         budget.spend(analysis.paths.len() + analysis.hosts.len()).ok()?;
-        let paths: Vec<_> = (analysis.paths.iter())
+        let paths: Vec<_> = share(&analysis.paths, commands.iter().map(|ran| &ran.paths))
             .filter(|touch| if touch.usage == Use::Read { about_reads } else { about_writes })
             .filter(|touch| rule.paths.is_empty() || self.path_is_listed(rule.paths, touch, budget))
             .collect();
-        let hosts: Vec<_> = analysis.hosts.iter().filter(|to| listed(rule.hosts.iter(), &to.host, budget)).collect();
+        let hosts: Vec<_> = share(&analysis.hosts, commands.iter().map(|ran| &ran.hosts))
+            .filter(|to| about_reads || whole_line || !to.only_read)
+            .filter(|to| listed(rule.hosts.iter(), &to.host, budget))
+            .collect();
         // A command that writes may read as well, and then rules about reading still see it.
-        let reads = analysis.read_only || !paths.is_empty() || !hosts.is_empty() || !rule.effects.is_empty();
+        let reads = analysis.read_only
+            || commands.iter().any(|ran| ran.read_only)
+            || !paths.is_empty()
+            || !hosts.is_empty()
+            || !rule.effects.is_empty();
         let selected = (about_writes || reads)
             && (rule.paths.is_empty() || !paths.is_empty())
             && (rule.hosts.is_empty() || !hosts.is_empty());
@@ -122,6 +140,19 @@ impl<'a> Subject<'a> {
         let roots = [Some(self.place.project.as_str()), self.facts.repository(path)];
         roots.into_iter().flatten().find_map(|root| paths::below(path, root)).unwrap_or(path)
     }
+}
+
+/// The items that lie in any of the ranges, or all of them if there is no range.
+fn share<'a, 'r, T>(items: &'a [T], ranges: impl Iterator<Item = &'r Range<usize>>) -> impl Iterator<Item = &'a T> {
+    let mut waiting: Vec<_> = ranges.collect();
+    waiting.sort_by_key(|range| Reverse(range.start));
+    let mut end = if waiting.is_empty() { items.len() } else { 0 };
+    items.iter().enumerate().filter_map(move |(index, item)| {
+        while let Some(range) = waiting.pop_if(|range| range.start <= index) {
+            end = end.max(range.end);
+        }
+        (index < end).then_some(item)
+    })
 }
 
 /// An empty list names everything.

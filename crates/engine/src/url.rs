@@ -1,4 +1,4 @@
-//! The host that a URL names.
+//! The host or file that a URL names.
 
 /// The host in lower case. The scheme may be missing, as curl allows.
 pub fn host(url: &str) -> Option<String> {
@@ -14,9 +14,39 @@ pub fn host(url: &str) -> Option<String> {
     (!host.is_empty()).then(|| host.to_ascii_lowercase())
 }
 
+/// The path in a `file:` URL.
+pub fn file(url: &str) -> Option<String> {
+    let (_, rest) = url.trim().split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
+    let path = rest.strip_prefix("//").map_or(rest, |rest| rest.trim_start_matches("localhost"));
+    let path = path.split(['?', '#']).next()?;
+    // `file:///C:/notes`
+    Some(percent_decoded(path.strip_prefix('/').filter(|rest| rest.get(1..2) == Some(":")).unwrap_or(path)))
+}
+
+fn percent_decoded(text: &str) -> String {
+    let mut pieces = text.split('%');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        match piece.split_at_checked(2).and_then(|(code, rest)| Some((u8::from_str_radix(code, 16).ok()?, rest))) {
+            Some((byte, rest)) => bytes.extend(std::iter::once(byte).chain(rest.bytes())),
+            None => bytes.extend(std::iter::once(b'%').chain(piece.bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 #[cfg(test)]
 mod tests {
-    use super::host;
+    use super::{file, host};
+
+    #[test]
+    fn a_file_url_names_a_path() {
+        for url in ["file:///a/b%20c", "FILE://localhost/a/b%20c#top", "file:/a/b c?x"] {
+            assert_eq!(file(url).as_deref(), Some("/a/b c"), "{url}");
+        }
+        assert_eq!(file("file:///C:/a").as_deref(), Some("C:/a"));
+        assert_eq!(file("https://example.com/a"), None);
+    }
 
     #[test]
     fn user_port_and_path_are_not_the_host() {

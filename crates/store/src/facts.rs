@@ -1,6 +1,6 @@
 //! The middle step of a check: looks up what the engine cannot know.
 
-use std::path::{Path, PathBuf};
+use std::path::{Ancestors, Path, PathBuf};
 
 use handrail_engine::{Facts, Manner, Operation, Parsed, PathFacts, PathTouch, Place, Site, Use, effects, glob, paths};
 
@@ -130,7 +130,9 @@ fn real_path(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
-        let Some(existing) = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()) else { break };
+        let Some(existing) = likely_ancestors(&path).find(|ancestor| ancestor.symlink_metadata().is_ok()) else {
+            break;
+        };
         let missing = path.strip_prefix(existing).unwrap_or(Path::new(""));
         if let Ok(real) = existing.canonicalize() {
             return real.join(missing);
@@ -141,8 +143,16 @@ fn real_path(path: &Path) -> PathBuf {
     path
 }
 
+/// A long path is first cut back to what exists. Trying each of a made-up path's thousand ancestors would be slow.
+fn likely_ancestors(path: &Path) -> Ancestors<'_> {
+    let Some(text) = path.to_str().filter(|text| text.len() > 256) else { return path.ancestors() };
+    let mut folders =
+        text.match_indices(std::path::is_separator).filter_map(|(at, _)| text.get(..at.max(1))).map(Path::new);
+    folders.find(|folder| folder.symlink_metadata().is_err()).unwrap_or(path).ancestors()
+}
+
 pub fn repository(path: &Path) -> Option<String> {
-    path.ancestors().find(|dir| dir.join(".git").symlink_metadata().is_ok()).map(text)
+    likely_ancestors(path).find(|dir| dir.join(".git").symlink_metadata().is_ok()).map(text)
 }
 
 /// A path in the engine's form.

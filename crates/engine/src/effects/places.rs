@@ -17,7 +17,7 @@ const HOME_CACHES: &str = ".cache .npm .pnpm-store .yarn/cache .yarn/berry/cache
     .node-gyp .ccache go/pkg .local/share/pnpm/store .local/share/virtualenvs .virtualenvs library/caches \
     library/developer/xcode/deriveddata appdata/local/temp appdata/local/npm-cache tmp";
 const BUILD_OUTPUT: &str = "node_modules target dist build out obj coverage htmlcov __pycache__ .venv venv .tox .next \
-    .nuxt .turbo .svelte-kit .parcel-cache .pytest_cache .mypy_cache .ruff_cache _build .dart_tool .ds_store *.pyc";
+    .nuxt .turbo .svelte-kit .cache .parcel-cache .pytest_cache .mypy_cache .ruff_cache _build .dart_tool .ds_store *.pyc";
 const PERSONAL: &str = "documents desktop pictures photos music movies videos .ssh .gnupg .aws .kube";
 /// What cannot be rebuilt in a `.git` folder.
 const HISTORY: &str = "objects refs head logs packed-refs objects/pack refs/heads modules";
@@ -148,11 +148,15 @@ fn in_system(target: &Target) -> bool {
 /// What a tool makes again by itself.
 fn is_disposable(target: &Target) -> bool {
     let in_home = target.in_home();
-    let is_personal = in_home.is_some_and(|rest| listed(PERSONAL, rest));
+    // `~/Documents/shop/build` is a project's output. `~/Documents/build` is somebody's folder.
+    let in_personal = in_home.and_then(|rest| below_any(rest, PERSONAL));
+    let mut names =
+        segments(in_personal.or(in_home).unwrap_or(target.rooted())).skip(usize::from(in_personal.is_some()));
     is_scratch(target)
         || below_any(target.rooted(), SYSTEM_CACHES).is_some()
         || in_home.is_some_and(|rest| below_any(rest, HOME_CACHES).is_some())
-        || (!is_personal && segments(in_home.unwrap_or(target.rooted())).any(is_build_output))
+        || names.any(is_build_output)
+        || target.name() == ".ds_store"
 }
 
 fn deletes_outside(target: &Target, facts: &Facts) -> bool {

@@ -9,6 +9,7 @@ mod options;
 mod programs;
 mod record;
 mod scope;
+mod shapes;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ pub(crate) use options::listed;
 use syntax::Dialect;
 use walk::Walker;
 
-use crate::{Analysis, Place};
+use crate::{Analysis, Command, Place};
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -45,10 +46,16 @@ pub fn analyse(command: &str, place: &Place) -> Analysis {
         analysis.effects.extend(windows.effects);
         analysis.paths.extend(windows.paths);
         analysis.folders.extend(windows.folders);
-        if windows.commands != analysis.commands {
+        let is_same = |(one, other): (&Command, &Command)| one.program == other.program && one.args == other.args;
+        if windows.commands.len() != analysis.commands.len()
+            || !windows.commands.iter().zip(&analysis.commands).all(is_same)
+        {
             analysis.commands.extend(windows.commands);
             analysis.hosts.extend(windows.hosts);
         }
+    }
+    if posix.saw_windows || posix.all_in_doubt {
+        analysis.share_blame();
     }
     analysis
 }

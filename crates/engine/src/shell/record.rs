@@ -2,12 +2,12 @@
 
 use super::options::listed;
 use super::scope::FOLDER;
-use super::syntax::Dialect;
+use super::syntax::{Dialect, Piece};
 use super::value::{Origin, Value};
 use super::walk::Walker;
 use crate::effects::{self, Effect};
 use crate::paths::{self, UNKNOWN};
-use crate::{HostTouch, Manner, PathTouch, Site, Use, url};
+use crate::{Command, HostTouch, Manner, PathTouch, Site, Use};
 
 const NOT_FILES: &str = "/dev/null /dev/stdout /dev/stderr /dev/stdin /dev/tty /dev/zero /dev/random /dev/urandom";
 /// Variables whose value other programs run as a command.
@@ -20,10 +20,67 @@ const MAX_LINKS: usize = 32;
 /// No system enters a folder with a longer path.
 const MAX_FOLDER_BYTES: usize = 4096;
 
+/// A path is gone through many times after the walk, so one that is longer than real ones are is charged for that.
+fn cost_of(path: &str) -> usize {
+    16 + path.len() + 16 * path.len().saturating_sub(256)
+}
+
+/// How much had been found at some point of the walk.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Tally {
+    pub commands: usize,
+    pub paths: usize,
+    pub hosts: usize,
+}
+
 impl Walker<'_> {
     /// The command is not certain to leave everything as it was.
     pub fn changes(&mut self) {
         self.analysis.read_only = false;
+    }
+
+    /// The same, where any command in the line could be the one that changes something.
+    pub fn casts_doubt(&mut self) {
+        self.changes();
+        self.all_in_doubt = true;
+    }
+
+    /// Also says whether the walk, taken by itself, only reads.
+    pub fn apart<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let outer = std::mem::replace(&mut self.analysis.read_only, true);
+        let (output, read_only) = (walk(self), self.analysis.read_only);
+        self.analysis.read_only &= outer;
+        (output, read_only)
+    }
+
+    /// Lists a command, and credits it with all that the walk finds.
+    pub fn command(&mut self, program: &str, args: &[Value], walk: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (start, fed_from) = (self.tally(), self.pipeline_start);
+        let args = args.iter().map(|arg| arg.text.clone()).collect();
+        self.analysis.commands.push(Command { program: program.to_owned(), args, ..Command::default() });
+        let (output, read_only) = self.apart(walk);
+        let end = self.tally();
+        if let Some(command) = self.analysis.commands.get_mut(start.commands) {
+            command.read_only = read_only;
+            (command.paths, command.hosts) = (fed_from.paths..end.paths, fed_from.hosts..end.hosts);
+        }
+        self.analysis.hosts.iter_mut().skip(start.hosts).for_each(|host| host.only_read |= read_only);
+        output
+    }
+
+    /// Credits a redirection, which began at `start`, to each command that has run under it since.
+    pub fn redirected(&mut self, start: Tally, read_only: bool) {
+        for command in self.analysis.commands.iter_mut().skip(start.commands) {
+            command.read_only &= read_only;
+            command.paths.start = command.paths.start.min(start.paths);
+            command.hosts.start = command.hosts.start.min(start.hosts);
+        }
+        self.analysis.hosts.iter_mut().skip(start.hosts).for_each(|host| host.only_read &= read_only);
+    }
+
+    pub fn tally(&self) -> Tally {
+        let found = &self.analysis;
+        Tally { commands: found.commands.len(), paths: found.paths.len(), hosts: found.hosts.len() }
     }
 
     pub fn effect(&mut self, effect: Effect) {
@@ -34,9 +91,7 @@ impl Walker<'_> {
     }
 
     pub fn host(&mut self, address: &str) {
-        if let Some(host) = url::host(address) {
-            self.analysis.hosts.push(HostTouch { host, url: address.contains("://").then(|| address.to_owned()) });
-        }
+        self.analysis.hosts.extend(HostTouch::of(address, address.contains("://")));
     }
 
     /// Takes `NAME=value` or `NAME+=value`.
@@ -44,7 +99,7 @@ impl Walker<'_> {
         let Some((name, text)) = setting.text.split_once('=') else { return };
         let mut value = setting.with(text);
         if listed(LOADING_VARIABLES, name) {
-            self.changes();
+            self.casts_doubt();
         } else if listed(COMMAND_VARIABLES, name) && !text.is_empty() {
             self.shell(&value, &Value::unknown());
         }
@@ -66,7 +121,7 @@ impl Walker<'_> {
 
     pub fn enter(&mut self, folder: &Value) {
         let (from, to) = (self.folder(), self.resolve(&folder.text));
-        self.spend(from.len() + to.len());
+        self.spend(from.len() + cost_of(&to));
         self.scope.set("OLDPWD", Value::of(from));
         // One folder of those that a pattern matches is not all of them.
         let to = if to.len() > MAX_FOLDER_BYTES {
@@ -148,14 +203,15 @@ impl Walker<'_> {
             return;
         }
         self.analysis.read_only &= usage == Use::Read;
-        if usage == Use::Delete && recursive && file.marks.unset && listed("…/ …/* /… /…/ /…/*", text) {
+        if usage == Use::Delete && recursive && file.marks.unset && listed("…/ …/* /… /…/ /…/* ./…/*", text)
+        {
             self.effect(Effect::DeleteUnsetVariable);
         }
         let follows_link = usage != Use::Delete || text.ends_with('/') || text.ends_with("/.");
         let path = self.through_links(written.clone(), follows_link || self.site == Site::Container);
         let site = if path == written { self.site } else { Site::Here };
         let glob = file.marks.glob && path.contains(['*', '?', '[']);
-        if self.spend(path.len() + 16) {
+        if self.spend(cost_of(&path)) {
             self.analysis.paths.push(PathTouch { path, usage, recursive, manner, glob, follows_link, site });
         }
     }
@@ -169,6 +225,21 @@ impl Walker<'_> {
             touch.manner = manner;
             self.loaded_secrets |= manner == Manner::Loaded && effects::is_env_file(paths::base_name(&touch.path));
         }
+    }
+
+    /// Expands `NAME=value`. `KEY=$(grep KEY .env)` takes in part of what `source .env` would, and shows nothing yet.
+    pub fn setting(&mut self, word: &[Piece]) -> Value {
+        let first = self.analysis.paths.len();
+        let mut setting = self.single(word);
+        let from_env_file = |touch: &&mut PathTouch| effects::is_env_file(paths::base_name(&touch.path));
+        for touch in self.analysis.paths.iter_mut().skip(first).filter(from_env_file) {
+            setting.marks.secret |=
+                touch.usage == Use::Read && matches!(touch.manner, Manner::Plain | Manner::Searched);
+            if touch.manner == Manner::Searched {
+                (touch.manner, self.loaded_secrets) = (Manner::Loaded, true);
+            }
+        }
+        setting
     }
 
     /// Prints every variable.

@@ -17,6 +17,8 @@ pub struct Marks {
     pub wild: bool,
     /// It holds a variable that nothing in the command sets.
     pub unset: bool,
+    /// It holds text from a `.env` file.
+    pub secret: bool,
     pub origin: Option<Origin>,
 }
 
@@ -33,6 +35,7 @@ impl Marks {
         self.glob |= other.glob;
         self.wild |= other.wild;
         self.unset |= other.unset;
+        self.secret |= other.secret;
         self.origin = self.origin.or(other.origin);
     }
 }

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::options::listed;
 use super::programs::{self, Program};
+use super::record::Tally;
 use super::scope::{FOLDER, Scope};
+use super::shapes::{is_assignment, is_filter, runs_one_of, takes_password};
 use super::syntax::{self, Dialect, MAX_DEPTH, Node, Piece, Pipeline, Redirect, Script, Stage, Word};
 use super::value::{Origin, Value};
-use crate::effects::Effect;
-use crate::{Analysis, Manner, Place, Site, Use};
+use crate::effects::{self, Effect};
+use crate::{Analysis, Manner, Place, Site, Use, paths};
 
 pub const TOO_DEEP: &str = "it is nested more than 32 levels deep";
+/// Each command, path and folder is later looked up on disk or held against every rule, which costs far more than its text.
+const MOST_OF_A_KIND: usize = 25_000;
 
 struct Function {
     body: Rc<Stage>,
@@ -32,6 +35,9 @@ pub struct Walker<'p> {
     /// Output goes into a substitution, and so is not shown.
     pub capturing: bool,
     pub saw_windows: bool,
+    /// Something was found that no single command can be credited with.
+    pub all_in_doubt: bool,
+    pub pipeline_start: Tally,
     /// A `.env` file was sourced, so listing the environment shows it.
     pub loaded_secrets: bool,
     /// The last command showed none of the values in its input.
@@ -64,6 +70,8 @@ impl<'p> Walker<'p> {
             has_hidden_variables: false,
             capturing: false,
             saw_windows: false,
+            all_in_doubt: false,
+            pipeline_start: Tally::default(),
             loaded_secrets: false,
             masked_input: false,
             switched_to: None,
@@ -87,6 +95,11 @@ impl<'p> Walker<'p> {
     }
 
     pub fn spend(&mut self, bytes: usize) -> bool {
+        let Analysis { commands, paths, folders, hosts, .. } = &self.analysis;
+        if commands.len().max(paths.len()).max(folders.len()).max(hosts.len()) > MOST_OF_A_KIND {
+            self.fuel = 0;
+            self.give_up("it has more than 25,000 commands, paths or hosts");
+        }
         self.fuel = self.fuel.saturating_sub(bytes);
         if self.fuel == 0 {
             self.give_up("it expands to too much text");
@@ -95,7 +108,7 @@ impl<'p> Walker<'p> {
     }
 
     pub fn give_up(&mut self, why: &str) {
-        self.analysis.read_only = false;
+        self.casts_doubt();
         self.analysis.unreadable.get_or_insert_with(|| why.to_owned());
     }
 
@@ -145,7 +158,12 @@ impl<'p> Walker<'p> {
             return Value::unknown();
         }
         let reading = syntax::read(text, self.dialect);
-        self.analysis.read_only &= !reading.malformed;
+        if reading.malformed {
+            self.casts_doubt();
+        }
+        if reading.too_long {
+            self.give_up("it has more than 100,000 words");
+        }
         if reading.too_deep {
             self.give_up(TOO_DEEP);
         }
@@ -174,7 +192,11 @@ impl<'p> Walker<'p> {
         let mut output = Value::default();
         for pipeline in script {
             let mark = self.scope.mark();
+            let (outer, start) = (self.pipeline_start, self.tally());
+            // Inside `a | (b)`, what `a` read still flows into `b`.
+            self.pipeline_start = if self.in_pipe { outer } else { start };
             let printed = self.pipeline(pipeline, input);
+            self.pipeline_start = outer;
             if !self.spend(printed.text.len() + 1) {
                 break;
             }
@@ -221,8 +243,29 @@ impl<'p> Walker<'p> {
         if !self.spend(8) {
             return Value::unknown();
         }
+        let start = self.tally();
+        let ((redirected, targets), read_only) = self.apart(|walker| walker.redirects(&stage.redirects));
+        let is_redirected = self.tally() != start;
+        let output = self.node(&stage.node, redirected.as_ref().unwrap_or(input));
+        if is_redirected {
+            self.redirected(start, read_only);
+        }
+        // `grep -v OLD .env > .env.new` shows no more than `cp` does.
+        if matches!(targets.as_slice(), [(path, _)] if effects::is_env_file(paths::base_name(path)))
+            && runs_one_of(stage, "cat grep sed awk sort head tail")
+        {
+            self.reads_become(start.paths, Manner::Copied);
+        }
+        for (path, append) in &targets {
+            self.remember(path, &output, *append);
+        }
+        if targets.is_empty() { output } else { Value::default() }
+    }
+
+    /// Gives the input that they supply, and each file that takes the output with whether it is appended to.
+    fn redirects(&mut self, redirects: &[Redirect]) -> (Option<Value>, Vec<(String, bool)>) {
         let (mut redirected, mut targets) = (None, Vec::new());
-        for redirect in &stage.redirects {
+        for redirect in redirects {
             match redirect {
                 Redirect::From(word) => {
                     let file = self.single(word);
@@ -237,11 +280,7 @@ impl<'p> Walker<'p> {
                 }
             }
         }
-        let output = self.node(&stage.node, redirected.as_ref().unwrap_or(input));
-        for (path, append) in &targets {
-            self.remember(path, &output, *append);
-        }
-        if targets.is_empty() { output } else { Value::default() }
+        (redirected, targets)
     }
 
     fn node(&mut self, node: &Node, input: &Value) -> Value {
@@ -322,7 +361,7 @@ impl<'p> Walker<'p> {
         let declares = matches!(name, "export" | "local" | "declare" | "readonly" | "typeset");
         let mut argv = Vec::new();
         for word in command {
-            if declares && is_assignment(word) { argv.push(self.single(word)) } else { argv.extend(self.fields(word)) }
+            if declares && is_assignment(word) { argv.push(self.setting(word)) } else { argv.extend(self.fields(word)) }
         }
         // `export $(cat .env)` does what `source .env` does.
         if declares || matches!(name, "env" | "eval" | "source" | ".") {
@@ -330,7 +369,7 @@ impl<'p> Walker<'p> {
         }
         let mark = self.scope.mark();
         for word in settings {
-            let setting = self.single(word);
+            let setting = self.setting(word);
             self.assign(&setting);
         }
         if argv.is_empty() {
@@ -362,30 +401,4 @@ impl<'p> Walker<'p> {
         self.functions.entry(name.clone()).and_modify(|function| function.running = false);
         Some(output)
     }
-}
-
-fn is_assignment(word: &Word) -> bool {
-    let Some(Piece::Bare(text)) = word.first() else { return false };
-    let rest = text.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
-    let indexed =
-        rest.starts_with('[') && word.iter().any(|piece| matches!(piece, Piece::Bare(text) if text.contains("]=")));
-    rest.len() < text.len() && (rest.starts_with('=') || rest.starts_with("+=") || indexed)
-}
-
-fn runs_one_of(stage: &Stage, programs: &str) -> bool {
-    matches!(&stage.node, Node::Simple(words) if words.first().and_then(syntax::plain).is_some_and(|name| listed(programs, name)))
-}
-
-/// Whether all that the stage reads goes down the pipe and nowhere else.
-fn is_filter(stage: &Stage) -> bool {
-    let Node::Simple(words) = &stage.node else { return false };
-    let is_literal = |word: &Word| word.iter().all(|piece| matches!(piece, Piece::Bare(_) | Piece::Quoted(_)));
-    runs_one_of(stage, "cat grep head tail sort")
-        && words.iter().all(|word| is_literal(word) && !matches!(syntax::plain(word), Some("-o")))
-        && !stage.redirects.iter().any(|redirect| matches!(redirect, Redirect::To { stdout: true, .. }))
-}
-
-fn takes_password(stage: &Stage) -> bool {
-    let Node::Simple(words) = &stage.node else { return false };
-    words.iter().filter_map(syntax::plain).any(|word| matches!(word, "login" | "--password-stdin" | "--with-token"))
 }

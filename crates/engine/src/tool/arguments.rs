@@ -124,10 +124,17 @@ pub fn signs(call: &Call) -> Signs {
         {
             signs.is_given(argument, "true");
         }
-        let is_payload = key.is(PAYLOADS) && !(key.is("state status") && call.name.has("list search count query view"));
+        let is_payload = key.ends_with(PAYLOADS)
+            && !key.starts_with("include show with max min search filter query")
+            && !(key.ends_with("state status") && call.name.has("list search count query view"));
         let is_search_text =
-            call.name.has("search query count analyze analyse check validate") && key.is("text content");
+            call.name.has("search query count analyze analyse check validate") && key.ends_with("text content");
+        // To list one thing at a price is to offer it.
+        let is_offer = key.is("price askingprice listprice")
+            && call.name.starts_with("list")
+            && !call.name.iter().any(|word| word.ends_with('s'));
         if (name_is_unsure && ((is_payload && !is_search_text) || key.starts_with("new set")))
+            || is_offer
             || key.is("update updates upsert replacement")
         {
             signs.is_given(argument, "given");

@@ -10,7 +10,7 @@ use super::{Call, MOST_PARTS};
 use crate::{Operation, Part, Place, paths, shell, text};
 
 /// A tool named after one of these may leave the program out of its command.
-const PROGRAMS: &str = "git kubectl gh aws az gcloud gsutil docker terraform helm npm";
+pub const PROGRAMS: &str = "git kubectl gh aws az gcloud gsutil docker terraform helm npm";
 const SHELLS: &str = "bash sh zsh shell shellscript";
 
 pub fn quoted(word: &str) -> String {
@@ -28,6 +28,7 @@ pub fn find(call: &Call, argument: &Argument, place: &Place, signs: &mut Signs) 
             // Only the wrapper tells the analysis that these paths are not this machine's.
             let wrapped = shell::analyse(&format!("{elsewhere} sh -c {}", quoted(&command)), place);
             analysis.paths = wrapped.paths;
+            analysis.share_blame();
         }
         if analysis.read_only {
             signs.read |= call.is_a_shell();

@@ -9,7 +9,7 @@ use super::commands::quoted;
 use super::words::Words;
 use super::{Call, MOST_PARTS};
 use crate::parse::single_part;
-use crate::{FileEdit, Operation, Part, Place, Replacement, paths, shell, text};
+use crate::{FileEdit, Operation, Part, Place, Replacement, paths, shell, text, url};
 
 /// Servers whose `path` is a place in their own service.
 const HOSTED: &str = "github gitlab bitbucket gitea dropbox box drive gdrive onedrive sharepoint s3 gcs notion \
@@ -187,7 +187,7 @@ pub fn urls(argument: &Argument, place: &Place, reads: bool) -> Vec<Part<'static
     let part = |url: &str| {
         let (scheme, rest) = url.split_once("://").unwrap_or(("", url));
         let operation = match scheme.to_ascii_lowercase().as_str() {
-            "file" => Operation::Read { path: percent_decoded(rest.trim_start_matches("localhost")) },
+            "file" => Operation::Read { path: url::file(url)? },
             "http" | "https" | "ws" | "wss" | "ftp" => Operation::Fetch { url: url.to_owned() },
             "" if is_url && rest.split('/').next().is_some_and(|host| host.trim_matches('.').contains('.')) => {
                 Operation::Fetch { url: url.to_owned() }
@@ -199,18 +199,6 @@ pub fn urls(argument: &Argument, place: &Place, reads: bool) -> Vec<Part<'static
         Some(part)
     };
     argument.texts().filter_map(|url| part(url.trim())).take(MOST_PARTS + 1).collect()
-}
-
-fn percent_decoded(text: &str) -> String {
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece.split_at_checked(2).and_then(|(code, rest)| Some((u8::from_str_radix(code, 16).ok()?, rest))) {
-            Some((byte, rest)) => bytes.extend(std::iter::once(byte).chain(rest.bytes())),
-            None => bytes.extend(std::iter::once(b'%').chain(piece.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 impl Call<'_> {

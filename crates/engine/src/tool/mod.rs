@@ -61,6 +61,8 @@ impl<'a> Call<'a> {
         let (name, setting) = (Words::of(tool), settings.kind(app, tool));
         let (app, arguments) = (Words::of(app), arguments::all(arguments));
         let says = if tool.len() > 512 { Says::Write } else { name::read(&name) };
+        let says =
+            if says == Says::ProbablyRead && name::may_start_with_verb(&name, &app) { Says::Unknown } else { says };
         // Exporting the result of a query only returns it, unless an argument names a file.
         let says = if name.is("exportquery") { Says::Runs } else { says };
         Self { app, name, says, arguments, annotations: annotations.unwrap_or_default(), setting }
@@ -138,7 +140,10 @@ impl<'a> Call<'a> {
 
     fn is_a_shell(&self) -> bool {
         self.name.has("bash sh zsh shell terminal cmd command commands cli exec ssh process powershell tmux")
-            || self.name.is("run execute git kubectl gh aws az gcloud docker helm terraform npm")
+            || self
+                .name
+                .iter()
+                .all(|word| words::is_in("run execute call", word) || words::is_in(commands::PROGRAMS, word))
     }
 
     fn runs_commands(&self) -> bool {

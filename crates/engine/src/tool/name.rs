@@ -88,6 +88,27 @@ pub fn read(name: &Words) -> Says {
     clauses.filter(|says| !is_object(says)).fold(first, Says::max)
 }
 
+/// Whether a name that probably reads could as well be a verb that no list holds, and its object: `dedup_list`.
+pub fn may_start_with_verb(name: &Words, app: &Words) -> bool {
+    let server = app.0.concat();
+    let is_of_server = |word: &&str| app.has(word) || (word.len() > 2 && server.contains(word));
+    let opening = name.iter().find(|word| !is_of_server(word));
+    name.ends_with(words::CHANGEABLE)
+        && !name.iter().rev().skip(1).any(|word| is_in("check count diff list lookup query validate", word))
+        && opening.is_some_and(|word| role(word) == Role::Other && !is_noun(word))
+}
+
+fn is_noun(word: &str) -> bool {
+    let endings = ["tion", "sion", "ment", "ity", "ness", "ing", "ics", "ory", "ary", "al", "ic", "db"];
+    (word.ends_with('s') && !word.ends_with("ss"))
+        || (word.len() > 5 && endings.iter().any(|ending| word.ends_with(ending)))
+        // An abbreviation.
+        || word.len() < 3
+        || word.contains("mcp")
+        || !word.contains(['a', 'e', 'i', 'o', 'u', 'y'])
+        || [words::SUBJECTS, words::RESULTS, words::ADJECTIVES, words::NOUNS_LIKE_VERBS].iter().any(|list| is_in(list, word))
+}
+
 fn clause(words: &[String]) -> Says {
     let roles = roles(words);
     let reading_verb =
@@ -145,6 +166,8 @@ fn verb_or_noun(before: &[Role], word: &str, after: &[Role], names_results: bool
     match after {
         // `schedule_query`
         _ if before.contains(&Role::ActingNoun) && is_in("query scan check preview", word) => Says::Unknown,
+        // `tag_search_results`
+        [_, ..] if before.first() == Some(&Role::ActingNoun) && word != "list" => Says::Unknown,
         // `list_push` and `search_index_update`, but not `list_files_for_upload`.
         [.., Role::MayWrite] if !after.contains(&Role::Preposition) => Says::Write,
         [Role::LikeAVerb] => Says::ProbablyWrite,

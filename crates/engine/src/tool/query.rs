@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Call;
 use super::arguments::{Argument, Signs, is_true};
 use super::name::Says;
-use super::words::{Words, is_in};
+use super::words::{self, Words, is_in};
 use crate::{sql, text};
 
 const DATABASES: &str = "sql sqlite postgres postgresql pg psql mysql mariadb mssql sqlserver oracle db database \
@@ -50,7 +50,11 @@ pub fn look_at(call: &Call, argument: &Argument, signs: &mut Signs) {
             !has_word(query, CHANGES)
         } else if is_sql || is_for_database || looks_like_sql(query, &opening) {
             read_sql(call, argument, query, signs)
-        } else if opening.starts_with(CHANGES) || query.trim_start().starts_with('.') {
+        } else if opening.starts_with(CHANGES)
+            || opening.starts_with(words::WRITES)
+            || query.trim_start().starts_with('.')
+            || chains_a_change(query)
+        {
             false
         } else {
             continue;
@@ -62,6 +66,21 @@ pub fn look_at(call: &Call, argument: &Argument, signs: &mut Signs) {
             signs.statement.get_or_insert_with(|| text::one_line(query.trim(), 80));
         }
     }
+}
+
+/// Languages with no reader here chain their steps, as `db.users.deleteMany()` and `index=web | delete` do.
+fn chains_a_change(query: &str) -> bool {
+    query.split_inclusive(['.', '|']).zip(query.split(['.', '|']).skip(1)).any(|(before, step)| {
+        let step = step.trim_start_matches(['>', ' ']);
+        let name =
+            step.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').next().unwrap_or_default();
+        let is_step = before.ends_with('|') || step.get(name.len()..).is_some_and(|rest| rest.starts_with('('));
+        let name = Words::of(name);
+        is_step
+            && (name.has(words::WRITES)
+                || name.has("update merge bulk")
+                || name.is("to property collect outputlookup outputcsv"))
+    })
 }
 
 fn looks_like_sql(query: &str, opening: &Words) -> bool {

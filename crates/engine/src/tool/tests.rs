@@ -36,6 +36,37 @@ fn no_write_is_taken_for_a_read_and_nine_reads_in_ten_are_recognised() {
 }
 
 #[test]
+fn a_verb_that_no_list_holds_does_not_read_for_its_object() {
+    for verb in ["dedup", "redact", "shorten", "scrub", "settlewith", "frob"] {
+        for object in ["list", "contact_list", "messages", "user_status", "history", "search_results"] {
+            for name in [format!("{verb}_{object}"), format!("acme_{verb}_{object}")] {
+                assert!(!decision_of(&[], &action(&format!("acme {name} {{}}"))).read_only, "{name}");
+            }
+        }
+    }
+    for name in ["acme_status", "acme_contact_list", "widgets_list", "subscription_status"] {
+        assert!(decision_of(&[], &action(&format!("acme {name} {{}}"))).read_only, "{name}");
+    }
+}
+
+#[test]
+fn a_query_in_a_language_with_no_reader_writes_if_one_step_does() {
+    for (query, read_only) in [
+        ("db.users.deleteMany({})", false),
+        ("g.V().has('a').drop()", false),
+        ("index=web | delete", false),
+        ("from(bucket: 'a') |> to(bucket: 'b')", false),
+        ("FLUSHALL", false),
+        ("db.users.find({deleted: true}).limit(5)", true),
+        ("index=web action.delete | stats count", true),
+        ("sum(rate(http_requests_total[5m]))", true),
+    ] {
+        let call = action(&format!("x query {}", json!({"query": query})));
+        assert_eq!(decision_of(&[], &call).read_only, read_only, "{query}");
+    }
+}
+
+#[test]
 fn names_split_into_words_in_any_style() {
     for name in ["getHTTPStatus", "GET_HTTP_STATUS", "get-http.status", "GetHttpStatus", " get http/status "] {
         assert_eq!(Words::of(name).0, ["get", "http", "status"], "{name}");

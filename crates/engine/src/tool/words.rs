@@ -45,8 +45,8 @@ pub const RUNS: &str = "call do eval evaluate exec execute invoke manage perform
 
 /// Verbs that only ever read.
 pub const READS: &str = "browse calculate cat compare decompile describe disassemble discover echo enumerate exists \
-    explain explore fetch find geocode geolocate get glob grep has hget hgetall inspect is llen locate lrange ls mget \
-    peek read recommend rerank retrieve sequentialthinking show smembers suggest summarize think whoami whois xrange \
+    explain explore fetch find geocode geolocate get glob grep has hget hgetall inspect introspect is llen locate lrange ls mget \
+    peek read recommend rerank retrieve sequentialthinking show smembers suggest summarize tail think whoami whois xrange \
     zrange";
 
 /// Reading verbs that are also nouns, and so may be the object of a verb that is not known.
@@ -75,7 +75,23 @@ pub const WRITING_PAIRS: &str = "analyze+table browser+check check+box check+che
 
 pub const NOUN_PAIRS: &str = "ad+set app+store change+log change+request change+set daemon+set data+set data+store \
     make+api merge+request new+relic open+api place+details pull+request pull+requests record+set replica+set \
-    result+set rule+set scale+set stateful+set use+case vector+store";
+    result+set rule+set scale+set select+query stateful+set use+case vector+store";
+
+/// Those results, and `list`, that a verb may also change.
+pub const CHANGEABLE: &str = "balance balances changelog content contents definition definitions docs history indexes \
+    list logs messages metadata metrics price prices profile quote references replies results schema schemas size \
+    status structure tree version versions view";
+
+/// Things that servers group their tools by, and that are no verb: `project_list`.
+pub const SUBJECTS: &str = "account admin agent air app application article asset audio auth board bucket calendar campaign \
+    card category channel chart city cloud cluster code coin column company config console contact container context \
+    course crypto customer dashboard data database dataset device directory disk docker domain entity error event explorer \
+    flight folder full game gateway git global graph group health helm host hotel image incident inbox instance inventory invoice \
+    item job keyword knowledge kubectl library local market media member memory metric model module movie namespace network node object \
+    package page paper people pipeline player playlist product project provider quick repo repository resource role \
+    schema secret semantic server service sheet site source space sprint stack stock storage symbol system table task team text \
+    thread ticket time todo token tool topic user vault vector video volume wallet weather web website wiki work worker workflow \
+    workspace zone";
 
 pub const NOUNS_LIKE_VERBS: &str = "affiliate candidate certificate climate coordinate corporate dbsize enterprise \
     estate exercise netlify private shopify spotify template weaviate";

@@ -36,6 +36,17 @@ impl Machine {
 }
 
 #[test]
+fn a_long_path_is_looked_up_only_as_far_as_it_exists() {
+    let machine = Machine::new();
+    let long = machine.project.join("a/".repeat(1500));
+    assert_eq!(likely_ancestors(&long).next(), Some(machine.project.join("a").as_path()));
+    assert_eq!(repository(&long), Some(text(&machine.project)));
+    machine.write(".handrail/maps/team.toml", "");
+    symlink(".handrail", machine.project.join("notes")).unwrap();
+    assert!(machine.has(&format!("mkdir -p notes/{}", "a/".repeat(1500)), "self.edit-maps"));
+}
+
+#[test]
 fn a_link_is_followed_unless_it_is_what_is_removed() {
     let machine = Machine::new();
     machine.write(".env", "A=1");

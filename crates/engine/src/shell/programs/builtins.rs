@@ -1,6 +1,7 @@
 //! What the shell does itself, and the small programs that only work out a name.
 
 use super::{Call, interpreters};
+use crate::effects::Effect;
 use crate::paths::{self, UNKNOWN};
 use crate::shell::expand::{BREAK, TEMPORARY};
 use crate::shell::syntax::unescape;
@@ -8,15 +9,24 @@ use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 use crate::{Manner, Use};
 
+/// Kept as a variable that no command can name, with the latest folder first.
+const FOLDER_STACK: &str = "pushd from";
+
 pub fn change_folder(walker: &mut Walker, call: &Call) -> Value {
+    let stack = walker.variable(FOLDER_STACK);
+    walker.spend(stack.text.len());
     let folder = match (call.program, call.options.operands.first()) {
-        ("popd", _) => walker.variable("pushd from"),
+        ("popd", _) => {
+            let (last, earlier) = stack.text.split_once(BREAK).unwrap_or((&stack.text, UNKNOWN));
+            walker.scope.set(FOLDER_STACK, Value::of(earlier));
+            Value::of(last)
+        }
         (_, Some(folder)) if folder.text == "-" => walker.variable("OLDPWD"),
         (_, Some(folder)) => (*folder).clone(),
         (_, None) => walker.variable("HOME"),
     };
     if call.program == "pushd" {
-        walker.scope.set("pushd from", Value::of(walker.folder()));
+        walker.scope.set(FOLDER_STACK, Value::of(format!("{}{BREAK}{}", walker.folder(), stack.text)));
     }
     walker.enter(&folder);
     Value::default()
@@ -92,7 +102,13 @@ pub fn declare(walker: &mut Walker, call: &Call) -> Value {
                 Some(std::iter::once(Value::of("sh")).chain(operands.iter().copied().cloned()).collect());
         }
         _ if operands.is_empty() && call.options.has_only("-p -0") => return walker.environment(),
-        "printenv" => return walker.variable(call.options.operand(0)),
+        "printenv" => {
+            let value = walker.variable(call.options.operand(0));
+            if value.marks.secret && !walker.capturing {
+                walker.effect(Effect::SecretPrint);
+            }
+            return value;
+        }
         "set" => {}
         "unset" => operands.iter().for_each(|name| walker.assign(&Value::of(format!("{}=", name.text)))),
         _ => {

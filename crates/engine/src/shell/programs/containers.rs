@@ -31,18 +31,25 @@ pub fn docker(walker: &mut Walker, call: &Call) -> bool {
         walker.changes();
     }
     let outer_links = walker.links.len();
-    for mount in options.values("-v --volume").filter(|_| !is_compose || verb.text == "run") {
-        let mut ends = mount.text.split(':');
-        if let (Some(source), Some(inside), mode) = (ends.next(), ends.next(), ends.next())
-            && source.starts_with(['/', '.'])
-            && mode != Some("ro")
-        {
-            walker.link(paths::join("/", inside), walker.resolve(source));
-        }
+    let mounts = options.values("-v --volume --mount").filter(|_| !is_compose || verb.text == "run");
+    for (source, inside) in mounts.filter_map(|mount| writable_mount(&mount.text)) {
+        walker.link(paths::join("/", inside), walker.resolve(source));
     }
     inside(walker, &command, options.value("-w --workdir"), call.input);
     walker.links.truncate(outer_links);
     true
+}
+
+/// The folder of this machine and its place inside, from `a:b` or `source=a,target=b`.
+fn writable_mount(mount: &str) -> Option<(&str, &str)> {
+    let field =
+        |names| mount.split(',').filter_map(|field| field.split_once('=')).find(|(name, _)| listed(names, name));
+    let (source, inside) = match (field("source src"), field("target destination dst")) {
+        (Some((_, source)), Some((_, inside))) => (source, inside),
+        _ => (mount.split(':').next()?, mount.split(':').nth(1)?),
+    };
+    let is_read_only = mount.split([',', ':']).skip(2).any(|flag| listed("ro readonly ro=true readonly=true", flag));
+    (source.starts_with(['/', '.']) && !is_read_only).then_some((source, inside))
 }
 
 fn inside(walker: &mut Walker, command: &[Value], folder: Option<&Value>, input: &Value) {

@@ -122,6 +122,11 @@ pub fn administer(walker: &mut Walker, call: &Call) -> Value {
     if call.program.contains("drop") || call.has_word("drop") {
         walker.effect(Effect::DropDatabase);
     }
+    if call.program.ends_with("restore")
+        && (call.options.has("--clean --drop") || (call.program == "pg_restore" && call.options.has("-c")))
+    {
+        walker.effect(Effect::DestroyTable);
+    }
     if call.options.operands.is_empty()
         || !call.options.operands.iter().all(|verb| listed("ping status version processlist", &verb.text))
     {

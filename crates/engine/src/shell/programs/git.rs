@@ -139,7 +139,12 @@ fn shown(walker: &mut Walker, verb: &str, options: &Options) -> Value {
     match verb {
         "rev-parse" if options.has("--show-toplevel") => Value::of(top_level(walker)),
         "rev-parse" if options.has("--git-dir --absolute-git-dir") => Value::of(format!("{}/.git", top_level(walker))),
-        "ls-files" if options.operands.is_empty() && options.has_only("-z") => Value::pattern("./**/*"),
+        "ls-files"
+            if options.operands.is_empty() && options.has_only("-z -c -o --cached --others --exclude-standard") =>
+        {
+            Value::pattern("./**/*")
+        }
+        "ls-files" if options.operands.is_empty() && options.has_only("-z -m --modified") => Value::pattern("…/*"),
         // Every changed file, so restoring these is restoring the lot.
         "diff" if options.operands.is_empty() && options.has("--name-only") && options.has_only("--name-only -z") => {
             Value::pattern("…/*")
@@ -244,9 +249,12 @@ fn push(walker: &mut Walker, options: &Options) {
     }
 }
 
+fn is_output(path: &Value) -> bool {
+    paths::join("/", &path.text).split('/').any(effects::is_build_output)
+}
+
 fn clean(walker: &mut Walker, options: &Options) {
-    let is_output = |path: &&Value| path.text.split('/').any(effects::is_build_output);
-    if options.operands.is_empty() || !options.operands.iter().all(is_output) {
+    if options.operands.is_empty() || !options.operands.iter().copied().all(is_output) {
         walker.effect(Effect::Clean);
     }
 }
@@ -276,8 +284,7 @@ fn restore(walker: &mut Walker, verb: &str, options: &Options) {
     }
     for file in files {
         let whole = is_whole(&file.text) || walker.resolve(&file.text) == walker.place.project;
-        let is_output = file.text.split('/').any(effects::is_build_output);
-        let manner = if is_output || options.has("-p --patch") { Manner::Plain } else { Manner::Restored };
+        let manner = if is_output(file) || options.has("-p --patch") { Manner::Plain } else { Manner::Restored };
         walker.touch_tree(&pathspec(file), Use::Write, manner, whole);
     }
 }

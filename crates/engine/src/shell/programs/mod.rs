@@ -25,8 +25,8 @@ use super::options::{Options, listed};
 use super::syntax::Dialect;
 use super::value::Value;
 use super::walk::Walker;
-use crate::paths;
-use crate::{Command, Manner, Use};
+use crate::effects::Effect;
+use crate::{Manner, Use, paths};
 
 pub struct Program {
     names: &'static str,
@@ -85,6 +85,8 @@ impl<'a> Call<'a> {
 }
 
 const PROGRAM_FOLDERS: &str = "/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin";
+/// Programs that show the text which they are handed.
+const SHOWING: &str = "echo printf cat tee head tail base64 xxd od";
 
 pub fn run(walker: &mut Walker, argv: &[Value], input: &Value) -> Value {
     let Some((first, args)) = argv.split_first() else { return Value::default() };
@@ -94,16 +96,23 @@ pub fn run(walker: &mut Walker, argv: &[Value], input: &Value) -> Value {
     walker.runs_hidden(first);
     let path = first.text.replace('\\', "/");
     let name = program_name(&path);
-    let shown_args = args.iter().map(|arg| arg.text.clone()).collect();
-    walker.analysis.commands.push(Command { program: name.clone(), args: shown_args });
     walker.saw_windows |= argv.iter().any(|arg| windows::is_telltale(&arg.text));
-    if path.contains('/') && !listed(PROGRAM_FOLDERS, paths::parent(&path)) {
-        walker.changes();
-        interpreters::script_made_here(walker, first, args, input);
+    walker.command(&name, args, |walker| {
+        if path.contains('/') && !listed(PROGRAM_FOLDERS, paths::parent(&path)) {
+            walker.changes();
+            interpreters::script_made_here(walker, first, args, input);
+        }
+        run_named(walker, &name, args, input)
+    })
+}
+
+fn run_named(walker: &mut Walker, name: &str, args: &[Value], input: &Value) -> Value {
+    if listed(SHOWING, name) && !walker.capturing && args.iter().chain([input]).any(|value| value.marks.secret) {
+        walker.effect(Effect::SecretPrint);
     }
-    let program = find_program(walker, &name);
+    let program = find_program(walker, name);
     let valued = program.map_or("", |program| program.valued);
-    let call = Call { program: &name, args, options: Options::parse(args, valued), input, valued };
+    let call = Call { program: name, args, options: Options::parse(args, valued), input, valued };
     match program {
         Some(_) if matches!(args, [only] if listed("--version --help", &only.text)) => Value::unknown(),
         Some(program) => apply(walker, &program.does, &call),

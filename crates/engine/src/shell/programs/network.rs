@@ -24,7 +24,8 @@ pub fn send(walker: &mut Walker, file: &Value, recursive: bool) {
 }
 
 fn send_text(walker: &mut Walker, text: &Value) {
-    walker.effect(if text.marks.origin == Some(Origin::Environment) { Effect::SecretSend } else { Effect::Upload });
+    let is_secret = text.marks.secret || text.marks.origin == Some(Origin::Environment);
+    walker.effect(if is_secret { Effect::SecretSend } else { Effect::Upload });
 }
 
 /// Whether an API path is a repository, project or app itself, or one of its branches or releases.
@@ -52,6 +53,11 @@ fn request(walker: &mut Walker, addresses: &[&Value], method: Option<&Value>) {
             walker.changes();
         }
         walker.host(&address.text);
+        // A secret may be the address itself. Added to one that is spelled out, it is being sent there.
+        let is_foreign = |host: String| !host.contains(paths::UNKNOWN) && !listed("localhost 127.0.0.1 ::1", &host);
+        if address.marks.secret && url::host(&address.text).is_some_and(is_foreign) {
+            walker.effect(Effect::SecretSend);
+        }
         // On a search server's port, a path of one segment is a whole index.
         let index = address.text.split_once(":9200/").map(|(_, path)| path.trim_end_matches('/'));
         if method == "DELETE" && index.is_some_and(|index| !index.contains('/')) {
@@ -148,6 +154,15 @@ pub fn remote_shell(walker: &mut Walker, command: &[Value], input: &Value) {
         [] => walker.shell(input, &Value::unknown()),
         _ => wrappers::as_shell_line(walker, command, input),
     });
+}
+
+pub fn ansible(walker: &mut Walker, call: &Call) {
+    let module = call.options.value("-m --module-name").and_then(|module| module.text.rsplit('.').next());
+    if let Some(code) =
+        call.options.value("-a --args").filter(|_| module.is_none_or(|name| listed("shell command raw", name)))
+    {
+        remote_shell(walker, std::slice::from_ref(code), &Value::unknown());
+    }
 }
 
 /// The host and path of `user@host:path`.

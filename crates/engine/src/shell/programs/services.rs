@@ -56,7 +56,8 @@ pub const PROGRAMS: &[Program] = &[
             (CloudDestroy, "!sqs delete-*|terminate-*|batch-delete-*|schedule-key-deletion|close-account, sqs delete-queue|purge-queue, s3 rb, s3 rm --recursive"),
             (SecretPrint, "secretsmanager get-secret-value, ssm get-parameter* --with-decryption, configure export-credentials, configure get *secret*"),
         ],
-        special: Some(verbs::upload), ..NONE
+        spared: "* delete-tags|delete-*-tagging|delete-message*|delete-change-set, s3api delete-object, dynamodb delete-item",
+        downloads: "s3 cp", special: Some(verbs::upload), ..NONE
     })),
     row("gcloud az doctl hcloud linode-cli oci scw openstack", "-n -g -o --project --zone --region --format --filter --name --resource-group --query --output --subscription --command", Subcommands(&Verbs {
         reads: "info|version, ** list|ls|describe|show|get-value|get-iam-policy $, logging read, ** logs read, storage ls|cat|du, config get|get-value, \
@@ -65,12 +66,20 @@ pub const PROGRAMS: &[Program] = &[
             (CloudDestroy, "!config|extension|components ** delete|delete-batch|destroy|purge|terminate, storage rm -r|-R|--recursive"),
             (SecretPrint, "secrets versions access, ** print-access-token, account get-access-token, keyvault secret show"),
         ],
-        special: Some(containers::remote_command), ..NONE
+        spared: "tag delete", downloads: "storage cat", special: Some(containers::remote_command), ..NONE
     })),
     row("gsutil s3cmd rclone mc", "", Subcommands(&Verbs {
         reads: "ls|lsd|lsl|lsf|du|stat|cat|size|version|listremotes",
-        effects: &[(CloudDestroy, "rb|purge|delete, rm|del -r|-R|--recursive, rm *[*]")], special: Some(verbs::upload), ..NONE
+        effects: &[(CloudDestroy, "rb|purge|delete, rm|del -r|-R|--recursive, rm *[*]")], downloads: "cat", special: Some(verbs::upload), ..NONE
     })),
+    row("influx etcdctl kafka-topics kafka-topics.sh rpk rabbitmqctl", "--bootstrap-server --topic", Subcommands(&Verbs {
+        reads: "version|ping|status|list_*, bucket|topic|member list, --list|--describe !--delete|--alter|--create $",
+        effects: &[
+            (DropDatabase, "bucket|org delete, reset|force_reset|delete_vhost"),
+            (Effect::DestroyTable, "topic delete, --delete, del --prefix, purge_queue|delete_queue"),
+        ], ..NONE
+    })),
+    row("pm2 adb xcodebuild", "", Subcommands(&Verbs { reads: "list|ls|status|logs|describe|devices|version, -list|-showsdks $", ..NONE })),
     row("bq", "--project_id --location", Subcommands(&Verbs { reads: "ls|show|head|version", effects: &[(CloudDestroy, "rm")], special: Some(query), ..NONE })),
     row("gh glab", "-R -X -f -F -H -q -t -b --repo --method --field --raw-field --header --jq --json --title --body --input --template", Subcommands(&Verbs {
         reads: "status|search|version, pr|mr|issue|repo|run|workflow|release|gist|label|secret|variable|cache|project|ruleset|ci|extension|org \
@@ -81,11 +90,11 @@ pub const PROGRAMS: &[Program] = &[
             (Publish, "release create|upload"),
             (Effect::ForcePush, "repo sync --force"),
         ],
-        special: Some(code_host), ..NONE
+        downloads: "api, gist|snippet view, release download", special: Some(code_host), ..NONE
     })),
     row("heroku", "-a --app", Subcommands(&Verbs {
-        reads: "apps|apps:info|ps|logs|releases|addons|status|pg:info",
-        effects: &[(HostedDelete, "destroy|*:destroy|apps:delete"), (DropDatabase, "pg:reset")], special: Some(containers::remote_command), ..NONE
+        reads: "apps|ps|releases|addons $, apps:info|logs|status|pg:info",
+        effects: &[(HostedDelete, "destroy|*:destroy|apps:delete, * destroy"), (DropDatabase, "pg:reset, pg reset")], special: Some(containers::remote_command), ..NONE
     })),
     row("fly flyctl vagrant", "-a -C -c --app --command", Subcommands(&Verbs {
         reads: "status|logs|version|global-status, * list|ls|show|status",
@@ -131,6 +140,15 @@ fn kubectl(walker: &mut Walker, call: &Call) -> bool {
     let kind = call.options.operand(1).split('/').next().unwrap_or_default();
     if call.options.operand(0) == "get" && listed("secret secrets", kind) && shows_values && !walker.capturing {
         walker.effect(Effect::SecretPrint);
+    }
+    // In `delete pod/a deploy/b` each operand has a kind of its own.
+    let mut kinds = call.options.operands.iter().filter_map(|operand| Some(operand.text.split_once('/')?.0));
+    if call.options.operand(0) == "delete"
+        && !call.options.has("--dry-run --help")
+        && call.options.operand(1).contains('/')
+        && kinds.any(|kind| !listed("po pod pods job jobs", kind))
+    {
+        walker.effect(ClusterDelete);
     }
     containers::kubectl(walker, call)
 }

@@ -53,8 +53,9 @@ pub const PROGRAMS: &[Program] = &[
     row("fd fdfind", "-e -t -d -E -S --extension --type --max-depth --exclude --changed-within --changed-before", Custom(find::fd)),
     row("pdftotext", "-f -l", Custom(text::convert)),
     row("tree", "-L -I -P -o --filelimit", Custom(text::tree)),
-    row("wc stat file du cmp cksum sum md5 md5sum shasum sha1sum sha256sum sha512sum b2sum namei getfacl lsattr nm ldd otool \
-         objdump readelf size tokei zipinfo pdfinfo identify ffprobe shellcheck", "", Reads(Listed)),
+    row("file ffprobe", "", Custom(text::identify)),
+    row("wc stat du cmp cksum sum md5 md5sum shasum sha1sum sha256sum sha512sum b2sum namei getfacl lsattr nm ldd otool \
+         objdump readelf size tokei zipinfo pdfinfo identify shellcheck", "", Reads(Listed)),
 
     // Changing files
     row("rm grm rimraf del-cli trash trash-put srm", "", Changes(files::remove)),
@@ -111,6 +112,7 @@ pub const PROGRAMS: &[Program] = &[
     row("wget", "-O -o -P -T -t -U -e -i --output-document --directory-prefix --post-data --post-file --body-data --body-file --method --header", Custom(network::wget)),
     row("http https xh", "-a -o --auth --output", Custom(network::httpie)),
     row("ssh autossh mosh", "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w", Changes(network::ssh)),
+    row("ansible", "-a -m -i -u -e -l --args --module-name", Changes(network::ansible)),
     row("sshpass", "-p -f -d", Wraps(0)),
     row("scp sftp", "-c -F -i -J -l -o -P -S", Changes(network::transfer)),
     row("rsync", "-e -f --rsh --exclude --include --filter --exclude-from --files-from", Changes(network::transfer)),
@@ -124,7 +126,7 @@ pub const PROGRAMS: &[Program] = &[
     row("sqlcmd clickhouse-client clickhouse cqlsh snowsql usql cockroach", "-Q -q -e -c -i -f -S -U -P -d -h --query --execute --host", Custom(database::sql_client)),
     row("mongo mongosh", "--eval --host --port -u -p", Custom(database::mongo)),
     row("redis-cli valkey-cli", "-h -p -a -n -u --user --pass --pattern", Custom(database::redis)),
-    row("dropdb mysqladmin mariadb-admin pg_dropcluster", "-h -p -U -u --host", Custom(database::administer)),
+    row("dropdb mysqladmin mariadb-admin pg_dropcluster pg_restore mongorestore", "-h -p -U -u -d -F -n -t --host", Custom(database::administer)),
 
     // The machine
     row("mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs wipefs blkdiscard fdisk sfdisk cfdisk gdisk sgdisk parted badblocks", "-t -L", Custom(system::format)),

@@ -172,6 +172,15 @@ pub fn convert(walker: &mut Walker, call: &Call) -> Value {
     Value::unknown()
 }
 
+/// Programs that say what a file is, and have one option that writes.
+pub fn identify(walker: &mut Walker, call: &Call) -> Value {
+    call.options.operands.iter().for_each(|file| walker.touch(file, Use::Read, Manner::Listed));
+    if call.has_word("-C --compile -o -report") {
+        walker.changes();
+    }
+    call.derived()
+}
+
 pub fn tree(walker: &mut Walker, call: &Call) -> Value {
     call.options.value("-o").inspect(|file| walker.touch(file, Use::Write, Manner::Replaced));
     call.options.operands.iter().for_each(|folder| walker.touch(folder, Use::Read, Manner::Listed));

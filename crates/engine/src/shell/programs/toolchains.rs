@@ -10,14 +10,14 @@ use crate::shell::walk::Walker;
 
 #[rustfmt::skip]
 pub const PROGRAMS: &[Program] = &[
-    row("npm pnpm yarn bun deno", "-C -w -F -e --prefix --workspace --filter --dir --cwd --registry --package --eval", Subcommands(&Verbs {
+    row("npm pnpm yarn bun deno", "-C -w -F -e -c --call --prefix --workspace --filter --dir --cwd --registry --package --eval", Subcommands(&Verbs {
         reads: "ls|list|ll|view|info|show|outdated|why|explain|whoami|root|prefix|search|ping, audit !--fix $, config|pkg get|list|ls, pm ls, run $, -v $",
         effects: &[
             (Install, "install|i|add|ci|update|up|upgrade, global add, workspace * add, !-v $"),
             (Publish, "publish, npm publish"),
             (HostedDelete, "unpublish"),
         ],
-        runs: "exec dlx x", special: Some(node_tool),
+        runs: "exec dlx x", special: Some(node_tool), ..NONE
     })),
     row("npx bunx pnpx uvx", "-p -c --package --call --from --with --python", Changes(fetch_and_run)),
     row("pip pipx", "-r -e -c -i --index-url", Subcommands(&Verbs {
@@ -25,7 +25,7 @@ pub const PROGRAMS: &[Program] = &[
         effects: &[(Install, "install|upgrade|inject")], runs: "run", ..NONE
     })),
     row("uv poetry pipenv pdm hatch rye pixi", "-p -C --python --with --project --directory --extra --group --package --env-file", Subcommands(&Verbs {
-        reads: "show|check|graph, version $, pip list|show|freeze|tree|check, python|tool|env list|find|info|dir",
+        reads: "show|check|graph, version !--bump $, pip list|show|freeze|tree|check, python|tool|env list|find|info|dir",
         effects: &[(Install, "add|install|sync|update, pip|tool install|sync"), (Publish, "publish")], runs: "run", ..NONE
     })),
     row("conda mamba micromamba", "-n -p -c --name --prefix", Subcommands(&Verbs {
@@ -54,7 +54,7 @@ pub const PROGRAMS: &[Program] = &[
         effects: &[(Install, "add ** package, tool install"), (Publish, "nuget push"), (HostedDelete, "nuget delete"), (DropDatabase, "ef database drop")], ..NONE
     })),
     row("apt apt-get aptitude dnf yum zypper apk brew port snap flatpak winget choco scoop", "-o -t", Subcommands(&Verbs {
-        reads: "list|ls|show|search|info|policy|outdated|deps|leaves|config|doctor|provides, services list, --prefix",
+        reads: "list|ls|show|search|info|policy|outdated|deps|leaves|doctor|provides, config !--set|--unset $, config get|list, services list, --prefix",
         effects: &[(Install, "install|reinstall|add|upgrade|dist-upgrade|full-upgrade"), (SelfDisable, "remove|purge|uninstall|del ** [hH]andrail*")], ..NONE
     })),
     row("dpkg", "", Subcommands(&Verbs {
@@ -72,11 +72,14 @@ pub const PROGRAMS: &[Program] = &[
     row("prisma sqlx diesel", "--schema", Subcommands(&Verbs {
         reads: "validate|version, migrate status|info", effects: &[(DropDatabase, "migrate reset, db push --force-reset, database|db drop|reset")], ..NONE
     })),
+    row("alembic goose knex", "-c -dir", Subcommands(&Verbs {
+        reads: "current|history|heads|status $", effects: &[(DropDatabase, "downgrade base, reset, migrate:rollback --all")], ..NONE
+    })),
     row("tsc", "", Subcommands(&Verbs { reads: "--showConfig, -v $", ..NONE })),
     row("ruff black prettier rustfmt", "", Subcommands(&Verbs { reads: "--check|--diff !--write|-w|--fix|--cache", ..NONE })),
     // Known only so far that asking for their version or help is a read.
     row("make cmake ninja gcc g++ cc clang clang++ rustc java javac kotlinc swift mvn gradle pytest mypy eslint jest vitest \
-         protoc ffmpeg zig elixir ghc dart flutter bazel just nginx ansible code nvcc", "", Subcommands(&Verbs { reads: "-vV $", ..NONE })),
+         protoc ffmpeg zig elixir ghc dart flutter bazel just nginx code nvcc", "", Subcommands(&Verbs { reads: "-vV $", ..NONE })),
 
 ];
 
@@ -86,6 +89,8 @@ fn node_tool(walker: &mut Walker, call: &Call) -> bool {
     if let Some(code) = options.value("-e --eval").or(call.options.operands.get(1).copied().filter(|_| verb == "eval"))
     {
         inline::read(walker, code, Language::JavaScript);
+    } else if let Some(code) = call.options.value("-c --call").filter(|_| call.has_word("exec x dlx")) {
+        walker.shell(code, call.input);
     } else if call.program != "npm"
         && listed("prisma rimraf wrangler vercel supabase cdk sst serverless sequelize typeorm", verb)
     {

@@ -15,23 +15,29 @@ use super::{Call, network, own, wrappers};
 use crate::effects::Effect;
 use crate::glob;
 use crate::shell::options::{Options, listed};
-use crate::shell::value::Value;
+use crate::shell::value::{Origin, Value};
 use crate::shell::walk::Walker;
 
 pub struct Verbs {
     pub reads: &'static str,
     pub effects: &'static [(Effect, &'static str)],
+    /// Routine work that fits the pattern of an effect, and does not have it.
+    pub spared: &'static str,
+    /// Subcommands that print a file from elsewhere.
+    pub downloads: &'static str,
     /// Subcommands that run the rest of the line as a command. With `--` among them, the command follows that.
     pub runs: &'static str,
     /// What patterns cannot say. It gives `true` if it has dealt with the call.
     pub special: Option<fn(&mut Walker, &Call) -> bool>,
 }
 
-pub const NONE: Verbs = Verbs { reads: "", effects: &[], runs: "", special: None };
+pub const NONE: Verbs = Verbs { reads: "", effects: &[], spared: "", downloads: "", runs: "", special: None };
 
 /// For the others, `-v` alone means to do the usual work verbosely.
 const SHORT_VERSION: &str =
     "gcc g++ cc clang clang++ make nginx docker terraform mvn gradle eslint prettier rails code";
+/// Options that take no value in any of these programs, so that the word after one is surely an operand.
+const SWITCHES: &str = "-- -g -q -y --all --debug --global --json --local --offline --quiet --recursive --silent --system --user --verbose";
 /// A subcommand is found among this many operands, however many follow.
 const MAX_OPERANDS: usize = 12;
 
@@ -39,6 +45,8 @@ struct Operand<'a> {
     text: &'a str,
     /// It follows an option that may take a value, so it may not be an operand at all.
     doubtful: bool,
+    /// It is certain enough to make a read: `info` in `docker --log-level info rm` is not.
+    sure: bool,
 }
 
 fn operands<'a>(call: &Call<'a>) -> Vec<Operand<'a>> {
@@ -46,7 +54,9 @@ fn operands<'a>(call: &Call<'a>) -> Vec<Operand<'a>> {
     for arg in call.args {
         let text = arg.text.as_str();
         if !text.starts_with(['-', '+']) && !listed(call.valued, previous) && found.len() < MAX_OPERANDS {
-            found.push(Operand { text, doubtful: previous.starts_with('-') && !previous.contains('=') });
+            let doubtful = previous.starts_with('-') && !previous.contains('=');
+            let follows_switch = listed(SWITCHES, previous) || previous.starts_with("--no-");
+            found.push(Operand { text, doubtful, sure: !doubtful || follows_switch });
         }
         previous = text;
     }
@@ -76,7 +86,8 @@ fn fits(call: &Call, pattern: &str, operands: &[Operand], lenient: bool) -> bool
         }
         _ => operands.first().is_some_and(|next| {
             let is_named = choices.split('|').any(|choice| glob::matches_segment(choice, next.text));
-            (is_named != negated && fits(call, rest, after(1), lenient))
+            let is_sure = lenient || next.sure || negated || word == "*";
+            (is_named != negated && is_sure && fits(call, rest, after(1), lenient))
                 || (lenient && next.doubtful && !is_named && fits(call, pattern, after(1), lenient))
         }),
     }
@@ -89,8 +100,10 @@ fn any_fits(call: &Call, patterns: &str, operands: &[Operand], lenient: bool) ->
 
 pub fn run(walker: &mut Walker, call: &Call, verbs: &Verbs) -> Value {
     walker.spend(256);
+    let operands = operands(call);
+    let download = any_fits(call, verbs.downloads, &operands, true).then(|| Value::from_origin(Origin::Download));
     if verbs.special.is_some_and(|special| special(walker, call)) {
-        return call.derived();
+        return download.unwrap_or_else(|| call.derived());
     }
     let (_, rest) = call.leading();
     if let Some((_, after)) = rest.split_first().filter(|(verb, _)| listed(verbs.runs, &verb.text)) {
@@ -100,7 +113,6 @@ pub fn run(walker: &mut Walker, call: &Call, verbs: &Verbs) -> Value {
         let command = dashes.and_then(|at| after.get(at..)).unwrap_or(Options::leading(after, call.valued).1);
         return wrappers::with_settings(walker, command, call.input);
     }
-    let operands = operands(call);
     let asks_for_help =
         call.options.separator.is_none() && call.args.last().is_some_and(|last| listed("--help -help", &last.text));
     let is_rehearsal = call
@@ -109,7 +121,8 @@ pub fn run(walker: &mut Walker, call: &Call, verbs: &Verbs) -> Value {
         .any(|arg| listed("--dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true --what-if", &arg.text));
     let is_read = any_fits(call, verbs.reads, &operands, false)
         || matches!(call.args, [only] if listed("-V -version", &only.text) || (only.text == "-v" && listed(SHORT_VERSION, call.program)));
-    for (effect, patterns) in verbs.effects.iter().filter(|_| !asks_for_help && !is_rehearsal) {
+    let is_spared = asks_for_help || is_rehearsal || any_fits(call, verbs.spared, &operands, false);
+    for (effect, patterns) in verbs.effects.iter().filter(|_| !is_spared) {
         // A secret that goes straight into another command is not shown.
         if any_fits(call, patterns, &operands, true) && !(*effect == Effect::SecretPrint && walker.capturing) {
             walker.effect(*effect);
@@ -120,7 +133,7 @@ pub fn run(walker: &mut Walker, call: &Call, verbs: &Verbs) -> Value {
         walker.changes();
         own::unknown_program(walker, call);
     }
-    if is_read { Value::some_name() } else { call.derived() }
+    download.unwrap_or_else(|| if is_read { Value::some_name() } else { call.derived() })
 }
 
 /// For `aws s3 cp` and its kin: local operands go to the last one, if that is in a bucket.

@@ -9,6 +9,8 @@ use std::rc::Rc;
 pub use words::unescape;
 
 pub const MAX_DEPTH: usize = 32;
+/// A word takes some hundred bytes of memory, however short it is.
+const MAX_WORDS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
@@ -86,12 +88,13 @@ pub struct Reading {
     pub script: Script,
     pub malformed: bool,
     pub too_deep: bool,
+    pub too_long: bool,
 }
 
 pub fn read(text: &str, dialect: Dialect) -> Reading {
     let mut reader = Reader::new(text, dialect, 0);
     let script = reader.script(&[]);
-    Reading { script, malformed: reader.malformed, too_deep: reader.too_deep }
+    Reading { script, malformed: reader.malformed, too_deep: reader.too_deep, too_long: reader.words > MAX_WORDS }
 }
 
 /// The text of a word that has no quoting or expansion in it.
@@ -119,6 +122,7 @@ struct Reader<'t> {
     lookahead: usize,
     pending: Vec<PendingDocument>,
     in_method_call: bool,
+    words: usize,
     malformed: bool,
     too_deep: bool,
 }
@@ -134,6 +138,7 @@ impl<'t> Reader<'t> {
             lookahead,
             pending: Vec::new(),
             in_method_call: false,
+            words: 0,
             malformed: false,
             too_deep: false,
         }
@@ -172,6 +177,13 @@ impl<'t> Reader<'t> {
         self.rest = "";
     }
 
+    fn count_word(&mut self) {
+        self.words += 1;
+        if self.words > MAX_WORDS {
+            self.rest = "";
+        }
+    }
+
     fn nested<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth >= MAX_DEPTH {
             self.give_up();
@@ -186,7 +198,9 @@ impl<'t> Reader<'t> {
     /// Reads text that was cut out of this reader's, such as what stood between backticks.
     fn inner<T: Default>(&mut self, text: &str, read: impl FnOnce(&mut Reader) -> T) -> T {
         let mut reader = Reader::new(text, self.dialect, self.depth);
+        reader.words = self.words;
         let value = reader.nested(read);
+        self.words = reader.words;
         self.malformed |= reader.malformed;
         self.too_deep |= reader.too_deep;
         value

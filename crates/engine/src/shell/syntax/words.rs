@@ -9,6 +9,7 @@ const OPERATORS: [&str; 18] =
 impl Reader<'_> {
     /// The next word, which is empty if an operator or the end of the line comes first.
     pub(super) fn word(&mut self) -> Word {
+        self.count_word();
         self.skip_comment();
         let windows = self.dialect == Dialect::Windows;
         let mut word = Vec::with_capacity(1);

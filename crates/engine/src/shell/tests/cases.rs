@@ -53,3 +53,8 @@ fn the_everyday_cases_hold() {
 fn the_mixed_cases_hold() {
     assert_verdicts("shell-mixed.jsonl", &place());
 }
+
+#[test]
+fn the_cases_from_many_ecosystems_hold() {
+    assert_verdicts("shell-ecosystems.jsonl", &place());
+}

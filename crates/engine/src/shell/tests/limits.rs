@@ -41,6 +41,15 @@ fn a_long_ordinary_command_is_not_held() {
     }
 }
 
+#[test]
+fn the_walk_ends_after_25_000_commands_or_paths() {
+    for (start, unit) in [("", "a;"), ("rm ", "a "), ("curl ", "a ")] {
+        let command = format!("{start}{}", unit.repeat(30_000));
+        let analysis = crate::shell::analyse(&command, &place());
+        assert!(analysis.unreadable.is_some() && analysis.commands.len() + analysis.paths.len() < 25_010, "{start}");
+    }
+}
+
 #[rustfmt::skip]
 const UNITS: &[&str] = &[
     "(", "((", "$(", "${", "${a:-", "`", "\"", "'", "{", "{a,b}", "{a,", "a|", "a&&", "a;", "a ", "<<A ", "<<A\n", "cat <<A\n$(", "a=(", "a=$a$a;",
