@@ -2,13 +2,13 @@
 
 pub mod agents;
 mod client;
-mod document;
+pub mod document;
 pub mod hook;
 mod launch;
 mod machine;
 mod settings;
 pub mod setup;
-mod user_file;
+pub mod user_file;
 
 pub use client::{Client, LONGEST_ASK_WAIT};
 pub use launch::SHARED_FLAG;
