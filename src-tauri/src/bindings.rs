@@ -53,6 +53,13 @@ fn the_ui_s_types_are_up_to_date() {
         handrail_engine::Decision,
         handrail_hub::Change,
         handrail_hub_wire::Choice,
+        handrail_rulebook::MapEdit,
+        handrail_rulebook::MapText,
+        handrail_rulebook::Replay,
+        handrail_rulebook::Rulebook,
+        handrail_rulebook::RuleSetting,
+        handrail_rulebook::SeenTools,
+        handrail_rulebook::TextFault,
     );
     let body = all.by_name.into_values().collect::<Vec<_>>().join("\n").replace(" \n", "\n");
     let generated = format!("// Generated from the Rust types by src-tauri/src/bindings.rs.\n\n{body}");

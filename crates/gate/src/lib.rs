@@ -11,7 +11,7 @@ use handrail_store::journal::{self, Event, Journal};
 use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp};
 pub use prompted::Prompted;
-pub use rules::{Rules, Whereabouts};
+pub use rules::{Draft, Rules, Whereabouts};
 
 pub struct Gate {
     home: Home,

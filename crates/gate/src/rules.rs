@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use handrail_engine::map::{Map, Source};
 use handrail_engine::{Action, Decision, Facts, Kind, Place};
 use handrail_store::config::Config;
 use handrail_store::maps::Folder;
@@ -16,6 +17,14 @@ pub struct Whereabouts {
     pub project: String,
     /// The action runs in that project, and touches no other.
     pub stays_inside: bool,
+}
+
+/// An unsaved map, which stands in for one of the user's.
+pub struct Draft {
+    pub map: Map,
+    pub file: String,
+    /// The id of the map that is saved in that file.
+    pub replaces: String,
 }
 
 /// The settings and maps, kept up to date with their files on every check.
@@ -37,6 +46,15 @@ impl Rules {
     }
 
     pub fn decide(&mut self, action: &Action, started_in: Option<&str>) -> (Decision, Whereabouts) {
+        self.decide_with(action, started_in, None)
+    }
+
+    pub fn decide_with(
+        &mut self,
+        action: &Action,
+        started_in: Option<&str>,
+        draft: Option<&Draft>,
+    ) -> (Decision, Whereabouts) {
         let config_read = self.reload_config();
         let place = facts::place(&self.home, action.cwd.as_deref(), started_in);
         let parsed = handrail_engine::parse_with(action, &place, &self.config.tools);
@@ -46,14 +64,16 @@ impl Rules {
 
         let projects = roots.iter().filter_map(|root| self.projects.get(root));
         let folders: Vec<_> = std::iter::once(&self.user).chain(projects).map(Folder::loaded).collect();
-        let maps = || folders.iter().flat_map(|loaded| &loaded.maps);
+        let stays = |map: &&Map| draft.is_none_or(|draft| map.source != Source::User || map.id != draft.replaces);
+        let maps = || folders.iter().flat_map(|loaded| &loaded.maps).filter(stays).chain(draft.map(|draft| &draft.map));
         if parsed.parts.iter().any(|part| part.operation.kind() == Kind::Edit)
             && maps().any(|map| map.rules.compare_text())
         {
             facts::add_present_text(&parsed, &mut facts);
         }
         let mut decision = handrail_engine::decide(&parsed, maps(), &facts);
-        for fault in folders.iter().flat_map(|loaded| &loaded.faults) {
+        let faults = folders.iter().flat_map(|loaded| &loaded.faults);
+        for fault in faults.filter(|fault| draft.is_none_or(|draft| draft.file != fault.error.file)) {
             if fault.has_last_good {
                 decision.warnings.push(format!("{} The last good copy of this map is in use.", fault.error));
             } else {

@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod agents;
 pub mod inbox;
+pub mod rules;
 pub mod settings;
 
 use tauri::{AppHandle, Builder, Manager, Wry};
@@ -29,6 +30,19 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
         inbox::inbox,
         inbox::inbox_answer,
         inbox::inbox_change,
+        rules::rules_change,
+        rules::rules_create,
+        rules::rules_delete,
+        rules::rules_draft,
+        rules::rules_lint,
+        rules::rules_list,
+        rules::rules_open,
+        rules::rules_replay,
+        rules::rules_save,
+        rules::rules_soften,
+        rules::rules_start_with,
+        rules::rules_tools,
+        rules::rules_try,
         settings::remove_handrail,
         settings::settings,
         settings::settings_keep_days,

@@ -90,6 +90,9 @@ impl Window {
     pub fn act(&self, xpath: &str, command: &str, body: Value) {
         self.until(&format!("{command} {xpath}"), || {
             let found = self.post("element", json!({"using": "xpath", "value": format!("{SCOPE}{xpath}")}))?;
+            // The driver does not scroll to what lies inside the window but outside its own pane.
+            let reveal = json!({"script": "arguments[0].scrollIntoView({block: 'nearest'})", "args": [found]});
+            self.post("execute/sync", reveal)?;
             let element = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
             self.post(&format!("element/{element}/{command}"), body.clone())
         });

@@ -58,6 +58,34 @@ export type AskState = "open" | "missed";
 
 export type Bar = { allow: number, nudge: number, ask: number, stop: number, };
 
+export type BookMap = { id: string, name: string, description: string | null,
+/**
+ * For one of the user's, the name of its file. For a project's, the project.
+ */
+place: string, apps: Array<string>, fields: Array<string>, rules: Array<BookRule>,
+/**
+ * Why it does not load.
+ */
+fault: string | null,
+/**
+ * It does not load, and goes on as its last good copy.
+ */
+has_last_good: boolean, optional: OptionalMap | null, };
+
+export type BookRule = { id: string, text: string,
+/**
+ * `None` for a built-in rule that was turned off.
+ */
+response: Response | null,
+/**
+ * What the map itself says.
+ */
+default_response: Response, learning: boolean, judge: boolean, protects_handrail: boolean,
+/**
+ * For one of the user's that the form can express.
+ */
+form: RuleForm | null, };
+
 /**
  * A checked action with all that happened to it afterwards.
  */
@@ -125,6 +153,17 @@ ask_wait: number,
  */
 last_seen: string | null, };
 
+/**
+ * Each is a variable of CEL.
+ */
+export type Compared = "record" | "row" | "command" | "path" | "added" | "removed" | "url" | "app";
+
+export type Comparison = { subject: Compared,
+/**
+ * For `record` and `row`: a name, or names with dots between them.
+ */
+field: string, operator: Operator, value: string, };
+
 export type Decision = { verdict: Verdict, read_only: boolean,
 /**
  * Every rule that was broken, strictest first.
@@ -171,6 +210,12 @@ export type Exported = { file: string, checks: number, };
  * The values that there are to filter by.
  */
 export type Facets = { agents: Array<string>, projects: Array<string>, rules: Array<RuleCount>, };
+
+export type FieldSource = { field: string,
+/**
+ * Empty where the field is found by its own name or an alias.
+ */
+from: string, is_expression: boolean, };
 
 export type FileChange = { file: string,
 /**
@@ -266,6 +311,29 @@ can_be_granted: boolean, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type MapEdit = { "edit": "add_rule", form: RuleForm, } | { "edit": "change_rule", id: string, was: RuleForm, form: RuleForm, } | { "edit": "respond", id: string, response: Response, } | { "edit": "remove_rule", id: string, } | { "edit": "map_fields", app: string, tool: string, fields: Array<FieldSource>, };
+
+/**
+ * A map as it is edited: with no BOM, and with lines that end in LF.
+ */
+export type MapText = {
+/**
+ * A name in the user's folder of maps.
+ */
+file: string, text: string,
+/**
+ * Stands for what the file held when it was opened. `None` if there was no file.
+ */
+version: string | null, };
+
+export type Operator = "is" | "is_not" | "above" | "at_least" | "below" | "at_most" | "contains" | "lacks" | "starts_with" | "ends_with" | "missing";
+
+export type OptionalMap = { takes: "flag" | "paths" | "hosts",
+/**
+ * `None` while it is off.
+ */
+list: Array<string> | null, };
+
 export type Outcome = { "outcome": "approved" } & Answer | { "outcome": "denied" } & Answer | { "outcome": "no_answer" } | { "outcome": "cancelled" } | { "outcome": "approved_late" } & Answer | { "outcome": "retry", of: string, } | { "outcome": "granted", grants: Array<string>, } | { "outcome": "away" } | { "outcome": "handed_to_agent" } | { "outcome": "no_hub" } | { "outcome": "failed", cause: string, } | { "outcome": "unknown" };
 
 export type Override = { time: string, rule: string, reason: string, };
@@ -279,6 +347,30 @@ export type Quote = { by: string | null, words: string | null, file: string | nu
 
 export type Replacement = { old: string, new: string, };
 
+export type Replay = { looked_at: number,
+/**
+ * The time of the oldest of them.
+ */
+since: string | null,
+/**
+ * The journal goes back further than that.
+ */
+has_older: boolean,
+/**
+ * How many would get each verdict in place of another, strictest first.
+ */
+changes: Array<[Verdict, number]>,
+/**
+ * How many would break other rules than now, with the same verdict.
+ */
+same_verdict: number,
+/**
+ * The newest of those whose verdict would change.
+ */
+rows: Array<ReplayRow>, };
+
+export type ReplayRow = { id: string, time: string, headline: string, before: Verdict, after: Verdict, };
+
 export type Response = "nudge" | "ask" | "stop";
 
 export type Risk = "low" | "medium" | "high";
@@ -289,7 +381,64 @@ export type RuleCount = { rule: string, hits: number,
  */
 approvals: number, };
 
+/**
+ * An empty text or list is one that is left out.
+ */
+export type RuleForm = { text: string, response: Response, learning: boolean, owner: string, quote_by: string, quote_words: string, fix: string, on: Array<"shell" | "edit" | "read" | "fetch" | "tool" | "payment">, access: "write" | "read" | "any", effects: Array<string>, programs: Array<string>, tools: Array<string>, paths: Array<string>, hosts: Array<string>, each: string, comparisons: Array<Comparison>,
+/**
+ * One comparison that is true is enough.
+ */
+any: boolean,
+/**
+ * The person has said that it is meant for every action of its kinds.
+ */
+everything: boolean, };
+
+export type RuleSetting = { "setting": "builtin", rule: string, response: Response | null, } | { "setting": "optional", map: string, list: Array<string> | null, } | { "setting": "tool", app: string, tool: string, kind: ToolKind | null, };
+
+export type Rulebook = { own: Array<BookMap>,
+/**
+ * The built-in map, and then the optional ones.
+ */
+shipped: Array<BookMap>, projects: Array<BookMap>, starters: Array<BookMap>,
+/**
+ * Each effect's name and meaning.
+ */
+effects: Array<[string, string]>,
+/**
+ * What is wrong with the settings, or with a project's maps.
+ */
+faults: Array<string>, };
+
 export type Screen = "inbox" | "agents" | "rules" | "settings";
+
+export type SeenTool = { app: string, tool: string, calls: number,
+/**
+ * What its latest call is taken for, without a setting under its own name.
+ */
+guess: ToolKind,
+/**
+ * The setting under its own name.
+ */
+kind: ToolKind | null,
+/**
+ * The paths into its latest call's arguments.
+ */
+arguments: Array<string>,
+/**
+ * The user's maps that govern it and have fields.
+ */
+maps: Array<ToolMap>, };
+
+export type SeenTools = {
+/**
+ * By server, and then by name.
+ */
+tools: Array<SeenTool>, looked_at: number,
+/**
+ * The journal goes back further than that.
+ */
+has_older: boolean, };
 
 export type ServerSurvey = {
 /**
@@ -396,7 +545,25 @@ problems: Array<string>, };
 
 export type TestResult = "answered" | "no_buttons";
 
+export type TextFault = {
+/**
+ * Counted from 1.
+ */
+line: number, column: number, message: string,
+/**
+ * The map loads all the same: an example of one of its rules fails.
+ */
+is_warning: boolean, };
+
 export type TimedOutcome = { time: string, } & ({ "outcome": "approved" } & Answer | { "outcome": "denied" } & Answer | { "outcome": "no_answer" } | { "outcome": "cancelled" } | { "outcome": "approved_late" } & Answer | { "outcome": "retry", of: string, } | { "outcome": "granted", grants: Array<string>, } | { "outcome": "away" } | { "outcome": "handed_to_agent" } | { "outcome": "no_hub" } | { "outcome": "failed", cause: string, } | { "outcome": "unknown" });
+
+export type ToolKind = "read" | "write";
+
+export type ToolMap = { file: string, name: string,
+/**
+ * Its latest call is a write in which the map finds none of its fields.
+ */
+is_unmapped: boolean, fields: Array<FieldSource>, };
 
 export type Trouble = { message: string,
 /**

@@ -1,1 +1,118 @@
-<script lang="ts"></script>
+<script lang="ts">
+  import { untrack } from "svelte";
+
+  import Banner from "../../components/Banner.svelte";
+  import Empty from "../../components/Empty.svelte";
+  import Icon from "../../components/Icon.svelte";
+  import Page from "../../components/Page.svelte";
+  import Segments from "../../components/Segments.svelte";
+  import { api } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Loaded } from "../../lib/loading.svelte";
+  import type { BookMap, Check, Rulebook } from "../../lib/types";
+  import BuiltIn from "./BuiltIn.svelte";
+  import Confirm from "./Confirm.svelte";
+  import { blankForm, DEFAULT_FILE, formFrom } from "./forms";
+  import MapCard from "./MapCard.svelte";
+  import MapEditor from "./MapEditor.svelte";
+  import NewMap from "./NewMap.svelte";
+  import RuleEditor from "./RuleEditor.svelte";
+  import Tools from "./Tools.svelte";
+  import TryIt from "./TryIt.svelte";
+  import { work } from "./work.svelte";
+
+  const TABS: [string, string][] = [["own", "Your maps"], ["shipped", "Built-in"], ["tools", "Tools"], ["try", "Try it"]];
+  const book = new Loaded<Rulebook>();
+  let tab = $state("own");
+  let search = $state("");
+  let isNaming = $state(false);
+
+  const projects = $derived(JSON.stringify(app.facets.value?.projects ?? []));
+  const reload = () => book.load(api.rulebook(JSON.parse(projects)));
+  $effect(() => void reload());
+  $effect(() => work.remember());
+  $effect(() => {
+    const seed = app.ruleSeed;
+    if (seed) untrack(() => work.isUnsaved || startFrom(seed));
+  });
+
+  function startFrom(check: Check) {
+    work.startForm(DEFAULT_FILE, formFrom(check, (path) => app.short(path)), { example: check.action });
+    app.ruleSeed = undefined;
+  }
+
+  async function close() {
+    await reload();
+    [work.open, tab] = [undefined, "own"];
+  }
+
+  const words = $derived(tab === "own" || tab === "shipped" ? search.toLowerCase().split(/\s+/).filter(Boolean) : []);
+  function found(maps: BookMap[]): BookMap[] {
+    const fits = (...texts: string[]) => words.every((word) => texts.join(" ").toLowerCase().includes(word));
+    const narrowed = maps.map((map) => ({ ...map, rules: map.rules.filter((rule) => fits(map.name, rule.id, rule.text)) }));
+    return narrowed.filter((map) => map.rules.length > 0 || fits(map.name));
+  }
+</script>
+
+<!-- A map may have been changed in another program meanwhile. -->
+<svelte:window onfocus={reload} />
+
+{#if work.open && book.value}
+  {#key work.open}
+    {#if work.open.kind === "form"}
+      <RuleEditor bind:open={work.open} book={book.value} onclose={close} />
+    {:else}
+      <MapEditor bind:open={work.open} onclose={close} />
+    {/if}
+  {/key}
+{:else}
+  <Page title="Rules">
+    {#snippet actions()}
+      <button disabled={!book.value} onclick={() => (isNaming = true)}>New map</button>
+      <button class="primary" disabled={!book.value} onclick={() => work.startForm(DEFAULT_FILE, blankForm())}><Icon name="plus" size={15} />New rule</button>
+    {/snippet}
+
+    <div class="row">
+      <Segments label="Show" options={TABS} bind:value={tab} />
+      <span class="grow"></span>
+      {#if tab === "own" || tab === "shipped"}<input type="search" aria-label="Search rules" placeholder="Search all rules" bind:value={search} />{/if}
+    </div>
+    <Banner text={book.error} />
+    {#each book.value?.faults ?? [] as text, index (index)}<Banner {text} />{/each}
+
+    {#if tab === "tools"}
+      <Tools />
+    {:else if tab === "try"}
+      <TryIt />
+    {:else if book.value}
+      {const shows = (name: string) => words.length > 0 || tab === name}
+      {const own = $derived(shows("own") ? found(book.value.own) : [])}
+      {const inProjects = $derived(shows("own") ? found(book.value.projects) : [])}
+      {const shipped = $derived(shows("shipped") ? found(book.value.shipped) : [])}
+      {#each own as map (map.place)}<MapCard {map} onchange={reload} />{/each}
+      {#if words.length > 0 && own.length + inProjects.length + shipped.length === 0}
+        <Empty icon="search" title="Nothing matches" text="A search looks at what each rule says, its id and its map’s name.">
+          <button onclick={() => (search = "")}>Clear search</button>
+        </Empty>
+      {:else if words.length === 0 && tab === "own" && own.length === 0}
+        <Empty icon="rules" title="No rules of your own yet" text="The built-in rules already guard against the worst. Add a rule for your own work, or begin with a starter map.">
+          <button onclick={() => (isNaming = true)}>See the starters</button>
+        </Empty>
+      {/if}
+      {#each inProjects as map, index (index)}<MapCard {map} />{/each}
+      <BuiltIn maps={shipped} onchange={reload} />
+    {/if}
+  </Page>
+{/if}
+
+{#if isNaming && book.value}
+  <NewMap starters={book.value.starters} onclose={() => (isNaming = false)} oncreated={() => ((search = ""), close())} />
+{/if}
+{#if app.ruleSeed && work.isUnsaved}
+  {const seed = $derived(app.ruleSeed)}
+  <Confirm title="Discard your changes?" text="You were editing a rule or a map. Starting a new rule discards what you have not saved." yes="Discard" no="Keep editing" onyes={() => startFrom(seed)} onclose={() => (app.ruleSeed = undefined)} />
+{/if}
+
+<style>
+  input { width: 230px; }
+</style>

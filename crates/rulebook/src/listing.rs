@@ -1,0 +1,146 @@
+//! Every map with its rules, and what a person can choose from to make more.
+
+use std::path::{Path, PathBuf};
+
+use handrail_engine::builtin::{self, Takes};
+use handrail_engine::map::{self, Map, Response, Source};
+use handrail_engine::{effects, starters};
+use handrail_store::Home;
+use handrail_store::config::Config;
+use handrail_store::maps::{self, Folder};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::form::RuleForm;
+use crate::{Result, file};
+
+#[derive(Debug, Serialize, TS)]
+pub struct Rulebook {
+    pub own: Vec<BookMap>,
+    /// The built-in map, and then the optional ones.
+    pub shipped: Vec<BookMap>,
+    pub projects: Vec<BookMap>,
+    pub starters: Vec<BookMap>,
+    /// Each effect's name and meaning.
+    pub effects: Vec<(String, String)>,
+    /// What is wrong with the settings, or with a project's maps.
+    pub faults: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+pub struct BookMap {
+    pub id: String,
+    pub name: String,
+    pub description: Option<String>,
+    /// For one of the user's, the name of its file. For a project's, the project.
+    pub place: String,
+    pub apps: Vec<String>,
+    pub fields: Vec<String>,
+    pub rules: Vec<BookRule>,
+    /// Why it does not load.
+    pub fault: Option<String>,
+    /// It does not load, and goes on as its last good copy.
+    pub has_last_good: bool,
+    pub optional: Option<OptionalMap>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct OptionalMap {
+    #[ts(type = r#""flag" | "paths" | "hosts""#)]
+    pub takes: Takes,
+    /// `None` while it is off.
+    pub list: Option<Vec<String>>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct BookRule {
+    pub id: String,
+    pub text: String,
+    /// `None` for a built-in rule that was turned off.
+    pub response: Option<Response>,
+    /// What the map itself says.
+    pub default_response: Response,
+    pub learning: bool,
+    pub judge: bool,
+    pub protects_handrail: bool,
+    /// For one of the user's that the form can express.
+    pub form: Option<RuleForm>,
+}
+
+pub fn list(home: &Home, projects: &[PathBuf]) -> Result<Rulebook> {
+    let (config, mut faults) =
+        Config::load_for_check(home).unwrap_or_else(|error| (Config::default(), vec![error.to_string()]));
+    let mut in_projects = Vec::new();
+    for project in projects {
+        let mut folder = Folder::project(project);
+        if folder.dir() != home.maps() {
+            let loaded = folder.refresh(home);
+            faults.extend(loaded.faults.iter().map(|fault| fault.error.to_string()));
+            let place = project.to_string_lossy();
+            in_projects.extend(loaded.maps.iter().map(|map| BookMap { place: place.to_string(), ..listed(map) }));
+        }
+    }
+    let starters =
+        starters::ALL.iter().map(|starter| Ok(listed(&map::read(starter.id, starter.text, Source::Builtin)?)));
+    Ok(Rulebook {
+        own: own(home)?,
+        shipped: shipped(&config.builtin)?,
+        projects: in_projects,
+        starters: starters.collect::<Result<_>>()?,
+        effects: effects::ALL.iter().map(|effect| (effect.name().into(), effect.meaning().into())).collect(),
+        faults,
+    })
+}
+
+fn own(home: &Home) -> Result<Vec<BookMap>> {
+    let mut folder = Folder::user(home);
+    let faults = &folder.refresh(home).faults;
+    let list = |path: &Path| {
+        let (place, whole) = (file::name(path), path.to_string_lossy());
+        match maps::read_text(path).and_then(|text| map::read(&whole, &text, Source::User)) {
+            Ok(map) => BookMap { place, ..listed(&map) },
+            Err(error) => BookMap {
+                name: place.clone(),
+                place,
+                fault: Some(format!("Line {}: {}. {}", error.line, error.message, error.suggestion)),
+                has_last_good: faults.iter().any(|fault| fault.has_last_good && fault.error.file == error.file),
+                ..BookMap::default()
+            },
+        }
+    };
+    Ok(maps::files_in(&home.maps())?.iter().map(|path| list(path)).collect())
+}
+
+pub(crate) fn shipped(settings: &builtin::Settings) -> Result<Vec<BookMap>> {
+    let list = |builtin::Shipped { map, takes, .. }| {
+        let mut book = listed(&map);
+        for (shown, rule) in book.rules.iter_mut().zip(map.rules.iter()) {
+            shown.response = settings.response(&rule);
+        }
+        let list = settings.optional.iter().find(|(id, _)| *id == map.id).map(|(_, list)| list.clone());
+        BookMap { optional: takes.map(|takes| OptionalMap { takes, list }), ..book }
+    };
+    Ok(settings.shipped()?.into_iter().map(list).collect())
+}
+
+fn listed(map: &Map) -> BookMap {
+    let rules = map.rules.iter().map(|rule| BookRule {
+        form: RuleForm::of(&rule).filter(|_| map.source == Source::User),
+        protects_handrail: map.id == builtin::ID && rule.id.starts_with("self-"),
+        response: Some(rule.response),
+        default_response: rule.response,
+        learning: rule.learning,
+        judge: rule.judge,
+        id: rule.id,
+        text: rule.text,
+    });
+    BookMap {
+        id: map.id.clone(),
+        name: map.name.clone(),
+        description: map.description.clone(),
+        apps: map.apps.clone(),
+        fields: map.fields.iter().map(|field| field.name.clone()).collect(),
+        rules: rules.collect(),
+        ..BookMap::default()
+    }
+}

@@ -1,0 +1,72 @@
+use std::path::PathBuf;
+
+use handrail_engine::{Action, Decision};
+use handrail_rulebook::{self as rulebook, MapEdit, MapText, Replay, RuleSetting, Rulebook, SeenTools, TextFault};
+use tauri::AppHandle;
+
+use super::{Reply, blocking};
+
+#[tauri::command]
+pub async fn rules_list(app: AppHandle, projects: Vec<PathBuf>) -> Reply<Rulebook> {
+    blocking(app, move |core| Ok(rulebook::list(&core.home, &projects)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_open(app: AppHandle, file: String) -> Reply<MapText> {
+    blocking(app, move |core| Ok(rulebook::open(&core.home, &file)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_draft(app: AppHandle, file: String, edit: MapEdit) -> Reply<MapText> {
+    blocking(app, move |core| Ok(rulebook::draft(&core.home, &file, &edit)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_save(app: AppHandle, draft: MapText) -> Reply<()> {
+    blocking(app, move |core| Ok(rulebook::save(&core.home, &draft)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_create(app: AppHandle, name: String, starter: Option<String>) -> Reply<String> {
+    blocking(app, move |core| Ok(rulebook::create(&core.home, &name, starter.as_deref())?)).await
+}
+
+#[tauri::command]
+pub async fn rules_delete(app: AppHandle, file: String) -> Reply<()> {
+    blocking(app, move |core| Ok(rulebook::delete(&core.home, &file)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_try(app: AppHandle, action: Action, draft: Option<MapText>) -> Reply<Decision> {
+    blocking(app, move |core| Ok(rulebook::try_action(&core.home, action, draft.as_ref())?)).await
+}
+
+#[tauri::command]
+pub async fn rules_replay(app: AppHandle, draft: MapText) -> Reply<Replay> {
+    blocking(app, move |core| Ok(rulebook::replay(&core.home, &draft)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_tools(app: AppHandle) -> Reply<SeenTools> {
+    blocking(app, move |core| Ok(rulebook::tools(&core.home)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_change(app: AppHandle, setting: RuleSetting) -> Reply<()> {
+    blocking(app, move |core| Ok(rulebook::change(&core.home, &setting)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_soften(app: AppHandle, map: String, rule: String) -> Reply<()> {
+    blocking(app, move |core| Ok(rulebook::soften(&core.home, &map, &rule)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_start_with(app: AppHandle, maps: Vec<String>) -> Reply<()> {
+    blocking(app, move |core| Ok(rulebook::start_with(&core.home, &maps)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_lint(app: AppHandle, draft: MapText) -> Reply<Vec<TextFault>> {
+    blocking(app, move |_| Ok(rulebook::lint(&draft))).await
+}

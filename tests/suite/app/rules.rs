@@ -1,0 +1,286 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::{MARKUP, assert_passed, hook, install_claude_code, refusal, shell};
+use crate::support::desktop::Desktop;
+use crate::support::window::{ENTER, ESCAPE, Window};
+use crate::support::{Sandbox, assert_mentions, eventually};
+
+const SAVED: &str = "It holds from the next action";
+const CONFIG: &str = ".handrail/config.toml";
+const MAKE: &str = "[[rule]]\nid = 'make'\ntext = 'Builds are announced.'\nprograms = ['make']\nresponse = 'ask'\n";
+const EDITOR: &str = "document.querySelector('.editor').shadowRoot";
+const END: &str = "\u{e010}";
+const BACKSPACE: &str = "\u{e003}";
+
+fn call(tool: &str, arguments: Value) -> Value {
+    json!({"kind": "tool", "app": "shop", "tool": tool, "arguments": arguments})
+}
+
+fn verdict(sandbox: &Sandbox, command: &str) -> Value {
+    sandbox.check(json!({"kind": "shell", "command": command}))["verdict"].clone()
+}
+
+#[track_caller]
+fn await_text(sandbox: &Sandbox, file: &str, part: &str) {
+    eventually(part, || fs::read_to_string(sandbox.home.join(file)).ok()?.contains(part).then_some(()));
+}
+
+#[test]
+fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
+    let sandbox = Sandbox::new();
+    for amount in [50, 250, 900] {
+        assert_passed(hook(&sandbox, "mcp__shop__create_refund", json!({"amount": amount, "note": MARKUP})));
+    }
+    assert_passed(shell(&sandbox, "cd web && npm run deploy"));
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open_at(&desktop, "Rules");
+    window.see(&["No rules of your own yet"]);
+    window.inspect("rules-empty");
+
+    window.click("New rule");
+    window.fill("What the rule says", &format!("Large refunds stop. {MARKUP}"));
+    window.toggle("Stop");
+    window.click("Save");
+    window.see(&["This rule would match every action"]);
+    window.inspect("rules-form-error");
+    window.fill("Tools", "create_*");
+    window.click("Add condition");
+    window.fill("Field 1", "amount");
+    window.choose("Comparison 1", "is more than");
+    window.fill("Value 1", "200");
+    window.inspect("rules-form-conditions");
+    window.fill("What to do instead", "Split the {amount}.");
+    window.fill("Owner", "Support");
+    window.fill("Quote", "Say \"no\" \\ often");
+    window.keys(ESCAPE);
+    window.go("Inbox");
+    window.go("Rules");
+    window.click("Cancel");
+    window.click("Keep editing");
+
+    window.act("//*[@aria-label = 'Try it']//input[@value = 'tool']", "click", json!({}));
+    window.fill("Server to try", "shop");
+    window.fill("Tool to try", "create_refund");
+    window.fill("Arguments", r#"{"amount": 201}"#);
+    window.click("Check");
+    window.see(&["Handrail would stop it", "Split the 201.", "Owner: Support", "Say \"no\" \\ often"]);
+    window.click("Replay");
+    window.see(&[
+        "2 of 4 actions would change",
+        "2 would be stopped",
+        "900",
+        "all 4 actions, back to",
+        "hides secrets",
+    ]);
+    assert_eq!(window.script("return document.querySelectorAll('main img, main b').length"), 0);
+    window.inspect("rules-form-replay");
+    assert_eq!(sandbox.log().len(), 4);
+    assert!(!sandbox.home.join(".handrail/maps/my-rules.toml").exists());
+    window.click("Save");
+    window.see(&["My rules", MARKUP, "No hits"]);
+    assert_mentions(&refusal(hook(&sandbox, "mcp__shop__create_refund", json!({"amount": 300}))), &["Split the 300"]);
+    window.see(&["1 hit"]);
+
+    window.click("Edit");
+    window.fill("Value 1", "500");
+    window.click("Save");
+    window.see(&["1 hit"]);
+    assert_eq!(sandbox.check(call("create_refund", json!({"amount": 300})))["verdict"], "allow");
+
+    window.go("Activity");
+    window.click_row("npm run deploy");
+    window.click("Make a rule from this");
+    window.see(&["What breaks it"]);
+    window.inspect("rules-form-from-activity");
+    window.click("Check");
+    window.see(&["Handrail would ask you", "Check with me before running npm run."]);
+    window.click("Save");
+    window.see(&["1 hit"]);
+    assert_eq!([verdict(&sandbox, "npm run deploy"), verdict(&sandbox, "npm test")], ["ask", "allow"]);
+
+    window.click("New rule");
+    window.fill("What the rule says", "Commits are announced.");
+    window.act("//option[@value = 'git.commit']", "click", json!({}));
+    window.inspect("rules-form");
+    window.click("Save");
+    window.see(&["1 hit"]);
+    assert_eq!(verdict(&sandbox, "git commit -m a"), "ask");
+    window.click_in("npm run", "Delete");
+    window.inspect("rules-delete");
+    window.click("Delete");
+    window.see_no("npm run");
+    assert_eq!([verdict(&sandbox, "npm run deploy"), verdict(&sandbox, "git commit -m a")], ["allow", "ask"]);
+}
+
+#[test]
+fn a_broken_map_is_mended_as_text_and_nobody_s_work_is_overwritten() {
+    let sandbox = Sandbox::new();
+    let as_saved = |text: &str| format!("\u{feff}# Keep me\n{text}").replace('\n', "\r\n");
+    let file = sandbox.write(".handrail/maps/mine.toml", as_saved(&MAKE.replace("'ask'", "'aks'")));
+    sandbox.write("project/.handrail/maps/ours.toml", MAKE.replace("make", "gradle").replace("Builds", "Team builds"));
+    shell(&sandbox, "ls").finish();
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open_at(&desktop, "Rules");
+    window.click("New map");
+    window.toggle("Refund an order");
+    window.fill("Name", "Shop refunds");
+    window.keys(ESCAPE);
+    window.inspect("rules-new-map");
+    window.click("Create");
+    window.see(&["Shop refunds", "store credit", "its rules hold nothing", "Line 6", "Team builds", "read-only"]);
+    window.inspect("rules-full");
+
+    window.click_in("Every refund says why", "Edit");
+    window.see(&["shop-refunds.toml", "says more than the form can", "No faults"]);
+    window.inspect("rules-text");
+    window.click("Cancel");
+    window.click("Mend it");
+    window.see(&["mine.toml", "Line 6", "Did you mean `ask`?"]);
+    let style = |part: &str, property: &str| {
+        window.script(&format!("return getComputedStyle({EDITOR}.querySelector('{part}')).{property}"))
+    };
+    assert_eq!(
+        [style(".cm-scroller", "display"), style(".cm-lintRange-error", "textDecorationStyle")],
+        ["flex", "wavy"]
+    );
+    window.click("Save");
+    window.see(&["The map does not load"]);
+    window.inspect("rules-text-error");
+    window.click_row("Line 6");
+    window.keys(&format!("{END}{}sk'{ESCAPE}", BACKSPACE.repeat(3)));
+    window.see(&["No faults"]);
+    window.fill("Command to try", "make");
+    window.click("Check");
+    window.see(&["Handrail would ask you", "Builds are announced"]);
+    window.see_no("mine.toml:");
+    window.script("location.reload()");
+    window.see_no("mine.toml");
+    window.go("Rules");
+
+    let theirs = as_saved("# From another editor\n");
+    fs::write(&file, &theirs).unwrap();
+    window.click("Save");
+    window.see(&["This file has changed on disk", "From another editor"]);
+    window.inspect("rules-text-conflict");
+    assert_eq!(fs::read_to_string(&file).unwrap(), theirs);
+    window.click("Keep my text");
+    window.click("Save");
+    window.see(&[SAVED, "New rule"]);
+    assert_eq!(fs::read_to_string(&file).unwrap(), as_saved(MAKE));
+
+    window.click_in("Builds are announced", "Delete map");
+    window.click("Delete");
+    window.see_no("Builds are announced");
+    assert!(!file.exists());
+    let backups = fs::read_dir(sandbox.home.join(".handrail/backups/maps")).unwrap();
+    let backups: Vec<_> = backups.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+    assert!(backups.contains(&theirs) && backups.contains(&as_saved(MAKE)), "{backups:?}");
+}
+
+#[test]
+fn starters_built_in_rules_optional_maps_and_tools_are_set_from_the_window() {
+    let sandbox = Sandbox::new();
+    install_claude_code(&sandbox);
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+    window.click("Continue");
+    window.see(&["The built-in rules are always on"]);
+    window.toggle("Refund an order");
+    window.toggle("Ask before installs");
+    window.inspect("rules-setup");
+    window.click("Continue");
+    window.click("Apply");
+    await_text(&sandbox, CONFIG, "ask-before-installs = true");
+    window.click("Finish");
+    window.go("Rules");
+    window.toggle("Tools");
+    window.see(&["No tools seen yet"]);
+    window.inspect("rules-tools-empty");
+
+    window.toggle("Built-in");
+    window.toggle("Reach only listed hosts");
+    window.fill("Allowed hosts", "https://example.com/a");
+    window.click("Save");
+    window.act("//*[@role = 'alert']", "click", json!({}));
+    window.inspect("rules-list-error");
+    window.fill("Allowed hosts", &format!("example.com{ENTER}*.example.com"));
+    window.click("Save");
+    window.see(&["Allowed: example.com, *.example.com"]);
+    window.inspect("rules-built-in");
+    window.fill("Search rules", "reset-hard");
+    window.see_no("Optional maps");
+    window.act("//option[. = 'Off']", "click", json!({}));
+    window.see(&["Changed"]);
+    assert_eq!(verdict(&sandbox, "git reset --hard"), "allow");
+    window.inspect("rules-search");
+    window.fill("Search rules", "self-answer");
+    window.see(&["Protects Handrail"]);
+    window.act("//option[. = 'Off']", "click", json!({}));
+    window.see(&["Weaken Handrail’s own protection?"]);
+    window.click("Cancel");
+    assert!(!sandbox.read(CONFIG).contains("self-answer"));
+
+    window.toggle("Try it");
+    for (kind, field, typed, result) in [
+        ("Web page", "Address to try", "docs.example.com/a", "It would run."),
+        ("Web page", "Address to try", "other.test", "Only this machine and the listed hosts"),
+        ("File read", "File to try", "~/.ssh/id_ed25519", "secret.read"),
+        ("File edit", "File to try", "~/.handrail/config.toml", "does not change Handrail's settings"),
+        ("Command", "Command to try", "npm install left-pad", "Ask before installs"),
+    ] {
+        window.toggle(kind);
+        window.fill(field, typed);
+        window.click("Check");
+        window.see(&[result]);
+    }
+    window.inspect("rules-try");
+
+    let payout = call("create_payout", json!({"money": {"value": 5000}}));
+    assert_passed(hook(&sandbox, "mcp__shop__create_payout", payout["arguments"].clone()));
+    assert_passed(hook(&sandbox, "mcp__shop__get_next_ticket", json!({})));
+    assert_eq!(sandbox.check(call("get_next_ticket", json!({})))["read_only"], true);
+    window.toggle("Tools");
+    window.see(&["create_payout", "Unmapped"]);
+    window.inspect("rules-tools");
+    window.click_in("create_payout", "Map fields");
+    window.fill("Where total is", "money.value");
+    window.inspect("rules-mapping");
+    window.click("Save");
+    window.see_no("Unmapped");
+    assert_eq!(sandbox.check(payout)["findings"][0]["rule"], "large-total");
+    window.choose("Kind of get_next_ticket", "Writes");
+    await_text(&sandbox, CONFIG, "get_next_ticket = \"write\"");
+    assert_eq!(sandbox.check(call("get_next_ticket", json!({})))["read_only"], false);
+}
+
+#[test]
+fn five_approvals_bring_an_offer_to_soften_a_rule_that_is_one_s_own_to_change() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".handrail/maps/mine.toml", MAKE);
+    sandbox.write("project/.handrail/maps/ours.toml", MAKE.replace("Builds", "Team builds"));
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open_at(&desktop, "Inbox");
+    for _ in 0..5 {
+        window.see_no("Approve once");
+        window.see_no("Asked too often?");
+        let held = shell(&sandbox, "make && git push -f && git reset --hard && touch .handrail/maps/a.toml");
+        window.see(&["Team builds", "the rules that it works under"]);
+        window.click("Approve once");
+        assert_passed(held);
+    }
+    window.see_no("Approve once");
+    window.see(&["You approved this 5 times in a row"]);
+    assert_eq!(window.text().matches("Make it a nudge").count(), 3);
+    window.inspect("inbox-soften");
+
+    window.click_in("Builds are announced", "Make it a nudge");
+    window.see_no("Builds are announced");
+    assert_eq!(sandbox.read(".handrail/maps/mine.toml"), MAKE.replace("'ask'", "\"nudge\""));
+    window.click("Keep asking");
+    eventually("one offer", || (window.text().matches("Make it a nudge").count() == 1).then_some(()));
+    window.click("Make it a nudge");
+    window.see_no("Asked too often?");
+    assert_eq!([verdict(&sandbox, "git push -f"), verdict(&sandbox, "git reset --hard")], ["ask", "nudge"]);
+}

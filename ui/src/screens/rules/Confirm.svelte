@@ -1,0 +1,32 @@
+<script lang="ts">
+  import Banner from "../../components/Banner.svelte";
+  import Dialog from "../../components/Dialog.svelte";
+  import Text from "../../components/Text.svelte";
+  import { Task } from "../../lib/loading.svelte";
+
+  interface Props {
+    title: string;
+    text: string;
+    yes: string;
+    no?: string;
+    onyes: () => unknown;
+    onclose: () => void;
+  }
+  let { title, text, yes, no = "Cancel", onyes, onclose }: Props = $props();
+
+  const doing = new Task();
+  const confirm = () =>
+    doing.run(async () => {
+      await onyes();
+      onclose();
+    });
+</script>
+
+<Dialog narrow {title} {onclose}>
+  <p class="wrap-anywhere"><Text {text} /></p>
+  <Banner text={doing.error} />
+  {#snippet footer()}
+    <button onclick={onclose}>{no}</button>
+    <button class="danger" disabled={doing.busy} onclick={confirm}>{yes}</button>
+  {/snippet}
+</Dialog>

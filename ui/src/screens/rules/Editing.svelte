@@ -1,0 +1,89 @@
+<!-- The page around the form and the text editor: saving, discarding, trying and replaying. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+
+  import Banner from "../../components/Banner.svelte";
+  import Page from "../../components/Page.svelte";
+  import { api } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Task } from "../../lib/loading.svelte";
+  import type { Action, MapText } from "../../lib/types";
+  import Confirm from "./Confirm.svelte";
+  import Replay from "./Replay.svelte";
+  import TryIt from "./TryIt.svelte";
+  import { work } from "./work.svelte";
+
+  interface Props {
+    title: string;
+    /** The map as it would be saved. */
+    draft: () => Promise<MapText>;
+    example?: Action;
+    /** Says whether it has dealt with a save that failed. */
+    onrefused?: () => Promise<boolean>;
+    onclose: () => Promise<void>;
+    children: Snippet;
+  }
+  let { title, draft, example, onrefused, onclose, children }: Props = $props();
+
+  // It would lie over the buttons.
+  app.toast = "";
+
+  const saving = new Task();
+  let isLeaving = $state(false);
+  /** What was found out about an earlier draft is no longer shown. */
+  const revision = $derived(JSON.stringify(work.open));
+  $effect(() => {
+    if (revision) saving.error = undefined;
+  });
+
+  const save = () =>
+    saving.run(async () => {
+      try {
+        await api.saveMap(await draft());
+      } catch (error) {
+        if (await onrefused?.()) return;
+        throw error;
+      }
+      app.say("Saved. It holds from the next action.");
+      await onclose();
+    });
+
+  function shortcut(event: KeyboardEvent) {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    save();
+  }
+</script>
+
+<svelte:window onkeydown={shortcut} />
+
+<div class="editing">
+  <div class="body">
+    <Page {title}>
+      {@render children()}
+      <section class="stack tight"><h2>Try it</h2><TryIt {draft} {revision} {example} /></section>
+      {#key revision}<Replay {draft} />{/key}
+    </Page>
+  </div>
+  <footer>
+    <div class="stack tight">
+      <Banner text={saving.error} />
+      <div class="row">
+        <span class="grow quiet small">{work.isUnsaved ? "Not saved yet" : ""}</span>
+        <button onclick={() => (work.isUnsaved ? (isLeaving = true) : onclose())}>Cancel</button>
+        <button class="primary" disabled={saving.busy} onclick={save}>Save</button>
+      </div>
+    </div>
+  </footer>
+</div>
+
+{#if isLeaving}
+  <Confirm title="Discard your changes?" text="What you have not saved will be lost." yes="Discard" no="Keep editing" onyes={onclose} onclose={() => (isLeaving = false)} />
+{/if}
+
+<style>
+  .editing { display: flex; flex-direction: column; height: 100vh; }
+  .body { flex: 1; overflow-y: auto; scroll-padding-block: 24px; }
+  footer { border-top: 1px solid var(--line); }
+  footer > div { max-width: 940px; margin: 0 auto; padding: 12px 28px; }
+</style>

@@ -1,0 +1,89 @@
+<!-- One of the person's maps, or, with no `onchange`, a project's. -->
+<script lang="ts">
+  import Banner from "../../components/Banner.svelte";
+  import Text from "../../components/Text.svelte";
+  import { api } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Task } from "../../lib/loading.svelte";
+  import type { BookMap, BookRule } from "../../lib/types";
+  import Confirm from "./Confirm.svelte";
+  import { blankForm } from "./forms";
+  import RuleRow from "./RuleRow.svelte";
+  import { work } from "./work.svelte";
+
+  let { map, onchange }: { map: BookMap; onchange?: () => Promise<void> } = $props();
+
+  const opening = new Task();
+  let doomed = $state.raw<{ rule?: BookRule }>();
+
+  const servers = $derived(map.apps.length > 0 && `Only for ${map.apps.join(", ")}`);
+  const about = $derived([!onchange && `From ${app.short(map.place)}`, servers, map.description].filter(Boolean).join(" · "));
+
+  const openText = (rule?: string) =>
+    opening.run(async () => {
+      const opened = await api.openMap(map.place);
+      work.open = { kind: "text", opened, text: opened.text, rule };
+    });
+  const edit = ({ id, form }: BookRule) => (form ? work.startForm(map.place, form, { id }) : openText(id));
+
+  async function remove(rule?: BookRule) {
+    if (rule) await api.saveMap(await api.draftMap(map.place, { edit: "remove_rule", id: rule.id }));
+    else await api.deleteMap(map.place);
+    app.say(`Deleted. A copy is in ${app.short(`${app.about?.handrail_home}/backups/maps`)}`);
+    await onchange?.();
+  }
+</script>
+
+<section class="card list" aria-label={map.name}>
+  <header class="row">
+    <div class="grow wrap-anywhere">
+      <h2><Text text={map.name} /></h2>
+      {#if about}<p class="quiet small"><Text text={about} /></p>{/if}
+    </div>
+    {#if onchange}
+      <span class="row controls">
+        {#if !map.fault}<button class="plain" onclick={() => work.startForm(map.place, blankForm())}>Add rule</button>{/if}
+        <button class="plain" onclick={() => openText()}>Edit as text</button>
+        <button class="plain" onclick={() => (doomed = {})}>Delete map</button>
+      </span>
+    {:else}
+      <span class="tag">Project map, read-only</span>
+    {/if}
+  </header>
+  {#if opening.error}<div><Banner text={opening.error} /></div>{/if}
+  {#each map.rules as rule (rule.id)}
+    {#if onchange}
+      <RuleRow map={map.id} {rule}>
+        <button class="plain" aria-label="Edit: {rule.text}" onclick={() => edit(rule)}>Edit</button>
+        <button class="plain" aria-label="Delete: {rule.text}" onclick={() => (doomed = { rule })}>Delete</button>
+      </RuleRow>
+    {:else}
+      <RuleRow map={map.id} {rule} />
+    {/if}
+  {:else}
+    {#if map.fault}
+      <div>
+        <Banner text={`This map does not load, so ${map.has_last_good ? "its last good copy is in use" : "its rules hold nothing"}.\n${map.fault}`}>
+          <button onclick={() => openText()}>Mend it</button>
+        </Banner>
+      </div>
+    {:else}
+      <p class="quiet">It has no rules yet.</p>
+    {/if}
+  {/each}
+</section>
+
+{#if doomed}
+  {const { rule } = $derived(doomed)}
+  <Confirm
+    title={rule ? "Delete this rule?" : "Delete this map?"}
+    text="“{rule?.text ?? map.name}” will no longer apply. Handrail keeps a copy of the map in its backups."
+    yes="Delete"
+    onyes={() => remove(rule)}
+    onclose={() => (doomed = undefined)}
+  />
+{/if}
+
+<style>
+  .controls { flex: none; gap: 0; }
+</style>
