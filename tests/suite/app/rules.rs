@@ -94,7 +94,8 @@ fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
     window.click("Make a rule from this");
     window.see(&["What breaks it"]);
     window.inspect("rules-form-from-activity");
-    window.click("Check");
+    // By key, since a click can miss while the new page is still scrolling to its focus.
+    window.act("//input[@aria-label = 'Command to try']", "value", json!({"text": ENTER}));
     window.see(&["Handrail would ask you", "Check with me before running npm run."]);
     window.click("Save");
     window.see(&["1 hit"]);
