@@ -1,0 +1,1 @@
+//! Handrail's own MCP tools.

@@ -1,0 +1,1 @@
+//! The bridge to remote MCP servers.

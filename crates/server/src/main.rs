@@ -1,0 +1,3 @@
+//! The team server.
+
+fn main() {}

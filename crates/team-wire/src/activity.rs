@@ -1,0 +1,106 @@
+//! Checks, whether the server made them or a machine did, and the machines themselves.
+
+use handrail_engine::{Action, Decision, Outcome};
+use jiff::Timestamp;
+use serde_json::Value;
+
+wire! {
+    /// `POST /v1/check`: an action as `handrail check --json` reads it. `GET /v1/check/example` gives one.
+    pub struct CheckRequest {
+        #[serde(flatten)]
+        pub action: Action,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub agent: Option<String>,
+    }
+
+    pub struct CheckReply {
+        pub id: String,
+        #[serde(flatten)]
+        pub decision: Decision,
+        /// What an ask about it is bound to.
+        pub digest: String,
+        /// The words for the agent, unless the verdict is allow.
+        pub message: Option<String>,
+    }
+
+    /// `POST /v1/checks`: at most 500 records and 8 MiB. The server keeps each once, by its `hash`.
+    pub struct Upload {
+        pub machine: String,
+        /// The journal's `check`, `outcome` and `override` records, as they are stored.
+        pub records: Vec<Value>,
+    }
+
+    /// A record that cannot be read is counted, and does not hold up the rest.
+    pub struct Uploaded {
+        pub new: u32,
+        pub known: u32,
+        pub unreadable: u32,
+    }
+
+    /// `GET /v1/checks/{id}`
+    pub struct TeamCheck {
+        pub id: String,
+        #[cfg_attr(feature = "ts", ts(type = "string"))]
+        pub time: Timestamp,
+        /// The name of the member, or of the agent key.
+        pub from: String,
+        pub machine: Option<String>,
+        pub agent: String,
+        pub project: String,
+        pub action: Action,
+        pub decision: Decision,
+        /// Oldest first.
+        pub outcomes: Vec<Outcome>,
+        pub overrides: Vec<TeamOverride>,
+    }
+
+    /// `GET /v1/checks?verdict=&agent=&rule=MAP/RULE&search=&before=`, newest first. A member sees their own checks and
+    /// those that broke a rule of theirs; editors and admins see all.
+    pub struct TeamChecks {
+        pub checks: Vec<TeamCheck>,
+        /// Pass it as `before` to get the next page.
+        pub next: Option<String>,
+    }
+
+    /// `POST /v1/checks/{id}/override`: a report that a rule judged wrongly. It changes no rule.
+    pub struct OverrideReport {
+        pub rule: String,
+        pub reason: String,
+    }
+
+    pub struct TeamOverride {
+        pub by: String,
+        pub rule: String,
+        pub reason: String,
+    }
+
+    /// `POST /v1/heartbeats`, each hour.
+    pub struct Heartbeat {
+        pub machine: String,
+        /// Handrail's.
+        pub version: String,
+        pub agents: Vec<AgentCount>,
+    }
+
+    pub struct AgentCount {
+        pub agent: String,
+        /// Actions answered on the machine since its last heartbeat.
+        pub actions: u64,
+    }
+
+    /// `GET /v1/agents`
+    pub struct TeamAgents {
+        pub agents: Vec<TeamAgent>,
+    }
+
+    pub struct TeamAgent {
+        pub from: String,
+        pub machine: String,
+        /// `None` for a machine on which no agent has acted yet.
+        pub agent: Option<String>,
+        pub version: String,
+        pub actions: u64,
+        #[cfg_attr(feature = "ts", ts(type = "string"))]
+        pub last_seen: Timestamp,
+    }
+}

@@ -1,0 +1,51 @@
+//! The team server's API, as types. The server, the machines that sign in to it, and its pages all use these.
+//!
+//! A caller sends `Authorization: Bearer KEY`, or from the pages a session cookie and `X-CSRF-Token`. Either belongs
+//! to one workspace, so no path names one. Unknown fields are ignored, so that old and new versions work together.
+
+/// Gives each type of the API the same derives.
+macro_rules! wire {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+        #[serde(rename_all = "snake_case")]
+        $item
+    )*};
+}
+
+mod activity;
+mod asks;
+mod maps;
+mod people;
+mod sign_in;
+mod tools;
+
+pub use activity::*;
+pub use asks::*;
+pub use maps::*;
+pub use people::*;
+pub use sign_in::*;
+pub use tools::*;
+
+wire! {
+    /// The body of every reply that is not a success.
+    pub struct ApiError {
+        /// A word for programs, such as `forbidden` or `authorization_pending`.
+        pub error: String,
+        /// A sentence for people.
+        pub error_description: String,
+    }
+
+    /// The name of an event on `GET /v1/events`. An event only says what to fetch again, so a missed one loses nothing.
+    /// The stream opens with one of each, has a comment every 15 s, and ends when its key or session does.
+    #[derive(Copy, Eq, Hash)]
+    pub enum Topic {
+        /// Maps, their drafts, or tool kinds.
+        Rules,
+        Asks,
+        Tools,
+        Activity,
+        /// Members, keys or the workspace's preferences.
+        People,
+    }
+}

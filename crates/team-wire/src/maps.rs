@@ -1,0 +1,110 @@
+//! The team's maps, with their versions.
+
+use jiff::Timestamp;
+
+use crate::KindSetting;
+
+wire! {
+    /// `GET /v1/rules/fast`: all that a machine needs to enforce the team's rules by itself. It honours `If-None-Match`.
+    pub struct RuleSet {
+        /// Changes whenever the rest does. In quotes, it is the `ETag`.
+        pub revision: String,
+        pub maps: Vec<LiveMap>,
+        pub kinds: Vec<KindSetting>,
+    }
+
+    pub struct LiveMap {
+        pub id: String,
+        pub version: u32,
+        /// The TOML, as it was saved.
+        pub text: String,
+    }
+
+    /// `GET /v1/maps`
+    pub struct TeamMaps {
+        pub maps: Vec<TeamMap>,
+    }
+
+    /// `GET /v1/maps/{id}/export` gives the live version's TOML. `DELETE /v1/maps/{id}` retires the map, and keeps its
+    /// history.
+    pub struct TeamMap {
+        pub id: String,
+        pub name: String,
+        pub description: Option<String>,
+        pub apps: Vec<String>,
+        /// `None` while there are only drafts, and once it is retired.
+        pub live: Option<u32>,
+        pub drafts: u32,
+        /// Of the live version, or else of the newest.
+        pub fields: Vec<String>,
+        pub rules: Vec<TeamRule>,
+    }
+
+    pub struct TeamRule {
+        pub id: String,
+        pub text: String,
+        pub response: handrail_engine::map::Response,
+        pub owner: Option<String>,
+        pub quote: Option<handrail_engine::map::Quote>,
+        pub fix: Option<String>,
+        pub learning: bool,
+    }
+
+    /// `GET /v1/maps/{id}`
+    pub struct MapHistory {
+        pub map: TeamMap,
+        /// Newest first.
+        pub versions: Vec<MapVersion>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum VersionState {
+        Draft,
+        Live,
+        Replaced,
+        Rejected,
+        Retired,
+    }
+
+    pub struct MapVersion {
+        pub map: String,
+        pub version: u32,
+        pub state: VersionState,
+        pub text: String,
+        pub note: Option<String>,
+        /// The version that was live when this one was written.
+        pub base: Option<u32>,
+        pub author: String,
+        #[cfg_attr(feature = "ts", ts(type = "string"))]
+        pub written: Timestamp,
+        /// Who approved or rejected it.
+        pub reviewer: Option<String>,
+        pub retired_by: Option<String>,
+    }
+
+    /// `POST /v1/maps` adds a version to the map that the text names, and gives [`MapVersion`]. The same text as the live
+    /// version's, or as an open draft's, adds nothing. `POST /v1/maps/{id}/versions/{n}/approve` and `…/reject` settle a
+    /// draft; approving is a 409 if its base is no longer live.
+    pub struct SaveMap {
+        pub text: String,
+        #[serde(default)]
+        pub note: Option<String>,
+        /// If given, and the live version is another, the reply is 409. 0 stands for none.
+        #[serde(default)]
+        pub base: Option<u32>,
+        /// For an editor: make it live at once.
+        #[serde(default)]
+        pub approve: bool,
+    }
+
+    /// `POST /v1/maps/lint` takes [`SaveMap`], and saves nothing.
+    pub struct MapFaults {
+        pub faults: Vec<MapFault>,
+    }
+
+    pub struct MapFault {
+        /// Counted from 1.
+        pub line: Option<u32>,
+        pub message: String,
+    }
+}

@@ -1,0 +1,1 @@
+//! A machine's link to its team.
