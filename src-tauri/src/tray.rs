@@ -82,9 +82,10 @@ fn status(snapshot: &Snapshot, waiting: usize, health: &Health) -> (Look, String
     match (waiting, paused_until) {
         (1, _) => (Look::Waiting, "1 ask is waiting".into()),
         (2.., _) => (Look::Waiting, format!("{waiting} asks are waiting")),
-        (0, Some(until)) => {
-            (Look::Paused, format!("Paused until {}", until.to_zoned(jiff::tz::TimeZone::system()).strftime("%H:%M")))
-        }
+        (0, Some(until)) => (
+            Look::Paused,
+            format!("Paused until {}", until.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%H:%M")),
+        ),
         (0, None) if !health.trouble.is_empty() => (Look::Trouble, "Something needs your attention".into()),
         (0, None) if !health.is_guarding => (Look::Paused, "No agent is set up".into()),
         (0, None) if snapshot.standing.away => (Look::Guarding, "Guarding while you are away".into()),

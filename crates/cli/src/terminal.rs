@@ -107,5 +107,5 @@ pub fn explain(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
 }
 
 pub fn local_time(time: Timestamp) -> String {
-    time.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+    time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }

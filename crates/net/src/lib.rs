@@ -18,11 +18,16 @@ pub enum AddressError {
     PlainHttp(String),
 }
 
+/// Call this before anything that uses rustls. It fails only when a provider is there already.
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, but aws-lc adds minutes to every build")]
+pub fn provide_tls() {
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
 /// The two kinds of builder have the same methods and no common trait.
 macro_rules! configured {
     ($builder:expr, $url:expr) => {{
-        // It fails only when a provider is there already.
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        provide_tls();
         // A redirect would carry our headers to whichever host it names.
         let builder = $builder.user_agent(USER_AGENT).connect_timeout(TIME_TO_CONNECT).redirect(Policy::none());
         let builder = if is_loopback($url) { builder.no_proxy() } else { builder };

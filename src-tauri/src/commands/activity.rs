@@ -105,7 +105,7 @@ pub struct Exported {
 pub async fn activity_export(app: AppHandle, filter: ActivityFilter, format: ExportFormat) -> Reply<Exported> {
     blocking(app, move |core| {
         let folder = dirs::download_dir().filter(|dir| dir.is_dir()).unwrap_or_else(|| core.home.user().to_owned());
-        let day = Timestamp::now().to_zoned(jiff::tz::TimeZone::system()).date();
+        let day = Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date();
         let ending = format!("{format:?}").to_lowercase();
         let name = |copy| {
             if copy == 1 { format!("handrail-{day}.{ending}") } else { format!("handrail-{day}-{copy}.{ending}") }
