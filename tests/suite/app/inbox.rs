@@ -45,6 +45,8 @@ fn each_kind_of_ask_is_shown_whole_and_as_text() {
 
     window.fill("Reason for denying", &format!("Rebase first{ENTER}"));
     assert_mentions(&refusal(command), &["tester denied it", "Rebase first"]);
+    // Until then the next row may still move, and so lose its Approve for a moment.
+    window.see_no("ship it");
     window.click_in("release.md", "Approve once");
     assert_passed(edit);
     window.see_no("release.md");
