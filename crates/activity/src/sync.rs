@@ -83,8 +83,8 @@ fn add(db: &Connection, kinds: &mut Kinds, record: &Record, (file, offset, lengt
         db.prepare_cached("INSERT INTO sequels VALUES (?, ?, ?, ?)")?.execute(params![id, file, offset, length])?;
         return count_answer(db, id, &record.event);
     };
-    let mut rules: Vec<_> =
-        decision.findings.iter().chain(&decision.learning).chain(&decision.paused).map(Finding::key).collect();
+    let all = [&decision.findings, &decision.learning, &decision.paused, &decision.monitored];
+    let mut rules: Vec<_> = all.into_iter().flatten().map(Finding::key).collect();
     rules.sort();
     rules.dedup();
     let key = [

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::lookup::Lookup;
 use crate::map::{Quote, Response, Source};
 
 /// Ordered from the mildest to the strictest.
@@ -66,6 +67,15 @@ pub struct Decision {
     /// What rules would have done, had Handrail not been paused.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub paused: Vec<Finding>,
+    /// What rules would have done, had monitor mode been off.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub monitored: Vec<Finding>,
+    /// A write that was only previewed. Whatever the verdict, it did not run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dry_run: bool,
+    /// The reads that its rules needed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lookups: Vec<Lookup>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<String>,
     /// For a tool call: how much harm it could do.

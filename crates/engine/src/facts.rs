@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{PathTouch, Site};
+use crate::{PathTouch, Site, lookup};
 
 /// Where an action happens. All paths are absolute and use `/`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +26,7 @@ pub struct Facts {
     pub branch: Option<String>,
     /// Where the home folder, the project and Handrail's home really are, for those that lie behind a link.
     pub real_places: BTreeMap<String, String>,
+    pub lookups: lookup::Known,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

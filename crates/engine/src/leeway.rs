@@ -1,7 +1,10 @@
 //! What a person may set aside, and what stays on whatever they choose.
 
 use crate::map::{Response, Source};
-use crate::{Decision, Finding, Verdict};
+use crate::{Decision, Finding, Verdict, builtin};
+
+/// The rule that a server's `approve` switch stands for.
+const APPROVE_WRITES: &str = "approve-writes";
 
 impl Finding {
     pub fn key(&self) -> String {
@@ -15,7 +18,12 @@ impl Finding {
 
     /// A rule that could not be evaluated may be a stop rule, so it is answered case by case.
     pub fn can_be_granted(&self) -> bool {
-        self.response == Response::Ask && !self.is_always_on() && self.cannot_tell.is_none()
+        self.response == Response::Ask && !self.is_always_on() && self.cannot_tell.is_none() && !self.is_switch()
+    }
+
+    /// It is turned off at its switch, and not by a grant or a change of rules.
+    fn is_switch(&self) -> bool {
+        self.source == Source::Builtin && self.rule == APPROVE_WRITES
     }
 
     /// Whether the person could as well change the rule. A project's rules belong to all who work on it.
@@ -27,8 +35,54 @@ impl Finding {
 impl Decision {
     /// Sets aside every finding that a pause covers.
     pub fn pause(&mut self) {
-        (self.findings, self.paused) = std::mem::take(&mut self.findings).into_iter().partition(Finding::is_always_on);
+        self.paused = self.set_aside();
+    }
+
+    /// The same for monitor mode, which also holds nothing for a check that could not be made.
+    pub fn monitor(&mut self) {
+        self.monitored = self.set_aside();
+        self.warnings.append(&mut self.errors);
+    }
+
+    fn set_aside(&mut self) -> Vec<Finding> {
+        let aside = self.findings.extract_if(.., |finding| !finding.is_always_on()).collect();
         self.verdict = self.findings.first().map_or(Verdict::Allow, |finding| finding.response.into());
+        aside
+    }
+
+    /// Makes an ask of a write to `app`, unless it is stopped anyway.
+    pub fn ask_before_write(&mut self, app: &str) {
+        if self.read_only || self.verdict == Verdict::Stop {
+            return;
+        }
+        let finding = Finding {
+            map: builtin::ID.to_owned(),
+            map_name: "Approve writes".to_owned(),
+            rule: APPROVE_WRITES.to_owned(),
+            response: Response::Ask,
+            text: format!("Every write to {app} needs approval."),
+            owner: None,
+            quote: None,
+            fix: None,
+            source: Source::Builtin,
+            rows: Vec::new(),
+            cannot_tell: None,
+        };
+        self.findings.insert(self.findings.partition_point(|it| it.response == Response::Ask), finding);
+        self.verdict = Verdict::Ask;
+    }
+
+    /// A failed look-up is an error of the check if a rule that holds actions needed it, and else a warning.
+    pub fn report_failed_lookups(&mut self) {
+        for lookup in &self.lookups {
+            let Some(cause) = &lookup.cause else { continue };
+            let holds = |finding: &Finding| finding.cannot_tell.is_some() && lookup.rules.contains(&finding.key());
+            let faults = if self.findings.iter().any(holds) { &mut self.errors } else { &mut self.warnings };
+            let fault = format!("The look-up `{}` on `{}` failed: {cause}", lookup.tool, lookup.app);
+            if !faults.contains(&fault) {
+                faults.push(fault);
+            }
+        }
     }
 
     /// Whether a person may let one retry of this stopped action through.

@@ -16,6 +16,7 @@ mod in_full;
 pub mod json;
 mod leeway;
 mod lines;
+pub mod lookup;
 pub mod map;
 pub mod message;
 mod outcome;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::map::{Response, Source};
-use crate::{Answer, Decision, Finding, Outcome};
+use crate::{Answer, Decision, Finding, Outcome, Verdict};
 
 const NO_RETRY: &str = "Do not retry it unchanged, and do not reach the same result another way.";
 
@@ -61,6 +61,24 @@ pub fn unchecked(errors: &[String]) -> String {
     format!(
         "Handrail could not check this action, so it did not run. Tell the user what has to be mended:\n{}",
         errors.join("\n")
+    )
+}
+
+/// For a write that a dry run only previews.
+pub fn dry_run(decision: &Decision) -> String {
+    let effect = decision.effect.as_ref().map(|effect| format!("\nWhat it would do: {effect}")).unwrap_or_default();
+    let verdict = match decision.verdict {
+        _ if !decision.errors.is_empty() => format!("It could not be checked: {}", decision.errors.join("; ")),
+        Verdict::Stop => "A rule would stop it.".to_owned(),
+        Verdict::Ask => "It would need approval.".to_owned(),
+        Verdict::Nudge | Verdict::Allow => "No rule would hold it.".to_owned(),
+    };
+    format!(
+        "Dry run: this call did not run, and nothing was changed. Handrail only previews writes to this server, \
+         because the user wants to see them first. Do not retry it, and do not reach the same result another way. Go \
+         on with your next step, and in the end tell the user that the changes were only previewed.\n{effect}\n\
+         {verdict}\n{}",
+        rules(decision)
     )
 }
 

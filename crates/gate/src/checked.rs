@@ -52,6 +52,7 @@ pub struct Checked {
     pub whereabouts: Whereabouts,
     pub decision: Decision,
     pub(crate) standing: Standing,
+    pub(crate) is_monitored: bool,
     pub home: Home,
 }
 
@@ -60,6 +61,7 @@ impl Checked {
     pub fn ruling(&self, on_error: OnError) -> Ruling {
         let decision = &self.decision;
         match decision.verdict {
+            _ if decision.dry_run => Ruling::Refuse(message::dry_run(decision)),
             Verdict::Stop if decision.is_own_stop() && self.uses_allowed_retry() => {
                 Ruling::Pass { nudge: message::nudge(decision) }
             }
@@ -125,7 +127,7 @@ impl Checked {
     }
 
     /// Only a team rule's owner may answer for it, and the person at the agent's prompt need not be one.
-    pub(crate) fn anyone_may_answer(&self) -> bool {
+    pub fn anyone_may_answer(&self) -> bool {
         self.decision.deciding().all(|finding| finding.source != Source::Team)
     }
 
@@ -135,7 +137,11 @@ impl Checked {
         if let Operation::Tool { annotations, .. } = &mut action.operation {
             *annotations = None;
         }
-        digest::of_json(json!({"action": action, "options": self.call.options}))
+        let records: Vec<_> = self.decision.lookups.iter().filter_map(|lookup| lookup.digest.as_ref()).collect();
+        digest::of_json(match records.is_empty() {
+            true => json!({"action": action, "options": self.call.options}),
+            false => json!({"action": action, "options": self.call.options, "records": records}),
+        })
     }
 
     /// Journals an outcome that the hub had no part in. The hub journals its own.

@@ -6,7 +6,10 @@ mod prompted;
 mod rules;
 
 pub use checked::{Asking, Call, Checked, OnError, Ruling, Waiting};
+use handrail_engine::lookup::Known;
+use handrail_engine::{Decision, Operation};
 pub use handrail_hub_wire::Canceller;
+use handrail_store::config::Switches;
 use handrail_store::journal::{self, Event, Journal};
 use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp};
@@ -17,11 +20,13 @@ pub struct Gate {
     home: Home,
     journal: Journal,
     rules: Rules,
+    /// What a guard's flags switch on, besides the settings.
+    pub switches: Switches,
 }
 
 impl Gate {
     pub fn new(home: Home) -> Self {
-        Self { journal: Journal::new(&home), rules: Rules::new(home.clone()), home }
+        Self { journal: Journal::new(&home), rules: Rules::new(home.clone()), switches: Switches::default(), home }
     }
 
     pub fn rules(&mut self) -> &mut Rules {
@@ -36,7 +41,19 @@ impl Gate {
     }
 
     fn decide(&mut self, call: Call) -> Checked {
-        let (mut decision, whereabouts) = self.rules.decide(&call.action, call.started_in.as_deref());
+        self.decide_knowing(call, Known::default())
+    }
+
+    /// Journals nothing, so it can be repeated until no look-up is needed. [`Self::write_down`] the last decision.
+    pub fn decide_knowing(&mut self, call: Call, lookups: Known) -> Checked {
+        let (mut decision, whereabouts) =
+            self.rules.decide_knowing(&call.action, call.started_in.as_deref(), None, lookups);
+        let app = if let Operation::Tool { app, .. } = &call.action.operation { Some(app.as_str()) } else { None };
+        let switches = self.rules.config().switches(app).or(self.switches);
+        if let Some(app) = app.filter(|_| switches.approve) {
+            decision.ask_before_write(app);
+        }
+        decision.dry_run = switches.dry_run && !decision.read_only;
         let mut standing = Standing::default();
         if !decision.findings.is_empty() {
             match Standing::load(&self.home, Timestamp::now()) {
@@ -44,13 +61,17 @@ impl Gate {
                 Err(error) => decision.warnings.push(format!("{error}. No grant or pause applies.")),
             }
         }
-        if standing.pause.is_some() {
+        if switches.monitor {
+            decision.monitor();
+        } else if standing.pause.is_some() {
             decision.pause();
         }
-        Checked { id: journal::new_check_id(), call, whereabouts, decision, standing, home: self.home.clone() }
+        decision.report_failed_lookups();
+        let (id, home) = (journal::new_check_id(), self.home.clone());
+        Checked { id, call, whereabouts, decision, standing, is_monitored: switches.monitor, home }
     }
 
-    fn write_down(&mut self, checked: &mut Checked) {
+    pub fn write_down(&mut self, checked: &mut Checked) {
         let event = Event::Check {
             id: checked.id.clone(),
             agent: checked.call.agent.clone(),
@@ -60,7 +81,8 @@ impl Gate {
             decision: Box::new(checked.decision.clone()),
         };
         if let Err(error) = self.journal.append(&event) {
-            checked.decision.errors.push(format!("the journal cannot be written: {error}"));
+            let Decision { errors, warnings, .. } = &mut checked.decision;
+            (if checked.is_monitored { warnings } else { errors }).push(format!("the journal cannot be written: {error}"));
         }
     }
 }

@@ -33,7 +33,9 @@ impl Gate {
         let key = checked.note_key(call_id)?;
         // An earlier call with this id left its note if its prompt was declined.
         notes::take(&self.home, &key);
-        let needs_answer = checked.decision.verdict == Verdict::Ask && checked.grants().is_none();
+        // Only the guard can look a record up, and a write that is only previewed needs no answer.
+        let is_for_guard = checked.decision.dry_run || !checked.decision.lookups.is_empty();
+        let needs_answer = checked.decision.verdict == Verdict::Ask && checked.grants().is_none() && !is_for_guard;
         if !(needs_answer && agent_can_prompt && checked.anyone_may_answer() && !checked.standing.away) {
             return None;
         }

@@ -3,10 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use handrail_engine::lookup::Known;
 use handrail_engine::map::{Map, Source};
 use handrail_engine::{Action, Decision, Facts, Kind, Place};
 use handrail_store::config::Config;
 use handrail_store::maps::Folder;
+use handrail_store::trust::Trust;
 use handrail_store::{Home, facts};
 
 /// A guard that touches more projects than this starts its memory of them afresh.
@@ -55,12 +57,24 @@ impl Rules {
         started_in: Option<&str>,
         draft: Option<&Draft>,
     ) -> (Decision, Whereabouts) {
+        self.decide_knowing(action, started_in, draft, Known::default())
+    }
+
+    /// `lookups` holds the answers to what an earlier decision needed.
+    pub(crate) fn decide_knowing(
+        &mut self,
+        action: &Action,
+        started_in: Option<&str>,
+        draft: Option<&Draft>,
+        lookups: Known,
+    ) -> (Decision, Whereabouts) {
         let config_read = self.reload_config();
         let place = facts::place(&self.home, action.cwd.as_deref(), started_in);
         let parsed = handrail_engine::parse_with(action, &place, &self.config.tools);
         let mut facts = facts::gather(&parsed);
         let roots = project_roots(&place, started_in, &facts);
         self.refresh(&roots);
+        facts.lookups = Known { trusted: self.trusted(&roots), ..lookups };
 
         let projects = roots.iter().filter_map(|root| self.projects.get(root));
         let folders: Vec<_> = std::iter::once(&self.user).chain(projects).map(Folder::loaded).collect();
@@ -97,6 +111,14 @@ impl Rules {
         let roots = project_roots(&facts::place(&self.home, cwd, None), cwd, &Facts::default());
         self.refresh(&roots);
         std::iter::once(&self.user).chain(roots.iter().filter_map(|root| self.projects.get(root))).collect()
+    }
+
+    /// The fingerprints of these projects' maps that a person trusts. A file that cannot be read trusts nothing.
+    fn trusted(&self, roots: &BTreeSet<String>) -> BTreeSet<String> {
+        let trust = std::cell::LazyCell::new(|| Trust::load(&self.home).unwrap_or_default());
+        let folders = roots.iter().filter_map(|root| Some((root, self.projects.get(root)?.loaded())));
+        let maps = folders.flat_map(|(root, loaded)| loaded.maps.iter().map(move |map| (root, map)));
+        maps.filter_map(|(root, map)| map.fingerprint.clone().filter(|it| trust.covers(Path::new(root), it))).collect()
     }
 
     fn reload_config(&mut self) -> handrail_store::Result<Vec<String>> {

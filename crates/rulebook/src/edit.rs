@@ -126,6 +126,8 @@ fn with_mapping(text: &str, map: &Map, app: &str, tool: &str, fields: &[FieldSou
     };
     let (text, index) = match mapping_for(map, app, tool) {
         Some((index, it)) if it.tools == [tool] && (it.apps == [app] || map.apps == [app]) => (text.to_owned(), index),
+        // One in front of it would switch its look-ups off for this tool.
+        Some((_, it)) if it.readings().next().is_some() => return by_hand(),
         Some((index, _)) => {
             let (above, rest) = text.split_at_checked(block(text, "mapping", index)?.start).unwrap_or((text, ""));
             // The comments above a mapping are about that mapping.

@@ -12,6 +12,7 @@ pub mod notes;
 pub mod processes;
 pub mod retries;
 pub mod standing;
+pub mod trust;
 
 pub use error::{AtPath, Error, Result};
 pub use home::Home;

@@ -1,6 +1,8 @@
 //! The last step of a check: every rule is held against every part, and the strictest finding wins.
 
 #[cfg(test)]
+mod lookup_tests;
+#[cfg(test)]
 pub(crate) mod tests;
 
 use std::cmp::Reverse;
@@ -62,6 +64,7 @@ fn hold_map(map: &Map, subjects: &[Subject], project_share: usize, decision: &mu
             list.extend(finding(map, rule, truth));
         }
     }
+    decision.lookups.extend(scope.into_lookups());
 }
 
 /// `None` for the usual case, a rule whose selectors match nothing. It is not even unpacked.
@@ -84,6 +87,9 @@ fn evaluate(map: &Map, packed: &Packed, subjects: &[Subject], scope: &Scope, bud
             if !test.is_settled() {
                 test.hold_against(scope, subject, found);
             }
+        }
+        if test.truth != Truth::Holds {
+            scope.note_doubts(&rule.id, test.take_doubts());
         }
         test.truth
     });

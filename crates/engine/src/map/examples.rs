@@ -1,11 +1,62 @@
 //! A rule's `breaks` and `holds`: reading them, and running them.
 
-use serde::Serialize;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::table::Result;
 use super::{Map, Rule, Table};
-use crate::{Action, Facts, Place, decide, parse};
+use crate::lookup::{Lookup, LookupState};
+use crate::{Action, Facts, Finding, Place, decide, parse};
+
+#[derive(Deserialize)]
+struct Example {
+    #[serde(default)]
+    lookups: Vec<Supplied>,
+    #[serde(flatten)]
+    action: Action,
+}
+
+/// What a look-up finds in an example.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Supplied {
+    app: Option<String>,
+    tool: String,
+    /// Left out, it answers every use of the tool.
+    arguments: Option<Value>,
+    answer: Arc<Value>,
+}
+
+impl Example {
+    /// Plays the guard's part, with the example's own answers.
+    fn finding(&self, map: &Map) -> Option<Finding> {
+        let place = place(self.action.cwd.as_deref());
+        let (parsed, mut facts) = (parse(&self.action, &place), Facts::default());
+        facts.lookups.trusted.extend(map.fingerprint.clone());
+        loop {
+            let mut decision = decide(&parsed, [map], &facts);
+            decision.lookups.retain(|lookup| lookup.state == LookupState::Needed);
+            if decision.lookups.is_empty() {
+                return decision.findings.pop();
+            }
+            for lookup in &decision.lookups {
+                let answer = self.lookups.iter().find(|it| it.answers(lookup)).map(|it| Arc::clone(&it.answer));
+                let lacking = || format!("the example's `lookups` has no answer for {}", lookup.arguments);
+                facts.lookups.answers.insert(lookup.key(), answer.ok_or_else(lacking));
+            }
+        }
+    }
+}
+
+impl Supplied {
+    fn answers(&self, lookup: &Lookup) -> bool {
+        self.tool == lookup.tool
+            && self.app.as_ref().is_none_or(|app| *app == lookup.app)
+            && self.arguments.as_ref().is_none_or(|arguments| *arguments == lookup.arguments)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Trial {
@@ -46,9 +97,8 @@ pub fn run(map: &Map) -> Vec<Trial> {
             Rule { response: super::Response::Ask, learning: false, breaks: vec![], holds: vec![], ..rule.clone() };
         alone.rules = [bare].into_iter().collect();
         for (examples, expected) in [(&rule.breaks, Seen::Breaks), (&rule.holds, Seen::Holds)] {
-            for action in examples.iter().filter_map(|example| serde_json::from_str::<Action>(example).ok()) {
-                let place = place(action.cwd.as_deref());
-                let finding = decide(&parse(&action, &place), [&alone], &Facts::default()).findings.pop();
+            for example in examples.iter().filter_map(|example| serde_json::from_str::<Example>(example).ok()) {
+                let (finding, action) = (example.finding(&alone), example.action);
                 let seen = match &finding {
                     _ if rule.judge => Seen::NotRun,
                     None => Seen::Holds,
@@ -85,7 +135,7 @@ pub(super) fn read(table: &Table, key: &str) -> Result<Vec<String>> {
     let read = |example: Value| {
         let action = if example.is_string() { json!({"kind": "shell", "command": example}) } else { example };
         let text = action.to_string();
-        serde_json::from_value::<Action>(action).map(|_| text).map_err(|fault| {
+        serde_json::from_value::<Example>(action).map(|_| text).map_err(|fault| {
             let advice = "Write a shell command as text, or an action such as { kind = \"read\", path = \".env\" }.";
             table.error(key, format!("an example in `{key}` is not an action: {fault}"), advice)
         })
@@ -93,7 +143,7 @@ pub(super) fn read(table: &Table, key: &str) -> Result<Vec<String>> {
     examples.into_iter().map(read).collect()
 }
 
-fn item_to_json(item: &toml_edit::Item) -> Value {
+pub(super) fn item_to_json(item: &toml_edit::Item) -> Value {
     item.clone().into_value().map_or(Value::Null, |value| to_json(&value))
 }
 

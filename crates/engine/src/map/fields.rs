@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::read::{Reader, patterns};
 use super::table::Result;
-use super::{Field, Mapping, Origin, Table, path};
+use super::{Field, Mapping, Origin, Table, lookups, path};
 use crate::{suggest, when};
 
 pub const FIELD_KEYS: &[&str] = &["aliases", "description"];
-pub const MAPPING_KEYS: &[&str] = &["apps", "tools", "fields"];
+pub const MAPPING_KEYS: &[&str] = &["apps", "tools", "fields", "record", "lookups"];
 pub const ORIGIN_KEYS: &[&str] = &["expr"];
 const MOST_FIELDS: usize = 256;
 
@@ -67,12 +67,20 @@ fn read_mapping(table: &Table, reader: &Reader) -> Result<Mapping> {
             "Add a line such as tools = [\"create_refund\"].",
         ));
     }
-    let missing = || table.error("fields", "the mapping has no fields", "Add fields = { amount = \"total\" }.");
-    let listed = table.table("fields")?.ok_or_else(missing)?;
+    let (record, lookups) = (lookups::read_record(table, reader)?, lookups::read_references(table, reader)?);
+    let fields = match table.table("fields")? {
+        Some(listed) => read_origins(&listed, reader)?,
+        None if record.is_some() || !lookups.is_empty() => Vec::new(),
+        None => return Err(table.error("fields", "the mapping has no fields", "Add fields = { amount = \"total\" }.")),
+    };
+    Ok(Mapping { apps: patterns(table, "apps")?, tools, fields, record, lookups })
+}
+
+fn read_origins(listed: &Table, reader: &Reader) -> Result<Vec<(String, Origin)>> {
     let mut fields: Vec<(String, Origin)> = Vec::new();
     let mut rows_of = BTreeMap::new();
     for name in listed.keys() {
-        let origin = read_origin(&listed, name, reader)?;
+        let origin = read_origin(listed, name, reader)?;
         if let Some(((list, _), rows)) = path::row_field(name).zip(origin.rows())
             && let Some(earlier) = rows_of.insert(list, rows.to_owned()).filter(|earlier| earlier != rows)
         {
@@ -81,16 +89,21 @@ fn read_mapping(table: &Table, reader: &Reader) -> Result<Mapping> {
         }
         fields.push((name.to_owned(), origin));
     }
-    Ok(Mapping { apps: patterns(table, "apps")?, tools, fields })
+    Ok(fields)
 }
 
-fn read_origin(table: &Table, name: &str, reader: &Reader) -> Result<Origin> {
+pub fn check_declared(table: &Table, name: &str, reader: &Reader) -> Result<()> {
     let is_column = |field: &str| field.strip_prefix(name).is_some_and(|rest| rest.starts_with('['));
     if !reader.fields.iter().any(|field| field == name || is_column(field)) {
         let advice = suggest::closest(name, reader.fields.iter().map(String::as_str))
             .map_or_else(|| "Add it to [fields].".to_owned(), |name| format!("Did you mean `{name}`?"));
         return Err(table.error(name, format!("`{name}` is not one of the map's fields"), advice));
     }
+    Ok(())
+}
+
+fn read_origin(table: &Table, name: &str, reader: &Reader) -> Result<Origin> {
+    check_declared(table, name, reader)?;
     if let Some(path) = table.item(name).and_then(|item| item.as_str()) {
         return check_path(table, name, path).map(|()| Origin::Path(path.to_owned()));
     }

@@ -5,6 +5,7 @@
 mod error;
 pub mod examples;
 mod fields;
+mod lookups;
 pub(crate) mod path;
 mod read;
 mod rule;
@@ -12,6 +13,8 @@ mod rules;
 mod table;
 #[cfg(test)]
 mod tests;
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -37,9 +40,21 @@ pub struct Map {
     /// The first that names a tool is the one that is used for it.
     pub mappings: Vec<Mapping>,
     pub rules: Rules,
+    /// For a project's map with look-ups or judged rules: stands for its text, which a person has to trust.
+    pub fingerprint: Option<String>,
 }
 
 impl Map {
+    /// Whether its look-ups and judged rules may run, given the fingerprints that are trusted.
+    pub fn is_trusted(&self, trusted: &BTreeSet<String>) -> bool {
+        self.source != Source::Project || self.fingerprint.as_ref().is_some_and(|own| trusted.contains(own))
+    }
+
+    /// Every look-up of its mappings.
+    pub fn readings(&self) -> impl Iterator<Item = &Reading> {
+        self.mappings.iter().flat_map(Mapping::readings)
+    }
+
     pub fn has_fields(&self) -> bool {
         !self.fields.is_empty() || !self.mappings.is_empty()
     }
@@ -60,13 +75,46 @@ pub struct Mapping {
     pub apps: Vec<String>,
     pub tools: Vec<String>,
     pub fields: Vec<(String, Origin)>,
+    /// Set where the call only names a record.
+    pub record: Option<Reading>,
+    /// The fields whose values are kept elsewhere.
+    pub lookups: Vec<(String, Reading)>,
+}
+
+impl Mapping {
+    pub fn readings(&self) -> impl Iterator<Item = &Reading> {
+        self.record.iter().chain(self.lookups.iter().map(|(_, reading)| reading))
+    }
+}
+
+/// How to look something up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    /// `None` for the server that the call goes to.
+    pub app: Option<String>,
+    pub tool: String,
+    /// A JSON object, in which each `{"expr": CEL}` stands for its value.
+    pub arguments: String,
+    /// Where in the answer it is. Empty for all of it.
+    pub path: String,
+    /// For a record that the call updates: where in the arguments the new values are. Empty for all of them.
+    pub changes: Option<String>,
+    /// JSON for a reference value that the answer lacks.
+    pub default: Option<String>,
+}
+
+impl Reading {
+    pub(crate) fn expression(argument: &serde_json::Value) -> Option<&str> {
+        let (key, source) = argument.as_object().filter(|table| table.len() == 1)?.iter().next()?;
+        source.as_str().filter(|_| key.eq_ignore_ascii_case("expr"))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Origin {
     /// A path into the arguments.
     Path(String),
-    /// CEL over `args` and `row`.
+    /// CEL over `args`, `record`, `stored` and `row`.
     Expression(String),
 }
 

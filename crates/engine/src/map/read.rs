@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::table::Result;
 use super::{Map, MapError, Rules, Source, Table, document, fields, path, rule};
 use crate::budget::Budget;
-use crate::{builtin, glob};
+use crate::{builtin, digest, glob};
 
 pub const MAX_BYTES: usize = 4 << 20;
 const FORMAT: u64 = 1;
@@ -70,7 +70,7 @@ fn read_all(file: &str, text: &str, source: Source) -> Result<(Map, Vec<MapError
         .text("name")
         .and_then(|name| root.short("name", name.filter(|name| !name.is_empty()).unwrap_or_else(|| id.clone())));
     let (fields, mappings) = fields::read(&root, &mut reader);
-    let map = Map {
+    let mut map = Map {
         id,
         name: reader.note(name),
         description: reader.note(root.text("description")),
@@ -79,8 +79,11 @@ fn read_all(file: &str, text: &str, source: Source) -> Result<(Map, Vec<MapError
         fields,
         mappings,
         rules: read_rules(&root, source, &mut reader)?,
+        fingerprint: None,
     };
-
+    if source == Source::Project && (map.readings().next().is_some() || map.rules.packed().any(|rule| rule.judge)) {
+        map.fingerprint = Some(digest::of_bytes(document.raw().replace("\r\n", "\n").as_bytes()));
+    }
     Ok((map, reader.faults))
 }
 

@@ -69,7 +69,7 @@ fn check_when(table: &Table, rule: &Rule, reader: &Reader) -> Result<()> {
     }
     let (of_record, of_row) = (reader.field_names(None), reader.field_names(rule.each.as_deref().or(Some(""))));
     needs.fields.iter().try_for_each(|(variable, name)| match *variable {
-        "record" => known_field(table, "when", name, &of_record),
+        "record" | "stored" => known_field(table, "when", name, &of_record),
         "row" => known_field(table, "when", name, &of_row),
         _ => Ok(()),
     })

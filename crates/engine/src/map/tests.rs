@@ -76,7 +76,7 @@ fn faults_in_fields_and_mappings() {
     for (fields, message) in [
         ("a = 'args.x * 2'", "is not a path"),
         ("a = { expr = 'row.x' }", "uses `row`"),
-        ("a = { expr = 'record.x' }", "unknown name"),
+        ("a = { expr = 'command' }", "unknown name"),
         ("a = 5", "a path or an expression"),
         ("'b[].c' = 'x[].c', 'b[].d' = 'y[].d'", "takes its rows"),
     ] {
@@ -126,6 +126,8 @@ fn the_schema_has_exactly_the_readers_keys_and_keywords() {
     assert_eq!(names("/$defs/field/properties"), fields::FIELD_KEYS);
     assert_eq!(names("/$defs/mapping/properties"), fields::MAPPING_KEYS);
     assert_eq!(names("/$defs/origin/properties"), fields::ORIGIN_KEYS);
+    assert_eq!(names("/$defs/record/properties"), lookups::RECORD_KEYS);
+    assert_eq!(names("/$defs/lookup/properties"), lookups::LOOKUP_KEYS);
     assert_eq!(names("/$defs/kind/enum"), Kind::ALL.map(Kind::name));
     assert_eq!(names("/$defs/rule/properties/response/enum"), Response::CHOICES.map(|(name, _)| name));
     assert_eq!(names("/$defs/rule/properties/access/enum"), rule::ACCESSES.map(|(name, _)| name));

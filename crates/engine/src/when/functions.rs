@@ -76,6 +76,7 @@ static ALL: &[Function] = &[
     function("replace", 3..=3, replace),
     function("indexOf", 2..=2, index_of),
     function("substring", 2..=3, substring),
+    function("sql", 1..=1, sql),
 ];
 
 pub fn named(name: &str) -> Option<&'static Function> {
@@ -94,6 +95,19 @@ pub fn key(value: &Value) -> Result<Rc<str>> {
         Value::Number(number) => Ok(number.normalize().to_string().into()),
         Value::Bool(flag) => Ok(flag.to_string().into()),
         _ => Err(value.is_not("text")),
+    }
+}
+
+/// A literal for a look-up's query, which an agent's text cannot break out of.
+fn sql(call: Call) -> Result<Value> {
+    match call.at(0) {
+        Value::Null => Err(Gap::Missing),
+        // In brackets, so that a minus sign starts no comment.
+        Value::Number(number) if number.is_sign_negative() => call.made(&format!("({})", number.normalize())),
+        Value::Number(_) | Value::Bool(_) => call.made(&call.text(0)?),
+        // Databases disagree about a backslash.
+        Value::Text(text) if !text.contains(['\\', '\0']) => call.made(&format!("'{}'", text.replace('\'', "''"))),
+        other => Err(other.is_not("safe to put into SQL")),
     }
 }
 

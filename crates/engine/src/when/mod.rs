@@ -2,6 +2,7 @@
 
 mod compile;
 mod functions;
+mod lookups;
 mod number;
 mod pattern;
 mod record;
@@ -25,8 +26,8 @@ use crate::map::Rule;
 use crate::select::{Selection, Subject};
 
 const VARIABLES: &[&str] =
-    &["kind", "app", "tool", "args", "record", "row", "command", "commands", "path", "added", "removed", "url", "host"];
-const MAPPING_VARIABLES: &[&str] = &["args", "row"];
+    &["kind", "app", "tool", "args", "record", "stored", "row", "command", "commands", "path", "added", "removed", "url", "host"];
+const MAPPING_VARIABLES: &[&str] = &["args", "record", "stored", "row"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Truth {
@@ -68,6 +69,7 @@ impl From<Gap> for Truth {
 /// What an expression takes from the action, for the reader of a map to check.
 pub struct Needs {
     pub row: bool,
+    pub record: bool,
     /// Each variable with a field that is taken straight from it.
     pub fields: Vec<(&'static str, String)>,
 }
@@ -91,7 +93,7 @@ fn check(source: &str, variables: &'static [&'static str], budget: &Budget) -> R
             return Err(Fault { message: format!("has a bad pattern: {why}"), advice });
         }
     }
-    Ok(Needs { row: program.uses("row"), fields: program.fields })
+    Ok(Needs { row: program.uses("row"), record: program.uses("record") || program.uses("stored"), fields: program.fields })
 }
 
 fn cost_of_compiling(source: &str) -> usize {
@@ -124,6 +126,11 @@ impl<'r> Test<'r> {
             || (self.rule.fix.as_ref().is_some_and(|fix| fix.contains('{')) && template::VARIABLES.contains(&variable))
     }
 
+    /// The reasons of the values that it met, and that a look-up had left open.
+    pub fn take_doubts(&mut self) -> BTreeSet<String> {
+        self.machine.doubts.take()
+    }
+
     /// Nothing more can be learned from further cases.
     pub fn is_settled(&self) -> bool {
         self.machine.budget.is_spent() || (self.truth.is_broken() && self.rule.each.is_none())
@@ -146,6 +153,7 @@ impl<'r> Test<'r> {
             self.machine.set("host", host.map(|touch| touch.host.as_str().into()));
             self.machine.set("url", url.map(Value::from));
             if let Err(gap) = self.try_rows() {
+                self.machine.note(&gap);
                 self.truth.add(gap.into());
             }
             if self.is_settled() {

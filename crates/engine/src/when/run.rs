@@ -1,9 +1,12 @@
 //! Evaluates a compiled expression, within a budget.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::compile::{Gives, Loop, Node};
 use super::functions::{self, Call};
+use super::lookups;
 use super::pattern::Patterns;
 use super::value::{Gap, Result, Value};
 use crate::budget::Budget;
@@ -13,11 +16,12 @@ pub struct Machine<'b> {
     variables: Vec<(&'static str, Value)>,
     items: Vec<Value>,
     patterns: Patterns,
+    pub doubts: RefCell<BTreeSet<String>>,
 }
 
 impl<'b> Machine<'b> {
     pub fn new(budget: &'b Budget) -> Self {
-        Self { budget, variables: Vec::new(), items: Vec::new(), patterns: Patterns::default() }
+        Self { budget, variables: Vec::new(), items: Vec::new(), patterns: Patterns::default(), doubts: RefCell::default() }
     }
 
     pub fn set(&mut self, name: &'static str, value: Option<Value>) {
@@ -29,7 +33,21 @@ impl<'b> Machine<'b> {
         self.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
     }
 
+    /// Remembers a gap that a look-up has left, so that only the look-ups that matter are made.
+    pub fn note(&self, gap: &Gap) {
+        if let Gap::CannotTell(why) = gap
+            && why.starts_with(lookups::REASON)
+            && !self.doubts.borrow().contains(why)
+        {
+            self.doubts.borrow_mut().insert(why.clone());
+        }
+    }
+
     pub fn run(&mut self, node: &Node) -> Result<Value> {
+        self.evaluate(node).inspect_err(|gap| self.note(gap))
+    }
+
+    fn evaluate(&mut self, node: &Node) -> Result<Value> {
         let budget = self.budget;
         budget.spend(4)?;
         match node {

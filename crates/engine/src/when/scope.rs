@@ -1,12 +1,15 @@
 //! The variables that `when` sees. Each is made once, and only if a rule uses it: arguments and edits can be large.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
+use super::lookups::Lookups;
 use super::record::{self, Record};
 use super::value::Value;
 use crate::budget::Budget;
+use crate::lookup::{Lookup, LookupState};
 use crate::map::Map;
 use crate::select::{self, Subject};
 use crate::{Operation, lines};
@@ -26,11 +29,30 @@ pub struct Scope<'s> {
     /// The first part of the action, which holds a call's arguments.
     first: &'s Subject<'s>,
     record: OnceCell<Option<Record>>,
+    /// Each rule that met a value which a look-up had left open, with that value's reason.
+    doubts: RefCell<Vec<(String, BTreeSet<String>)>>,
 }
 
 impl<'s> Scope<'s> {
     pub fn new(map: &'s Map, first: &'s Subject<'s>) -> Self {
-        Self { map, first, record: OnceCell::new() }
+        Self { map, first, record: OnceCell::new(), doubts: RefCell::default() }
+    }
+
+    pub fn note_doubts(&self, rule: &str, reasons: BTreeSet<String>) {
+        if !reasons.is_empty() {
+            self.doubts.borrow_mut().push((format!("{}/{rule}", self.map.id), reasons));
+        }
+    }
+
+    /// The look-ups that were used, and those that a rule lacked.
+    pub fn into_lookups(self) -> impl Iterator<Item = Lookup> + use<> {
+        let doubts = self.doubts.into_inner();
+        let wanted = self.record.into_inner().flatten().into_iter().flat_map(|record| record.wanted);
+        wanted.filter_map(move |wanted| {
+            let lacking = doubts.iter().filter(|(_, met)| wanted.reason.as_ref().is_some_and(|why| met.contains(why)));
+            let lookup = Lookup { rules: lacking.map(|(rule, _)| rule.clone()).collect(), ..wanted.lookup };
+            (lookup.state == LookupState::Found || !lookup.rules.is_empty()).then_some(lookup)
+        })
     }
 
     /// Whether any of the map's fields could be found in the call.
@@ -54,14 +76,16 @@ impl<'s> Scope<'s> {
         let make = || {
             let args = self.args()?;
             if !self.map.has_fields() {
-                return Some(Record { value: args.clone(), fits: false });
+                return Some(Record { value: args.clone(), stored: None, fits: false, wanted: Vec::new() });
             }
             let mapping = self.first.call.and_then(|(app, tool)| {
                 let names =
                     |patterns: &[String], name| select::listed(patterns.iter().map(String::as_str), name, budget);
                 self.map.mappings.iter().find(|mapping| names(&mapping.apps, app) && names(&mapping.tools, tool))
             });
-            Some(record::build(args, &self.map.fields, mapping, budget))
+            let app = self.first.call.map_or("", |(app, _)| app);
+            let lookups = Lookups::new(self.map, app, &self.first.facts.lookups, budget);
+            Some(record::build(args, &self.map.fields, mapping, lookups, budget))
         };
         self.record.get_or_init(make).as_ref()
     }
@@ -74,6 +98,7 @@ impl<'s> Scope<'s> {
             ("tool", _) => subject.call.map(|(_, tool)| tool.into()),
             ("args", _) => self.args().cloned(),
             ("record", _) => self.record(budget).map(|record| record.value.clone()),
+            ("stored", _) => self.record(budget)?.stored.clone(),
             ("command", Operation::Shell { command }) => {
                 Some(shared.command.get_or_init(|| command.as_str().into()).clone())
             }

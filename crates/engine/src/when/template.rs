@@ -5,7 +5,7 @@ use super::run::Machine;
 use super::value::Value;
 
 /// The names that a template may take from the action itself. Any other is a field of the row or the record.
-pub const VARIABLES: &[&str] = &["app", "tool", "args", "record", "row", "command", "path", "url", "host"];
+pub const VARIABLES: &[&str] = &["app", "tool", "args", "record", "stored", "row", "command", "path", "url", "host"];
 
 /// Braces that name nothing stay as they are, since a fix may quote CSS or JSON.
 pub fn fill(template: &str, machine: &Machine) -> String {
@@ -33,7 +33,13 @@ pub fn fill(template: &str, machine: &Machine) -> String {
 
 fn look_up(name: &str, machine: &Machine) -> Option<Value> {
     let (first, rest) = name.split_once('.').unwrap_or((name, ""));
-    let within = |variable, path| record::at(machine.get(variable)?, path, machine.budget).ok();
+    let within = |variable, path| {
+        let found = record::at(machine.get(variable)?, path, machine.budget);
+        if let Err(gap) = found.clone().and_then(Value::known) {
+            machine.note(&gap);
+        }
+        found.ok()
+    };
     let named = || VARIABLES.contains(&first).then(|| within(first, rest)).flatten();
     (!name.is_empty()).then(|| named().or_else(|| within("row", name)).or_else(|| within("record", name))).flatten()
 }

@@ -1,6 +1,7 @@
 //! `config.toml`. A missing file means the defaults; a broken one never does.
 
 mod read;
+mod switches;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +10,8 @@ use std::time::Duration;
 
 use handrail_engine::map::{self, MapError};
 use handrail_engine::{builtin, tool};
+
+pub use switches::Switches;
 
 use crate::{AtPath, Home, Result, files};
 
@@ -24,6 +27,10 @@ pub struct Config {
     pub agent_ask_wait: BTreeMap<String, Duration>,
     /// The hook blocks writes when a check cannot be made.
     pub fail_closed: bool,
+    /// Monitor mode for everything.
+    pub monitor: bool,
+    /// `[servers]`, by the name in lower case.
+    pub servers: BTreeMap<String, Switches>,
     /// Journal files older than this are removed. 0 keeps them all.
     pub keep_days: u64,
     /// `[builtin]` and `[optional]`.
@@ -38,6 +45,8 @@ impl Default for Config {
             ask_wait: Duration::from_secs(120),
             agent_ask_wait: BTreeMap::new(),
             fail_closed: false,
+            monitor: false,
+            servers: BTreeMap::new(),
             keep_days: 90,
             builtin: builtin::Settings::default(),
             tools: tool::Settings::default(),

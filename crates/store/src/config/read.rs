@@ -7,12 +7,12 @@ use handrail_engine::map::{self, MapError, Response, Table};
 use handrail_engine::tool::{Setting, ToolKind};
 use handrail_engine::{glob, suggest};
 
-use super::{AGENTS, Config};
+use super::{AGENTS, Config, Switches};
 
 type Result<T> = std::result::Result<T, Box<MapError>>;
 
 const FORMAT: u64 = 1;
-const KEYS: &[&str] = &["format", "ask_wait", "fail_closed", "agents", "journal", "builtin", "optional", "tools"];
+const KEYS: &[&str] = &["format", "ask_wait", "fail_closed", "monitor", "agents", "servers", "journal", "builtin", "optional", "tools"];
 const MOST_FAULTS: usize = 20;
 
 /// An error means that nothing could be read.
@@ -23,6 +23,7 @@ pub fn read(file: &str, text: &str) -> Result<(Config, Vec<MapError>)> {
     let mut reader = Reader { config: Config::default(), faults: root.unknown_keys(KEYS).collect() };
     reader.general(&root);
     reader.agents(&root);
+    reader.servers(&root);
     reader.builtin(&root);
     reader.optional(&root);
     reader.tools(&root);
@@ -63,6 +64,20 @@ impl Reader {
         for id in AGENTS {
             let wait = self.table(&agents, id, &["ask_wait"]).and_then(|of| self.note(of.whole_number("ask_wait")));
             self.config.agent_ask_wait.extend(wait.map(|seconds| ((*id).to_owned(), Duration::from_secs(seconds))));
+        }
+    }
+
+    fn servers(&mut self, root: &Table) {
+        self.config.monitor = self.note(root.flag("monitor")).unwrap_or_default();
+        let Some(servers) = self.note(root.table("servers")) else { return };
+        for name in servers.keys() {
+            let Some(table) = self.table(&servers, name, &["dry_run", "approve", "monitor"]) else { continue };
+            // Where a value is misread, as `"yes"` is, the more careful setting holds.
+            let mut flag = |key, careful| self.note(table.flag(key).map(Some)).map_or(careful, |on| on == Some(true));
+            let switches =
+                Switches { dry_run: flag("dry_run", true), approve: flag("approve", true), monitor: flag("monitor", false) };
+            let known = self.config.servers.entry(name.to_lowercase()).or_default();
+            *known = known.or(switches);
         }
     }
 
