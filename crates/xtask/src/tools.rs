@@ -17,10 +17,13 @@ pub fn provide(workspace: &Workspace) -> Result<PathBuf> {
     install_once(&lists, &["package.json", "package-lock.json"], &tools.join("agents"), |dir| {
         system::npm(dir, &["ci", "--no-audit", "--no-fund"]).run()
     })?;
-    install_once(&lists, &["requirements.txt"], &tools.join("python"), |dir| {
-        system::command("python3", &["-m", "venv"]).arg(dir).run()?;
-        Command::new(dir.join("bin/pip")).args(["install", "--quiet", "-r", "requirements.txt"]).current_dir(dir).run()
-    })?;
+    // The SQLite server needs an older SDK than the others.
+    for (list, folder) in [("requirements.txt", "python"), ("requirements-sqlite.txt", "sqlite")] {
+        install_once(&lists, &[list], &tools.join(folder), |dir| {
+            system::command("python3", &["-m", "venv"]).arg(dir).run()?;
+            Command::new(dir.join("bin/pip")).args(["install", "--quiet", "-r", list]).current_dir(dir).run()
+        })?;
+    }
     Ok(tools)
 }
 
