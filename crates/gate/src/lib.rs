@@ -29,6 +29,10 @@ impl Gate {
         Self { journal: Journal::new(&home), rules: Rules::new(home.clone()), switches: Switches::default(), home }
     }
 
+    pub fn home(&self) -> &Home {
+        &self.home
+    }
+
     pub fn rules(&mut self) -> &mut Rules {
         &mut self.rules
     }
@@ -82,7 +86,8 @@ impl Gate {
         };
         if let Err(error) = self.journal.append(&event) {
             let Decision { errors, warnings, .. } = &mut checked.decision;
-            (if checked.is_monitored { warnings } else { errors }).push(format!("the journal cannot be written: {error}"));
+            (if checked.is_monitored { warnings } else { errors })
+                .push(format!("the journal cannot be written: {error}"));
         }
     }
 }

@@ -31,8 +31,9 @@ pub fn listen(dir: &Path) -> io::Result<Listener> {
 }
 
 pub fn listen_as(dir: &Path, socket: &str) -> io::Result<Listener> {
-    let listener =
-        with_name(dir, socket, |name| ListenerOptions::new().name(name).reclaim_name(false).try_overwrite(true).create_sync())?;
+    let listener = with_name(dir, socket, |name| {
+        ListenerOptions::new().name(name).reclaim_name(false).try_overwrite(true).create_sync()
+    })?;
     #[cfg(unix)]
     std::fs::set_permissions(dir.join(format!("{socket}.sock")), std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
     Ok(listener)

@@ -67,8 +67,13 @@ pub fn read_typed(path: &Path, limit: usize) -> io::Result<String> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
+    decode_typed(File::open(path)?, limit)
+}
+
+/// The same for any stream.
+pub fn decode_typed(input: impl Read, limit: usize) -> io::Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    input.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&body.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
     };

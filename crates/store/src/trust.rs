@@ -74,7 +74,8 @@ impl Trust {
         let lock = files::open_private(&home.run().join("trust.lock"), OpenOptions::new().write(true))?;
         lock.lock().at("lock", &path)?;
         let mut projects = Self::load(home)?.projects;
-        let change = format!("{} the project {project}", if fingerprints.is_empty() { "distrusted" } else { "trusted" });
+        let change =
+            format!("{} the project {project}", if fingerprints.is_empty() { "distrusted" } else { "trusted" });
         projects.insert(project, fingerprints);
         projects.retain(|_, trusted| !trusted.is_empty());
         let bytes = serde_json::to_vec_pretty(&Self { format: FORMAT, projects }).map_err(std::io::Error::from);

@@ -30,7 +30,8 @@ pub struct Arguments {
 
 pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
     // Without this the agent's hook checks the server's calls as well, which is safe.
-    let _running = handrail_store::guards::register(&home, &arguments.server, arguments.agent.as_deref(), Default::default());
+    let _running =
+        handrail_store::guards::register(&home, &arguments.server, arguments.agent.as_deref(), Default::default());
     let mut command = arguments.command.into_iter();
     let options = handrail_mcp::Options {
         server: arguments.server,

@@ -35,14 +35,13 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
     let is_ours = |guard: &RunningGuard| !caller.tried || processes::is_launcher(guard.parent).unwrap_or(true);
     let is_guarded = if goes_by_folder {
         let project = machine.project.as_ref().and_then(|project| project.canonicalize().ok());
-        let is_here = |guard: &RunningGuard| {
-            guard.stands_for(caller.id) && Some(&guard.folder) == project.as_ref()
-        };
+        let is_here = |guard: &RunningGuard| guard.stands_for(caller.id) && Some(&guard.folder) == project.as_ref();
         guards::running(&machine.home, &app).any(|guard| is_here(&guard) && is_ours(&guard))
     } else {
         // Which of several entries of one name counts is the client's business, so each must have its guard.
         let alike: Vec<_> = entries.iter().filter(|entry| plain(&entry.name) == plain(&app)).collect();
-        let may_be_ours = |guard: &RunningGuard| (guard.agent.is_some() || guard.stands_for(caller.id)) && is_ours(guard);
+        let may_be_ours =
+            |guard: &RunningGuard| (guard.agent.is_some() || guard.stands_for(caller.id)) && is_ours(guard);
         let lines: Option<Vec<_>> = alike.iter().map(|entry| entry.guard.as_ref()).collect();
         lines.into_iter().flatten().any(|line| {
             let mut running = line.flag("--server").into_iter().flat_map(|name| guards::running(&machine.home, name));

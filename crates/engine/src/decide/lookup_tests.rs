@@ -10,7 +10,8 @@ use crate::{Decision, Facts, Verdict, decide, parse};
 const FIELDS: &str = "[fields]\ntotal = ['sum']\npay = []\nlimit = []\ntier = []\n'lines[].sku' = []\n'lines[].group' = []\n\
                       [[mapping]]\ntools = '*'\n";
 const RECORD: &str = "record = { tool = 'get', arguments = { id = { expr = 'args.id' } }, changes = 'data' }\n";
-const GROUP: &str = "lookups.'lines[].group' = { tool = 'item', arguments = { k = [{ expr = 'row.sku' }] }, path = 'g' }\n";
+const GROUP: &str =
+    "lookups.'lines[].group' = { tool = 'item', arguments = { k = [{ expr = 'row.sku' }] }, path = 'g' }\n";
 
 fn map(mapping: &str, keys: &str) -> Map {
     load(&format!("{FIELDS}{mapping}{}", rule("r", "stop", keys)), Source::User)
@@ -83,7 +84,8 @@ fn an_answer_that_is_not_what_was_wanted_is_an_error_and_never_a_pass() {
     }
     assert!(settle(&map, json!({"ID": 1}), |_| json!({})).0.findings[0].cannot_tell.is_some());
     let verdict = |more: &str| {
-        let map = self::map(&format!("lookups.tier = {{ tool = 't', path = '[0].a'{more} }}\n"), "when = 'record.tier == 1'");
+        let map =
+            self::map(&format!("lookups.tier = {{ tool = 't', path = '[0].a'{more} }}\n"), "when = 'record.tier == 1'");
         let decision = settle(&map, json!({}), |_| json!([])).0;
         (decision.verdict, decision.errors.len())
     };
@@ -105,7 +107,8 @@ fn without_a_guard_or_without_trust_the_rule_cannot_tell() {
 
 #[test]
 fn a_value_cannot_break_out_of_a_query() {
-    let map = map("record = { tool = 'q', arguments = { q = { expr = 'sql(args.id)' } } }\n", "when = 'record.total > 1'");
+    let map =
+        map("record = { tool = 'q', arguments = { q = { expr = 'sql(args.id)' } } }\n", "when = 'record.total > 1'");
     let reads = |id: Value| settle(&map, json!({"id": id}), |_| json!({"total": 0})).1.concat();
     assert_eq!(reads(json!("a' OR '1")), r#"q {"q":"'a'' OR ''1'"}"#);
     assert_eq!([reads(json!(-7)), reads(json!("a\\"))], [r#"q {"q":"(-7)"}"#, ""]);

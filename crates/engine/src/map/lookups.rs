@@ -26,7 +26,8 @@ pub fn read_record(mapping: &Table, reader: &Reader) -> Result<Option<Reading>> 
         Some(Value::Bool(true)) => Some(String::new()),
         Some(Value::String(at)) if path::is_valid(&at) => Some(at),
         Some(_) => {
-            let advice = "Write true if the new values are the arguments themselves, or where they are, as in \"data\".";
+            let advice =
+                "Write true if the new values are the arguments themselves, or where they are, as in \"data\".";
             return Err(table.error("changes", "`changes` must be true or a path", advice));
         }
     };
@@ -39,7 +40,11 @@ pub fn read_references(mapping: &Table, reader: &Reader) -> Result<Vec<(String, 
     for name in listed.keys() {
         fields::check_declared(&listed, name, reader)?;
         if mapping.table("fields")?.is_some_and(|fields| fields.keys().any(|key| key == name)) {
-            return Err(listed.error(name, format!("`{name}` is in both `fields` and `lookups`"), "Keep one of the two."));
+            return Err(listed.error(
+                name,
+                format!("`{name}` is in both `fields` and `lookups`"),
+                "Keep one of the two.",
+            ));
         }
         let Some(table) = listed.table(name)? else { continue };
         table.allow_only(LOOKUP_KEYS)?;

@@ -72,7 +72,9 @@ impl Argument {
     fn fill(&self, machine: &mut Machine) -> Result<Json> {
         machine.budget.spend(40)?;
         match self {
-            Self::Literal(value) => machine.budget.spend(value.as_str().map_or(0, str::len)).map(|()| Ok(value.clone()))?,
+            Self::Literal(value) => {
+                machine.budget.spend(value.as_str().map_or(0, str::len)).map(|()| Ok(value.clone()))?
+            }
             Self::Expression(program) => match machine.run(&program.root)? {
                 Value::Null => Err(Gap::Missing),
                 value => to_json(&value, machine.budget),

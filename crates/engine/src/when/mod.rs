@@ -25,8 +25,10 @@ use crate::budget::Budget;
 use crate::map::Rule;
 use crate::select::{Selection, Subject};
 
-const VARIABLES: &[&str] =
-    &["kind", "app", "tool", "args", "record", "stored", "row", "command", "commands", "path", "added", "removed", "url", "host"];
+const VARIABLES: &[&str] = &[
+    "kind", "app", "tool", "args", "record", "stored", "row", "command", "commands", "path", "added", "removed", "url",
+    "host",
+];
 const MAPPING_VARIABLES: &[&str] = &["args", "record", "stored", "row"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -93,7 +95,11 @@ fn check(source: &str, variables: &'static [&'static str], budget: &Budget) -> R
             return Err(Fault { message: format!("has a bad pattern: {why}"), advice });
         }
     }
-    Ok(Needs { row: program.uses("row"), record: program.uses("record") || program.uses("stored"), fields: program.fields })
+    Ok(Needs {
+        row: program.uses("row"),
+        record: program.uses("record") || program.uses("stored"),
+        fields: program.fields,
+    })
 }
 
 fn cost_of_compiling(source: &str) -> usize {

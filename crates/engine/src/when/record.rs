@@ -35,7 +35,12 @@ pub fn build(args: &Value, fields: &[Field], mapping: Option<&Mapping>, lookups:
             (value, or_unknown(stored))
         }
     };
-    Record { value: or_unknown(value).unwrap_or(Value::Null), stored, fits: builder.fits, wanted: builder.lookups.wanted }
+    Record {
+        value: or_unknown(value).unwrap_or(Value::Null),
+        stored,
+        fits: builder.fits,
+        wanted: builder.lookups.wanted,
+    }
 }
 
 fn or_unknown(value: Result<Value>) -> Option<Value> {

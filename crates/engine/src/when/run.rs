@@ -21,7 +21,13 @@ pub struct Machine<'b> {
 
 impl<'b> Machine<'b> {
     pub fn new(budget: &'b Budget) -> Self {
-        Self { budget, variables: Vec::new(), items: Vec::new(), patterns: Patterns::default(), doubts: RefCell::default() }
+        Self {
+            budget,
+            variables: Vec::new(),
+            items: Vec::new(),
+            patterns: Patterns::default(),
+            doubts: RefCell::default(),
+        }
     }
 
     pub fn set(&mut self, name: &'static str, value: Option<Value>) {

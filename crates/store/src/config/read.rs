@@ -12,7 +12,8 @@ use super::{AGENTS, Config, Switches};
 type Result<T> = std::result::Result<T, Box<MapError>>;
 
 const FORMAT: u64 = 1;
-const KEYS: &[&str] = &["format", "ask_wait", "fail_closed", "monitor", "agents", "servers", "journal", "builtin", "optional", "tools"];
+const KEYS: &[&str] =
+    &["format", "ask_wait", "fail_closed", "monitor", "agents", "servers", "journal", "builtin", "optional", "tools"];
 const MOST_FAULTS: usize = 20;
 
 /// An error means that nothing could be read.
@@ -74,8 +75,11 @@ impl Reader {
             let Some(table) = self.table(&servers, name, &["dry_run", "approve", "monitor"]) else { continue };
             // Where a value is misread, as `"yes"` is, the more careful setting holds.
             let mut flag = |key, careful| self.note(table.flag(key).map(Some)).map_or(careful, |on| on == Some(true));
-            let switches =
-                Switches { dry_run: flag("dry_run", true), approve: flag("approve", true), monitor: flag("monitor", false) };
+            let switches = Switches {
+                dry_run: flag("dry_run", true),
+                approve: flag("approve", true),
+                monitor: flag("monitor", false),
+            };
             let known = self.config.servers.entry(name.to_lowercase()).or_default();
             *known = known.or(switches);
         }
