@@ -97,7 +97,8 @@ pub fn explain(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
         write!(out, "\n{} {}", verdict(finding.response.into()), text::visible(&message::rule(finding)))?;
     }
     let learning = decision.learning.iter().map(|finding| ("learning", finding));
-    for (why, finding) in learning.chain(decision.paused.iter().map(|finding| ("paused", finding))) {
+    let monitored = decision.monitored.iter().map(|finding| ("monitor mode", finding));
+    for (why, finding) in learning.chain(decision.paused.iter().map(|finding| ("paused", finding))).chain(monitored) {
         let label = format!("{why}, would {}:", Verdict::from(finding.response).name());
         write!(out, "\n{} {}", paint(DIM, label), text::visible(&message::rule(finding)))?;
     }

@@ -2,6 +2,7 @@
 
 mod checked;
 pub mod listing;
+mod modes;
 mod prompted;
 mod rules;
 
@@ -13,6 +14,7 @@ use handrail_store::config::Switches;
 use handrail_store::journal::{self, Event, Journal};
 use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp};
+pub use modes::{Modes, ServerModes};
 pub use prompted::Prompted;
 pub use rules::{Draft, Rules, Whereabouts};
 

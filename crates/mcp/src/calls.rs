@@ -1,6 +1,6 @@
 //! What the guard remembers about the client's requests. The server's requests have ids of their own, and pass unseen.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use handrail_engine::Annotations;
 use handrail_gate::Canceller;
@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::message::Key;
 use crate::nudge::Nudge;
+use crate::own_requests::OwnRequests;
 
 /// A client need never come back for these, so the oldest are forgotten.
 const MOST_FOLLOW_UPS: usize = 256;
@@ -16,6 +17,11 @@ const MOST_FOLLOW_UPS: usize = 256;
 pub struct Calls {
     /// Waiting for a person. Whoever removes a call from here decides its fate.
     pub held: HashMap<Key, Held>,
+    /// Waiting for look-ups, or behind a call that is. A call that is removed from here is dropped.
+    pub queued: Vec<Queued>,
+    pub own: OwnRequests,
+    /// Which of the forwarded requests are writes, and some that have since been answered.
+    writes: HashSet<Key>,
     /// Sent to the server, and not yet answered.
     pub forwarded: HashMap<Key, Forwarded>,
     pub annotations: HashMap<String, Annotations>,
@@ -23,6 +29,35 @@ pub struct Calls {
     pub continuations: FollowUps<Continuation>,
     /// Nudges for calls that became tasks, by task id.
     pub task_nudges: FollowUps<(String, Nudge)>,
+}
+
+impl Calls {
+    pub fn is_waiting(&self, key: &Key) -> bool {
+        self.held.contains_key(key) || self.queued.iter().any(|queued| queued.has(key))
+    }
+
+    pub fn note_write(&mut self, key: Key) {
+        if self.writes.len() > 2 * self.forwarded.len() {
+            self.writes.retain(|known| self.forwarded.contains_key(known));
+        }
+        self.writes.insert(key);
+    }
+
+    /// Whether the server has been sent a write that it has not answered.
+    pub fn has_open_write(&self) -> bool {
+        self.own.has_open_write() || self.writes.iter().any(|key| self.forwarded.contains_key(key))
+    }
+}
+
+pub struct Queued {
+    pub ticket: String,
+    pub id: Option<(Key, String)>,
+}
+
+impl Queued {
+    pub fn has(&self, key: &Key) -> bool {
+        self.id.as_ref().is_some_and(|(own, _)| own == key)
+    }
 }
 
 pub struct Held {

@@ -1,41 +1,30 @@
-//! Handles what the client sends: checks tool calls, and forwards, refuses or holds them.
+//! Handles what the client sends: refuses what a server might misread, and hands tool calls to their check.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use handrail_engine::{Action, Operation, Outcome, Verdict, text};
-use handrail_gate::{Asking, Call, Checked, Gate, Ruling, Waiting};
+use handrail_engine::{Outcome, Verdict, text};
+use handrail_gate::{Checked, Gate};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::calls::{Approval, Awaits, Forwarded, Held};
+use crate::calls::{Awaits, Forwarded};
+use crate::checker::Checker;
 use crate::framing::{Envelope, Frame};
+use crate::incoming::Incoming;
 use crate::message::{self, INVALID_REQUEST, Key, Message, Refusal};
-use crate::nudge::Nudge;
 use crate::relay::{Relay, lock};
-use crate::{pipes, replies};
+use crate::{peers, replies};
 
 pub struct FromClient {
     relay: Arc<Relay>,
-    gate: Gate,
-    cwd: Option<String>,
-    /// What the client calls itself, for when no `--agent` was given.
-    client_name: Option<String>,
-}
-
-/// A tool call on its way, as the bytes that it came in.
-struct Incoming<Line> {
-    line: Line,
-    /// `None` for a call sent as a notification, which can get no answer.
-    id: Option<(Key, String)>,
-    stateless: bool,
-    hook_call: Option<String>,
+    checker: Arc<Checker>,
 }
 
 impl FromClient {
     pub fn new(relay: Arc<Relay>, gate: Gate) -> Self {
-        let cwd = std::env::current_dir().ok().as_deref().map(handrail_store::facts::text);
-        Self { relay, gate, cwd, client_name: None }
+        let checker = Arc::new(Checker::new(Arc::clone(&relay), gate));
+        peers::serve(&checker);
+        Self { relay, checker }
     }
 
     pub fn handle(&mut self, frame: Frame) {
@@ -66,8 +55,8 @@ impl FromClient {
     }
 
     fn handle_one(&mut self, line: &[u8], mut message: Message) -> Result<(), Refusal> {
-        if let Some(name) = message.client_name().filter(|_| self.client_name.is_none()) {
-            self.client_name = Some(text::one_line(name, 40));
+        if let Some(name) = message.client_name() {
+            self.checker.client_name.get_or_init(|| text::one_line(name, 40));
         }
         if self.cancels_held_call(&message) {
             return Ok(());
@@ -75,22 +64,21 @@ impl FromClient {
         let id = self.request_id(line, &message)?;
         if !message.is("tools/call") {
             self.relay.forward(line, id.map(|(key, raw_id)| (key, Forwarded { raw_id, awaits: awaits(&message) })));
+            lock(&self.relay.calls).own.follow(&message);
             return Ok(());
         }
-        let checked = self.check(&mut message)?;
-        let call = Incoming { line, id, stateless: message.is_stateless(), hook_call: message.hook_call() };
-        match checked.ruling(self.relay.options.on_error) {
-            Ruling::Ask => self.ask(call, &message, checked),
-            ruling => call.carry_out(&self.relay, &checked, ruling),
-        }
+        let checked = self.decide(&mut message)?;
+        Incoming::new(line, id, &message).start(&self.checker, checked);
         Ok(())
     }
 
     fn request_id(&self, line: &[u8], message: &Message) -> Result<Option<(Key, String)>, Refusal> {
         let Some(key) = message.key.clone().filter(|_| message.method.is_some()) else { return Ok(None) };
-        if lock(&self.relay.calls).held.contains_key(&key) {
-            return Err(Refusal::new(INVALID_REQUEST, "its id belongs to a call that is still waiting for approval"));
+        let calls = lock(&self.relay.calls);
+        if calls.is_waiting(&key) || calls.own.owns(&key) {
+            return Err(Refusal::new(INVALID_REQUEST, "its id belongs to a call that is still waiting"));
         }
+        drop(calls);
         Ok(Some((key, raw_id(line).unwrap_or_else(|| "null".into()))))
     }
 
@@ -100,84 +88,14 @@ impl FromClient {
         let Some(key) = cancelled.map(Key::of) else { return false };
         let mut calls = lock(&self.relay.calls);
         calls.forwarded.remove(&key);
-        calls.held.remove(&key).map(|held| held.canceller.cancel()).is_some()
+        let was_queued = calls.queued.extract_if(.., |queued| queued.has(&key)).count() > 0;
+        calls.held.remove(&key).map(|held| held.canceller.cancel()).is_some() || was_queued
     }
 
-    fn check(&mut self, message: &mut Message) -> Result<Checked, Refusal> {
+    fn decide(&self, message: &mut Message) -> Result<Checked, Refusal> {
         let (tool, arguments) = message.take_tool_call()?;
-        let options = &self.relay.options;
-        let annotations = lock(&self.relay.calls).annotations.get(&tool).copied();
-        let operation = Operation::Tool { app: options.server.clone(), tool, arguments, annotations };
-        let checked = self.gate.check(Call {
-            agent: options.agent.as_ref().or(self.client_name.as_ref()).map_or("mcp", String::as_str).to_owned(),
-            started_in: None,
-            action: Action { operation, cwd: self.cwd.clone() },
-            options: Value::Null,
-        });
-        self.relay.log(&decision_line(&checked));
-        Ok(checked)
-    }
-
-    fn ask(&mut self, call: Incoming<&[u8]>, message: &Message, checked: Checked) {
-        let usual_wait = self.gate.rules().config().ask_wait_for(&checked.call.agent);
-        let prompted = || checked.take_prompted(call.hook_call.as_deref().filter(|_| usual_wait.is_zero())?);
-        let asking = if let Some(of) = self.take_continuation(message, &checked).or_else(prompted) {
-            checked.end(Outcome::Retry { of })
-        } else if call.id.is_none() {
-            checked.end(Outcome::Failed { cause: "the call has no id, so it cannot wait".into() })
-        } else {
-            checked.ask(self.relay.options.ask_wait.unwrap_or(usual_wait), false)
-        };
-        match asking {
-            Asking::Ended(outcome) => {
-                self.relay.log(&format!("{}: {outcome}", checked.id));
-                call.carry_out(&self.relay, &checked, checked.ruling_after(&outcome));
-            }
-            Asking::Waiting(waiting) => self.hold(call, checked, waiting),
-        }
-    }
-
-    /// One approval covers all the round trips of one call.
-    fn take_continuation(&self, message: &Message, checked: &Checked) -> Option<String> {
-        let request_state = message.params.get("requestState");
-        request_state.or(message.params.get("inputResponses"))?;
-        let digest = checked.digest();
-        let found = lock(&self.relay.calls)
-            .continuations
-            .take(|known| known.approval.digest == digest && known.request_state.as_ref() == request_state);
-        found.map(|continuation| continuation.approval.check)
-    }
-
-    fn hold(&self, call: Incoming<&[u8]>, checked: Checked, waiting: Waiting) {
-        let Some((key, raw_id)) = call.id.clone() else { return };
-        let held = Held { raw_id, check: checked.id.clone(), canceller: waiting.canceller() };
-        lock(&self.relay.calls).held.insert(key.clone(), held);
-        let call =
-            Incoming { line: call.line.to_vec(), id: call.id, stateless: call.stateless, hook_call: call.hook_call };
-        let relay = Arc::clone(&self.relay);
-        std::thread::spawn(move || {
-            let mut outcome = waiting.outcome(&checked);
-            // A cancellation may be older than the answer, and still wait behind a write to a busy server.
-            while outcome.lets_run() && lock(&relay.calls).held.contains_key(&key) && !pipes::has_caught_up(&relay) {
-                std::thread::sleep(Duration::from_millis(1));
-            }
-            // Held until the call is sent, so that a cancellation either stops it here or follows it to the server.
-            let _turn = lock(&relay.turn);
-            let mut calls = lock(&relay.calls);
-            let is_still_wanted = calls.held.get(&key).is_some_and(|held| held.check == checked.id);
-            if is_still_wanted {
-                calls.held.remove(&key);
-            }
-            drop(calls);
-            if !is_still_wanted && outcome.lets_run() {
-                outcome = Outcome::Cancelled;
-                checked.record(&outcome);
-            }
-            relay.log(&format!("{}: {outcome}", checked.id));
-            if is_still_wanted {
-                call.carry_out(&relay, &checked, checked.ruling_after(&outcome));
-            }
-        });
+        lock(&self.relay.calls).own.follow(message);
+        Ok(self.checker.decide(self.checker.call(tool, arguments)))
     }
 
     /// A batch is forwarded only if every call in it is a read that no rule objects to.
@@ -206,7 +124,8 @@ impl FromClient {
         if !message.is("tools/call") {
             return Ok(());
         }
-        let checked = self.check(&mut message)?;
+        let mut checked = self.decide(&mut message)?;
+        self.checker.write_down(&mut checked);
         if checked.decision.read_only && checked.decision.verdict == Verdict::Allow {
             return Ok(());
         }
@@ -215,22 +134,6 @@ impl FromClient {
             INVALID_REQUEST,
             "the batch holds a write, or a call that breaks a rule. Send each call by itself",
         ))
-    }
-}
-
-impl<Line: AsRef<[u8]>> Incoming<Line> {
-    fn carry_out(self, relay: &Relay, checked: &Checked, ruling: Ruling) {
-        match (ruling, self.id) {
-            (Ruling::Pass { nudge }, id) => {
-                let was_asked = checked.decision.verdict == Verdict::Ask;
-                let approval = was_asked.then(|| Approval { check: checked.id.clone(), digest: checked.digest() });
-                let nudge = nudge.map(|text| Nudge::new(text, self.hook_call, checked));
-                let awaits = Awaits::ToolResult { nudge, approval };
-                relay.forward(self.line.as_ref(), id.map(|(key, raw_id)| (key, Forwarded { raw_id, awaits })));
-            }
-            (Ruling::Refuse(why), Some((_, raw_id))) => relay.reply(replies::tool_error(&raw_id, &why, self.stateless)),
-            (Ruling::Refuse(_) | Ruling::Ask, _) => {}
-        }
     }
 }
 
@@ -253,15 +156,4 @@ fn awaits(message: &Message) -> Awaits {
 
 fn refusal_text(refusal: &Refusal) -> String {
     format!("Handrail did not forward this message: {}.", refusal.why)
-}
-
-/// The arguments stay out of it, because clients keep a server's stderr in logs of their own.
-fn decision_line(Checked { id, call, decision, .. }: &Checked) -> String {
-    let tool = match &call.action.operation {
-        Operation::Tool { tool, .. } => tool.as_str(),
-        _ => "",
-    };
-    let rules = decision.findings.iter().map(|finding| format!(" {}/{}", finding.map, finding.rule));
-    let faults = decision.errors.iter().chain(&decision.warnings).map(|fault| format!(" ({fault})"));
-    format!("{} {tool} {id}{}", decision.verdict.name(), rules.chain(faults).collect::<String>())
 }

@@ -36,6 +36,9 @@ struct Progress<'a> {
 }
 
 pub fn handle(relay: &Relay, frame: Frame) {
+    if crate::own_requests::take_answer(relay, &frame) {
+        return;
+    }
     let line = match frame {
         Frame::Line(line) => line,
         Frame::TooLong(envelope) => return refuse_long(relay, &envelope),

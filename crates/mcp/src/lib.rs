@@ -1,12 +1,19 @@
 //! The MCP guard: a stdio proxy that checks each tool call, and forwards everything as the bytes that it came in.
 
 mod calls;
+mod checker;
 mod framing;
 mod from_client;
 mod from_server;
+mod incoming;
+mod lookups;
 mod message;
 mod nudge;
+mod own_requests;
+mod peers;
 mod pipes;
+pub mod plan;
+mod queue;
 mod relay;
 mod replies;
 mod server;

@@ -33,6 +33,10 @@ impl Key {
         Self(id.as_f64().filter(|_| id.is_f64()).map_or_else(|| id.to_string(), |number| number.to_string()))
     }
 
+    pub fn is_text_starting_with(&self, start: &str) -> bool {
+        self.0.strip_prefix('"').is_some_and(|text| text.starts_with(start))
+    }
+
     pub fn of_raw(id: &str) -> Option<Self> {
         json::read(id.as_bytes()).ok().as_ref().map(Self::of)
     }
@@ -91,7 +95,11 @@ impl Message {
 
     /// Whether the request is of the 2026 generation, in which every result needs a `resultType`.
     pub fn is_stateless(&self) -> bool {
-        self.meta(VERSION_KEY).is_some()
+        self.stateless_version().is_some()
+    }
+
+    pub fn stateless_version(&self) -> Option<&Value> {
+        self.meta(VERSION_KEY)
     }
 
     pub fn client_name(&self) -> Option<&str> {

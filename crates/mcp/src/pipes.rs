@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use crate::calls::Calls;
 use crate::relay::{Relay, lock};
 
 /// Standard input, which shows while a call is held whether all that came has been handled.
@@ -13,12 +14,19 @@ pub struct ClientInput(pub Arc<Relay>);
 
 impl Read for ClientInput {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !lock(&self.0.calls).held.is_empty() {
+        // A queued call may come to be held while this waits.
+        let may_hold = |calls: &Calls| !calls.held.is_empty() || !calls.queued.is_empty();
+        if may_hold(&lock(&self.0.calls)) {
             self.0.awaits_client.store(true, Ordering::SeqCst);
             system::wait_for_input();
             self.0.awaits_client.store(false, Ordering::SeqCst);
         }
-        io::stdin().read(buffer)
+        let length = io::stdin().read(buffer)?;
+        // What a client sent just before it hung up is still checked and sent, as it is with no look-up.
+        while length == 0 && !lock(&self.0.calls).queued.is_empty() {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        Ok(length)
     }
 }
 

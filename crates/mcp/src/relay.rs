@@ -32,6 +32,10 @@ pub struct Options {
     /// `None` takes the wait from the settings.
     pub ask_wait: Option<Duration>,
     pub on_error: OnError,
+    /// How long the look-ups of one call may take together.
+    pub timeout: Duration,
+    /// The guard's id among those that are running.
+    pub registered_as: Option<String>,
     pub program: OsString,
     pub arguments: Vec<OsString>,
 }
@@ -209,7 +213,8 @@ impl Relay {
     /// Gives the ids of the calls that were waiting.
     fn drop_held_calls(&self) -> Vec<String> {
         let held = std::mem::take(&mut lock(&self.calls).held);
-        held.into_values().inspect(|held| held.canceller.cancel()).map(|held| held.raw_id).collect()
+        let queued = std::mem::take(&mut lock(&self.calls).queued).into_iter().filter_map(|queued| Some(queued.id?.1));
+        held.into_values().inspect(|held| held.canceller.cancel()).map(|held| held.raw_id).chain(queued).collect()
     }
 }
 

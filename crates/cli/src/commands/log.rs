@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, bail};
-use handrail_engine::text;
+use handrail_engine::lookup::{Lookup, LookupState};
+use handrail_engine::{Decision, text};
 use handrail_store::Home;
 use handrail_store::journal::{self, Check, Event, Journal};
 
@@ -57,7 +58,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         return verify(home, arguments.json);
     }
     let checks = journal::checks_newest_first(home)?
-        .filter(|check| !arguments.broken || !check.as_ref().is_ok_and(|check| check.decision.findings.is_empty()))
+        .filter(|check| !arguments.broken || !check.as_ref().is_ok_and(|check| broke_no_rule(&check.decision)))
         .take(if arguments.limit == 0 { usize::MAX } else { arguments.limit })
         .collect::<Result<Vec<_>, _>>()?;
     let mut out = terminal::out();
@@ -70,9 +71,18 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
+fn broke_no_rule(decision: &Decision) -> bool {
+    decision.findings.is_empty() && decision.monitored.is_empty()
+}
+
 fn row(check: &Check) -> String {
     let rules = check.decision.findings.iter().map(|finding| format!("{}/{}", finding.map, finding.rule));
-    let notes: Vec<_> = rules.chain(check.outcomes.last().map(|last| last.outcome.to_string())).collect();
+    let monitored = check.decision.monitored.iter();
+    let monitored =
+        monitored.map(|finding| format!("monitor mode: would {} {}", finding.response.name(), finding.key()));
+    let dry_run = check.decision.dry_run.then(|| "dry run: did not run".to_owned());
+    let outcome = check.outcomes.last().map(|last| last.outcome.to_string());
+    let notes: Vec<_> = dry_run.into_iter().chain(rules).chain(monitored).chain(outcome).collect();
     let notes =
         if notes.is_empty() { String::new() } else { text::one_line(&format!("  ({})", notes.join(", ")), 200) };
     format!(
@@ -127,7 +137,14 @@ pub fn why(home: &Home, arguments: &Why) -> Result<Exit> {
     if !check.decision.effects.is_empty() {
         writeln!(out, "Effects: {}", check.decision.effects.join(", "))?;
     }
-    if check.decision.findings.is_empty() {
+    for Lookup { app, tool, arguments, state, .. } in &check.decision.lookups {
+        let verb = if *state == LookupState::Found { "Looked up" } else { "Could not look up" };
+        writeln!(out, "{verb}: {}", text::one_line(&format!("{app}: {tool} {arguments}"), 300))?;
+    }
+    if check.decision.dry_run {
+        writeln!(out, "It was a dry run: the call was only previewed.")?;
+    }
+    if broke_no_rule(&check.decision) {
         writeln!(out, "It broke no rule{}.", if check.decision.read_only { ", and only reads" } else { "" })?;
     }
     terminal::explain(&mut out, &check.decision)?;

@@ -6,9 +6,11 @@ mod guard;
 pub mod hook;
 mod init;
 mod log;
+mod plan;
 mod rules;
 mod status;
 mod test;
+mod trust;
 mod undo;
 
 use std::process::ExitCode;
@@ -29,6 +31,10 @@ pub enum Command {
     Undo(undo::Arguments),
     /// Decide about an action, without running or journaling it
     Check(check::Arguments),
+    /// Show what a list of tool calls would do, without running or journaling them
+    Plan(plan::Arguments),
+    /// Let a project's look-ups and judged rules run (needs a terminal)
+    Trust(trust::Arguments),
     /// List, lint, test and start Work Maps
     #[command(subcommand)]
     Rules(rules::Command),
@@ -69,6 +75,8 @@ impl Command {
             Self::Test(arguments) => test::run(home, &arguments),
             Self::Undo(arguments) => undo::run(home, &arguments),
             Self::Check(arguments) => check::run(home, &arguments),
+            Self::Plan(arguments) => plan::run(home, &arguments),
+            Self::Trust(arguments) => trust::run(&home, &arguments),
             Self::Rules(command) => command.run(home),
             Self::Asks(arguments) => asks::list(&home, &arguments),
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),

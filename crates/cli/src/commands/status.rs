@@ -7,6 +7,7 @@ use anyhow::Result;
 use handrail_clients::Machine;
 use handrail_clients::setup::{self, ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, Survey};
 use handrail_engine::text;
+use handrail_gate::Modes;
 use handrail_hub_wire::Request;
 use handrail_store::Home;
 use serde::Serialize;
@@ -32,6 +33,7 @@ struct Status<'a> {
     /// Something is guarded, and nothing needs attention.
     ok: bool,
     hub_running: bool,
+    modes: Modes,
     #[serde(flatten)]
     survey: &'a Survey,
 }
@@ -47,6 +49,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let status = Status {
         ok: is_guarding && !has_faults && !has_problems,
         hub_running: is_hub_running(&machine.home),
+        modes: Modes::now(&machine.home),
         survey: &survey,
     };
     if arguments.json {
@@ -59,6 +62,9 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     }
     for problem in &survey.problems {
         writeln!(out, "{} {}", Sign::Bad, text::visible(problem))?;
+    }
+    for line in status.modes.sentences() {
+        writeln!(out, "{} {}", paint(terminal::YELLOW, "!"), text::visible(&line))?;
     }
     if status.hub_running {
         writeln!(out, "{} The hub is running, so asks reach you.", Sign::Good)?;

@@ -1,0 +1,12 @@
+//! Previews of writes: the plan that a dry run collects, and the diffs that `handrail plan` and the window show.
+
+mod diffs;
+mod input;
+mod run;
+mod saved;
+
+pub use diffs::{Diffs, FileDiff};
+pub use input::{PlannedCall, read_calls};
+pub(crate) use run::{collect, run_here};
+pub use run::{guard_for, run};
+pub use saved::{Previewed, RunResult, Saved, dir, discard, list};
