@@ -4,10 +4,19 @@ import globals from "globals";
 import ts from "typescript-eslint";
 
 export default [
-  { ignores: ["dist"] },
+  { ignores: ["dist", "dist-web"] },
   js.configs.recommended,
   ...ts.configs.strict,
   ...svelte.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   { files: ["**/*.svelte", "**/*.svelte.ts"], languageOptions: { parserOptions: { parser: ts.parser } } },
+  {
+    files: ["src/components/**", "src/web/**"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ group: ["@tauri-apps/*", "**/lib/api", "**/lib/app.svelte", "**/screens/**"], message: "This also runs in a browser, with no app." }] },
+      ],
+    },
+  },
 ];

@@ -61,8 +61,42 @@ fn the_ui_s_types_are_up_to_date() {
         handrail_rulebook::SeenTools,
         handrail_rulebook::TextFault,
     );
+    // The team server's pages.
+    use handrail_team_wire as team;
+    declare!(
+        team::ApiError,
+        team::AskDecision,
+        team::DeviceAnswer,
+        team::DeviceWaiting,
+        team::Invite,
+        team::Join,
+        team::Joining,
+        team::Keys,
+        team::MadeKey,
+        team::MapFaults,
+        team::MapHistory,
+        team::Me,
+        team::MemberChange,
+        team::Members,
+        team::NewKey,
+        team::OverrideReport,
+        team::PasswordChange,
+        team::PasswordSignIn,
+        team::SaveMap,
+        team::TeamAgents,
+        team::TeamAsks,
+        team::TeamChecks,
+        team::TeamMaps,
+        team::TeamTools,
+        team::ToolChange,
+        team::Topic,
+        team::WorkspaceChange,
+        team::WorkspaceChoice,
+    );
+    let names: BTreeMap<_, _> = handrail_clients::agents::CLIENTS.iter().map(|it| (it.id, it.name)).collect();
+    let names = format!("export const AGENT_NAMES: Record<string, string> = {};\n", serde_json::json!(names));
     let body = all.by_name.into_values().collect::<Vec<_>>().join("\n").replace(" \n", "\n");
-    let generated = format!("// Generated from the Rust types by src-tauri/src/bindings.rs.\n\n{body}");
+    let generated = format!("// Generated from the Rust types by src-tauri/src/bindings.rs.\n\n{names}\n{body}");
     let file = "../ui/src/lib/types.ts";
     if std::env::var_os("UPDATE_TYPES").is_some() {
         std::fs::write(file, &generated).unwrap();

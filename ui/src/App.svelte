@@ -2,6 +2,7 @@
   import { onMount } from "svelte";
 
   import Banner from "./components/Banner.svelte";
+  import Toast from "./components/Toast.svelte";
   import { app } from "./lib/app.svelte";
   import { Task } from "./lib/loading.svelte";
   import { theme } from "./lib/theme.svelte";
@@ -30,10 +31,9 @@
     {#key app.place}<main><Screen /></main>{/key}
   </div>
 {/if}
-<p class={{ toast: app.toast }} role="status">{app.toast}</p>
+<Toast />
 
 <style>
   .frame { display: flex; height: 100vh; }
   main { flex: 1; min-width: 0; overflow-y: auto; }
-  .toast { position: fixed; right: 24px; bottom: 20px; max-width: 520px; padding: 9px 14px; border-radius: 9px; background: var(--text); color: var(--page); overflow-wrap: anywhere; pointer-events: none; }
 </style>

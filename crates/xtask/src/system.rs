@@ -50,6 +50,8 @@ pub const TO_TEST: &[Need] = &[
     ("xfce4-panel", Program("xfce4-panel")),
     ("webkit2gtk-driver", Program("WebKitWebDriver")),
     ("imagemagick", Program("import")),
+    ("chromium", Program("chromium")),
+    ("chromium-driver", Program("chromedriver")),
     ("fonts-dejavu-core", Package),
 ];
 

@@ -1,8 +1,6 @@
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use auto_launch::{AutoLaunch, AutoLaunchBuilder};
-use handrail_clients::agents::CLIENTS;
 use handrail_clients::setup::{self, UndoReach, UndoReport};
 use handrail_store::Home;
 use handrail_store::config::Config;
@@ -20,8 +18,6 @@ pub struct About {
     version: String,
     user_home: PathBuf,
     handrail_home: PathBuf,
-    /// By id.
-    agent_names: BTreeMap<String, String>,
 }
 
 /// The window calls this once its listeners are in place.
@@ -33,7 +29,6 @@ pub async fn start(app: AppHandle) -> Reply<About> {
             version: env!("CARGO_PKG_VERSION").into(),
             user_home: core.home.user().into(),
             handrail_home: core.home.root().into(),
-            agent_names: CLIENTS.iter().map(|client| (client.id.into(), client.name.into())).collect(),
         })
     })
     .await

@@ -1,7 +1,9 @@
 //! What the tests share: a throwaway home, and ways to drive the real programs in it.
 
+pub mod browser;
 pub mod desktop;
 pub mod mcp;
+pub mod page;
 mod process;
 mod sandbox;
 pub mod tray;

@@ -1,7 +1,7 @@
 <!-- The whole of an action. -->
 <script lang="ts">
-  import { app } from "../lib/app.svelte";
   import { editLines } from "../lib/diff";
+  import { short } from "../lib/home.svelte";
   import type { Action, FileEdit } from "../lib/types";
   import CodeBox from "./CodeBox.svelte";
   import Command from "./Command.svelte";
@@ -10,7 +10,7 @@
 
   let { action, present = null }: { action: Action; present?: string | null } = $props();
 
-  const title = (edit: FileEdit) => `${edit.delete ? "Delete " : ""}${app.short(edit.path)}`;
+  const title = (edit: FileEdit) => `${edit.delete ? "Delete " : ""}${short(edit.path)}`;
 
   function cell(value: unknown): string {
     if (typeof value === "string") return value;
@@ -44,7 +44,7 @@
 {:else if action.kind === "tool"}
   {@render table(`${action.app} › ${action.tool}`, Object(action.arguments ?? {}))}
 {:else if action.kind === "read"}
-  {@render table(`Read ${app.short(action.path)}`, {})}
+  {@render table(`Read ${short(action.path)}`, {})}
 {:else if action.kind === "fetch"}
   {@render table(`Fetch ${action.url}`, {})}
 {:else}
@@ -57,4 +57,8 @@
   tr { border-top: 1px solid var(--line); }
   th, td { padding: 6px 12px; text-align: left; vertical-align: top; white-space: pre-wrap; overflow-wrap: anywhere; }
   th { width: 150px; color: var(--quiet); font-weight: 400; }
+
+  @media (max-width: 600px) {
+    th { width: 34%; padding-right: 0; }
+  }
 </style>

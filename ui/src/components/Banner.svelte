@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  import { app } from "../lib/app.svelte";
+  import { short } from "../lib/home.svelte";
   import Icon from "./Icon.svelte";
   import Text from "./Text.svelte";
 
@@ -19,7 +19,7 @@
 {#if text}
   <div class="row banner {tone}" role={tone === "error" ? "alert" : "status"}>
     <Icon name={ICONS[tone]} />
-    <p class="grow wrap-anywhere"><Text text={app.short(text)} /></p>
+    <p class="grow wrap-anywhere"><Text text={short(text)} /></p>
     {@render children?.()}
   </div>
 {/if}

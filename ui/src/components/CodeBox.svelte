@@ -2,12 +2,12 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  let { label, children }: { label: string; children: Snippet } = $props();
+  let { label, unfolded = false, children }: { label: string; unfolded?: boolean; children: Snippet } = $props();
 
   const FOLDED_HEIGHT = 240;
   let height = $state(0);
   let isOpen = $state(false);
-  const isFolded = $derived(height > FOLDED_HEIGHT + 40 && !isOpen);
+  const isFolded = $derived(height > FOLDED_HEIGHT + 40 && !isOpen && !unfolded);
 </script>
 
 <div class="box" role="group" aria-label={label}>

@@ -1,23 +1,14 @@
 <script lang="ts">
-  import { StreamLanguage } from "@codemirror/language";
-  import { shell } from "@codemirror/legacy-modes/mode/shell";
-  import { classHighlighter, highlightCode } from "@lezer/highlight";
-
+  import type { Piece } from "../lib/highlight";
   import CodeBox from "./CodeBox.svelte";
   import Text from "./Text.svelte";
 
   let { command }: { command: string } = $props();
 
-  const LONGEST_HIGHLIGHTED = 20_000;
-  const { parser } = StreamLanguage.define(shell);
-
-  const pieces = $derived.by(() => {
-    if (command.length > LONGEST_HIGHLIGHTED) return [{ text: command, style: "" }];
-    const pieces: { text: string; style: string }[] = [];
-    const add = (text: string, style = "") => pieces.push({ text, style });
-    highlightCode(command, parser.parse(command), classHighlighter, add, () => add("\n"));
-    return pieces;
-  });
+  // The colours need most of the text editor's code. The command does not wait for that, and is whole without it.
+  let highlight = $state((text: string): Piece[] => [{ text, style: "" }]);
+  import("../lib/highlight").then((loaded) => (highlight = loaded.highlight), () => {});
+  const pieces = $derived(highlight(command));
 </script>
 
 <CodeBox label="Command">

@@ -41,4 +41,13 @@
   .body { padding: 6px 20px 20px; overflow: auto; }
   .body > .stack { gap: 14px; }
   footer { flex: none; justify-content: flex-end; padding: 12px 20px; border-top: 1px solid var(--line); }
+
+  /* On a phone it is a sheet, with its buttons under the thumb. */
+  @media (max-width: 600px) {
+    dialog, .narrow { width: 100%; max-width: none; max-height: calc(100dvh - 24px); margin-bottom: 0; border-width: 1px 0 0; border-radius: 16px 16px 0 0; }
+    header { padding: 8px 6px 0 16px; }
+    .body { padding-inline: 16px; }
+    footer { padding: 12px 16px max(12px, env(safe-area-inset-bottom)); }
+    footer > :global(button) { flex: 1; }
+  }
 </style>

@@ -4,7 +4,7 @@
   import CodeBox from "./CodeBox.svelte";
   import Text from "./Text.svelte";
 
-  let { title, lines }: { title: string; lines: DiffLine[] } = $props();
+  let { title, lines, unfolded }: { title: string; lines: DiffLine[]; unfolded?: boolean } = $props();
 
   const STEP = 2000;
   const SIGNS = { added: "+", removed: "−", same: "", gap: "" };
@@ -12,7 +12,7 @@
   const total = (kind: DiffLine["kind"]) => lines.filter((line) => line.kind === kind).length;
 </script>
 
-<CodeBox label="Changes">
+<CodeBox label="Changes" {unfolded}>
   <div class="row title mono">
     <span class="grow wrap-anywhere"><Text text={title} /></span>
     <span class="quiet numbers">+{total("added")} −{total("removed")}</span>

@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  let { title, actions, children }: { title: string; actions?: Snippet; children: Snippet } = $props();
+  let { title, above, actions, children }: { title: string; above?: Snippet; actions?: Snippet; children: Snippet } = $props();
 </script>
 
 <div class="stack page">
+  {@render above?.()}
   <header class="row">
     <h1 class="grow one-line">{title}</h1>
     {@render actions?.()}
@@ -15,4 +16,10 @@
 <style>
   .page { gap: 16px; max-width: 940px; margin: 0 auto; padding: 22px 28px 48px; }
   header { min-height: 32px; }
+
+  @media (max-width: 600px) {
+    .page { padding: 14px 14px 32px; }
+    header { flex-wrap: wrap; min-height: 44px; }
+    h1.grow { flex-basis: auto; overflow-wrap: anywhere; white-space: normal; }
+  }
 </style>

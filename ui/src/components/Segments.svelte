@@ -17,4 +17,9 @@
   label:has(:checked) { background: var(--card); box-shadow: 0 0 0 1px var(--line); color: var(--text); }
   label:has(:focus-visible) { outline: 2px solid var(--accent); }
   label input { position: absolute; inset: 0; width: 100%; height: 100%; opacity: 0; }
+
+  @media (max-width: 600px) {
+    div { flex-wrap: wrap; width: 100%; }
+    label { flex: 1 1 auto; padding-block: 9px; text-align: center; }
+  }
 </style>

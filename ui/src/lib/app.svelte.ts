@@ -1,7 +1,10 @@
 // What every screen shares, kept up to date by the app's events.
 import { api, on } from "./api";
+import { home, short } from "./home.svelte";
 import { Loaded } from "./loading.svelte";
+import { toast } from "./toast.svelte";
 import type { About, Check, Facets, Inbox, Screen, TestResult, Trouble } from "./types";
+import { agentName } from "./words";
 
 export type Place = Screen | "activity" | "setup";
 
@@ -18,9 +21,6 @@ class AppState {
   indexed = $state(0);
   /** A check that the Rules screen should start a rule from. */
   ruleSeed = $state.raw<Check>();
-  /** What just happened, shown for a moment and read out. */
-  toast = $state("");
-  #toastTimer?: ReturnType<typeof setTimeout>;
   #syncsWanted = 0;
 
   async start(): Promise<void> {
@@ -32,6 +32,7 @@ class AppState {
       on("show", (screen) => (this.place = screen)),
     ]);
     [this.about] = await Promise.all([api.start(), this.inbox.load(api.inbox())]);
+    home.path = this.about.user_home;
     this.place ??= await this.#firstPlace();
     await this.syncActivity();
   }
@@ -57,22 +58,11 @@ class AppState {
   }
 
   say(message: string): void {
-    clearTimeout(this.#toastTimer);
-    this.toast = message;
-    this.#toastTimer = setTimeout(() => (this.toast = ""), 6000);
+    toast.say(message);
   }
 
-  agentName(id: string): string {
-    const names = this.about?.agent_names ?? {};
-    return (Object.hasOwn(names, id) && names[id]) || id;
-  }
-
-  /** With `~` for the user's home, in a path or a message. */
-  short(text: string): string {
-    const home = this.about?.user_home;
-    if (!home) return text;
-    return text === home ? "~" : ` ${text}`.replaceAll(` ${home}/`, " ~/").slice(1);
-  }
+  agentName = agentName;
+  short = short;
 }
 
 export const app = new AppState();

@@ -1,13 +1,11 @@
 // Generated from the Rust types by src-tauri/src/bindings.rs.
 
+export const AGENT_NAMES: Record<string, string> = {"claude-code":"Claude Code","claude-desktop":"Claude Desktop","codex":"Codex","copilot":"Copilot CLI","cursor":"Cursor","gemini":"Gemini CLI","vscode":"VS Code","windsurf":"Windsurf"};
+
 /**
  * What never changes while the app runs.
  */
-export type About = { version: string, user_home: string, handrail_home: string,
-/**
- * By id.
- */
-agent_names: { [key in string]: string }, };
+export type About = { version: string, user_home: string, handrail_home: string, };
 
 export type Action = {
 /**
@@ -53,6 +51,28 @@ export type Answer = { by: string,
  * Where it was given: `notification`, `tray`, `window` or `terminal`.
  */
 via: string, reason?: string | null, };
+
+/**
+ * The body of every reply that is not a success.
+ */
+export type ApiError = {
+/**
+ * A word for programs, such as `forbidden` or `authorization_pending`.
+ */
+error: string,
+/**
+ * A sentence for people.
+ */
+error_description: string, };
+
+/**
+ * `POST /v1/asks/{id}/decision` gives [`TeamAsk`]. It is a 409 if the digest differs, or the ask is settled.
+ */
+export type AskDecision = { approve: boolean, digest: string, reason: string | null,
+/**
+ * Such as `notification` or `web`.
+ */
+via: string | null, };
 
 export type AskState = "open" | "missed";
 
@@ -105,7 +125,19 @@ learning?: Array<Finding>,
 /**
  * What rules would have done, had Handrail not been paused.
  */
-paused?: Array<Finding>, effects?: Array<string>,
+paused?: Array<Finding>,
+/**
+ * What rules would have done, had monitor mode been off.
+ */
+monitored?: Array<Finding>,
+/**
+ * A write that was only previewed. Whatever the verdict, it did not run.
+ */
+dry_run?: boolean,
+/**
+ * The reads that its rules needed.
+ */
+lookups?: Array<Lookup>, effects?: Array<string>,
 /**
  * For a tool call: how much harm it could do.
  */
@@ -176,7 +208,19 @@ learning?: Array<Finding>,
 /**
  * What rules would have done, had Handrail not been paused.
  */
-paused?: Array<Finding>, effects?: Array<string>,
+paused?: Array<Finding>,
+/**
+ * What rules would have done, had monitor mode been off.
+ */
+monitored?: Array<Finding>,
+/**
+ * A write that was only previewed. Whatever the verdict, it did not run.
+ */
+dry_run?: boolean,
+/**
+ * The reads that its rules needed.
+ */
+lookups?: Array<Lookup>, effects?: Array<string>,
 /**
  * For a tool call: how much harm it could do.
  */
@@ -201,6 +245,20 @@ errors?: Array<string>,
  * Faults that left the check whole, such as a broken map whose last good copy was used.
  */
 warnings?: Array<string>, };
+
+/**
+ * `POST /v1/device/requests/{user_code}`, with a session.
+ */
+export type DeviceAnswer = { approve: boolean,
+/**
+ * One of the person's workspaces, by id.
+ */
+workspace: string, };
+
+/**
+ * `GET /v1/device/requests/{user_code}`, with a session.
+ */
+export type DeviceWaiting = { user_code: string, machine: string, asked: string, };
 
 export type ExportFormat = "csv" | "jsonl";
 
@@ -309,9 +367,106 @@ digest: string,
  */
 can_be_granted: boolean, };
 
+export type Invitation = { id: string, email: string, role: Role, expires: string,
+/**
+ * Given only when it is made.
+ */
+link: string | null, };
+
+/**
+ * `POST /v1/invitations` gives [`Invitation`]. `DELETE /v1/invitations/{id}` withdraws one.
+ */
+export type Invite = { email: string, role: Role, titles: Array<string>, };
+
+/**
+ * `POST /v1/join/{token}` sets the cookie and gives [`Me`].
+ */
+export type Join = { name: string, password: string,
+/**
+ * For the first link.
+ */
+email: string | null,
+/**
+ * For the first link: the workspace's name.
+ */
+workspace: string | null, };
+
+/**
+ * `GET /v1/join/{token}`. The link that people are given is `/join#TOKEN`, and works once.
+ */
+export type Joining = {
+/**
+ * `None` for the server's first link, which also creates the first workspace.
+ */
+workspace: string | null, email: string | null,
+/**
+ * The address has an account already, so its password is asked for, and none is set.
+ */
+has_account: boolean, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type Key = { id: string, name: string, kind: KeyKind, prefix: string,
+/**
+ * The name of the member who made it.
+ */
+by: string, created: string, last_used: string | null, };
+
+export type KeyKind = "agent" | "personal";
+
+/**
+ * `GET /v1/keys`: one's own, or all for an admin. `DELETE /v1/keys/{id}` revokes one.
+ */
+export type Keys = { keys: Array<Key>, };
+
+export type KindChoice = "read" | "write" | "guess";
+
+/**
+ * One read that a decision rests on, or still lacks.
+ */
+export type Lookup = { app: string, tool: string, arguments: JsonValue,
+/**
+ * It reads the record that the call names, and not reference data.
+ */
+record: boolean, state: LookupState,
+/**
+ * Why it failed.
+ */
+cause?: string | null,
+/**
+ * The rules, as `map/rule`, that could not be evaluated without it.
+ */
+rules?: Array<string>, };
+
+export type LookupState = "needed" | "found" | "failed";
+
+export type MadeKey = { key: Key,
+/**
+ * Shown this once.
+ */
+secret: string, };
+
 export type MapEdit = { "edit": "add_rule", form: RuleForm, } | { "edit": "change_rule", id: string, was: RuleForm, form: RuleForm, } | { "edit": "respond", id: string, response: Response, } | { "edit": "remove_rule", id: string, } | { "edit": "map_fields", app: string, tool: string, fields: Array<FieldSource>, };
+
+export type MapFault = {
+/**
+ * Counted from 1.
+ */
+line: number | null, message: string, };
+
+/**
+ * `POST /v1/maps/lint` takes [`SaveMap`], and saves nothing.
+ */
+export type MapFaults = { faults: Array<MapFault>, };
+
+/**
+ * `GET /v1/maps/{id}`
+ */
+export type MapHistory = { map: TeamMap,
+/**
+ * Newest first.
+ */
+versions: Array<MapVersion>, };
 
 /**
  * A map as it is edited: with no BOM, and with lines that end in LF.
@@ -326,6 +481,63 @@ file: string, text: string,
  */
 version: string | null, };
 
+export type MapVersion = { map: string, version: number, state: VersionState, text: string, note: string | null,
+/**
+ * The version that was live when this one was written.
+ */
+base: number | null, author: string, written: string,
+/**
+ * Who approved or rejected it.
+ */
+reviewer: string | null, retired_by: string | null, };
+
+/**
+ * `GET /v1/me`
+ */
+export type Me = { workspace: Workspace,
+/**
+ * Whose key or session it is. An agent key is nobody's.
+ */
+member: Member | null, key: Key | null,
+/**
+ * With a session: all the person's workspaces.
+ */
+workspaces: Array<Workspace>,
+/**
+ * With a session: the value for `X-CSRF-Token`.
+ */
+csrf: string | null, };
+
+export type Member = { id: string, name: string, email: string, role: Role,
+/**
+ * Such as "Support lead". A rule's `owner` is one of these or a mail address, in any letter case. It is never
+ * matched with `name`, which people choose for themselves.
+ */
+titles: Array<string>, };
+
+/**
+ * `PATCH /v1/members/{id}` gives [`Member`]. `DELETE` removes the member, with their personal keys.
+ */
+export type MemberChange = { role: Role | null, titles: Array<string> | null, };
+
+/**
+ * `GET /v1/members`
+ */
+export type Members = { members: Array<Member>,
+/**
+ * For admins: those not used yet.
+ */
+invitations: Array<Invitation>,
+/**
+ * The owners that rules name and no member is. Their asks go to the admins.
+ */
+unclaimed_owners: Array<string>, };
+
+/**
+ * `POST /v1/keys` gives [`MadeKey`].
+ */
+export type NewKey = { name: string, kind: KeyKind, };
+
 export type Operator = "is" | "is_not" | "above" | "at_least" | "below" | "at_most" | "contains" | "lacks" | "starts_with" | "ends_with" | "missing";
 
 export type OptionalMap = { takes: "flag" | "paths" | "hosts",
@@ -337,6 +549,22 @@ list: Array<string> | null, };
 export type Outcome = { "outcome": "approved" } & Answer | { "outcome": "denied" } & Answer | { "outcome": "no_answer" } | { "outcome": "cancelled" } | { "outcome": "approved_late" } & Answer | { "outcome": "retry", of: string, } | { "outcome": "granted", grants: Array<string>, } | { "outcome": "away" } | { "outcome": "handed_to_agent" } | { "outcome": "no_hub" } | { "outcome": "failed", cause: string, } | { "outcome": "unknown" };
 
 export type Override = { time: string, rule: string, reason: string, };
+
+/**
+ * `POST /v1/checks/{id}/override`: a report that a rule judged wrongly. It changes no rule.
+ */
+export type OverrideReport = { rule: string, reason: string, };
+
+/**
+ * `POST /v1/session/password`. It ends the person's other sessions.
+ */
+export type PasswordChange = { current: string, new: string, };
+
+/**
+ * `POST /v1/session` sets the cookie and gives [`Me`]. `DELETE /v1/session` ends a session, or revokes the key
+ * that it is sent with.
+ */
+export type PasswordSignIn = { email: string, password: string, };
 
 export type Preferences = { starts_at_login: boolean, keep_days: number, ask_wait: number, fail_closed: boolean, };
 
@@ -375,6 +603,8 @@ export type Response = "nudge" | "ask" | "stop";
 
 export type Risk = "low" | "medium" | "high";
 
+export type Role = "member" | "editor" | "admin";
+
 export type RuleCount = { rule: string, hits: number,
 /**
  * Since it was last denied.
@@ -409,6 +639,21 @@ effects: Array<[string, string]>,
  * What is wrong with the settings, or with a project's maps.
  */
 faults: Array<string>, };
+
+/**
+ * `POST /v1/maps` adds a version to the map that the text names, and gives [`MapVersion`]. The same text as the live
+ * version's, or as an open draft's, adds nothing. `POST /v1/maps/{id}/versions/{n}/approve` and `…/reject` settle a
+ * draft; approving is a 409 if its base is no longer live.
+ */
+export type SaveMap = { text: string, note: string | null,
+/**
+ * If given, and the live version is another, the reply is 409. 0 stands for none.
+ */
+base: number | null,
+/**
+ * For an editor: make it live at once.
+ */
+approve: boolean, };
 
 export type Screen = "inbox" | "agents" | "rules" | "settings";
 
@@ -543,6 +788,117 @@ clients: Array<ClientSurvey>, sidecar: string, sidecar_installed: boolean, ask_w
  */
 problems: Array<string>, };
 
+export type TeamAgent = { from: string, machine: string,
+/**
+ * `None` for a machine on which no agent has acted yet.
+ */
+agent: string | null, version: string, actions: number, last_seen: string, };
+
+/**
+ * `GET /v1/agents`
+ */
+export type TeamAgents = { agents: Array<TeamAgent>, };
+
+/**
+ * `GET /v1/asks/{id}`. With `?wait=SECONDS` (at most 25) the reply waits while the ask is open.
+ */
+export type TeamAsk = { id: string, state: TeamAskState,
+/**
+ * The name of the member, or of the agent key, that opened it.
+ */
+from: string, machine: string, agent: string, project: string, action: Action, findings: Array<Finding>, digest: string, opened: string, expires: string,
+/**
+ * Each rule needs the approval of one of its owners, or of an admin. One denial ends the ask. The last is final.
+ */
+answers: Array<Answer>,
+/**
+ * The names of those whose answer is still wanted: the owners, or the admins for a rule that has none.
+ */
+waiting_for: Array<string>,
+/**
+ * The caller is one of them, and should be notified.
+ */
+is_for_me: boolean,
+/**
+ * So may an admin who is not.
+ */
+may_answer: boolean, };
+
+export type TeamAskState = "open" | "missed" | "approved" | "approved_late" | "denied";
+
+/**
+ * `GET /v1/asks`: those that the caller opened or may answer, newest first. They are the open and missed ones of the
+ * last week, and those answered in the last hour.
+ */
+export type TeamAsks = { asks: Array<TeamAsk>, };
+
+/**
+ * `GET /v1/checks/{id}`
+ */
+export type TeamCheck = { id: string, time: string,
+/**
+ * The name of the member, or of the agent key.
+ */
+from: string, machine: string | null, agent: string, project: string, action: Action, decision: Decision,
+/**
+ * Oldest first.
+ */
+outcomes: Array<Outcome>, overrides: Array<TeamOverride>, };
+
+/**
+ * `GET /v1/checks?verdict=&agent=&rule=MAP/RULE&search=&before=`, newest first. A member sees their own checks and
+ * those that broke a rule of theirs; editors and admins see all.
+ */
+export type TeamChecks = { checks: Array<TeamCheck>,
+/**
+ * Pass it as `before` to get the next page.
+ */
+next: string | null, };
+
+/**
+ * `GET /v1/maps/{id}/export` gives the live version's TOML. `DELETE /v1/maps/{id}` retires the map, and keeps its
+ * history.
+ */
+export type TeamMap = { id: string, name: string, description: string | null, apps: Array<string>,
+/**
+ * `None` while there are only drafts, and once it is retired.
+ */
+live: number | null, drafts: number,
+/**
+ * Of the live version, or else of the newest.
+ */
+fields: Array<string>, rules: Array<TeamRule>, };
+
+export type TeamMapping = { map: string,
+/**
+ * From each field of the map to a path into the arguments, or to `{"expr": CEL}`.
+ */
+fields: { [key in string]: JsonValue }, };
+
+/**
+ * `GET /v1/maps`
+ */
+export type TeamMaps = { maps: Array<TeamMap>, };
+
+export type TeamOverride = { by: string, rule: string, reason: string, };
+
+export type TeamRule = { id: string, text: string, response: Response, owner: string | null, quote: Quote | null, fix: string | null, learning: boolean, };
+
+export type TeamTool = { id: string, app: string, name: string, definition: JsonValue, changed: string, guess: ToolKind,
+/**
+ * What an editor has set.
+ */
+kind: ToolKind | null,
+/**
+ * For each live map that governs it and has fields.
+ */
+mappings: Array<TeamMapping>, };
+
+/**
+ * `GET /v1/tools`
+ */
+export type TeamTools = { tools: Array<TeamTool>, };
+
 export type TestResult = "answered" | "no_buttons";
 
 export type TextFault = {
@@ -557,6 +913,15 @@ is_warning: boolean, };
 
 export type TimedOutcome = { time: string, } & ({ "outcome": "approved" } & Answer | { "outcome": "denied" } & Answer | { "outcome": "no_answer" } | { "outcome": "cancelled" } | { "outcome": "approved_late" } & Answer | { "outcome": "retry", of: string, } | { "outcome": "granted", grants: Array<string>, } | { "outcome": "away" } | { "outcome": "handed_to_agent" } | { "outcome": "no_hub" } | { "outcome": "failed", cause: string, } | { "outcome": "unknown" });
 
+/**
+ * `POST /v1/tools/{id}/mapping` gives [`TeamTool`]. What is left out stays as it is.
+ */
+export type ToolChange = { kind: KindChoice | null,
+/**
+ * With `fields`: the map that gets a new live version with this `[[mapping]]`. No fields remove it.
+ */
+map: string | null, fields: { [key in string]: JsonValue } | null, };
+
 export type ToolKind = "read" | "write";
 
 export type ToolMap = { file: string, name: string,
@@ -564,6 +929,12 @@ export type ToolMap = { file: string, name: string,
  * Its latest call is a write in which the map finds none of its fields.
  */
 is_unmapped: boolean, fields: Array<FieldSource>, };
+
+/**
+ * The name of an event on `GET /v1/events`. An event only says what to fetch again, so a missed one loses nothing.
+ * The stream opens with one of each, has a comment every 15 s, and ends when its key or session does.
+ */
+export type Topic = "rules" | "asks" | "tools" | "activity" | "people";
 
 export type Trouble = { message: string,
 /**
@@ -595,3 +966,22 @@ export type UndoneFile = { file: string, } & ({ "outcome": "restored" } | { "out
  * Ordered from the mildest to the strictest.
  */
 export type Verdict = "allow" | "nudge" | "ask" | "stop";
+
+export type VersionState = "draft" | "live" | "replaced" | "rejected" | "retired";
+
+export type Workspace = { id: string, name: string,
+/**
+ * How long activity is kept. 0 keeps it all.
+ */
+keep_days: number, };
+
+/**
+ * `POST /v1/workspaces` makes one, with the admin who asks as its first member. `PATCH /v1/workspace` changes the
+ * present one. Both give [`Workspace`].
+ */
+export type WorkspaceChange = { name: string | null, keep_days: number | null, };
+
+/**
+ * `POST /v1/session/workspace` moves a session to another of the person's workspaces, and gives [`Me`].
+ */
+export type WorkspaceChoice = { workspace: string, };

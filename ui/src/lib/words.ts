@@ -1,5 +1,5 @@
 // Turns values into the words that people read.
-import type { Action, Outcome, Verdict } from "./types";
+import { type Action, AGENT_NAMES, type Outcome, type Verdict } from "./types";
 
 export const VERDICTS = ["stop", "ask", "nudge", "allow"] as const;
 
@@ -16,6 +16,8 @@ const WISHES: Record<Action["kind"], string> = {
 };
 
 export const wish = (action: Action): string => WISHES[action.kind];
+
+export const agentName = (id: string): string => (Object.hasOwn(AGENT_NAMES, id) && AGENT_NAMES[id]) || id;
 
 export const baseName = (path: string): string => path.split(/[/\\]/).findLast(Boolean) ?? path;
 

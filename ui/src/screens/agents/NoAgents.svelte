@@ -1,10 +1,10 @@
 <script lang="ts">
   import Empty from "../../components/Empty.svelte";
-  import { app } from "../../lib/app.svelte";
+  import { AGENT_NAMES } from "../../lib/types";
 
   let { onlook }: { onlook: () => void } = $props();
 
-  const known = $derived(Object.values(app.about?.agent_names ?? {}).join(", "));
+  const known = Object.values(AGENT_NAMES).join(", ");
 </script>
 
 <Empty icon="agents" title="No agents found" text="Start your agent once, so that it makes its settings. Handrail knows {known}.">

@@ -1,6 +1,7 @@
 <script lang="ts">
   import ActionView from "../../components/ActionView.svelte";
   import Banner from "../../components/Banner.svelte";
+  import Countdown from "../../components/Countdown.svelte";
   import FindingView from "../../components/FindingView.svelte";
   import Text from "../../components/Text.svelte";
   import { api } from "../../lib/api";
@@ -8,7 +9,6 @@
   import { Task } from "../../lib/loading.svelte";
   import type { InboxAsk } from "../../lib/types";
   import { when, wish } from "../../lib/words";
-  import Countdown from "./Countdown.svelte";
 
   let { asks, position }: { asks: [InboxAsk, ...InboxAsk[]]; position: string } = $props();
 

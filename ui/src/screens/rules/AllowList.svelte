@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from "svelte";
 
+  import FormDialog from "../../components/FormDialog.svelte";
   import type { BookMap } from "../../lib/types";
-  import FormDialog from "./FormDialog.svelte";
   import Lines from "./Lines.svelte";
 
   let { map, onsave, onclose }: { map: BookMap; onsave: (list: string[]) => Promise<void>; onclose: () => void } = $props();

@@ -1,6 +1,7 @@
 <!-- The maps that ship with Handrail. -->
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
+  import Confirm from "../../components/Confirm.svelte";
   import Setting from "../../components/Setting.svelte";
   import Switch from "../../components/Switch.svelte";
   import { api } from "../../lib/api";
@@ -9,7 +10,6 @@
   import type { BookMap, BookRule, Response, RuleSetting } from "../../lib/types";
   import { VERDICT_NAMES } from "../../lib/words";
   import AllowList from "./AllowList.svelte";
-  import Confirm from "./Confirm.svelte";
   import RuleRow from "./RuleRow.svelte";
 
   let { maps, onchange }: { maps: BookMap[]; onchange: () => Promise<void> } = $props();

@@ -3,12 +3,13 @@
   import type { Snippet } from "svelte";
 
   import Banner from "../../components/Banner.svelte";
+  import Confirm from "../../components/Confirm.svelte";
   import Page from "../../components/Page.svelte";
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
+  import { toast } from "../../lib/toast.svelte";
   import type { Action, MapText } from "../../lib/types";
-  import Confirm from "./Confirm.svelte";
   import Replay from "./Replay.svelte";
   import TryIt from "./TryIt.svelte";
   import { work } from "./work.svelte";
@@ -26,7 +27,7 @@
   let { title, draft, example, onrefused, onclose, children }: Props = $props();
 
   // It would lie over the buttons.
-  app.toast = "";
+  toast.say("");
 
   const saving = new Task();
   let isLeaving = $state(false);

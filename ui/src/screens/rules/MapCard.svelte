@@ -1,12 +1,12 @@
 <!-- One of the person's maps, or, with no `onchange`, a project's. -->
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
+  import Confirm from "../../components/Confirm.svelte";
   import Text from "../../components/Text.svelte";
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { BookMap, BookRule } from "../../lib/types";
-  import Confirm from "./Confirm.svelte";
   import { blankForm } from "./forms";
   import RuleRow from "./RuleRow.svelte";
   import { work } from "./work.svelte";

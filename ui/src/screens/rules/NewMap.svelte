@@ -1,8 +1,9 @@
 <script lang="ts">
+  import Choices from "../../components/Choices.svelte";
+  import FormDialog from "../../components/FormDialog.svelte";
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import type { BookMap } from "../../lib/types";
-  import FormDialog from "./FormDialog.svelte";
 
   let { starters, oncreated, onclose }: { starters: BookMap[]; oncreated: () => Promise<void>; onclose: () => void } = $props();
 
@@ -20,15 +21,5 @@
 <FormDialog narrow title="New map" yes="Create" onsave={create} {onclose}>
   <p class="quiet">A map holds the rules for one kind of work.</p>
   <label class="field"><span>Name</span><input type="text" placeholder={starter?.name} bind:value={name} /></label>
-  <fieldset>
-    <legend>Start from</legend>
-    <div class="card list">
-      {#each [{ id: "", name: "Blank", description: "With no rules yet." }, ...starters] as { id, name, description } (id)}
-        <label class="row">
-          <input type="radio" name="starter" value={id} bind:group={from} />
-          <span class="grow"><strong>{name}</strong><br /><span class="quiet small">{description}</span></span>
-        </label>
-      {/each}
-    </div>
-  </fieldset>
+  <Choices label="Start from" options={[{ id: "", name: "Blank", description: "With no rules yet." }, ...starters].map(({ id, name, description }) => [id, name, description ?? ""])} bind:value={from} />
 </FormDialog>

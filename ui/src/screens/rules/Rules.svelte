@@ -2,6 +2,7 @@
   import { untrack } from "svelte";
 
   import Banner from "../../components/Banner.svelte";
+  import Confirm from "../../components/Confirm.svelte";
   import Empty from "../../components/Empty.svelte";
   import Icon from "../../components/Icon.svelte";
   import Page from "../../components/Page.svelte";
@@ -11,7 +12,6 @@
   import { Loaded } from "../../lib/loading.svelte";
   import type { BookMap, Check, Rulebook } from "../../lib/types";
   import BuiltIn from "./BuiltIn.svelte";
-  import Confirm from "./Confirm.svelte";
   import { blankForm, DEFAULT_FILE, formFrom } from "./forms";
   import MapCard from "./MapCard.svelte";
   import MapEditor from "./MapEditor.svelte";

@@ -1,104 +1,17 @@
 <!-- Checks a typed action against the saved rules, or against a draft among them. -->
 <script lang="ts">
-  import { untrack } from "svelte";
-
-  import Banner from "../../components/Banner.svelte";
-  import DecisionView from "../../components/DecisionView.svelte";
-  import Segments from "../../components/Segments.svelte";
+  import TryAction from "../../components/TryAction.svelte";
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
-  import { Task } from "../../lib/loading.svelte";
-  import type { Action, Decision, MapText, Verdict } from "../../lib/types";
+  import type { Action, MapText } from "../../lib/types";
 
   let { draft, revision, example }: { draft?: () => Promise<MapText>; revision?: string; example?: Action } = $props();
-
-  const KINDS: [string, string][] = [["shell", "Command"], ["edit", "File edit"], ["read", "File read"], ["fetch", "Web page"], ["tool", "Tool call"]];
-  const RESULTS: Record<Verdict, string> = {
-    stop: "Handrail would stop it.", ask: "Handrail would ask you.", nudge: "It would run, with a nudge.", allow: "It would run.",
-  };
-  const checking = new Task();
-  let typed = $state(untrack(() => start(example)));
-  let result = $state.raw<{ of: string; decision: Decision }>();
-
-  const asked = $derived(JSON.stringify([typed, revision]));
-  const projects = $derived([...new Set([...(app.facets.value?.projects ?? []), typed.cwd])].filter(Boolean));
-
-  function start(action?: Action) {
-    const blank = { kind: "shell", command: "", path: "", content: "", url: "", app: "", tool: "", json: "" };
-    const given = action?.kind === "patch" ? { ...action.files[0], kind: "edit" } : action?.kind === "payment" ? {} : action;
-    return { ...blank, ...given, cwd: action?.cwd ?? "", json: action?.kind === "tool" ? JSON.stringify(action.arguments) : "" };
-  }
-
-  function toolArguments() {
-    try {
-      return JSON.parse(typed.json.trim() || "{}");
-    } catch {
-      throw new Error('The arguments are not JSON. Write them like {"amount": 250, "method": "cash"}.');
-    }
-  }
-
-  function action(): Action {
-    const { kind, command, path, content, url, tool } = typed;
-    if (kind === "shell") return { kind, command };
-    if (kind === "edit") return { kind, path, content: content ?? "" };
-    if (kind === "read") return { kind, path };
-    if (kind === "fetch") return { kind, url: url.includes("://") ? url : `https://${url}` };
-    return { kind: "tool", app: typed.app, tool, arguments: toolArguments() };
-  }
-
-  function check(event: SubmitEvent) {
-    event.preventDefault();
-    result = undefined;
-    checking.run(async () => (result = { of: asked, decision: await api.tryAction({ ...action(), cwd: typed.cwd || null }, await draft?.()) }));
-  }
-
-  const reveal = (element: HTMLElement) => element.scrollIntoView({ block: "nearest" });
 </script>
 
-{#snippet line(label: string, key: "command" | "path" | "url" | "app" | "tool", placeholder: string)}
-  <input type="text" class="grow mono" required aria-label={label} {placeholder} spellcheck="false" bind:value={typed[key]} />
-{/snippet}
-
-<form class="card padded stack" aria-label="Try it" onsubmit={check}>
-  <div class="row wrap">
-    <Segments label="Kind of action to try" options={KINDS} bind:value={typed.kind} />
-    <span class="grow"></span>
-    <select aria-label="Project" bind:value={typed.cwd}>
-      <option value="">In any project</option>
-      {#each projects as project (project)}<option value={project}>In {app.short(project)}</option>{/each}
-    </select>
-  </div>
-  <div class="row">
-    {#if typed.kind === "shell"}
-      {@render line("Command to try", "command", "Type a command")}
-    {:else if typed.kind === "fetch"}
-      {@render line("Address to try", "url", "Type a web address")}
-    {:else if typed.kind === "tool"}
-      {@render line("Server to try", "app", "Server")}{@render line("Tool to try", "tool", "Tool")}
-    {:else}
-      {@render line("File to try", "path", "Type a file’s path")}
-    {/if}
-    <button disabled={checking.busy}>Check</button>
-  </div>
-  {#if typed.kind === "edit"}
-    <textarea class="mono" rows="3" aria-label="New text" placeholder="The file’s new text" spellcheck="false" bind:value={typed.content}></textarea>
-  {:else if typed.kind === "tool"}
-    <textarea class="mono" rows="3" aria-label="Arguments" placeholder={'Arguments, such as {"amount": 250}'} spellcheck="false" bind:value={typed.json}></textarea>
-  {/if}
-  <Banner text={checking.error} />
-  <div aria-live="polite">
-    {#if result?.of === asked}
-      <div class="stack result" {@attach reveal}>
-        <h2>{RESULTS[result.decision.verdict]}</h2>
-        <DecisionView decision={result.decision} />
-      </div>
-    {:else}
-      <p class="quiet small">Checked against {draft ? "this draft and your other rules" : "your saved rules"}. Nothing is run, and nothing is added to your activity.</p>
-    {/if}
-  </div>
-</form>
-
-<style>
-  select { max-width: 220px; }
-  .result { padding-top: 12px; border-top: 1px solid var(--line); }
-</style>
+<TryAction
+  decide={async (action) => api.tryAction(action, await draft?.())}
+  against={draft ? "this draft and your other rules" : "your saved rules"}
+  knownProjects={app.facets.value?.projects ?? []}
+  {revision}
+  {example}
+/>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from "svelte";
 
-  import Icon from "../../components/Icon.svelte";
+  import Icon from "./Icon.svelte";
 
   let { until }: { until: number } = $props();
 

@@ -2,9 +2,9 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  import Banner from "../../components/Banner.svelte";
-  import Dialog from "../../components/Dialog.svelte";
-  import { Task } from "../../lib/loading.svelte";
+  import { Task } from "../lib/loading.svelte";
+  import Banner from "./Banner.svelte";
+  import Dialog from "./Dialog.svelte";
 
   interface Props {
     title: string;

@@ -6,7 +6,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-import type { TextFault } from "../../lib/types";
+import type { TextFault } from "./types";
 
 const COLOURS = HighlightStyle.define([
   { tag: tags.comment, color: "var(--quiet)" },
@@ -17,7 +17,7 @@ const COLOURS = HighlightStyle.define([
 const underline = (colour: string) => ({ backgroundImage: "none", textDecorationLine: "underline", textDecorationStyle: "wavy", textDecorationColor: `var(${colour})`, backgroundColor: `var(${colour}-wash)` });
 
 const THEME = EditorView.theme({
-  "&": { height: "100%", fontSize: "12.5px" },
+  "&": { height: "100%", fontSize: "var(--editor-size, 12.5px)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6" },
   ".cm-content": { padding: "8px 0", caretColor: "var(--text)" },
@@ -68,6 +68,12 @@ export class Editor {
     const anchor = this.#place(line, column).from;
     this.#view.focus();
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 140 }) });
+  }
+
+  append(text: string): void {
+    const { length, lines } = this.#view.state.doc;
+    this.#view.dispatch({ changes: { from: length, insert: text } });
+    this.goTo(lines + text.split("\n").length);
   }
 
   destroy(): void {

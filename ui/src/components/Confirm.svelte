@@ -1,8 +1,8 @@
 <script lang="ts">
-  import Banner from "../../components/Banner.svelte";
-  import Dialog from "../../components/Dialog.svelte";
-  import Text from "../../components/Text.svelte";
-  import { Task } from "../../lib/loading.svelte";
+  import { Task } from "../lib/loading.svelte";
+  import Banner from "./Banner.svelte";
+  import Dialog from "./Dialog.svelte";
+  import Text from "./Text.svelte";
 
   interface Props {
     title: string;

@@ -1,0 +1,176 @@
+//! Drives a page through WebDriver, in the app's window or in a browser. Things are found by the words that a person reads.
+
+use std::net::TcpListener;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use base64::Engine;
+use serde_json::{Value, json};
+
+use super::desktop::{Group, screenshot_file};
+use super::{PATIENCE, eventually};
+
+/// While a dialog is open, nothing behind it can be used.
+const SCOPE: &str = "(//dialog[@open] | //body[not(//dialog[@open])])";
+const PRESSED: &str = "*[self::button or self::a]";
+
+pub struct Page {
+    session: String,
+    _driver: Group,
+}
+
+impl Page {
+    /// Starts a driver on a free port, and a session in it.
+    pub fn start(driver: &mut Command, capabilities: Value) -> Self {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let driver = Group::start(driver.arg(format!("--port={port}")).stdout(Stdio::null()).stderr(Stdio::null()));
+        let url = format!("http://127.0.0.1:{port}");
+        eventually("WebDriver", || send(&format!("{url}/status"), None).ok());
+        let session = send(&format!("{url}/session"), Some(json!({"capabilities": {"alwaysMatch": capabilities}})));
+        Self { session: format!("{url}/session/{}", session.unwrap()["sessionId"].as_str().unwrap()), _driver: driver }
+    }
+
+    pub fn post(&self, path: &str, body: Value) -> Result<Value, String> {
+        send(&format!("{}/{path}", self.session), Some(body))
+    }
+
+    pub fn script(&self, script: &str) -> Value {
+        self.post("execute/sync", json!({"script": script, "args": []})).unwrap()
+    }
+
+    pub fn text(&self) -> String {
+        self.script("return document.body?.innerText ?? ''").as_str().unwrap().to_owned()
+    }
+
+    /// Tries until it works, since the page may still be catching up.
+    #[track_caller]
+    pub fn until<T>(&self, what: &str, attempt: impl Fn() -> Result<T, String>) -> T {
+        let started = Instant::now();
+        loop {
+            match attempt() {
+                Ok(done) => return done,
+                Err(why) => {
+                    assert!(started.elapsed() < PATIENCE, "cannot {what}: {why}\nThe page says:\n{}", self.text())
+                }
+            }
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    #[track_caller]
+    pub fn see(&self, parts: &[&str]) {
+        self.until("see all", || {
+            let text = self.text();
+            parts.iter().find(|part| !text.contains(**part)).map_or(Ok(()), |part| Err(format!("{part:?} is missing")))
+        });
+    }
+
+    #[track_caller]
+    pub fn see_no(&self, part: &str) {
+        self.until(&format!("be rid of {part:?}"), || {
+            if self.text().contains(part) { Err("it stays".into()) } else { Ok(()) }
+        });
+    }
+
+    /// Sends a command to the first element that an XPath, relative to the page or the open dialog, finds.
+    #[track_caller]
+    pub fn act(&self, xpath: &str, command: &str, body: Value) {
+        self.until(&format!("{command} {xpath}"), || {
+            let found = self.post("element", json!({"using": "xpath", "value": format!("{SCOPE}{xpath}")}))?;
+            // The driver does not scroll to what lies inside the window but outside its own pane.
+            let reveal = json!({"script": "arguments[0].scrollIntoView({block: 'nearest'})", "args": [found]});
+            self.post("execute/sync", reveal)?;
+            let element = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+            self.post(&format!("element/{element}/{command}"), body.clone())
+        });
+    }
+
+    /// Clicks the first enabled button or link with this text or label.
+    #[track_caller]
+    pub fn click(&self, name: &str) {
+        self.click_in("", name);
+    }
+
+    /// The same, in the innermost part of the page that has both the button and this text.
+    #[track_caller]
+    pub fn click_in(&self, text: &str, name: &str) {
+        let button = format!("//{PRESSED}[not(@disabled)][normalize-space() = \"{name}\" or @aria-label = \"{name}\"]");
+        let holder = format!("*[contains(., \"{text}\")][.{button}]");
+        self.act(&format!("//{holder}[not({holder})]{button}"), "click", json!({}));
+    }
+
+    /// Clicks the row of a list that holds this text.
+    #[track_caller]
+    pub fn click_row(&self, text: &str) {
+        self.act(&format!("//{PRESSED}[contains(., \"{text}\")]"), "click", json!({}));
+    }
+
+    /// Clicks a checkbox, switch or radio button.
+    #[track_caller]
+    pub fn toggle(&self, label: &str) {
+        self.act(&control("input", label), "click", json!({}));
+    }
+
+    #[track_caller]
+    pub fn fill(&self, label: &str, text: &str) {
+        let field = control("*[self::input or self::textarea]", label);
+        self.act(&field, "clear", json!({}));
+        self.act(&field, "value", json!({"text": text}));
+    }
+
+    #[track_caller]
+    pub fn choose(&self, label: &str, option: &str) {
+        self.act(
+            &format!("{}//option[normalize-space() = \"{option}\"]", control("select", label)),
+            "click",
+            json!({}),
+        );
+    }
+
+    /// Types into whatever has the focus.
+    pub fn keys(&self, keys: &str) {
+        let strokes = keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key})));
+        let keyboard = json!({"type": "key", "id": "keyboard", "actions": strokes.collect::<Vec<_>>()});
+        self.post("actions", json!({"actions": [keyboard]})).unwrap();
+    }
+
+    /// Fails if a control has no name for a screen reader, or the page is wider than the window. Then takes a
+    /// screenshot in light and in dark.
+    #[track_caller]
+    pub fn inspect(&self, name: &str) {
+        let faults = self.script(
+            "const name = (it) => it.getAttribute('aria-label') || (it.labels?.[0] ?? it).textContent.trim();
+             const nameless = [...document.querySelectorAll('a, button, input, select, textarea')].filter((it) => !name(it));
+             const wide = [...document.querySelectorAll('html, main, dialog .body')].filter((it) => it.scrollWidth > it.clientWidth);
+             return [...nameless, ...wide].map((it) => it.outerHTML.slice(0, 200));",
+        );
+        assert_eq!(faults, json!([]), "on {name}");
+        for theme in ["dark", "light"] {
+            let Some(file) = screenshot_file(&format!("{name}-{theme}")) else { return };
+            self.script(&format!("document.documentElement.dataset.theme = '{theme}'"));
+            let painted = "const done = arguments[0]; requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 600)))";
+            self.post("execute/async", json!({"script": painted, "args": []})).unwrap();
+            let encoded = send(&format!("{}/screenshot", self.session), None).unwrap();
+            std::fs::write(file, base64::engine::general_purpose::STANDARD.decode(encoded.as_str().unwrap()).unwrap())
+                .unwrap();
+        }
+    }
+}
+
+fn control(element: &str, label: &str) -> String {
+    format!(
+        "//{element}[not(@disabled)][@aria-label = \"{label}\" or ancestor::label[starts-with(normalize-space(), \"{label}\")]]"
+    )
+}
+
+fn send(url: &str, body: Option<Value>) -> Result<Value, String> {
+    let config = ureq::config::Config::builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
+    let agent = config.build().new_agent();
+    let response = match body {
+        Some(body) => agent.post(url).content_type("application/json").send(body.to_string()),
+        None => agent.get(url).call(),
+    };
+    let mut response = response.map_err(|error| error.to_string())?;
+    let reply: Value = serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap();
+    if response.status().is_success() { Ok(reply["value"].clone()) } else { Err(reply["value"]["error"].to_string()) }
+}

@@ -1,0 +1,14 @@
+import type { TeamAsk, TeamAskState } from "../../lib/types";
+import { agentName, wish } from "../../lib/words";
+
+export const askTitle = (ask: TeamAsk): string => `${agentName(ask.agent)} ${ask.state === "open" ? "wants" : "wanted"} to ${wish(ask.action)}`;
+
+export const isSettled = (ask: TeamAsk): boolean => ask.state !== "open" && ask.state !== "missed";
+
+export const STATES: Record<TeamAskState, [name: string, tone?: "good" | "bad"]> = {
+  open: ["Waiting"],
+  missed: ["Missed"],
+  approved: ["Approved", "good"],
+  approved_late: ["Retry allowed", "good"],
+  denied: ["Denied", "bad"],
+};

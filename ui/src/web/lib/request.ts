@@ -1,0 +1,49 @@
+// One request to the team's server, with errors that a person can read.
+import type { ApiError } from "../../lib/types";
+
+const PATIENCE_MS = 30_000;
+
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const isRefusal = (error: unknown, status: number): error is Refusal => error instanceof Refusal && error.status === status;
+
+export const connection = {
+  csrf: "",
+  /** How far this device's clock runs ahead of the server's. */
+  aheadMs: 0,
+  /** Called when a reply suggests that the session has ended, or its role or workspace has changed. */
+  ondoubt: () => {},
+};
+
+/** A time of the server's, on this device's clock. */
+export const onThisClock = (time: string): number => Date.parse(time) + connection.aheadMs;
+
+function compareClocks(response: Response): void {
+  const ahead = Date.now() - Date.parse(response.headers.get("Date") ?? "");
+  // The header has whole seconds, and took a while to get here.
+  if (!Number.isNaN(ahead)) connection.aheadMs = Math.abs(ahead) > 5000 ? ahead : 0;
+}
+
+export async function request<Reply = unknown>(method: string, path: string, body?: object): Promise<Reply> {
+  const headers = { ...(body && { "Content-Type": "application/json" }), ...(method !== "GET" && { "X-CSRF-Token": connection.csrf }) };
+  let response: Response, text: string;
+  try {
+    response = await fetch(`/v1/${path}`, { method, headers, body: JSON.stringify(body), cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) });
+    text = await response.text();
+  } catch {
+    throw new Error("The server cannot be reached. Check your connection, then try again.");
+  }
+  compareClocks(response);
+  const isJson = response.headers.get("Content-Type")?.includes("json");
+  if (response.ok && (isJson || !text)) return text ? JSON.parse(text) : (undefined as Reply);
+  if (path !== "me" && [401, 403].includes(response.status)) connection.ondoubt();
+  const said = isJson ? (JSON.parse(text) as Partial<ApiError>).error_description : undefined;
+  throw new Refusal(response.status, said ?? `The server, or something in front of it, gave an unexpected answer (${response.status}). Try again in a moment.`);
+}

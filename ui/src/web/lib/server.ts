@@ -1,0 +1,49 @@
+// The routes that the pages use.
+import type * as T from "../../lib/types";
+import { request } from "./request";
+
+const part = encodeURIComponent;
+
+export const server = {
+  me: () => request<T.Me>("GET", "me"),
+  signIn: (body: T.PasswordSignIn) => request<T.Me>("POST", "session", body),
+  signOut: () => request("DELETE", "session"),
+  switchTo: (body: T.WorkspaceChoice) => request<T.Me>("POST", "session/workspace", body),
+  changePassword: (body: T.PasswordChange) => request("POST", "session/password", body),
+  joining: (token: string) => request<T.Joining>("GET", `join/${part(token)}`),
+  join: (token: string, body: T.Join) => request<T.Me>("POST", `join/${part(token)}`, body),
+  device: (code: string) => request<T.DeviceWaiting>("GET", `device/requests/${part(code)}`),
+  answerDevice: (code: string, body: T.DeviceAnswer) => request("POST", `device/requests/${part(code)}`, body),
+
+  asks: () => request<T.TeamAsks>("GET", "asks"),
+  ask: (id: string) => request<T.TeamAsk>("GET", `asks/${part(id)}`),
+  decide: (id: string, body: T.AskDecision) => request<T.TeamAsk>("POST", `asks/${part(id)}/decision`, body),
+
+  maps: () => request<T.TeamMaps>("GET", "maps"),
+  history: (id: string) => request<T.MapHistory>("GET", `maps/${part(id)}`),
+  saveMap: (body: T.SaveMap) => request<T.MapVersion>("POST", "maps", body),
+  lintMap: (body: Pick<T.SaveMap, "text">) => request<T.MapFaults>("POST", "maps/lint", body),
+  tryAction: (action: T.Action, text?: string) => request<T.Decision>("POST", "maps/try", { action, text }),
+  settle: ({ map, version }: T.MapVersion, how: "approve" | "reject") => request("POST", `maps/${part(map)}/versions/${version}/${how}`),
+  retire: (id: string) => request("DELETE", `maps/${part(id)}`),
+  exportLink: (id: string) => `/v1/maps/${part(id)}/export`,
+
+  tools: () => request<T.TeamTools>("GET", "tools"),
+  changeTool: (id: string, body: Partial<T.ToolChange>) => request<T.TeamTool>("POST", `tools/${part(id)}/mapping`, body),
+
+  checks: (query: string) => request<T.TeamChecks>("GET", `checks?${query}`),
+  check: (id: string) => request<T.TeamCheck>("GET", `checks/${part(id)}`),
+  override: (id: string, body: T.OverrideReport) => request("POST", `checks/${part(id)}/override`, body),
+  agents: () => request<T.TeamAgents>("GET", "agents"),
+
+  members: () => request<T.Members>("GET", "members"),
+  changeMember: (id: string, body: T.MemberChange) => request<T.Member>("PATCH", `members/${part(id)}`, body),
+  removeMember: (id: string) => request("DELETE", `members/${part(id)}`),
+  invite: (body: T.Invite) => request<T.Invitation>("POST", "invitations", body),
+  withdraw: (id: string) => request("DELETE", `invitations/${part(id)}`),
+  keys: () => request<T.Keys>("GET", "keys"),
+  makeKey: (body: T.NewKey) => request<T.MadeKey>("POST", "keys", body),
+  revoke: (id: string) => request("DELETE", `keys/${part(id)}`),
+  changeWorkspace: (body: Partial<T.WorkspaceChange>) => request<T.Workspace>("PATCH", "workspace", body),
+  makeWorkspace: (body: Partial<T.WorkspaceChange>) => request<T.Workspace>("POST", "workspaces", body),
+};

@@ -1,0 +1,90 @@
+<!-- A map as text. With no `history`, it is a new one. -->
+<script lang="ts">
+  import { untrack } from "svelte";
+
+  import Banner from "../../components/Banner.svelte";
+  import Confirm from "../../components/Confirm.svelte";
+  import Icon from "../../components/Icon.svelte";
+  import { Task } from "../../lib/loading.svelte";
+  import type { MapHistory, TextFault } from "../../lib/types";
+  import { link, route } from "../lib/route.svelte";
+  import { server } from "../lib/server";
+  import { session } from "../lib/session.svelte";
+  import WebPage from "../parts/WebPage.svelte";
+  import SaveDialog from "./SaveDialog.svelte";
+  import { newRule } from "./starters";
+  import TryRules from "./TryRules.svelte";
+  import { unsaved } from "./unsaved";
+
+  let { history, start }: { history?: MapHistory; start: string } = $props();
+
+  const loadingEditor = import("../../components/MapTextEditor.svelte");
+  const checking = new Task();
+  const kept = untrack(() => unsaved(history?.map.id));
+  const first = untrack(() => ({ text: start, base: history?.map.live ?? 0 }));
+  const wasKept = kept.read() !== undefined && untrack(() => history !== undefined);
+  const work = $state(kept.read() ?? first);
+  let editor = $state.raw<{ append: (text: string) => void }>();
+  let open = $state<"save" | "discard">();
+
+  const live = $derived(history?.versions.find(({ state }) => state === "live"));
+  const home = $derived(history ? link("rules", history.map.id) : "/rules");
+  const isChanged = $derived(!history || work.text !== first.text);
+
+  $effect(() => {
+    checking.error = undefined;
+    if (isChanged) kept.keep({ ...work });
+    else kept.forget();
+  });
+
+  async function lint(text: string): Promise<TextFault[]> {
+    const { faults } = await server.lintMap({ text });
+    return faults.map(({ line, message }) => ({ line: line ?? 1, column: 1, message, is_warning: false }));
+  }
+
+  const review = () =>
+    checking.run(async () => {
+      const [fault] = await lint(work.text);
+      if (fault) throw new Error(`Mend the fault on line ${fault.line} first.`);
+      open = "save";
+    });
+
+  function leave() {
+    kept.forget();
+    route.go(home);
+  }
+
+  function shortcut(event: KeyboardEvent) {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || open) return;
+    event.preventDefault();
+    review();
+  }
+</script>
+
+<svelte:window onkeydown={shortcut} />
+
+<WebPage title={history ? "Edit map" : "New map"} back={[home, history?.map.name ?? "Rules"]}>
+  {#snippet actions()}
+    <button disabled={!editor} onclick={() => editor?.append(newRule(work.text, session.me?.member?.email ?? ""))}><Icon name="plus" size={15} />Add a rule</button>
+  {/snippet}
+
+  {#if wasKept}<Banner tone="info" text="This is your unsaved text from before. Cancel discards it." />{/if}
+  {#await loadingEditor then { default: MapTextEditor }}
+    <MapTextEditor bind:this={editor} bind:text={work.text} {lint} />
+  {:catch}
+    <Banner text="The editor could not be loaded. Your text is kept."><button onclick={() => location.reload()}>Reload</button></Banner>
+  {/await}
+  <Banner text={checking.error} />
+  <div class="row end">
+    <button onclick={() => (isChanged ? (open = "discard") : leave())}>Cancel</button>
+    <button class="primary" disabled={checking.busy || work.text === live?.text} onclick={review}>Review changes</button>
+  </div>
+  <h2>Try it</h2>
+  <TryRules text={work.text} />
+</WebPage>
+
+{#if open === "save"}
+  <SaveDialog title="Review changes" text={work.text} {live} base={work.base} onsaved={kept.forget} onclose={() => (open = undefined)} />
+{:else if open === "discard"}
+  <Confirm title="Discard your changes?" text="What you have not saved will be lost." yes="Discard" no="Keep editing" onyes={leave} onclose={() => (open = undefined)} />
+{/if}

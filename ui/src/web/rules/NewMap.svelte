@@ -1,0 +1,34 @@
+<script lang="ts">
+  import Choices from "../../components/Choices.svelte";
+  import { session } from "../lib/session.svelte";
+  import WebPage from "../parts/WebPage.svelte";
+  import EditMap from "./EditMap.svelte";
+  import { blankMap, STARTERS } from "./starters";
+  import { unsaved } from "./unsaved";
+
+  const CHOICES = [{ name: "Your own", description: "With one rule to change. You can also paste a map over it.", text: "" }, ...STARTERS];
+  let start = $state(unsaved().read()?.text);
+  let from = $state("");
+  let name = $state("");
+
+  function begin(event: SubmitEvent) {
+    event.preventDefault();
+    start = from || blankMap(name.trim(), session.me?.member?.email ?? "");
+  }
+</script>
+
+{#if start !== undefined}
+  <EditMap {start} />
+{:else}
+  <WebPage title="New map" back={["/rules", "Rules"]}>
+    <form class="stack" onsubmit={begin}>
+      <Choices label="Start from" options={CHOICES.map(({ text, name, description }) => [text, name, description])} bind:value={from} />
+      {#if !from}<label class="field"><span>Name</span><input type="text" required placeholder="The kind of work, such as Releases" bind:value={name} /></label>{/if}
+      <div class="row end"><button class="primary">Continue</button></div>
+    </form>
+  </WebPage>
+{/if}
+
+<style>
+  form { gap: 16px; max-width: 560px; }
+</style>

@@ -1,0 +1,33 @@
+<script lang="ts">
+  import Mark from "../../components/Mark.svelte";
+  import Text from "../../components/Text.svelte";
+  import type { TeamRule } from "../../lib/types";
+  import { VERDICT_NAMES } from "../../lib/words";
+  import { dotted } from "../lib/words";
+
+  /** With `unclaimed`, the owners who are no member, each rule is shown in full. */
+  let { rules, unclaimed }: { rules: TeamRule[]; unclaimed?: string[] } = $props();
+</script>
+
+{#each rules as { id, text, response, owner, quote, fix, learning } (id)}
+  <div class="row top">
+    <span class="mark"><Mark verdict={response} /></span>
+    <div class="grow wrap-anywhere">
+      <p><Text {text} /></p>
+      {#if unclaimed && quote?.words}<p class="quiet"><Text text="“{quote.words}”{quote.by ? ` — ${quote.by}` : ''}" /></p>{/if}
+      {#if unclaimed && fix}<p class="quiet">Instead: <Text text={fix} /></p>{/if}
+      <p class="quiet small">
+        <Text text={dotted(VERDICT_NAMES[response], owner ? `Owner: ${owner}` : response === "ask" && "No owner, so the admins answer", unclaimed && id)} />
+        {#if learning}<span class="tag">Only counts</span>{/if}
+        {#if unclaimed?.some((name) => name.toLowerCase() === owner?.toLowerCase())}<a class="tag waits" href="/members">Owner is no member</a>{/if}
+      </p>
+    </div>
+  </div>
+{:else}
+  <p class="quiet">It has no rules yet.</p>
+{/each}
+
+<style>
+  .mark { display: flex; margin-top: 2px; }
+  a.tag { display: inline-block; text-decoration: none; }
+</style>

@@ -1,0 +1,25 @@
+// Text that is being edited is kept in the tab, so that a reload, a look at another page or an ended session loses none.
+import { session } from "../lib/session.svelte";
+
+export interface Work {
+  text: string;
+  /** The version that was live when the editing began. 0 stands for none. */
+  base: number;
+}
+
+/** A new map has no id. */
+export function unsaved(id = "") {
+  const key = `unsaved/${session.scope}/${id}`;
+  return {
+    read: (): Work | undefined => JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined,
+    keep(work: Work) {
+      try {
+        sessionStorage.setItem(key, JSON.stringify(work));
+      } catch {
+        // Too long for the browser to keep. An older text must not come back in its place.
+        sessionStorage.removeItem(key);
+      }
+    },
+    forget: () => sessionStorage.removeItem(key),
+  };
+}
