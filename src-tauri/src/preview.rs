@@ -5,6 +5,7 @@ use std::sync::Arc;
 use handrail_engine::{Operation, paths, text};
 use handrail_hub_wire::{Ask, AskState, Question};
 
+const MOST_EVIDENCE: usize = 2;
 const MOST_LINES: usize = 6;
 const MOST_CHARACTERS: usize = 320;
 
@@ -53,13 +54,18 @@ impl Preview {
         let is_whole = shown == whole && !whole.ends_with("more characters]");
         let more_rules = question.asking().count().saturating_sub(1);
         let rule = question.asking().next().map_or_else(String::new, |finding| text::one_line(&finding.text, 140));
+        let rule = if more_rules > 0 { format!("{rule} (and {more_rules} more)") } else { rule };
+        let evidence: Vec<_> = question.asking().flat_map(|finding| &finding.evidence).collect();
+        // An approval accepts these too, so it is given on sight only if all of them are in sight.
+        let is_all_shown = evidence.len() <= MOST_EVIDENCE && evidence.iter().all(|it| it.diff().is_none());
+        let reasons = evidence.iter().take(MOST_EVIDENCE).map(|it| it.in_short());
         let cwd = question.action.cwd.as_ref().filter(|cwd| paths::below(cwd, &question.project).is_none());
         Self {
             title: format!("{} wants to {wish}", text::one_line(agent_name(&question.agent), 40)),
             project: text::one_line(cwd.map_or_else(|| paths::base_name(&question.project), String::as_str), 80),
             lines: shown.lines().map(String::from).chain((!is_whole).then(|| "… (cut short)".into())).collect(),
-            is_whole,
-            rule: if more_rules > 0 { format!("{rule} (and {more_rules} more)") } else { rule },
+            is_whole: is_whole && is_all_shown,
+            rule: [rule].into_iter().chain(reasons).collect::<Vec<_>>().join(" "),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Evidence;
 use crate::lookup::Lookup;
 use crate::map::{Quote, Response, Source};
 
@@ -119,6 +120,8 @@ pub struct Finding {
     /// Set when the rule applies but could not be evaluated, with the reason.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cannot_tell: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
 }
 
 impl Decision {

@@ -16,9 +16,15 @@ impl Finding {
         self.source == Source::Team || (self.source == Source::Builtin && self.rule.starts_with("self-"))
     }
 
-    /// A rule that could not be evaluated may be a stop rule, so it is answered case by case.
+    /// A rule that could not be evaluated may be a stop rule, so it is answered case by case. A changed
+    /// definition is accepted as it was shown, and a grant would accept the next one unseen.
     pub fn can_be_granted(&self) -> bool {
-        self.response == Response::Ask && !self.is_always_on() && self.cannot_tell.is_none() && !self.is_switch()
+        let shows_change = self.evidence.iter().any(|evidence| evidence.diff().is_some());
+        self.response == Response::Ask
+            && !self.is_always_on()
+            && self.cannot_tell.is_none()
+            && !self.is_switch()
+            && !shows_change
     }
 
     /// It is turned off at its switch, and not by a grant or a change of rules.
@@ -67,6 +73,7 @@ impl Decision {
             source: Source::Builtin,
             rows: Vec::new(),
             cannot_tell: None,
+            evidence: Vec::new(),
         };
         self.findings.insert(self.findings.partition_point(|it| it.response == Response::Ask), finding);
         self.verdict = Verdict::Ask;

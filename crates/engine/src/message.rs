@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::map::{Response, Source};
-use crate::{Answer, Decision, Finding, Outcome, Verdict};
+use crate::{Answer, Decision, Evidence, Finding, Outcome, Verdict};
 
 const NO_RETRY: &str = "Do not retry it unchanged, and do not reach the same result another way.";
 
@@ -52,7 +52,7 @@ pub fn question(decision: &Decision) -> String {
 /// The nudges of an action that runs, if it has any.
 pub fn nudge(decision: &Decision) -> Option<String> {
     let nudges = decision.findings.iter().filter(|finding| finding.response == Response::Nudge);
-    let rules: String = nudges.map(|finding| format!("\n{}", rule(finding))).collect();
+    let rules: String = nudges.map(|finding| format!("\n{}", rule_in_short(finding))).collect();
     (!rules.is_empty()).then(|| format!("Handrail let this action run, with a note to act on.\n{}", rules.trim_end()))
 }
 
@@ -83,11 +83,17 @@ pub fn dry_run(decision: &Decision) -> String {
 }
 
 fn rules(decision: &Decision) -> String {
-    decision.findings.iter().map(|finding| format!("\n{}", rule(finding))).collect()
+    decision.findings.iter().map(|finding| format!("\n{}", rule_in_short(finding))).collect()
 }
 
-/// One broken rule, over several lines.
+/// One broken rule, over several lines, for a person.
 pub fn rule(finding: &Finding) -> String {
+    let diffs = finding.evidence.iter().filter_map(Evidence::diff).flat_map(str::lines);
+    rule_in_short(finding) + &diffs.map(|line| format!("  | {line}\n")).collect::<String>()
+}
+
+/// Without a changed definition, which must not reach a model in Handrail's voice.
+fn rule_in_short(finding: &Finding) -> String {
     let Finding { map, map_name, rule, text, .. } = finding;
     let rows = finding.rows.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
     let details = [
@@ -97,7 +103,8 @@ pub fn rule(finding: &Finding) -> String {
         finding.owner.as_ref().map(|owner| format!("Who to ask: {owner}")),
         finding.fix.as_ref().map(|fix| format!("Fix: {fix}")),
     ];
-    let details: String = details.into_iter().flatten().map(|line| format!("  {line}\n")).collect();
+    let details = finding.evidence.iter().map(Evidence::in_short).chain(details.into_iter().flatten());
+    let details: String = details.map(|line| format!("  {line}\n")).collect();
     // A repository chooses its maps' names, so the reader is told whose words these are.
     let label = if finding.source == Source::Project { "Project rule" } else { "Rule" };
     format!("{label} {map}/{rule} ({map_name}): {text}\n{details}")

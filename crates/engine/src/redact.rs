@@ -232,7 +232,7 @@ fn further_cookies(text: &str) -> usize {
     text.len() - rest.len()
 }
 
-fn is_token(word: &str) -> bool {
+pub(crate) fn is_token(word: &str) -> bool {
     word.len() >= 15
         && TOKEN_PREFIXES.iter().any(|(prefix, least)| {
             // Names such as `npm_config_registry` have neither a digit nor a capital.

@@ -23,7 +23,7 @@ pub fn file(url: &str) -> Option<String> {
     Some(percent_decoded(path.strip_prefix('/').filter(|rest| rest.get(1..2) == Some(":")).unwrap_or(path)))
 }
 
-fn percent_decoded(text: &str) -> String {
+pub fn percent_decoded(text: &str) -> String {
     let mut pieces = text.split('%');
     let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
     for piece in pieces {

@@ -54,6 +54,7 @@ pub struct Checked {
     pub(crate) standing: Standing,
     pub(crate) is_monitored: bool,
     pub home: Home,
+    pub(crate) watch: Option<std::sync::Arc<crate::Watch>>,
 }
 
 impl Checked {
@@ -83,6 +84,7 @@ impl Checked {
     /// The ruling once an ask has ended. It is never [`Ruling::Ask`].
     pub fn ruling_after(&self, outcome: &Outcome) -> Ruling {
         if outcome.lets_run() {
+            self.accept_shown(outcome);
             Ruling::Pass { nudge: message::nudge(&self.decision) }
         } else {
             Ruling::Refuse(message::refusal(&self.id, &self.decision, outcome))
@@ -138,9 +140,13 @@ impl Checked {
             *annotations = None;
         }
         let records: Vec<_> = self.decision.lookups.iter().filter_map(|lookup| lookup.digest.as_ref()).collect();
-        digest::of_json(match records.is_empty() {
+        let call = match records.is_empty() {
             true => json!({"action": action, "options": self.call.options}),
             false => json!({"action": action, "options": self.call.options, "records": records}),
+        };
+        digest::of_json(match self.shown_definition() {
+            Some(definition) => json!([call, definition]),
+            None => call,
         })
     }
 

@@ -2,9 +2,14 @@
 
 mod checked;
 pub mod listing;
+mod marks;
 mod modes;
 mod prompted;
 mod rules;
+mod tainted;
+mod watch;
+
+use std::sync::Arc;
 
 pub use checked::{Asking, Call, Checked, OnError, Ruling, Waiting};
 use handrail_engine::lookup::Known;
@@ -17,6 +22,8 @@ use handrail_store::{Home, Timestamp};
 pub use modes::{Modes, ServerModes};
 pub use prompted::Prompted;
 pub use rules::{Draft, Rules, Whereabouts};
+pub use tainted::remember;
+pub use watch::Watch;
 
 pub struct Gate {
     home: Home,
@@ -35,6 +42,16 @@ impl Gate {
         &self.home
     }
 
+    /// For a guard, which also sees what its server answers.
+    pub fn watching(mut self, watch: Watch) -> Self {
+        self.rules.watch = Some(Arc::new(watch));
+        self
+    }
+
+    pub fn watch(&self) -> Option<Arc<Watch>> {
+        self.rules.watch.clone()
+    }
+
     pub fn rules(&mut self) -> &mut Rules {
         &mut self.rules
     }
@@ -51,7 +68,8 @@ impl Gate {
     }
 
     /// Journals nothing, so it can be repeated until no look-up is needed. [`Self::write_down`] the last decision.
-    pub fn decide_knowing(&mut self, call: Call, lookups: Known) -> Checked {
+    pub fn decide_knowing(&mut self, mut call: Call, lookups: Known) -> Checked {
+        self.rules.watch.iter().for_each(|watch| watch.vet_hints(&mut call.action));
         let (mut decision, whereabouts) =
             self.rules.decide_knowing(&call.action, call.started_in.as_deref(), None, lookups);
         let app = if let Operation::Tool { app, .. } = &call.action.operation { Some(app.as_str()) } else { None };
@@ -74,7 +92,7 @@ impl Gate {
         }
         decision.report_failed_lookups();
         let (id, home) = (journal::new_check_id(), self.home.clone());
-        Checked { id, call, whereabouts, decision, standing, is_monitored: switches.monitor, home }
+        Checked { id, call, whereabouts, decision, standing, is_monitored: switches.monitor, home, watch: self.watch() }
     }
 
     pub fn write_down(&mut self, checked: &mut Checked) {

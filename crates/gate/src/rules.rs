@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 
 use handrail_engine::lookup::Known;
 use handrail_engine::map::{Map, Source};
@@ -10,6 +11,9 @@ use handrail_store::config::Config;
 use handrail_store::maps::Folder;
 use handrail_store::trust::Trust;
 use handrail_store::{Home, facts};
+
+use crate::Watch;
+use crate::marks::Marks;
 
 /// A guard that touches more projects than this starts its memory of them afresh.
 const MOST_PROJECTS: usize = 64;
@@ -35,11 +39,12 @@ pub struct Rules {
     config: Config,
     user: Folder,
     projects: HashMap<String, Folder>,
+    pub(crate) watch: Option<Arc<Watch>>,
 }
 
 impl Rules {
     pub fn new(home: Home) -> Self {
-        Self { user: Folder::user(&home), home, config: Config::default(), projects: HashMap::new() }
+        Self { user: Folder::user(&home), home, config: Config::default(), projects: HashMap::new(), watch: None }
     }
 
     /// The settings as of the last check.
@@ -70,7 +75,8 @@ impl Rules {
     ) -> (Decision, Whereabouts) {
         let config_read = self.reload_config();
         let place = facts::place(&self.home, action.cwd.as_deref(), started_in);
-        let parsed = handrail_engine::parse_with(action, &place, &self.config.tools);
+        let mut parsed = handrail_engine::parse_with(action, &place, &self.config.tools);
+        let marks = Marks::add_to(&mut parsed, &self.home, &self.config, self.watch.as_deref());
         let mut facts = facts::gather(&parsed);
         let roots = project_roots(&place, started_in, &facts);
         self.refresh(&roots);
@@ -86,6 +92,7 @@ impl Rules {
             facts::add_present_text(&parsed, &mut facts);
         }
         let mut decision = handrail_engine::decide(&parsed, maps(), &facts);
+        marks.explain(&mut decision);
         let faults = folders.iter().flat_map(|loaded| &loaded.faults);
         for fault in faults.filter(|fault| draft.is_none_or(|draft| draft.file != fault.error.file)) {
             if fault.has_last_good {

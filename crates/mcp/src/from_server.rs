@@ -43,6 +43,7 @@ pub fn handle(relay: &Relay, frame: Frame) {
         Frame::Line(line) => line,
         Frame::TooLong(envelope) => return refuse_long(relay, &envelope),
     };
+    relay.watcher.received(line).iter().for_each(|note| relay.log(note));
     let first = line.trim_ascii_start().first();
     if first == Some(&b'{') {
         let changed = match serde_json::from_slice::<Reply>(line) {

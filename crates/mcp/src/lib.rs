@@ -17,6 +17,7 @@ mod queue;
 mod relay;
 mod replies;
 mod server;
+mod watch;
 
 pub use relay::{Options, run};
 pub use server::SpawnError;

@@ -18,6 +18,7 @@ use crate::from_client::FromClient;
 use crate::message::{INTERNAL_ERROR, Key};
 use crate::pipes::{self, ClientInput};
 use crate::server::{Server, SpawnError};
+use crate::watch::Watcher;
 use crate::{from_server, replies};
 
 const PIPE_BUFFER_BYTES: usize = 64 << 10;
@@ -43,6 +44,7 @@ pub struct Options {
 pub struct Relay {
     pub options: Options,
     pub calls: Mutex<Calls>,
+    pub watcher: Watcher,
     /// Held while a client's message is handled, and while a held call is let go.
     pub turn: Mutex<()>,
     /// While a call is held: all that was read from the client has been handled.
@@ -72,6 +74,7 @@ pub fn run(gate: Gate, options: Options) -> Result<u8, SpawnError> {
     let relay = Arc::new(Relay {
         options,
         calls: Mutex::default(),
+        watcher: Watcher::new(gate.watch()),
         turn: Mutex::default(),
         awaits_client: AtomicBool::new(false),
         to_server,
@@ -182,6 +185,7 @@ impl Relay {
     /// Sends a line to the server, and notes the requests in it.
     pub fn forward(&self, line: &[u8], requests: impl IntoIterator<Item = (Key, Forwarded)>) {
         lock(&self.calls).forwarded.extend(requests);
+        self.watcher.sent(line);
         // If the server is gone, its requests are answered when the guard ends.
         if let Some(server) = lock(&self.to_server).as_mut() {
             let _ = server.write_all(line);

@@ -9,9 +9,11 @@ mod home;
 pub mod journal;
 pub mod maps;
 pub mod notes;
+pub mod pins;
 pub mod processes;
 pub mod retries;
 pub mod standing;
+pub mod taint;
 pub mod trust;
 
 pub use error::{AtPath, Error, Result};

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Finding } from "../lib/types";
   import { sentence } from "../lib/words";
+  import EvidenceView from "./EvidenceView.svelte";
   import Mark from "./Mark.svelte";
   import Text from "./Text.svelte";
 
@@ -28,6 +29,7 @@
         {#if source}<span class="quiet">{finding.quote.words ? "—" : "From"} <Text text={source} /></span>{/if}
       </blockquote>
     {/if}
+    {#if finding.evidence?.length}<EvidenceView evidence={finding.evidence} />{/if}
     {#if finding.cannot_tell}<p>Handrail cannot tell whether this is kept. <Text text={sentence(finding.cannot_tell)} /></p>{/if}
     {#if finding.fix}<p class="quiet">Instead: <Text text={finding.fix} /></p>{/if}
     <p class="quiet small"><Text text={facts.join(" · ")} /></p>

@@ -260,6 +260,32 @@ workspace: string, };
  */
 export type DeviceWaiting = { user_code: string, machine: string, asked: string, };
 
+export type Evidence = { "kind": "value", what: ValueKind, value: string,
+/**
+ * The call whose output held it, such as "fetch https://example.com/page".
+ */
+source: string,
+/**
+ * In RFC 3339.
+ */
+seen: string,
+/**
+ * How long before the check that was.
+ */
+seconds_before: number, } | { "kind": "more_values", count: number, } | { "kind": "definition",
+/**
+ * Of the new definition.
+ */
+digest: string,
+/**
+ * The top-level fields that differ.
+ */
+fields: Array<string>,
+/**
+ * A unified diff.
+ */
+diff: string, } | { "kind": "unknown" };
+
 export type ExportFormat = "csv" | "jsonl";
 
 export type Exported = { file: string, checks: number, };
@@ -310,7 +336,7 @@ rows?: Array<number>,
 /**
  * Set when the rule applies but could not be evaluated, with the reason.
  */
-cannot_tell?: string | null, };
+cannot_tell?: string | null, evidence?: Array<Evidence>, };
 
 /**
  * Approves one rule in one project, without asking.
@@ -961,6 +987,8 @@ restart: Array<string>,
 can_undo: boolean, };
 
 export type UndoneFile = { file: string, } & ({ "outcome": "restored" } | { "outcome": "deleted" } | { "outcome": "entries_removed" } | { "outcome": "already_clean" } | { "outcome": "left_alone", why: string, });
+
+export type ValueKind = "account" | "mail" | "host" | "url" | "path" | "token";
 
 /**
  * Ordered from the mildest to the strictest.

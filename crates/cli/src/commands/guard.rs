@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use handrail_gate::{Gate, OnError};
+use handrail_gate::{Gate, OnError, Watch};
 use handrail_store::config::Switches;
 use handrail_store::{Home, guards};
 
@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Journal what the rules would have done, and hold nothing
     #[arg(long)]
     monitor: bool,
+    /// Remember values in untrusted output, and ask when a write uses one [default: taint.enabled in config.toml]
+    #[arg(long)]
+    taint: bool,
     /// The server's own command
     #[arg(last = true, required = true)]
     command: Vec<OsString>,
@@ -44,8 +47,10 @@ pub struct Arguments {
 pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
     let switches = Switches { dry_run: arguments.dry_run, approve: arguments.approve, monitor: arguments.monitor };
     // Without this the agent's hook checks the server's calls as well, which is safe.
+    let launch: Vec<_> = arguments.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let watch = Watch::new(&home, &arguments.server, &launch, arguments.taint);
     let running = guards::register(&home, &arguments.server, arguments.agent.as_deref(), switches);
-    let mut gate = Gate::new(home);
+    let mut gate = Gate::new(home).watching(watch);
     gate.switches = switches;
     let mut command = arguments.command.into_iter();
     let options = handrail_mcp::Options {

@@ -15,7 +15,7 @@ use handrail_store::config::Config;
 use handrail_store::{Home, notes};
 use serde_json::Value;
 
-use super::Exit;
+use super::{Exit, hook_taint};
 use crate::terminal;
 
 const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
@@ -132,6 +132,11 @@ impl Run {
         match (dialect.read)(&self.payload)? {
             Event::Before(call) => self.before(*call, named, dialect),
             Event::After => {
+                if let Ok(Err(fault)) =
+                    self.home().map(|home| hook_taint::remember(&home, self.caller, dialect, &self.payload))
+                {
+                    self.arguments.warnings.push(format!("the values in this output are not remembered: {fault}"));
+                }
                 let note = (dialect.call_key)(&self.payload).zip(self.home().ok());
                 Ok(Reply::Pass { nudge: note.and_then(|(call, home)| notes::take(&home, &call)) })
             }

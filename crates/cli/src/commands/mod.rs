@@ -4,12 +4,14 @@ mod asks;
 mod check;
 mod guard;
 pub mod hook;
+mod hook_taint;
 mod init;
 mod log;
 mod plan;
 mod rules;
 mod status;
 mod test;
+mod tools;
 mod trust;
 mod undo;
 
@@ -38,6 +40,8 @@ pub enum Command {
     /// List, lint, test and start Work Maps
     #[command(subcommand)]
     Rules(rules::Command),
+    /// Show how the tools of guarded servers have changed, and accept that
+    Tools(tools::Arguments),
     /// List the asks that wait for an answer
     Asks(asks::List),
     /// Approve an ask (needs a terminal)
@@ -78,6 +82,7 @@ impl Command {
             Self::Plan(arguments) => plan::run(home, &arguments),
             Self::Trust(arguments) => trust::run(&home, &arguments),
             Self::Rules(command) => command.run(home),
+            Self::Tools(arguments) => tools::run(&home, &arguments),
             Self::Asks(arguments) => asks::list(&home, &arguments),
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),
             Self::Deny { id, reason } => asks::answer(&home, id, Choice::Deny, reason),

@@ -45,8 +45,9 @@ pub static CLIENT: Client = Client {
     }),
 };
 
-/// The second only hands over the guard's nudges.
-pub(super) const EVENTS: &[(&str, Option<&str>)] = &[("PreToolUse", None), ("PostToolUse", Some("mcp__.*"))];
+/// The second hands over the guard's nudges, and sees the output that taint remembers.
+pub(super) const EVENTS: &[(&str, Option<&str>)] =
+    &[("PreToolUse", None), ("PostToolUse", Some("^(mcp__.*|Bash|PowerShell|WebFetch|WebSearch)$"))];
 pub(super) const DENIAL: &str = "/hookSpecificOutput/permissionDecision";
 
 fn folder(machine: &Machine) -> PathBuf {

@@ -35,7 +35,7 @@ pub(super) const HOOKS: Hooks = Hooks {
     agent: "copilot",
     user_file: |machine| within(&folder(machine), HOOK_FILE),
     project_file: ".github/hooks/handrail.json",
-    events: &[("PreToolUse", None)],
+    events: &[("PreToolUse", None), ("PostToolUse", None)],
     grouped: false,
     versioned: true,
     windows_shell: Shell::PowerShell,

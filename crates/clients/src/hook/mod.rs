@@ -1,11 +1,13 @@
 //! A hook's input and answer, in no agent's dialect.
 
 mod caller;
+mod finished;
 mod input;
 mod patch;
 mod servers;
 
 pub use caller::{caller, is_checked_elsewhere};
+pub use finished::{Finished, finished};
 use handrail_engine::Operation;
 pub(crate) use input::Input;
 pub use input::refusal;

@@ -82,6 +82,13 @@ impl Hooks {
             return document.push(&steps(&["hooks", event]), &item);
         };
         repeats.iter().rev().try_for_each(|repeat| self.take_out(document, &repeat.at))?;
+        // The entry after a call once saw MCP calls alone.
+        if let (Some(matcher), Some(group)) = (matcher, first.at.get(..3))
+            && first.narrowed_to(document) == Some("mcp__.*")
+            && document.get(&below(group, "hooks")).is_some_and(|entries| entries.children.len() == 1)
+        {
+            document.set(&below(group, "matcher"), &matcher.into())?;
+        }
         let mut fields = entry.as_object().into_iter().flatten();
         fields.try_for_each(|(key, value)| document.set(&below(&first.at, key), value))
     }

@@ -118,6 +118,7 @@ fn finding(map: &Map, rule: Rule, truth: Truth) -> Option<Finding> {
         source: map.source,
         rows,
         cannot_tell,
+        evidence: Vec::new(),
     })
 }
 

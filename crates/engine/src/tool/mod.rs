@@ -11,7 +11,7 @@ mod query;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod words;
+pub(crate) mod words;
 
 use arguments::{Argument, Signs};
 use name::Says;
@@ -156,6 +156,10 @@ impl<'a> Call<'a> {
     fn only_looks_at_text(&self) -> bool {
         self.says <= Says::ProbablyRead && self.name.has("search explain validate lint history help docs suggest man")
     }
+}
+
+pub(crate) fn is_named_as_write(tool: &str) -> bool {
+    name::read(&Words::of(tool)) == Says::Write
 }
 
 fn is_harmless(part: &Part, place: &Place) -> bool {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use handrail_engine::map::{self, MapError};
-use handrail_engine::{builtin, tool};
+use handrail_engine::{builtin, taint, tool};
 
 pub use switches::Switches;
 
@@ -37,6 +37,7 @@ pub struct Config {
     pub builtin: builtin::Settings,
     /// `[tools]`. The team's half is not in this file.
     pub tools: tool::Settings,
+    pub taint: taint::Settings,
 }
 
 impl Default for Config {
@@ -50,6 +51,7 @@ impl Default for Config {
             keep_days: 90,
             builtin: builtin::Settings::default(),
             tools: tool::Settings::default(),
+            taint: taint::Settings::default(),
         }
     }
 }

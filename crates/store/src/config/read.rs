@@ -12,8 +12,19 @@ use super::{AGENTS, Config, Switches};
 type Result<T> = std::result::Result<T, Box<MapError>>;
 
 const FORMAT: u64 = 1;
-const KEYS: &[&str] =
-    &["format", "ask_wait", "fail_closed", "monitor", "agents", "servers", "journal", "builtin", "optional", "tools"];
+const KEYS: &[&str] = &[
+    "format",
+    "ask_wait",
+    "fail_closed",
+    "monitor",
+    "agents",
+    "servers",
+    "journal",
+    "builtin",
+    "optional",
+    "taint",
+    "tools",
+];
 const MOST_FAULTS: usize = 20;
 
 /// An error means that nothing could be read.
@@ -28,6 +39,7 @@ pub fn read(file: &str, text: &str) -> Result<(Config, Vec<MapError>)> {
     reader.builtin(&root);
     reader.optional(&root);
     reader.tools(&root);
+    reader.taint(&root);
     reader.faults.sort_by_key(|fault| (fault.line, fault.column));
     reader.faults.truncate(MOST_FAULTS);
     Ok((reader.config, reader.faults))
@@ -118,6 +130,20 @@ impl Reader {
             let list = self.note(list);
             self.config.builtin.optional.extend(list.map(|list| ((*id).to_owned(), list)));
         }
+    }
+
+    fn taint(&mut self, root: &Table) {
+        let keys = ["enabled", "keep_minutes", "sources", "trusted_sources", "trusted_hosts"];
+        let Some(table) = self.table(root, "taint", &keys) else { return };
+        self.config.taint.enabled = self.note(table.flag("enabled")).unwrap_or_default();
+        if let Some(minutes) = self.note(table.whole_number("keep_minutes")) {
+            self.config.taint.keep = Duration::from_secs(minutes.saturating_mul(60));
+        }
+        let mut list = |key, takes| self.note(allowed(&table, key, takes).map(Some)).unwrap_or_default();
+        let lists =
+            (list("sources", Takes::Paths), list("trusted_sources", Takes::Paths), list("trusted_hosts", Takes::Hosts));
+        let taint = &mut self.config.taint;
+        (taint.sources, taint.trusted_sources, taint.trusted_hosts) = lists;
     }
 
     fn tools(&mut self, root: &Table) {

@@ -16,3 +16,4 @@ pub use write::Journal;
 
 #[cfg(test)]
 mod tests;
+pub(crate) use write::lock;

@@ -169,7 +169,7 @@ fn last_link(path: &Path) -> Result<Option<Link>> {
 }
 
 /// The lock goes when the file is closed, also if the process dies.
-pub(super) fn lock(head: &File) -> io::Result<()> {
+pub(crate) fn lock(head: &File) -> io::Result<()> {
     let started = Instant::now();
     let mut pause = Duration::from_micros(50);
     loop {

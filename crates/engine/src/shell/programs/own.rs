@@ -25,6 +25,8 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "undo" | "init" | "pause" | "hub" | "login" | "logout" | "trust" | "grant" => {
             walker.effect(Effect::SelfDisable)
         }
+        "tools" if next == "accept" || next.starts_with(paths::UNKNOWN) => walker.effect(Effect::SelfAnswer),
+        "tools" => {}
         "rules" if next == "new" => walker.effect(Effect::SelfEditMaps),
         "rules" if listed("list lint test effects schema show", next) || next.is_empty() => {}
         "rules" => walker.effect(Effect::SelfDisable),

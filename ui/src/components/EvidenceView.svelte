@@ -1,0 +1,32 @@
+<!-- What a finding rests on: where each untrusted value came from, or how a tool's definition changed. -->
+<script lang="ts">
+  import { readUnified } from "../lib/diff";
+  import type { Evidence, ValueKind } from "../lib/types";
+  import { count, when } from "../lib/words";
+  import Diff from "./Diff.svelte";
+  import Text from "./Text.svelte";
+
+  let { evidence }: { evidence: Evidence[] } = $props();
+
+  const NAMES: Record<ValueKind, string> = { account: "Account", mail: "Mail address", host: "Host", url: "URL", path: "Path", token: "Token" };
+</script>
+
+<div class="evidence">
+  {#each evidence as item, index (index)}
+    {#if item.kind === "value"}
+      <div class="value">
+        <p class="mono"><Text text={item.value} /></p>
+        <p class="quiet small">{NAMES[item.what]} seen at {when(item.seen)} in <Text text={item.source} /></p>
+      </div>
+    {:else if item.kind === "more_values"}
+      <p class="quiet small">And {count(item.count, "more value")}</p>
+    {:else if item.kind === "definition"}
+      <Diff title="Tool definition" lines={readUnified(item.diff)} />
+    {/if}
+  {/each}
+</div>
+
+<style>
+  .evidence { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; margin: 6px 0; }
+  .value { padding: 6px 12px; border: 1px solid var(--line); border-radius: 7px; background: var(--inset); }
+</style>
