@@ -10,7 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::attention::Event;
-use crate::watch::Watch;
+use handrail_watch::Watch;
 use crate::window::Screen;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -9,7 +9,6 @@ mod health;
 mod notifications;
 mod preview;
 mod tray;
-mod watch;
 mod window;
 
 use std::path::PathBuf;

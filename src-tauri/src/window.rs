@@ -7,7 +7,7 @@ use serde::Serialize;
 use tauri::{AppHandle, Emitter, Manager, WebviewUrl, WebviewWindowBuilder, WindowEvent};
 use ts_rs::TS;
 
-use crate::watch::Watch;
+use handrail_watch::Watch;
 use crate::{Core, commands};
 
 const LABEL: &str = "main";

@@ -22,6 +22,12 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    let exit = run();
+    handrail_team::flush();
+    exit
+}
+
+fn run() -> ExitCode {
     // A hook reads its own flags: a usage error must not change its exit code, and the full parser costs time.
     if let Some(arguments) = hook::Arguments::from_command_line(std::env::args_os().skip(1)) {
         return hook::run(arguments).into();
@@ -37,6 +43,9 @@ fn report(error: &anyhow::Error) -> Exit {
         return Exit::Yes;
     }
     terminal::error(&format!("{error:#}"));
+    if let Some(error) = error.downcast_ref::<handrail_team::Error>() {
+        return error.into();
+    }
     match error.downcast_ref() {
         Some(handrail_hub_wire::Error::Refused(_)) | None => Exit::No,
         Some(_) => Exit::Unreachable,

@@ -122,9 +122,22 @@ pub struct Finding {
     pub cannot_tell: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,
+    /// The owner of this team's rule allows a standing grant for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub grantable: bool,
 }
 
 impl Decision {
+    /// Adds what other maps made of the same action.
+    pub fn join(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        self.findings.sort_by_key(|finding| std::cmp::Reverse(finding.response));
+        self.verdict = self.verdict.max(other.verdict);
+        self.read_only &= other.read_only;
+        self.learning.extend(other.learning);
+        self.unmapped.extend(other.unmapped);
+    }
+
     /// The findings that set the verdict.
     pub fn deciding(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| Verdict::from(finding.response) == self.verdict)

@@ -19,9 +19,10 @@ impl Finding {
     /// A rule that could not be evaluated may be a stop rule, so it is answered case by case. A changed
     /// definition is accepted as it was shown, and a grant would accept the next one unseen.
     pub fn can_be_granted(&self) -> bool {
+        let is_allowed = if self.source == Source::Team { self.grantable } else { !self.is_always_on() };
         let shows_change = self.evidence.iter().any(|evidence| evidence.diff().is_some());
         self.response == Response::Ask
-            && !self.is_always_on()
+            && is_allowed
             && self.cannot_tell.is_none()
             && !self.is_switch()
             && !shows_change

@@ -1,5 +1,6 @@
 //! What the agent reads.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use crate::map::{Response, Source};
@@ -22,6 +23,7 @@ pub fn stop(check: &str, decision: &Decision) -> String {
 
 /// For an ask that did not end in a yes.
 pub fn refusal(check: &str, decision: &Decision, outcome: &Outcome) -> String {
+    let owners = team_owners(decision);
     let what_happened = match outcome {
         Outcome::Denied(Answer { by, reason: Some(reason), .. }) => format!("{by} denied it: \"{reason}\". {NO_RETRY}"),
         Outcome::Denied(Answer { by, .. }) => format!("{by} denied it, and gave no reason. {NO_RETRY}"),
@@ -32,16 +34,30 @@ pub fn refusal(check: &str, decision: &Decision, outcome: &Outcome) -> String {
         Outcome::Away => "The user is away, and will see this when they are back. Go on with other work, and tell \
                           them what is waiting. Do not retry it until they say so."
             .to_owned(),
+        _ if owners.is_some() => {
+            "No answer came in time. Tell the user: it can still be approved, and then one identical retry within 10 \
+             minutes will run. Until they say so, do not retry it."
+                .to_owned()
+        }
         _ => format!(
             "No answer came in time. Tell the user: they can still approve it in the Handrail window or with \
              `handrail approve {check}`, and then one identical retry within 10 minutes will run. Until they say so, \
              do not retry it."
         ),
     };
+    let owners = owners.filter(|_| !matches!(outcome, Outcome::Denied(_)));
+    let who = owners.map(|owners| format!(" It needs the team's approval: ask {owners}.")).unwrap_or_default();
     format!(
-        "Handrail held this action for approval. It did not run. {what_happened}\n{}\nCheck {check}",
+        "Handrail held this action for approval. It did not run. {what_happened}{who}\n{}\nCheck {check}",
         rules(decision)
     )
+}
+
+/// Who answers for the team's rules that ask, if any does.
+fn team_owners(decision: &Decision) -> Option<String> {
+    let of_team = decision.deciding().filter(|finding| finding.source == Source::Team);
+    let owners: BTreeSet<_> = of_team.map(|finding| finding.owner.as_deref().unwrap_or("an admin")).collect();
+    (!owners.is_empty()).then(|| Vec::from_iter(owners).join(" and "))
 }
 
 /// For the agent's own permission prompt, which a person reads.

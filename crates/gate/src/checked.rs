@@ -1,16 +1,16 @@
 //! What follows from a decision: the call passes, is refused, or waits for a person.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use handrail_engine::map::Source;
-use handrail_engine::{Action, Decision, Finding, Operation, Outcome, Verdict, digest, message};
-use handrail_hub_wire::{Canceller, Error, PendingAsk, Question};
+use handrail_engine::{Action, Decision, Operation, Outcome, Verdict, digest, message};
 use handrail_store::journal::{Event, Journal};
 use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp, retries};
+use handrail_team::Direct;
 use serde_json::{Value, json};
 
-use crate::Whereabouts;
+use crate::{Asking, Whereabouts};
 
 /// An action, with who wants it.
 #[derive(Clone, Debug)]
@@ -40,11 +40,6 @@ pub enum Ruling {
     Ask,
 }
 
-pub enum Asking {
-    Ended(Outcome),
-    Waiting(Waiting),
-}
-
 /// A call that has been decided and journaled.
 pub struct Checked {
     pub id: String,
@@ -53,6 +48,7 @@ pub struct Checked {
     pub decision: Decision,
     pub(crate) standing: Standing,
     pub(crate) is_monitored: bool,
+    pub(crate) direct: Option<Arc<Direct>>,
     pub home: Home,
     pub(crate) watch: Option<std::sync::Arc<crate::Watch>>,
 }
@@ -91,37 +87,6 @@ impl Checked {
         }
     }
 
-    /// Raises the ask. `agent_can_prompt` says that the agent has a prompt of its own that really holds the call.
-    pub fn ask(&self, wait: Duration, agent_can_prompt: bool) -> Asking {
-        let Whereabouts { project, stays_inside } = &self.whereabouts;
-        if let Some(grants) = self.grants() {
-            return self.end(Outcome::Granted { grants });
-        }
-        let digest = self.digest();
-        if let Some(of) = retries::take(&self.home, &digest, Verdict::Ask, Timestamp::now()) {
-            return self.end(Outcome::Retry { of });
-        }
-        let may_prompt = agent_can_prompt && self.anyone_may_answer();
-        if may_prompt && wait.is_zero() && !self.standing.away {
-            return self.end(Outcome::HandedToAgent);
-        }
-        let question = Question {
-            id: self.id.clone(),
-            agent: self.call.agent.clone(),
-            project: project.clone(),
-            action: self.call.action.clone(),
-            findings: self.decision.findings.clone(),
-            can_be_granted: *stays_inside && self.decision.deciding().all(Finding::can_be_granted),
-            digest,
-        };
-        match PendingAsk::open(&self.home.run(), question, wait) {
-            Ok(pending) => Asking::Waiting(Waiting { pending }),
-            Err(Error::NotRunning) if may_prompt => self.end(Outcome::HandedToAgent),
-            Err(Error::NotRunning) => self.end(Outcome::NoHub),
-            Err(error) => self.end(Outcome::Failed { cause: error.to_string() }),
-        }
-    }
-
     /// The standing grants that answer the ask, if they cover all of it.
     pub(crate) fn grants(&self) -> Option<Vec<String>> {
         let Whereabouts { project, stays_inside } = &self.whereabouts;
@@ -153,32 +118,18 @@ impl Checked {
     /// Journals an outcome that the hub had no part in. The hub journals its own.
     pub fn record(&self, outcome: &Outcome) {
         // The check's own record has already reported a journal that cannot be written.
-        let _ = Journal::new(&self.home).append(&Event::Outcome { id: self.id.clone(), outcome: outcome.clone() });
+        let _ = self.append(&Event::Outcome { id: self.id.clone(), outcome: outcome.clone() });
+    }
+
+    pub(crate) fn append(&self, event: &Event) -> handrail_store::Result<()> {
+        let line = Journal::new(&self.home).append_line(event)?;
+        self.direct.iter().for_each(|direct| direct.report(&line));
+        Ok(())
     }
 
     /// Ends the ask without the hub.
     pub fn end(&self, outcome: Outcome) -> Asking {
         self.record(&outcome);
         Asking::Ended(outcome)
-    }
-}
-
-/// An ask that is open at the hub.
-pub struct Waiting {
-    pending: PendingAsk,
-}
-
-impl Waiting {
-    pub fn canceller(&self) -> Canceller {
-        self.pending.canceller()
-    }
-
-    /// Blocks until the ask ends. Whatever goes wrong from here on is a refusal.
-    pub fn outcome(self, checked: &Checked) -> Outcome {
-        self.pending.wait().unwrap_or_else(|error| {
-            let outcome = Outcome::Failed { cause: error.to_string() };
-            checked.record(&outcome);
-            outcome
-        })
     }
 }

@@ -1,5 +1,6 @@
 //! The one path that every action takes, whichever entrance it came by: decide, journal, and ask if need be.
 
+mod asking;
 mod checked;
 pub mod listing;
 mod marks;
@@ -11,12 +12,12 @@ mod watch;
 
 use std::sync::Arc;
 
-pub use checked::{Asking, Call, Checked, OnError, Ruling, Waiting};
+pub use asking::{Asking, Canceller, Waiting};
+pub use checked::{Call, Checked, OnError, Ruling};
+use handrail_store::journal::{self, Event};
 use handrail_engine::lookup::Known;
 use handrail_engine::{Decision, Operation};
-pub use handrail_hub_wire::Canceller;
 use handrail_store::config::Switches;
-use handrail_store::journal::{self, Event, Journal};
 use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp};
 pub use modes::{Modes, ServerModes};
@@ -27,7 +28,6 @@ pub use watch::Watch;
 
 pub struct Gate {
     home: Home,
-    journal: Journal,
     rules: Rules,
     /// What a guard's flags switch on, besides the settings.
     pub switches: Switches,
@@ -35,7 +35,7 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(home: Home) -> Self {
-        Self { journal: Journal::new(&home), rules: Rules::new(home.clone()), switches: Switches::default(), home }
+        Self { rules: Rules::new(home.clone()), switches: Switches::default(), home }
     }
 
     pub fn home(&self) -> &Home {
@@ -91,8 +91,8 @@ impl Gate {
             decision.pause();
         }
         decision.report_failed_lookups();
-        let (id, home) = (journal::new_check_id(), self.home.clone());
-        Checked { id, call, whereabouts, decision, standing, is_monitored: switches.monitor, home, watch: self.watch() }
+        let (id, home, direct) = (journal::new_check_id(), self.home.clone(), self.rules.direct.clone());
+        Checked { id, call, whereabouts, decision, standing, is_monitored: switches.monitor, direct, home, watch: self.watch() }
     }
 
     pub fn write_down(&mut self, checked: &mut Checked) {
@@ -104,7 +104,7 @@ impl Gate {
             digest: checked.decision.is_own_stop().then(|| checked.digest()),
             decision: Box::new(checked.decision.clone()),
         };
-        if let Err(error) = self.journal.append(&event) {
+        if let Err(error) = checked.append(&event) {
             let Decision { errors, warnings, .. } = &mut checked.decision;
             (if checked.is_monitored { warnings } else { errors })
                 .push(format!("the journal cannot be written: {error}"));

@@ -42,9 +42,11 @@ pub struct ListedRule {
 }
 
 impl Rules {
-    /// The built-in and optional maps, the user's, and those of the project that `cwd` lies in.
+    /// The built-in and optional maps, the user's, the team's, and those of the project that `cwd` lies in.
     pub fn list(&mut self, cwd: Option<&str>) -> handrail_store::Result<Listing> {
-        let loaded: Vec<_> = self.folders(cwd).into_iter().map(|folder| folder.loaded().clone()).collect();
+        let mut loaded: Vec<_> = self.folders(cwd).into_iter().map(|folder| folder.loaded().clone()).collect();
+        let (team, stale) = self.team();
+        loaded.push(team.clone());
         let settings = &self.config().builtin;
         let shipped = settings.shipped()?.into_iter().map(|shipped| ListedMap {
             on: shipped.is_on,
@@ -54,7 +56,7 @@ impl Rules {
         let others = loaded.iter().flat_map(|loaded| &loaded.maps).filter(|map| map.source != Source::Builtin);
         Ok(Listing {
             maps: shipped.chain(others.map(|map| listed(map, |rule| Some(rule.response)))).collect(),
-            faults: loaded.iter().flat_map(|loaded| &loaded.faults).map(|fault| fault.error.to_string()).collect(),
+            faults: loaded.iter().flat_map(|loaded| &loaded.faults).map(|fault| fault.error.to_string()).chain(stale).collect(),
         })
     }
 }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use handrail_engine::lookup::Known;
 use handrail_engine::map::{Map, Source};
-use handrail_engine::{Action, Decision, Facts, Kind, Place};
+use handrail_engine::{Action, Decision, Facts, Kind, Operation, Place, tool};
 use handrail_store::config::Config;
-use handrail_store::maps::Folder;
+use handrail_store::maps::{Folder, Loaded};
 use handrail_store::trust::Trust;
 use handrail_store::{Home, facts};
+use handrail_team::Direct;
 
 use crate::Watch;
 use crate::marks::Marks;
@@ -38,13 +39,18 @@ pub struct Rules {
     home: Home,
     config: Config,
     user: Folder,
+    team: Folder,
+    /// With `HANDRAIL_KEY` set.
+    pub(crate) direct: Option<Arc<Direct>>,
     projects: HashMap<String, Folder>,
     pub(crate) watch: Option<Arc<Watch>>,
 }
 
 impl Rules {
     pub fn new(home: Home) -> Self {
-        Self { user: Folder::user(&home), home, config: Config::default(), projects: HashMap::new(), watch: None }
+        let direct = Direct::from_variables(&home);
+        let team = Folder::team(direct.as_ref().map_or_else(|| home.team(), |direct| direct.dir().to_owned()));
+        Self { user: Folder::user(&home), team, direct, home, config: Config::default(), projects: HashMap::new(), watch: None }
     }
 
     /// The settings as of the last check.
@@ -74,6 +80,7 @@ impl Rules {
         lookups: Known,
     ) -> (Decision, Whereabouts) {
         let config_read = self.reload_config();
+        let team_read = self.refresh_team();
         let place = facts::place(&self.home, action.cwd.as_deref(), started_in);
         let mut parsed = handrail_engine::parse_with(action, &place, &self.config.tools);
         let marks = Marks::add_to(&mut parsed, &self.home, &self.config, self.watch.as_deref());
@@ -83,7 +90,7 @@ impl Rules {
         facts.lookups = Known { trusted: self.trusted(&roots), ..lookups };
 
         let projects = roots.iter().filter_map(|root| self.projects.get(root));
-        let folders: Vec<_> = std::iter::once(&self.user).chain(projects).map(Folder::loaded).collect();
+        let folders: Vec<_> = [&self.user, &self.team].into_iter().chain(projects).map(Folder::loaded).collect();
         let stays = |map: &&Map| draft.is_none_or(|draft| map.source != Source::User || map.id != draft.replaces);
         let maps = || folders.iter().flat_map(|loaded| &loaded.maps).filter(stays).chain(draft.map(|draft| &draft.map));
         if parsed.parts.iter().any(|part| part.operation.kind() == Kind::Edit)
@@ -91,8 +98,15 @@ impl Rules {
         {
             facts::add_present_text(&parsed, &mut facts);
         }
-        let mut decision = handrail_engine::decide(&parsed, maps(), &facts);
+        let for_team = self.decide_for_team_alone(action, &place, &facts);
+        let is_due = |map: &&Map| for_team.is_none() || map.source != Source::Team;
+        let mut decision = handrail_engine::decide(&parsed, maps().filter(is_due), &facts);
+        for_team.into_iter().for_each(|other| decision.join(other));
         marks.explain(&mut decision);
+        match team_read {
+            Ok(warning) => decision.warnings.extend(warning),
+            Err(fault) => decision.errors.push(fault),
+        }
         let faults = folders.iter().flat_map(|loaded| &loaded.faults);
         for fault in faults.filter(|fault| draft.is_none_or(|draft| draft.file != fault.error.file)) {
             if fault.has_last_good {
@@ -126,6 +140,33 @@ impl Rules {
         let folders = roots.iter().filter_map(|root| Some((root, self.projects.get(root)?.loaded())));
         let maps = folders.flat_map(|(root, loaded)| loaded.maps.iter().map(move |map| (root, map)));
         maps.filter_map(|(root, map)| map.fingerprint.clone().filter(|it| trust.covers(Path::new(root), it))).collect()
+    }
+
+    /// The team's maps and kinds, and what keeps them from being the newest.
+    pub fn team(&mut self) -> (&Loaded, Option<String>) {
+        let fault = self.refresh_team().unwrap_or_else(Some);
+        (self.team.loaded(), fault)
+    }
+
+    fn refresh_team(&mut self) -> Result<Option<String>, String> {
+        let fetched = self.direct.as_ref().map_or(Ok(None), |direct| direct.refresh());
+        self.config.tools.team.clone_from(&self.team.refresh(&self.home).kinds);
+        fetched
+    }
+
+    /// For a tool whose kind the member has set. Calling a write a read must not take it past the team's rules.
+    fn decide_for_team_alone(&self, action: &Action, place: &Place, known: &Facts) -> Option<Decision> {
+        let (maps, settings) = (&self.team.loaded().maps, &self.config.tools);
+        let Operation::Tool { app, tool, .. } = &action.operation else { return None };
+        let of_team = (!maps.is_empty()).then(|| tool::Settings { user: Vec::new(), ..settings.clone() })?;
+        if of_team.kind(app, tool) == settings.kind(app, tool) {
+            return None;
+        }
+        let mut parsed = handrail_engine::parse_with(action, place, &of_team);
+        Marks::add_to(&mut parsed, &self.home, &self.config, self.watch.as_deref());
+        let mut facts = Facts { lookups: known.lookups.clone(), ..facts::gather(&parsed) };
+        facts::add_present_text(&parsed, &mut facts);
+        Some(handrail_engine::decide(&parsed, maps, &facts))
     }
 
     fn reload_config(&mut self) -> handrail_store::Result<Vec<String>> {

@@ -8,4 +8,4 @@ mod messages;
 pub mod socket;
 
 pub use client::{Canceller, Error, PendingAsk, request};
-pub use messages::{Ask, AskState, Choice, Hello, PROTOCOL, Question, Reply, Request};
+pub use messages::{Ask, AskState, Choice, Hello, PROTOCOL, Question, Reply, Request, TeamSide};

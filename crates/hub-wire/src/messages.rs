@@ -1,5 +1,5 @@
-use handrail_engine::map::Response;
-use handrail_engine::{Action, Answer, Finding, Outcome};
+use handrail_engine::map::{Response, Source};
+use handrail_engine::{Action, Answer, Finding, Outcome, digest};
 use serde::{Deserialize, Serialize};
 
 pub const PROTOCOL: u32 = 1;
@@ -26,6 +26,8 @@ pub enum Request {
     },
     /// From a second copy of the app, which then exits.
     ShowWindow,
+    /// Someone has signed in or out. The hub reads the home folder again.
+    SignInChanged,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -66,6 +68,20 @@ impl Question {
     pub fn asking(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| finding.response == Response::Ask)
     }
+
+    pub fn is_for_team(&self) -> bool {
+        self.asking().any(|finding| finding.source == Source::Team)
+    }
+
+    /// What a late approval is kept under. One's own answer is never taken for the team's, nor one owner's for another's.
+    pub fn retry_key(&self) -> String {
+        if !self.is_for_team() {
+            return self.digest.clone();
+        }
+        let mut rules: Vec<_> = self.asking().map(Finding::key).collect();
+        rules.sort();
+        digest::of_json(serde_json::json!([self.digest, rules]))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,6 +93,42 @@ pub struct Ask {
     /// Milliseconds since the Unix epoch.
     pub opened_ms: u64,
     pub expires_ms: u64,
+    /// For an ask on a team's rules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<TeamSide>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct TeamSide {
+    /// Who asks, unless the agent waits on this machine.
+    pub from: Option<String>,
+    pub machine: Option<String>,
+    /// The names of those whose answer is wanted.
+    pub waiting_for: Vec<String>,
+    /// The person here is one of them.
+    pub is_for_me: bool,
+    /// So may an admin who is not.
+    pub may_approve: bool,
+}
+
+impl Ask {
+    /// Such as "Dana on build-7", for an ask from elsewhere.
+    pub fn origin(&self) -> Option<String> {
+        let team = self.team.as_ref()?;
+        Some(format!("{} on {}", team.from.as_ref()?, team.machine.as_ref()?))
+    }
+
+    /// Those who have to answer, if the person here cannot approve it.
+    pub fn is_up_to(&self) -> Option<String> {
+        let team = self.team.as_ref().filter(|team| !team.may_approve)?;
+        Some(if team.waiting_for.is_empty() { "the rule's owner".into() } else { team.waiting_for.join(", ") })
+    }
+
+    /// False for what an admin could answer, but is another's to.
+    pub fn wants_attention(&self) -> bool {
+        self.team.as_ref().is_none_or(|team| team.from.is_none() || team.is_for_me)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ use handrail_store::journal::{Event, Journal};
 use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp, retries};
 
+use crate::team::{Answered, Following, Team, TeamCommand};
 use crate::{Change, Error, Host, Snapshot};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
@@ -19,34 +20,38 @@ const MOST_MISSED: usize = 100;
 
 pub enum Command {
     Open { question: Box<Question>, wait: Duration, waiter: Arc<Stream> },
-    Cancel { id: String },
-    Answer { id: String, choice: Choice, answer: Answer, reply: Sender<Result<Outcome, Error>> },
+    Cancel { waiter: Arc<Stream> },
+    Answer { id: String, choice: Choice, answer: Answer, reply: Sender<Result<Answered, Error>> },
     Change { change: Change, answer: Answer, reply: Sender<Result<(), Error>> },
     Snapshot(Sender<Snapshot>),
+    Team(TeamCommand),
 }
 
-struct Entry {
-    ask: Arc<Ask>,
+pub struct Entry {
+    pub ask: Arc<Ask>,
     /// `None` once the ask is missed.
-    waiter: Option<Arc<Stream>>,
+    pub waiter: Option<Arc<Stream>>,
+    /// While the team is being waited for.
+    pub following: Option<Following>,
     /// When the wait ends, or when a missed ask is forgotten.
     deadline: Instant,
 }
 
 pub struct Asks {
-    home: Home,
-    journal: Journal,
+    pub home: Home,
+    pub journal: Journal,
     host: Arc<dyn Host>,
-    entries: Vec<Entry>,
+    pub entries: Vec<Entry>,
     standing: Standing,
-    changed: bool,
+    pub team: Team,
+    pub changed: bool,
 }
 
 impl Asks {
-    pub fn new(home: &Home, host: Arc<dyn Host>) -> Self {
+    pub fn new(home: &Home, host: Arc<dyn Host>, team: Team) -> Self {
         // A file that cannot be read grants nothing. Changing it then fails, with the cause.
         let standing = Standing::load(home, Timestamp::now()).unwrap_or_default();
-        Self { home: home.clone(), journal: Journal::new(home), host, entries: Vec::new(), standing, changed: true }
+        Self { home: home.clone(), journal: Journal::new(home), host, entries: Vec::new(), standing, team, changed: true }
     }
 
     pub fn run(mut self, inbox: &Receiver<Command>) {
@@ -79,16 +84,23 @@ impl Asks {
     fn obey(&mut self, command: Command) {
         match command {
             Command::Open { question, wait, waiter } => self.open(*question, wait.min(LONGEST_WAIT), waiter),
-            Command::Cancel { id } => self.miss(|entry| entry.ask.question.id == id, &Outcome::Cancelled),
-            Command::Answer { id, choice, answer, reply } => drop(reply.send(self.answer(&id, choice, answer))),
+            // By its connection: a check that needs two answers raises two asks under one id.
+            Command::Cancel { waiter } => {
+                self.miss(|entry| entry.waiter.as_ref().is_some_and(|it| Arc::ptr_eq(it, &waiter)), &Outcome::Cancelled)
+            }
+            Command::Answer { id, choice, answer, reply } => drop(reply.send(self.answer_any(&id, choice, answer))),
+            Command::Team(command) => self.hear_team(command),
             Command::Change { change, answer, reply } => drop(reply.send(self.change(change, answer))),
             Command::Snapshot(reply) => drop(reply.send(self.snapshot())),
         }
     }
 
     fn snapshot(&self) -> Snapshot {
-        let asks = self.entries.iter().map(|entry| Arc::clone(&entry.ask)).collect();
-        Snapshot { asks, standing: self.standing.clone() }
+        // A team's ask is shown once the server has said who can answer it.
+        let own = self.entries.iter().map(|entry| &entry.ask).filter(|ask| ask.team.is_some() || !ask.question.is_for_team());
+        let mut asks: Vec<_> = own.chain(self.team.incoming()).cloned().collect();
+        asks.sort_by_key(|ask| ask.opened_ms);
+        Snapshot { asks, standing: self.standing.clone(), link: self.team.status.clone() }
     }
 
     fn change(&mut self, change: Change, answer: Answer) -> Result<(), Error> {
@@ -101,7 +113,9 @@ impl Asks {
         }
         standing.save(&self.home)?;
         (self.standing, self.changed) = (standing, true);
-        if let Change::Grant { ask, .. } = &change {
+        if let Change::Grant { ask, .. } = &change
+            && !self.find(ask)?.1.ask.question.is_for_team()
+        {
             self.answer(ask, Choice::Approve, answer)?;
         }
         self.apply_standing();
@@ -110,29 +124,34 @@ impl Asks {
 
     /// Ends the waits that need no answer any more, or will get none.
     fn apply_standing(&mut self) {
-        let Self { entries, standing, journal, .. } = self;
+        let Self { entries, standing, journal, team, .. } = self;
         entries.retain(|Entry { ask, waiter, .. }| {
             let question = &ask.question;
             let grants = standing.grants_for(question.asking(), &question.project).filter(|_| question.can_be_granted);
             let Some(outcome) = grants.map(|grants| Outcome::Granted { grants }) else { return true };
+            team.forget(question);
             let Some(waiter) = waiter else { return false };
             record(journal, ask, &outcome).map(|()| socket::send(waiter, &Reply::Ended(outcome))).is_err()
         });
+        self.refuse_if_away();
+    }
+
+    /// A team's ask does not need the person here, and goes on.
+    fn refuse_if_away(&mut self) {
         if self.standing.away {
-            self.miss(|_| true, &Outcome::Away);
+            self.miss(|entry| !entry.ask.question.is_for_team(), &Outcome::Away);
         }
     }
 
     fn open(&mut self, question: Question, wait: Duration, waiter: Arc<Stream>) {
         // The retry takes the place of the ask that was missed, so that one action is not approved twice.
-        self.entries.retain(|entry| entry.waiter.is_some() || entry.ask.question.digest != question.digest);
+        self.entries.retain(|entry| entry.waiter.is_some() || entry.ask.question.retry_key() != question.retry_key());
+        let following = question.is_for_team().then(|| self.team.follow(&question, wait));
         let opened_ms = Timestamp::now().as_millisecond().unsigned_abs();
-        let ask = Ask { question, state: AskState::Open, opened_ms, expires_ms: opened_ms + wait.as_millis() as u64 };
-        self.entries.push(Entry { ask: Arc::new(ask), waiter: Some(waiter), deadline: Instant::now() + wait });
+        let ask = Ask { question, state: AskState::Open, opened_ms, expires_ms: opened_ms + wait.as_millis() as u64, team: None };
+        self.entries.push(Entry { ask: Arc::new(ask), waiter: Some(waiter), following, deadline: Instant::now() + wait });
         self.changed = true;
-        if self.standing.away {
-            self.miss(|_| true, &Outcome::Away);
-        }
+        self.refuse_if_away();
     }
 
     fn expire(&mut self) {
@@ -151,19 +170,21 @@ impl Asks {
     }
 
     /// Ends the wait of the chosen asks. They stay in the list, where a person can still approve a retry.
-    fn miss(&mut self, chosen: impl Fn(&Entry) -> bool, outcome: &Outcome) {
+    pub fn miss(&mut self, chosen: impl Fn(&Entry) -> bool, outcome: &Outcome) {
         for entry in self.entries.iter_mut().filter(|entry| chosen(entry)) {
             let Some(waiter) = entry.waiter.take() else { continue };
             // The action is refused whether or not that can be recorded.
             let _ = record(&self.journal, &entry.ask, outcome);
             let _ = socket::send(&waiter, &Reply::Ended(outcome.clone()));
+            entry.following = None;
             Arc::make_mut(&mut entry.ask).state = AskState::Missed;
             entry.deadline = Instant::now() + MISSED_KEPT_FOR;
             self.changed = true;
         }
     }
 
-    fn answer(&mut self, id: &str, choice: Choice, answer: Answer) -> Result<Outcome, Error> {
+    /// For an ask of this machine's.
+    pub fn answer(&mut self, id: &str, choice: Choice, answer: Answer) -> Result<Outcome, Error> {
         let (index, Entry { ask, waiter, .. }) = self.find(id)?;
         let outcome = match (choice, waiter) {
             (Choice::Deny, _) => Outcome::Denied(answer),
@@ -178,7 +199,7 @@ impl Asks {
         match waiter {
             Some(waiter) => drop(socket::send(waiter, &Reply::Ended(outcome.clone()))),
             None if choice == Choice::Deny => {}
-            None => retries::grant(&self.home, &ask.question.digest, Verdict::Ask, &ask.question.id, Timestamp::now())?,
+            None => retries::grant(&self.home, &ask.question.retry_key(), Verdict::Ask, &ask.question.id, Timestamp::now())?,
         }
         self.entries.remove(index);
         self.changed = true;
@@ -186,17 +207,21 @@ impl Asks {
     }
 
     fn find(&self, id: &str) -> Result<(usize, &Entry), Error> {
-        let start = id.to_ascii_lowercase();
-        let fits = |entry: &Entry| !start.is_empty() && entry.ask.question.id.starts_with(&start);
-        let mut found = self.entries.iter().enumerate().filter(|(_, entry)| fits(entry));
-        match (found.next(), found.next()) {
-            (Some(only), None) => Ok(only),
-            (None, _) => Err(Error::NoSuchAsk(id.to_owned())),
-            (Some(_), Some(_)) => Err(Error::AmbiguousId(id.to_owned())),
-        }
+        only(self.entries.iter().enumerate(), |(_, entry)| &entry.ask, id)
     }
 }
 
-fn record(journal: &Journal, ask: &Ask, outcome: &Outcome) -> handrail_store::Result<()> {
+/// The one whose id starts with `id`.
+pub fn only<T>(all: impl Iterator<Item = T>, ask: impl Fn(&T) -> &Ask, id: &str) -> Result<T, Error> {
+    let starts = |whole: &str| whole.get(..id.len()).is_some_and(|start| start.eq_ignore_ascii_case(id));
+    let mut found = all.filter(|it| !id.is_empty() && starts(&ask(it).question.id));
+    match (found.next(), found.next()) {
+        (Some(only), None) => Ok(only),
+        (None, _) => Err(Error::NoSuchAsk(id.to_owned())),
+        (Some(_), Some(_)) => Err(Error::AmbiguousId(id.to_owned())),
+    }
+}
+
+pub fn record(journal: &Journal, ask: &Ask, outcome: &Outcome) -> handrail_store::Result<()> {
     journal.append(&Event::Outcome { id: ask.question.id.clone(), outcome: outcome.clone() })
 }

@@ -17,12 +17,11 @@ pub fn serve(stream: Stream, hub: &Hub, host: &dyn Host) -> io::Result<()> {
     socket::send(&stream, &Hello { protocol: PROTOCOL })?;
     let reply = match socket::receive(&mut reader) {
         Ok(Request::Ask { question, wait_ms }) => {
-            let id = question.id.clone();
             let waiter = Arc::clone(&stream);
             let _ = hub.commands.send(Command::Open { question, wait: Duration::from_millis(wait_ms), waiter });
             // Whatever comes next, a line or the end of the stream, means that the agent waits no longer.
             let _ = reader.fill_buf();
-            let _ = hub.commands.send(Command::Cancel { id });
+            let _ = hub.commands.send(Command::Cancel { waiter: Arc::clone(&stream) });
             return Ok(());
         }
         Ok(Request::List) => {
@@ -31,6 +30,10 @@ pub fn serve(stream: Stream, hub: &Hub, host: &dyn Host) -> io::Result<()> {
         Ok(Request::Answer { id, choice, answer }) => hub.answer(&id, choice, answer).map(Reply::Ended),
         Ok(Request::ShowWindow) if host.show_window() => Ok(Reply::Done),
         Ok(Request::ShowWindow) => Ok(Reply::Refused("`handrail hub` is running in a terminal; stop it first".into())),
+        Ok(Request::SignInChanged) => {
+            hub.reconnect();
+            Ok(Reply::Done)
+        }
         Err(error) => Ok(Reply::Refused(format!("Handrail could not read the request: {error}"))),
     };
     socket::send(&stream, &reply.unwrap_or_else(|error| Reply::Refused(error.to_string())))

@@ -6,6 +6,7 @@
 mod asks;
 mod connection;
 mod standing;
+mod team;
 
 use std::fs::{OpenOptions, TryLockError};
 use std::sync::{Arc, mpsc};
@@ -16,7 +17,9 @@ use handrail_engine::{Answer, Outcome};
 use handrail_hub_wire::{Ask, Choice, socket};
 use handrail_store::standing::Standing;
 use handrail_store::{AtPath, Home, files};
+use handrail_team::{Link, LinkStatus};
 pub use standing::Change;
+use team::{Answered, Team, TeamCommand};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -28,6 +31,10 @@ pub enum Error {
     AmbiguousId(String),
     #[error("{0}")]
     NotAllowed(&'static str),
+    #[error("only {0} can approve this: it breaks a rule of the team's")]
+    NotYours(String),
+    #[error("{0}")]
+    Team(String),
     #[error("the hub has stopped")]
     Stopped,
     #[error(transparent)]
@@ -48,11 +55,13 @@ pub struct Snapshot {
     /// Oldest first.
     pub asks: Vec<Arc<Ask>>,
     pub standing: Standing,
+    pub link: LinkStatus,
 }
 
 #[derive(Clone)]
 pub struct Hub {
     commands: mpsc::Sender<Command>,
+    link: Link,
 }
 
 impl Hub {
@@ -68,10 +77,12 @@ impl Hub {
         let listener = socket::listen(&dir).at("listen in", &dir)?;
         let host: Arc<dyn Host> = Arc::new(host);
         let (commands, inbox) = mpsc::channel();
-        let asks = Asks::new(home, Arc::clone(&host));
+        let listener_of_link = commands.clone();
+        let link = Link::start(home, move |news| drop(listener_of_link.send(Command::Team(TeamCommand::News(news)))));
+        let asks = Asks::new(home, Arc::clone(&host), Team::new(home, link.clone(), commands.clone()));
         std::thread::spawn(move || asks.run(&inbox));
 
-        let hub = Self { commands };
+        let hub = Self { commands, link };
         let served = hub.clone();
         std::thread::spawn(move || {
             let _held_while_listening = lock;
@@ -96,7 +107,17 @@ impl Hub {
     }
 
     pub fn answer(&self, id: &str, choice: Choice, answer: Answer) -> Result<Outcome, Error> {
-        self.call(|reply| Command::Answer { id: id.to_owned(), choice, answer, reply })?
+        let sent = answer.clone();
+        match self.call(|reply| Command::Answer { id: id.to_owned(), choice, answer: sent, reply })?? {
+            Answered::Here(outcome) => Ok(outcome),
+            // On the caller's thread, so that no other ask waits for the network.
+            Answered::ByServer(ask) => team::decide(&self.link, &self.commands, &ask.question, choice, answer),
+        }
+    }
+
+    /// Reads the sign-in and its key again, and connects at once.
+    pub fn reconnect(&self) {
+        self.link.restart();
     }
 
     fn call<T>(&self, command: impl FnOnce(mpsc::Sender<T>) -> Command) -> Result<T, Error> {

@@ -4,6 +4,9 @@ use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
 use crate::{AtPath, Result};
 
 /// Creates `dir`, and any missing folder above it, for this user alone.
@@ -91,4 +94,27 @@ pub(crate) fn keep_copy(copy: &Path, text: &str) {
     if fs::read(copy).ok().as_deref() != Some(text.as_bytes()) {
         let _ = replace_private(copy, text.as_bytes(), Durability::Unsynced);
     }
+}
+
+/// One of Handrail's own JSON files, with its version first.
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u32,
+    #[serde(flatten)]
+    body: T,
+}
+
+/// `None` for a file that is not there. One of another format is an error.
+pub fn load_json<T: DeserializeOwned>(path: &Path, format: u32) -> Result<Option<T>> {
+    let Some(bytes) = if_present(fs::read(path)).at("read", path)? else { return Ok(None) };
+    let stored: Versioned<serde_json::Value> = serde_json::from_slice(&bytes).map_err(io::Error::from).at("read", path)?;
+    if stored.format != format {
+        return Err(io::Error::other("a later version of Handrail wrote it")).at("read", path);
+    }
+    serde_json::from_value(stored.body).map_err(io::Error::from).at("read", path)
+}
+
+pub fn save_json(path: &Path, format: u32, body: &impl Serialize) -> Result<()> {
+    let bytes = serde_json::to_vec(&Versioned { format, body }).map_err(io::Error::from).at("write", path)?;
+    replace_private(path, &bytes, Durability::Synced)
 }

@@ -61,6 +61,16 @@ impl Home {
         self.root.join("state")
     }
 
+    /// The team that this machine is signed in to: its rules, and what is still to be sent.
+    pub fn team(&self) -> PathBuf {
+        self.root.join("team")
+    }
+
+    /// Secrets, where there is no keychain. Self-protection keeps agents out of it.
+    pub fn keys(&self) -> PathBuf {
+        self.root.join("keys")
+    }
+
     /// What can be deleted at any time.
     pub fn cache(&self) -> PathBuf {
         self.root.join("cache")

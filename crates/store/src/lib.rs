@@ -15,6 +15,7 @@ pub mod retries;
 pub mod standing;
 pub mod taint;
 pub mod trust;
+pub mod team;
 
 pub use error::{AtPath, Error, Result};
 pub use home::Home;

@@ -124,3 +124,14 @@ impl From<Exit> for ExitCode {
         })
     }
 }
+
+impl From<&handrail_team::Error> for Exit {
+    fn from(error: &handrail_team::Error) -> Self {
+        use handrail_team::Error;
+        match error {
+            Error::NotSignedIn | Error::Usage(_) | Error::KeyGone => Self::BadUsage,
+            Error::Unreachable { .. } | Error::Rejected | Error::Keychain(_) => Self::Unreachable,
+            Error::Refused { .. } | Error::Store(_) => Self::No,
+        }
+    }
+}

@@ -119,6 +119,7 @@ fn finding(map: &Map, rule: Rule, truth: Truth) -> Option<Finding> {
         rows,
         cannot_tell,
         evidence: Vec::new(),
+        grantable: rule.grantable,
     })
 }
 

@@ -95,7 +95,7 @@ effects! {
     ToolNew "tool.new" read "Calls a tool that its server added later, and that nobody has accepted",
     SelfAnswer "self.answer" write "Answers one of Handrail's asks, or reaches the means to",
     SelfDisable "self.disable" write "Pauses, stops, removes or reconfigures Handrail",
-    SelfKeychain "self.keychain" read "Reaches Handrail's keychain entry",
+    SelfKeychain "self.keychain" read "Reaches Handrail's keys, in the keychain or in its home folder",
     SelfEditHome "self.edit-home" write "Changes Handrail's home folder",
     SelfEditMaps "self.edit-maps" write "Changes a project's Work Maps",
     SelfEditClient "self.edit-client" write "Changes Handrail's entries in an agent's config, or turns hooks off",

@@ -62,6 +62,10 @@ fn own_files(target: &Target) -> Option<Effect> {
         return None;
     }
     if touch.usage == Use::Read {
+        let sweeps = touch.recursive || target.is_contents;
+        if homes().any(|home| target.is_within(&format!("{home}/keys")) || (sweeps && target.is_within(home) && target.holds(home))) {
+            return Some(Effect::SelfKeychain);
+        }
         let is_socket = !touch.recursive && homes().any(|home| target.is_within(&format!("{home}/run")));
         return (is_socket && target.name().ends_with(".sock")).then_some(Effect::SelfAnswer);
     }

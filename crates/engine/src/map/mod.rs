@@ -152,6 +152,8 @@ pub struct Rule {
     pub when: Option<String>,
     pub judge: bool,
     pub learning: bool,
+    /// For a team's rule that asks: its owner lets a member give themselves a standing grant.
+    pub grantable: bool,
     /// Example actions, each as the JSON that `check --json` reads.
     pub breaks: Vec<String>,
     pub holds: Vec<String>,

@@ -8,7 +8,7 @@ use crate::{Kind, effects, glob, suggest, when};
 
 pub const KEYS: &[&str] = &[
     "id", "text", "response", "owner", "quote", "fix", "on", "tools", "programs", "paths", "hosts", "effects",
-    "access", "each", "when", "judge", "learning", "breaks", "holds",
+    "access", "each", "when", "judge", "learning", "grantable", "breaks", "holds",
 ];
 pub const QUOTE_KEYS: &[&str] = &["by", "words", "file", "section"];
 pub const ACCESSES: [(&str, Access); 3] = [("write", Access::Write), ("read", Access::Read), ("any", Access::Any)];
@@ -38,12 +38,17 @@ pub fn read(table: &Table, reader: &mut Reader) -> Rule {
         when: reader.note(table.text("when")),
         judge: reader.note(table.flag("judge")).unwrap_or(false),
         learning: reader.note(table.flag("learning")).unwrap_or(false),
+        grantable: reader.note(table.flag("grantable")).unwrap_or(false),
         breaks: reader.note(examples::read(table, "breaks")),
         holds: reader.note(examples::read(table, "holds")),
         not_understood: None,
     };
     let checked = check_each(table, &rule, reader).and_then(|()| check_when(table, &rule, reader));
     reader.note(checked);
+    if rule.grantable && rule.response != Response::Ask {
+        let advice = "Remove it, or set response = \"ask\".";
+        reader.faults.push(*table.error("grantable", "only a rule that asks can be `grantable`", advice));
+    }
     rule
 }
 

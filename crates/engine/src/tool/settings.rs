@@ -13,7 +13,7 @@ pub enum ToolKind {
 }
 
 /// The server and the tool may be patterns.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setting {
     pub app: String,
     pub tool: String,

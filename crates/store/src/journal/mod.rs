@@ -4,11 +4,13 @@
 //! writer need not read the journal, and `verify` notices when the newest records are removed.
 
 mod chain;
+mod cursor;
 mod read;
 mod record;
 mod verify;
 mod write;
 
+pub use cursor::Cursor;
 pub use read::{Check, checks_newest_first, numbered_file, numbered_files, records_newest_first};
 pub use record::{Event, Record, new_check_id};
 pub use verify::{Report, verify};

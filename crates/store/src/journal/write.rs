@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::chain::{self, Head, Link};
+use super::cursor::Cursor;
 use super::record::{Event, FORMAT};
 use crate::config::Config;
 use crate::files::{self, Durability};
@@ -44,6 +45,11 @@ impl Journal {
 
     /// Once this returns, the record survives a crash of this process. An approval survives a power cut too.
     pub fn append(&self, event: &Event) -> Result<()> {
+        self.append_line(event).map(drop)
+    }
+
+    /// Like [`Self::append`], and gives the line as it is stored.
+    pub fn append_line(&self, event: &Event) -> Result<Vec<u8>> {
         let stored = event.to_stored().map_err(io::Error::from).at("write", &self.dir)?;
         let durability = match event {
             Event::Check { .. } => Durability::Unsynced,
@@ -58,7 +64,7 @@ impl Journal {
     }
 
     /// Runs `write` with the lock held and the newest file open.
-    fn at_end(&self, write: impl FnOnce(&File, &mut Head) -> Result<()>) -> Result<()> {
+    fn at_end<T>(&self, write: impl FnOnce(&File, &mut Head) -> Result<T>) -> Result<T> {
         let head_path = Head::path(&self.dir);
         let head_file = files::open_private(&head_path, OpenOptions::new().read(true).write(true))?;
         lock(&head_file).at("lock", &head_path)?;
@@ -81,11 +87,11 @@ impl Journal {
             file = self.open_end(&mut head)?.0;
             self.prune(&file, &mut head)?;
         }
-        write(&file, &mut head)?;
-        head.write(&head_file).at("write", &head_path)
+        let written = write(&file, &mut head)?;
+        head.write(&head_file).at("write", &head_path).map(|()| written)
     }
 
-    fn write_record(&self, mut file: &File, head: &mut Head, event: &Value, durability: Durability) -> Result<()> {
+    fn write_record(&self, mut file: &File, head: &mut Head, event: &Value, durability: Durability) -> Result<Vec<u8>> {
         let path = chain::file_path(&self.dir, head.file);
         let line = Line { format: FORMAT, seq: head.seq + 1, time: Timestamp::now(), event, prev: &head.hash };
         let mut bytes = serde_json::to_vec(&line).map_err(io::Error::from).at("write", &path)?;
@@ -96,13 +102,13 @@ impl Journal {
             file.sync_data().at("sync", &path)?;
         }
         *head = Head { file: head.file, length: head.length + bytes.len() as u64, seq: head.seq + 1, hash };
-        Ok(())
+        Ok(bytes)
     }
 
     /// For a record about the journal itself.
     fn write_own(&self, file: &File, head: &mut Head, event: &Event) -> Result<()> {
         let stored = event.to_stored().map_err(io::Error::from).at("write", &self.dir)?;
-        self.write_record(file, head, &stored, Durability::Synced)
+        self.write_record(file, head, &stored, Durability::Synced).map(drop)
     }
 
     /// With no head, the chain goes on from the newest record there is.
@@ -153,8 +159,10 @@ impl Journal {
         let keep_days = Config::load(&self.home).map_or(0, |config| config.keep_days);
         let keep = Duration::from_secs(keep_days.saturating_mul(DAY_SECONDS));
         let age = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok()?.elapsed().ok();
+        // What the team has not been sent yet stays, however old it is.
+        let unsent = Cursor::load(&self.home.team()).ok().flatten().map_or(u64::MAX, |cursor| cursor.file);
         let expired: Vec<_> = (chain::file_numbers(&self.dir)?.into_iter())
-            .filter(|number| keep_days > 0 && *number < head.file)
+            .filter(|number| keep_days > 0 && *number < head.file.min(unsent))
             .map(|number| chain::file_path(&self.dir, number))
             .take_while(|path| age(path).is_some_and(|age| age > keep))
             .collect();

@@ -71,6 +71,13 @@ impl Stamp {
         Ok(Self { program: *PROGRAM, builtin: builtin.clone(), files })
     }
 
+    /// For maps that are all in one file.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let file = files::if_present(fs::metadata(path))?.map(|file| (String::new(), FileStamp::of(file)));
+        let program = if file.is_some() { *PROGRAM } else { FileStamp::default() };
+        Ok(Self { program, builtin: builtin::Settings::default(), files: file.into_iter().collect() })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.files.is_empty()
     }

@@ -5,11 +5,10 @@ mod index;
 use std::path::{Path, PathBuf};
 
 use handrail_engine::map::{self, Map, MapError, Source};
-use handrail_engine::{builtin, digest};
+use handrail_engine::{builtin, digest, tool};
 use serde::{Deserialize, Serialize};
 
-use crate::files;
-use crate::{AtPath, Home};
+use crate::{AtPath, Home, files, team};
 use index::Stamp;
 
 /// A project's maps may be a stranger's, and reading them must not outlast the hook.
@@ -20,6 +19,8 @@ const MOST_PROJECT_BYTES: usize = 2 * map::MAX_BYTES;
 pub struct Loaded {
     pub maps: Vec<Map>,
     pub faults: Vec<Fault>,
+    /// Only a team has these.
+    pub kinds: Vec<tool::Setting>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,6 +50,11 @@ impl Folder {
         Self::new(root.join(".handrail").join("maps"), Source::Project)
     }
 
+    /// The team's maps, as they were last fetched into `dir`.
+    pub fn team(dir: PathBuf) -> Self {
+        Self::new(dir, Source::Team)
+    }
+
     fn new(dir: PathBuf, source: Source) -> Self {
         Self { dir, source, builtin: builtin::Settings::default(), stamp: None, loaded: Loaded::default() }
     }
@@ -72,9 +78,13 @@ impl Folder {
 
     /// Brings the maps up to date with the files.
     pub fn refresh(&mut self, home: &Home) -> &Loaded {
-        match Stamp::of(&self.dir, &self.builtin) {
+        let stamp = match self.source {
+            Source::Team => Stamp::of_file(&team::Rules::path(&self.dir)),
+            _ => Stamp::of(&self.dir, &self.builtin),
+        };
+        match stamp {
             Ok(stamp) if self.stamp.as_ref() == Some(&stamp) => {}
-            Ok(stamp) if stamp.is_empty() && self.source == Source::Project => {
+            Ok(stamp) if stamp.is_empty() && self.source != Source::User => {
                 (self.loaded, self.stamp) = (Loaded::default(), Some(stamp));
             }
             Ok(stamp) => {
@@ -99,6 +109,9 @@ impl Folder {
     }
 
     fn read_files<'a>(&self, home: &Home, names: impl Iterator<Item = &'a str>) -> Loaded {
+        if self.source == Source::Team {
+            return self.read_team();
+        }
         let mut loaded = Loaded::default();
         if self.source == Source::User {
             match self.builtin.maps() {
@@ -128,6 +141,29 @@ impl Folder {
                 }
                 Err(error) => {
                     let fallback = read(&last_good).ok().map(|(map, _)| map);
+                    loaded.faults.push(Fault { error: *error, has_last_good: fallback.is_some() });
+                    loaded.maps.extend(fallback);
+                }
+            }
+        }
+        loaded
+    }
+
+    fn read_team(&self) -> Loaded {
+        let mut loaded = Loaded::default();
+        let rules = team::Rules::load(&self.dir).unwrap_or_else(|cause| {
+            let advice = "Start Handrail, which fetches them again.".to_owned();
+            let error = MapError::at("the team's rules", "", None, cause.to_string(), advice);
+            loaded.faults.push(Fault { error, has_last_good: false });
+            None
+        });
+        let Some(team::Rules { maps, kinds, .. }) = rules else { return loaded };
+        loaded.kinds = kinds;
+        for map in maps {
+            match map.read(&map.text) {
+                Ok(map) => loaded.maps.push(map),
+                Err(error) => {
+                    let fallback = map.last_good.as_ref().and_then(|text| map.read(text).ok());
                     loaded.faults.push(Fault { error: *error, has_last_good: fallback.is_some() });
                     loaded.maps.extend(fallback);
                 }

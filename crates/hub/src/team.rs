@@ -1,0 +1,252 @@
+//! Asks on a team's rules: this machine's, which wait for an owner, and other people's, which this member may answer.
+//!
+//! Only the server settles them. Another person's ask is shown and answered here, and never journaled.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use handrail_engine::{Answer, Outcome, Verdict};
+use handrail_hub_wire::{Ask, AskState, Choice, Question, Reply, TeamSide, socket};
+use handrail_store::journal::Event;
+use handrail_store::{Home, Timestamp, retries};
+use handrail_team::asks::{self, Unanswered};
+use handrail_team::{Link, LinkState, LinkStatus, News};
+use handrail_team_wire::{TeamAsk, TeamAskState};
+
+use crate::Error;
+use crate::asks::{Asks, Command, only, record};
+
+pub enum TeamCommand {
+    News(News),
+    Seen(Box<TeamAsk>),
+    Failed { id: String, cause: String },
+}
+
+pub enum Answered {
+    Here(Outcome),
+    /// The answer still has to be sent.
+    ByServer(Arc<Ask>),
+}
+
+pub struct Team {
+    dir: PathBuf,
+    link: Link,
+    commands: mpsc::Sender<Command>,
+    pub status: LinkStatus,
+    incoming: Vec<Arc<Ask>>,
+    /// Those that this hub opened or has seen settled, which a list that was under way must not bring back.
+    not_incoming: HashSet<String>,
+}
+
+/// An ask that a thread is waiting on. Dropping this ends the wait, and tells the owners so.
+pub struct Following {
+    link: Link,
+    id: String,
+    is_over: Arc<AtomicBool>,
+    is_settled: bool,
+}
+
+impl Drop for Following {
+    fn drop(&mut self) {
+        self.is_over.store(true, Ordering::Relaxed);
+        let (link, id) = (self.link.clone(), std::mem::take(&mut self.id));
+        if !self.is_settled {
+            let _ = std::thread::Builder::new().spawn(move || link.connection().map(|it| it.withdraw(&id)));
+        }
+    }
+}
+
+impl Team {
+    pub fn new(home: &Home, link: Link, commands: mpsc::Sender<Command>) -> Self {
+        let (status, incoming, not_incoming) = Default::default();
+        Self { dir: home.team(), link, commands, status, incoming, not_incoming }
+    }
+
+    pub fn incoming(&self) -> impl Iterator<Item = &Arc<Ask>> {
+        self.incoming.iter().filter(|ask| !self.not_incoming.contains(&ask.question.id))
+    }
+
+    /// A late approval of it lets nothing through any more.
+    pub fn forget(&self, question: &Question) {
+        Unanswered::forget(&self.dir, &question.id);
+    }
+
+    pub fn follow(&mut self, question: &Question, wait: Duration) -> Following {
+        self.not_incoming.insert(question.id.clone());
+        let following =
+            Following { link: self.link.clone(), id: question.id.clone(), is_over: Arc::default(), is_settled: false };
+        let (link, question, is_over) = (self.link.clone(), question.clone(), Arc::clone(&following.is_over));
+        let (dir, commands) = (self.dir.clone(), self.commands.clone());
+        // With no thread, the wait runs out unanswered.
+        let _ = std::thread::Builder::new().spawn(move || {
+            let tell = |command| drop(commands.send(Command::Team(command)));
+            if let Err(cause) = ask_and_wait(&link, &dir, &question, wait, &is_over, |ask| tell(TeamCommand::Seen(ask.into()))) {
+                tell(TeamCommand::Failed { id: question.id, cause });
+            }
+        });
+        following
+    }
+}
+
+fn ask_and_wait(
+    link: &Link,
+    dir: &Path,
+    question: &Question,
+    wait: Duration,
+    is_over: &AtomicBool,
+    seen: impl Fn(TeamAsk),
+) -> Result<(), String> {
+    let connection = link.connection()?;
+    seen(connection.open_ask(dir, question, wait).map_err(|error| error.to_string())?);
+    if is_over.load(Ordering::Relaxed) {
+        // The first withdrawal may have overtaken the ask.
+        connection.withdraw(&question.id);
+    }
+    let answered = connection.await_answer(&question.id, is_over).transpose();
+    answered.map(|ask| ask.into_iter().for_each(seen)).map_err(|error| error.to_string())
+}
+
+pub fn decide(
+    link: &Link,
+    commands: &mpsc::Sender<Command>,
+    question: &Question,
+    choice: Choice,
+    answer: Answer,
+) -> Result<Outcome, Error> {
+    let connection = link.connection().map_err(Error::Team)?;
+    let ask = match connection.decide(&question.id, &question.digest, choice == Choice::Approve, &answer) {
+        Err(error) if error.has_status(409) => return Err(Error::NoSuchAsk(question.id.clone())),
+        decided => decided.map_err(|error| Error::Team(error.to_string()))?,
+    };
+    let outcome = match (choice, ask.state) {
+        (Choice::Deny, _) => Outcome::Denied(answer),
+        (Choice::Approve, TeamAskState::ApprovedLate | TeamAskState::Missed) => Outcome::ApprovedLate(answer),
+        (Choice::Approve, _) => Outcome::Approved(answer),
+    };
+    let _ = commands.send(Command::Team(TeamCommand::Seen(ask.into())));
+    Ok(outcome)
+}
+
+fn side(ask: &TeamAsk) -> TeamSide {
+    TeamSide { waiting_for: ask.waiting_for.clone(), is_for_me: ask.is_for_me, may_approve: ask.may_answer, ..TeamSide::default() }
+}
+
+/// `None` unless this member can still answer it.
+fn incoming(ask: TeamAsk) -> Option<Arc<Ask>> {
+    let state = match ask.state {
+        TeamAskState::Open if ask.may_answer => AskState::Open,
+        TeamAskState::Missed if ask.may_answer => AskState::Missed,
+        _ => return None,
+    };
+    let team = Some(TeamSide { from: Some(ask.from.clone()), machine: Some(ask.machine.clone()), ..side(&ask) });
+    let TeamAsk { id, agent, project, action, findings, digest, opened, expires, .. } = ask;
+    let question = Question { id, agent, project, action, findings, digest, can_be_granted: false };
+    let [opened_ms, expires_ms] = [opened, expires].map(|time| time.as_millisecond().unsigned_abs());
+    Some(Arc::new(Ask { question, state, opened_ms, expires_ms, team }))
+}
+
+impl Asks {
+    pub fn hear_team(&mut self, command: TeamCommand) {
+        match command {
+            TeamCommand::News(News::Status(status)) => {
+                if status.state == LinkState::SignedOut {
+                    self.fail(|_| true, "this machine is not signed in to the team");
+                }
+                if matches!(status.state, LinkState::SignedOut | LinkState::KeyRejected) {
+                    self.team.incoming.clear();
+                }
+                (self.team.status, self.changed) = (status, true);
+            }
+            TeamCommand::News(News::Asks(asks)) => {
+                asks.iter().for_each(|ask| self.settle(ask));
+                let is_own = |id: &String| self.entries.iter().any(|entry| entry.ask.question.id == *id);
+                self.team.not_incoming.retain(|id| is_own(id) || asks.iter().any(|ask| ask.id == *id));
+                let now: Vec<_> = asks.into_iter().filter_map(incoming).collect();
+                self.changed |= now != self.team.incoming;
+                self.team.incoming = now;
+            }
+            TeamCommand::Seen(ask) => {
+                self.settle(&ask);
+                let id = ask.id.clone();
+                if incoming(*ask).is_none() {
+                    self.changed |= self.team.not_incoming.insert(id);
+                }
+            }
+            TeamCommand::Failed { id, cause } => self.fail(|question| question.id == id, &cause),
+        }
+    }
+
+    /// Refuses the chosen asks for the team. They are not kept as missed, since no owner has them.
+    fn fail(&mut self, chosen: impl Fn(&Question) -> bool, cause: &str) {
+        let is_chosen = |question: &Question| question.is_for_team() && chosen(question);
+        self.miss(|entry| is_chosen(&entry.ask.question), &Outcome::Failed { cause: cause.to_owned() });
+        self.changed |= self.entries.extract_if(.., |entry| is_chosen(&entry.ask.question)).count() > 0;
+    }
+
+    /// Takes in what the server says of an ask, if it is one of this machine's.
+    fn settle(&mut self, ask: &TeamAsk) {
+        let is_it = |question: &Question| question.id == ask.id && question.is_for_team();
+        let Some(entry) = self.entries.iter_mut().find(|entry| is_it(&entry.ask.question)) else {
+            return drop(self.settle_late(ask));
+        };
+        if entry.ask.team != Some(side(ask)) {
+            (Arc::make_mut(&mut entry.ask).team, self.changed) = (Some(side(ask)), true);
+        }
+        let has_ended = match entry.waiter.clone().map(|it| (it, asks::ending(&self.team.dir, &entry.ask.question, ask))) {
+            None => self.settle_late(ask),
+            Some((_, None)) => false,
+            Some((_, Some(Outcome::NoAnswer))) => return self.miss(|it| is_it(&it.ask.question), &Outcome::NoAnswer),
+            Some((waiter, Some(outcome))) => {
+                entry.following.iter_mut().for_each(|following| following.is_settled = true);
+                // An approval that is not on disk does not count.
+                let unrecorded = record(&self.journal, &entry.ask, &outcome).err().filter(|_| outcome.lets_run());
+                let outcome = unrecorded.map_or(outcome, |error| Outcome::Failed { cause: error.to_string() });
+                let _ = socket::send(&waiter, &Reply::Ended(outcome));
+                true
+            }
+        };
+        if has_ended {
+            self.entries.retain(|entry| !is_it(&entry.ask.question));
+            self.changed = true;
+        }
+    }
+
+    /// For an ask that nobody waits for any more, perhaps since before this hub started. True if that was its answer.
+    fn settle_late(&self, ask: &TeamAsk) -> bool {
+        let Some((unanswered, outcome)) = Unanswered::claim(&self.team.dir, ask, |_| true) else { return false };
+        let (outcome, allows_retry) = match outcome {
+            Outcome::Approved(answer) => (Outcome::ApprovedLate(answer), true),
+            denial => (denial, false),
+        };
+        if self.journal.append(&Event::Outcome { id: ask.id.clone(), outcome }).is_ok() && allows_retry {
+            // Without it, the retry asks again.
+            let _ = retries::grant(&self.home, &unanswered.retry_key, Verdict::Ask, &ask.id, Timestamp::now());
+        }
+        true
+    }
+
+    pub fn answer_any(&mut self, id: &str, choice: Choice, answer: Answer) -> Result<Answered, Error> {
+        let all = self.entries.iter().map(|entry| &entry.ask).chain(self.team.incoming());
+        let ask = Arc::clone(only(all, |ask| ask, id)?);
+        let may_approve = ask.team.as_ref().is_some_and(|team| team.may_approve);
+        match choice {
+            _ if ask.origin().is_some() => return Ok(Answered::ByServer(ask)),
+            _ if !ask.question.is_for_team() => {}
+            Choice::Approve if may_approve => return Ok(Answered::ByServer(ask)),
+            Choice::Approve => return Err(Error::NotYours(ask.is_up_to().unwrap_or_else(|| "the rule's owner".into()))),
+            // Anyone may refuse their own agent, with or without the server.
+            Choice::Deny => {
+                self.team.forget(&ask.question);
+                if may_approve {
+                    let (link, commands) = (self.team.link.clone(), self.team.commands.clone());
+                    let (ask, answer) = (Arc::clone(&ask), answer.clone());
+                    let _ = std::thread::Builder::new().spawn(move || decide(&link, &commands, &ask.question, choice, answer));
+                }
+            }
+        }
+        self.answer(&ask.question.id, choice, answer).map(Answered::Here)
+    }
+}

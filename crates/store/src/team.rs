@@ -1,0 +1,78 @@
+//! The team's maps and tool kinds, as they were last fetched. They are one file, so that a check never meets half of
+//! a change.
+
+use std::path::{Path, PathBuf};
+
+use handrail_engine::map::{self, Map, MapError, Source};
+use handrail_engine::tool;
+use serde::{Deserialize, Serialize};
+
+use crate::{Result, files};
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Rules {
+    pub revision: String,
+    pub maps: Vec<StoredMap>,
+    pub kinds: Vec<tool::Setting>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredMap {
+    pub id: String,
+    pub version: u32,
+    pub text: String,
+    /// The last text that loaded here, while this one does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_good: Option<String>,
+}
+
+impl StoredMap {
+    pub fn read(&self, text: &str) -> std::result::Result<Map, Box<MapError>> {
+        map::read(&format!("team/{}.toml", self.id), text, Source::Team)
+    }
+}
+
+impl Rules {
+    pub fn path(dir: &Path) -> PathBuf {
+        dir.join("rules.json")
+    }
+
+    pub fn load(dir: &Path) -> Result<Option<Self>> {
+        files::load_json(&Self::path(dir), FORMAT)
+    }
+
+    /// A map in a format of a later version goes on as what `before` had of it.
+    pub fn save(mut self, dir: &Path, before: Option<&Self>) -> Result<()> {
+        for map in self.maps.iter_mut().filter(|map| map.read(&map.text).is_err()) {
+            let old = before.iter().flat_map(|before| &before.maps).find(|old| old.id == map.id);
+            map.last_good = old.map(|old| old.last_good.as_ref().unwrap_or(&old.text).clone()).or(map.last_good.take());
+        }
+        files::save_json(&Self::path(dir), FORMAT, &self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Home;
+    use crate::maps::Folder;
+
+    #[test]
+    fn a_map_of_a_later_format_goes_on_as_its_last_good_text() {
+        let dir = tempfile::tempdir().unwrap();
+        let home = Home::new(dir.path().join("home"), dir.path().into());
+        for text in ["name = 'Good'", "format = 2", "format = 3"] {
+            let maps = vec![StoredMap { id: "a".into(), version: 1, text: text.into(), last_good: None }];
+            let before = Rules::load(&home.team()).unwrap();
+            Rules { maps, ..Rules::default() }.save(&home.team(), before.as_ref()).unwrap();
+        }
+        let loaded = Folder::team(home.team()).refresh(&home).clone();
+        assert_eq!((loaded.maps[0].name.as_str(), loaded.maps[0].source), ("Good", Source::Team));
+        assert!(loaded.faults[0].has_last_good);
+
+        std::fs::write(Rules::path(&home.team()), "").unwrap();
+        assert!(!Folder::team(home.team()).refresh(&home).faults[0].has_last_good, "damage never reads as no rules");
+    }
+}

@@ -1,0 +1,227 @@
+//! With `HANDRAIL_KEY` set, as in CI, each process talks to the server itself, and no hub is needed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock, mpsc};
+use std::time::{Duration, Instant};
+
+use handrail_engine::Outcome;
+use handrail_hub_wire::Question;
+use handrail_store::files::{self, Durability};
+use handrail_store::team::Rules;
+use handrail_store::{Home, SignedDuration, Timestamp};
+use handrail_team_wire::TeamAsk;
+use serde::{Deserialize, Serialize};
+
+use crate::asks::{self, Unanswered};
+use crate::connection::{self, Target};
+use crate::report::Batch;
+use crate::{Connection, Error, Result};
+
+const FORMAT: u32 = 1;
+const DEADLINE: Duration = Duration::from_secs(2);
+const FRESH_FOR: SignedDuration = SignedDuration::from_secs(2);
+/// A server that has let the deadline pass is left alone for this long, or each action would wait for it.
+const SHUNNED_FOR: SignedDuration = SignedDuration::from_secs(30);
+const GATHER_FOR: Duration = Duration::from_millis(200);
+
+/// The one that has journaled something in this process, and the way to wake its sender.
+static REPORTING: OnceLock<(Arc<Direct>, mpsc::SyncSender<()>)> = OnceLock::new();
+
+pub struct Direct {
+    home: Home,
+    /// The error says what is wrong with the variables.
+    target: std::result::Result<Target, String>,
+    dir: PathBuf,
+    connection: OnceLock<Connection>,
+}
+
+/// The last request for the rules.
+#[derive(Serialize, Deserialize)]
+struct Attempt {
+    time: Timestamp,
+    fault: Option<String>,
+    was_slow: bool,
+}
+
+impl Attempt {
+    fn still_counts(&self) -> bool {
+        let lasts = if self.fault.is_some() && self.was_slow { SHUNNED_FOR } else { FRESH_FOR };
+        (SignedDuration::ZERO..lasts).contains(&Timestamp::now().duration_since(self.time))
+    }
+}
+
+impl Direct {
+    /// `None`, at no cost, unless `HANDRAIL_KEY` is set.
+    pub fn from_variables(home: &Home) -> Option<Arc<Self>> {
+        connection::key_variable()?;
+        let target = Target::find(home, None).map_err(|error| error.to_string());
+        // Variables that make no sense do not shed the rules of a team that the machine is signed in to.
+        let dir = target.as_ref().map_or_else(|_| home.team(), |target| target.dir(home));
+        Some(Arc::new(Self { home: home.clone(), target, dir, connection: OnceLock::new() }))
+    }
+
+    /// Where its rules are.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// On a thread of its own, because the caller's may belong to an async runtime.
+    fn talk<T: Send>(&self, work: impl FnOnce(&Connection) -> Result<T> + Send) -> Result<T> {
+        let connect_and_work = || match self.connection.get() {
+            Some(connection) => work(connection),
+            None => {
+                let connection = self.target.clone().map_err(Error::Usage)?.connect(&self.home, DEADLINE)?;
+                work(self.connection.get_or_init(|| connection.within(DEADLINE)))
+            }
+        };
+        let done = std::thread::scope(|scope| scope.spawn(connect_and_work).join());
+        done.unwrap_or_else(|_| Err(Error::Usage("the request to the team's server crashed".into())))
+    }
+
+    fn recent_attempt(&self) -> Option<Attempt> {
+        files::load_json(&self.dir.join("attempt.json"), FORMAT).ok().flatten().filter(Attempt::still_counts)
+    }
+
+    /// Fetches the rules unless they are fresh. The text is a warning that older ones are in use; an error says that
+    /// there are none.
+    pub fn refresh(&self) -> std::result::Result<Option<String>, String> {
+        self.target.as_ref().map_err(|fault| format!("the team's rules cannot be fetched: {fault}"))?;
+        let has_rules = || Rules::path(&self.dir).exists();
+        let attempt = self.recent_attempt().filter(|_| has_rules()).unwrap_or_else(|| {
+            let started = Instant::now();
+            let fault = self.talk(Connection::sync_rules).err().map(|error| error.to_string());
+            let attempt = Attempt { time: Timestamp::now(), fault, was_slow: started.elapsed() >= DEADLINE };
+            let _ = files::save_json(&self.dir.join("attempt.json"), FORMAT, &attempt);
+            attempt
+        });
+        match attempt.fault {
+            None => Ok(None),
+            Some(fault) if has_rules() => Ok(Some(format!("{fault}. The team's rules as last fetched are in use."))),
+            Some(fault) => Err(format!("the team's rules cannot be fetched: {fault}")),
+        }
+    }
+
+    /// Queues a line of the journal. Only this process's own lines are: others may not be meant for this key's team.
+    pub fn report(self: &Arc<Self>, line: &[u8]) {
+        let name = format!("{:020}-{}.json", Timestamp::now().as_nanosecond(), std::process::id());
+        if self.target.is_err() || files::replace_private(&outbox(&self.dir).join(name), line, Durability::Unsynced).is_err() {
+            return;
+        }
+        let (_, wake) = REPORTING.get_or_init(|| {
+            let ((wake, wakes), direct) = (mpsc::sync_channel(1), Arc::clone(self));
+            let _ = std::thread::Builder::new().spawn(move || {
+                for () in wakes {
+                    std::thread::sleep(GATHER_FOR);
+                    direct.send();
+                }
+            });
+            (Arc::clone(self), wake)
+        });
+        let _ = wake.try_send(());
+    }
+
+    /// What cannot be sent now goes with the next action.
+    fn send(&self) {
+        if self.recent_attempt().is_none_or(|attempt| attempt.fault.is_none() || !attempt.was_slow) {
+            let _ = self.talk(|connection| send_outbox(connection).and_then(|()| connection.beat(false)).and_then(|_| connection.register_tools()));
+        }
+    }
+}
+
+/// Sends what this process has queued. Call it before the process ends.
+pub fn flush() {
+    if let Some((direct, _)) = REPORTING.get() {
+        direct.send();
+    }
+}
+
+fn outbox(dir: &Path) -> PathBuf {
+    dir.join("outbox")
+}
+
+/// Oldest first.
+pub(crate) fn queued(dir: &Path) -> Vec<PathBuf> {
+    let paths = outbox(dir).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|ending| ending == "json")).collect();
+    paths.sort();
+    paths
+}
+
+fn send_outbox(connection: &Connection) -> Result<()> {
+    let (_held, started) = (connection.turn_to_report()?, Instant::now());
+    let mut waiting = queued(&connection.dir);
+    while !waiting.is_empty() && started.elapsed() < DEADLINE {
+        let mut batch = Batch::default();
+        let taken = waiting.iter().take_while(|path| batch.take(&fs::read(path).unwrap_or_default())).count();
+        connection.send_batch(batch)?;
+        waiting.drain(..taken).for_each(|path| drop(fs::remove_file(path)));
+    }
+    Ok(())
+}
+
+/// An ask that this process takes to the server by itself.
+pub struct DirectAsk {
+    direct: Arc<Direct>,
+    question: Question,
+    wait: Duration,
+    canceller: DirectCanceller,
+    /// `None` is a cancellation.
+    news: mpsc::Receiver<Option<Result<TeamAsk>>>,
+}
+
+#[derive(Clone)]
+pub struct DirectCanceller(mpsc::Sender<Option<Result<TeamAsk>>>);
+
+impl DirectCanceller {
+    pub fn cancel(&self) {
+        let _ = self.0.send(None);
+    }
+}
+
+impl DirectAsk {
+    /// Nothing is sent before [`Self::wait`].
+    pub fn new(direct: Arc<Direct>, question: Question, wait: Duration) -> Self {
+        let (sender, news) = mpsc::channel();
+        Self { direct, question, wait, canceller: DirectCanceller(sender), news }
+    }
+
+    pub fn canceller(&self) -> DirectCanceller {
+        self.canceller.clone()
+    }
+
+    pub fn wait(self) -> Outcome {
+        let direct = Arc::clone(&self.direct);
+        let asked = direct.talk(move |connection| self.late_approval(connection).map_or_else(|| self.ask(connection), Ok));
+        asked.unwrap_or_else(|error| Outcome::Failed { cause: error.to_string() })
+    }
+
+    /// With no hub to hear of a late approval, the retry itself looks for one.
+    fn late_approval(&self, connection: &Connection) -> Option<Outcome> {
+        let key = self.question.retry_key();
+        Unanswered::all(&connection.dir).find(|earlier| earlier.retry_key == key)?;
+        connection.asks().ok()?.into_iter().find_map(|ask| {
+            let (_, outcome) = Unanswered::claim(&connection.dir, &ask, |earlier| earlier.retry_key == key)?;
+            outcome.lets_run().then_some(Outcome::Retry { of: ask.id })
+        })
+    }
+
+    fn ask(&self, connection: &Connection) -> Result<Outcome> {
+        let (id, started) = (&self.question.id, Instant::now());
+        let ending = |ask: &TeamAsk| asks::ending(&connection.dir, &self.question, ask);
+        if let Some(outcome) = ending(&connection.open_ask(&connection.dir, &self.question, self.wait)?) {
+            return Ok(outcome);
+        }
+        let is_over = Arc::new(AtomicBool::new(false));
+        let (follower, followed, over, sender) = (connection.clone(), id.clone(), Arc::clone(&is_over), self.canceller.0.clone());
+        std::thread::spawn(move || drop(sender.send(follower.await_answer(&followed, &over))));
+        let news = self.news.recv_timeout(self.wait.saturating_sub(started.elapsed()));
+        is_over.store(true, Ordering::Relaxed);
+        if let Ok(Some(answered)) = news {
+            return Ok(ending(&answered?).unwrap_or(Outcome::NoAnswer));
+        }
+        connection.withdraw(id);
+        Ok(if news.is_ok() { Outcome::Cancelled } else { Outcome::NoAnswer })
+    }
+}

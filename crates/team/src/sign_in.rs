@@ -1,0 +1,168 @@
+//! Getting a key (RFC 8628), keeping it, and giving it back.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use handrail_hub_wire::Request;
+use handrail_store::journal::{self, Cursor};
+use handrail_store::team::Rules;
+use handrail_store::{AtPath, Home, files};
+use handrail_team_wire::{DEVICE_GRANT, DeviceCode, DeviceRequest, DeviceToken, DeviceTokenRequest, Me};
+use reqwest::Method;
+
+use crate::account::hold;
+use crate::api::{self, Api};
+use crate::connection::{self, Target};
+use crate::{Account, Error, KeyPlace, Result, Who, machine};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Long enough to type a password into the keychain's dialog.
+pub const TIME_TO_UNLOCK: Duration = Duration::from_secs(90);
+const SLOW_DOWN_BY: Duration = Duration::from_secs(5);
+
+/// A server that is about to be signed in to.
+pub struct Server {
+    url: String,
+    api: Api,
+}
+
+/// What to do where there is no keychain.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fallback {
+    File,
+    Refuse,
+}
+
+impl Server {
+    /// With no address, that of `HANDRAIL_URL`, which is the API's own, or else that of the last sign-in.
+    pub fn find(home: &Home, typed: Option<&str>) -> Result<Self> {
+        if let (None, Some(pinned)) = (typed, connection::url_variable()) {
+            let url = api::address(&pinned)?;
+            return Ok(Self { api: Api::pinned(&url)?, url });
+        }
+        let typed = typed.map(String::from).or_else(|| Some(Account::load(home).ok()??.url));
+        let url = api::address(&typed.ok_or_else(|| Error::Usage("give your team's address with --url".into()))?)?;
+        Ok(Self { api: Api::pinned(Api::discover(&url, PATIENCE)?.as_ref().unwrap_or(&url))?, url })
+    }
+
+    pub fn ask_for_code(&self) -> Result<DeviceCode> {
+        let request = DeviceRequest { client_id: Some("handrail".into()), machine: Some(machine::NAME.clone()) };
+        self.api.post(&["v1", "device", "code"], &request)
+    }
+
+    /// Waits until the person has confirmed the code. `None` once the other end of `cancel` sends, or is dropped.
+    pub fn await_key(&self, code: &DeviceCode, cancel: &Receiver<()>) -> Result<Option<String>> {
+        let request = DeviceTokenRequest { grant_type: Some(DEVICE_GRANT.into()), device_code: code.device_code.clone() };
+        let (started, mut interval) = (Instant::now(), Duration::from_secs(code.interval.max(1).into()));
+        let ended = |code: &str, message: &str| Error::Refused { status: 400, code: code.into(), message: message.into() };
+        while started.elapsed().as_secs() < code.expires_in.into() {
+            if cancel.recv_timeout(interval) != Err(RecvTimeoutError::Timeout) {
+                return Ok(None);
+            }
+            match self.api.post(&["v1", "device", "token"], &request) {
+                Ok(DeviceToken { access_token, .. }) => return Ok(Some(access_token)),
+                Err(Error::Refused { code, status, message }) => match code.as_str() {
+                    "authorization_pending" => {}
+                    "access_denied" => return Err(ended(&code, "the sign-in was declined in the browser")),
+                    "expired_token" => break,
+                    _ if code == "slow_down" || status == 429 => interval += SLOW_DOWN_BY,
+                    _ => return Err(Error::Refused { status, code, message }),
+                },
+                Err(Error::Unreachable { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Err(ended("expired_token", "the code has expired. Sign in again for a new one"))
+    }
+
+    /// For a key that was made for this sign-in, and cannot be kept.
+    pub fn give_back(&self, key: &str) {
+        let _ = self.api.clone().with_key(key).and_then(|api| revoke(&api));
+    }
+
+    /// Keeps the key and the team's rules in place of any earlier ones, and tells a running hub.
+    pub fn keep(&self, home: &Home, key: &str, fallback: Fallback) -> Result<Account> {
+        let api = self.api.clone().with_key(key)?;
+        let who = Who::from(api.get::<Me>(&["v1", "me"])?);
+        let rules = connection::fetch_rules(&api, None)?.unwrap_or_default();
+        let before = Account::load(home).ok().flatten();
+        let old = before.clone().map(|account| Target::Saved { account, is_pinned: true }.connect(home, TIME_TO_UNLOCK));
+        let key_in = match KeyPlace::Keychain.write(home, api.key(), TIME_TO_UNLOCK) {
+            Err(Error::Keychain(error)) if fallback == Fallback::File && !matches!(error, handrail_keychain::Error::Locked) => {
+                KeyPlace::File.write(home, api.key(), TIME_TO_UNLOCK).map(|()| KeyPlace::File)?
+            }
+            written => written.map(|()| KeyPlace::Keychain)?,
+        };
+        let account = Account { id: journal::new_check_id(), url: self.url.clone(), api: api.server(), key_in, who };
+        install(home, &account, rules, before.as_ref())?;
+        tell_hub(home);
+        // Whatever is left of the earlier sign-in is of no use to anyone, so a failure here costs nothing.
+        if let Some(before) = before.filter(|before| before.key_in != key_in) {
+            let _ = before.key_in.clear(home, PATIENCE);
+        }
+        if let Some(old) = old.and_then(Result::ok).filter(|old| old.api.key() != api.key()) {
+            let _ = revoke(&old.api);
+        }
+        Ok(account)
+    }
+}
+
+fn install(home: &Home, account: &Account, rules: Rules, before: Option<&Account>) -> Result<()> {
+    let (dir, _held) = (home.team(), hold(&home.run(), "team")?);
+    let person = |it: &Account| (it.who.workspace_id.clone(), it.who.email.clone());
+    // After a revoked key, what was queued meanwhile is still sent.
+    let goes_on = before.map(person) == Some(person(account)) && matches!(Cursor::load(&dir), Ok(Some(_)));
+    if !goes_on {
+        forget_team(home)?;
+        Cursor::at_end(home)?.save(&dir)?;
+    }
+    rules.save(&dir, None)?;
+    account.save(home)
+}
+
+fn forget_team(home: &Home) -> Result<()> {
+    let dir = home.team();
+    Ok(files::if_present(std::fs::remove_dir_all(&dir)).map(drop).at("remove", &dir)?)
+}
+
+fn revoke(api: &Api) -> Result<()> {
+    match api.within(PATIENCE).send(Method::DELETE, &["v1", "session"], |request| request) {
+        Ok(_) | Err(Error::Rejected) => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+/// A hub that is not running reads the sign-in when it starts.
+fn tell_hub(home: &Home) {
+    let _ = handrail_hub_wire::request(&home.run(), Request::SignInChanged);
+}
+
+/// Says at once that there is no keychain, before the person has gone to their browser for nothing.
+pub fn require_keychain(home: &Home) -> Result<()> {
+    match KeyPlace::Keychain.read(home, Duration::from_secs(2)) {
+        Err(error @ Error::Keychain(handrail_keychain::Error::Missing(_))) => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// The machine is signed out whatever the server says. The text tells the person that the key may still work.
+pub fn sign_out(home: &Home) -> Result<Option<String>> {
+    let account = match Account::load(home) {
+        Ok(None) if !Rules::path(&home.team()).exists() => return Err(Error::NotSignedIn),
+        loaded => loaded.ok().flatten(),
+    };
+    let warning = account.and_then(|account| {
+        let (key_in, prefix) = (account.key_in, account.who.key_prefix.clone());
+        let revoked = Target::Saved { account, is_pinned: false }.connect(home, TIME_TO_UNLOCK).and_then(|connection| {
+            let _ = connection.within(PATIENCE).send_journal();
+            revoke(&connection.api)
+        });
+        if !matches!(revoked, Err(Error::Keychain(_))) {
+            let _ = key_in.clear(home, PATIENCE);
+        }
+        revoked.err().map(|error| format!("The key was not revoked: {error}. Revoke {prefix}… on your team's Keys page."))
+    });
+    hold(&home.run(), "team").and_then(|_held| forget_team(home))?;
+    tell_hub(home);
+    Ok(warning)
+}
