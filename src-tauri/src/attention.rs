@@ -98,7 +98,8 @@ pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
                 }
             }
             if has_changed {
-                notifications.show_asks(&snapshot.asks);
+                // Away, only a team's asks stay open, and they wait in the inbox.
+                notifications.show_asks(if snapshot.standing.away { &[] } else { &snapshot.asks });
                 window::tell(&app, "hub", ());
                 if let Some(Err(error)) = tray.as_mut().map(|tray| tray.show(&snapshot, &health)) {
                     eprintln!("cannot update the tray: {error}");

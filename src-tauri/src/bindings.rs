@@ -36,6 +36,7 @@ fn the_ui_s_types_are_up_to_date() {
         inbox::Inbox,
         settings::About,
         settings::Preferences,
+        crate::commands::team::SignInCode,
         crate::attention::TestResult,
         crate::health::Health,
         handrail_activity::ActivityFilter,
@@ -60,6 +61,7 @@ fn the_ui_s_types_are_up_to_date() {
         handrail_rulebook::RuleSetting,
         handrail_rulebook::SeenTools,
         handrail_rulebook::TextFault,
+        handrail_team::TeamStatus,
     );
     // The team server's pages.
     use handrail_team_wire as team;

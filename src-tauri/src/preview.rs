@@ -12,15 +12,17 @@ const MOST_CHARACTERS: usize = 320;
 /// Open asks for one and the same action. Answering takes the oldest.
 pub struct Group<'a> {
     pub oldest: &'a Question,
+    pub ask: &'a Ask,
     pub ids: Vec<String>,
 }
 
 pub fn open_groups(asks: &[Arc<Ask>]) -> Vec<Group<'_>> {
     let mut groups: Vec<Group> = Vec::new();
-    for question in asks.iter().filter(|ask| ask.state == AskState::Open).map(|ask| &ask.question) {
-        match groups.iter_mut().find(|group| group.oldest.digest == question.digest) {
+    for ask in asks.iter().filter(|ask| ask.state == AskState::Open && ask.wants_attention()) {
+        let question = &ask.question;
+        match groups.iter_mut().find(|group| group.oldest.digest == question.digest && group.ask.team == ask.team) {
             Some(group) => group.ids.push(question.id.clone()),
-            None => groups.push(Group { oldest: question, ids: vec![question.id.clone()] }),
+            None => groups.push(Group { oldest: question, ask, ids: vec![question.id.clone()] }),
         }
     }
     groups
@@ -34,10 +36,14 @@ pub struct Preview {
     /// Nothing of the action was left out, so it can be approved on sight.
     pub is_whole: bool,
     pub rule: String,
+    /// "From Dana on build-7" or "Waiting for Dana", for a team's ask.
+    pub people: Option<String>,
+    pub may_approve: bool,
 }
 
 impl Preview {
-    pub fn of(question: &Question) -> Self {
+    pub fn of(ask: &Ask) -> Self {
+        let question = &ask.question;
         let operation = &question.action.operation;
         let wish = match operation {
             Operation::Shell { .. } => "run a command",
@@ -60,8 +66,11 @@ impl Preview {
         let is_all_shown = evidence.len() <= MOST_EVIDENCE && evidence.iter().all(|it| it.diff().is_none());
         let reasons = evidence.iter().take(MOST_EVIDENCE).map(|it| it.in_short());
         let cwd = question.action.cwd.as_ref().filter(|cwd| paths::below(cwd, &question.project).is_none());
+        let people = ask.origin().map(|it| format!("From {it}")).or(ask.is_up_to().map(|it| format!("Waiting for {it}")));
         Self {
-            title: format!("{} wants to {wish}", text::one_line(agent_name(&question.agent), 40)),
+            title: format!("{} wants to {wish}", asker(ask)),
+            people: people.map(|people| text::one_line(&people, 120)),
+            may_approve: ask.is_up_to().is_none(),
             project: text::one_line(cwd.map_or_else(|| paths::base_name(&question.project), String::as_str), 80),
             lines: shown.lines().map(String::from).chain((!is_whole).then(|| "… (cut short)".into())).collect(),
             is_whole: is_whole && is_all_shown,
@@ -72,4 +81,11 @@ impl Preview {
 
 pub fn agent_name(id: &str) -> &str {
     handrail_clients::agents::CLIENTS.iter().find(|client| client.id == id).map_or(id, |client| client.name)
+}
+
+/// "Claude Code", or "Dana’s Claude Code".
+pub fn asker(ask: &Ask) -> String {
+    let from = ask.team.as_ref().and_then(|team| team.from.as_ref());
+    let whose = from.map(|name| format!("{}’s ", text::one_line(name, 40))).unwrap_or_default();
+    whose + &text::one_line(agent_name(&ask.question.agent), 40)
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use handrail_engine::text;
 use handrail_hub::{Change, Snapshot};
 use handrail_hub_wire::AskState;
+use handrail_team::LinkState;
 use tauri::image::Image;
 use tauri::menu::{CheckMenuItem, IsMenuItem, Menu, MenuItem, PredefinedMenuItem, Submenu};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
@@ -86,7 +87,7 @@ fn status(snapshot: &Snapshot, waiting: usize, health: &Health) -> (Look, String
             Look::Paused,
             format!("Paused until {}", until.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%H:%M")),
         ),
-        (0, None) if !health.trouble.is_empty() => (Look::Trouble, "Something needs your attention".into()),
+        (0, None) if !health.trouble.is_empty() || snapshot.link.need().is_some() => (Look::Trouble, "Something needs your attention".into()),
         (0, None) if !health.is_guarding => (Look::Paused, "No agent is set up".into()),
         (0, None) if snapshot.standing.away => (Look::Guarding, "Guarding while you are away".into()),
         (0, None) => (Look::Guarding, "Guarding".into()),
@@ -114,9 +115,14 @@ impl Items<'_> {
         if groups.len() > MOST_ASKS_LISTED {
             menu.append(&self.item(&format!("{} more…", groups.len() - MOST_ASKS_LISTED), inbox.clone())?)?;
         }
-        let missed = snapshot.asks.iter().filter(|ask| ask.state == AskState::Missed).count();
+        let missed = snapshot.asks.iter().filter(|ask| ask.state == AskState::Missed && ask.wants_attention()).count();
         if missed > 0 {
             menu.append(&self.item(&format!("{missed} missed…"), inbox)?)?;
+        }
+        if let Some(need) = snapshot.link.need() {
+            menu.append(&self.item(&format!("{need}…"), Press::Open(Some(Screen::Settings)))?)?;
+        } else if snapshot.link.state == LinkState::Offline {
+            menu.append(&self.caption("Your team is out of reach. Its rules stay in force")?)?;
         }
         if let Some(first) = trouble.first() {
             menu.append(&self.item("See what is wrong…", Press::Open(Some(first.screen)))?)?;
@@ -139,9 +145,9 @@ impl Items<'_> {
     }
 
     fn ask(&mut self, group: &Group) -> tauri::Result<Submenu<Wry>> {
-        let preview = Preview::of(group.oldest);
+        let preview = Preview::of(group.ask);
         let first_line = text::clip(preview.lines.first().map_or("", String::as_str), 48);
-        let title = format!("{}: {first_line}", text::one_line(preview::agent_name(&group.oldest.agent), 40));
+        let title = format!("{}: {first_line}", preview::asker(group.ask));
         let menu = Submenu::new(self.app, label(&title), true)?;
         let context = [format!("In {}", preview.project), format!("Rule: {}", preview.rule)];
         for line in &preview.lines {
@@ -152,14 +158,14 @@ impl Items<'_> {
             }
         }
         menu.append(&PredefinedMenuItem::separator(self.app)?)?;
-        context.iter().try_for_each(|line| menu.append(&self.caption(line)?))?;
+        preview.people.iter().chain(&context).try_for_each(|line| menu.append(&self.caption(line)?))?;
         let choices: [&dyn IsMenuItem<Wry>; 3] = [
             &PredefinedMenuItem::separator(self.app)?,
             &self.item("Review…", Press::Open(Some(Screen::Inbox)))?,
             &self.item("Deny", Press::Deny(group.ids.clone()))?,
         ];
         menu.append_items(&choices)?;
-        if preview.is_whole {
+        if preview.is_whole && preview.may_approve {
             menu.append(&self.item("Approve", Press::Approve(group.oldest.id.clone()))?)?;
         }
         Ok(menu)

@@ -9,6 +9,7 @@ mod machine;
 mod settings;
 pub mod setup;
 pub mod user_file;
+pub mod user_text;
 
 pub use client::{Client, LONGEST_ASK_WAIT};
 pub use launch::SHARED_FLAG;

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use handrail_clients::user_file;
+use handrail_clients::user_text::{back_up_map, decode, encode};
 use handrail_engine::map::{self, Map, Source};
 use handrail_engine::{builtin, digest, starters};
-use handrail_store::files::{self, Durability};
-use handrail_store::{AtPath, Home, Timestamp, maps};
+use handrail_store::files;
+use handrail_store::{AtPath, Home, maps};
 use serde::{Deserialize, Serialize};
-use similar::{ChangeTag, TextDiff};
 use ts_rs::TS;
 
 use crate::{Error, Result, edit, new_id, refuse};
@@ -123,44 +123,7 @@ fn back_up(home: &Home, opened: &MapText) -> Result<Option<Vec<u8>>> {
         return Err(Error::Changed(opened.file.clone()));
     }
     if let Some(old) = &old {
-        let name = format!("{}-{}", Timestamp::now().strftime("%Y%m%d-%H%M%S%.6f"), opened.file);
-        files::replace_private(&home.backups().join("maps").join(name), old, Durability::Synced)?;
+        back_up_map(home, &opened.file, old)?;
     }
     Ok(old)
-}
-
-/// Bytes that are not text become marks, so that such a file can be mended too.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    }
-}
-
-/// The text in the manner of the old file. A line that stays keeps its own end, and a new one takes the first line's.
-fn encode(old_bytes: &[u8], text: &str) -> Vec<u8> {
-    let decoded = decode(old_bytes);
-    let old = decoded.trim_start_matches(BOM);
-    let old_lines: Vec<_> = old.split_inclusive('\n').collect();
-    let newline = if old_lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
-    let (before, after) = (old.replace("\r\n", "\n"), text.trim_start_matches(BOM).replace("\r\n", "\n"));
-    let (before, after): (Vec<_>, Vec<_>) =
-        (before.split_inclusive('\n').collect(), after.split_inclusive('\n').collect());
-    let mut new: String = decoded.chars().take(1).filter(|first| *first == BOM).collect();
-    for change in TextDiff::from_slices(&before, &after).iter_all_changes() {
-        match change.tag() {
-            ChangeTag::Equal => new.extend(change.old_index().and_then(|index| old_lines.get(index).copied())),
-            ChangeTag::Insert => new.push_str(&change.value().replace('\n', newline)),
-            ChangeTag::Delete => {}
-        }
-    }
-    match old_bytes {
-        [0xff, 0xfe, ..] => new.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        [0xfe, 0xff, ..] => new.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => new.into_bytes(),
-    }
 }

@@ -20,10 +20,11 @@ pub struct Rulebook {
     /// The built-in map, and then the optional ones.
     pub shipped: Vec<BookMap>,
     pub projects: Vec<BookMap>,
+    pub team: Vec<BookMap>,
     pub starters: Vec<BookMap>,
     /// Each effect's name and meaning.
     pub effects: Vec<(String, String)>,
-    /// What is wrong with the settings, or with a project's maps.
+    /// What is wrong with the settings, or with a project's or the team's maps.
     pub faults: Vec<String>,
 }
 
@@ -80,12 +81,16 @@ pub fn list(home: &Home, projects: &[PathBuf]) -> Result<Rulebook> {
             in_projects.extend(loaded.maps.iter().map(|map| BookMap { place: place.to_string(), ..listed(map) }));
         }
     }
+    let mut rules = handrail_gate::Rules::new(home.clone());
+    let (team, stale) = rules.team();
+    faults.extend(team.faults.iter().map(|fault| fault.error.to_string()).chain(stale));
     let starters =
         starters::ALL.iter().map(|starter| Ok(listed(&map::read(starter.id, starter.text, Source::Builtin)?)));
     Ok(Rulebook {
         own: own(home)?,
         shipped: shipped(&config.builtin)?,
         projects: in_projects,
+        team: team.maps.iter().map(listed).collect(),
         starters: starters.collect::<Result<_>>()?,
         effects: effects::ALL.iter().map(|effect| (effect.name().into(), effect.meaning().into())).collect(),
         faults,

@@ -35,6 +35,8 @@ pub struct SeenTool {
     pub guess: ToolKind,
     /// The setting under its own name.
     pub kind: Option<ToolKind>,
+    /// The team's setting, which outranks that.
+    pub team_kind: Option<ToolKind>,
     /// The paths into its latest call's arguments.
     pub arguments: BTreeSet<String>,
     /// The user's maps that govern it and have fields.
@@ -68,7 +70,9 @@ pub fn tools(home: &Home) -> Result<SeenTools> {
             latest.entry((app.clone(), tool.clone())).or_insert((check, 0)).1 += 1;
         }
     }
-    let settings = Config::load_for_check(home).map(|(config, _)| config.tools).unwrap_or_default();
+    let mut settings = Config::load_for_check(home).map(|(config, _)| config.tools).unwrap_or_default();
+    settings.team = handrail_gate::Rules::new(home.clone()).team().0.kinds.clone();
+    let of_team = handrail_engine::tool::Settings { user: Vec::new(), ..settings.clone() };
     let maps = file::own_maps(home)?;
     let describe = |((app, tool), (check, calls)): ((String, String), (Check, usize))| {
         let place = facts::place(home, check.action.cwd.as_deref(), Some(&check.project));
@@ -91,6 +95,7 @@ pub fn tools(home: &Home) -> Result<SeenTools> {
             gather_paths(given, "", &mut arguments);
         }
         SeenTool {
+            team_kind: of_team.kind(&app, &tool),
             app,
             tool,
             calls,

@@ -47,6 +47,7 @@ pub const TO_TEST: &[Need] = &[
     ("openbox", Program("openbox")),
     ("dunst", Program("dunst")),
     ("gnome-keyring", Program("gnome-keyring-daemon")),
+    ("libsecret-tools", Program("secret-tool")),
     ("xfce4-panel", Program("xfce4-panel")),
     ("webkit2gtk-driver", Program("WebKitWebDriver")),
     ("imagemagick", Program("import")),

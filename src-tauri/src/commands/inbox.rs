@@ -5,6 +5,7 @@ use handrail_hub::{Change, local_answer};
 use handrail_hub_wire::{Ask, Choice};
 use handrail_store::standing::Standing;
 use handrail_store::{facts, files};
+use handrail_team::LinkStatus;
 use serde::Serialize;
 use tauri::AppHandle;
 use ts_rs::TS;
@@ -18,6 +19,7 @@ const MAX_COMPARED_BYTES: usize = 1 << 20;
 pub struct Inbox {
     asks: Vec<InboxAsk>,
     standing: Standing,
+    link: LinkStatus,
 }
 
 #[derive(Serialize, TS)]
@@ -33,13 +35,14 @@ pub async fn inbox(app: AppHandle) -> Reply<Inbox> {
     blocking(app, |core| {
         let snapshot = core.hub.snapshot()?;
         let asks = snapshot.asks.into_iter().map(|ask| InboxAsk { present: present_text(core, &ask), ask });
-        Ok(Inbox { asks: asks.collect(), standing: snapshot.standing })
+        Ok(Inbox { asks: asks.collect(), standing: snapshot.standing, link: snapshot.link })
     })
     .await
 }
 
 fn present_text(core: &Core, ask: &Ask) -> Option<String> {
-    let action = &ask.question.action;
+    // Another machine's path says nothing about a file here.
+    let action = ask.origin().is_none().then_some(&ask.question.action)?;
     let Operation::Edit(edit) = &action.operation else { return None };
     let path = handrail_engine::paths::resolve(&edit.path, &facts::place(&core.home, action.cwd.as_deref(), None));
     files::read_typed(path.as_ref(), MAX_COMPARED_BYTES).ok().filter(|text| text.len() <= MAX_COMPARED_BYTES)

@@ -5,6 +5,7 @@ pub mod agents;
 pub mod inbox;
 pub mod rules;
 pub mod settings;
+pub mod team;
 
 use tauri::{AppHandle, Builder, Manager, Wry};
 
@@ -14,7 +15,7 @@ use crate::Core;
 type Reply<T> = Result<T, String>;
 
 pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
-    builder.manage(activity::Index::default()).invoke_handler(tauri::generate_handler![
+    builder.manage(activity::Index::default()).manage(team::SigningIn::default()).invoke_handler(tauri::generate_handler![
         activity::activity_allow_retry,
         activity::activity_chart,
         activity::activity_check,
@@ -49,6 +50,13 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
         settings::settings_start_at_login,
         settings::start,
         settings::test_notification,
+        team::team,
+        team::team_begin,
+        team::team_cancel,
+        team::team_finish,
+        team::team_open_page,
+        team::team_reconnect,
+        team::team_sign_out,
     ])
 }
 

@@ -94,12 +94,12 @@ impl Notifications {
             return;
         }
         self.summary = None;
-        self.asks.retain(|id, _| groups.iter().any(|group| group.oldest.id == *id));
+        self.asks.retain(|id, _| groups.iter().any(|group| key(group) == *id));
         for group in &groups {
-            match self.asks.get(&group.oldest.id) {
+            match self.asks.get(&key(group)) {
                 Some(shown) => shown.update(ask_notice(group)),
                 None => {
-                    _ = self.asks.insert(group.oldest.id.clone(), Shown::new(ask_notice(group), self.events.clone()))
+                    _ = self.asks.insert(key(group), Shown::new(ask_notice(group), self.events.clone()))
                 }
             }
         }
@@ -134,15 +134,21 @@ impl Notifications {
     }
 }
 
+/// One check may ask the person and then the team, and a press on the first must not answer the second.
+fn key(group: &Group) -> String {
+    format!("{}{}", group.oldest.id, if group.ask.team.is_some() { "-team" } else { "" })
+}
+
 fn ask_notice(group: &Group) -> Notice {
-    let Preview { title, project, lines, is_whole, rule } = Preview::of(group.oldest);
+    let Preview { title, project, lines, is_whole, rule, people, may_approve } = Preview::of(group.ask);
+    let people = people.map(|people| format!("{people}. ")).unwrap_or_default();
     let times = if group.ids.len() > 1 { format!(", asked {} times", group.ids.len()) } else { String::new() };
     // Nobody should approve what they have seen only part of.
-    let second = if is_whole { ("Approve", Press::Approve(group.oldest.id.clone())) } else { ("Review", OPEN_INBOX) };
+    let second = if is_whole && may_approve { ("Approve", Press::Approve(group.oldest.id.clone())) } else { ("Review", OPEN_INBOX) };
     Notice {
-        key: group.oldest.id.clone(),
+        key: key(group),
         title,
-        body: format!("{}\nIn {project}{times}. Rule: {rule}", lines.join("\n")),
+        body: format!("{}\n{people}In {project}{times}. Rule: {rule}", lines.join("\n")),
         buttons: vec![("Deny", Press::Deny(group.ids.clone())), second],
         on_click: OPEN_INBOX,
         instead: Some(OPEN_INBOX),
@@ -150,7 +156,7 @@ fn ask_notice(group: &Group) -> Notice {
 }
 
 fn summary_notice(groups: &[Group]) -> Notice {
-    let first_line = |group: &Group| text::clip(Preview::of(group.oldest).lines.first().map_or("", String::as_str), 60);
+    let first_line = |group: &Group| text::clip(Preview::of(group.ask).lines.first().map_or("", String::as_str), 60);
     let more = (groups.len() > BURST).then(|| format!("and {} more", groups.len() - BURST));
     Notice {
         key: "summary".into(),

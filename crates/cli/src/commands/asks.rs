@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 
 use anyhow::{Result, bail};
 use handrail_engine::{Outcome, Verdict, message, redact, text};
 use handrail_hub::{Host, Hub, Snapshot};
 use handrail_hub_wire::{Ask, AskState, Choice, Reply, Request};
 use handrail_store::{Home, Timestamp};
+use handrail_team::{LinkState, LinkStatus};
 
 use super::Exit;
 use crate::terminal::{self, BOLD, DIM, paint};
@@ -53,7 +54,8 @@ fn show(out: &mut impl Write, ask: &Ask) -> io::Result<()> {
         AskState::Open => format!("{seconds_left} s left"),
         AskState::Missed => "missed".to_owned(),
     };
-    let origin = text::one_line(&format!("{} in {}, {state}", question.agent, question.project), 200);
+    let whose = ask.origin().map(|origin| format!("{origin}: ")).unwrap_or_default();
+    let origin = text::one_line(&format!("{whose}{} in {}, {state}", question.agent, question.project), 300);
     writeln!(out, "{} {}  {}", terminal::verdict(Verdict::Ask), paint(BOLD, &question.id), paint(DIM, origin))?;
     // Marked line by line, so that the agent's text cannot pass for ours.
     for line in question.action.operation.in_full(4000).lines() {
@@ -62,7 +64,11 @@ fn show(out: &mut impl Write, ask: &Ask) -> io::Result<()> {
     for finding in &question.findings {
         write!(out, "{}", text::visible(&message::rule(finding)))?;
     }
-    writeln!(out, "{}\n", paint(DIM, format_args!("handrail approve {0}    handrail deny {0}", question.id)))
+    let approve = match ask.is_up_to() {
+        Some(owners) => format!("Waiting for {}", text::one_line(&owners, 200)),
+        None => format!("handrail approve {}", question.id),
+    };
+    writeln!(out, "{}\n", paint(DIM, format_args!("{approve}    handrail deny {}", question.id)))
 }
 
 pub fn answer(home: &Home, id: String, choice: Choice, reason: Option<String>) -> Result<Exit> {
@@ -83,11 +89,11 @@ pub fn answer(home: &Home, id: String, choice: Choice, reason: Option<String>) -
     Ok(Exit::Yes)
 }
 
-struct Console(mpsc::Sender<Vec<Arc<Ask>>>);
+struct Console(mpsc::Sender<Snapshot>);
 
 impl Host for Console {
     fn changed(&self, snapshot: Snapshot) {
-        let _ = self.0.send(snapshot.asks);
+        let _ = self.0.send(snapshot);
     }
 
     fn show_window(&self) -> bool {
@@ -102,12 +108,26 @@ pub fn host_hub(home: &Home) -> Result<Exit> {
     // The hub goes on even if nobody reads its output any more.
     let _ =
         writeln!(out, "Handrail is taking asks for {}. Answer them from another terminal.\n", home.root().display());
-    let mut shown = HashSet::new();
-    for asks in changes {
-        for ask in asks.iter().filter(|ask| !shown.contains(&ask.question.id)) {
+    let (mut shown, mut link_before) = (HashSet::new(), LinkStatus::default());
+    let key = |ask: &Ask| (ask.question.id.clone(), ask.team.is_some());
+    for Snapshot { asks, link, .. } in changes {
+        if link != link_before {
+            let _ = show_link(&mut out, &link);
+            link_before = link;
+        }
+        for ask in asks.iter().filter(|ask| !shown.contains(&key(ask))) {
             let _ = show(&mut out, ask);
         }
-        shown = asks.iter().map(|ask| ask.question.id.clone()).collect();
+        shown = asks.iter().map(|ask| key(ask)).collect();
     }
     bail!("the hub has stopped")
+}
+
+fn show_link(out: &mut impl Write, link: &LinkStatus) -> io::Result<()> {
+    match (link.state, &link.problem) {
+        (_, Some(problem)) => writeln!(out, "No link to the team: {}. Its last rules stay in force.\n", text::visible(problem)),
+        (LinkState::Connected, None) => writeln!(out, "Connected to the team.\n"),
+        (LinkState::SignedOut, None) => writeln!(out, "Signed out of the team.\n"),
+        (_, None) => Ok(()),
+    }
 }

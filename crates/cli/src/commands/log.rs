@@ -1,12 +1,14 @@
 //! `handrail log`, `log verify`, `why` and `override`: the journal.
 
 use std::io::Write;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use handrail_engine::lookup::{Lookup, LookupState};
 use handrail_engine::{Decision, text};
 use handrail_store::Home;
 use handrail_store::journal::{self, Check, Event, Journal};
+use handrail_team::{Connection, Direct};
 
 use super::Exit;
 use crate::terminal::{self, BOLD, DIM, GREEN, RED, paint};
@@ -163,7 +165,15 @@ pub fn report_override(home: &Home, Override { check, rule, reason }: Override) 
         bail!("check {0} did not break the rule {rule}; `handrail why {0}` lists the rules that it broke", check.id);
     };
     let rule = format!("{}/{}", finding.map, finding.rule);
-    Journal::new(home).append(&Event::Override { id: check.id.clone(), rule, reason })?;
+    let line = Journal::new(home).append_line(&Event::Override { id: check.id.clone(), rule, reason })?;
     writeln!(terminal::out(), "Recorded with check {}. The rule itself has not changed.", check.id)?;
+    if let Some(direct) = Direct::from_variables(home) {
+        direct.report(&line);
+    } else if !super::status::is_hub_running(home) {
+        match Connection::open(home, None, Duration::from_secs(5)).and_then(|team| team.send_journal()) {
+            Ok(()) | Err(handrail_team::Error::NotSignedIn) => {}
+            Err(error) => terminal::warning(&format!("{error}. The team gets the report later")),
+        }
+    }
     Ok(Exit::Yes)
 }

@@ -10,6 +10,7 @@ mod log;
 mod plan;
 mod rules;
 mod status;
+mod team;
 mod test;
 mod tools;
 mod trust;
@@ -37,7 +38,7 @@ pub enum Command {
     Plan(plan::Arguments),
     /// Let a project's look-ups and judged rules run (needs a terminal)
     Trust(trust::Arguments),
-    /// List, lint, test and start Work Maps
+    /// List, lint, test, start and share Work Maps
     #[command(subcommand)]
     Rules(rules::Command),
     /// Show how the tools of guarded servers have changed, and accept that
@@ -59,6 +60,10 @@ pub enum Command {
     },
     /// Take asks where there is no desktop app
     Hub,
+    /// Sign in to your team
+    Login(team::Login),
+    /// Sign out of your team, and revoke this machine's key
+    Logout,
     /// Show the journal, or verify it
     Log(log::Arguments),
     /// Explain one check
@@ -87,6 +92,8 @@ impl Command {
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),
             Self::Deny { id, reason } => asks::answer(&home, id, Choice::Deny, reason),
             Self::Hub => asks::host_hub(&home),
+            Self::Login(arguments) => team::login(&home, &arguments),
+            Self::Logout => team::logout(&home),
             Self::Log(arguments) => log::run(&home, &arguments),
             Self::Why(arguments) => log::why(&home, &arguments),
             Self::Override(arguments) => log::report_override(&home, arguments),

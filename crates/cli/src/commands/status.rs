@@ -10,9 +10,10 @@ use handrail_engine::text;
 use handrail_gate::Modes;
 use handrail_hub_wire::Request;
 use handrail_store::Home;
+use handrail_team::TeamStatus;
 use serde::Serialize;
 
-use super::{Exit, init};
+use super::{Exit, init, team};
 use crate::terminal::{self, BOLD, DIM, Sign, paint};
 
 pub const HOOK_LABEL: &str = "(hook)";
@@ -23,6 +24,9 @@ pub struct Arguments {
     /// The project whose own config files count too [default: this folder]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
+    /// The address of your team's API, in place of $HANDRAIL_URL or the saved one
+    #[arg(long)]
+    url: Option<String>,
     /// Print it as JSON
     #[arg(long)]
     json: bool,
@@ -34,6 +38,7 @@ struct Status<'a> {
     ok: bool,
     hub_running: bool,
     modes: Modes,
+    team: TeamStatus,
     #[serde(flatten)]
     survey: &'a Survey,
 }
@@ -46,15 +51,18 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let signs = || hooks().map(|hook| hook_state(hook).0).chain(servers().map(server_sign));
     let has_problems = !survey.problems.is_empty() || survey.clients.iter().any(|client| !client.problems.is_empty());
     let (is_guarding, has_faults) = (signs().any(|sign| sign == Sign::Good), signs().any(|sign| sign == Sign::Bad));
+    let team = TeamStatus::probe(&machine.home, arguments.url.as_deref());
+    let of_team = team::exit_for(&team);
     let status = Status {
-        ok: is_guarding && !has_faults && !has_problems,
+        ok: is_guarding && !has_faults && !has_problems && of_team == Exit::Yes,
         hub_running: is_hub_running(&machine.home),
         modes: Modes::now(&machine.home),
+        team,
         survey: &survey,
     };
     if arguments.json {
         terminal::json(&status)?;
-        return Ok(Exit::yes_if(status.ok));
+        return Ok(Exit::yes_if(status.ok).max(of_team));
     }
     let mut out = terminal::out();
     for client in &survey.clients {
@@ -71,6 +79,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     } else {
         writeln!(out, "{} The hub is not running. Open the Handrail app, or run `handrail hub`.", Sign::Idle)?;
     }
+    team::show(&mut out, &status.team)?;
     let has_drift = hooks().any(|hook| matches!(hook.state, HookState::Drifted { .. }))
         || servers().any(|server| matches!(server.state, ServerState::Drifted { .. }));
     if has_drift {
@@ -80,7 +89,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     } else if !is_guarding && !has_faults {
         writeln!(out, "{} Nothing is guarded yet. Run `handrail init`.", Sign::Idle)?;
     }
-    Ok(Exit::yes_if(status.ok))
+    Ok(Exit::yes_if(status.ok).max(of_team))
 }
 
 pub fn is_hub_running(home: &Home) -> bool {

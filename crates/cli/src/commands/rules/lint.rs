@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use handrail_engine::map::{self, MapError};
@@ -17,8 +18,14 @@ pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
     if arguments.paths.is_empty() && home.config().exists() {
         files.insert(0, (home.config(), map::Source::User));
     }
+    let faults = faults_in(&files);
+    report(&files, &faults, arguments.json)?;
+    Ok(Exit::yes_if(faults.is_empty()))
+}
+
+pub fn faults_in(files: &[(PathBuf, map::Source)]) -> Vec<MapError> {
     let (mut faults, mut ids) = (Vec::new(), HashMap::new());
-    for (path, source) in &files {
+    for (path, source) in files {
         let file = path.to_string_lossy();
         let is_config = path.ends_with("config.toml") && !path.parent().is_some_and(|folder| folder.ends_with("maps"));
         match maps::read_text(path) {
@@ -33,7 +40,11 @@ pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
             },
         }
     }
-    if arguments.json {
+    faults
+}
+
+pub fn report(files: &[(PathBuf, map::Source)], faults: &[MapError], as_json: bool) -> Result<()> {
+    if as_json {
         let files: Vec<_> = files.iter().map(|(path, _)| path.to_string_lossy()).collect();
         terminal::json(&json!({"files": files, "faults": faults}))?;
     } else {
@@ -41,7 +52,7 @@ pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
         faults.iter().try_for_each(|fault| show(&mut out, fault))?;
         writeln!(out, "{} in {}.", counted(faults.len(), "fault"), counted(files.len(), "file"))?;
     }
-    Ok(Exit::yes_if(faults.is_empty()))
+    Ok(())
 }
 
 pub fn show(out: &mut impl Write, fault: &MapError) -> std::io::Result<()> {

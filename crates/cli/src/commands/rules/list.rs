@@ -52,7 +52,7 @@ fn show(out: &mut impl Write, map: &ListedMap) -> std::io::Result<()> {
         Source::Project => "this project's",
         Source::Team => "your team's",
     };
-    writeln!(out, "{}  {} {}", paint(BOLD, &map.id), map.name, paint(DIM, format_args!("({origin})")))?;
+    writeln!(out, "{}  {} {}", paint(BOLD, &map.id), text::visible(&map.name), paint(DIM, format_args!("({origin})")))?;
     let width = map.rules.iter().map(|rule| rule.id.chars().count()).max().unwrap_or(0).min(32);
     for rule in &map.rules {
         let response = rule.response.filter(|_| map.on);

@@ -3,6 +3,9 @@
 mod lint;
 mod list;
 mod new;
+mod pull;
+mod push;
+mod sharing;
 mod test;
 
 use std::io::Write;
@@ -27,6 +30,10 @@ pub enum Command {
     Test(Files),
     /// Start a map
     New(new::Arguments),
+    /// Send maps to your team, as drafts or live
+    Push(push::Arguments),
+    /// Write the team's live maps into a folder
+    Pull(pull::Arguments),
     /// Print the JSON Schema of a map file
     Schema,
 }
@@ -56,6 +63,8 @@ impl Command {
             Self::Lint(files) => lint::run(&home, &files),
             Self::Test(files) => test::run(&home, &files),
             Self::New(arguments) => new::run(&home, &arguments),
+            Self::Push(arguments) => push::run(&home, &arguments),
+            Self::Pull(arguments) => pull::run(&home, &arguments),
             Self::Schema => Ok(std::io::stdout().write_all(map::SCHEMA.as_bytes()).map(|()| Exit::Yes)?),
         }
     }
@@ -77,6 +86,6 @@ impl Files {
     }
 }
 
-fn counted(count: usize, thing: &str) -> String {
+pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
