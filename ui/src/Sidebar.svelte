@@ -3,6 +3,7 @@
   import Icon from "./components/Icon.svelte";
   import { app } from "./lib/app.svelte";
   import { when } from "./lib/words";
+  import { need } from "./screens/team/link";
 
   const PLACES = [
     ["inbox", "Inbox"],
@@ -12,11 +13,12 @@
     ["settings", "Settings"],
   ] as const;
 
-  const waiting = $derived(app.inbox.value?.asks.filter((ask) => ask.state === "open").length ?? 0);
+  const waiting = $derived(app.inbox.value?.asks.filter((ask) => ask.state === "open" && (!ask.team?.from || ask.team.is_for_me)).length ?? 0);
+  const teamNeed = $derived(need(app.inbox.value?.link));
   const [tone, status] = $derived.by(() => {
     const standing = app.inbox.value?.standing;
     if (standing?.pause?.until) return ["quiet", `Paused until ${when(standing.pause.until)}`];
-    if (app.trouble.length > 0) return ["stop", "Needs attention"];
+    if (app.trouble.length > 0 || teamNeed) return ["stop", "Needs attention"];
     if (!app.isGuarding) return ["edge", "No agent is set up"];
     return ["accent", standing?.away ? "Guarding, you are away" : "Guarding"];
   });
@@ -36,7 +38,7 @@
       <Icon name={place} />
       <span class="grow">{name}</span>
       {#if place === "inbox" && waiting > 0}<span class="waiting">{waiting}<span class="for-readers"> waiting</span></span>{/if}
-      {#if app.trouble.some((trouble) => trouble.screen === place)}
+      {#if app.trouble.some((trouble) => trouble.screen === place) || (teamNeed && place === "settings")}
         <span class="trouble" role="img" aria-label="needs attention"><Icon name="warning" size={15} /></span>
       {/if}
     </button>

@@ -43,6 +43,14 @@ export const api = {
   soften: (map: string, rule: string) => invoke<Nothing>("rules_soften", { map, rule }),
   startWithMaps: (maps: string[]) => invoke<Nothing>("rules_start_with", { maps }),
 
+  team: () => invoke<T.TeamStatus>("team"),
+  beginSignIn: (url: string | null) => invoke<T.SignInCode>("team_begin", { url }),
+  finishSignIn: () => invoke<boolean>("team_finish"),
+  cancelSignIn: () => invoke<Nothing>("team_cancel"),
+  openSignInPage: () => invoke<Nothing>("team_open_page"),
+  reconnect: () => invoke<Nothing>("team_reconnect"),
+  signOut: () => invoke<string | null>("team_sign_out"),
+
   settings: () => invoke<T.Preferences>("settings"),
   keepDays: (days: number) => invoke<Nothing>("settings_keep_days", { days }),
   startAtLogin: (on: boolean) => invoke<Nothing>("settings_start_at_login", { on }),
@@ -51,6 +59,7 @@ export const api = {
 };
 
 interface Events {
+  confirmed: Nothing;
   hub: Nothing;
   journal: Nothing;
   health: T.Health;

@@ -15,6 +15,7 @@
   import { count, when } from "../lib/words";
   import Undone from "./agents/Undone.svelte";
   import DesktopSettings from "./DesktopSettings.svelte";
+  import Team from "./team/Team.svelte";
 
   const settings = new Loaded<Preferences>();
   const saving = new Task();
@@ -43,6 +44,7 @@
 <Page title="Settings">
   <Banner text={settings.error ?? saving.error} />
   {#each app.trouble.filter(({ screen }) => screen === "settings") as { message } (message)}<Banner text={message} />{/each}
+  <Team />
   <section class="card list" aria-label="This computer">
     {#key removed}<DesktopSettings />{/key}
     <Setting as="div" title="Appearance">

@@ -16,7 +16,11 @@
   const answering = new Task();
   const ask = $derived(asks[0]);
   const isOpen = $derived(ask.state === "open");
-  const title = $derived(`${app.agentName(ask.agent)} ${isOpen ? "wants" : "wanted"} to ${wish(ask.action)}`);
+  const from = $derived(ask.team?.from);
+  const mayApprove = $derived(ask.team?.may_approve ?? true);
+  const owners = $derived(ask.team?.waiting_for.join(", ") || "the rule’s owner");
+  const folder = $derived(ask.action.cwd ?? ask.project);
+  const title = $derived(`${from ? `${from}’s ` : ""}${app.agentName(ask.agent)} ${isOpen ? "wants" : "wanted"} to ${wish(ask.action)}`);
   let reason = $state("");
 
   // A row that has just slid under the pointer must not take a click that was meant for another.
@@ -32,7 +36,7 @@
   const approve = () =>
     answering.run(async () => {
       const { outcome } = await api.answer(ask.id, "approve");
-      app.say(outcome === "approved" ? "Approved." : "One retry is allowed. Tell the agent to try again within 10 minutes.");
+      app.say(outcome === "approved" ? "Approved." : `One retry is allowed. Tell ${from ?? "the agent"} to try again within 10 minutes.`);
     });
 
   const grant = (minutes: number | null) =>
@@ -53,13 +57,15 @@
     <header class="row top">
       <div class="grow wrap-anywhere">
         <h2><Text text={title} /></h2>
-        <p class="quiet small">In <Text text={app.short(ask.action.cwd ?? ask.project)} /></p>
+        <p class="quiet small"><Text text={from ? `On ${ask.team?.machine}, in ${folder}` : `In ${app.short(folder)}`} /></p>
       </div>
+      {#if ask.team}<span class="tag">Team rule</span>{/if}
       {#if asks.length > 1}<span class="tag">Asked {asks.length} times</span>{/if}
       {#if isOpen}<Countdown until={ask.expires_ms} />{:else}<span class="quiet small">{when(ask.opened_ms)}</span>{/if}
     </header>
     <ActionView action={ask.action} present={ask.present} />
     {#each ask.findings as finding, index (index)}<FindingView {finding} />{/each}
+    {#if ask.team && !ask.team.is_for_me}<Banner tone="info" text="Waiting for {owners}.{mayApprove ? ' As an admin, you can answer too.' : ''}" />{/if}
     <Banner text={answering.error} />
   </div>
   <footer class="row wrap">
@@ -69,10 +75,12 @@
       {/if}
       <button disabled={answering.busy}>{isOpen ? "Deny" : "Dismiss"}</button>
     </form>
-    <button class="primary" disabled={cannotApprove} onclick={approve}>{isOpen ? "Approve once" : "Allow one retry"}</button>
+    {#if mayApprove}
+      <button class="primary" disabled={cannotApprove} onclick={approve}>{isOpen ? "Approve once" : "Allow one retry"}</button>
+    {/if}
     {#if ask.can_be_granted}
       <div class="row grants quiet small">
-        Or approve this rule in this project
+        {mayApprove ? "Or approve" : "Its owner lets you approve"} this rule in this project
         <button disabled={cannotApprove} onclick={() => grant(15)}>For 15 minutes</button>
         <button disabled={cannotApprove} onclick={() => grant(null)}>Always</button>
       </div>

@@ -8,6 +8,7 @@
   import { Task } from "../../lib/loading.svelte";
   import type { AskState, InboxAsk, StandingChange } from "../../lib/types";
   import { when } from "../../lib/words";
+  import { need } from "../team/link";
   import AskCard from "./AskCard.svelte";
   import Grants from "./Grants.svelte";
   import Soften from "./Soften.svelte";
@@ -16,11 +17,13 @@
   const change = (change: StandingChange) => changing.run(() => api.change(change));
   const standing = $derived(app.inbox.value?.standing);
 
+  const sameness = (ask: InboxAsk) => ask.digest + JSON.stringify(ask.team);
+
   /** Identical asks share a row, oldest first. */
   function rows(state: AskState): [InboxAsk, ...InboxAsk[]][] {
     const byDigest: Record<string, [InboxAsk, ...InboxAsk[]]> = {};
     for (const ask of app.inbox.value?.asks.filter((ask) => ask.state === state) ?? []) {
-      byDigest[ask.digest] = [...(byDigest[ask.digest] ?? []), ask] as [InboxAsk, ...InboxAsk[]];
+      byDigest[sameness(ask)] = [...(byDigest[sameness(ask)] ?? []), ask] as [InboxAsk, ...InboxAsk[]];
     }
     return Object.values(byDigest);
   }
@@ -37,14 +40,15 @@
   {/snippet}
 
   <Banner text={app.inbox.error ?? changing.error} />
+  <Banner text={need(app.inbox.value?.link)}><button onclick={() => (app.place = "settings")}>Open Settings</button></Banner>
   {#if standing?.pause?.until}
     <Banner tone="info" text="Paused until {when(standing.pause.until)}. Only self-protection and team rules hold anything.">
       <button onclick={() => change({ change: "resume" })}>Resume</button>
     </Banner>
   {/if}
-  {#if standing?.away}<Banner tone="info" text="You are away. Asks are refused at once, and kept here for later." />{/if}
+  {#if standing?.away}<Banner tone="info" text="You are away. Asks on your own rules are refused at once, and kept here for later." />{/if}
 
-  {#each open as asks (asks[0].digest)}
+  {#each open as asks (sameness(asks[0]))}
     <AskCard {asks} position={above(asks[0].id)} />
   {:else}
     {#if missed.length === 0 && !app.isGuarding}
@@ -61,7 +65,7 @@
       <h2>Missed</h2>
       <p class="quiet">These did not run. If you allow a retry, the agent can repeat the same action once within 10 minutes.</p>
     </div>
-    {#each missed as asks (asks[0].digest)}<AskCard {asks} position={above(asks[0].id)} />{/each}
+    {#each missed as asks (sameness(asks[0]))}<AskCard {asks} position={above(asks[0].id)} />{/each}
   {/if}
 
   <Soften />

@@ -1,4 +1,4 @@
-<!-- One of the person's maps, or, with no `onchange`, a project's. -->
+<!-- One of the person's maps, or, with no `onchange`, a project's or the team's. -->
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import Confirm from "../../components/Confirm.svelte";
@@ -17,7 +17,7 @@
   let doomed = $state.raw<{ rule?: BookRule }>();
 
   const servers = $derived(map.apps.length > 0 && `Only for ${map.apps.join(", ")}`);
-  const about = $derived([!onchange && `From ${app.short(map.place)}`, servers, map.description].filter(Boolean).join(" · "));
+  const about = $derived([!onchange && map.place && `From ${app.short(map.place)}`, servers, map.description].filter(Boolean).join(" · "));
 
   const openText = (rule?: string) =>
     opening.run(async () => {
@@ -47,7 +47,7 @@
         <button class="plain" onclick={() => (doomed = {})}>Delete map</button>
       </span>
     {:else}
-      <span class="tag">Project map, read-only</span>
+      <span class="tag">{map.place ? "Project" : "Team"} map, read-only</span>
     {/if}
   </header>
   {#if opening.error}<div><Banner text={opening.error} /></div>{/if}

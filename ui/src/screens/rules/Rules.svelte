@@ -29,7 +29,8 @@
 
   const projects = $derived(JSON.stringify(app.facets.value?.projects ?? []));
   const reload = () => book.load(api.rulebook(JSON.parse(projects)));
-  $effect(() => void reload());
+  // The hub also says when the team's maps have changed.
+  $effect(() => void (app.inbox.value, reload()));
   $effect(() => work.remember());
   $effect(() => {
     const seed = app.ruleSeed;
@@ -88,13 +89,15 @@
       {const shows = (name: string) => words.length > 0 || tab === name}
       {const own = $derived(shows("own") ? found(book.value.own) : [])}
       {const inProjects = $derived(shows("own") ? found(book.value.projects) : [])}
+      {const ofTeam = $derived(shows("own") ? found(book.value.team) : [])}
       {const shipped = $derived(shows("shipped") ? found(book.value.shipped) : [])}
+      {#each ofTeam as map, index (index)}<MapCard {map} />{/each}
       {#each own as map (map.place)}<MapCard {map} onchange={reload} />{/each}
-      {#if words.length > 0 && own.length + inProjects.length + shipped.length === 0}
+      {#if words.length > 0 && ofTeam.length + own.length + inProjects.length + shipped.length === 0}
         <Empty icon="search" title="Nothing matches" text="A search looks at what each rule says, its id and its map’s name.">
           <button onclick={() => (search = "")}>Clear search</button>
         </Empty>
-      {:else if words.length === 0 && tab === "own" && own.length === 0}
+      {:else if words.length === 0 && tab === "own" && own.length + ofTeam.length === 0}
         <Empty icon="rules" title="No rules of your own yet" text="The built-in rules already guard against the worst. Add a rule for your own work, or begin with a starter map.">
           <button onclick={() => (isNaming = true)}>See the starters</button>
         </Empty>

@@ -49,7 +49,8 @@
         <div class="row">
           <span class="grow mono wrap-anywhere"><Text text={tool.tool} /></span>
           <span class="quiet small numbers">{count(tool.calls, "call")}</span>
-          <select aria-label="Kind of {tool.tool}" value={tool.kind ?? ""} onchange={(event) => setKind(tool, event.currentTarget)}>
+          {#if tool.team_kind}<span class="tag">Set by your team</span>{/if}
+          <select aria-label="Kind of {tool.tool}" disabled={!!tool.team_kind} value={tool.team_kind ?? tool.kind ?? ""} onchange={(event) => setKind(tool, event.currentTarget)}>
             <option value="">Automatic: {tool.guess}s</option>
             <option value="read">Reads</option>
             <option value="write">Writes</option>

@@ -5,22 +5,27 @@
   import { entries } from "../agents/entries";
   import EntryText from "../agents/EntryText.svelte";
   import NoAgents from "../agents/NoAgents.svelte";
+  import Team from "../team/Team.svelte";
 
   let { clients, picked = $bindable(), onlook }: { clients: ClientSurvey[]; picked: string[]; onlook: () => void } = $props();
+
+  const isSignedIn = $derived((app.inbox.value?.link.state ?? "signed_out") !== "signed_out");
+  let wantsTeam = $state(false);
 
   const pick = (id: string, on: boolean) => (picked = [...picked.filter((other) => other !== id), ...(on ? [id] : [])]);
 </script>
 
 <div class="ways" role="radiogroup" aria-label="How you use Handrail">
   <label class="card row">
-    <input type="radio" name="way" checked />
+    <input type="radio" name="way" checked={!wantsTeam && !isSignedIn} disabled={isSignedIn} onchange={() => (wantsTeam = false)} />
     <span><strong>On my own</strong><br /><span class="quiet small">No account. Nothing leaves this computer.</span></span>
   </label>
-  <label class="card row quiet">
-    <input type="radio" name="way" disabled />
-    <span><strong>With my team</strong><br /><span class="small">Signing in is not in this version.</span></span>
+  <label class="card row">
+    <input type="radio" name="way" checked={wantsTeam || isSignedIn} onchange={() => (wantsTeam = true)} />
+    <span><strong>With my team</strong><br /><span class="quiet small">Shared rules, answered by their owners.</span></span>
   </label>
 </div>
+{#if wantsTeam || isSignedIn}<Team />{/if}
 
 {#each clients as client (client.id)}
   <section class="card list" aria-label={client.name}>

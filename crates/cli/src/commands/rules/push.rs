@@ -116,6 +116,6 @@ fn was_in_git(file: &Path, text: &str) -> bool {
     let without_id = text.strip_prefix("id = ").and_then(|rest| Some(rest.split_once('\n')?.1));
     std::iter::once(text).chain(without_id).any(|text| {
         let blob = git(&["hash-object", "--stdin"], text);
-        blob.and_then(|blob| git(&["log", "-1", "--format=%H", &format!("--find-object={blob}")], "")).is_some()
+        blob.and_then(|blob| git(&["log", "-1", "--no-show-signature", "--format=%H", &format!("--find-object={blob}")], "")).is_some()
     })
 }

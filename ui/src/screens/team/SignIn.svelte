@@ -1,0 +1,73 @@
+<!-- The address, and then the code to confirm in the browser. -->
+<script lang="ts">
+  import { onDestroy, onMount } from "svelte";
+
+  import Banner from "../../components/Banner.svelte";
+  import Text from "../../components/Text.svelte";
+  import { api, on } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Task } from "../../lib/loading.svelte";
+  import type { SignInCode } from "../../lib/types";
+
+  /** With `again`, it starts at once, at the address of the last sign-in. */
+  let { again = false, ondone }: { again?: boolean; ondone: () => Promise<unknown> } = $props();
+
+  const signingIn = new Task();
+  const opening = new Task();
+  let address = $state("");
+  let shown = $state.raw<SignInCode>();
+  let isConfirmed = $state(false);
+
+  const signIn = (url: string | null) =>
+    signingIn.run(async () => {
+      [shown, isConfirmed] = [await api.beginSignIn(url), false];
+      if (await api.finishSignIn().finally(() => (shown = undefined))) app.say("Signed in. Your team’s rules are in force.");
+      await ondone();
+    });
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    signIn(address);
+  }
+
+  const listening = on("confirmed", () => (isConfirmed = true));
+  onMount(() => void (again && signIn(null)));
+  onDestroy(() => {
+    listening.then((stop) => stop());
+    if (signingIn.busy) api.cancelSignIn();
+  });
+</script>
+
+<div class="stack">
+  {#if shown}
+    <div class="stack confirm" role="status">
+      <p>Check that your browser shows this code, and confirm it there.</p>
+      <p class="code mono"><Text text={shown.code} /></p>
+      {#if isConfirmed}
+        <p class="quiet small">Confirmed. Saving the key in your keychain: unlock it if it asks.</p>
+      {:else}
+        <p class="quiet small wrap-anywhere">You can also enter it on any device, at <Text text={shown.page} /></p>
+        <div class="row">
+          <button onclick={api.cancelSignIn}>Cancel</button>
+          <button onclick={() => opening.run(api.openSignInPage)}>Open the browser again</button>
+        </div>
+      {/if}
+    </div>
+  {:else}
+    <form class="row" onsubmit={submit}>
+      <label class="field grow">
+        <span>Your team’s address</span>
+        <input type="text" inputmode="url" spellcheck="false" autocapitalize="off" placeholder="handrail.example.com" bind:value={address} />
+      </label>
+      <button class="primary" disabled={signingIn.busy || !address.trim()}>{signingIn.busy ? "Connecting…" : "Sign in"}</button>
+    </form>
+    <p class="quiet small">Your team’s rules then apply here, and the team’s server gets each checked action, with secrets taken out.</p>
+  {/if}
+  <Banner text={signingIn.error ?? opening.error} />
+</div>
+
+<style>
+  form { align-items: flex-end; }
+  .confirm { align-items: center; padding: 8px 0; text-align: center; }
+  .code { padding: 8px 20px; border-radius: 10px; background: var(--hover); font-size: 28px; font-weight: 600; letter-spacing: 0.1em; user-select: all; }
+</style>
