@@ -136,6 +136,7 @@ impl Decision {
         self.read_only &= other.read_only;
         self.learning.extend(other.learning);
         self.unmapped.extend(other.unmapped);
+        self.lookups.extend(other.lookups);
     }
 
     /// The findings that set the verdict.

@@ -75,6 +75,7 @@ impl Decision {
             rows: Vec::new(),
             cannot_tell: None,
             evidence: Vec::new(),
+            grantable: false,
         };
         self.findings.insert(self.findings.partition_point(|it| it.response == Response::Ask), finding);
         self.verdict = Verdict::Ask;
