@@ -11,3 +11,4 @@ mod journal;
 mod rules;
 mod setup;
 mod support;
+mod team;

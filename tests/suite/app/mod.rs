@@ -17,7 +17,7 @@ use crate::support::{Run, Running, Sandbox, eventually, tool};
 const MARKUP: &str = "<img src=x onerror=document.title=1><b>bold</b>";
 
 /// Claude Code as it is after a first run, with the filesystem server as `files`.
-fn install_claude_code(sandbox: &Sandbox) {
+pub fn install_claude_code(sandbox: &Sandbox) {
     let files = json!({"command": tool("agents/node_modules/.bin/mcp-server-filesystem"), "args": [sandbox.project]});
     let tracker = json!({"type": "http", "url": "http://127.0.0.1:9/mcp"});
     let config = json!({"hasCompletedOnboarding": true, "mcpServers": {"files": files}, "projects": {"/elsewhere": {"mcpServers": {"tracker": tracker}}}});
@@ -35,13 +35,13 @@ fn shell(sandbox: &Sandbox, command: &str) -> Running {
 }
 
 #[track_caller]
-fn assert_passed(hook: Running) {
+pub fn assert_passed(hook: Running) {
     assert_eq!(hook.finish().stdout, "");
 }
 
 /// What the agent was told.
 #[track_caller]
-fn refusal(hook: Running) -> String {
+pub fn refusal(hook: Running) -> String {
     let answer = hook.finish().json()["hookSpecificOutput"].clone();
     assert_eq!(answer["permissionDecision"], "deny");
     answer["permissionDecisionReason"].as_str().unwrap().to_owned()

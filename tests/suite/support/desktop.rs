@@ -78,6 +78,7 @@ impl<'a> Desktop<'a> {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = self.sandbox.command(program);
         command.envs(self.variables.iter().cloned()).env("LANG", "C.UTF-8");
+        command.env("PATH", format!("{}/bin:{}", self.sandbox.home.display(), super::minimal_path()));
         command
     }
 

@@ -45,6 +45,8 @@ impl Sandbox {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("HOME", &self.home).env("USER", "tester").env("PATH", minimal_path());
+        // With no address, the keychain of whoever runs the tests would be found.
+        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", self.home.display()));
         command.current_dir(&self.project);
         command
     }
