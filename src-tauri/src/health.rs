@@ -10,8 +10,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::attention::Event;
-use handrail_watch::Watch;
 use crate::window::Screen;
+use handrail_watch::Watch;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Health {

@@ -66,7 +66,8 @@ impl Preview {
         let is_all_shown = evidence.len() <= MOST_EVIDENCE && evidence.iter().all(|it| it.diff().is_none());
         let reasons = evidence.iter().take(MOST_EVIDENCE).map(|it| it.in_short());
         let cwd = question.action.cwd.as_ref().filter(|cwd| paths::below(cwd, &question.project).is_none());
-        let people = ask.origin().map(|it| format!("From {it}")).or(ask.is_up_to().map(|it| format!("Waiting for {it}")));
+        let people =
+            ask.origin().map(|it| format!("From {it}")).or(ask.is_up_to().map(|it| format!("Waiting for {it}")));
         Self {
             title: format!("{} wants to {wish}", asker(ask)),
             people: people.map(|people| text::one_line(&people, 120)),

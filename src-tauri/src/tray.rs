@@ -87,7 +87,9 @@ fn status(snapshot: &Snapshot, waiting: usize, health: &Health) -> (Look, String
             Look::Paused,
             format!("Paused until {}", until.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%H:%M")),
         ),
-        (0, None) if !health.trouble.is_empty() || snapshot.link.need().is_some() => (Look::Trouble, "Something needs your attention".into()),
+        (0, None) if !health.trouble.is_empty() || snapshot.link.need().is_some() => {
+            (Look::Trouble, "Something needs your attention".into())
+        }
         (0, None) if !health.is_guarding => (Look::Paused, "No agent is set up".into()),
         (0, None) if snapshot.standing.away => (Look::Guarding, "Guarding while you are away".into()),
         (0, None) => (Look::Guarding, "Guarding".into()),

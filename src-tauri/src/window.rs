@@ -7,8 +7,8 @@ use serde::Serialize;
 use tauri::{AppHandle, Emitter, Manager, WebviewUrl, WebviewWindowBuilder, WindowEvent};
 use ts_rs::TS;
 
-use handrail_watch::Watch;
 use crate::{Core, commands};
+use handrail_watch::Watch;
 
 const LABEL: &str = "main";
 

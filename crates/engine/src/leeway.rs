@@ -21,11 +21,7 @@ impl Finding {
     pub fn can_be_granted(&self) -> bool {
         let is_allowed = if self.source == Source::Team { self.grantable } else { !self.is_always_on() };
         let shows_change = self.evidence.iter().any(|evidence| evidence.diff().is_some());
-        self.response == Response::Ask
-            && is_allowed
-            && self.cannot_tell.is_none()
-            && !self.is_switch()
-            && !shows_change
+        self.response == Response::Ask && is_allowed && self.cannot_tell.is_none() && !self.is_switch() && !shows_change
     }
 
     /// It is turned off at its switch, and not by a grant or a change of rules.

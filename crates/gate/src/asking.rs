@@ -76,8 +76,9 @@ impl Checked {
 
     fn question(&self, side: Side) -> Question {
         let Whereabouts { project, stays_inside } = &self.whereabouts;
-        let belongs =
-            |finding: &&Finding| finding.response != Response::Ask || (finding.source == Source::Team) == (side == Side::Team);
+        let belongs = |finding: &&Finding| {
+            finding.response != Response::Ask || (finding.source == Source::Team) == (side == Side::Team)
+        };
         Question {
             id: self.id.clone(),
             agent: self.call.agent.clone(),
@@ -110,7 +111,9 @@ impl Waiting {
             outcome
         };
         let outcome = match self.pending {
-            Pending::AtHub(ask) => ask.wait().unwrap_or_else(|error| recorded(Outcome::Failed { cause: error.to_string() })),
+            Pending::AtHub(ask) => {
+                ask.wait().unwrap_or_else(|error| recorded(Outcome::Failed { cause: error.to_string() }))
+            }
             Pending::AtServer(ask) => recorded(ask.wait()),
         };
         let Some((started, wait)) = self.then_team.filter(|_| outcome.lets_run()) else { return outcome };

@@ -14,10 +14,10 @@ use std::sync::Arc;
 
 pub use asking::{Asking, Canceller, Waiting};
 pub use checked::{Call, Checked, OnError, Ruling};
-use handrail_store::journal::{self, Event};
 use handrail_engine::lookup::Known;
 use handrail_engine::{Decision, Operation};
 use handrail_store::config::Switches;
+use handrail_store::journal::{self, Event};
 use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp};
 pub use modes::{Modes, ServerModes};
@@ -92,7 +92,17 @@ impl Gate {
         }
         decision.report_failed_lookups();
         let (id, home, direct) = (journal::new_check_id(), self.home.clone(), self.rules.direct.clone());
-        Checked { id, call, whereabouts, decision, standing, is_monitored: switches.monitor, direct, home, watch: self.watch() }
+        Checked {
+            id,
+            call,
+            whereabouts,
+            decision,
+            standing,
+            is_monitored: switches.monitor,
+            direct,
+            home,
+            watch: self.watch(),
+        }
     }
 
     pub fn write_down(&mut self, checked: &mut Checked) {

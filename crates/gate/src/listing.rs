@@ -56,7 +56,12 @@ impl Rules {
         let others = loaded.iter().flat_map(|loaded| &loaded.maps).filter(|map| map.source != Source::Builtin);
         Ok(Listing {
             maps: shipped.chain(others.map(|map| listed(map, |rule| Some(rule.response)))).collect(),
-            faults: loaded.iter().flat_map(|loaded| &loaded.faults).map(|fault| fault.error.to_string()).chain(stale).collect(),
+            faults: loaded
+                .iter()
+                .flat_map(|loaded| &loaded.faults)
+                .map(|fault| fault.error.to_string())
+                .chain(stale)
+                .collect(),
         })
     }
 }

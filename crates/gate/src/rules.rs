@@ -50,7 +50,15 @@ impl Rules {
     pub fn new(home: Home) -> Self {
         let direct = Direct::from_variables(&home);
         let team = Folder::team(direct.as_ref().map_or_else(|| home.team(), |direct| direct.dir().to_owned()));
-        Self { user: Folder::user(&home), team, direct, home, config: Config::default(), projects: HashMap::new(), watch: None }
+        Self {
+            user: Folder::user(&home),
+            team,
+            direct,
+            home,
+            config: Config::default(),
+            projects: HashMap::new(),
+            watch: None,
+        }
     }
 
     /// The settings as of the last check.

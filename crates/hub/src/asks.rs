@@ -51,7 +51,15 @@ impl Asks {
     pub fn new(home: &Home, host: Arc<dyn Host>, team: Team) -> Self {
         // A file that cannot be read grants nothing. Changing it then fails, with the cause.
         let standing = Standing::load(home, Timestamp::now()).unwrap_or_default();
-        Self { home: home.clone(), journal: Journal::new(home), host, entries: Vec::new(), standing, team, changed: true }
+        Self {
+            home: home.clone(),
+            journal: Journal::new(home),
+            host,
+            entries: Vec::new(),
+            standing,
+            team,
+            changed: true,
+        }
     }
 
     pub fn run(mut self, inbox: &Receiver<Command>) {
@@ -97,7 +105,8 @@ impl Asks {
 
     fn snapshot(&self) -> Snapshot {
         // A team's ask is shown once the server has said who can answer it.
-        let own = self.entries.iter().map(|entry| &entry.ask).filter(|ask| ask.team.is_some() || !ask.question.is_for_team());
+        let own =
+            self.entries.iter().map(|entry| &entry.ask).filter(|ask| ask.team.is_some() || !ask.question.is_for_team());
         let mut asks: Vec<_> = own.chain(self.team.incoming()).cloned().collect();
         asks.sort_by_key(|ask| ask.opened_ms);
         Snapshot { asks, standing: self.standing.clone(), link: self.team.status.clone() }
@@ -148,8 +157,19 @@ impl Asks {
         self.entries.retain(|entry| entry.waiter.is_some() || entry.ask.question.retry_key() != question.retry_key());
         let following = question.is_for_team().then(|| self.team.follow(&question, wait));
         let opened_ms = Timestamp::now().as_millisecond().unsigned_abs();
-        let ask = Ask { question, state: AskState::Open, opened_ms, expires_ms: opened_ms + wait.as_millis() as u64, team: None };
-        self.entries.push(Entry { ask: Arc::new(ask), waiter: Some(waiter), following, deadline: Instant::now() + wait });
+        let ask = Ask {
+            question,
+            state: AskState::Open,
+            opened_ms,
+            expires_ms: opened_ms + wait.as_millis() as u64,
+            team: None,
+        };
+        self.entries.push(Entry {
+            ask: Arc::new(ask),
+            waiter: Some(waiter),
+            following,
+            deadline: Instant::now() + wait,
+        });
         self.changed = true;
         self.refuse_if_away();
     }
@@ -199,7 +219,9 @@ impl Asks {
         match waiter {
             Some(waiter) => drop(socket::send(waiter, &Reply::Ended(outcome.clone()))),
             None if choice == Choice::Deny => {}
-            None => retries::grant(&self.home, &ask.question.retry_key(), Verdict::Ask, &ask.question.id, Timestamp::now())?,
+            None => {
+                retries::grant(&self.home, &ask.question.retry_key(), Verdict::Ask, &ask.question.id, Timestamp::now())?
+            }
         }
         self.entries.remove(index);
         self.changed = true;

@@ -83,7 +83,9 @@ impl Team {
         // With no thread, the wait runs out unanswered.
         let _ = std::thread::Builder::new().spawn(move || {
             let tell = |command| drop(commands.send(Command::Team(command)));
-            if let Err(cause) = ask_and_wait(&link, &dir, &question, wait, &is_over, |ask| tell(TeamCommand::Seen(ask.into()))) {
+            if let Err(cause) =
+                ask_and_wait(&link, &dir, &question, wait, &is_over, |ask| tell(TeamCommand::Seen(ask.into())))
+            {
                 tell(TeamCommand::Failed { id: question.id, cause });
             }
         });
@@ -131,7 +133,12 @@ pub fn decide(
 }
 
 fn side(ask: &TeamAsk) -> TeamSide {
-    TeamSide { waiting_for: ask.waiting_for.clone(), is_for_me: ask.is_for_me, may_approve: ask.may_answer, ..TeamSide::default() }
+    TeamSide {
+        waiting_for: ask.waiting_for.clone(),
+        is_for_me: ask.is_for_me,
+        may_approve: ask.may_answer,
+        ..TeamSide::default()
+    }
 }
 
 /// `None` unless this member can still answer it.
@@ -190,24 +197,28 @@ impl Asks {
     fn settle(&mut self, ask: &TeamAsk) {
         let is_it = |question: &Question| question.id == ask.id && question.is_for_team();
         let Some(entry) = self.entries.iter_mut().find(|entry| is_it(&entry.ask.question)) else {
-            return drop(self.settle_late(ask));
+            self.settle_late(ask);
+            return;
         };
         if entry.ask.team != Some(side(ask)) {
             (Arc::make_mut(&mut entry.ask).team, self.changed) = (Some(side(ask)), true);
         }
-        let has_ended = match entry.waiter.clone().map(|it| (it, asks::ending(&self.team.dir, &entry.ask.question, ask))) {
-            None => self.settle_late(ask),
-            Some((_, None)) => false,
-            Some((_, Some(Outcome::NoAnswer))) => return self.miss(|it| is_it(&it.ask.question), &Outcome::NoAnswer),
-            Some((waiter, Some(outcome))) => {
-                entry.following.iter_mut().for_each(|following| following.is_settled = true);
-                // An approval that is not on disk does not count.
-                let unrecorded = record(&self.journal, &entry.ask, &outcome).err().filter(|_| outcome.lets_run());
-                let outcome = unrecorded.map_or(outcome, |error| Outcome::Failed { cause: error.to_string() });
-                let _ = socket::send(&waiter, &Reply::Ended(outcome));
-                true
-            }
-        };
+        let has_ended =
+            match entry.waiter.clone().map(|it| (it, asks::ending(&self.team.dir, &entry.ask.question, ask))) {
+                None => self.settle_late(ask),
+                Some((_, None)) => false,
+                Some((_, Some(Outcome::NoAnswer))) => {
+                    return self.miss(|it| is_it(&it.ask.question), &Outcome::NoAnswer);
+                }
+                Some((waiter, Some(outcome))) => {
+                    entry.following.iter_mut().for_each(|following| following.is_settled = true);
+                    // An approval that is not on disk does not count.
+                    let unrecorded = record(&self.journal, &entry.ask, &outcome).err().filter(|_| outcome.lets_run());
+                    let outcome = unrecorded.map_or(outcome, |error| Outcome::Failed { cause: error.to_string() });
+                    let _ = socket::send(&waiter, &Reply::Ended(outcome));
+                    true
+                }
+            };
         if has_ended {
             self.entries.retain(|entry| !is_it(&entry.ask.question));
             self.changed = true;
@@ -236,14 +247,17 @@ impl Asks {
             _ if ask.origin().is_some() => return Ok(Answered::ByServer(ask)),
             _ if !ask.question.is_for_team() => {}
             Choice::Approve if may_approve => return Ok(Answered::ByServer(ask)),
-            Choice::Approve => return Err(Error::NotYours(ask.is_up_to().unwrap_or_else(|| "the rule's owner".into()))),
+            Choice::Approve => {
+                return Err(Error::NotYours(ask.is_up_to().unwrap_or_else(|| "the rule's owner".into())));
+            }
             // Anyone may refuse their own agent, with or without the server.
             Choice::Deny => {
                 self.team.forget(&ask.question);
                 if may_approve {
                     let (link, commands) = (self.team.link.clone(), self.team.commands.clone());
                     let (ask, answer) = (Arc::clone(&ask), answer.clone());
-                    let _ = std::thread::Builder::new().spawn(move || decide(&link, &commands, &ask.question, choice, answer));
+                    let _ = std::thread::Builder::new()
+                        .spawn(move || decide(&link, &commands, &ask.question, choice, answer));
                 }
             }
         }

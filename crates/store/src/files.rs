@@ -107,7 +107,8 @@ struct Versioned<T> {
 /// `None` for a file that is not there. One of another format is an error.
 pub fn load_json<T: DeserializeOwned>(path: &Path, format: u32) -> Result<Option<T>> {
     let Some(bytes) = if_present(fs::read(path)).at("read", path)? else { return Ok(None) };
-    let stored: Versioned<serde_json::Value> = serde_json::from_slice(&bytes).map_err(io::Error::from).at("read", path)?;
+    let stored: Versioned<serde_json::Value> =
+        serde_json::from_slice(&bytes).map_err(io::Error::from).at("read", path)?;
     if stored.format != format {
         return Err(io::Error::other("a later version of Handrail wrote it")).at("read", path);
     }

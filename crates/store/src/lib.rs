@@ -14,8 +14,8 @@ pub mod processes;
 pub mod retries;
 pub mod standing;
 pub mod taint;
-pub mod trust;
 pub mod team;
+pub mod trust;
 
 pub use error::{AtPath, Error, Result};
 pub use home::Home;

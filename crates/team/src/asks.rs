@@ -72,7 +72,8 @@ impl Unanswered {
 /// `None` while nobody has settled it.
 fn outcome(ask: &TeamAsk) -> Option<Outcome> {
     let last = ask.answers.last()?;
-    let answer = Answer { by: text::one_line(&last.by, 200), via: text::one_line(&last.via, 40), reason: last.reason.clone() };
+    let answer =
+        Answer { by: text::one_line(&last.by, 200), via: text::one_line(&last.via, 40), reason: last.reason.clone() };
     match ask.state {
         TeamAskState::Approved | TeamAskState::ApprovedLate => Some(Outcome::Approved(answer)),
         TeamAskState::Denied => Some(Outcome::Denied(answer)),
@@ -115,7 +116,8 @@ impl Connection {
         };
         let request = redacted(&request).at("write", &path)?;
         Unanswered::all(dir).for_each(drop);
-        let note = Unanswered { digest: question.digest.clone(), retry_key: question.retry_key(), opened: Timestamp::now() };
+        let note =
+            Unanswered { digest: question.digest.clone(), retry_key: question.retry_key(), opened: Timestamp::now() };
         self.keep(|| files::save_json(&path, FORMAT, &note))?;
         let started = Instant::now();
         loop {

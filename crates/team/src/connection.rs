@@ -144,7 +144,8 @@ pub(crate) fn fetch_rules(api: &Api, known: Option<&Rules>) -> Result<Option<Rul
         return Ok(None);
     }
     let RuleSet { revision, maps, kinds } = api.read(response)?;
-    let maps = maps.into_iter().map(|map| StoredMap { id: map.id, version: map.version, text: map.text, last_good: None });
+    let maps =
+        maps.into_iter().map(|map| StoredMap { id: map.id, version: map.version, text: map.text, last_good: None });
     let kinds = kinds.into_iter().map(|it| tool::Setting { app: it.app, tool: it.tool, kind: it.kind });
     Ok(Some(Rules { revision, maps: maps.collect(), kinds: kinds.collect() }))
 }

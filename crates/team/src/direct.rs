@@ -106,7 +106,9 @@ impl Direct {
     /// Queues a line of the journal. Only this process's own lines are: others may not be meant for this key's team.
     pub fn report(self: &Arc<Self>, line: &[u8]) {
         let name = format!("{:020}-{}.json", Timestamp::now().as_nanosecond(), std::process::id());
-        if self.target.is_err() || files::replace_private(&outbox(&self.dir).join(name), line, Durability::Unsynced).is_err() {
+        if self.target.is_err()
+            || files::replace_private(&outbox(&self.dir).join(name), line, Durability::Unsynced).is_err()
+        {
             return;
         }
         let (_, wake) = REPORTING.get_or_init(|| {
@@ -125,7 +127,9 @@ impl Direct {
     /// What cannot be sent now goes with the next action.
     fn send(&self) {
         if self.recent_attempt().is_none_or(|attempt| attempt.fault.is_none() || !attempt.was_slow) {
-            let _ = self.talk(|connection| send_outbox(connection).and_then(|()| connection.beat(false)).and_then(|_| connection.register_tools()));
+            let _ = self.talk(|connection| {
+                send_outbox(connection).and_then(|()| connection.beat(false)).and_then(|_| connection.register_tools())
+            });
         }
     }
 }
@@ -193,7 +197,8 @@ impl DirectAsk {
 
     pub fn wait(self) -> Outcome {
         let direct = Arc::clone(&self.direct);
-        let asked = direct.talk(move |connection| self.late_approval(connection).map_or_else(|| self.ask(connection), Ok));
+        let asked =
+            direct.talk(move |connection| self.late_approval(connection).map_or_else(|| self.ask(connection), Ok));
         asked.unwrap_or_else(|error| Outcome::Failed { cause: error.to_string() })
     }
 
@@ -214,7 +219,8 @@ impl DirectAsk {
             return Ok(outcome);
         }
         let is_over = Arc::new(AtomicBool::new(false));
-        let (follower, followed, over, sender) = (connection.clone(), id.clone(), Arc::clone(&is_over), self.canceller.0.clone());
+        let (follower, followed, over, sender) =
+            (connection.clone(), id.clone(), Arc::clone(&is_over), self.canceller.0.clone());
         std::thread::spawn(move || drop(sender.send(follower.await_answer(&followed, &over))));
         let news = self.news.recv_timeout(self.wait.saturating_sub(started.elapsed()));
         is_over.store(true, Ordering::Relaxed);

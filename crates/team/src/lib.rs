@@ -25,7 +25,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("this machine is not signed in to a team. Sign in from the Handrail app, or run `handrail login --url URL`")]
+    #[error(
+        "this machine is not signed in to a team. Sign in from the Handrail app, or run `handrail login --url URL`"
+    )]
     NotSignedIn,
     /// An address, a key or a variable cannot be used as it was given.
     #[error("{0}")]

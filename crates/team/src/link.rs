@@ -72,7 +72,8 @@ impl Link {
         }
         let (wake_reporter, wakes) = mpsc::sync_channel(1);
         let (home, listener) = (self.home.clone(), Arc::clone(&self.listener));
-        let session = Arc::new(Session { home, listener, state: Mutex::default(), changed: Condvar::new(), wake_reporter });
+        let session =
+            Arc::new(Session { home, listener, state: Mutex::default(), changed: Condvar::new(), wake_reporter });
         *current = Some(Arc::clone(&session));
         match Target::find(&self.home, None) {
             Ok(target) => {
@@ -89,7 +90,10 @@ impl Link {
         let is_starting = |state: &mut State| state.connection.is_none() && state.status.state == LinkState::Connecting;
         let waited = session.changed.wait_timeout_while(lock(&session.state), 2 * TIME_TO_READ_KEY, is_starting);
         let state = waited.unwrap_or_else(PoisonError::into_inner).0;
-        state.connection.clone().ok_or_else(|| state.status.problem.clone().unwrap_or_else(|| Error::NotSignedIn.to_string()))
+        state
+            .connection
+            .clone()
+            .ok_or_else(|| state.status.problem.clone().unwrap_or_else(|| Error::NotSignedIn.to_string()))
     }
 }
 
@@ -141,7 +145,8 @@ impl Session {
             if let Err(error) = &listened {
                 self.fail(error);
             }
-            if !self.pause(if matches!(listened, Err(Error::Rejected)) { PAUSE_WHEN_REJECTED } else { backoff.next() }) {
+            if !self.pause(if matches!(listened, Err(Error::Rejected)) { PAUSE_WHEN_REJECTED } else { backoff.next() })
+            {
                 return;
             }
         }

@@ -7,7 +7,8 @@ use crate::{Error, Result};
 
 pub(crate) static NAME: LazyLock<String> = LazyLock::new(|| {
     let asked = || String::from_utf8(Command::new("hostname").stdin(Stdio::null()).output().ok()?.stdout).ok();
-    let known = std::fs::read_to_string("/proc/sys/kernel/hostname").ok().or_else(|| std::env::var("COMPUTERNAME").ok());
+    let known =
+        std::fs::read_to_string("/proc/sys/kernel/hostname").ok().or_else(|| std::env::var("COMPUTERNAME").ok());
     let name = known.or_else(asked).map(|name| name.trim().to_owned());
     name.filter(|name| !name.is_empty()).unwrap_or_else(|| "unnamed machine".into())
 });

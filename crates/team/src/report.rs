@@ -150,7 +150,8 @@ impl Connection {
                 continue;
             }
             for some in tools.chunks(MOST_TOOLS) {
-                match self.api.tell(&["v1", "tools"], &RegisterTools { app: pins.server.clone(), tools: some.to_vec() }) {
+                match self.api.tell(&["v1", "tools"], &RegisterTools { app: pins.server.clone(), tools: some.to_vec() })
+                {
                     // It would be refused again.
                     Ok(()) | Err(Error::Refused { status: 400 | 413 | 422, .. }) => {}
                     Err(error) => return Err(error),

@@ -52,9 +52,11 @@ impl Server {
 
     /// Waits until the person has confirmed the code. `None` once the other end of `cancel` sends, or is dropped.
     pub fn await_key(&self, code: &DeviceCode, cancel: &Receiver<()>) -> Result<Option<String>> {
-        let request = DeviceTokenRequest { grant_type: Some(DEVICE_GRANT.into()), device_code: code.device_code.clone() };
+        let request =
+            DeviceTokenRequest { grant_type: Some(DEVICE_GRANT.into()), device_code: code.device_code.clone() };
         let (started, mut interval) = (Instant::now(), Duration::from_secs(code.interval.max(1).into()));
-        let ended = |code: &str, message: &str| Error::Refused { status: 400, code: code.into(), message: message.into() };
+        let ended =
+            |code: &str, message: &str| Error::Refused { status: 400, code: code.into(), message: message.into() };
         while started.elapsed().as_secs() < code.expires_in.into() {
             if cancel.recv_timeout(interval) != Err(RecvTimeoutError::Timeout) {
                 return Ok(None);
@@ -86,9 +88,12 @@ impl Server {
         let who = Who::from(api.get::<Me>(&["v1", "me"])?);
         let rules = connection::fetch_rules(&api, None)?.unwrap_or_default();
         let before = Account::load(home).ok().flatten();
-        let old = before.clone().map(|account| Target::Saved { account, is_pinned: true }.connect(home, TIME_TO_UNLOCK));
+        let old =
+            before.clone().map(|account| Target::Saved { account, is_pinned: true }.connect(home, TIME_TO_UNLOCK));
         let key_in = match KeyPlace::Keychain.write(home, api.key(), TIME_TO_UNLOCK) {
-            Err(Error::Keychain(error)) if fallback == Fallback::File && !matches!(error, handrail_keychain::Error::Locked) => {
+            Err(Error::Keychain(error))
+                if fallback == Fallback::File && !matches!(error, handrail_keychain::Error::Locked) =>
+            {
                 KeyPlace::File.write(home, api.key(), TIME_TO_UNLOCK).map(|()| KeyPlace::File)?
             }
             written => written.map(|()| KeyPlace::Keychain)?,
@@ -153,14 +158,17 @@ pub fn sign_out(home: &Home) -> Result<Option<String>> {
     };
     let warning = account.and_then(|account| {
         let (key_in, prefix) = (account.key_in, account.who.key_prefix.clone());
-        let revoked = Target::Saved { account, is_pinned: false }.connect(home, TIME_TO_UNLOCK).and_then(|connection| {
-            let _ = connection.within(PATIENCE).send_journal();
-            revoke(&connection.api)
-        });
+        let revoked =
+            Target::Saved { account, is_pinned: false }.connect(home, TIME_TO_UNLOCK).and_then(|connection| {
+                let _ = connection.within(PATIENCE).send_journal();
+                revoke(&connection.api)
+            });
         if !matches!(revoked, Err(Error::Keychain(_))) {
             let _ = key_in.clear(home, PATIENCE);
         }
-        revoked.err().map(|error| format!("The key was not revoked: {error}. Revoke {prefix}… on your team's Keys page."))
+        revoked
+            .err()
+            .map(|error| format!("The key was not revoked: {error}. Revoke {prefix}… on your team's Keys page."))
     });
     hold(&home.run(), "team").and_then(|_held| forget_team(home))?;
     tell_hub(home);

@@ -98,9 +98,7 @@ impl Notifications {
         for group in &groups {
             match self.asks.get(&key(group)) {
                 Some(shown) => shown.update(ask_notice(group)),
-                None => {
-                    _ = self.asks.insert(key(group), Shown::new(ask_notice(group), self.events.clone()))
-                }
+                None => _ = self.asks.insert(key(group), Shown::new(ask_notice(group), self.events.clone())),
             }
         }
     }
@@ -144,7 +142,11 @@ fn ask_notice(group: &Group) -> Notice {
     let people = people.map(|people| format!("{people}. ")).unwrap_or_default();
     let times = if group.ids.len() > 1 { format!(", asked {} times", group.ids.len()) } else { String::new() };
     // Nobody should approve what they have seen only part of.
-    let second = if is_whole && may_approve { ("Approve", Press::Approve(group.oldest.id.clone())) } else { ("Review", OPEN_INBOX) };
+    let second = if is_whole && may_approve {
+        ("Approve", Press::Approve(group.oldest.id.clone()))
+    } else {
+        ("Review", OPEN_INBOX)
+    };
     Notice {
         key: key(group),
         title,

@@ -17,7 +17,7 @@ pub struct Peer {
 }
 
 impl Peer {
-    fn new(writer: impl Write + 'static, reader: impl Read + Send + 'static) -> Self {
+    pub fn new(writer: impl Write + 'static, reader: impl Read + Send + 'static) -> Self {
         let (sender, lines) = channel();
         std::thread::spawn(move || {
             let (mut reader, mut line) = (BufReader::new(reader), String::new());

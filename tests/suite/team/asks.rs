@@ -74,7 +74,15 @@ fn a_cancellation_is_passed_on_and_a_late_approval_outlives_the_hub() {
     team.answer(&missed, true);
     let hub = sandbox.start_hub();
     eventually("the late approval", || sandbox.log()[0].to_string().contains("approved_late").then_some(()));
-    eventually("its pass", || sandbox.home.join(".handrail/state/retries").read_dir().ok()?.flatten().find(|it| it.path().extension().is_some()));
+    eventually("its pass", || {
+        sandbox
+            .home
+            .join(".handrail/state/retries")
+            .read_dir()
+            .ok()?
+            .flatten()
+            .find(|it| it.path().extension().is_some())
+    });
     guard.assert_nothing_reached(&mut server);
     guard.client.send(call(2, "publish", json!({"a": 1})));
     assert_eq!(server.receive()["id"], 2);

@@ -44,11 +44,16 @@ fn one_s_agent_is_held_and_the_owner_approves_from_another_desktop() {
     browser.approve_device(&link, &team.member.email, PASSWORD);
     browser.approve_device(&start_sign_in(&there, &owner_window, &team.server.url), &team.owner.email, PASSWORD);
     drop(browser);
-    for (desktop, window, email) in [(&asker, &window, "member@example.com"), (&owner, &owner_window, "owner@example.com")] {
+    for (desktop, window, email) in
+        [(&asker, &window, "member@example.com"), (&owner, &owner_window, "owner@example.com")]
+    {
         window.see(&["Example", email, "Connected", "1 team map in force", "in your keychain"]);
         let key = key_in_keychain(desktop);
         let mut by_key = desktop.sandbox.handrail(&["--home", "unused"]);
-        assert_eq!(status(by_key.env("HANDRAIL_KEY", &key).env("HANDRAIL_URL", &team.server.url)).1["who"]["email"], email);
+        assert_eq!(
+            status(by_key.env("HANDRAIL_KEY", &key).env("HANDRAIL_URL", &team.server.url)).1["who"]["email"],
+            email
+        );
         assert_eq!(files_with(desktop.sandbox, &key), "");
     }
     window.inspect("team-setup-signed-in");
@@ -121,7 +126,9 @@ fn a_locked_keychain_and_a_revoked_key_freeze_nothing_and_say_what_to_do() {
     window.see(&["Your keychain is locked"]);
 
     let xdotool = |words: &str| desktop.command("xdotool").args(words.split(' ')).run();
-    let is_locked = || desktop.bus("get-property org.freedesktop.secrets /org/freedesktop/secrets/collection/login org.freedesktop.Secret.Collection Locked") == true;
+    let is_locked = || {
+        desktop.bus("get-property org.freedesktop.secrets /org/freedesktop/secrets/collection/login org.freedesktop.Secret.Collection Locked") == true
+    };
     // The dialog takes no keys for a moment after it has appeared.
     eventually("the keychain to be unlocked", || {
         xdotool("search --onlyvisible --class gcr-prompter windowactivate key ctrl+a t h r o w a w a y Return");
@@ -139,7 +146,9 @@ fn a_locked_keychain_and_a_revoked_key_freeze_nothing_and_say_what_to_do() {
     window.see(&["Key rejected"]);
     window.inspect("team-rejected");
     window.click("Sign in again");
-    let code = eventually("a code", || window.script("return document.querySelector('.code')?.textContent").as_str().map(String::from));
+    let code = eventually("a code", || {
+        window.script("return document.querySelector('.code')?.textContent").as_str().map(String::from)
+    });
     team.member.approve_device(code.trim());
     window.see(&["Connected"]);
 }

@@ -57,7 +57,8 @@ impl Team {
     /// The commands of the checks that the server has, sorted.
     fn uploaded(&self) -> Vec<String> {
         let checks = self.server.admin.key.get("/v1/checks").ok()["checks"].as_array().unwrap().clone();
-        let mut commands: Vec<_> = checks.iter().filter_map(|it| it["action"]["command"].as_str().map(String::from)).collect();
+        let mut commands: Vec<_> =
+            checks.iter().filter_map(|it| it["action"]["command"].as_str().map(String::from)).collect();
         commands.sort();
         commands
     }

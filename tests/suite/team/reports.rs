@@ -26,7 +26,13 @@ fn decisions_queue_while_offline_and_arrive_once_and_redacted() {
     team.server.restart();
     let is_sent = || (status(&mut sandbox.handrail(&[])).1["queued"] == 0).then_some(());
     eventually("the queue to drain", is_sent);
-    let actions = || team.server.admin.key.get("/v1/agents").ok()["agents"].as_array()?.iter().find(|it| it["agent"] == "claude-code").cloned();
+    let actions = || {
+        team.server.admin.key.get("/v1/agents").ok()["agents"]
+            .as_array()?
+            .iter()
+            .find(|it| it["agent"] == "claude-code")
+            .cloned()
+    };
     let heartbeat = eventually("a heartbeat", actions);
     assert_eq!((&heartbeat["from"], &heartbeat["version"]), (&json!("member"), &json!(env!("CARGO_PKG_VERSION"))));
     assert!(heartbeat["actions"].as_u64() >= Some(2), "{heartbeat}");
@@ -44,7 +50,10 @@ fn an_override_reaches_the_server_with_no_hub() {
     refusal(shell(&sandbox, "yank", 1));
     let id = sandbox.log()[0]["id"].as_str().unwrap().to_owned();
     sandbox.handrail(&["override", &id, "--rule", "yank", "--reason", "It was a draft"]).run().succeeded();
-    assert_mentions(&team.server.admin.key.get(&format!("/v1/checks/{id}")).ok()["overrides"].to_string(), &["release/yank", "It was a draft"]);
+    assert_mentions(
+        &team.server.admin.key.get(&format!("/v1/checks/{id}")).ok()["overrides"].to_string(),
+        &["release/yank", "It was a draft"],
+    );
 }
 
 #[test]
@@ -57,7 +66,11 @@ fn a_real_server_s_tools_are_registered() {
     guard.client.initialize();
     guard.client.request(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}));
     let found = eventually("the tools", || {
-        team.server.admin.key.get("/v1/tools").ok()["tools"].as_array()?.iter().find(|it| it["name"] == "write_file").cloned()
+        team.server.admin.key.get("/v1/tools").ok()["tools"]
+            .as_array()?
+            .iter()
+            .find(|it| it["name"] == "write_file")
+            .cloned()
     });
     assert_eq!(found["app"], "demo");
     assert!(found["definition"]["inputSchema"]["properties"]["content"].is_object());

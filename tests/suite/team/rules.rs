@@ -15,7 +15,8 @@ fn maps_arrive_by_themselves_and_hold_with_no_server_and_no_hub() {
     let mut team = Team::start();
     let sandbox = team.machine_of(&team.member);
     let hub = sandbox.start_hub();
-    let await_verdict = |command, wanted: &str| eventually(wanted, || (verdict(&sandbox, command) == wanted).then_some(()));
+    let await_verdict =
+        |command, wanted: &str| eventually(wanted, || (verdict(&sandbox, command) == wanted).then_some(()));
     team.server.push_map(&stops("first"));
     await_verdict("first", "stop");
     team.server.stop();
@@ -44,9 +45,17 @@ fn nothing_of_a_member_s_own_turns_them_off() {
     let team = Team::start();
     let admin = &team.server.admin.key;
     let registered = admin.post("/v1/tools", json!({"app": "demo", "tools": [{"name": "get_ticket"}]})).ok();
-    admin.post(&format!("/v1/tools/{}/mapping", registered["tools"][0]["id"].as_str().unwrap()), json!({"kind": "write"})).ok();
+    admin
+        .post(
+            &format!("/v1/tools/{}/mapping", registered["tools"][0]["id"].as_str().unwrap()),
+            json!({"kind": "write"}),
+        )
+        .ok();
     let sandbox = team.machine_of(&team.member);
-    sandbox.write(".handrail/maps/release.toml", RELEASE.replace("\"ask\"", "\"nudge\"").replace("\"stop\"", "\"nudge\"").replace("grantable = true", ""));
+    sandbox.write(
+        ".handrail/maps/release.toml",
+        RELEASE.replace("\"ask\"", "\"nudge\"").replace("\"stop\"", "\"nudge\"").replace("grantable = true", ""),
+    );
     sandbox.write(".handrail/config.toml", "monitor = true\n[tools.demo]\n'*' = 'read'\nget_ticket = 'read'\n");
     let grant = |source, rule| {
         let span = json!({"from": "2020-01-01T00:00:00Z", "until": null});

@@ -34,7 +34,10 @@ fn a_terminal_signs_in_by_code_and_a_running_hub_follows_it_in_and_out() {
 
     let (_, signed_in) = status(&mut sandbox.handrail(&[]));
     assert_eq!((&signed_in["state"], &signed_in["key_in"]), (&json!("connected"), &json!("file")));
-    assert_eq!((&signed_in["server"], &signed_in["who"]["email"]), (&json!(team.server.url), &json!("member@example.com")));
+    assert_eq!(
+        (&signed_in["server"], &signed_in["who"]["email"]),
+        (&json!(team.server.url), &json!("member@example.com"))
+    );
     let held = shell(&sandbox, "ship", 60);
     sandbox.await_ask();
 
@@ -122,7 +125,10 @@ fn a_revoked_key_leaves_the_rules_in_force_and_the_queue_for_the_next_sign_in() 
     assert_mentions(&refusal(shell(&sandbox, "yank", 60)), &["Nothing is yanked."]);
     let said = sandbox.handrail(&["status"]).run();
     assert_eq!(said.code, 3);
-    assert_mentions(&said.stdout, &["rejects the key", "1 map in force, as last fetched", "3 records to send", "handrail login"]);
+    assert_mentions(
+        &said.stdout,
+        &["rejects the key", "1 map in force, as last fetched", "3 records to send", "handrail login"],
+    );
 
     sign_in(&sandbox, &team.server.url, &new_key(&team.member).1).succeeded();
     eventually("the queue", || (team.uploaded() == ["ship", "yank"]).then_some(()));

@@ -33,7 +33,8 @@ impl Listening {
         let (server, change) = (server.trim_start_matches("http://").to_owned(), Arc::new(change));
         Self::start(move |mut client| {
             let Ok(mut server) = TcpStream::connect(&server) else { return drop(client.shutdown(Shutdown::Both)) };
-            let (mut from, mut to, change) = (client.try_clone().unwrap(), server.try_clone().unwrap(), Arc::clone(&change));
+            let (mut from, mut to, change) =
+                (client.try_clone().unwrap(), server.try_clone().unwrap(), Arc::clone(&change));
             std::thread::spawn(move || (std::io::copy(&mut from, &mut to), to.shutdown(Shutdown::Both)));
             std::thread::spawn(move || {
                 let mut bytes = vec![0; 1 << 16];
@@ -52,7 +53,8 @@ impl Listening {
         Self::start(move |mut stream| {
             BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).for_each(drop);
             let body = serde_json::json!({"api": *api.lock().unwrap()}).to_string();
-            let _ = write!(stream, "HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}", body.len());
+            let _ =
+                write!(stream, "HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}", body.len());
         })
     }
 

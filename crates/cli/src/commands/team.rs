@@ -43,10 +43,17 @@ pub fn login(home: &Home, arguments: &Login) -> Result<Exit> {
     writeln!(out, "  {} of the team's in force on this machine.", counted(maps, "map"))?;
     if account.key_in == KeyPlace::File {
         let file = Account::key_file(home);
-        terminal::warning(&format!("there is no keychain here, so the key is in {}, which only you can read", file.display()));
+        terminal::warning(&format!(
+            "there is no keychain here, so the key is in {}, which only you can read",
+            file.display()
+        ));
     }
     if !status::is_hub_running(home) {
-        writeln!(out, "{} Open the Handrail app, or run `handrail hub`, to get new rules and to reach their owners.", Sign::Idle)?;
+        writeln!(
+            out,
+            "{} Open the Handrail app, or run `handrail hub`, to get new rules and to reach their owners.",
+            Sign::Idle
+        )?;
     }
     warn_of_variable();
     Ok(Exit::Yes)
@@ -107,7 +114,9 @@ pub fn exit_for(team: &TeamStatus) -> Exit {
     match team.link.state {
         LinkState::SignedOut | LinkState::Connecting | LinkState::Connected => Exit::Yes,
         LinkState::Misconfigured => Exit::BadUsage,
-        LinkState::Offline | LinkState::KeychainLocked | LinkState::KeychainMissing | LinkState::KeyRejected => Exit::Unreachable,
+        LinkState::Offline | LinkState::KeychainLocked | LinkState::KeychainMissing | LinkState::KeyRejected => {
+            Exit::Unreachable
+        }
     }
 }
 

@@ -63,7 +63,9 @@ fn own_files(target: &Target) -> Option<Effect> {
     }
     if touch.usage == Use::Read {
         let sweeps = touch.recursive || target.is_contents;
-        if homes().any(|home| target.is_within(&format!("{home}/keys")) || (sweeps && target.is_within(home) && target.holds(home))) {
+        if homes().any(|home| {
+            target.is_within(&format!("{home}/keys")) || (sweeps && target.is_within(home) && target.holds(home))
+        }) {
             return Some(Effect::SelfKeychain);
         }
         let is_socket = !touch.recursive && homes().any(|home| target.is_within(&format!("{home}/run")));

@@ -7,8 +7,26 @@ use crate::budget::Budget;
 use crate::{Kind, effects, glob, suggest, when};
 
 pub const KEYS: &[&str] = &[
-    "id", "text", "response", "owner", "quote", "fix", "on", "tools", "programs", "paths", "hosts", "effects",
-    "access", "each", "when", "judge", "learning", "grantable", "breaks", "holds",
+    "id",
+    "text",
+    "response",
+    "owner",
+    "quote",
+    "fix",
+    "on",
+    "tools",
+    "programs",
+    "paths",
+    "hosts",
+    "effects",
+    "access",
+    "each",
+    "when",
+    "judge",
+    "learning",
+    "grantable",
+    "breaks",
+    "holds",
 ];
 pub const QUOTE_KEYS: &[&str] = &["by", "words", "file", "section"];
 pub const ACCESSES: [(&str, Access); 3] = [("write", Access::Write), ("read", Access::Read), ("any", Access::Any)];

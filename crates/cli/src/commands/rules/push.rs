@@ -46,7 +46,10 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     }
     let maps = read_all(&files)?;
     let mut shared = Shared::open(home, &arguments.flags)?;
-    sharing::report(&arguments.flags, maps.into_iter().map(|(file, id, text)| push(&mut shared, arguments, file, id, text)))
+    sharing::report(
+        &arguments.flags,
+        maps.into_iter().map(|(file, id, text)| push(&mut shared, arguments, file, id, text)),
+    )
 }
 
 fn read_all(files: &[(PathBuf, Source)]) -> Result<Vec<(&Path, String, String)>> {
@@ -63,7 +66,8 @@ fn read_all(files: &[(PathBuf, Source)]) -> Result<Vec<(&Path, String, String)>>
 }
 
 fn push(shared: &mut Shared, arguments: &Arguments, file: &Path, id: String, text: String) -> Result<Row> {
-    let row = |result, version, message: String| Row { map: id.clone(), file: file.to_owned(), result, version, message };
+    let row =
+        |result, version, message: String| Row { map: id.clone(), file: file.to_owned(), result, version, message };
     let versions = shared.versions(&id)?;
     let live = versions.iter().find(|version| version.state == VersionState::Live);
     if let Some(live) = live.filter(|live| plain(&live.text) == text) {
@@ -77,19 +81,32 @@ fn push(shared: &mut Shared, arguments: &Arguments, file: &Path, id: String, tex
         let MapVersion { version, author, .. } = newer;
         let (what, advice) = match retired {
             Some(_) => ("the team has retired this map".to_owned(), "--force brings it back"),
-            None => (format!("version {version}, by {author}, is live"), "`handrail rules pull` gets it; --force replaces it"),
+            None => (
+                format!("version {version}, by {author}, is live"),
+                "`handrail rules pull` gets it; --force replaces it",
+            ),
         };
-        let is_old = |old: &MapVersion| old.state != VersionState::Draft && seen.last() == Some(&old.version) && plain(&old.text) == text;
+        let is_old = |old: &MapVersion| {
+            old.state != VersionState::Draft && seen.last() == Some(&old.version) && plain(&old.text) == text
+        };
         return Ok(match versions.iter().any(is_old) {
             true => row(Fate::Behind, Some(*version), format!("not changed here, and {what}. {advice}")),
-            false => row(Fate::Conflict, Some(*version), format!("not pushed: {what}, which this file has not seen. {advice}")),
+            false => row(
+                Fate::Conflict,
+                Some(*version),
+                format!("not pushed: {what}, which this file has not seen. {advice}"),
+            ),
         });
     }
     let base = Some(live.map_or(0, |live| live.version));
     let save = SaveMap { text, note: arguments.note.clone(), base, approve: arguments.approve };
     let saved: MapVersion = match shared.connection.api.post(&["v1", "maps"], &save) {
         Err(Error::Refused { status, message, .. }) => {
-            return Ok(row(if status == 409 { Fate::Conflict } else { Fate::Refused }, None, format!("not pushed: {message}")));
+            return Ok(row(
+                if status == 409 { Fate::Conflict } else { Fate::Refused },
+                None,
+                format!("not pushed: {message}"),
+            ));
         }
         saved => saved?,
     };
@@ -97,7 +114,9 @@ fn push(shared: &mut Shared, arguments: &Arguments, file: &Path, id: String, tex
     let (number, is_new) = (saved.version, versions.iter().all(|old| old.version != saved.version));
     Ok(match saved.state {
         VersionState::Live => row(Fate::Live, Some(number), format!("version {number} is live")),
-        _ if is_new => row(Fate::Drafted, Some(number), format!("version {number} is a draft, for an editor to approve")),
+        _ if is_new => {
+            row(Fate::Drafted, Some(number), format!("version {number} is a draft, for an editor to approve"))
+        }
         _ => row(Fate::Unchanged, Some(number), format!("unchanged: draft {number} waits for approval")),
     })
 }
@@ -116,6 +135,9 @@ fn was_in_git(file: &Path, text: &str) -> bool {
     let without_id = text.strip_prefix("id = ").and_then(|rest| Some(rest.split_once('\n')?.1));
     std::iter::once(text).chain(without_id).any(|text| {
         let blob = git(&["hash-object", "--stdin"], text);
-        blob.and_then(|blob| git(&["log", "-1", "--no-show-signature", "--format=%H", &format!("--find-object={blob}")], "")).is_some()
+        blob.and_then(|blob| {
+            git(&["log", "-1", "--no-show-signature", "--format=%H", &format!("--find-object={blob}")], "")
+        })
+        .is_some()
     })
 }

@@ -123,7 +123,13 @@ pub fn report(flags: &Flags, rows: impl Iterator<Item = Result<Row>>) -> Result<
         writeln!(out, "The team has no live map yet.")?;
     } else {
         for row in &done {
-            writeln!(out, "{} {}  {}", sign(row), paint(BOLD, text::one_line(&row.map, 200)), text::visible(&row.message))?;
+            writeln!(
+                out,
+                "{} {}  {}",
+                sign(row),
+                paint(BOLD, text::one_line(&row.map, 200)),
+                text::visible(&row.message)
+            )?;
         }
     }
     ended.map(|()| Exit::yes_if(done.iter().all(|row| sign(row) != Sign::Bad)))
