@@ -11,4 +11,3 @@ mod journal;
 mod rules;
 mod setup;
 mod support;
-mod team;
