@@ -73,7 +73,7 @@ pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
     let app = app.clone();
     std::thread::spawn(move || {
         let mut notifications = Notifications::new(events);
-        let (mut snapshot, mut health) = (Snapshot::default(), Health { is_guarding: true, trouble: Vec::new() });
+        let (mut snapshot, mut health) = (Snapshot::default(), Health { is_guarding: true, ..Health::default() });
         while let Ok(first) = inbox.recv() {
             let mut has_changed = false;
             // A burst is drawn once, as it stands at its end.

@@ -5,7 +5,9 @@ use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
 use handrail_clients::setup::{self, ClientSurvey, HookState, Machine, ServerState, Survey};
+use handrail_gate::Modes;
 use handrail_store::config::Config;
+use handrail_store::guards;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -13,11 +15,12 @@ use crate::attention::Event;
 use crate::window::Screen;
 use handrail_watch::Watch;
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Health {
     /// Some agent has Handrail's hook or guard.
     pub is_guarding: bool,
     pub trouble: Vec<Trouble>,
+    pub modes: Modes,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -57,7 +60,9 @@ impl Monitor {
                 let mut trouble =
                     survey.map_or_else(|error| vec![in_agents(error.to_string())], |survey| drift(&survey));
                 trouble.extend(broken_files(&machine));
-                if events.send(Event::Health(Health { is_guarding, trouble })).is_err() || wakes.recv().is_err() {
+                let modes = Modes::now(&machine.home);
+                if events.send(Event::Health(Health { is_guarding, trouble, modes })).is_err() || wakes.recv().is_err()
+                {
                     return;
                 }
                 wakes.try_iter().for_each(drop);
@@ -89,7 +94,7 @@ fn refresh_sidecar(machine: &Machine) {
 
 fn files_to_watch(machine: &Machine, survey: Option<&Survey>) -> Vec<PathBuf> {
     let home = &machine.home;
-    let mut files = vec![home.config(), home.maps(), home.backups(), home.sidecar()];
+    let mut files = vec![home.config(), home.maps(), home.backups(), home.sidecar(), guards::switched(home)];
     for client in survey.iter().flat_map(|survey| &survey.clients) {
         let hooks = client.hooks.iter();
         let servers =

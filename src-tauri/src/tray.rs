@@ -14,7 +14,7 @@ use tauri::{AppHandle, Manager, Wry};
 
 use crate::Core;
 use crate::attention::{Event, Press};
-use crate::health::{Health, Trouble};
+use crate::health::Health;
 use crate::preview::{self, Group, Preview};
 use crate::window::Screen;
 
@@ -67,7 +67,7 @@ impl Tray {
         let groups = preview::open_groups(&snapshot.asks);
         let (look, status) = status(snapshot, groups.len(), health);
         let mut items = Items { app: self.icon.app_handle(), presses: HashMap::new() };
-        let menu = items.menu(snapshot, &groups, &health.trouble, &status)?;
+        let menu = items.menu(snapshot, &groups, health, &status)?;
         *self.presses.lock().unwrap_or_else(PoisonError::into_inner) = items.presses;
         self.icon.set_menu(Some(menu))?;
         self.icon.set_tooltip(Some(format!("Handrail: {status}")))?;
@@ -90,6 +90,8 @@ fn status(snapshot: &Snapshot, waiting: usize, health: &Health) -> (Look, String
         (0, None) if !health.trouble.is_empty() || snapshot.link.need().is_some() => {
             (Look::Trouble, "Something needs your attention".into())
         }
+        (0, None) if health.modes.monitor => (Look::Paused, "Only monitoring: your rules stop nothing".into()),
+        (0, None) if health.modes.monitored().is_some() => (Look::Paused, "Only monitoring some servers".into()),
         (0, None) if !health.is_guarding => (Look::Paused, "No agent is set up".into()),
         (0, None) if snapshot.standing.away => (Look::Guarding, "Guarding while you are away".into()),
         (0, None) => (Look::Guarding, "Guarding".into()),
@@ -106,7 +108,7 @@ impl Items<'_> {
         &mut self,
         snapshot: &Snapshot,
         groups: &[Group],
-        trouble: &[Trouble],
+        health: &Health,
         status: &str,
     ) -> tauri::Result<Menu<Wry>> {
         let menu = Menu::with_items(self.app, &[&self.caption(status)?])?;
@@ -126,7 +128,11 @@ impl Items<'_> {
         } else if snapshot.link.state == LinkState::Offline {
             menu.append(&self.caption("Your team is out of reach. Its rules stay in force")?)?;
         }
-        if let Some(first) = trouble.first() {
+        if let Some(places) = health.modes.monitored() {
+            let text = format!("Monitor mode is on for {}…", text::one_line(&places, 60));
+            menu.append(&self.item(&label(&text), Press::Open(Some(Screen::Agents)))?)?;
+        }
+        if let Some(first) = health.trouble.first() {
             menu.append(&self.item("See what is wrong…", Press::Open(Some(first.screen)))?)?;
         }
         menu.append_items(&[

@@ -24,7 +24,7 @@ pub enum Screen {
 #[derive(Default)]
 pub struct Window {
     /// Kept only while the window is open, so that an idle app is not woken by every check.
-    journal: Mutex<Option<Watch>>,
+    watches: Mutex<Vec<Watch>>,
 }
 
 pub fn open(app: &AppHandle, screen: Option<Screen>) {
@@ -46,26 +46,31 @@ fn try_open(app: &AppHandle, screen: Option<Screen>) -> tauri::Result<()> {
         .center()
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()?;
-    set_journal_watch(app, watch_journal(app));
+    set_watches(app, watches(app));
     let app = app.clone();
     window.on_window_event(move |event| {
         if matches!(event, WindowEvent::Destroyed) {
-            set_journal_watch(&app, None);
+            set_watches(&app, Vec::new());
             commands::activity::close_index(&app);
         }
     });
     Ok(())
 }
 
-fn set_journal_watch(app: &AppHandle, watch: Option<Watch>) {
-    *app.state::<Window>().journal.lock().unwrap_or_else(PoisonError::into_inner) = watch;
+fn set_watches(app: &AppHandle, watches: Vec<Watch>) {
+    *app.state::<Window>().watches.lock().unwrap_or_else(PoisonError::into_inner) = watches;
 }
 
-fn watch_journal(app: &AppHandle) -> Option<Watch> {
-    let journal = app.state::<Core>().home.journal();
-    handrail_store::files::create_private_dir(&journal).ok()?;
-    let app = app.clone();
-    Watch::start(vec![journal], std::time::Duration::from_millis(300), move || tell(&app, "journal", ())).ok()
+fn watches(app: &AppHandle) -> Vec<Watch> {
+    let home = &app.state::<Core>().home;
+    let watch = |(event, folders): (&'static str, Vec<std::path::PathBuf>)| {
+        folders.iter().try_for_each(|folder| handrail_store::files::create_private_dir(folder)).ok()?;
+        let app = app.clone();
+        Watch::start(folders, std::time::Duration::from_millis(300), move || tell(&app, event, ())).ok()
+    };
+    // Whether a previewed call can run depends on which guards do.
+    let plan = vec![handrail_mcp::plan::dir(home), handrail_store::guards::sockets(home)];
+    [("journal", vec![home.journal()]), ("plan", plan)].into_iter().filter_map(watch).collect()
 }
 
 /// Sends an event to the window, if it is open.

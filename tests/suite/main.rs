@@ -8,6 +8,8 @@ mod check;
 mod guard;
 mod hook;
 mod journal;
+mod lookups;
+mod preview;
 mod rules;
 mod setup;
 mod support;

@@ -6,15 +6,17 @@
   import { app } from "./lib/app.svelte";
   import { Task } from "./lib/loading.svelte";
   import { theme } from "./lib/theme.svelte";
+  import MonitorBar from "./MonitorBar.svelte";
   import Activity from "./screens/activity/Activity.svelte";
   import Agents from "./screens/agents/Agents.svelte";
   import Inbox from "./screens/inbox/Inbox.svelte";
+  import Plan from "./screens/plan/Plan.svelte";
   import Rules from "./screens/rules/Rules.svelte";
   import Settings from "./screens/Settings.svelte";
   import Setup from "./screens/setup/Setup.svelte";
   import Sidebar from "./Sidebar.svelte";
 
-  const SCREENS = { inbox: Inbox, activity: Activity, rules: Rules, agents: Agents, settings: Settings };
+  const SCREENS = { inbox: Inbox, plan: Plan, activity: Activity, rules: Rules, agents: Agents, settings: Settings };
   const starting = new Task();
 
   onMount(() => starting.run(() => app.start()));
@@ -28,12 +30,16 @@
   {const Screen = $derived(SCREENS[app.place])}
   <div class="frame">
     <Sidebar />
-    {#key app.place}<main><Screen /></main>{/key}
+    <div class="grow column">
+      <MonitorBar />
+      {#key app.place}<main><Screen /></main>{/key}
+    </div>
   </div>
 {/if}
 <Toast />
 
 <style>
   .frame { display: flex; height: 100vh; }
-  main { flex: 1; min-width: 0; overflow-y: auto; }
+  .column { display: flex; flex-direction: column; }
+  main { flex: 1; min-height: 0; overflow-y: auto; }
 </style>

@@ -7,6 +7,7 @@
 
   const PLACES = [
     ["inbox", "Inbox"],
+    ["plan", "Plan"],
     ["activity", "Activity"],
     ["rules", "Rules"],
     ["agents", "Agents"],
@@ -19,6 +20,7 @@
     const standing = app.inbox.value?.standing;
     if (standing?.pause?.until) return ["quiet", `Paused until ${when(standing.pause.until)}`];
     if (app.trouble.length > 0 || teamNeed) return ["stop", "Needs attention"];
+    if (app.monitored) return ["quiet", app.modes.monitor ? "Only monitoring" : "Partly monitoring"];
     if (!app.isGuarding) return ["edge", "No agent is set up"];
     return ["accent", standing?.away ? "Guarding, you are away" : "Guarding"];
   });
@@ -38,6 +40,7 @@
       <Icon name={place} />
       <span class="grow">{name}</span>
       {#if place === "inbox" && waiting > 0}<span class="waiting">{waiting}<span class="for-readers"> waiting</span></span>{/if}
+      {#if place === "plan" && app.planned.value}<span class="tag">{app.planned.value}<span class="for-readers"> planned</span></span>{/if}
       {#if app.trouble.some((trouble) => trouble.screen === place) || (teamNeed && place === "settings")}
         <span class="trouble" role="img" aria-label="needs attention"><Icon name="warning" size={15} /></span>
       {/if}

@@ -43,6 +43,9 @@ pub struct ActivityRow {
     pub headline: String,
     pub rules: Vec<String>,
     pub outcome: Option<Outcome>,
+    /// What it would have got, had monitor mode been off.
+    pub monitored: Option<Verdict>,
+    pub dry_run: bool,
 }
 
 /// The values that there are to filter by.
@@ -98,6 +101,8 @@ impl Activity {
             headline: text::one_line(&check.action.operation.headline(), 300),
             rules: check.decision.findings.iter().map(Finding::key).collect(),
             outcome: check.outcomes.pop().map(|last| last.outcome),
+            monitored: check.decision.monitored.first().map(|finding| finding.response.into()),
+            dry_run: check.decision.dry_run,
             id: check.id,
             agent: check.agent,
             project: check.project,

@@ -3,9 +3,12 @@
 pub mod activity;
 pub mod agents;
 pub mod inbox;
+pub mod modes;
+pub mod plan;
 pub mod rules;
 pub mod settings;
 pub mod team;
+pub mod trust;
 
 use tauri::{AppHandle, Builder, Manager, Wry};
 
@@ -32,6 +35,11 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             inbox::inbox,
             inbox::inbox_answer,
             inbox::inbox_change,
+            modes::modes_set,
+            plan::plan_discard,
+            plan::plan_list,
+            plan::plan_run,
+            plan::plan_waiting,
             rules::rules_change,
             rules::rules_create,
             rules::rules_delete,
@@ -58,6 +66,8 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             team::team_open_page,
             team::team_reconnect,
             team::team_sign_out,
+            trust::trust_list,
+            trust::trust_set,
         ],
     )
 }

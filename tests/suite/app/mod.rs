@@ -5,6 +5,7 @@ mod agents;
 mod inbox;
 mod main_job;
 mod notifications;
+mod plan;
 mod rules;
 mod settings;
 mod tray;

@@ -96,8 +96,12 @@ pub struct Guard {
 
 impl Guard {
     pub fn start(sandbox: &Sandbox, flags: &[&str], server: &[&str]) -> Self {
-        let stderr = sandbox.home.join("guard.stderr");
-        let mut command = sandbox.handrail(&["guard", "--server", "demo"]);
+        Self::named(sandbox, "demo", flags, server)
+    }
+
+    pub fn named(sandbox: &Sandbox, name: &str, flags: &[&str], server: &[&str]) -> Self {
+        let stderr = sandbox.home.join(format!("{name}.stderr"));
+        let mut command = sandbox.handrail(&["guard", "--server", name]);
         command.args(flags).arg("--").args(server).stderr(File::create(&stderr).unwrap());
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let client = Peer::new(process.stdin.take().unwrap(), process.stdout.take().unwrap());

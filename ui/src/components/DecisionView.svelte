@@ -4,17 +4,29 @@
   import Banner from "./Banner.svelte";
   import FindingView from "./FindingView.svelte";
   import Mark from "./Mark.svelte";
+  import Text from "./Text.svelte";
 
   let { decision }: { decision: Decision } = $props();
 </script>
 
+{#if decision.dry_run}<Banner tone="info" text="This was a dry run: the call was only previewed." />{/if}
 {#each decision.findings as finding, index (index)}
   <FindingView {finding} />
 {:else}
-  <p class="row"><Mark verdict="allow" /> <strong>No rule holds it{decision.read_only ? ", and it only reads" : ""}.</strong></p>
+  {const why = $derived(decision.monitored?.length ? ", because monitor mode was on" : decision.read_only ? ", and it only reads" : "")}
+  <p class="row"><Mark verdict="allow" /> <strong>No rule holds it{why}.</strong></p>
 {/each}
 {#each decision.learning ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: this rule is learning" />{/each}
 {#each decision.paused ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: Handrail was paused" />{/each}
+{#each decision.monitored ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: monitor mode was on" />{/each}
+{#if decision.lookups?.length}
+  <details>
+    <summary class="small">Look-ups: {decision.lookups.length}</summary>
+    {#each decision.lookups as lookup, index (index)}
+      <p class="quiet mono wrap-anywhere"><Text text="{lookup.app} › {lookup.tool} {JSON.stringify(lookup.arguments)}: {lookup.state}" /></p>
+    {/each}
+  </details>
+{/if}
 {#if decision.effects?.length}
   <p class="row wrap quiet small">Effects {#each decision.effects as effect (effect)}<span class="tag">{effect}</span>{/each}</p>
 {/if}

@@ -29,6 +29,14 @@ export const api = {
   prove: () => invoke<T.HookProof[]>("agents_prove"),
   undo: () => invoke<T.UndoReport>("agents_undo"),
 
+  setMode: (server: string | null, mode: T.Mode, on: boolean) => invoke<T.Modes>("modes_set", { server, mode, on }),
+  planCalls: (chosen: string[]) => invoke<T.PlanCall[]>("plan_list", { chosen }),
+  planWaiting: () => invoke<number>("plan_waiting"),
+  runCall: (id: string, seal: string) => invoke<T.RunResult>("plan_run", { id, seal }),
+  discardCalls: (ids: string[]) => invoke<Nothing>("plan_discard", { ids }),
+  trustRequests: (projects: string[]) => invoke<T.ProjectTrust[]>("trust_list", { projects }),
+  trust: (project: string, fingerprints: string[]) => invoke<Nothing>("trust_set", { project, fingerprints }),
+
   rulebook: (projects: string[] = []) => invoke<T.Rulebook>("rules_list", { projects }),
   openMap: (file: string) => invoke<T.MapText>("rules_open", { file }),
   draftMap: (file: string, edit: T.MapEdit) => invoke<T.MapText>("rules_draft", { file, edit }),
@@ -62,6 +70,7 @@ interface Events {
   confirmed: Nothing;
   hub: Nothing;
   journal: Nothing;
+  plan: Nothing;
   health: T.Health;
   show: T.Screen;
   tested: T.TestResult;

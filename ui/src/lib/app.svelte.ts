@@ -3,10 +3,10 @@ import { api, on } from "./api";
 import { home, short } from "./home.svelte";
 import { Loaded } from "./loading.svelte";
 import { toast } from "./toast.svelte";
-import type { About, Check, Facets, Inbox, Screen, TestResult, Trouble } from "./types";
+import type { About, Check, Facets, Inbox, Mode, Modes, Screen, TestResult, Trouble } from "./types";
 import { agentName } from "./words";
 
-export type Place = Screen | "activity" | "setup";
+export type Place = Screen | "activity" | "plan" | "setup";
 
 class AppState {
   place = $state<Place>();
@@ -15,6 +15,16 @@ class AppState {
   facets = new Loaded<Facets>();
   trouble = $state.raw<Trouble[]>([]);
   isGuarding = $state(true);
+  modes = $state.raw<Modes>({ monitor: false, servers: {} });
+  /** Where monitor mode is on: "everything", some servers' names, or nothing. */
+  monitored = $derived.by(() => {
+    const servers = Object.entries(this.modes.servers).filter(([, { settings, flags }]) => settings.monitor || flags.monitor);
+    return this.modes.monitor ? "everything" : servers.map(([name]) => name).join(", ");
+  });
+  /** How many previewed calls have not been run. */
+  planned = new Loaded<number>();
+  /** Rises whenever the plan or the running guards have changed. */
+  planChanges = $state(0);
   tested = $state<TestResult>();
   indexing = $state(false);
   /** Rises whenever the activity index has taken in new records. */
@@ -27,11 +37,12 @@ class AppState {
     await Promise.all([
       on("hub", () => this.inbox.load(api.inbox())),
       on("journal", () => this.syncActivity()),
-      on("health", (health) => ([this.trouble, this.isGuarding] = [health.trouble, health.is_guarding])),
+      on("health", (health) => ([this.trouble, this.isGuarding, this.modes] = [health.trouble, health.is_guarding, health.modes])),
+      on("plan", () => this.planned.load(api.planWaiting()).then(() => this.planChanges++)),
       on("tested", (result) => (this.tested = result)),
       on("show", (screen) => (this.place = screen)),
     ]);
-    [this.about] = await Promise.all([api.start(), this.inbox.load(api.inbox())]);
+    [this.about] = await Promise.all([api.start(), this.inbox.load(api.inbox()), this.planned.load(api.planWaiting())]);
     home.path = this.about.user_home;
     this.place ??= await this.#firstPlace();
     await this.syncActivity();
@@ -55,6 +66,10 @@ class AppState {
     const synced = sync().finally(() => ([this.#syncsWanted, this.indexing] = [0, false]));
     await this.facets.load(synced.then(api.facets));
     this.indexed++;
+  }
+
+  async setMode(server: string | null, mode: Mode, on: boolean): Promise<void> {
+    this.modes = await api.setMode(server, mode, on);
   }
 
   say(message: string): void {

@@ -9,4 +9,4 @@ pub use diffs::{Diffs, FileDiff};
 pub use input::{PlannedCall, read_calls};
 pub(crate) use run::{collect, run_here};
 pub use run::{guard_for, run};
-pub use saved::{Previewed, RunResult, Saved, dir, discard, list};
+pub use saved::{Previewed, RunResult, Saved, dir, discard, list, waiting};

@@ -64,7 +64,7 @@ pub fn guard_for(home: &Home, call: &Previewed) -> Option<RunningGuard> {
 
 /// An error is a sentence that says why the call was not run, or that its end is not known.
 pub fn run(home: &Home, id: &str, seal: &str, answer: Answer) -> Result<RunResult, String> {
-    let call = waiting(home, id, seal)?;
+    let call = not_yet_run(home, id, seal)?;
     let guard = guard_for(home, &call).ok_or_else(|| {
         format!("the guard of {} is no longer running. Start the agent again in {}", call.server, call.folder)
     })?;
@@ -72,7 +72,7 @@ pub fn run(home: &Home, id: &str, seal: &str, answer: Answer) -> Result<RunResul
     Ok(saved::load(home, id).and_then(|saved| saved.result).unwrap_or(RunResult::Sent))
 }
 
-fn waiting(home: &Home, id: &str, seal: &str) -> Result<Previewed, String> {
+fn not_yet_run(home: &Home, id: &str, seal: &str) -> Result<Previewed, String> {
     match saved::load(home, id) {
         None => Err("it is no longer in the plan".into()),
         Some(Saved { result: Some(_), .. }) => Err("it has already been run".into()),
@@ -83,7 +83,7 @@ fn waiting(home: &Home, id: &str, seal: &str) -> Result<Previewed, String> {
 
 /// The guard's side of [`run`].
 pub fn run_here(checker: &Arc<Checker>, id: &str, seal: &str, answer: Answer) -> Result<(), String> {
-    let (relay, call) = (&checker.relay, Arc::new(waiting(&checker.home, id, seal)?));
+    let (relay, call) = (&checker.relay, Arc::new(not_yet_run(&checker.home, id, seal)?));
     if call.server != relay.options.server {
         return Err("it is another server's call".into());
     }

@@ -112,6 +112,11 @@ pub fn list(home: &Home) -> Result<Vec<Saved>> {
     Ok(calls)
 }
 
+/// How many calls have not been run.
+pub fn waiting(home: &Home) -> Result<usize> {
+    Ok(kept_ids(home)?.iter().filter(|id| !path(home, id, "result").exists()).count())
+}
+
 /// The call goes first, so that it is never there without the mark that it has run.
 pub fn discard(home: &Home, id: &str) -> Result<()> {
     for path in ["json", "result"].map(|ending| path(home, id, ending)) {

@@ -57,6 +57,8 @@
             <button class="line" onclick={() => (selected = row.id)}>
               <Mark verdict={row.verdict} />
               <span class="grow mono one-line"><Text text={row.headline} /></span>
+              {#if row.dry_run}<span class="tag">Dry run</span>{/if}
+              {#if row.monitored}<span class={["tag", { bad: row.monitored === "stop" }]}>Would {row.monitored}</span>{/if}
               {#if row.outcome}<span class="tag">{outcomeWords(row.outcome)[0]}</span>{/if}
               <span class="quiet small one-line origin"><Text text="{app.agentName(row.agent)} · {baseName(row.project)}" /></span>
               <time class="quiet small numbers" datetime={row.time}>{when(row.time)}</time>

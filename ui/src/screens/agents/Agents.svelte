@@ -11,6 +11,7 @@
   import Changes from "./Changes.svelte";
   import NoAgents from "./NoAgents.svelte";
   import Proofs from "./Proofs.svelte";
+  import ServerModes from "./ServerModes.svelte";
   import Undone from "./Undone.svelte";
 
   const agents = new Loaded<Survey>();
@@ -55,6 +56,7 @@
   {:else}
     {#if survey}<NoAgents onlook={look} />{/if}
   {/each}
+  {#if survey && (survey.clients.length > 0 || app.modes.monitor || Object.keys(app.modes.servers).length > 0)}<ServerModes {survey} />{/if}
 </Page>
 
 {#if review}

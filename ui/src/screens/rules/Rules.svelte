@@ -19,6 +19,7 @@
   import RuleEditor from "./RuleEditor.svelte";
   import Tools from "./Tools.svelte";
   import TryIt from "./TryIt.svelte";
+  import Trust from "./Trust.svelte";
   import { work } from "./work.svelte";
 
   const TABS: [string, string][] = [["own", "Your maps"], ["shipped", "Built-in"], ["tools", "Tools"], ["try", "Try it"]];
@@ -102,6 +103,7 @@
           <button onclick={() => (isNaming = true)}>See the starters</button>
         </Empty>
       {/if}
+      {#if inProjects.length > 0}<Trust projects={[...new Set(book.value.projects.map((map) => map.place))]} />{/if}
       {#each inProjects as map, index (index)}<MapCard {map} />{/each}
       <BuiltIn maps={shipped} onchange={reload} />
     {/if}

@@ -1,0 +1,4 @@
+//! `handrail plan`, and a server's switches: dry run, approve and monitor.
+
+mod plan;
+mod switches;
