@@ -36,7 +36,11 @@ rows: Array<ActivityRow>,
  */
 next: number | null, };
 
-export type ActivityRow = { id: string, time: string, agent: string, project: string, verdict: Verdict, headline: string, rules: Array<string>, outcome: Outcome | null, };
+export type ActivityRow = { id: string, time: string, agent: string, project: string, verdict: Verdict, headline: string, rules: Array<string>, outcome: Outcome | null,
+/**
+ * What it would have got, had monitor mode been off.
+ */
+monitored: Verdict | null, dry_run: boolean, };
 
 /**
  * What an MCP server says about its own tool. These are hints from an untrusted party.
@@ -315,6 +319,16 @@ summary: Array<string>,
  */
 diff: string, };
 
+export type FileDiff = { path: string,
+/**
+ * Unified, and empty if nothing changes.
+ */
+diff: string,
+/**
+ * Why the diff is not the whole truth.
+ */
+note: string | null, };
+
 /**
  * A change to one file, in whichever form the agent gave it.
  */
@@ -347,7 +361,7 @@ export type Health = {
 /**
  * Some agent has Handrail's hook or guard.
  */
-is_guarding: boolean, trouble: Array<Trouble>, };
+is_guarding: boolean, trouble: Array<Trouble>, modes: Modes, };
 
 export type HookProof = {
 /**
@@ -559,6 +573,18 @@ invitations: Array<Invitation>,
  */
 unclaimed_owners: Array<string>, };
 
+export type Mode = "dry_run" | "approve" | "monitor";
+
+export type Modes = {
+/**
+ * Monitor mode for everything.
+ */
+monitor: boolean,
+/**
+ * By the name in lower case. Only those for which something is on.
+ */
+servers: { [key in string]: ServerModes }, };
+
 /**
  * `POST /v1/keys` gives [`MadeKey`].
  */
@@ -592,7 +618,18 @@ export type PasswordChange = { current: string, new: string, };
  */
 export type PasswordSignIn = { email: string, password: string, };
 
+/**
+ * A write that a dry run has previewed.
+ */
+export type PlanCall = { id: string,
+/**
+ * Given back to run it, so that only what was shown can run.
+ */
+seal: string, time: string, agent: string, server: string, folder: string, action: Action, decision: Decision, diffs: Array<FileDiff>, has_guard: boolean, result: RunResult | null, };
+
 export type Preferences = { starts_at_login: boolean, keep_days: number, ask_wait: number, fail_closed: boolean, };
+
+export type ProjectTrust = { project: string, maps: Array<TrustRequest>, };
 
 /**
  * Where a rule comes from: an expert's words, or a place in a written policy.
@@ -666,6 +703,8 @@ effects: Array<[string, string]>,
  */
 faults: Array<string>, };
 
+export type RunResult = { "state": "done", text: string, } | { "state": "failed", text: string, } | { "state": "sent" };
+
 /**
  * `POST /v1/maps` adds a version to the map that the text names, and gives [`MapVersion`]. The same text as the live
  * version's, or as an open draft's, adds nothing. `POST /v1/maps/{id}/versions/{n}/approve` and `…/reject` settle a
@@ -710,6 +749,8 @@ tools: Array<SeenTool>, looked_at: number,
  * The journal goes back further than that.
  */
 has_older: boolean, };
+
+export type ServerModes = { settings: Switches, flags: Switches, };
 
 export type ServerSurvey = {
 /**
@@ -813,6 +854,20 @@ clients: Array<ClientSurvey>, sidecar: string, sidecar_installed: boolean, ask_w
  * Trouble with Handrail's own files.
  */
 problems: Array<string>, };
+
+export type Switches = {
+/**
+ * Writes are only previewed.
+ */
+dry_run: boolean,
+/**
+ * Every write is an ask.
+ */
+approve: boolean,
+/**
+ * Broken rules are journaled, and hold nothing.
+ */
+monitor: boolean, };
 
 export type TeamAgent = { from: string, machine: string,
 /**
@@ -967,6 +1022,15 @@ export type Trouble = { message: string,
  * Where it can be mended.
  */
 screen: Screen, };
+
+/**
+ * What one of a project's maps wants to be trusted with.
+ */
+export type TrustRequest = { map: string, fingerprint: string, trusted: boolean,
+/**
+ * Each look-up and judged rule, in a line.
+ */
+powers: Array<string>, };
 
 export type UndoReport = {
 /**
