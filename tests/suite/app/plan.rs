@@ -25,7 +25,8 @@ fn previewed_writes_are_run_from_the_window_in_order_and_once() {
     };
     let mut guard = start();
     let desktop = Desktop::start(&sandbox);
-    let window = Window::open_at(&desktop, "Plan");
+    let window = Window::open(&desktop);
+    window.go("Plan");
     window.see(&["Nothing is planned"]);
     window.inspect("plan-empty");
     window.go("Agents");
@@ -136,7 +137,8 @@ fn monitor_mode_shows_in_the_window_and_the_tray_until_it_is_turned_off() {
     install_claude_code(&sandbox);
     sandbox.handrail(&["init", "--yes", "--servers", "all"]).run().succeeded();
     let desktop = Desktop::start(&sandbox);
-    let window = Window::open_at(&desktop, "Agents");
+    let window = Window::open(&desktop);
+    window.go("Agents");
     let tray = Tray::find(&desktop);
     window.toggle("Monitor everything");
     window.see(&["Monitor mode is on for everything", "Only monitoring"]);
