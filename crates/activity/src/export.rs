@@ -61,8 +61,14 @@ fn cells(check: &Check) -> [String; COLUMNS.len()] {
         check.action.operation.headline(),
         check.decision.verdict.name().into(),
         check.decision.findings.iter().map(Finding::key).collect::<Vec<_>>().join(" "),
-        check.outcomes.last().map(|last| last.outcome.to_string()).unwrap_or_default(),
+        outcome(check).unwrap_or_default(),
     ]
+}
+
+fn outcome(Check { outcomes, decision, .. }: &Check) -> Option<String> {
+    let dry_run = || decision.dry_run.then(|| "dry run: did not run".to_owned());
+    let monitored = || decision.monitored.first().map(|it| format!("monitor mode: would {} {}", it.response.name(), it.key()));
+    outcomes.last().map(|last| last.outcome.to_string()).or_else(dry_run).or_else(monitored)
 }
 
 /// A spreadsheet would run a cell that starts like a formula.

@@ -10,7 +10,7 @@ use crate::framing::{Envelope, Frame};
 use crate::message::{INTERNAL_ERROR, Key};
 use crate::nudge::Nudge;
 use crate::relay::{Relay, lock};
-use crate::replies;
+use crate::{own_requests, replies};
 
 #[derive(Deserialize)]
 struct Reply<'a> {
@@ -36,14 +36,16 @@ struct Progress<'a> {
 }
 
 pub fn handle(relay: &Relay, frame: Frame) {
-    if crate::own_requests::take_answer(relay, &frame) {
+    if let Frame::Line(line) = &frame {
+        relay.watcher.received(line).iter().for_each(|note| relay.log(note));
+    }
+    if own_requests::take_answer(relay, &frame) {
         return;
     }
     let line = match frame {
         Frame::Line(line) => line,
         Frame::TooLong(envelope) => return refuse_long(relay, &envelope),
     };
-    relay.watcher.received(line).iter().for_each(|note| relay.log(note));
     let first = line.trim_ascii_start().first();
     if first == Some(&b'{') {
         let changed = match serde_json::from_slice::<Reply>(line) {
