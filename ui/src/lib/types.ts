@@ -350,7 +350,11 @@ rows?: Array<number>,
 /**
  * Set when the rule applies but could not be evaluated, with the reason.
  */
-cannot_tell?: string | null, evidence?: Array<Evidence>, };
+cannot_tell?: string | null, evidence?: Array<Evidence>,
+/**
+ * The owner of this team's rule allows a standing grant for it.
+ */
+grantable?: boolean, };
 
 /**
  * Approves one rule in one project, without asking.
@@ -383,7 +387,7 @@ id: string, file: string, project: string | null,
  */
 tracked: boolean, } & ({ "state": "on" } | { "state": "absent" } | { "state": "drifted", why: string, } | { "state": "switched_off", why: string, } | { "state": "cannot_add", why: string, });
 
-export type Inbox = { asks: Array<InboxAsk>, standing: Standing, };
+export type Inbox = { asks: Array<InboxAsk>, standing: Standing, link: LinkStatus, };
 
 export type InboxAsk = {
 /**
@@ -394,6 +398,10 @@ present: string | null, state: AskState,
  * Milliseconds since the Unix epoch.
  */
 opened_ms: number, expires_ms: number,
+/**
+ * For an ask on a team's rules.
+ */
+team?: TeamSide | null,
 /**
  * The id of the check that raised it.
  */
@@ -454,12 +462,22 @@ by: string, created: string, last_used: string | null, };
 
 export type KeyKind = "agent" | "personal";
 
+export type KeyPlace = "keychain" | "file" | "variable";
+
 /**
  * `GET /v1/keys`: one's own, or all for an admin. `DELETE /v1/keys/{id}` revokes one.
  */
 export type Keys = { keys: Array<Key>, };
 
 export type KindChoice = "read" | "write" | "guess";
+
+export type LinkState = "signed_out" | "connecting" | "connected" | "offline" | "keychain_locked" | "keychain_missing" | "key_rejected" | "misconfigured";
+
+export type LinkStatus = { state: LinkState,
+/**
+ * The cause, and what to do about it.
+ */
+problem: string | null, };
 
 /**
  * One read that a decision rests on, or still lacks.
@@ -693,13 +711,13 @@ export type Rulebook = { own: Array<BookMap>,
 /**
  * The built-in map, and then the optional ones.
  */
-shipped: Array<BookMap>, projects: Array<BookMap>, starters: Array<BookMap>,
+shipped: Array<BookMap>, projects: Array<BookMap>, team: Array<BookMap>, starters: Array<BookMap>,
 /**
  * Each effect's name and meaning.
  */
 effects: Array<[string, string]>,
 /**
- * What is wrong with the settings, or with a project's maps.
+ * What is wrong with the settings, or with a project's or the team's maps.
  */
 faults: Array<string>, };
 
@@ -731,6 +749,10 @@ guess: ToolKind,
  * The setting under its own name.
  */
 kind: ToolKind | null,
+/**
+ * The team's setting, which outranks that.
+ */
+team_kind: ToolKind | null,
 /**
  * The paths into its latest call's arguments.
  */
@@ -824,6 +846,8 @@ backup: string | null,
  * What to restart, a sentence each.
  */
 restart: Array<string>, };
+
+export type SignInCode = { code: string, page: string, };
 
 export type Source = "builtin" | "user" | "project" | "team";
 
@@ -965,6 +989,38 @@ export type TeamOverride = { by: string, rule: string, reason: string, };
 
 export type TeamRule = { id: string, text: string, response: Response, owner: string | null, quote: Quote | null, fix: string | null, learning: boolean, };
 
+export type TeamSide = {
+/**
+ * Who asks, unless the agent waits on this machine.
+ */
+from: string | null, machine: string | null,
+/**
+ * The names of those whose answer is wanted.
+ */
+waiting_for: Array<string>,
+/**
+ * The person here is one of them.
+ */
+is_for_me: boolean,
+/**
+ * So may an admin who is not.
+ */
+may_approve: boolean, };
+
+export type TeamStatus = { server: string | null, key_in: KeyPlace | null, who: Who | null,
+/**
+ * The team's maps that are in force here.
+ */
+maps: number,
+/**
+ * Records that wait to be sent.
+ */
+queued: number, state: LinkState,
+/**
+ * The cause, and what to do about it.
+ */
+problem: string | null, };
+
 export type TeamTool = { id: string, app: string, name: string, definition: JsonValue, changed: string, guess: ToolKind,
 /**
  * What an editor has set.
@@ -1060,6 +1116,19 @@ export type ValueKind = "account" | "mail" | "host" | "url" | "path" | "token";
 export type Verdict = "allow" | "nudge" | "ask" | "stop";
 
 export type VersionState = "draft" | "live" | "replaced" | "rejected" | "retired";
+
+/**
+ * What the server last said of the key.
+ */
+export type Who = { workspace: string, workspace_id: string,
+/**
+ * The member's, or an agent key's own.
+ */
+name: string, email: string | null,
+/**
+ * `agent` for an agent key.
+ */
+role: string, key_prefix: string, };
 
 export type Workspace = { id: string, name: string,
 /**
