@@ -67,7 +67,8 @@ fn cells(check: &Check) -> [String; COLUMNS.len()] {
 
 fn outcome(Check { outcomes, decision, .. }: &Check) -> Option<String> {
     let dry_run = || decision.dry_run.then(|| "dry run: did not run".to_owned());
-    let monitored = || decision.monitored.first().map(|it| format!("monitor mode: would {} {}", it.response.name(), it.key()));
+    let monitored =
+        || decision.monitored.first().map(|it| format!("monitor mode: would {} {}", it.response.name(), it.key()));
     outcomes.last().map(|last| last.outcome.to_string()).or_else(dry_run).or_else(monitored)
 }
 
