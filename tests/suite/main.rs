@@ -11,5 +11,6 @@ mod journal;
 mod lookups;
 mod preview;
 mod rules;
+mod server;
 mod setup;
 mod support;

@@ -15,6 +15,8 @@ const TOKEN_PREFIXES: &[(&str, usize)] = &[
     ("AIza", 30),
     ("ya29.", 20),
     ("GOCSPX-", 20),
+    ("hra_", 40),
+    ("hrp_", 40),
     ("ghp_", 20),
     ("gho_", 20),
     ("ghu_", 20),

@@ -119,7 +119,7 @@ fn without_rule(saved: &MapText, map: &Map, index: usize) -> Result<String> {
 }
 
 /// A mapping that other tools share stays as it is, and this tool gets its own in front of it.
-fn with_mapping(text: &str, map: &Map, app: &str, tool: &str, fields: &[FieldSource]) -> Result<String> {
+pub fn with_mapping(text: &str, map: &Map, app: &str, tool: &str, fields: &[FieldSource]) -> Result<String> {
     let own = || -> Result<String> {
         let (heading, apps, tools) = (heading(text, "mapping")?, toml(&json!([app])), toml(&json!([tool])));
         Ok(format!("[[{heading}]]\napps = {apps}\ntools = {tools}\n\n[{heading}.fields]\n"))

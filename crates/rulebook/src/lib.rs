@@ -7,6 +7,7 @@ mod edit;
 mod file;
 mod form;
 mod listing;
+mod remap;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -18,8 +19,9 @@ pub use file::{MapText, create, delete, open, save};
 use handrail_clients::document::Fault;
 use handrail_engine::map::MapError;
 pub use listing::{Rulebook, list};
+pub use remap::remap;
 pub use settings::{RuleSetting, change, soften, start_with};
-pub use tools::{SeenTools, tools};
+pub use tools::{FieldSource, SeenTools, mapping_for, names, tools};
 pub use trial::{Replay, TextFault, lint, replay, try_action};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -61,7 +63,7 @@ fn new_id(text: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String
 }
 
 /// A server chooses its tools' names, and one called `*` must not come to stand for all of them.
-fn literal(name: &str) -> Result<&str> {
+pub fn literal(name: &str) -> Result<&str> {
     if name.contains(['*', '?', '[', '{', '\\']) || name.starts_with('!') || name.trim() != name {
         return refuse(format!("“{name}” would be read as a pattern, so it cannot be set here."));
     }

@@ -114,7 +114,7 @@ pub fn mapping_for<'m>(map: &'m Map, app: &str, tool: &str) -> Option<(usize, &'
 }
 
 /// As a selector reads a list of patterns.
-fn names(patterns: &[String], name: &str) -> bool {
+pub fn names(patterns: &[String], name: &str) -> bool {
     let (excluded, included): (Vec<_>, Vec<_>) = patterns.iter().partition(|pattern| pattern.starts_with('!'));
     let fits = |pattern: &&String| glob::matches_ignoring_case(pattern.strip_prefix('!').unwrap_or(pattern), name);
     !excluded.iter().any(fits) && (included.is_empty() || included.iter().any(fits))

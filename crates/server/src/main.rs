@@ -1,3 +1,79 @@
 //! The team server.
 
-fn main() {}
+mod activity;
+mod app;
+mod asks;
+mod db;
+mod error;
+mod events;
+mod http;
+mod metrics;
+mod operator;
+mod pages;
+mod people;
+mod routes;
+mod rules;
+mod serve;
+mod time;
+mod typed;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The engine recurses over nested commands and arguments, and is sized for a main thread.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server
+    Serve(serve::Arguments),
+    /// Print a one-time link that creates a workspace and its admin
+    NewWorkspace(operator::Target),
+    /// Print a one-time link that sets a new password for an account
+    ResetPassword {
+        /// The account's mail address
+        email: String,
+        #[command(flatten)]
+        target: operator::Target,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            log(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    runtime.block_on(async {
+        match command {
+            Command::Serve(arguments) => serve::run(arguments).await,
+            Command::NewWorkspace(target) => operator::new_workspace(target).await,
+            Command::ResetPassword { email, target } => operator::reset_password(target, &email).await,
+        }
+    })
+}
+
+/// Unlike `eprintln!`, it does not panic once the log's reader has gone.
+fn log(line: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// A variable that is set to something.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}

@@ -11,6 +11,12 @@ wire! {
         pub action: Action,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub agent: Option<String>,
+        /// The root of the project. It is `cwd` if left out.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub project: Option<String>,
+        /// What `~` stands for. If left out, it is guessed from `cwd`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub home: Option<String>,
     }
 
     pub struct CheckReply {
@@ -41,6 +47,7 @@ wire! {
     pub struct TeamCheck {
         pub id: String,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
+        #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub time: Timestamp,
         /// The name of the member, or of the agent key.
         pub from: String,
@@ -101,6 +108,7 @@ wire! {
         pub version: String,
         pub actions: u64,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
+        #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub last_seen: Timestamp,
     }
 }

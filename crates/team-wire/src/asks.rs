@@ -44,8 +44,10 @@ wire! {
         pub findings: Vec<Finding>,
         pub digest: String,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
+        #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub opened: Timestamp,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
+        #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub expires: Timestamp,
         /// Each rule needs the approval of one of its owners, or of an admin. One denial ends the ask. The last is final.
         pub answers: Vec<Answer>,

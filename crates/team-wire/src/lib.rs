@@ -8,6 +8,7 @@ macro_rules! wire {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(rename_all = "snake_case")]
         $item
     )*};
@@ -26,6 +27,12 @@ pub use maps::*;
 pub use people::*;
 pub use sign_in::*;
 pub use tools::*;
+
+/// Stands for a timestamp in schemas.
+#[cfg(feature = "schema")]
+#[derive(schemars::JsonSchema)]
+#[schemars(inline, description = "", extend("format" = "date-time"))]
+pub struct Time(pub String);
 
 wire! {
     /// The body of every reply that is not a success.

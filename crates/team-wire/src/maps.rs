@@ -76,6 +76,7 @@ wire! {
         pub base: Option<u32>,
         pub author: String,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
+        #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub written: Timestamp,
         /// Who approved or rejected it.
         pub reviewer: Option<String>,
@@ -84,7 +85,7 @@ wire! {
 
     /// `POST /v1/maps` adds a version to the map that the text names, and gives [`MapVersion`]. The same text as the live
     /// version's, or as an open draft's, adds nothing. `POST /v1/maps/{id}/versions/{n}/approve` and `…/reject` settle a
-    /// draft; approving is a 409 if its base is no longer live.
+    /// draft; approving is a 409 if its base is no longer live. Its author may reject it too.
     pub struct SaveMap {
         pub text: String,
         #[serde(default)]
@@ -95,6 +96,14 @@ wire! {
         /// For an editor: make it live at once.
         #[serde(default)]
         pub approve: bool,
+    }
+
+    /// `POST /v1/maps/try` gives the `Decision` of the live maps, and records nothing.
+    pub struct TryAction {
+        pub action: handrail_engine::Action,
+        /// An unsaved map, which stands in for the live one with its id.
+        #[serde(default)]
+        pub text: Option<String>,
     }
 
     /// `POST /v1/maps/lint` takes [`SaveMap`], and saves nothing.

@@ -69,6 +69,7 @@ wire! {
         pub email: String,
         pub role: Role,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
+        #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub expires: Timestamp,
         /// Given only when it is made.
         pub link: Option<String>,
@@ -90,8 +91,10 @@ wire! {
         /// The name of the member who made it.
         pub by: String,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
+        #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub created: Timestamp,
         #[cfg_attr(feature = "ts", ts(type = "string | null"))]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<crate::Time>"))]
         pub last_used: Option<Timestamp>,
     }
 

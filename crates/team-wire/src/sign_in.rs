@@ -50,6 +50,7 @@ wire! {
         pub user_code: String,
         pub machine: String,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
+        #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub asked: Timestamp,
     }
 
@@ -97,10 +98,15 @@ wire! {
         pub email: Option<String>,
         /// The address has an account already, so its password is asked for, and none is set.
         pub has_account: bool,
+        /// The link sets a new password for that address, and needs no name.
+        #[serde(default)]
+        pub is_reset: bool,
     }
 
     /// `POST /v1/join/{token}` sets the cookie and gives [`Me`].
     pub struct Join {
+        /// For a new account.
+        #[serde(default)]
         pub name: String,
         pub password: String,
         /// For the first link.

@@ -25,6 +25,7 @@ wire! {
         pub name: String,
         pub definition: Value,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
+        #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub changed: Timestamp,
         pub guess: ToolKind,
         /// What an editor has set.

@@ -54,6 +54,8 @@ pub const TO_TEST: &[Need] = &[
     ("chromium", Program("chromium")),
     ("chromium-driver", Program("chromedriver")),
     ("fonts-dejavu-core", Package),
+    ("postgresql", Package),
+    ("openssl", Program("openssl")),
 ];
 
 const OLDEST_NODE: u32 = 18;

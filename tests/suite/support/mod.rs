@@ -1,11 +1,14 @@
 //! What the tests share: a throwaway home, and ways to drive the real programs in it.
 
+mod api;
 pub mod browser;
 pub mod desktop;
 pub mod mcp;
 pub mod page;
+pub mod postgres;
 mod process;
 mod sandbox;
+pub mod server;
 pub mod tray;
 pub mod window;
 

@@ -64,7 +64,7 @@ impl Event {
     }
 
     /// The event as it is stored: secrets redacted, and long texts cut.
-    pub(super) fn to_stored(&self) -> serde_json::Result<Value> {
+    pub fn to_stored(&self) -> serde_json::Result<Value> {
         let mut stored = serde_json::to_value(self)?;
         shorten(&mut stored, 0);
         redact::json(&mut stored);

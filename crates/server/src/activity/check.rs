@@ -1,0 +1,103 @@
+//! `POST /v1/check`: the same engine as on a machine, with no facts. The server's own disk says nothing of the caller's.
+
+use handrail_engine::map::{Map, Source, examples};
+use handrail_engine::{Action, Decision, Facts, Operation, Place, Verdict, digest, message, paths};
+use handrail_store::journal::{self, Event};
+use handrail_team_wire::{CheckReply, CheckRequest, TryAction};
+use serde_json::json;
+
+use super::rows;
+use crate::app::App;
+use crate::error::Result;
+use crate::http::{Call, Json};
+use crate::people::Caller;
+use crate::rules::{Rules, maps};
+use crate::{time, typed};
+
+pub async fn handle(call: Call, Json(request): Json<CheckRequest>) -> Result<Json<CheckReply>> {
+    check(&call.app, &call.caller, request, call.body_bytes).await.map(Json)
+}
+
+/// Decides, and stores the check before anyone learns the verdict. `bytes` is the size of the request.
+pub async fn check(app: &App, caller: &Caller, request: CheckRequest, bytes: usize) -> Result<CheckReply> {
+    let (rules, sender) = (caller.rules(app).await?, caller.clone());
+    let decided = app.lane_for(bytes).run(move || {
+        let CheckRequest { action, agent, project, home } = request;
+        let place = place(&action, project.as_deref(), home.as_deref());
+        let (id, decision) = (journal::new_check_id(), decide(&rules, None, &action, &place));
+        let reply = CheckReply { digest: digest(&action), message: words(&id, &decision), id, decision };
+        let event = Event::Check {
+            id: reply.id.clone(),
+            agent: typed::label(agent.as_deref().unwrap_or("api")),
+            project: project.or_else(|| action.cwd.clone()).unwrap_or_default(),
+            action: Box::new(action),
+            digest: None,
+            decision: Box::new(reply.decision.clone()),
+        };
+        Ok((reply, rows::check(&sender, None, time::now(), &event)?))
+    });
+    let (reply, row) = decided.await?;
+    app.recorder.store(&caller.workspace.id, row).await?;
+    app.metrics.count_check(reply.decision.verdict);
+    Ok(reply)
+}
+
+pub async fn try_out(call: Call, Json(TryAction { action, text }): Json<TryAction>) -> Result<Json<Decision>> {
+    let rules = call.caller.rules(&call.app).await?;
+    let tried = call.app.heavy.run(move || {
+        let draft = text.as_deref().map(maps::read).transpose()?.map(|map| Map { source: Source::Team, ..map });
+        Ok(decide(&rules, draft.as_ref(), &action, &place(&action, None, None)))
+    });
+    tried.await.map(Json)
+}
+
+pub async fn example(_: Call, (): ()) -> Result<Json<CheckRequest>> {
+    let operation = Operation::Shell { command: "git push --force origin main".into() };
+    let action = Action { operation, cwd: Some(examples::place(None).cwd) };
+    Ok(Json(CheckRequest { action, agent: Some("example".into()), project: None, home: None }))
+}
+
+fn decide(rules: &Rules, draft: Option<&Map>, action: &Action, place: &Place) -> Decision {
+    let live = rules.maps.iter().filter(|map| draft.is_none_or(|draft| draft.id != map.id));
+    let parsed = handrail_engine::parse_with(action, place, &rules.kinds);
+    handrail_engine::decide(&parsed, live.chain(draft), &Facts::default())
+}
+
+/// What the caller does not say is made up, as it is for a rule's examples.
+fn place(action: &Action, project: Option<&str>, home: Option<&str>) -> Place {
+    let made_up = examples::place(None);
+    let start = paths::join(&made_up.project, project.unwrap_or("."));
+    let cwd = paths::join(&start, action.cwd.as_deref().unwrap_or("."));
+    let home = home.map(|home| paths::join("/", home)).or_else(|| home_above(&cwd)).unwrap_or(made_up.home);
+    let project = if project.is_some() { start } else { cwd.clone() };
+    Place { cwd, project, handrail_home: format!("{home}/.handrail"), home, ..Place::default() }
+}
+
+fn home_above(cwd: &str) -> Option<String> {
+    match *cwd.split('/').take(3).collect::<Vec<_>>() {
+        ["", "root", ..] => Some("/root".to_owned()),
+        [drive, users @ ("home" | "Users"), name] => Some(format!("{drive}/{users}/{name}")),
+        _ => None,
+    }
+}
+
+/// All that decides what runs. A tool's hints about itself do not.
+fn digest(action: &Action) -> String {
+    let mut action = action.clone();
+    if let Operation::Tool { annotations, .. } = &mut action.operation {
+        *annotations = None;
+    }
+    digest::of_json(json!({"action": action, "options": null}))
+}
+
+fn words(check: &str, decision: &Decision) -> Option<String> {
+    match decision.verdict {
+        Verdict::Stop => Some(message::stop(check, decision)),
+        Verdict::Ask => {
+            let rules: Vec<_> = decision.findings.iter().map(message::rule).collect();
+            let held = "Handrail holds this action for approval. Do not run it until the rule's owner has said yes.";
+            Some(format!("{held}\n\n{}\nCheck {check}", rules.join("\n")))
+        }
+        Verdict::Nudge | Verdict::Allow => message::nudge(decision),
+    }
+}

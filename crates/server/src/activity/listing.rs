@@ -1,0 +1,178 @@
+//! Reading checks, and reporting that a rule judged one wrongly.
+
+use handrail_engine::Verdict;
+use handrail_store::journal::Event;
+use handrail_team_wire::{OverrideReport, Role, TeamCheck, TeamChecks, TeamOverride};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::rows::{self, NOTES, Note};
+use crate::db::{Param, Row, Sql, params};
+use crate::error::{Error, Result};
+use crate::http::{Call, Empty, Json, Query};
+use crate::people::secret;
+use crate::{time, typed};
+
+const PAGE: usize = 50;
+const LONGEST_SEARCH: usize = 500;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Filter {
+    /// allow, nudge, ask or stop.
+    verdict: Option<String>,
+    agent: Option<String>,
+    /// MAP/RULE.
+    rule: Option<String>,
+    /// Text in the action, a broken rule, the project, the sender or the machine, in any letter case.
+    search: Option<String>,
+    /// The `next` of the page before.
+    before: Option<String>,
+}
+
+/// The checks that a caller may see, narrowed step by step.
+struct Selection {
+    conditions: Vec<String>,
+    params: Vec<Param>,
+}
+
+impl Selection {
+    fn visible_to(call: &Call) -> Self {
+        let mut selection = Self { conditions: vec!["workspace = $1".into()], params: params![call.workspace()] };
+        if !call.caller.is(Role::Editor) {
+            let mut ways = vec![format!("actor = {}", selection.mark(&call.caller.actor))];
+            let names = call.caller.owner_names();
+            ways.extend(names.iter().map(|name| selection.holds("owners", &format!("\n{name}\n"))));
+            selection.conditions.push(format!("({})", ways.join(" OR ")));
+        }
+        selection
+    }
+
+    fn mark(&mut self, value: impl Into<Param>) -> String {
+        self.params.push(value.into());
+        format!("${}", self.params.len())
+    }
+
+    fn holds(&mut self, column: &str, text: &str) -> String {
+        let literal = text.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        format!("{column} LIKE {} ESCAPE '!'", self.mark(format!("%{literal}%")))
+    }
+
+    fn equal(&mut self, column: &str, value: &str) {
+        let condition = format!("{column} = {}", self.mark(value));
+        self.conditions.push(condition);
+    }
+
+    fn narrow(&mut self, filter: Filter) -> Result<()> {
+        let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+        if let Some(verdict) = given(filter.verdict) {
+            let verdict = serde_json::from_value::<Verdict>(typed::folded(&verdict).into());
+            self.equal(
+                "verdict",
+                verdict.map_err(|_| Error::invalid("A verdict is allow, nudge, ask or stop."))?.name(),
+            );
+        }
+        if let Some(agent) = given(filter.agent) {
+            self.equal("agent", &agent);
+        }
+        let rule = given(filter.rule).map(|rule| ("rules", format!("\n{}\n", typed::folded(&rule))));
+        for (column, text) in rule.into_iter().chain(given(filter.search).map(|it| ("words", typed::folded(&it)))) {
+            if text.chars().count() > LONGEST_SEARCH {
+                return Err(Error::invalid(format!("Search for at most {LONGEST_SEARCH} characters.")));
+            }
+            let condition = self.holds(column, &text);
+            self.conditions.push(condition);
+        }
+        if let Some(before) = given(filter.before) {
+            let place = before.split_once('.').and_then(|(made, id)| Some((made.parse::<i64>().ok()?, id)));
+            let (made, id) = place.ok_or_else(|| Error::invalid("`before` must be the `next` of a page."))?;
+            let condition = format!("(made, id) < ({}, {})", self.mark(made), self.mark(id));
+            self.conditions.push(condition);
+        }
+        Ok(())
+    }
+
+    async fn rows(self, call: &Call, most: usize) -> Result<Vec<Row>> {
+        let sql = format!(
+            "SELECT id, made, actor, sender, machine, record FROM checks WHERE {} ORDER BY made DESC, id DESC LIMIT {most}",
+            self.conditions.join(" AND ")
+        );
+        call.app.db.rows(&sql, self.params).await
+    }
+}
+
+async fn with_notes(call: &Call, rows: Vec<Row>) -> Result<Vec<TeamCheck>> {
+    let mut wanted = params![call.workspace()];
+    for row in &rows {
+        wanted.push(row.text("id")?.into());
+    }
+    // Always a whole page of marks, so that there is one statement to prepare.
+    wanted.resize_with(PAGE + 1, || "".into());
+    let marks: Vec<_> = (2..=PAGE + 1).map(|position| format!("${position}")).collect();
+    let sql = format!(
+        "SELECT check_id, actor, sender, record FROM check_notes WHERE workspace = $1 AND check_id IN ({})
+         ORDER BY made, seq",
+        marks.join(",")
+    );
+    let notes = call.app.db.rows(&sql, wanted).await?;
+    call.app.light.run(move || rows.iter().map(|row| read(row, &notes)).collect()).await
+}
+
+fn read(row: &Row, notes: &[Row]) -> Result<TeamCheck> {
+    let Event::Check { agent, project, action, decision, .. } = row.json("record")? else {
+        return Err(Error::internal("a stored check is not one"));
+    };
+    let (id, actor) = (row.text("id")?, row.text("actor")?);
+    let (mut outcomes, mut overrides) = (Vec::new(), Vec::new());
+    for note in notes {
+        if note.text("check_id")? != id || note.text("actor")? != actor {
+            continue;
+        }
+        match note.json("record")? {
+            Event::Outcome { outcome, .. } => outcomes.push(outcome),
+            Event::Override { rule, reason, .. } => {
+                let report = TeamOverride { by: note.text("sender")?, rule, reason };
+                // A machine may both send a report and upload its record.
+                overrides.extend((!overrides.contains(&report)).then_some(report));
+            }
+            _ => {}
+        }
+    }
+    let (time, from, machine) = (row.time("made")?, row.text("sender")?, row.maybe_text("machine")?);
+    Ok(TeamCheck { id, time, from, machine, agent, project, action: *action, decision: *decision, outcomes, overrides })
+}
+
+pub async fn list(call: Call, Query(filter): Query<Filter>) -> Result<Json<TeamChecks>> {
+    let mut selection = Selection::visible_to(&call);
+    selection.narrow(filter)?;
+    let mut rows = selection.rows(&call, PAGE + 1).await?;
+    let has_more = rows.len() > PAGE;
+    rows.truncate(PAGE);
+    let checks = with_notes(&call, rows).await?;
+    let next = checks.last().filter(|_| has_more).map(|last| format!("{}.{}", last.time.as_microsecond(), last.id));
+    Ok(Json(TeamChecks { checks, next }))
+}
+
+async fn named(call: &Call) -> Result<Row> {
+    let mut selection = Selection::visible_to(call);
+    selection.equal("id", call.part("id"));
+    selection.rows(call, 1).await?.pop().ok_or_else(|| Error::not_found("check"))
+}
+
+pub async fn one(call: Call, (): ()) -> Result<Json<TeamCheck>> {
+    with_notes(&call, vec![named(&call).await?]).await?.pop().map(Json).ok_or_else(|| Error::not_found("check"))
+}
+
+pub async fn report(call: Call, Json(OverrideReport { rule, reason }): Json<OverrideReport>) -> Result<Empty> {
+    let row = named(&call).await?;
+    let check = read(&row, &[])?;
+    let mut findings = rows::broken(&check.decision);
+    let finding = findings.find(|it| it.rule == rule || format!("{}/{}", it.map, it.rule) == rule);
+    finding.ok_or_else(|| Error::invalid("The check did not break that rule."))?;
+    let reason = typed::note(Some(&reason)).ok_or_else(|| Error::invalid("Say why the rule is wrong here."))?;
+    let id = &secret::hash(&format!("{}\n{rule}\n{reason}", call.caller.actor));
+    let event = &Event::Override { id: check.id, rule, reason };
+    let note = rows::note(&call.caller, Note { id, made: time::now(), seq: 0, actor: &row.text("actor")?, event })?;
+    call.app.db.add_new(NOTES, vec![note]).await?;
+    call.app.recorder.announce_soon(call.workspace());
+    Ok(Empty)
+}

@@ -1,0 +1,12 @@
+//! Checks: making them, keeping those that machines made, and listing them.
+
+pub mod agents;
+pub mod check;
+mod listing;
+mod recorder;
+pub mod retention;
+pub mod rows;
+pub mod upload;
+
+pub use listing::{list, one, report};
+pub use recorder::Recorder;

@@ -1,0 +1,96 @@
+//! `POST /v1/asks`
+
+use handrail_engine::map::Response;
+use handrail_engine::{Finding, redact, text};
+use handrail_team_wire::{OpenAsk, TeamAsk, Topic};
+
+use super::ask::{Ask, Consent, Question};
+use super::{begin, find, show};
+use crate::db::{Sql, params};
+use crate::error::{Error, Result};
+use crate::http::{Call, Json};
+use crate::people::attempts::Limit;
+use crate::rules::Rules;
+use crate::time::{self, DAY, SECOND};
+use crate::typed;
+
+const MOST_RULES: usize = 200;
+
+pub async fn open(call: Call, Json(given): Json<OpenAsk>) -> Result<Json<TeamAsk>> {
+    let (db, caller) = (&call.app.db, &call.caller);
+    let (id, digest) = (typed::check_id(&given.id)?.to_owned(), given.digest.clone());
+    if !(1..=128).contains(&digest.len()) {
+        return Err(Error::invalid("Give the action's digest."));
+    }
+    if find(db, &call, &id).await?.is_none() {
+        // An agent in a loop must not bury the owners in notifications.
+        Limit::new(300, "ask", &caller.actor).spend(db).await?;
+        add(&call, given).await?;
+    }
+    let is_same = |ask: &Ask| ask.actor == caller.actor && ask.digest == digest;
+    let ask = find(db, &call, &id).await?.filter(is_same);
+    show(&call, ask.ok_or_else(|| Error::conflict("Another ask has this id."))?).await
+}
+
+async fn add(call: &Call, given: OpenAsk) -> Result<()> {
+    let (caller, rules, now) = (&call.caller, call.caller.rules(&call.app).await?, time::now());
+    let expires = now + (i64::from(given.wait_seconds) * SECOND).min(DAY);
+    let mut row =
+        params![call.workspace(), &given.id, &caller.actor, &caller.name, &given.digest, "open", now, expires];
+    let id = given.id.clone();
+    let texts = call.app.lane_for(call.body_bytes).run(move || {
+        let question = question(given, &rules)?;
+        let consents = question.findings.iter().map(|it| Consent { owner: it.owner.clone(), is_given: false });
+        Ok(params![serde_json::to_string(&consents.collect::<Vec<_>>())?, "[]", serde_json::to_string(&question)?])
+    });
+    row.extend(texts.await?);
+    let mut tx = begin(call, &id).await?;
+    let table = "asks (workspace, id, actor, sender, digest, state, opened, expires, consents, answers, question)";
+    tx.add_new(table, vec![row]).await?;
+    tx.announce(call.workspace(), Topic::Asks);
+    tx.commit().await
+}
+
+fn question(given: OpenAsk, rules: &Rules) -> Result<Question> {
+    if !(1..=MOST_RULES).contains(&given.findings.len()) {
+        return Err(Error::invalid(format!("An ask names 1 to {MOST_RULES} rules.")));
+    }
+    let (machine, agent) = (typed::label(&given.machine), typed::label(&given.agent));
+    let names: Vec<_> = given.findings.iter().map(|finding| (finding.map.clone(), finding.rule.clone())).collect();
+    let (project, action, findings) = (text::clip(&given.project, 4096), given.action, given.findings);
+    let mut sent = serde_json::to_value(Question { machine, agent, project, action, findings })?;
+    if !typed::is_shallow(&sent) {
+        return Err(Error::invalid("The action is nested too deep to show to anyone."));
+    }
+    redact::json(&mut sent);
+    let mut question: Question = serde_json::from_value(sent)?;
+    let findings = question.findings.into_iter().zip(names).map(|(finding, name)| in_our_words(finding, name, rules));
+    question.findings = findings.collect::<Result<_>>()?;
+    Ok(question)
+}
+
+/// Whoever asks must not choose who answers, or what they are told the rule says.
+fn in_our_words(sent: Finding, (map, rule): (String, String), rules: &Rules) -> Result<Finding> {
+    let name = text::one_line(&format!("{map}/{rule}"), 200);
+    let map = rules.maps.iter().find(|live| live.id == map);
+    let Some((map, rule)) = map.and_then(|map| Some((map, map.rules.iter().find(|live| live.id == rule)?))) else {
+        return Err(Error::conflict(format!("The rule {name} is not live in this workspace.")).called("unknown_rule"));
+    };
+    if rule.response == Response::Stop && sent.cannot_tell.is_none() {
+        return Err(Error::conflict(format!("The rule {name} stops, so nobody can approve it.")));
+    }
+    Ok(Finding {
+        map: map.id.clone(),
+        map_name: map.name.clone(),
+        source: map.source,
+        rule: rule.id,
+        response: Response::Ask,
+        text: rule.text,
+        owner: rule.owner,
+        quote: rule.quote,
+        grantable: rule.grantable,
+        // A template has no case to be filled from here.
+        fix: rule.fix.filter(|fix| !fix.contains('{')),
+        ..sent
+    })
+}

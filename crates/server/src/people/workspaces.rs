@@ -1,0 +1,67 @@
+//! Workspaces and their preferences.
+
+use handrail_team_wire::{Role, Topic, Workspace, WorkspaceChange};
+
+use super::{LOCK, accounts, members, secret};
+use crate::activity::retention;
+use crate::db::{Db, Row, Sql, Tx, params};
+use crate::error::{Error, Result};
+use crate::http::{Call, Json};
+use crate::typed;
+
+const USUAL_KEEP_DAYS: u32 = 90;
+const MOST_KEEP_DAYS: u32 = 36_500;
+const NAME: &str = "the workspace a name";
+
+pub fn read(row: &Row) -> Result<Workspace> {
+    Ok(Workspace { id: row.text("workspace")?, name: row.text("workspace_name")?, keep_days: row.number("keep_days")? })
+}
+
+pub async fn of(db: &Db, email: &str) -> Result<Vec<Workspace>> {
+    let sql = "SELECT w.id AS workspace, w.name AS workspace_name, w.keep_days FROM workspaces w
+               JOIN members m ON m.workspace = w.id JOIN accounts a ON a.id = m.account WHERE a.email = $1";
+    let mut all = db.rows(sql, params![email]).await?.iter().map(read).collect::<Result<Vec<_>>>()?;
+    all.sort_by_key(|workspace| (workspace.name.to_lowercase(), workspace.id.clone()));
+    Ok(all)
+}
+
+/// Gives the workspace, and the id of its admin.
+pub async fn add(tx: &Tx, given: &WorkspaceChange, account: &str) -> Result<(Workspace, String)> {
+    let name = typed::name(NAME, given.name.as_deref().unwrap_or_default())?;
+    let workspace = Workspace { id: secret::new_id(), name, keep_days: keep_days(given)?.unwrap_or(USUAL_KEEP_DAYS) };
+    let sql = "INSERT INTO workspaces (id, name, keep_days, revision) VALUES ($1, $2, $3, 0)";
+    tx.run(sql, params![&workspace.id, &workspace.name, workspace.keep_days]).await?;
+    let admin = members::add(tx, &workspace.id, account, Role::Admin, &[]).await?;
+    Ok((workspace, admin))
+}
+
+fn keep_days(given: &WorkspaceChange) -> Result<Option<u32>> {
+    if given.keep_days > Some(MOST_KEEP_DAYS) {
+        return Err(Error::invalid(format!("Keep activity for at most {MOST_KEEP_DAYS} days, or give 0 for ever.")));
+    }
+    Ok(given.keep_days)
+}
+
+pub async fn create(call: Call, Json(given): Json<WorkspaceChange>) -> Result<Json<Workspace>> {
+    let tx = members::begin_as_admin(&call).await?;
+    let account = accounts::find(&tx, call.caller.email()).await?.ok_or_else(|| Error::not_found("account"))?;
+    let (workspace, admin) = add(&tx, &given, &account.id).await?;
+    // Signing in still leads to the present one, until the person enters this.
+    tx.run("UPDATE members SET entered = 0 WHERE id = $1", params![admin]).await?;
+    tx.commit().await.map(|()| Json(workspace))
+}
+
+pub async fn change(call: Call, Json(given): Json<WorkspaceChange>) -> Result<Json<Workspace>> {
+    let name = given.name.as_deref().map(|name| typed::name(NAME, name)).transpose()?;
+    let mut tx = call.app.db.begin(LOCK).await?;
+    let sql = "UPDATE workspaces SET name = COALESCE($2, name), keep_days = COALESCE($3, keep_days) WHERE id = $1
+               RETURNING id AS workspace, name AS workspace_name, keep_days";
+    let row = tx.row(sql, params![call.workspace(), name, keep_days(&given)?]).await?;
+    let workspace = read(&row.ok_or_else(|| Error::not_found("workspace"))?)?;
+    tx.announce(&workspace.id, Topic::People);
+    tx.commit().await?;
+    if given.keep_days.is_some() {
+        tokio::spawn(retention::sweep(call.app.db.clone()));
+    }
+    Ok(Json(workspace))
+}

@@ -1,0 +1,100 @@
+//! Reading maps.
+
+use std::collections::BTreeMap;
+
+use handrail_engine::map::{self, Map, Rule, Source};
+use handrail_team_wire::{MapFault, MapFaults, MapHistory, SaveMap, TeamMap, TeamMaps, TeamRule};
+
+use super::versions;
+use crate::db::{Sql, params};
+use crate::error::{Error, Result};
+use crate::http::{Call, Json, Text};
+
+const LONGEST_ID: usize = 100;
+
+/// As a user's map, since a team's is read leniently: machines take its faults for features of a newer version.
+pub fn read(text: &str) -> Result<Map> {
+    let refuse = |message: String| Error::invalid(message).called("invalid_map");
+    let map = map::read("", text, Source::User)
+        .map_err(|fault| refuse(format!("Line {}: {}. {}", fault.line, fault.message, fault.suggestion)))?;
+    id_fault(&map.id).map_or(Ok(map), |fault| Err(refuse(fault)))
+}
+
+/// The id becomes part of a path here, and the name of a file on each machine.
+fn id_fault(id: &str) -> Option<String> {
+    let is_plain = id.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
+    if id.is_empty() {
+        Some("A team's map needs an id. Add a line such as id = \"refunds\" at its top.".into())
+    } else if !is_plain || id.starts_with('.') || id.len() > LONGEST_ID {
+        Some(format!("A team map's id has at most {LONGEST_ID} letters, digits, - and _, and . after its start."))
+    } else if matches!(id, "lint" | "try") {
+        Some(format!("The id `{id}` is the name of a route. Give this map another."))
+    } else {
+        None
+    }
+}
+
+pub fn outline(map: &Map) -> TeamMap {
+    let rule = |Rule { id, text, response, owner, quote, fix, learning, .. }| TeamRule {
+        id,
+        text,
+        response,
+        owner,
+        quote,
+        fix,
+        learning,
+    };
+    TeamMap {
+        id: map.id.clone(),
+        name: map.name.clone(),
+        description: map.description.clone(),
+        apps: map.apps.clone(),
+        live: None,
+        drafts: 0,
+        fields: map.fields.iter().map(|field| field.name.clone()).collect(),
+        rules: map.rules.iter().map(rule).collect(),
+    }
+}
+
+async fn outlines(call: &Call, only: Option<String>) -> Result<Vec<TeamMap>> {
+    let sql = "SELECT v.map, v.outline, s.live, s.drafts FROM map_versions v JOIN (
+                   SELECT map, MAX(version) AS newest, MAX(CASE WHEN state = 'live' THEN version END) AS live,
+                          COUNT(CASE WHEN state = 'draft' THEN 1 END) AS drafts
+                   FROM map_versions WHERE workspace = $1 AND map = COALESCE($2, map) GROUP BY map
+               ) s ON v.workspace = $1 AND v.map = s.map AND v.version = COALESCE(s.live, s.newest)";
+    let mut maps = BTreeMap::new();
+    for row in call.app.db.rows(sql, params![call.workspace(), only]).await? {
+        let map = TeamMap { live: row.maybe_number("live")?, drafts: row.number("drafts")?, ..row.json("outline")? };
+        maps.insert(row.text("map")?, map);
+    }
+    Ok(maps.into_values().collect())
+}
+
+pub async fn list(call: Call, (): ()) -> Result<Json<TeamMaps>> {
+    Ok(Json(TeamMaps { maps: outlines(&call, None).await? }))
+}
+
+pub async fn history(call: Call, (): ()) -> Result<Json<MapHistory>> {
+    let map = outlines(&call, Some(call.part("id").to_owned())).await?.pop().ok_or_else(|| Error::not_found("map"))?;
+    let sql = versions::select("ORDER BY version DESC");
+    let rows = call.app.db.rows(&sql, params![call.workspace(), &map.id]).await?;
+    Ok(Json(MapHistory { map, versions: rows.iter().map(versions::read).collect::<Result<_>>()? }))
+}
+
+pub async fn export(call: Call, (): ()) -> Result<Text> {
+    let live = versions::live(&call.app.db, call.workspace(), call.part("id")).await?;
+    live.map(|version| Text(version.text)).ok_or_else(|| Error::not_found("live map"))
+}
+
+pub async fn lint(call: Call, Json(SaveMap { text, .. }): Json<SaveMap>) -> Result<Json<MapFaults>> {
+    let faults = call.app.heavy.run(move || {
+        let Err(refusal) = read(&text) else { return Ok(Vec::new()) };
+        let faults = map::lint("", &text, Source::User).into_iter().map(|fault| MapFault {
+            line: fault.line.try_into().ok(),
+            message: format!("{}. {}", fault.message, fault.suggestion),
+        });
+        let faults: Vec<_> = faults.collect();
+        Ok(if faults.is_empty() { vec![MapFault { line: None, message: refusal.description }] } else { faults })
+    });
+    Ok(Json(MapFaults { faults: faults.await? }))
+}
