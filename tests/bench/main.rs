@@ -1,9 +1,10 @@
-//! `cargo xtask bench [hook|guard|activity|app]…`: measures release builds, and checks each verdict on the way.
+//! `cargo xtask bench [hook|guard|activity|app|server]…`: measures release builds, and checks each verdict on the way.
 
 mod activity;
 mod app;
 mod guard;
 mod hook;
+mod server;
 #[allow(dead_code, unused_imports, reason = "the benchmark needs only part of what the tests share")]
 #[path = "../suite/support/mod.rs"]
 mod support;
@@ -25,6 +26,14 @@ impl Report {
             self.missed.push(what.to_owned());
         }
     }
+
+    /// A rate, and the least that it may be.
+    pub fn rate(&mut self, what: &str, a_second: f64, least: f64) {
+        println!("| {what} | {a_second:.0} a second | at least {least} |");
+        if a_second < least {
+            self.missed.push(what.to_owned());
+        }
+    }
 }
 
 pub fn median_ms(mut times: Vec<Duration>) -> f64 {
@@ -41,8 +50,13 @@ pub fn memory(pid: u32, key: &str) -> f64 {
 
 fn main() -> ExitCode {
     let names: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts =
-        [("hook", hook::run as fn(&mut Report)), ("guard", guard::run), ("activity", activity::run), ("app", app::run)];
+    let parts = [
+        ("hook", hook::run as fn(&mut Report)),
+        ("guard", guard::run),
+        ("activity", activity::run),
+        ("app", app::run),
+        ("server", server::run),
+    ];
     if let Some(unknown) = names.iter().find(|name| parts.iter().all(|(part, _)| part != name)) {
         eprintln!("there is no benchmark `{unknown}`; choose from {:?}", parts.map(|(name, _)| name));
         return ExitCode::from(2);
@@ -52,6 +66,6 @@ fn main() -> ExitCode {
     for (_, run) in parts.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|wanted| wanted == name)) {
         run(&mut report);
     }
-    report.missed.iter().for_each(|what| eprintln!("over its target: {what}"));
+    report.missed.iter().for_each(|what| eprintln!("missed its target: {what}"));
     ExitCode::from(u8::from(!report.missed.is_empty()))
 }

@@ -79,7 +79,8 @@ fn lint(workspace: &Workspace, _: &[String]) -> Result<()> {
 fn bench(workspace: &Workspace, names: &[String]) -> Result<()> {
     system::provide(&[system::TO_BUILD, system::TO_TEST])?;
     // One selection for both, so that cargo builds each dependency once.
-    let selection = ["--locked", "-p", "handrail", "-p", "handrail-app", "-p", "handrail-tests", "--bench", "bench"];
+    let packages = ["handrail", "handrail-app", "handrail-server", "handrail-tests"].map(|name| ["-p", name]).concat();
+    let selection = &[&["--locked", "--bench", "bench"], packages.as_slice()].concat();
     workspace.cargo(&["build", "--release", "--bins"]).args(selection).run()?;
     workspace.cargo(&["bench"]).args(selection).arg("--").args(names).run()
 }

@@ -13,8 +13,14 @@ macro_rules! on_both {
 }
 
 mod access;
+mod activity;
+mod asks;
+mod defences;
 mod device;
+mod maps;
 mod people;
+mod replicas;
+mod running;
 mod schema;
 
 use serde_json::{Value, json};

@@ -46,12 +46,15 @@ impl Storage {
         command
     }
 
+    pub fn sqlite(&self) -> rusqlite::Connection {
+        let Self::Folder(folder) = self else { panic!("it is not SQLite") };
+        rusqlite::Connection::open(folder.path().join("data/handrail.db")).unwrap()
+    }
+
     /// Changes the database behind the server's back, as time would.
     pub fn sql(&self, sql: &str) {
         match self {
-            Self::Folder(folder) => {
-                rusqlite::Connection::open(folder.path().join("data/handrail.db")).unwrap().execute_batch(sql).unwrap();
-            }
+            Self::Folder(_) => self.sqlite().execute_batch(sql).unwrap(),
             Self::Url(url) => drop(Postgres::shared().sql(url, sql)),
         }
     }

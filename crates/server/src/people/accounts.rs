@@ -42,10 +42,10 @@ fn hash(password: &str) -> Result<String> {
 /// The account, if this is its password. Every route that takes a password shares these limits.
 pub async fn prove(visit: &Visit, email: &str, password: String) -> Result<Account> {
     let (app, source) = (&visit.app, attempts::source(visit.client));
-    // The narrow ones come first, so that one source cannot use up an account's limit and lock its owner out.
     let limits = [
-        Limit::new(10, "password for an address from a source", &format!("{email} {source}")),
         Limit::new(50, "password from a source", &source),
+        // Well below the next, so that one source cannot lock an account's owner out.
+        Limit::new(10, "password for an address from a source", &format!("{email} {source}")),
         Limit::new(100, "password for an address", email),
     ];
     let attempt = async {

@@ -34,22 +34,24 @@ impl Limit {
         let expires: i64 = row.map_or(Ok(now), |row| row.number("expires"))?;
         Err(Error::rate_limited(((expires - now) / SECOND).max(1)))
     }
-
-    async fn refund(&self, db: &Db) -> Result<()> {
-        db.run("UPDATE attempts SET made = made - 1 WHERE name = $1 AND made > 0", params![&self.name]).await
-    }
 }
 
 /// Only a wrong guess counts. It is counted before it is tried, so that guesses made all at once are too.
 pub async fn guess<T>(db: &Db, limits: &[Limit], attempt: impl Future<Output = Result<T>>) -> Result<T> {
-    for limit in limits {
-        limit.spend(db).await?;
+    for (spent, limit) in limits.iter().enumerate() {
+        if let Err(refusal) = limit.spend(db).await {
+            return refund(db, limits.get(..spent).unwrap_or_default()).await.and(Err(refusal));
+        }
     }
     let found = attempt.await?;
+    refund(db, limits).await.map(|()| found)
+}
+
+async fn refund(db: &Db, limits: &[Limit]) -> Result<()> {
     for limit in limits {
-        limit.refund(db).await?;
+        db.run("UPDATE attempts SET made = made - 1 WHERE name = $1 AND made > 0", params![&limit.name]).await?;
     }
-    Ok(found)
+    Ok(())
 }
 
 /// One subscriber has a whole IPv6 /64.
