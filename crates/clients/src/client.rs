@@ -50,6 +50,31 @@ pub(crate) struct Servers {
     pub expands_bare_variables: bool,
     /// `command` may hold a whole command line.
     pub splits_command: bool,
+    pub remote: RemoteForm,
+}
+
+/// How the client spells a remote server's entry.
+pub(crate) struct RemoteForm {
+    pub address_key: &'static str,
+    /// A key that also says that the transport is Streamable HTTP.
+    pub http_address_key: Option<&'static str>,
+    pub headers_key: &'static str,
+    pub needs_type: bool,
+    /// What stands before the name in `${NAME}`.
+    pub variable_prefix: &'static str,
+    /// It expands nothing, and hands a server only the variables that the entry names.
+    pub forwards_variables: bool,
+}
+
+impl RemoteForm {
+    pub const USUAL: Self = Self {
+        address_key: "url",
+        http_address_key: None,
+        headers_key: "headers",
+        needs_type: true,
+        variable_prefix: "",
+        forwards_variables: false,
+    };
 }
 
 impl Servers {
@@ -62,6 +87,7 @@ impl Servers {
         timeout_key: None,
         expands_bare_variables: false,
         splits_command: false,
+        remote: RemoteForm::USUAL,
     };
 }
 

@@ -92,14 +92,18 @@ impl HookLine {
 #[derive(Clone, Debug, PartialEq)]
 pub struct GuardLine {
     pub program: String,
-    /// Up to and including `--`.
+    /// Up to and including `--`. For a remote server, all of them.
     pub arguments: Vec<String>,
 }
 
 impl GuardLine {
     pub fn direct(home: &Home, flags: Vec<String>) -> Self {
-        let arguments = [home_flag(home), vec!["guard".to_owned()], flags, vec!["--".to_owned()]].concat();
-        Self { program: home.sidecar().to_string_lossy().into_owned(), arguments }
+        let arguments = [home_flag(home), vec!["guard".to_owned()], flags].concat();
+        let mut line = Self { program: home.sidecar().to_string_lossy().into_owned(), arguments };
+        if !line.is_remote() {
+            line.arguments.push("--".to_owned());
+        }
+        line
     }
 
     /// For a file that other machines read. Where Handrail is missing, the server starts as it did before.
@@ -110,9 +114,15 @@ impl GuardLine {
     }
 
     pub fn read(program: &str, arguments: &[String]) -> Option<Self> {
-        let end = arguments.iter().position(|word| word == "--").filter(|end| end + 1 < arguments.len())?;
-        let line = Self { program: program.to_owned(), arguments: arguments.get(..=end)?.to_vec() };
-        ((is_handrail(program) || line.is_shared()) && line.flags().is_some()).then_some(line)
+        let end = arguments.iter().position(|word| word == "--");
+        let own = end.and_then(|end| arguments.get(..=end)).unwrap_or(arguments);
+        let line = Self { program: program.to_owned(), arguments: own.to_vec() };
+        let has_server = if end.is_some() { own.len() < arguments.len() && !line.is_remote() } else { line.is_remote() };
+        ((is_handrail(program) || line.is_shared()) && has_server && line.flags().is_some()).then_some(line)
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.flag("--remote").or(self.flag("--remote-env")).is_some()
     }
 
     pub fn is_shared(&self) -> bool {
@@ -123,21 +133,31 @@ impl GuardLine {
     pub fn flags(&self) -> Option<&[String]> {
         let is_moved = self.arguments.first().is_some_and(|word| word == "--home");
         let start = if self.is_shared() { 3 } else { 2 * usize::from(is_moved) };
-        let (command, flags) = self.arguments.get(start..self.arguments.len().checked_sub(1)?)?.split_first()?;
+        let end = self.arguments.len().checked_sub(usize::from(!self.is_remote()))?;
+        let (command, flags) = self.arguments.get(start..end)?.split_first()?;
         (command == "guard").then_some(flags)
     }
 
     pub fn flag(&self, name: &str) -> Option<&str> {
-        let mut words = self.arguments.iter();
-        while let Some(word) = words.next() {
-            match word.strip_prefix(name) {
-                Some("") => return words.next().map(String::as_str),
-                Some(rest) if rest.starts_with('=') => return rest.get(1..),
-                _ => {}
-            }
-        }
-        None
+        self.values(name).next()
     }
+
+    /// Of a flag that may be given several times.
+    pub fn values(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.arguments.iter().enumerate().filter_map(move |(at, word)| match word.strip_prefix(name)? {
+            "" => self.arguments.get(at + 1).map(String::as_str),
+            rest => rest.strip_prefix('='),
+        })
+    }
+}
+
+pub fn is_proxy(words: &[String]) -> bool {
+    let Some((program, arguments)) = words.split_first() else { return false };
+    let skipped = match arguments.first().and_then(|word| word.strip_prefix("--home")) {
+        Some("") => 2,
+        joined => usize::from(joined.is_some()),
+    };
+    is_handrail(program) && arguments.get(skipped).is_some_and(|command| command == "proxy")
 }
 
 pub fn home_flag(home: &Home) -> Vec<String> {

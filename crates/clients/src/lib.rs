@@ -8,6 +8,7 @@ mod launch;
 mod machine;
 mod settings;
 pub mod setup;
+pub mod upstreams;
 pub mod user_file;
 pub mod user_text;
 

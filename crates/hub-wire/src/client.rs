@@ -37,7 +37,11 @@ impl From<io::Error> for Error {
 
 /// Sends one request to the hub whose socket is in `dir`.
 pub fn request(dir: &Path, request: Request) -> Result<Reply, Error> {
-    Exchange::start(dir, request)?.finish(PATIENCE)
+    request_within(dir, request, PATIENCE)
+}
+
+pub(crate) fn request_within(dir: &Path, request: Request, patience: Duration) -> Result<Reply, Error> {
+    Exchange::start(dir, request)?.finish(patience)
 }
 
 /// An ask that the hub has been sent.

@@ -5,6 +5,7 @@
 
 mod client;
 mod messages;
+pub mod remote;
 pub mod socket;
 
 pub use client::{Canceller, Error, PendingAsk, request};

@@ -28,6 +28,7 @@ pub enum Request {
     ShowWindow,
     /// Someone has signed in or out. The hub reads the home folder again.
     SignInChanged,
+    Remote(Box<crate::remote::RemoteRequest>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,6 +36,7 @@ pub enum Request {
 pub enum Reply {
     Ended(Outcome),
     Asks(Vec<Ask>),
+    Remote(crate::remote::RemoteReply),
     Done,
     Refused(String),
 }

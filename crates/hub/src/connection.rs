@@ -28,6 +28,9 @@ pub fn serve(stream: Stream, hub: &Hub, host: &dyn Host) -> io::Result<()> {
             hub.snapshot().map(|now| Reply::Asks(now.asks.into_iter().map(Arc::unwrap_or_clone).collect()))
         }
         Ok(Request::Answer { id, choice, answer }) => hub.answer(&id, choice, answer).map(Reply::Ended),
+        Ok(Request::Remote(request)) => {
+            Ok(hub.sign_ins.serve(*request).map_or_else(|error| Reply::Refused(error.to_string()), Reply::Remote))
+        }
         Ok(Request::ShowWindow) if host.show_window() => Ok(Reply::Done),
         Ok(Request::ShowWindow) => Ok(Reply::Refused("`handrail hub` is running in a terminal; stop it first".into())),
         Ok(Request::SignInChanged) => {

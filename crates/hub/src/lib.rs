@@ -47,6 +47,9 @@ pub trait Host: Send + Sync + 'static {
 
     /// False if this host has no window.
     fn show_window(&self) -> bool;
+
+    /// The sign-ins to remote servers have changed.
+    fn sign_ins_changed(&self, _servers: Vec<handrail_hub_wire::remote::RemoteSignIn>) {}
 }
 
 /// All that the hub holds, at one moment.
@@ -60,6 +63,7 @@ pub struct Snapshot {
 
 #[derive(Clone)]
 pub struct Hub {
+    pub sign_ins: handrail_oauth::SignIns,
     commands: mpsc::Sender<Command>,
     link: Link,
 }
@@ -82,7 +86,9 @@ impl Hub {
         let asks = Asks::new(home, Arc::clone(&host), Team::new(home, link.clone(), commands.clone()));
         std::thread::spawn(move || asks.run(&inbox));
 
-        let hub = Self { commands, link };
+        let told = Arc::clone(&host);
+        let sign_ins = handrail_oauth::SignIns::new(home, move |servers| told.sign_ins_changed(servers));
+        let hub = Self { sign_ins, commands, link };
         let served = hub.clone();
         std::thread::spawn(move || {
             let _held_while_listening = lock;

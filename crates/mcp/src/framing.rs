@@ -24,6 +24,7 @@ impl<R: BufRead> Lines<R> {
     }
 
     /// `None` at the end of the stream.
+    #[expect(clippy::should_implement_trait, reason = "a frame borrows from the reader")]
     pub fn next(&mut self) -> Option<Frame<'_>> {
         self.line.clear();
         self.line.shrink_to(USUAL_BYTES);

@@ -94,6 +94,7 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
     }
 
     fn carry_out(self, relay: &Relay, checked: &Checked, ruling: Ruling) {
+        relay.details.note(self.id.as_ref(), checked);
         match (ruling, self.id) {
             (Ruling::Pass { nudge }, id) => {
                 let was_asked = checked.decision.verdict == Verdict::Ask;

@@ -2,6 +2,7 @@
 
 mod calls;
 mod checker;
+mod details;
 mod framing;
 mod from_client;
 mod from_server;
@@ -11,6 +12,7 @@ mod message;
 mod nudge;
 mod own_requests;
 mod peers;
+mod object;
 mod pipes;
 pub mod plan;
 mod queue;
@@ -18,6 +20,7 @@ mod relay;
 mod replies;
 mod server;
 mod watch;
+pub mod wire;
 
 pub use relay::{Options, run};
-pub use server::SpawnError;
+pub use server::{SpawnError, Upstream};

@@ -3,7 +3,7 @@
 use handrail_engine::json;
 use serde_json::{Map, Value};
 
-const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
+pub const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 const CLIENT_KEY: &str = "io.modelcontextprotocol/clientInfo";
 /// The keys that decide whether a message is checked, and as what.
 const DECIDING_KEYS: &[&str] = &["id", "method", "params", "name", "arguments"];

@@ -1,24 +1,22 @@
 //! Joins the client to the server, one thread for each direction, and ends both in good order.
 
-use std::ffi::OsString;
 use std::io::{BufReader, Write};
-use std::process::ChildStdin;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use handrail_engine::text;
 use handrail_gate::{Gate, OnError};
 
 use crate::calls::{Calls, Forwarded};
+use crate::details::Details;
 use crate::framing::{Frame, Lines};
 use crate::from_client::FromClient;
 use crate::message::{INTERNAL_ERROR, Key};
 use crate::pipes::{self, ClientInput};
-use crate::server::{Server, SpawnError};
 use crate::watch::Watcher;
+use crate::server::{Input, Server, SpawnError, Upstream};
 use crate::{from_server, replies};
 
 const PIPE_BUFFER_BYTES: usize = 64 << 10;
@@ -37,19 +35,20 @@ pub struct Options {
     pub timeout: Duration,
     /// The guard's id among those that are running.
     pub registered_as: Option<String>,
-    pub program: OsString,
-    pub arguments: Vec<OsString>,
+    /// Add how each call was decided to its result.
+    pub decision_meta: bool,
 }
 
 pub struct Relay {
     pub options: Options,
     pub calls: Mutex<Calls>,
     pub watcher: Watcher,
+    pub details: Details,
     /// Held while a client's message is handled, and while a held call is let go.
     pub turn: Mutex<()>,
     /// While a call is held: all that was read from the client has been handled.
     pub awaits_client: AtomicBool,
-    to_server: Mutex<Option<ChildStdin>>,
+    to_server: Mutex<Option<Input>>,
     events: Sender<Event>,
 }
 
@@ -65,13 +64,14 @@ enum Event {
 }
 
 /// Relays until either side ends, and gives the exit code.
-pub fn run(gate: Gate, options: Options) -> Result<u8, SpawnError> {
+pub fn run(gate: Gate, options: Options, upstream: Upstream) -> Result<u8, SpawnError> {
     let (sender, events) = mpsc::channel();
     watch_signals(sender.clone());
     watch_client(sender.clone());
-    let (mut server, stdin, stdout) = Server::spawn(&options.program, &options.arguments)?;
+    let (mut server, stdin, stdout) = Server::start(upstream)?;
     let to_server = Mutex::new(Some(stdin));
     let relay = Arc::new(Relay {
+        details: Details::new(options.decision_meta),
         options,
         calls: Mutex::default(),
         watcher: Watcher::new(gate.watch()),
@@ -139,7 +139,7 @@ fn wait_for_answers(relay: &Relay, server: &mut Server, events: &Receiver<Event>
         && server.exit_status().is_none()
         && started.elapsed() < TIME_TO_ANSWER
     {
-        if events.recv_timeout(Duration::from_millis(10)) == Ok(Event::Interrupted) {
+        if matches!(events.recv_timeout(Duration::from_millis(10)), Ok(Event::Interrupted | Event::ServerClosed)) {
             return;
         }
     }
@@ -197,6 +197,8 @@ impl Relay {
     }
 
     pub fn write_to_client(&self, line: &[u8]) {
+        let detailed = self.details.add_to(line);
+        let line = detailed.as_deref().unwrap_or(line);
         let mut client = std::io::stdout().lock();
         // A server's last line may lack its end, and one of ours may follow it.
         let end: &[u8] = if line.ends_with(b"\n") { b"" } else { b"\n" };
@@ -205,13 +207,8 @@ impl Relay {
         }
     }
 
-    /// A line is dropped if the client has let the log fill up. The journal has every decision.
     pub fn log(&self, line: &str) {
-        if !pipes::log_has_room() {
-            return;
-        }
-        let line = format!("handrail: {}: {}\n", self.options.server, text::one_line(line, 1000));
-        let _ = std::io::stderr().write_all(line.as_bytes());
+        crate::wire::log(&self.options.server, line);
     }
 
     /// Gives the ids of the calls that were waiting.

@@ -1,5 +1,6 @@
 //! HTTP as every part of Handrail speaks it: the system's certificates and proxy, and no redirect followed by itself.
 
+pub mod challenge;
 pub mod sse;
 
 use std::time::Duration;

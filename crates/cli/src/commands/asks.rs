@@ -99,6 +99,12 @@ impl Host for Console {
     fn show_window(&self) -> bool {
         false
     }
+
+    fn sign_ins_changed(&self, servers: Vec<handrail_hub_wire::remote::RemoteSignIn>) {
+        for server in servers.iter().filter(|server| super::remote::is_wanted(server) && !server.waiting) {
+            let _ = super::remote::show(&mut terminal::out(), server);
+        }
+    }
 }
 
 pub fn host_hub(home: &Home) -> Result<Exit> {

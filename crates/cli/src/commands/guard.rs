@@ -5,12 +5,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use handrail_gate::{Gate, OnError, Watch};
+use handrail_mcp::Upstream;
 use handrail_store::config::Switches;
 use handrail_store::{Home, guards};
 
 use super::Exit;
+use super::remote_flags::RemoteFlags;
+use crate::terminal;
 
 #[derive(clap::Args)]
+#[command(args_override_self = true, group = clap::ArgGroup::new("upstream").required(true))]
 pub struct Arguments {
     /// The name that maps know the server by
     #[arg(long, value_name = "NAME")]
@@ -39,17 +43,43 @@ pub struct Arguments {
     /// Remember values in untrusted output, and ask when a write uses one [default: taint.enabled in config.toml]
     #[arg(long)]
     taint: bool,
+    /// Add how each call was decided to its result's `_meta`
+    #[arg(long)]
+    decision_meta: bool,
+    /// Started by `handrail proxy`
+    #[arg(long, hide = true)]
+    proxied: bool,
     /// The server's own command
-    #[arg(last = true, required = true)]
+    #[arg(last = true, group = "upstream")]
     command: Vec<OsString>,
+    #[command(flatten)]
+    remote: RemoteFlags,
+}
+
+/// What is wrong with flags that are meant for the guards of several servers. A header is for one alone, and is refused.
+pub fn fault_in_flags(flags: &[OsString]) -> Option<String> {
+    let command = <Arguments as clap::Args>::augment_args(clap::Command::new("guard")).no_binary_name(true);
+    let ending = ["--server", "any", "--", "any"].map(OsString::from);
+    let error = command.try_get_matches_from(flags.iter().chain(&ending)).err()?.to_string();
+    Some(error.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned())
 }
 
 pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
     let switches = Switches { dry_run: arguments.dry_run, approve: arguments.approve, monitor: arguments.monitor };
-    // Without this the agent's hook checks the server's calls as well, which is safe.
-    let launch: Vec<_> = arguments.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let target = match arguments.remote.target(&home, &arguments.server) {
+        Ok(target) => target,
+        Err(error) => {
+            terminal::error(&error.to_string());
+            return Ok(Exit::BadUsage);
+        }
+    };
+    // The agent knows the proxy by another name, and may have an unguarded server by this one.
+    let stands_for = if arguments.proxied { Some("proxy") } else { arguments.agent.as_deref() };
+    let words = arguments.command.iter().map(|word| word.to_string_lossy().into_owned());
+    let launch: Vec<_> = words.chain(target.iter().map(|target| target.url().to_owned())).collect();
     let watch = Watch::new(&home, &arguments.server, &launch, arguments.taint);
-    let running = guards::register(&home, &arguments.server, arguments.agent.as_deref(), switches);
+    // Without this the agent's hook checks the server's calls as well, which is safe.
+    let running = guards::register(&home, &arguments.server, stands_for, switches);
     let mut gate = Gate::new(home).watching(watch);
     gate.switches = switches;
     let mut command = arguments.command.into_iter();
@@ -60,8 +90,14 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
         on_error: if arguments.fail_open { OnError::Pass } else { OnError::Block },
         timeout: Duration::from_millis(arguments.timeout.into()),
         registered_as: running.as_ref().ok().map(|running| running.id.clone()),
-        program: command.next().context("give the server's command after --")?,
-        arguments: command.collect(),
+        decision_meta: arguments.decision_meta || arguments.proxied,
     };
-    Ok(Exit::Passed(handrail_mcp::run(gate, options)?))
+    let upstream = match target {
+        Some(target) => handrail_remote::start(target)?,
+        None => {
+            let program = command.next().context("give the server's command after --")?;
+            Upstream::Program { program, arguments: command.collect() }
+        }
+    };
+    Ok(Exit::Passed(handrail_mcp::run(gate, options, upstream)?))
 }

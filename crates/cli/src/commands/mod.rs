@@ -8,6 +8,9 @@ mod hook_taint;
 mod init;
 mod log;
 mod plan;
+mod proxy;
+mod remote;
+mod remote_flags;
 mod rules;
 mod status;
 mod team;
@@ -72,6 +75,11 @@ pub enum Command {
     Override(log::Override),
     /// Stand in front of an MCP server
     Guard(guard::Arguments),
+    /// Stand in front of several MCP servers, as one
+    Proxy(proxy::Arguments),
+    /// Sign in to remote MCP servers, and out
+    #[command(subcommand)]
+    Remote(remote::Command),
     /// Check the tool call that an agent sends on standard input
     Hook(hook::Arguments),
 }
@@ -98,6 +106,8 @@ impl Command {
             Self::Why(arguments) => log::why(&home, &arguments),
             Self::Override(arguments) => log::report_override(&home, arguments),
             Self::Guard(arguments) => guard::run(home, arguments),
+            Self::Proxy(arguments) => proxy::run(home, &arguments),
+            Self::Remote(command) => command.run(&home),
             Self::Hook(arguments) => Ok(hook::run(arguments)),
         }
     }

@@ -147,7 +147,9 @@ pub fn server_line(machine: &Machine, server: &ServerSurvey, width: usize) -> St
         ServerState::CannotGuard { why } => format!("cannot be guarded: {why}"),
     };
     let governed = (!server.maps.is_empty()).then(|| format!("governed by {}", server.maps.join(", ")));
-    let notes = [Some(state), server.disabled.then(|| "disabled in the client".to_owned()), governed];
+    let warns = server.may_need_sign_in && server.state == ServerState::Unguarded;
+    let sign_in = warns.then(|| "if it takes a sign-in, guarding it needs a new one".to_owned());
+    let notes = [Some(state), server.disabled.then(|| "disabled in the client".to_owned()), governed, sign_in];
     let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
     let elsewhere =
         server.project.as_ref().filter(|project| !server.file.starts_with(project) || *project == machine.home.user());

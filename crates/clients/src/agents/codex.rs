@@ -7,7 +7,7 @@ use handrail_store::facts;
 use serde_json::{Value, json};
 
 use super::claude_code;
-use crate::client::{Files, Hooks, Installed, Servers, system_message};
+use crate::client::{Files, Hooks, Installed, RemoteForm, Servers, system_message};
 use crate::document::Document;
 use crate::hook::{Dialect, Event, McpName, field};
 use crate::launch::Shell;
@@ -28,6 +28,7 @@ pub static CLIENT: Client = Client {
         project_file: Some(".codex/config.toml"),
         call_timeout: Some(300),
         timeout_key: Some(("tool_timeout_sec", 1)),
+        remote: RemoteForm { headers_key: "http_headers", needs_type: false, forwards_variables: true, ..RemoteForm::USUAL },
         ..Servers::USUAL
     },
     dialect: Some(&DIALECT),

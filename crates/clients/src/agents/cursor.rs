@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::Client;
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Servers};
+use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, RemoteForm, Servers};
 use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
 use crate::launch::Shell;
 
@@ -17,7 +17,7 @@ pub static CLIENT: Client = Client {
         servers: vec![machine.in_home(".cursor/mcp.json")],
     },
     reads_comments: true,
-    servers: Servers { project_file: Some(".cursor/mcp.json"), splits_command: true, ..Servers::USUAL },
+    servers: Servers { project_file: Some(".cursor/mcp.json"), splits_command: true, remote: RemoteForm { needs_type: false, variable_prefix: "env:", ..RemoteForm::USUAL }, ..Servers::USUAL },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
         agent: "cursor",

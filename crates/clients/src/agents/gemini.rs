@@ -6,7 +6,7 @@ use handrail_engine::Operation;
 use handrail_store::processes;
 use serde_json::{Value, json};
 
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, Servers, system_message};
+use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, RemoteForm, Servers, system_message};
 use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
 use crate::launch::Shell;
 use crate::machine::within;
@@ -31,7 +31,7 @@ pub static CLIENT: Client = Client {
         call_timeout: Some(600),
         timeout_key: Some(("timeout", 1000)),
         expands_bare_variables: true,
-        ..Servers::USUAL
+        remote: RemoteForm { http_address_key: Some("httpUrl"), needs_type: false, ..RemoteForm::USUAL }, ..Servers::USUAL
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {

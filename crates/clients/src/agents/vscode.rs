@@ -6,7 +6,7 @@ use handrail_engine::Operation;
 use serde_json::{Value, json};
 
 use super::{claude_code, copilot};
-use crate::client::{Files, Hooks, Installed, Servers};
+use crate::client::{Files, Hooks, Installed, RemoteForm, Servers};
 use crate::hook::{Dialect, Input};
 use crate::machine::{entries, within};
 use crate::{Client, Machine, user_file};
@@ -23,7 +23,7 @@ pub static CLIENT: Client = Client {
         project_file: Some(".vscode/mcp.json"),
         // The limit of its "Copilot" sessions, which run on Copilot CLI's engine.
         call_timeout: Some(180),
-        ..Servers::USUAL
+        remote: RemoteForm { variable_prefix: "env:", ..RemoteForm::USUAL }, ..Servers::USUAL
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {

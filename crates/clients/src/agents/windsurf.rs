@@ -1,6 +1,6 @@
 //! Windsurf, now Devin Desktop. Only its MCP servers are guarded.
 
-use crate::client::{Files, Servers};
+use crate::client::{Files, RemoteForm, Servers};
 use crate::{Client, Machine, Os};
 
 pub static CLIENT: Client = Client {
@@ -10,7 +10,7 @@ pub static CLIENT: Client = Client {
     restart: "Restart Windsurf (Devin Desktop).",
     files,
     reads_comments: false,
-    servers: Servers::USUAL,
+    servers: Servers { remote: RemoteForm { address_key: "serverUrl", needs_type: false, variable_prefix: "env:", ..RemoteForm::USUAL }, ..Servers::USUAL },
     hooks: None,
     dialect: None,
 };

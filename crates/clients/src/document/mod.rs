@@ -93,6 +93,10 @@ impl Document {
         [if self.has_bom { BOM } else { "" }, &self.text].concat().into_bytes()
     }
 
+    pub fn syntax(&self) -> Syntax {
+        self.syntax
+    }
+
     pub fn root(&self) -> &Node {
         &self.root
     }
@@ -146,6 +150,10 @@ impl Node {
 
     pub fn is_object(&self) -> bool {
         matches!(self.shape, Shape::Object | Shape::Table)
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.shape == Shape::Table
     }
 
     pub fn scalar(&self) -> Option<&Value> {

@@ -42,8 +42,10 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
         let alike: Vec<_> = entries.iter().filter(|entry| plain(&entry.name) == plain(&app)).collect();
         let may_be_ours =
             |guard: &RunningGuard| (guard.agent.is_some() || guard.stands_for(caller.id)) && is_ours(guard);
+        let is_proxied = !alike.is_empty() && alike.iter().all(|entry| entry.is_proxy);
+        let mut proxies = alike.iter().filter(|_| is_proxied).flat_map(|it| guards::running(&machine.home, &it.name));
         let lines: Option<Vec<_>> = alike.iter().map(|entry| entry.guard.as_ref()).collect();
-        lines.into_iter().flatten().any(|line| {
+        proxies.any(|proxy| proxy.stands_for(caller.id) && is_ours(&proxy)) || lines.into_iter().flatten().any(|line| {
             let mut running = line.flag("--server").into_iter().flat_map(|name| guards::running(&machine.home, name));
             running.any(|guard| guard.agent.as_deref() == line.flag("--agent") && may_be_ours(&guard))
         })
@@ -52,9 +54,28 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
     if is_guarded { McpCall::Guarded(operation) } else { McpCall::Unguarded(operation) }
 }
 
-fn configured(machine: &Machine, caller: &'static Client) -> Vec<servers::Server> {
+/// The names under which clients start `handrail proxy` here, each with its client's id. A proxy counts as the guard of
+/// these, since the guards that it starts go by names that the agent does not know.
+pub fn proxy_names(machine: &Machine) -> Vec<(&'static str, String)> {
+    let (projects, mut names) = (projects(machine), Vec::new());
+    for client in agents::CLIENTS {
+        let files = inventory::server_files(machine, client, &projects);
+        let documents = files.iter().filter_map(|file| user_file::peek(&file.real));
+        let mut entries: Vec<_> = documents.flat_map(|document| servers::all(client, &document)).collect();
+        entries.retain(|entry| entry.project.as_ref().is_none_or(|it| projects.iter().any(|here| here == Path::new(it))));
+        let is_always_proxy = |name: &str| entries.iter().all(|entry| entry.is_proxy || plain(&entry.name) != plain(name));
+        names.extend(entries.iter().filter(|it| it.is_proxy && is_always_proxy(&it.name)).map(|it| (client.id, it.name.clone())));
+    }
+    names
+}
+
+fn projects(machine: &Machine) -> Vec<PathBuf> {
     let above = machine.project.iter().flat_map(|project| project.ancestors());
-    let projects: Vec<PathBuf> = above.take_while(|dir| *dir != machine.home.user()).map(Path::to_owned).collect();
+    above.take_while(|dir| *dir != machine.home.user()).map(Path::to_owned).collect()
+}
+
+fn configured(machine: &Machine, caller: &'static Client) -> Vec<servers::Server> {
+    let projects = projects(machine);
     let borrowed = caller.dialect.iter().flat_map(|dialect| dialect.borrows_servers).filter_map(|id| agents::find(id));
     let files =
         [caller].into_iter().chain(borrowed).flat_map(|client| inventory::server_files(machine, client, &projects));

@@ -10,6 +10,7 @@ pub(crate) mod inventory;
 mod plan;
 mod prove;
 mod record;
+pub(crate) mod remote;
 pub(crate) mod servers;
 mod sidecar;
 mod survey;

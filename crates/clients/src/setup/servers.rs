@@ -5,6 +5,7 @@ use std::path::Path;
 use handrail_store::config::Config;
 
 use super::inventory::ConfigFile;
+use super::remote::{self, ADDRESS_KEYS, Remote};
 use crate::document::{Document, Fault, Node, below, steps};
 use crate::launch::{self, GuardLine, Shell};
 use crate::{Client, Machine, Os};
@@ -19,13 +20,17 @@ pub struct Server {
     pub project: Option<String>,
     pub disabled: bool,
     pub guard: Option<GuardLine>,
-    /// Its own command line, or why it has none that can be guarded.
+    /// Its own command line or its address, or why it has none that can be guarded.
     pub command: Result<Vec<String>, &'static str>,
+    pub remote: Option<Remote>,
+    /// It starts `handrail proxy`.
+    pub is_proxy: bool,
+    client: &'static Client,
     /// The longest wait for an answer that the client sits through, in seconds.
     longest_wait: Option<u64>,
 }
 
-pub fn all(client: &Client, document: &Document) -> Vec<Server> {
+pub fn all(client: &'static Client, document: &Document) -> Vec<Server> {
     let projects = client.servers.projects_key.into_iter().flat_map(|key| {
         document.get(&[key]).into_iter().flat_map(|all| &all.children).map(move |one| steps(&[key, &one.key]))
     });
@@ -37,7 +42,7 @@ pub fn all(client: &Client, document: &Document) -> Vec<Server> {
     tables.flat_map(in_table).collect()
 }
 
-pub fn find(client: &Client, document: &Document, at: &[String]) -> Option<Server> {
+pub fn find(client: &'static Client, document: &Document, at: &[String]) -> Option<Server> {
     let entry = document.get(at)?;
     let flag = |key| entry.get(key).and_then(Node::flag);
     let (project, is_off_there) = match at {
@@ -57,24 +62,38 @@ pub fn find(client: &Client, document: &Document, at: &[String]) -> Option<Serve
     };
     let words = command_line(entry);
     let guard = words.as_ref().ok().and_then(|words| GuardLine::read(words.first()?, words.get(1..)?));
+    let remote = match &guard {
+        Some(guard) => guard.is_remote().then(|| Ok(Remote::of_guard(guard, entry))),
+        None => is_remote(entry).then(|| Remote::of_entry(entry)),
+    };
+    let is_proxy = words.as_ref().is_ok_and(|words| launch::is_proxy(words));
+    let command = match (&remote, &guard) {
+        (Some(remote), _) => remote.clone().map(|remote| vec![remote.address]),
+        (None, Some(guard)) => words.map(|words| words.into_iter().skip(guard.arguments.len() + 1).collect()),
+        (None, None) => words.and_then(|words| guardable(client, entry, words)),
+    };
     Some(Server {
         name: entry.key.clone(),
         at: at.to_vec(),
         project,
         disabled: is_off_there || flag("disabled") == Some(true) || flag("enabled") == Some(false),
-        command: words.and_then(|words| match &guard {
-            Some(guard) => Ok(words.into_iter().skip(guard.arguments.len() + 1).collect()),
-            None => guardable(client, entry, words),
-        }),
+        command,
+        remote: remote.and_then(Result::ok),
+        is_proxy,
+        client,
         guard,
         longest_wait: timeout.map(|timeout| timeout.saturating_sub(MARGIN_SECONDS).max(timeout / 2)),
     })
 }
 
-fn command_line(entry: &Node) -> Result<Vec<String>, &'static str> {
-    let has_address = ["url", "serverUrl", "httpUrl"].iter().any(|key| entry.get(key).is_some());
+fn is_remote(entry: &Node) -> bool {
+    let has_address = ADDRESS_KEYS.iter().any(|key| entry.get(key).is_some());
     let is_local = entry.get("type").and_then(Node::text).map(|kind| matches!(kind, "stdio" | "local"));
-    if has_address && (is_local != Some(true) || entry.get("command").is_none()) {
+    has_address && (is_local != Some(true) || entry.get("command").is_none())
+}
+
+fn command_line(entry: &Node) -> Result<Vec<String>, &'static str> {
+    if is_remote(entry) {
         return Err("it is remote");
     }
     let command = entry.get("command").and_then(Node::text).filter(|command| !command.trim().is_empty());
@@ -99,6 +118,9 @@ fn guardable(client: &Client, entry: &Node, words: Vec<String>) -> Result<Vec<St
         [line] if client.servers.splits_command && line.contains(' ') && !Path::new(line).is_file() => split(line)?,
         _ => words,
     };
+    if launch::is_proxy(&words) {
+        return Err("it is Handrail's proxy, which guards its servers itself");
+    }
     if words.first().is_some_and(|program| launch::is_handrail(program)) {
         return Err("it is Handrail itself");
     }
@@ -154,8 +176,14 @@ impl Server {
                 flags.extend(["--ask-wait".to_owned(), longest.to_string()]);
             }
         }
+        if present.is_none() {
+            flags.extend(self.remote.iter().flat_map(Remote::flags));
+        }
         if is_shared {
             return match present {
+                _ if self.remote.is_some() => {
+                    Err("it is remote and git tracks its file, so a teammate without Handrail would lose it")
+                }
                 // It is the whole team's line, which one person's settings must not move.
                 Some(guard) if guard.is_shared() => Ok(guard.clone()),
                 _ if machine.os == Os::Windows || machine.home.is_moved() => {
@@ -180,6 +208,14 @@ impl Server {
         if self.guard.as_ref() == guard {
             return Ok(());
         }
+        match (&self.remote, &self.guard, guard) {
+            // The user has put a server of the other kind under this name since.
+            (remote, _, Some(guard)) if remote.is_some() != guard.is_remote() => return Ok(()),
+            (Some(remote), None, Some(guard)) => return remote.wrap(self.client, document, &self.at, guard),
+            (Some(remote), Some(present), None) => return remote.restore(self.client, document, &self.at, present),
+            (Some(_), _, Some(guard)) => return remote::set_command(document, &self.at, guard),
+            _ => {}
+        }
         let (command, arguments) = (below(&self.at, "command"), below(&self.at, "args"));
         let ours = self.guard.as_ref().map_or(0, |present| present.arguments.len() + 1);
         let program_at = ours.checked_sub(1).map_or(command.clone(), |position| below(&arguments, position));
@@ -202,10 +238,18 @@ impl Server {
 }
 
 /// Gives the server at `at` the guard that it had in `before`, which is mostly none.
-pub fn revert(client: &Client, document: &mut Document, at: &[String], before: &Document) -> Result<(), Fault> {
+pub fn revert(client: &'static Client, document: &mut Document, at: &[String], before: &Document) -> Result<(), Fault> {
     let Some(server) = find(client, document, at) else { return Ok(()) };
     let old = find(client, before, at);
     let old_guard = old.as_ref().and_then(|old| old.guard.as_ref());
+    if let Some(old) = old.as_ref().filter(|old| old.remote.is_some()) {
+        let mut after = before.clone();
+        old.set_guard(&mut after, server.guard.as_ref())?;
+        if let Some(restored) = remote::with_old_text(document, before, &after, at) {
+            *document = restored;
+            return Ok(());
+        }
+    }
     server.set_guard(document, old_guard)?;
     let (command, arguments) = (below(at, "command"), below(at, "args"));
     let is_same_server = old.as_ref().is_some_and(|old| old.command == server.command);

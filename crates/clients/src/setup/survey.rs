@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::hooks::HookPlace;
 use super::inventory::{self, ConfigFile};
 use super::record;
+use super::remote::Remote;
 use super::servers::{self, Server};
 use super::sidecar::is_runnable;
 use super::{Result, diff};
@@ -64,8 +65,10 @@ pub struct ServerSurvey {
     pub file: PathBuf,
     /// `None` for a server that every project has.
     pub project: Option<PathBuf>,
-    /// Its own command line, without secrets.
+    /// Its own command line or its address, without secrets.
     pub command: Option<String>,
+    /// If the client signs in to it now, a guard needs a sign-in of its own. So it is never chosen by default.
+    pub may_need_sign_in: bool,
     /// The names of the maps that govern it.
     pub maps: Vec<String>,
     /// Git tracks the file, so it changes only when the user picks this server.
@@ -264,6 +267,7 @@ impl Surveyor<'_> {
             maps: self.governing(&server.name, project.as_ref().or(self.machine.project.as_ref())),
             project,
             command: server.command.as_ref().ok().map(|words| diff::without_secrets(words).join(" ")),
+            may_need_sign_in: server.remote.as_ref().is_some_and(Remote::may_need_sign_in),
             tracked,
             disabled: server.disabled,
             state,

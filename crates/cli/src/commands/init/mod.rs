@@ -103,7 +103,8 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let mut report = setup::apply(&machine, &picked.choices, &program)?;
     let mut proofs = if arguments.no_hooks { Vec::new() } else { setup::prove(&machine) };
     proofs.retain(|proof| arguments.covers(&proof.client));
-    let to_do = to_do(&machine, &arguments.survey(&machine)?, &report.restart);
+    let mut to_do = to_do(&machine, &arguments.survey(&machine)?, &report.restart);
+    to_do.extend(sign_in_advice(&survey, &picked.choices.servers));
     let is_proved = proofs.iter().all(|proof| proof.failure.is_none());
     let exit = Exit::yes_if(is_whole && is_proved && report.problems.is_empty());
     if arguments.json {
@@ -168,6 +169,16 @@ fn to_do(machine: &Machine, survey: &Survey, restart: &[String]) -> Vec<String> 
         steps.push("To answer asks, open the Handrail app, or run `handrail hub`.".to_owned());
     }
     steps
+}
+
+fn sign_in_advice(before: &Survey, chosen: &[String]) -> Option<String> {
+    let servers = before.clients.iter().flat_map(|client| &client.servers);
+    let new = servers.filter(|it| it.may_need_sign_in && it.state == ServerState::Unguarded && chosen.contains(&it.id));
+    let names: std::collections::BTreeSet<_> = new.map(|server| server.name.as_str()).collect();
+    (!names.is_empty()).then(|| {
+        let names = Vec::from_iter(names).join(", ");
+        format!("An agent's own sign-in does not carry over to the guard ({names}). Where one is needed, Handrail asks when the agent starts: use the Agents screen, or `handrail remote login NAME`.")
+    })
 }
 
 fn show_diff(out: &mut impl Write, change: &FileChange) -> Result<()> {

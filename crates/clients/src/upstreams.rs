@@ -1,0 +1,99 @@
+//! The servers in a file of the kind that clients have, for `handrail proxy` to start.
+
+use std::path::{Path, PathBuf};
+
+use handrail_store::files;
+
+use crate::agents;
+use crate::document::{Document, Fault, Node, Syntax, steps};
+use crate::launch::GuardLine;
+use crate::setup::servers::{self, Server};
+
+const SERVER_KEYS: [&str; 3] = ["mcpServers", "servers", "mcp_servers"];
+const MOST_BYTES: usize = 64 << 20;
+
+pub struct Upstream {
+    pub name: String,
+    /// Or why it cannot be started.
+    pub launch: Result<Launch, String>,
+}
+
+pub struct Launch {
+    /// What follows `handrail guard --server NAME`.
+    pub arguments: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub cwd: Option<PathBuf>,
+}
+
+/// Leaves out those that are disabled, and the proxy's own entry.
+pub fn read(file: &Path) -> Result<Vec<Upstream>, Fault> {
+    let text = files::read_typed(file, MOST_BYTES).map_err(|error| Fault(error.to_string()))?;
+    let document = Document::parse(text.as_bytes(), Syntax::of(file))?;
+    let table = SERVER_KEYS.iter().find_map(|key| document.get(&[key]).filter(|table| table.is_object()));
+    let table = table.ok_or_else(|| Fault("it has no `mcpServers`".to_owned()))?;
+    let upstream = |entry: &Node| {
+        // Cursor takes the most ways to write an entry.
+        let server = servers::find(&agents::cursor::CLIENT, &document, &steps(&[&table.key, &entry.key]))?;
+        (!server.disabled && !server.is_proxy).then(|| Upstream { name: entry.key.clone(), launch: launch(&server, entry) })
+    };
+    Ok(table.children.iter().filter_map(upstream).collect())
+}
+
+fn launch(server: &Server, entry: &Node) -> Result<Launch, String> {
+    let own_command = server.command.clone()?;
+    // An entry that `init` has guarded keeps its one guard.
+    let present = server.guard.as_ref().and_then(GuardLine::flags).map(<[String]>::to_vec);
+    let (mut arguments, mut env) = match (present, &server.remote) {
+        (Some(flags), _) => (flags, Vec::new()),
+        (None, Some(remote)) => {
+            (remote.flags(), remote.variables(&GuardLine { program: String::new(), arguments: remote.flags() }))
+        }
+        (None, None) => (Vec::new(), Vec::new()),
+    };
+    if let Some(flags) = entry.get("guard") {
+        let flags = flags.children.iter().map(text).collect::<Option<Vec<_>>>().filter(|_| flags.is_list());
+        arguments.extend(flags.ok_or("its `guard` is not a list of flags")?);
+    }
+    if server.remote.is_none() {
+        arguments.extend(["--".to_owned()].into_iter().chain(own_command));
+    }
+    let own_env = entry.get("env").into_iter().flat_map(|env| &env.children);
+    env.extend(own_env.filter_map(|variable| Some((variable.key.clone(), text(variable)?))));
+    let expanded = |text: &str| expand(text, &variable);
+    Ok(Launch {
+        arguments: arguments.iter().map(|word| expanded(word)).collect::<Result<_, _>>()?,
+        env: env.into_iter().map(|(name, value)| Ok((name, expanded(&value)?))).collect::<Result<_, String>>()?,
+        cwd: entry.get("cwd").and_then(Node::text).map(expanded).transpose()?.map(PathBuf::from),
+    })
+}
+
+fn text(node: &Node) -> Option<String> {
+    let value = node.scalar().filter(|value| !value.is_null())?;
+    Some(value.as_str().map_or_else(|| value.to_string(), String::from))
+}
+
+fn variable(name: &str) -> Option<String> {
+    let folder = || std::env::current_dir().ok();
+    let path = match name {
+        "userHome" => std::env::home_dir(),
+        "workspaceFolder" => folder(),
+        "workspaceFolderBasename" => folder()?.file_name().map(PathBuf::from),
+        "pathSeparator" | "/" => Some(std::path::MAIN_SEPARATOR_STR.into()),
+        _ => return std::env::var(name.strip_prefix("env:").unwrap_or(name)).ok(),
+    };
+    path?.into_os_string().into_string().ok()
+}
+
+/// `${NAME}`, `${env:NAME}` and `${NAME:-otherwise}`.
+fn expand(mut rest: &str, variable: &dyn Fn(&str) -> Option<String>) -> Result<String, String> {
+    let mut done = String::new();
+    while let Some((before, (inside, after))) = rest.split_once("${").and_then(|(a, b)| Some((a, b.split_once('}')?))) {
+        let value = match inside.split_once(":-") {
+            Some((name, otherwise)) => variable(name).filter(|it| !it.is_empty()).unwrap_or(otherwise.to_owned()),
+            None => variable(inside).ok_or_else(|| format!("its entry uses `${{{inside}}}`, which is not set"))?,
+        };
+        done.extend([before, &value]);
+        rest = after;
+    }
+    Ok(done + rest)
+}

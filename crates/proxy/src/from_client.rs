@@ -1,0 +1,164 @@
+//! Reads the client, and answers each request or finds the server that can.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use handrail_engine::text;
+use handrail_mcp::wire::{self, Envelope, Frame, INVALID_PARAMS, INVALID_REQUEST, Key, Lines, Object, lock};
+use serde_json::json;
+
+use crate::Proxy;
+use crate::calls::{Call, Event, Reply};
+use crate::catalog::{KINDS, Kind, PROMPTS, TOOLS};
+use crate::from_servers::SUBSCRIPTION_KEY;
+use crate::greeting::{self, STATELESS_VERSION};
+
+const METHOD_NOT_FOUND: i32 = -32601;
+const UNSUPPORTED_VERSION: i32 = -32022;
+
+impl Proxy {
+    pub fn read_client(self: &Arc<Self>) {
+        let mut lines = Lines::new(std::io::stdin().lock());
+        while let Some(frame) = lines.next() {
+            let (envelope, code, why) = match frame {
+                Frame::Line(line) if line.trim_ascii().is_empty() => continue,
+                Frame::Line(line) => match Object::read(line) {
+                    Some(message) => {
+                        self.take(message);
+                        continue;
+                    }
+                    None if line.trim_ascii_start().starts_with(b"[") => {
+                        (Envelope::default(), INVALID_REQUEST, "it is a batch. Send each message by itself")
+                    }
+                    None => (Envelope::of(line), wire::PARSE_ERROR, "it is not a JSON object"),
+                },
+                Frame::TooLong(envelope) => (envelope, INVALID_REQUEST, "it is over 64 MiB"),
+            };
+            let id = envelope.id.as_deref().filter(|_| envelope.has_method).unwrap_or("null");
+            self.tell_client(&wire::error(id, code, &format!("Handrail did not forward this message: {why}.")));
+        }
+    }
+
+    fn take(self: &Arc<Self>, message: Object) {
+        let Some(method) = message.get::<String>("method") else { return self.pass_reply(message) };
+        let params: Object = message.get("params").unwrap_or_default();
+        let Some((id, key)) = message.raw("id").and_then(|id| Some((id.to_owned(), Key::of_raw(id)?))) else {
+            return self.take_notice(&method, &params);
+        };
+        self.greet_servers(&params);
+        let Some(call) = self.begin(key, id, method, &params) else { return };
+        self.spawn(move |proxy| {
+            let mut call = call;
+            let reply = proxy.answer(&mut call, params);
+            proxy.finish(&call, reply);
+        });
+    }
+
+    fn take_notice(&self, method: &str, params: &Object) {
+        match method {
+            "notifications/cancelled" => {
+                let Some(key) = params.raw("requestId").and_then(Key::of_raw) else { return };
+                lock(&self.listeners).remove(&key);
+                if let Some(request) = lock(&self.active).remove(&key) {
+                    let _ = request.events.send(Event::Cancelled);
+                }
+            }
+            "notifications/roots/list_changed" => {
+                self.in_session().for_each(|link| link.write(wire::notice(method, params)));
+            }
+            _ => {}
+        }
+    }
+
+    fn in_session(&self) -> impl Iterator<Item = &crate::Link> {
+        self.links.iter().filter(|link| link.about().is_some_and(|about| about.stateless_meta.is_none()))
+    }
+
+    fn answer(self: &Arc<Self>, call: &mut Call, mut params: Object) -> Reply {
+        let version = params.get::<Object>("_meta").and_then(|meta| meta.get::<String>(wire::VERSION_KEY));
+        if let Some(version) = version.filter(|version| version != STATELESS_VERSION) {
+            let data = json!({"supported": [STATELESS_VERSION], "requested": version});
+            let error = json!({"code": UNSUPPORTED_VERSION, "message": "Unsupported protocol version", "data": data});
+            return Reply::Error(Object::of(&error));
+        }
+        if let Some(kind) = KINDS.into_iter().find(|kind| kind.method == call.method) {
+            let mut result = Object::default();
+            result.set(kind.key, &self.list(kind));
+            return Reply::Result(result);
+        }
+        let uri = params.get::<String>("uri").unwrap_or_default();
+        match call.method.as_str() {
+            "initialize" | "server/discover" => {
+                let result = self.introduce(&params);
+                self.has_session.fetch_or(!greeting::is_stateless(&params), Ordering::Relaxed);
+                return Reply::Result(result);
+            }
+            "tools/call" => return self.call_by_name(call, TOOLS, params),
+            "prompts/get" => return self.call_by_name(call, PROMPTS, params),
+            "resources/read" => return self.call_by_uri(call, &uri, &params),
+            "completion/complete" => {
+                let mut about: Object = params.get("ref").unwrap_or_default();
+                let Some((server, own)) = about.get::<String>("name").and_then(|name| self.find(PROMPTS, &name)) else {
+                    return self.call_by_uri(call, &about.get::<String>("uri").unwrap_or_default(), &params);
+                };
+                about.set("name", &own);
+                params.set("ref", &about);
+                return self.forward(call, server, params);
+            }
+            "subscriptions/listen" => return self.listen(call, &params),
+            "resources/subscribe" => self.watch(&uri, true),
+            "resources/unsubscribe" => self.watch(&uri, false),
+            "logging/setLevel" => self.in_session().for_each(|link| _ = link.tell(&call.method, &params)),
+            "ping" => {}
+            _ => return Reply::error(METHOD_NOT_FOUND, "Method not found"),
+        }
+        Reply::Result(Object::default())
+    }
+
+    fn call_by_name(self: &Arc<Self>, call: &mut Call, kind: Kind, mut params: Object) -> Reply {
+        let name = params.get::<String>("name").unwrap_or_default();
+        let Some((server, own)) = self.find(kind, &name) else {
+            return self.nobody_has(&name);
+        };
+        params.set("name", &own);
+        self.forward(call, server, params)
+    }
+
+    fn call_by_uri(self: &Arc<Self>, call: &mut Call, uri: &str, params: &Object) -> Reply {
+        let mut reply = self.nobody_has(uri);
+        for server in self.owners_of(uri) {
+            reply = self.forward(call, server, params.clone());
+            if !matches!(reply, Reply::Error(_)) {
+                break;
+            }
+        }
+        reply
+    }
+
+    fn nobody_has(&self, name: &str) -> Reply {
+        let down = self.links.iter().filter(|link| link.about().is_none()).map(|link| format!(" {}", link.trouble()));
+        let name = text::one_line(name, 200);
+        Reply::error(INVALID_PARAMS, &format!("No server here offers `{name}`.{}", down.collect::<String>()))
+    }
+
+    fn watch(self: &Arc<Self>, uri: &str, is_wanted: bool) {
+        self.owners_of(uri).into_iter().filter_map(|at| self.links.get(at)).for_each(|link| link.watch(uri, is_wanted));
+    }
+
+    /// It stays open, and so gets no answer.
+    fn listen(self: &Arc<Self>, call: &Call, params: &Object) -> Reply {
+        let mut filter: Object = params.get("notifications").unwrap_or_default();
+        filter.retain(|wish| wish.ends_with("ListChanged") || wish == "resourceSubscriptions");
+        filter.get::<Vec<String>>("resourceSubscriptions").iter().flatten().for_each(|uri| self.watch(uri, true));
+        let mut agreed = Object::default();
+        agreed.set("notifications", &filter);
+        agreed.change("_meta", |meta| meta.set_raw(SUBSCRIPTION_KEY, &call.id));
+        // Locked meanwhile, so that nothing is sent for it before this, or after its cancellation.
+        let mut listeners = lock(&self.listeners);
+        if self.is_wanted(call) {
+            self.tell_client(&wire::notice("notifications/subscriptions/acknowledged", &agreed));
+            listeners.insert(call.key.clone(), (call.id.clone(), filter));
+        }
+        Reply::Nothing
+    }
+}
