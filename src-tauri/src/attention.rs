@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use handrail_hub::{Change, Host, Snapshot, local_answer};
 use handrail_hub_wire::Choice;
+use handrail_hub_wire::remote::RemoteSignIn;
 use tauri::{AppHandle, Manager};
 
 use crate::Core;
@@ -23,6 +24,7 @@ pub enum Event {
         press: Press,
         via: &'static str,
     },
+    SignIns(Vec<RemoteSignIn>),
     TestNotification,
     /// The window wants to know how things stand.
     WindowReady,
@@ -52,6 +54,10 @@ pub struct HubHost(pub Sender<Event>);
 impl Host for HubHost {
     fn changed(&self, snapshot: Snapshot) {
         let _ = self.0.send(Event::Hub(snapshot));
+    }
+
+    fn sign_ins_changed(&self, servers: Vec<RemoteSignIn>) {
+        let _ = self.0.send(Event::SignIns(servers));
     }
 
     fn show_window(&self) -> bool {
@@ -93,6 +99,10 @@ pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
                         return app.exit(0);
                     }
                     Event::Pressed { press, via } => carry_out(&app, press, via),
+                    Event::SignIns(servers) => {
+                        notifications.show_sign_ins(&servers);
+                        window::tell(&app, "sign-ins", ());
+                    }
                     Event::TestNotification => notifications.show_test(),
                     Event::WindowReady => window::tell(&app, "health", &health),
                 }

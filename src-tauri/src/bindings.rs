@@ -57,6 +57,7 @@ fn the_ui_s_types_are_up_to_date() {
         handrail_engine::Decision,
         handrail_hub::Change,
         handrail_hub_wire::Choice,
+        handrail_hub_wire::remote::RemoteSignIn,
         handrail_rulebook::MapEdit,
         handrail_rulebook::MapText,
         handrail_rulebook::Replay,

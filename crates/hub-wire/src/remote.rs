@@ -113,3 +113,10 @@ pub enum RemoteState {
     /// Signed in, but a call needs more access than was given.
     NeedsMore,
 }
+
+impl RemoteState {
+    /// An agent is waiting for a person.
+    pub fn is_wanted(self) -> bool {
+        matches!(self, Self::Needed | Self::NeedsMore)
+    }
+}

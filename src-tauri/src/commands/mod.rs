@@ -5,6 +5,7 @@ pub mod agents;
 pub mod inbox;
 pub mod modes;
 pub mod plan;
+pub mod remote;
 pub mod rules;
 pub mod settings;
 pub mod team;
@@ -41,6 +42,10 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             plan::plan_run,
             plan::plan_waiting,
             rules::rules_change,
+            remote::remote_list,
+        remote::remote_sign_in,
+        remote::remote_sign_out,
+        rules::rules_change,
             rules::rules_create,
             rules::rules_delete,
             rules::rules_draft,

@@ -28,6 +28,9 @@ export const api = {
   apply: (choices: Partial<T.SetupChoices>) => invoke<T.SetupReport>("agents_apply", { choices }),
   prove: () => invoke<T.HookProof[]>("agents_prove"),
   undo: () => invoke<T.UndoReport>("agents_undo"),
+  remoteSignIns: () => invoke<T.RemoteSignIn[]>("remote_list"),
+  remoteSignIn: (id: string) => invoke<string>("remote_sign_in", { id }),
+  remoteSignOut: (id: string) => invoke<Nothing>("remote_sign_out", { id }),
 
   setMode: (server: string | null, mode: T.Mode, on: boolean) => invoke<T.Modes>("modes_set", { server, mode, on }),
   planCalls: (chosen: string[]) => invoke<T.PlanCall[]>("plan_list", { chosen }),
@@ -73,6 +76,7 @@ interface Events {
   plan: Nothing;
   health: T.Health;
   show: T.Screen;
+  "sign-ins": Nothing;
   tested: T.TestResult;
 }
 

@@ -101,7 +101,7 @@ impl Host for Console {
     }
 
     fn sign_ins_changed(&self, servers: Vec<handrail_hub_wire::remote::RemoteSignIn>) {
-        for server in servers.iter().filter(|server| super::remote::is_wanted(server) && !server.waiting) {
+        for server in servers.iter().filter(|server| server.state.is_wanted() && !server.waiting) {
             let _ = super::remote::show(&mut terminal::out(), server);
         }
     }

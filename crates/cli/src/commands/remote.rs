@@ -68,10 +68,6 @@ pub fn list(home: &Home) -> Result<Vec<RemoteSignIn>> {
     }
 }
 
-pub fn is_wanted(server: &RemoteSignIn) -> bool {
-    matches!(server.state, RemoteState::Needed | RemoteState::NeedsMore)
-}
-
 pub fn show(out: &mut impl Write, server: &RemoteSignIn) -> std::io::Result<()> {
     let name = text::one_line(&server.name, 80);
     let (sign, state) = match server.state {

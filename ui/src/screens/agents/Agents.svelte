@@ -12,6 +12,7 @@
   import NoAgents from "./NoAgents.svelte";
   import Proofs from "./Proofs.svelte";
   import ServerModes from "./ServerModes.svelte";
+  import SignIns from "./SignIns.svelte";
   import Undone from "./Undone.svelte";
 
   const agents = new Loaded<Survey>();
@@ -51,6 +52,7 @@
 
   <Banner text={agents.error ?? working.error} />
   {#each survey?.problems ?? [] as problem, index (index)}<Banner text={sentence(problem)} />{/each}
+  <SignIns />
   {#each survey?.clients ?? [] as client (client.id)}
     <AgentCard {client} busy={working.busy} onpropose={propose} onapply={apply} />
   {:else}

@@ -9,6 +9,7 @@
   <strong class="wrap-anywhere"><Text text={entry.title} /></strong>
   <span class="quiet small one-line" title={entry.detail}><Text text={entry.detail} /></span>
   {#if entry.why}<span class={["small wrap-anywhere", { wrong: entry.standing !== "impossible" }]}>{entry.why}</span>{/if}
+  {#if entry.note}<span class="small">{entry.note}</span>{/if}
 </span>
 {#if entry.tracked}<span class="tag" title="Git tracks this file, so the change reaches your teammates">In git</span>{/if}
 

@@ -13,6 +13,8 @@ export interface Entry {
   standing: Standing;
   /** What is wrong, or why it cannot be guarded. */
   why?: string;
+  /** What to know before guarding it. */
+  note?: string;
   tracked: boolean;
   /** Ticked when setup opens. */
   isAdvised: boolean;
@@ -28,6 +30,8 @@ const STANDINGS: Record<(HookSurvey | ServerSurvey)["state"], Standing> = {
   cannot_add: "impossible",
   cannot_guard: "impossible",
 };
+
+const NEW_SIGN_IN = "If it takes a sign-in, guarding it needs a new one, here in Handrail.";
 
 export function entries(client: ClientSurvey): Entry[] {
   const shared = (item: HookSurvey | ServerSurvey) => ({
@@ -48,7 +52,8 @@ export function entries(client: ClientSurvey): Entry[] {
     ...client.servers.map((server) => ({
       ...shared(server),
       kind: "servers" as const,
-      isAdvised: !server.tracked && !server.disabled,
+      isAdvised: !server.tracked && !server.disabled && !server.may_need_sign_in,
+      note: server.may_need_sign_in && server.state === "unguarded" ? NEW_SIGN_IN : undefined,
       title: `${server.name}${where(server.project)}`,
       detail: [
         server.disabled ? "MCP server, disabled" : "MCP server",

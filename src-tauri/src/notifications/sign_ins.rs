@@ -1,0 +1,27 @@
+//! One notification for the remote servers that wait for a sign-in.
+
+use handrail_engine::text;
+use handrail_hub_wire::remote::RemoteSignIn;
+
+use super::{Notice, Notifications, Shown};
+use crate::attention::Press;
+use crate::window::Screen;
+
+impl Notifications {
+    pub fn show_sign_ins(&mut self, servers: &[RemoteSignIn]) {
+        let wanted = servers.iter().filter(|server| server.state.is_wanted());
+        let names: Vec<_> = wanted.map(|server| text::one_line(&server.name, 40)).collect();
+        let (title, them) = match names.as_slice() {
+            [] => return self.sign_ins = None,
+            [name] => (format!("{name} needs a sign-in"), "it".to_owned()),
+            _ => (format!("{} servers need a sign-in", names.len()), names.join(", ")),
+        };
+        let (body, open) = (format!("Your agents cannot use {them} fully until you sign in."), Press::Open(Some(Screen::Agents)));
+        let notice =
+            Notice { key: "sign-ins".into(), title, body, buttons: vec![("Review", open.clone())], on_click: open, instead: None };
+        match &self.sign_ins {
+            Some(shown) => shown.update(notice),
+            None => self.sign_ins = Some(Shown::new(notice, self.events.clone())),
+        }
+    }
+}
