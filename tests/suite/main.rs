@@ -10,6 +10,8 @@ mod hook;
 mod journal;
 mod lookups;
 mod preview;
+mod proxy;
+mod remote;
 mod rules;
 mod server;
 mod setup;

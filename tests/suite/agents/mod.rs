@@ -3,6 +3,7 @@
 mod codex_trust;
 mod dialects;
 mod own_prompt;
+mod remote;
 
 use std::process::Command;
 

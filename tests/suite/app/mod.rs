@@ -6,6 +6,7 @@ mod inbox;
 mod main_job;
 mod notifications;
 mod plan;
+mod remote;
 mod rules;
 mod settings;
 mod tray;

@@ -34,10 +34,9 @@ fn every_sample_survives_init_a_second_init_and_undo_byte_for_byte() {
                 "{path}: {said}"
             );
 
-            let state = |server: &Value| if server["transport"] == "stdio" { "guarded" } else { "cannot_guard" };
             let listed = case["servers"].as_array().unwrap().iter();
             let expected: Vec<_> =
-                listed.map(|server| format!("{} {}", server["name"].as_str().unwrap(), state(server))).collect();
+                listed.map(|server| format!("{} guarded", server["name"].as_str().unwrap())).collect();
             assert_eq!(servers(&sandbox), expected, "{path}");
             let now = sandbox.read(path);
             assert_eq!(now.starts_with('\u{feff}'), text.starts_with('\u{feff}'), "{path}");
@@ -82,7 +81,7 @@ fn a_server_keeps_its_own_command_and_the_user_s_hook_stays_first() {
     }) {
         sandbox.write(case["path"].as_str().unwrap(), text);
     }
-    assert_mentions(&succeed(&sandbox, ALL), &["crm", "it is remote", "untried", "Restart Cursor"]);
+    assert_mentions(&succeed(&sandbox, ALL), &["crm", "needs a new one", "untried", "Restart Cursor"]);
     let sidecar = sandbox.home.join(".handrail/bin/handrail");
     let entries = parsed(&sandbox, ".cursor/mcp.json")["mcpServers"].clone();
     let guarded = |name: &str, own: &str| {

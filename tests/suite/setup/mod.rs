@@ -3,6 +3,7 @@
 mod choices;
 mod configs;
 mod files;
+mod remote;
 mod repair;
 
 use std::collections::BTreeMap;

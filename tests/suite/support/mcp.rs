@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 
 use serde_json::{Value, json};
@@ -58,6 +58,12 @@ impl Peer {
         }
     }
 
+    /// Passes over other traffic.
+    #[track_caller]
+    pub fn await_method(&mut self, method: &str) -> Value {
+        std::iter::repeat_with(|| self.receive()).find(|message| message["method"] == method).unwrap()
+    }
+
     pub fn initialize(&mut self) {
         let params = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "tests", "version": "1"}});
         self.request(json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params}));
@@ -88,6 +94,30 @@ pub fn text(reply: &Value) -> String {
     items.iter().filter_map(|item| item["text"].as_str()).collect::<Vec<_>>().join("\n")
 }
 
+/// A stdio server whose part the test plays.
+pub struct HandPlayed {
+    to: String,
+    from: String,
+}
+
+impl HandPlayed {
+    pub fn new(sandbox: &Sandbox) -> Self {
+        let dir = tempfile::tempdir_in(&sandbox.home).unwrap().keep();
+        let [to, from] = ["to-server", "from-server"].map(|name| dir.join(name).display().to_string());
+        sandbox.command("mkfifo").args([&to, &from]).run().succeeded();
+        Self { to, from }
+    }
+
+    pub fn command(&self) -> [&str; 5] {
+        ["sh", "-c", r#"cat "$1" & exec cat >"$0""#, &self.to, &self.from]
+    }
+
+    /// Waits for the command to have started.
+    pub fn connect(&self) -> Peer {
+        Peer::new(File::create(&self.from).unwrap(), File::open(&self.to).unwrap())
+    }
+}
+
 pub struct Guard {
     pub client: Peer,
     pub process: Child,
@@ -103,6 +133,13 @@ impl Guard {
         let stderr = sandbox.home.join(format!("{name}.stderr"));
         let mut command = sandbox.handrail(&["guard", "--server", name]);
         command.args(flags).arg("--").args(server).stderr(File::create(&stderr).unwrap());
+        Self::spawn(sandbox, sandbox.handrail(&["guard", "--server", "demo"]).args(flags).arg("--").args(server))
+    }
+
+    /// Any command that serves MCP on its standard streams.
+    pub fn spawn(sandbox: &Sandbox, command: &mut Command) -> Self {
+        let stderr = sandbox.home.join("guard.stderr");
+        command.stderr(File::create(&stderr).unwrap());
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let client = Peer::new(process.stdin.take().unwrap(), process.stdout.take().unwrap());
         Self { client, process, stderr }
@@ -110,11 +147,8 @@ impl Guard {
 
     /// A guard whose server's end the test holds too, for traffic that no real server sends on demand.
     pub fn with_both_ends(sandbox: &Sandbox, flags: &[&str]) -> (Self, Peer) {
-        let dir = tempfile::tempdir_in(&sandbox.home).unwrap().keep();
-        let [to, from] = ["to-server", "from-server"].map(|name| dir.join(name).display().to_string());
-        sandbox.command("mkfifo").args([&to, &from]).run().succeeded();
-        let guard = Self::start(sandbox, flags, &["sh", "-c", r#"cat "$1" & exec cat >"$0""#, &to, &from]);
-        (guard, Peer::new(File::create(from).unwrap(), File::open(to).unwrap()))
+        let server = HandPlayed::new(sandbox);
+        (Self::start(sandbox, flags, &server.command()), server.connect())
     }
 
     pub fn stderr(&self) -> String {

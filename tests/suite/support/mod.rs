@@ -3,6 +3,7 @@
 mod api;
 pub mod browser;
 pub mod desktop;
+pub mod http_servers;
 pub mod mcp;
 pub mod page;
 pub mod postgres;

@@ -654,6 +654,26 @@ export type ProjectTrust = { project: string, maps: Array<TrustRequest>, };
  */
 export type Quote = { by: string | null, words: string | null, file: string | null, section: string | null, };
 
+export type RemoteSignIn = { id: string, name: string,
+/**
+ * Without its query.
+ */
+address: string, state: RemoteState,
+/**
+ * A browser has been sent to sign in, and has not come back.
+ */
+waiting: boolean,
+/**
+ * Why the last try failed.
+ */
+error: string | null,
+/**
+ * Why the sign-in lasts only until Handrail quits.
+ */
+unsaved: string | null, };
+
+export type RemoteState = "signed_out" | "needed" | "signed_in" | "needs_more";
+
 export type Replacement = { old: string, new: string, };
 
 export type Replay = { looked_at: number,
@@ -784,9 +804,13 @@ id: string, name: string, file: string,
  */
 project: string | null,
 /**
- * Its own command line, without secrets.
+ * Its own command line or its address, without secrets.
  */
 command: string | null,
+/**
+ * If the client signs in to it now, a guard needs a sign-in of its own. So it is never chosen by default.
+ */
+may_need_sign_in: boolean,
 /**
  * The names of the maps that govern it.
  */

@@ -158,6 +158,7 @@ impl Server {
         };
         if present.is_none() {
             flags.extend(steps(&["--agent", file.client.id]));
+            flags.extend(self.remote.iter().flat_map(Remote::flags));
         }
         if let Some(at) = flags.iter().position(|flag| flag == "--home" || flag.starts_with("--home=")) {
             let length = if flags.get(at).is_some_and(|flag| flag == "--home") { 2 } else { 1 };
@@ -175,9 +176,6 @@ impl Server {
             {
                 flags.extend(["--ask-wait".to_owned(), longest.to_string()]);
             }
-        }
-        if present.is_none() {
-            flags.extend(self.remote.iter().flat_map(Remote::flags));
         }
         if is_shared {
             return match present {
