@@ -41,7 +41,6 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             plan::plan_list,
             plan::plan_run,
             plan::plan_waiting,
-            rules::rules_change,
             remote::remote_list,
         remote::remote_sign_in,
         remote::remote_sign_out,

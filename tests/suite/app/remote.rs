@@ -1,7 +1,5 @@
 //! Signing in to a remote server from the window, with the real keychain.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::json;
 
 use crate::support::desktop::Desktop;
@@ -25,10 +23,10 @@ fn a_sign_in_is_asked_for_kept_in_the_keychain_and_ended() {
     window.see(&["Needs a sign-in", "guarding it needs a new one"]);
     window.inspect("sign-ins-needed");
 
-    window.click("Sign in");
+    let page = Desktop::page_opened_by(&sandbox, || window.click("Sign in"));
     window.see(&["Waiting for your browser", "Copy the link"]);
     window.inspect("sign-ins-waiting");
-    assert_mentions(&browse(&desktop.await_opened_page()), &["signed in to demo"]);
+    assert_mentions(&browse(&page), &["signed in to demo"]);
     window.see(&["Signed in"]);
     window.inspect("sign-ins-done");
     desktop.await_displayed(0);

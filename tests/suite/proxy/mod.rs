@@ -10,7 +10,7 @@ use crate::support::mcp::Guard;
 
 fn start(sandbox: &Sandbox, servers: Value, flags: &[&str]) -> Guard {
     let config = sandbox.write("servers.json", json!({"mcpServers": servers}).to_string());
-    Guard::spawn(sandbox, sandbox.handrail(&["proxy", "--config"]).arg(config).args(flags))
+    Guard::spawn(sandbox, "proxy", sandbox.handrail(&["proxy", "--config"]).arg(config).args(flags))
 }
 
 fn entry(command: &[&str]) -> Value {

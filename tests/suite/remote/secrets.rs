@@ -13,7 +13,7 @@ fn a_key_is_sent_and_never_shown() {
     let flags = "guard --server demo --remote-env URL --bearer-env TOKEN --header-env X-Key=KEY --header-env X-No=UNSET?";
     let mut command = sandbox.handrail(&flags.split(' ').collect::<Vec<_>>());
     command.args(["--header", "X-Team: a: b"]).env("URL", format!("{}?key=dummy-one", server.url));
-    let mut guard = Guard::spawn(&sandbox, command.env("TOKEN", "dummy-two\n").env("KEY", "dummy-three"));
+    let mut guard = Guard::spawn(&sandbox, "demo", command.env("TOKEN", "dummy-two\n").env("KEY", "dummy-three"));
     guard.client.send(call(1, "add_row", json!({})));
     let request = server.next();
     let sent = ["authorization", "x-key", "x-team", "x-no"].map(|name| request.header(name));

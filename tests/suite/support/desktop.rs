@@ -150,6 +150,15 @@ impl<'a> Desktop<'a> {
     }
 
     /// The ids of the app's windows.
+    /// The page that `opening` has the browser open. This desktop's browser only writes the address down.
+    pub fn page_opened_by(sandbox: &Sandbox, opening: impl FnOnce()) -> String {
+        let opener = sandbox.write("bin/xdg-open", "#!/bin/sh\necho \"$1\" >~/opened\n");
+        fs::set_permissions(opener, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        let opened = sandbox.write("opened", "");
+        opening();
+        eventually("the browser", || sandbox.read(&opened).strip_suffix('\n').map(String::from))
+    }
+
     pub fn windows(&self) -> Vec<String> {
         let found = self.command("xdotool").args(["search", "--onlyvisible", "--name", "^Handrail$"]).run();
         found.stdout.lines().map(String::from).collect()

@@ -14,7 +14,7 @@ use super::{PATIENCE, Sandbox, fixture, tool};
 pub const EVERYTHING: &str = "agents/node_modules/@modelcontextprotocol/server-everything/dist/index.js";
 
 pub fn guard(sandbox: &Sandbox, url: &str, flags: &[&str]) -> Guard {
-    Guard::spawn(sandbox, sandbox.handrail(&["guard", "--server", "demo", "--remote", url]).args(flags))
+    Guard::spawn(sandbox, "demo", sandbox.handrail(&["guard", "--server", "demo", "--remote", url]).args(flags))
 }
 
 /// Node, for a program that is not ours and must stay on loopback.

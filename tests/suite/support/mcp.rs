@@ -130,15 +130,13 @@ impl Guard {
     }
 
     pub fn named(sandbox: &Sandbox, name: &str, flags: &[&str], server: &[&str]) -> Self {
-        let stderr = sandbox.home.join(format!("{name}.stderr"));
         let mut command = sandbox.handrail(&["guard", "--server", name]);
-        command.args(flags).arg("--").args(server).stderr(File::create(&stderr).unwrap());
-        Self::spawn(sandbox, sandbox.handrail(&["guard", "--server", "demo"]).args(flags).arg("--").args(server))
+        Self::spawn(sandbox, name, command.args(flags).arg("--").args(server))
     }
 
-    /// Any command that serves MCP on its standard streams.
-    pub fn spawn(sandbox: &Sandbox, command: &mut Command) -> Self {
-        let stderr = sandbox.home.join("guard.stderr");
+    /// Any command that serves MCP on its standard streams. Its log is `NAME.stderr`.
+    pub fn spawn(sandbox: &Sandbox, name: &str, command: &mut Command) -> Self {
+        let stderr = sandbox.home.join(format!("{name}.stderr"));
         command.stderr(File::create(&stderr).unwrap());
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let client = Peer::new(process.stdin.take().unwrap(), process.stdout.take().unwrap());

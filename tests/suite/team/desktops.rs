@@ -1,7 +1,5 @@
 //! Signing in from the real window, with a real keychain. Only the model is scripted.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::json;
 
 use super::*;
@@ -19,12 +17,8 @@ fn key_in_keychain(desktop: &Desktop) -> String {
 
 /// Gives the link that the app opens. The desktop's browser only writes it down, for Chromium to visit.
 fn start_sign_in(sandbox: &Sandbox, window: &Window, url: &str) -> String {
-    let opener = sandbox.write("bin/xdg-open", "#!/bin/sh\necho \"$1\" >~/opened\n");
-    std::fs::set_permissions(opener, PermissionsExt::from_mode(0o755)).unwrap();
-    let opened = sandbox.write("opened", "");
     window.fill("Your team’s address", url);
-    window.click("Sign in");
-    let link = eventually("the browser", || sandbox.read(&opened).strip_suffix('\n').map(String::from));
+    let link = Desktop::page_opened_by(sandbox, || window.click("Sign in"));
     window.see(&[link.rsplit('=').next().unwrap()]);
     link
 }
