@@ -24,7 +24,9 @@ fn with_two(sandbox: &Sandbox) -> (Guard, Peer, Peer) {
     let (mut proxy, mut a, mut b) = (start(sandbox, servers, &["--list-wait", "50000"]), a.connect(), b.connect());
     proxy.client.send(hello());
     proxy.client.send(request(1, "tools/list", json!({})));
-    [&mut a, &mut b].map(|server| answer(server, "initialize", json!({"capabilities": {"tools": {}}})));
+    for server in [&mut a, &mut b] {
+ answer(server, "initialize", json!({"capabilities": {"tools": {}}}));
+}
     answer(&mut a, "tools/list", json!({"tools": [{"name": "add_row"}], "nextCursor": "more"}));
     assert_eq!(answer(&mut a, "tools/list", tools(&["publish"]))["params"]["cursor"], "more");
     answer(&mut b, "tools/list", tools(&["get_row"]));
