@@ -117,7 +117,8 @@ impl GuardLine {
         let end = arguments.iter().position(|word| word == "--");
         let own = end.and_then(|end| arguments.get(..=end)).unwrap_or(arguments);
         let line = Self { program: program.to_owned(), arguments: own.to_vec() };
-        let has_server = if end.is_some() { own.len() < arguments.len() && !line.is_remote() } else { line.is_remote() };
+        let has_server =
+            if end.is_some() { own.len() < arguments.len() && !line.is_remote() } else { line.is_remote() };
         ((is_handrail(program) || line.is_shared()) && has_server && line.flags().is_some()).then_some(line)
     }
 

@@ -34,7 +34,8 @@ pub fn read(file: &Path) -> Result<Vec<Upstream>, Fault> {
     let upstream = |entry: &Node| {
         // Cursor takes the most ways to write an entry.
         let server = servers::find(&agents::cursor::CLIENT, &document, &steps(&[&table.key, &entry.key]))?;
-        (!server.disabled && !server.is_proxy).then(|| Upstream { name: entry.key.clone(), launch: launch(&server, entry) })
+        (!server.disabled && !server.is_proxy)
+            .then(|| Upstream { name: entry.key.clone(), launch: launch(&server, entry) })
     };
     Ok(table.children.iter().filter_map(upstream).collect())
 }

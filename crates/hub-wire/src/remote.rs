@@ -20,13 +20,25 @@ pub fn request(dir: &Path, request: RemoteRequest) -> Result<RemoteReply, Error>
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RemoteRequest {
-    Token { server: RemoteServer, challenge: Challenge, refusal: Option<Refusal> },
+    Token {
+        server: RemoteServer,
+        challenge: Challenge,
+        refusal: Option<Refusal>,
+    },
     List,
     /// `which` is an id, a name or an address. What is set in `client` replaces what a guard gave.
-    Begin { which: String, client: OAuthClient },
+    Begin {
+        which: String,
+        client: OAuthClient,
+    },
     /// With the address that a browser on another machine was sent to.
-    Finish { id: String, address: Hidden },
-    SignOut { which: String },
+    Finish {
+        id: String,
+        address: Hidden,
+    },
+    SignOut {
+        which: String,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]

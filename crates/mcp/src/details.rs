@@ -24,9 +24,7 @@ impl Details {
     pub fn note(&self, call: Option<&(Key, String)>, checked: &Checked) {
         let (Some(noted), Some((key, _))) = (&self.0, call) else { return };
         let Operation::Tool { app, tool, .. } = &checked.call.action.operation else { return };
-        let finding = |Finding { map, rule, response, text, owner, .. }: &Finding| {
-            json!({"map": map, "rule": rule, "response": response, "text": text, "owner": owner})
-        };
+        let finding = |Finding { map, rule, response, text, owner, .. }: &Finding| json!({"map": map, "rule": rule, "response": response, "text": text, "owner": owner});
         let decision = &checked.decision;
         let details = json!({
             "check": checked.id, "server": app, "tool": tool, "verdict": decision.verdict,

@@ -15,8 +15,8 @@ use crate::framing::{Frame, Lines};
 use crate::from_client::FromClient;
 use crate::message::{INTERNAL_ERROR, Key};
 use crate::pipes::{self, ClientInput};
-use crate::watch::Watcher;
 use crate::server::{Input, Server, SpawnError, Upstream};
+use crate::watch::Watcher;
 use crate::{from_server, replies};
 
 const PIPE_BUFFER_BYTES: usize = 64 << 10;

@@ -17,9 +17,16 @@ pub enum SpawnError {
 
 /// What the guard stands in front of.
 pub enum Upstream {
-    Program { program: OsString, arguments: Vec<OsString> },
+    Program {
+        program: OsString,
+        arguments: Vec<OsString>,
+    },
     /// A server within this process. It closes its output once its input is closed, or soon after `end` is called.
-    Pipes { input: PipeWriter, output: PipeReader, end: Box<dyn FnOnce()> },
+    Pipes {
+        input: PipeWriter,
+        output: PipeReader,
+        end: Box<dyn FnOnce()>,
+    },
 }
 
 pub type Input = Box<dyn Write + Send>;

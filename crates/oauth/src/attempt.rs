@@ -104,7 +104,8 @@ fn first_offered(authority: &Authority, ours: &[&'static str]) -> &'static str {
 fn register(authority: &Authority, scope: &str, port: u16) -> Result<Client> {
     let advice = "Register a client there, and give the guard its id with --client-id";
     let url = authority.register_at.as_ref();
-    let url = url.ok_or_else(|| failed(format!("the authorization server takes only clients that it knows. {advice}")))?;
+    let url =
+        url.ok_or_else(|| failed(format!("the authorization server takes only clients that it knows. {advice}")))?;
     let proof = first_offered(authority, &["none", BASIC, IN_BODY]);
     let mut about = json!({
         "client_name": "Handrail",

@@ -63,7 +63,9 @@ fn reply(mut stream: &TcpStream, answer: impl Fn(&Returned) -> Page) -> std::io:
     stream.set_read_timeout(Some(Duration::from_secs(10)))?;
     let lines = BufReader::new(stream.take(MOST_REQUEST_BYTES)).lines().map_while(std::io::Result::ok);
     let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    let Some(target) = head.first().and_then(|line| line.strip_prefix("GET ")?.split(' ').next()) else { return Ok(()) };
+    let Some(target) = head.first().and_then(|line| line.strip_prefix("GET ")?.split(' ').next()) else {
+        return Ok(());
+    };
     let page = answer(&query_of(target));
     let [title, text] = [page.title, page.text].map(|text| text.replace('&', "&amp;").replace('<', "&lt;"));
     let body = format!(

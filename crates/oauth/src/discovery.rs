@@ -28,7 +28,8 @@ pub struct Authority {
 /// What the server says to a request without a token.
 pub fn challenge(server: &Url) -> Result<Challenge> {
     let accept = HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"))]);
-    let ping = web::request(Method::POST, server)?.headers(accept).json(&json!({"jsonrpc": "2.0", "id": 0, "method": "ping"}));
+    let ping =
+        web::request(Method::POST, server)?.headers(accept).json(&json!({"jsonrpc": "2.0", "id": 0, "method": "ping"}));
     let bearer = Bearer::of(web::send(ping, server)?.headers()).unwrap_or_default();
     let field = |name| bearer.get(name).map(String::from);
     Ok(Challenge { resource_metadata: field("resource_metadata"), scope: field("scope") })
@@ -62,7 +63,10 @@ pub fn authority(server: &Url, challenge: &Challenge) -> Result<Authority> {
         return Err(failed(format!("{asked} gives the details of another issuer, `{said}`")));
     }
     if web::texts(&metadata, "code_challenge_methods_supported").is_some_and(|methods| !methods.contains(&"S256")) {
-        return Err(failed(format!("{} does not offer PKCE, without which a sign-in can be stolen", web::shown(&issuer))));
+        return Err(failed(format!(
+            "{} does not offer PKCE, without which a sign-in can be stolen",
+            web::shown(&issuer)
+        )));
     }
     let address = |key| web::text(&metadata, key).map(|address| web::named_by(server, address)).transpose();
     let needed = |key| address(key)?.ok_or_else(|| failed(format!("{} names no `{key}`", web::shown(&issuer))));
@@ -72,7 +76,8 @@ pub fn authority(server: &Url, challenge: &Challenge) -> Result<Authority> {
         resource_scope: about.as_ref().and_then(|it| web::texts(it, "scopes_supported")).unwrap_or_default().join(" "),
         issuer: said_issuer.to_owned(),
         names_itself_in_replies: metadata.get("authorization_response_iss_parameter_supported") == Some(&json!(true)),
-        offers_offline_access: web::texts(&metadata, "scopes_supported").is_some_and(|it| it.contains(&"offline_access")),
+        offers_offline_access: web::texts(&metadata, "scopes_supported")
+            .is_some_and(|it| it.contains(&"offline_access")),
         authorize_at: needed("authorization_endpoint")?,
         token_at: needed("token_endpoint")?,
         register_at: address("registration_endpoint")?,
@@ -99,7 +104,8 @@ fn well_known(url: &Url, name: &str, with_path: bool) -> Url {
 }
 
 fn metadata_places(issuer: &Url) -> Vec<Url> {
-    let appended = at_path(issuer, &format!("{}/.well-known/openid-configuration", issuer.path().trim_end_matches('/')));
+    let appended =
+        at_path(issuer, &format!("{}/.well-known/openid-configuration", issuer.path().trim_end_matches('/')));
     let inserted = ["oauth-authorization-server", "openid-configuration"].map(|name| well_known(issuer, name, true));
     let mut places: Vec<_> = inserted.into_iter().chain([appended]).collect();
     places.dedup();

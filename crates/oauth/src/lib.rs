@@ -92,7 +92,8 @@ impl SignIns {
             *loaded = Some(known::load(&self.home)?.into_iter().map(|it| (id_of(&it.url), Server::new(it))).collect());
         }
         let servers = loaded.get_or_insert_default();
-        let stored = |servers: &BTreeMap<String, Server>| servers.values().map(|it| it.known.clone()).collect::<Vec<_>>();
+        let stored =
+            |servers: &BTreeMap<String, Server>| servers.values().map(|it| it.known.clone()).collect::<Vec<_>>();
         let (was_stored, was_listed) = (stored(servers), listing(servers));
         let outcome = change(servers);
         if listing(servers) != was_listed {

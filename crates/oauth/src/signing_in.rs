@@ -81,7 +81,7 @@ impl SignIns {
             server.error = outcome.as_ref().err().map(ToString::to_string);
             if let Ok(unsaved) = &outcome {
                 server.known.is_signed_in |= unsaved.is_none();
-(server.is_wanted, server.unsaved) = (false, unsaved.clone());
+                (server.is_wanted, server.unsaved) = (false, unsaved.clone());
                 server.known.asked_scope.clone_from(&attempt.scope);
             }
         })?;
@@ -108,11 +108,14 @@ impl SignIns {
 
 fn find<'a>(servers: &'a mut BTreeMap<String, Server>, which: &str) -> Result<(String, &'a mut Server)> {
     let url = web::private(which).ok();
-    let mut named =
-        servers.iter_mut().filter(|(id, it)| *id == which || it.known.name == which || Some(&it.known.url) == url.as_ref());
+    let mut named = servers
+        .iter_mut()
+        .filter(|(id, it)| *id == which || it.known.name == which || Some(&it.known.url) == url.as_ref());
     match (named.next(), named.next()) {
         (Some((id, server)), None) => Ok((id.clone(), server)),
         (Some(_), Some(_)) => Err(failed("several servers have that name. Give its address instead")),
-        _ => Err(failed("no server of that name has asked for a sign-in. Start the agent once, or give the server's address")),
+        _ => Err(failed(
+            "no server of that name has asked for a sign-in. Start the agent once, or give the server's address",
+        )),
     }
 }

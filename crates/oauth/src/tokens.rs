@@ -81,7 +81,9 @@ impl SignIns {
             let known = &mut server.known;
             let wider = all_scopes([known.asked_scope.as_str(), challenge.scope.as_deref().unwrap_or_default()]);
             if wider == known.asked_scope {
-                return Err(failed("it wants access that the sign-in asked for and was not given. The account may lack it"));
+                return Err(failed(
+                    "it wants access that the sign-in asked for and was not given. The account may lack it",
+                ));
             }
             known.further_scope = all_scopes([known.further_scope.as_str(), &wider]);
             server.is_wanted = true;

@@ -37,7 +37,10 @@ pub fn private(address: &str) -> Result<Url> {
 pub fn named_by(server: &Url, address: &str) -> Result<Url> {
     let is_allowed = |url: &Url| handrail_net::is_loopback(server) || !handrail_net::is_loopback(url);
     private(address).ok().filter(is_allowed).ok_or_else(|| {
-        failed(format!("the server names `{}` for signing in, which is not a safe address", text::one_line(address, 100)))
+        failed(format!(
+            "the server names `{}` for signing in, which is not a safe address",
+            text::one_line(address, 100)
+        ))
     })
 }
 

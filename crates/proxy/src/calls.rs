@@ -64,7 +64,9 @@ impl Reply {
     /// A model reads a tool's failure, and may never see an error of the protocol.
     fn failure(call: &Call, text: &str) -> Self {
         match call.method.as_str() {
-            "tools/call" => Self::Result(Object::of(&json!({"content": [{"type": "text", "text": text}], "isError": true}))),
+            "tools/call" => {
+                Self::Result(Object::of(&json!({"content": [{"type": "text", "text": text}], "isError": true})))
+            }
             _ => Self::error(INTERNAL_ERROR, text),
         }
     }
@@ -99,7 +101,12 @@ impl Proxy {
             return None;
         }
         let ((events, inbox), number) = (mpsc::channel(), self.number());
-        let active = Active { events: events.clone(), number: Some(number), is_sent: false, opens_session: method == "initialize" };
+        let active = Active {
+            events: events.clone(),
+            number: Some(number),
+            is_sent: false,
+            opens_session: method == "initialize",
+        };
         lock(&self.active).insert(key.clone(), active);
         Some(Call { key, id, method, number, is_stateless: greeting::is_stateless(params), events, inbox })
     }
@@ -184,7 +191,8 @@ impl Proxy {
         lock(&self.parked).insert(state.clone(), call.events.clone());
         let mut wanted = request.clone();
         wanted.retain(|key| matches!(key, "method" | "params"));
-        let result = json!({"resultType": "input_required", "inputRequests": {INPUT_KEY: wanted}, "requestState": state});
+        let result =
+            json!({"resultType": "input_required", "inputRequests": {INPUT_KEY: wanted}, "requestState": state});
         self.finish(call, Reply::Result(Object::of(&result)));
         let responses = loop {
             match call.inbox.recv_timeout(TIME_FOR_INPUT) {

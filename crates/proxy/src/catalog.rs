@@ -16,9 +16,14 @@ pub struct Kind {
 
 pub const TOOLS: Kind = Kind { method: "tools/list", key: "tools", capability: "tools", identity: "name" };
 pub const PROMPTS: Kind = Kind { method: "prompts/list", key: "prompts", capability: "prompts", identity: "name" };
-pub const RESOURCES: Kind = Kind { method: "resources/list", key: "resources", capability: "resources", identity: "uri" };
-pub const TEMPLATES: Kind =
-    Kind { method: "resources/templates/list", key: "resourceTemplates", capability: "resources", identity: "uriTemplate" };
+pub const RESOURCES: Kind =
+    Kind { method: "resources/list", key: "resources", capability: "resources", identity: "uri" };
+pub const TEMPLATES: Kind = Kind {
+    method: "resources/templates/list",
+    key: "resourceTemplates",
+    capability: "resources",
+    identity: "uriTemplate",
+};
 pub const KINDS: [Kind; 4] = [TOOLS, PROMPTS, RESOURCES, TEMPLATES];
 
 pub struct Catalog {

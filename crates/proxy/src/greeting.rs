@@ -57,7 +57,8 @@ impl Greeting {
             instructions: result.get("instructions"),
             stateless_meta,
         };
-        let hello = json!({"protocolVersion": self.version, "capabilities": self.capabilities, "clientInfo": self.client});
+        let hello =
+            json!({"protocolVersion": self.version, "capabilities": self.capabilities, "clientInfo": self.client});
         let refusal = match link.ask("initialize", &Object::of(&hello), TIME_TO_START) {
             Ok(result) => {
                 link.write(wire::notice("notifications/initialized", &Object::default()));
@@ -65,8 +66,10 @@ impl Greeting {
             }
             Err(refusal) => refusal,
         };
-        let meta = json!({VERSION_KEY: STATELESS_VERSION, CAPABILITIES_KEY: self.capabilities, CLIENT_KEY: self.client});
-        let found = link.ask("server/discover", &Object::of(&json!({"_meta": meta})), TIME_TO_START).map_err(|_| refusal)?;
+        let meta =
+            json!({VERSION_KEY: STATELESS_VERSION, CAPABILITIES_KEY: self.capabilities, CLIENT_KEY: self.client});
+        let found =
+            link.ask("server/discover", &Object::of(&json!({"_meta": meta})), TIME_TO_START).map_err(|_| refusal)?;
         let changes = json!({"toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true});
         link.tell("subscriptions/listen", &Object::of(&json!({"notifications": changes, "_meta": meta})));
         Ok(about(found, Some(Object::of(&meta))))
@@ -91,7 +94,9 @@ impl Proxy {
                     link.set_phase(Phase::Ready(about));
                     return self.announce_lists_of(server);
                 }
-                Err(why) if link.set_phase(Phase::Failed(why.clone())) => wire::log(&link.name, &format!("the server {why}")),
+                Err(why) if link.set_phase(Phase::Failed(why.clone())) => {
+                    wire::log(&link.name, &format!("the server {why}"))
+                }
                 Err(_) => return,
             }
             std::thread::sleep(pause);

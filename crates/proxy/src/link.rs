@@ -66,7 +66,9 @@ impl Link {
         };
         let to_guard = process.as_mut().and_then(|process| process.stdin.take()).map(|mut stdin| {
             let (sender, lines) = mpsc::channel::<String>();
-            std::thread::spawn(move || lines.into_iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes())));
+            std::thread::spawn(move || {
+                lines.into_iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes()))
+            });
             sender
         });
         let output = process.as_mut().and_then(|process| process.stdout.take());
@@ -206,7 +208,8 @@ impl Link {
         if let Some(process) = lock(&self.process).as_mut()
             && matches!(process.try_wait(), Ok(None))
         {
-            let _ = rustix::process::kill_process(rustix::process::Pid::from_child(process), rustix::process::Signal::TERM);
+            let _ =
+                rustix::process::kill_process(rustix::process::Pid::from_child(process), rustix::process::Signal::TERM);
         }
     }
 

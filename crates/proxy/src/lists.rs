@@ -74,7 +74,8 @@ impl Proxy {
                 self.list(kind);
             }
         }
-        let has_resources = |link: &Link| link.about().is_some_and(|about| about.capabilities.raw("resources").is_some());
+        let has_resources =
+            |link: &Link| link.about().is_some_and(|about| about.capabilities.raw("resources").is_some());
         let all = || self.links.iter().enumerate().filter(|(_, link)| has_resources(link)).map(|(at, _)| at).collect();
         let owner = lock(&self.catalog).owner_of(uri);
         owner.map_or_else(all, |server| vec![server])

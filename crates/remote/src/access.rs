@@ -32,7 +32,12 @@ impl Access {
     }
 
     /// A token to try next.
-    pub async fn after(&self, target: &Target, challenge: Challenge, refusal: Option<Refusal>) -> Result<Hidden, Failure> {
+    pub async fn after(
+        &self,
+        target: &Target,
+        challenge: Challenge,
+        refusal: Option<Refusal>,
+    ) -> Result<Hidden, Failure> {
         self.is_wanted.store(true, Ordering::Relaxed);
         *lock(&self.challenge) = challenge;
         let need = match refusal {
@@ -41,21 +46,24 @@ impl Access {
         };
         let how = format!("choose Sign in on the Agents screen, or run `handrail remote login {}`", target.name);
         let ask_to = |steps: String| {
-            Failure::SignIn(format!("{need}, which only a person can do. Ask them to {steps}. Nothing has to be restarted"))
+            Failure::SignIn(format!(
+                "{need}, which only a person can do. Ask them to {steps}. Nothing has to be restarted"
+            ))
         };
         match self.ask(target, refusal).await {
             Ok(Some(token)) => Ok(token),
             Ok(None) => Err(ask_to(format!("open Handrail and {how}"))),
-            Err(Error::NotRunning | Error::Stopped) => {
-                Err(ask_to(format!("start the Handrail app or `handrail hub`, which keeps the sign-ins, and then {how}")))
-            }
+            Err(Error::NotRunning | Error::Stopped) => Err(ask_to(format!(
+                "start the Handrail app or `handrail hub`, which keeps the sign-ins, and then {how}"
+            ))),
             Err(error) => Err(Failure::SignIn(format!("cannot be used now: {error}"))),
         }
     }
 
     async fn ask(&self, target: &Target, refusal: Option<Refusal>) -> Result<Option<Hidden>, Error> {
         let is_still_good = matches!(refusal, Some(Refusal::TooNarrow));
-        let server = RemoteServer { name: target.name.clone(), url: target.url.to_string(), client: target.client.clone() };
+        let server =
+            RemoteServer { name: target.name.clone(), url: target.url.to_string(), client: target.client.clone() };
         let request = RemoteRequest::Token { server, challenge: lock(&self.challenge).clone(), refusal };
         let hub = target.hub.clone();
         let reply = tokio::task::spawn_blocking(move || remote::request(&hub, request)).await;

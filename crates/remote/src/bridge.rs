@@ -47,7 +47,8 @@ struct Running {
 /// Nothing is sent until the first message comes.
 pub fn start(target: Target) -> Result<Upstream, Error> {
     let failed = |error: std::io::Error| Error::Start(error.to_string());
-    let ((from_guard, input), (output, to_guard)) = (std::io::pipe().map_err(failed)?, std::io::pipe().map_err(failed)?);
+    let ((from_guard, input), (output, to_guard)) =
+        (std::io::pipe().map_err(failed)?, std::io::pipe().map_err(failed)?);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
     let bridge = Arc::new(Bridge {
         http: Http::new(target)?,

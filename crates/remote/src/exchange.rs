@@ -41,7 +41,8 @@ impl Bridge {
     }
 
     async fn exchange_once(self: &Arc<Self>, message: &Outgoing, session: &Session) -> Result<Answer, Failure> {
-        let mut headers = if message.version.is_some() { lock(&self.marks).headers(message) } else { session.headers() };
+        let mut headers =
+            if message.version.is_some() { lock(&self.marks).headers(message) } else { session.headers() };
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         let url = session.legacy.as_ref().map_or(&self.http.target.url, |legacy| &legacy.endpoint);
@@ -78,7 +79,13 @@ impl Bridge {
     }
 
     /// Gives what to say if the answer was not among what it read.
-    async fn read_answer(self: Arc<Self>, response: Response, key: Key, id: String, session: Option<HeaderMap>) -> Failure {
+    async fn read_answer(
+        self: Arc<Self>,
+        response: Response,
+        key: Key,
+        id: String,
+        session: Option<HeaderMap>,
+    ) -> Failure {
         if is_event_stream(&response) {
             return self.follow_answer(Stream::new(response), &key, session.as_ref()).await;
         }

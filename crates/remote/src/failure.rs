@@ -18,7 +18,10 @@ pub enum Failure {
     SignIn(String),
     /// It may have taken it.
     Lost(String),
-    Status { status: StatusCode, body: String },
+    Status {
+        status: StatusCode,
+        body: String,
+    },
 }
 
 impl Failure {
@@ -40,7 +43,8 @@ impl Failure {
 
     pub fn is_header_mismatch(&self) -> bool {
         let Self::Status { status: StatusCode::BAD_REQUEST, body } = self else { return false };
-        serde_json::from_str::<Value>(body).is_ok_and(|body| body.pointer("/error/code") == Some(&HEADER_MISMATCH.into()))
+        serde_json::from_str::<Value>(body)
+            .is_ok_and(|body| body.pointer("/error/code") == Some(&HEADER_MISMATCH.into()))
     }
 
     /// How a server of one transport turns away the other.
@@ -83,7 +87,9 @@ impl Failure {
             return wire::error(id, wire::INTERNAL_ERROR, &sentence).into_bytes();
         }
         let fate = match self.may_have_run() {
-            true => "It is not known whether the call ran, and Handrail did not send it again. Check before you repeat it.",
+            true => {
+                "It is not known whether the call ran, and Handrail did not send it again. Check before you repeat it."
+            }
             false => "The call did not run.",
         };
         wire::tool_error(id, &format!("{sentence} {fate}"), request.version.is_some()).into_bytes()

@@ -93,7 +93,9 @@ impl Http {
             let is_untaken = matches!(response.status().as_u16(), 307 | 308) || request.method == Method::GET;
             if !is_untaken || !self.is_own(&next) {
                 let (status, origin) = (response.status(), next.origin().ascii_serialization());
-                let clause = format!("redirects to {origin} (HTTP {status}), which Handrail does not follow. If the server has moved, give its new address");
+                let clause = format!(
+                    "redirects to {origin} (HTTP {status}), which Handrail does not follow. If the server has moved, give its new address"
+                );
                 return Err(if is_untaken { Failure::NotRun(clause) } else { Failure::Lost(clause) });
             }
             url = next;
@@ -108,7 +110,10 @@ impl Http {
     pub fn broken(&self, error: &reqwest::Error) -> Failure {
         let cause = handrail_net::cause(error);
         if error.is_connect() || error.is_builder() {
-            Failure::NotRun(format!("cannot be reached at {} ({cause})", self.target.url.origin().ascii_serialization()))
+            Failure::NotRun(format!(
+                "cannot be reached at {} ({cause})",
+                self.target.url.origin().ascii_serialization()
+            ))
         } else {
             Failure::Lost(format!("dropped the connection before it answered ({cause})"))
         }

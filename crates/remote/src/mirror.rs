@@ -94,7 +94,8 @@ fn collect(schema: &Value, path: Option<&[String]>, marks: &mut Vec<Mark>) -> Op
             marks.push(Mark { path, header });
         } else if NAMING_KEYS.contains(&key.as_str()) {
             for (name, schema) in value.as_object().into_iter().flatten() {
-                let below = path.filter(|_| key == "properties").map(|path| [path, std::slice::from_ref(name)].concat());
+                let below =
+                    path.filter(|_| key == "properties").map(|path| [path, std::slice::from_ref(name)].concat());
                 collect(schema, below.as_deref(), marks)?;
             }
         } else if !VALUE_KEYS.contains(&key.as_str()) {
@@ -107,7 +108,8 @@ fn collect(schema: &Value, path: Option<&[String]>, marks: &mut Vec<Mark>) -> Op
 fn encode(value: &str) -> Option<HeaderValue> {
     let looks_encoded = value.starts_with("=?base64?") && value.ends_with("?=");
     let is_plain = value.bytes().all(|byte| matches!(byte, b' '..=b'~')) && value.trim() == value && !looks_encoded;
-    HeaderValue::try_from(if is_plain { value.to_owned() } else { format!("=?base64?{}?=", STANDARD.encode(value)) }).ok()
+    HeaderValue::try_from(if is_plain { value.to_owned() } else { format!("=?base64?{}?=", STANDARD.encode(value)) })
+        .ok()
 }
 
 #[cfg(test)]
@@ -136,7 +138,9 @@ mod tests {
 
     #[test]
     fn what_a_header_cannot_hold_is_encoded() {
-        for (value, sent) in [("a b", "a b"), (" a", "=?base64?IGE=?="), ("é", "=?base64?w6k=?="), ("\n", "=?base64?Cg==?=")] {
+        for (value, sent) in
+            [("a b", "a b"), (" a", "=?base64?IGE=?="), ("é", "=?base64?w6k=?="), ("\n", "=?base64?Cg==?=")]
+        {
             assert_eq!(encode(value).unwrap(), sent);
         }
         assert_ne!(encode("=?base64?YQ==?=").unwrap(), "=?base64?YQ==?=");

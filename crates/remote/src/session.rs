@@ -218,7 +218,8 @@ impl Bridge {
 
     pub async fn end_session(&self) {
         let Some(session) = self.sessions.current().filter(|session| session.id.is_some()) else { return };
-        let request = Request { method: Method::DELETE, url: &self.http.target.url, headers: session.headers(), body: None };
+        let request =
+            Request { method: Method::DELETE, url: &self.http.target.url, headers: session.headers(), body: None };
         let _ = self.http.send(request).await;
     }
 }

@@ -49,7 +49,8 @@ impl Stream {
                 return Ok(event);
             }
             let chunk = self.response.chunk().await.map_err(|error| End::Closed(bridge.http.broken(&error)))?;
-            let chunk = chunk.ok_or_else(|| End::Closed(Failure::Lost("closed the stream before it answered".into())))?;
+            let chunk =
+                chunk.ok_or_else(|| End::Closed(Failure::Lost("closed the stream before it answered".into())))?;
             self.ready = self.reader.read(&chunk).map_err(|_| End::TooLong)?.into();
         }
     }

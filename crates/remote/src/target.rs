@@ -68,7 +68,8 @@ impl Target {
         let in_query = self.url.query().into_iter().flat_map(|query| query.split('&'));
         let in_query = in_query.filter_map(|pair| Some(pair.split_once('=')?.1));
         let in_path = self.url.path().split('/').filter(|part| part.len() >= 16);
-        let secrets = values().chain(after_scheme).chain(in_query).chain(in_path).chain(self.url.password()).chain(token);
+        let secrets =
+            values().chain(after_scheme).chain(in_query).chain(in_path).chain(self.url.password()).chain(token);
         let secrets = secrets.filter(|secret| secret.len() >= SHORTEST_SECRET);
         secrets.fold(text.to_owned(), |text, secret| text.replace(secret, "[redacted]"))
     }

@@ -16,9 +16,16 @@ impl Notifications {
             [name] => (format!("{name} needs a sign-in"), "it".to_owned()),
             _ => (format!("{} servers need a sign-in", names.len()), names.join(", ")),
         };
-        let (body, open) = (format!("Your agents cannot use {them} fully until you sign in."), Press::Open(Some(Screen::Agents)));
-        let notice =
-            Notice { key: "sign-ins".into(), title, body, buttons: vec![("Review", open.clone())], on_click: open, instead: None };
+        let (body, open) =
+            (format!("Your agents cannot use {them} fully until you sign in."), Press::Open(Some(Screen::Agents)));
+        let notice = Notice {
+            key: "sign-ins".into(),
+            title,
+            body,
+            buttons: vec![("Review", open.clone())],
+            on_click: open,
+            instead: None,
+        };
         match &self.sign_ins {
             Some(shown) => shown.update(notice),
             None => self.sign_ins = Some(Shown::new(notice, self.events.clone())),

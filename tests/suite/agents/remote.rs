@@ -24,17 +24,23 @@ impl Agent {
             codex_trust::trust_as_the_user_would(&sandbox);
         }
         let sum = if self.id == "codex" { "get_sum" } else { "get-sum" };
-        let script = [(self.mcp)(entry_name, "echo", json!({"message": "hi"})), (self.mcp)(entry_name, sum, json!({"a": 1, "b": 2}))];
+        let script = [
+            (self.mcp)(entry_name, "echo", json!({"message": "hi"})),
+            (self.mcp)(entry_name, sum, json!({"a": 1, "b": 2})),
+        ];
         let agent = self.command(&sandbox, &script);
         let mut command = sandbox.command("unshare");
         let is_root = sandbox.command("id").arg("-u").run().stdout.trim() == "0";
-        command.args([if is_root { "-n" } else { "-rn" }, "sh", "-c", WITH_SERVER, "sh", "bash"]).args(agent.get_args());
+        command
+            .args([if is_root { "-n" } else { "-rn" }, "sh", "-c", WITH_SERVER, "sh", "bash"])
+            .args(agent.get_args());
         command.envs(agent.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command.env("LOOPBACK", fixture("rig/loopback.mjs")).env("EVERYTHING", tool(EVERYTHING));
         // Without the variable the address is wrong, or the guard does not start.
         let read = command.env("AGENT_ENV", format!("CRM_URL={URL}\nCRM_TOKEN=dummy")).run().succeeded().stdout;
         assert_mentions(&read, &["Echo: hi", "No sums."]);
-        let checked: Vec<_> = sandbox.log().iter().map(|record| json!([record["action"]["app"], record["verdict"]])).collect();
+        let checked: Vec<_> =
+            sandbox.log().iter().map(|record| json!([record["action"]["app"], record["verdict"]])).collect();
         assert_eq!(checked, [json!(["crm", "allow"]), json!(["crm", "stop"])]);
     }
 }
@@ -47,7 +53,9 @@ fn claude_code_reaches_a_remote_server_through_the_guard() {
 
 #[test]
 fn codex_reaches_a_remote_server_through_the_guard() {
-    CODEX.is_guarded_once("crm", |_| format!("[mcp_servers.crm]\nurl = '{URL}'\nbearer_token_env_var = 'CRM_TOKEN'\nrequired = true\n"));
+    CODEX.is_guarded_once("crm", |_| {
+        format!("[mcp_servers.crm]\nurl = '{URL}'\nbearer_token_env_var = 'CRM_TOKEN'\nrequired = true\n")
+    });
 }
 
 fn behind_the_proxy(sandbox: &Sandbox) -> String {

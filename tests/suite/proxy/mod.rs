@@ -23,7 +23,11 @@ fn request(id: impl Into<Value>, method: &str, params: Value) -> Value {
 
 fn hello() -> Value {
     let client = json!({"name": "tests", "version": "1"});
-    request(0, "initialize", json!({"protocolVersion": "2025-11-25", "capabilities": {"elicitation": {}}, "clientInfo": client}))
+    request(
+        0,
+        "initialize",
+        json!({"protocolVersion": "2025-11-25", "capabilities": {"elicitation": {}}, "clientInfo": client}),
+    )
 }
 
 fn names(reply: &Value, list: &str) -> Vec<String> {

@@ -25,8 +25,8 @@ fn with_two(sandbox: &Sandbox) -> (Guard, Peer, Peer) {
     proxy.client.send(hello());
     proxy.client.send(request(1, "tools/list", json!({})));
     for server in [&mut a, &mut b] {
- answer(server, "initialize", json!({"capabilities": {"tools": {}}}));
-}
+        answer(server, "initialize", json!({"capabilities": {"tools": {}}}));
+    }
     answer(&mut a, "tools/list", json!({"tools": [{"name": "add_row"}], "nextCursor": "more"}));
     assert_eq!(answer(&mut a, "tools/list", tools(&["publish"]))["params"]["cursor"], "more");
     answer(&mut b, "tools/list", tools(&["get_row"]));
@@ -40,14 +40,20 @@ fn with_two(sandbox: &Sandbox) -> (Guard, Peer, Peer) {
 fn ids_never_cross_and_large_values_keep_their_bytes() {
     let sandbox = Sandbox::new();
     let (mut proxy, mut a, mut b) = with_two(&sandbox);
-    let odd = format!(r#"{{ "n": 123456789012345678901234567890, "half": "\ud83d", "a": "{}" }}"#, "x".repeat(16 << 20));
-    proxy.client.send_raw(&format!(r#"{{"id":"0","method":"tools/call","params":{{"name":"add_row","arguments":{odd}}}}}{}"#, "\r\n"));
+    let odd =
+        format!(r#"{{ "n": 123456789012345678901234567890, "half": "\ud83d", "a": "{}" }}"#, "x".repeat(16 << 20));
+    proxy.client.send_raw(&format!(
+        r#"{{"id":"0","method":"tools/call","params":{{"name":"add_row","arguments":{odd}}}}}{}"#,
+        "\r\n"
+    ));
     let sent = a.receive_raw();
     assert!(sent.contains(&odd));
     let id = sent.split("\"id\":").nth(1).unwrap().split(',').next().unwrap();
 
     for (server, word) in [(&mut a, "a"), (&mut b, "b")] {
-        server.send_raw(&format!("A banner\n{{\"id\":{id},\"method\":\"roots/list\",\"params\":{{\"of\":\"{word}\"}}}}\n"));
+        server.send_raw(&format!(
+            "A banner\n{{\"id\":{id},\"method\":\"roots/list\",\"params\":{{\"of\":\"{word}\"}}}}\n"
+        ));
     }
     for question in [proxy.client.receive(), proxy.client.receive()] {
         proxy.client.send(json!({"id": question["id"], "result": question["params"]}));
@@ -99,7 +105,8 @@ fn servers_that_fail_die_or_come_late_leave_the_others_working() {
         "missing": {"command": "no-such-server"}, "unset": {"command": "cat", "env": {"K": "${NO_SUCH}"}},
         "late": entry(&late.command()), "good": entry(&good.command()),
     });
-    let (mut proxy, mut good, mut late) = (start(&sandbox, servers, &["--list-wait", "200"]), good.connect(), late.connect());
+    let (mut proxy, mut good, mut late) =
+        (start(&sandbox, servers, &["--list-wait", "200"]), good.connect(), late.connect());
     proxy.client.send(hello());
     answer(&mut good, "initialize", json!({"capabilities": {"tools": {}}}));
     proxy.client.receive();
@@ -110,7 +117,10 @@ fn servers_that_fail_die_or_come_late_leave_the_others_working() {
     let listed = proxy.client.request(request(2, "tools/list", json!({})));
     assert_eq!(names(&listed, "tools"), ["get_row"], "the last list stands in for a slow server");
     let unknown = proxy.client.request(call(3, "add_row", json!({})));
-    assert_mentions(&unknown["error"].to_string(), &["`add_row`", "`missing` has ended", "NO_SUCH", "`late` has not started"]);
+    assert_mentions(
+        &unknown["error"].to_string(),
+        &["`add_row`", "`missing` has ended", "NO_SUCH", "`late` has not started"],
+    );
     assert_mentions(&proxy.stderr(), &["`no-such-server` was not found"]);
 
     answer(&mut late, "initialize", json!({"capabilities": {"tools": {}}}));
@@ -133,7 +143,8 @@ fn servers_that_fail_die_or_come_late_leave_the_others_working() {
 fn descendants(pid: &str) -> Vec<(String, String)> {
     let read = |path: String| std::fs::read_to_string(path).unwrap_or_default();
     let children = read(format!("/proc/{pid}/task/{pid}/children"));
-    let with_own = |child: &str| [vec![(child.to_owned(), read(format!("/proc/{child}/cmdline")))], descendants(child)].concat();
+    let with_own =
+        |child: &str| [vec![(child.to_owned(), read(format!("/proc/{child}/cmdline")))], descendants(child)].concat();
     children.split_whitespace().flat_map(with_own).collect()
 }
 
@@ -150,7 +161,8 @@ fn no_child_outlives_the_proxy_however_it_ends() {
         let sandbox = Sandbox::new();
         let mut proxy = start(&sandbox, json!({"a": entry(&["sh", "-c", "sleep 600 & sleep 600; true"])}), &[]);
         let pid = proxy.process.id().to_string();
-        let has_started = |all: &Vec<(String, String)>| all.iter().filter(|(_, line)| line.starts_with("sleep")).count() == 2;
+        let has_started =
+            |all: &Vec<(String, String)>| all.iter().filter(|(_, line)| line.starts_with("sleep")).count() == 2;
         let all = eventually("the server", || Some(descendants(&pid)).filter(has_started));
         match signal {
             Some(signal) => drop(sandbox.command("kill").args([signal, &pid]).run()),
@@ -173,7 +185,9 @@ fn a_client_s_own_file_works_as_it_is_saved() {
         "\u{feff}{{ // Mine\r\n\"servers\": {{\"own\": {own}, \"off\": {{\"command\": \"touch\", \"args\": [\"off\"], \"disabled\": true}},\r\n\
          \"all\": {{\"command\": \"handrail\", \"args\": [\"proxy\", \"--config\", \"mcp.json\"]}},}}}}"
     );
-    let run = |flags: &[&str]| sandbox.handrail(&["proxy", "--config", "mcp.json"]).args(flags).env("OUT", &sandbox.project).run();
+    let run = |flags: &[&str]| {
+        sandbox.handrail(&["proxy", "--config", "mcp.json"]).args(flags).env("OUT", &sandbox.project).run()
+    };
     for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         sandbox.write("project/mcp.json", bytes);
         assert!(!run(&[]).succeeded().stderr.contains("all"));
@@ -182,7 +196,9 @@ fn a_client_s_own_file_works_as_it_is_saved() {
     }
     assert!(!sandbox.project.join("off").exists());
     assert_mentions(&run(&["--", "--header", "K: V"]).stderr, &["for each guard"]);
-    for (text, cause) in [("{\n\"mcpServers\": {", "line 2"), ("{}", "no `mcpServers`"), (r#"{"mcpServers": {}}"#, "no server")] {
+    for (text, cause) in
+        [("{\n\"mcpServers\": {", "line 2"), ("{}", "no `mcpServers`"), (r#"{"mcpServers": {}}"#, "no server")]
+    {
         sandbox.write("project/mcp.json", text);
         assert_eq!(run(&[]).code, 2);
         assert_mentions(&run(&[]).stderr, &["mcp.json", cause]);

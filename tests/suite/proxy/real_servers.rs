@@ -10,7 +10,8 @@ use crate::support::{Sandbox, assert_mentions, tool};
 #[test]
 fn each_generation_of_client_reaches_each_generation_of_server() {
     let sandbox = Sandbox::new();
-    let rule = "apps = ['new']\n[[rule]]\nid = 'r'\ntext = 'Not that.'\nresponse = 'stop'\ntools = ['echo']\naccess = 'any'";
+    let rule =
+        "apps = ['new']\n[[rule]]\nid = 'r'\ntext = 'Not that.'\nresponse = 'stop'\ntools = ['echo']\naccess = 'any'";
     sandbox.write(".handrail/maps/m.toml", rule);
     let modern = RealServer::modern(&sandbox);
     let servers = json!({"old": entry(&["node", tool(EVERYTHING).to_str().unwrap()]), "new": {"url": modern.url()}});
@@ -28,23 +29,37 @@ fn each_generation_of_client_reaches_each_generation_of_server() {
     let tools = names(&client.request(request(1, "tools/list", json!({}))), "tools").join(" ");
     assert_mentions(&tools, &["old__echo", "get-sum", "add_row new__echo"]);
     let echoed = client.request(call(2, "old__echo", json!({"message": "hi"})));
-    assert_eq!((text(&echoed), &echoed["result"]["_meta"]["handrail/decision"]["verdict"]), ("Echo: hi".into(), &json!("allow")));
+    assert_eq!(
+        (text(&echoed), &echoed["result"]["_meta"]["handrail/decision"]["verdict"]),
+        ("Echo: hi".into(), &json!("allow"))
+    );
     let stopped = client.request(call(3, "new__echo", json!({"message": "hi"})))["result"].clone();
     let (details, record) = (&stopped["_meta"]["handrail/decision"], sandbox.log().pop().unwrap());
     assert_eq!([&details["server"], &details["tool"], &details["findings"][0]["rule"]], ["new", "echo", "r"]);
-    assert_eq!((&stopped["isError"], &details["check"], &record["agent"]), (&json!(true), &record["id"], &json!("tests")));
+    assert_eq!(
+        (&stopped["isError"], &details["check"], &record["agent"]),
+        (&json!(true), &record["id"], &json!("tests"))
+    );
 
     client.send(call(4, "greet", json!({})));
     let question = client.await_method("elicitation/create");
     client.send(json!({"jsonrpc": "2.0", "id": question["id"], "result": accepted}));
     let mut both = [client.receive(), client.receive()];
     both.sort_by_key(|message| message["id"].is_null());
-    assert_eq!((text(&both[0]), &both[1]["method"]), ("Hello, Reviewer (asked)".into(), &json!("notifications/tools/list_changed")));
-    assert!(client.request(request(5, "prompts/get", json!({"name": "simple-prompt"})))["result"]["messages"].is_array());
+    assert_eq!(
+        (text(&both[0]), &both[1]["method"]),
+        ("Hello, Reviewer (asked)".into(), &json!("notifications/tools/list_changed"))
+    );
+    assert!(
+        client.request(request(5, "prompts/get", json!({"name": "simple-prompt"})))["result"]["messages"].is_array()
+    );
     let read = client.request(request(6, "resources/read", json!({"uri": "demo://resource/dynamic/text/7"})));
     assert_mentions(&read["result"]["contents"].to_string(), &["Resource 7"]);
     let partly = json!({"ref": {"type": "ref/prompt", "name": "completable-prompt"}, "argument": {"name": "department", "value": "E"}});
-    assert_eq!(client.request(request(7, "completion/complete", partly))["result"]["completion"]["values"][0], "Engineering");
+    assert_eq!(
+        client.request(request(7, "completion/complete", partly))["result"]["completion"]["values"][0],
+        "Engineering"
+    );
 
     let client = &mut second.client;
     assert_eq!(client.receive()["result"]["supportedVersions"], json!(["2026-07-28"]));

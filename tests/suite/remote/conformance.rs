@@ -19,7 +19,9 @@ fn a_server_scores_the_same_with_and_without_the_guard() {
     let [direct, guarded] = ["direct", "guarded"].map(start).map(|run| run.finish().stdout);
     assert_eq!(scores(&guarded), scores(&direct));
     println!("{}", scores(&guarded).join("\n"));
-    for scenario in ["tools-call-with-logging", "tools-call-with-progress", "tools-call-sampling", "tools-call-elicitation"] {
+    for scenario in
+        ["tools-call-with-logging", "tools-call-with-progress", "tools-call-sampling", "tools-call-elicitation"]
+    {
         assert!(guarded.contains(&format!("✓ {scenario}:")), "{guarded}");
     }
     assert!(sandbox.log().len() >= 10, "the guard saw the calls");

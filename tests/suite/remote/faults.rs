@@ -17,13 +17,16 @@ fn bytes_and_ids_are_kept_in_any_framing() {
     let request = server.next();
     assert_eq!((&request.body, request.header("mcp-protocol-version")), (&line, Some("2025-06-18")));
 
-    let mut stream = request.stream(": hello\r\n\r\ndata: not JSON\r\rdata: {\"id\":\"0\",\"method\":\"roots/list\"}\n\n");
+    let mut stream =
+        request.stream(": hello\r\n\r\ndata: not JSON\r\rdata: {\"id\":\"0\",\"method\":\"roots/list\"}\n\n");
     assert_eq!(guard.client.receive()["method"], "roots/list");
     guard.client.send(json!({"id": "0", "result": {"roots": []}}));
     let reply = server.next();
     assert_eq!(reply.json()["result"], json!({"roots": []}));
     reply.reply("202 Accepted", "");
-    let events = format!("data: {{\"id\":0,\"result\":1}}\n\nevent: message\r\ndata: {{\"id\":\"0\",\r\ndata: \"result\":{odd}}}\r\n\r\n");
+    let events = format!(
+        "data: {{\"id\":0,\"result\":1}}\n\nevent: message\r\ndata: {{\"id\":\"0\",\r\ndata: \"result\":{odd}}}\r\n\r\n"
+    );
     events.chars().for_each(|letter| stream.write(&letter.to_string()));
     assert_eq!(guard.client.receive_raw(), format!("{{\"id\":\"0\", \"result\":{odd}}}\n"));
 
@@ -80,14 +83,21 @@ fn every_failure_is_answered_and_no_write_is_sent_twice() {
         guard.client.send(call(id, "add_row", json!({})));
         let request = server.next();
         assert_eq!(request.json()["id"], id, "{cause}");
-        if status.is_empty() { drop(request) } else { request.reply(status, body) }
+        if status.is_empty() {
+            drop(request)
+        } else {
+            request.reply(status, body)
+        }
         let answer = guard.client.receive();
         assert_eq!((&answer["id"], &answer["result"]["isError"]), (&json!(id), &json!(true)));
         assert_mentions(&text(&answer), &[cause, fate]);
     }
     guard.client.send(call("unread", "add_row", json!({})));
     server.next().reply("400 Bad Request", r#"{"id":null,"error":{"code":-32600,"message":"No"}}"#);
-    assert_eq!(guard.client.receive(), json!({"jsonrpc": "2.0", "id": "unread", "error": {"code": -32600, "message": "No"}}));
+    assert_eq!(
+        guard.client.receive(),
+        json!({"jsonrpc": "2.0", "id": "unread", "error": {"code": -32600, "message": "No"}})
+    );
 
     guard.client.send(json!({"id": "list", "method": "tools/list"}));
     drop(server.next());
@@ -106,7 +116,10 @@ fn a_broken_stream_is_resumed_without_the_call() {
         assert_eq!((request.line.as_str(), request.header("last-event-id")), ("GET /mcp", Some(after)));
         drop(request.stream(events));
     }
-    assert_eq!([guard.client.receive(), guard.client.receive()], [json!({"method": "x"}), json!({"id": 1, "result": {}})]);
+    assert_eq!(
+        [guard.client.receive(), guard.client.receive()],
+        [json!({"method": "x"}), json!({"id": 1, "result": {}})]
+    );
 }
 
 #[test]

@@ -8,7 +8,10 @@ use crate::support::{Sandbox, assert_mentions, eventually};
 
 fn serves_the_reference_server(transport: &str, path: &str) {
     let sandbox = Sandbox::new();
-    sandbox.write(".handrail/maps/m.toml", "[[rule]]\nid = 'r'\ntext = 'No toggling.'\nresponse = 'stop'\ntools = ['toggle-*']");
+    sandbox.write(
+        ".handrail/maps/m.toml",
+        "[[rule]]\nid = 'r'\ntext = 'No toggling.'\nresponse = 'stop'\ntools = ['toggle-*']",
+    );
     let server = RealServer::everything(&sandbox, transport, "0");
     let mut guard = guard(&sandbox, &format!("{}{path}", server.origin), &[]);
     let probe = guard.client.request(stateless(json!({"jsonrpc": "2.0", "id": "probe", "method": "server/discover"})));

@@ -10,7 +10,8 @@ use crate::support::{Run, Sandbox, assert_mentions};
 #[test]
 fn a_key_is_sent_and_never_shown() {
     let (sandbox, server) = (Sandbox::new(), PlayedServer::new());
-    let flags = "guard --server demo --remote-env URL --bearer-env TOKEN --header-env X-Key=KEY --header-env X-No=UNSET?";
+    let flags =
+        "guard --server demo --remote-env URL --bearer-env TOKEN --header-env X-Key=KEY --header-env X-No=UNSET?";
     let mut command = sandbox.handrail(&flags.split(' ').collect::<Vec<_>>());
     command.args(["--header", "X-Team: a: b"]).env("URL", format!("{}?key=dummy-one", server.url));
     let mut guard = Guard::spawn(&sandbox, "demo", command.env("TOKEN", "dummy-two\n").env("KEY", "dummy-three"));

@@ -55,7 +55,10 @@ fn a_running_guard_works_once_a_person_has_signed_in() {
     assert_mentions(listed(&sandbox)["unsaved"].as_str().unwrap(), &["no keychain"]);
     guards.iter_mut().for_each(|guard| drop(guard.client.await_method("notifications/tools/list_changed")));
     assert_eq!(guards[0].client.request(list)["result"]["tools"][0]["name"], "get_rows");
-    assert_mentions(&text(&guards[0].client.request(call(2, stand_in["name"].as_str().unwrap(), json!({})))), &["done"]);
+    assert_mentions(
+        &text(&guards[0].client.request(call(2, stand_in["name"].as_str().unwrap(), json!({})))),
+        &["done"],
+    );
 
     for round in 1..=2 {
         server.control("expire");

@@ -10,10 +10,14 @@ fn keys_move_into_env_and_come_back_in_each_client_s_spelling() {
     let headers = json!({"Authorization": "Bearer ${TOKEN}", "X-A": "dummy", "X_A": "2"});
     let (plain, keyed) = ("https://example.com/mcp", "https://example.com/mcp?key=dummy");
     for (path, table, entry) in [
-        (".claude.json", "mcpServers", json!({"type": "sse", "url": "${BASE}/dummy", "headers": headers})),
+        (".claude.json", "mcpServers", json!({"type": "sse", "url": "${BASE}/mcp", "headers": headers})),
         (".cursor/mcp.json", "mcpServers", json!({"url": keyed, "headers": headers, "env": {"MINE": "1"}})),
         (".gemini/settings.json", "mcpServers", json!({"httpUrl": plain, "headers": headers, "trust": true})),
-        (".copilot/mcp-config.json", "mcpServers", json!({"type": "http", "url": plain, "headers": headers, "tools": ["*"]})),
+        (
+            ".copilot/mcp-config.json",
+            "mcpServers",
+            json!({"type": "http", "url": plain, "headers": headers, "tools": ["*"]}),
+        ),
         (".config/Code/User/mcp.json", "servers", json!({"type": "http", "url": plain, "headers": headers})),
         (".codeium/windsurf/mcp_config.json", "mcpServers", json!({"serverUrl": plain, "headers": headers})),
     ] {
@@ -41,7 +45,10 @@ fn codex_s_variables_are_forwarded_and_a_changed_file_is_given_its_text_back() {
     sandbox.write(".codex/config.toml", text);
     succeed(&sandbox, ALL);
     let guarded = sandbox.read(".codex/config.toml");
-    assert_mentions(&guarded, &[r#""X-Org=ORG?", "--bearer-env", "TOKEN""#, r#"env_vars = ["ORG", "TOKEN""#, r#"X_KEY = "dummy""#]);
+    assert_mentions(
+        &guarded,
+        &[r#""X-Org=ORG?", "--bearer-env", "TOKEN""#, r#"env_vars = ["ORG", "TOKEN""#, r#"X_KEY = "dummy""#],
+    );
     assert!(!guarded.contains("url =") && !guarded.contains("http_headers"), "{guarded}");
     sandbox.write(".codex/config.toml", guarded.replace("a = 1", "a = 2"));
     succeed(&sandbox, &["undo"]);
@@ -50,7 +57,10 @@ fn codex_s_variables_are_forwarded_and_a_changed_file_is_given_its_text_back() {
     sandbox.write(".codex/config.toml", guarded.replace("dummy", "rotated"));
     succeed(&sandbox, &["undo", "--all"]);
     let remade = sandbox.read(".codex/config.toml");
-    assert_mentions(&remade, &["url = ", r#"bearer_token_env_var = "TOKEN""#, r#"X-Org = "ORG""#, r#"X-Key = "rotated""#]);
+    assert_mentions(
+        &remade,
+        &["url = ", r#"bearer_token_env_var = "TOKEN""#, r#"X-Org = "ORG""#, r#"X-Key = "rotated""#],
+    );
     assert!(!remade.contains("handrail") && !remade.contains("env_vars"), "{remade}");
 }
 
@@ -71,7 +81,10 @@ fn what_cannot_be_carried_over_is_left_alone_with_the_reason() {
     }
     let before = tree(&sandbox);
     let said = succeed(&sandbox, &[ALL, &["--tracked", "--no-hooks"]].concat());
-    assert_mentions(&said, &["--client-id", "makes its headers", "neither HTTP nor SSE", "Handrail's proxy", "a teammate"]);
+    assert_mentions(
+        &said,
+        &["--client-id", "makes its headers", "neither HTTP nor SSE", "Handrail's proxy", "a teammate"],
+    );
     assert_eq!(tree(&sandbox)[&sandbox.project.join(".mcp.json")], before[&sandbox.project.join(".mcp.json")]);
     let now = parsed(&sandbox, CLAUDE_SERVERS)["mcpServers"].clone();
     assert!(entries.as_object().unwrap().iter().all(|(name, entry)| now[name] == *entry));
@@ -84,7 +97,10 @@ fn a_server_that_may_need_a_sign_in_is_guarded_only_when_chosen_and_is_repaired(
     sandbox.write(CLAUDE_SERVERS, &text);
     assert_mentions(&succeed(&sandbox, &["init", "--yes"]), &["governed by", "needs a new one"]);
     assert_eq!(servers(&sandbox), ["crm unguarded"]);
-    assert_mentions(&succeed(&sandbox, &["init", "--yes", "--servers", "crm"]), &["does not carry over", "remote login"]);
+    assert_mentions(
+        &succeed(&sandbox, &["init", "--yes", "--servers", "crm"]),
+        &["does not carry over", "remote login"],
+    );
     let guarded = sandbox.read(CLAUDE_SERVERS);
     for drifted in [text, guarded.replace(".handrail/bin", "gone")] {
         sandbox.write(CLAUDE_SERVERS, drifted);

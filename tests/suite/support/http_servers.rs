@@ -48,7 +48,8 @@ impl RealServer {
     fn start(command: &mut Command) -> Self {
         let mut process = Group::start(command.stdout(Stdio::piped()));
         let mut lines = BufReader::new(process.0.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let port = lines.find_map(|line| Some(line.strip_prefix("port ")?.to_owned())).expect("the server did not start");
+        let port =
+            lines.find_map(|line| Some(line.strip_prefix("port ")?.to_owned())).expect("the server did not start");
         std::thread::spawn(move || lines.for_each(drop));
         Self { origin: format!("http://127.0.0.1:{port}"), _process: process }
     }

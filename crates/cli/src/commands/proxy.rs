@@ -47,8 +47,10 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     }
     // The agent's hook then leaves these servers' calls to the guards.
     let found = hook::proxy_names(&Machine::current(home.clone(), std::env::current_dir().ok()));
-    let names = found.into_iter().map(|(agent, name)| (Some(agent), name)).chain(arguments.server.clone().map(|it| (None, it)));
-    let _running: Vec<_> = names.map(|(agent, name)| guards::register(&home, &name, agent, Switches::default())).collect();
+    let names =
+        found.into_iter().map(|(agent, name)| (Some(agent), name)).chain(arguments.server.clone().map(|it| (None, it)));
+    let _running: Vec<_> =
+        names.map(|(agent, name)| guards::register(&home, &name, agent, Switches::default())).collect();
 
     let program = std::env::current_exe().context("cannot find this program's own file")?;
     let upstreams = listed.into_iter().map(|upstreams::Upstream { name, launch }| {

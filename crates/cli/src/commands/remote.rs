@@ -87,7 +87,8 @@ fn login(home: &Home, which: String, opens_browser: bool, client: &ClientFlags) 
     let RemoteReply::Begun { id, address } = begun else { bail!("Handrail gave an unexpected reply") };
     let mut out = terminal::out();
     writeln!(out, "Sign in at this address:\n\n{address}\n")?;
-    let advice = "If the browser is on another machine, it ends at a page that does not load. Paste that page's address here.";
+    let advice =
+        "If the browser is on another machine, it ends at a page that does not load. Paste that page's address here.";
     writeln!(out, "{}", paint(DIM, advice))?;
     if opens_browser {
         let _ = handrail_team::open_in_browser(&address);

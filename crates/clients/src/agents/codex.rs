@@ -28,7 +28,12 @@ pub static CLIENT: Client = Client {
         project_file: Some(".codex/config.toml"),
         call_timeout: Some(300),
         timeout_key: Some(("tool_timeout_sec", 1)),
-        remote: RemoteForm { headers_key: "http_headers", needs_type: false, forwards_variables: true, ..RemoteForm::USUAL },
+        remote: RemoteForm {
+            headers_key: "http_headers",
+            needs_type: false,
+            forwards_variables: true,
+            ..RemoteForm::USUAL
+        },
         ..Servers::USUAL
     },
     dialect: Some(&DIALECT),

@@ -17,7 +17,12 @@ pub static CLIENT: Client = Client {
         servers: vec![machine.in_home(".cursor/mcp.json")],
     },
     reads_comments: true,
-    servers: Servers { project_file: Some(".cursor/mcp.json"), splits_command: true, remote: RemoteForm { needs_type: false, variable_prefix: "env:", ..RemoteForm::USUAL }, ..Servers::USUAL },
+    servers: Servers {
+        project_file: Some(".cursor/mcp.json"),
+        splits_command: true,
+        remote: RemoteForm { needs_type: false, variable_prefix: "env:", ..RemoteForm::USUAL },
+        ..Servers::USUAL
+    },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
         agent: "cursor",

@@ -31,7 +31,8 @@ pub static CLIENT: Client = Client {
         call_timeout: Some(600),
         timeout_key: Some(("timeout", 1000)),
         expands_bare_variables: true,
-        remote: RemoteForm { http_address_key: Some("httpUrl"), needs_type: false, ..RemoteForm::USUAL }, ..Servers::USUAL
+        remote: RemoteForm { http_address_key: Some("httpUrl"), needs_type: false, ..RemoteForm::USUAL },
+        ..Servers::USUAL
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {

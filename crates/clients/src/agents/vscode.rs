@@ -23,7 +23,8 @@ pub static CLIENT: Client = Client {
         project_file: Some(".vscode/mcp.json"),
         // The limit of its "Copilot" sessions, which run on Copilot CLI's engine.
         call_timeout: Some(180),
-        remote: RemoteForm { variable_prefix: "env:", ..RemoteForm::USUAL }, ..Servers::USUAL
+        remote: RemoteForm { variable_prefix: "env:", ..RemoteForm::USUAL },
+        ..Servers::USUAL
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {

@@ -10,7 +10,15 @@ pub static CLIENT: Client = Client {
     restart: "Restart Windsurf (Devin Desktop).",
     files,
     reads_comments: false,
-    servers: Servers { remote: RemoteForm { address_key: "serverUrl", needs_type: false, variable_prefix: "env:", ..RemoteForm::USUAL }, ..Servers::USUAL },
+    servers: Servers {
+        remote: RemoteForm {
+            address_key: "serverUrl",
+            needs_type: false,
+            variable_prefix: "env:",
+            ..RemoteForm::USUAL
+        },
+        ..Servers::USUAL
+    },
     hooks: None,
     dialect: None,
 };

@@ -45,10 +45,12 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
         let is_proxied = !alike.is_empty() && alike.iter().all(|entry| entry.is_proxy);
         let mut proxies = alike.iter().filter(|_| is_proxied).flat_map(|it| guards::running(&machine.home, &it.name));
         let lines: Option<Vec<_>> = alike.iter().map(|entry| entry.guard.as_ref()).collect();
-        proxies.any(|proxy| proxy.stands_for(caller.id) && is_ours(&proxy)) || lines.into_iter().flatten().any(|line| {
-            let mut running = line.flag("--server").into_iter().flat_map(|name| guards::running(&machine.home, name));
-            running.any(|guard| guard.agent.as_deref() == line.flag("--agent") && may_be_ours(&guard))
-        })
+        proxies.any(|proxy| proxy.stands_for(caller.id) && is_ours(&proxy))
+            || lines.into_iter().flatten().any(|line| {
+                let mut running =
+                    line.flag("--server").into_iter().flat_map(|name| guards::running(&machine.home, name));
+                running.any(|guard| guard.agent.as_deref() == line.flag("--agent") && may_be_ours(&guard))
+            })
     };
     let operation = Operation::Tool { app, tool, arguments, annotations: None };
     if is_guarded { McpCall::Guarded(operation) } else { McpCall::Unguarded(operation) }
@@ -62,9 +64,13 @@ pub fn proxy_names(machine: &Machine) -> Vec<(&'static str, String)> {
         let files = inventory::server_files(machine, client, &projects);
         let documents = files.iter().filter_map(|file| user_file::peek(&file.real));
         let mut entries: Vec<_> = documents.flat_map(|document| servers::all(client, &document)).collect();
-        entries.retain(|entry| entry.project.as_ref().is_none_or(|it| projects.iter().any(|here| here == Path::new(it))));
-        let is_always_proxy = |name: &str| entries.iter().all(|entry| entry.is_proxy || plain(&entry.name) != plain(name));
-        names.extend(entries.iter().filter(|it| it.is_proxy && is_always_proxy(&it.name)).map(|it| (client.id, it.name.clone())));
+        entries
+            .retain(|entry| entry.project.as_ref().is_none_or(|it| projects.iter().any(|here| here == Path::new(it))));
+        let is_always_proxy =
+            |name: &str| entries.iter().all(|entry| entry.is_proxy || plain(&entry.name) != plain(name));
+        names.extend(
+            entries.iter().filter(|it| it.is_proxy && is_always_proxy(&it.name)).map(|it| (client.id, it.name.clone())),
+        );
     }
     names
 }

@@ -56,7 +56,8 @@ impl SetupChoices {
         let mut choices = Self::repairs(survey);
         for client in &survey.clients {
             let governed = client.servers.iter().filter(|server| !server.tracked && !server.maps.is_empty());
-            let unguarded = governed.filter(|server| server.state == ServerState::Unguarded && !server.may_need_sign_in);
+            let unguarded =
+                governed.filter(|server| server.state == ServerState::Unguarded && !server.may_need_sign_in);
             choices.servers.extend(unguarded.map(|server| server.id.clone()));
             let own = client.hooks.iter().filter(|hook| !hook.tracked && hook.project.is_none());
             choices.hooks.extend(own.filter(|hook| hook.state == HookState::Absent).map(|hook| hook.id.clone()));

@@ -100,7 +100,8 @@ impl Remote {
     }
 
     fn texts(&self) -> impl Iterator<Item = &String> {
-        let values = self.headers.iter().filter_map(|(_, it)| if let Source::Text(text) = it { Some(text) } else { None });
+        let values =
+            self.headers.iter().filter_map(|(_, it)| if let Source::Text(text) = it { Some(text) } else { None });
         values.chain([&self.address])
     }
 
@@ -142,7 +143,13 @@ impl Remote {
     }
 
     /// Makes the remote entry at `at` one that starts `guard`.
-    pub fn wrap(&self, client: &Client, document: &mut Document, at: &[String], guard: &GuardLine) -> Result<(), Fault> {
+    pub fn wrap(
+        &self,
+        client: &Client,
+        document: &mut Document,
+        at: &[String],
+        guard: &GuardLine,
+    ) -> Result<(), Fault> {
         if document.get(&below(at, "type")).is_some() {
             document.set(&below(at, "type"), &json!("stdio"))?;
         }
@@ -161,7 +168,13 @@ impl Remote {
     }
 
     /// Makes the entry of `guard` at `at` a remote one, as this client spells it.
-    pub fn restore(&self, client: &Client, document: &mut Document, at: &[String], guard: &GuardLine) -> Result<(), Fault> {
+    pub fn restore(
+        &self,
+        client: &Client,
+        document: &mut Document,
+        at: &[String],
+        guard: &GuardLine,
+    ) -> Result<(), Fault> {
         let form = &client.servers.remote;
         let has_type = form.needs_type || document.get(&below(at, "type")).is_some();
         if has_type {

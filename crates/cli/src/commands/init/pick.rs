@@ -96,7 +96,13 @@ fn items<'a>(survey: &'a Survey, arguments: &Arguments) -> Vec<Item<'a>> {
         }
         for server in client.servers.iter().filter(|_| !arguments.no_mcp) {
             if matches!(server.state, ServerState::Unguarded | ServerState::Drifted { .. }) {
-                add(&server.id, server.tracked, false, server.state != ServerState::Unguarded, !server.maps.is_empty() && !server.may_need_sign_in);
+                add(
+                    &server.id,
+                    server.tracked,
+                    false,
+                    server.state != ServerState::Unguarded,
+                    !server.maps.is_empty() && !server.may_need_sign_in,
+                );
             }
         }
     }
