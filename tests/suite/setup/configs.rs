@@ -34,9 +34,10 @@ fn every_sample_survives_init_a_second_init_and_undo_byte_for_byte() {
                 "{path}: {said}"
             );
 
+            let state = |server: &Value| if server["auth"] == "helper" { "cannot_guard" } else { "guarded" };
             let listed = case["servers"].as_array().unwrap().iter();
             let expected: Vec<_> =
-                listed.map(|server| format!("{} guarded", server["name"].as_str().unwrap())).collect();
+                listed.map(|server| format!("{} {}", server["name"].as_str().unwrap(), state(server))).collect();
             assert_eq!(servers(&sandbox), expected, "{path}");
             let now = sandbox.read(path);
             assert_eq!(now.starts_with('\u{feff}'), text.starts_with('\u{feff}'), "{path}");
