@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use handrail_engine::lookup::{Known, LookupState};
-use handrail_engine::{Action, Operation, Verdict};
+use handrail_engine::{Action, Operation};
 use handrail_gate::{Call, Checked, Gate};
 use handrail_store::Home;
 use serde_json::Value;
@@ -84,7 +84,7 @@ impl Checker {
         }
         let was_named = |key| approved.decision.findings.iter().any(|finding| finding.key() == key);
         let asks_more = now.decision.verdict.holds() && !now.decision.deciding().all(|it| was_named(it.key()));
-        (now.digest() != approved.digest() || now.decision.verdict == Verdict::Stop || asks_more)
+        (now.digest() != approved.digest() || now.decision.verdict > approved.decision.verdict || asks_more)
             .then(|| "the record changed while the ask waited, so the call has to be made and checked again".to_owned())
     }
 }

@@ -70,7 +70,7 @@ fn previewed_writes_are_run_from_the_window_in_order_and_once() {
     window.click("Choose all");
     window.toggle("Choose call 2");
     window.click("Run 4 calls");
-    window.see(&["Call 4 was not carried out", "Not that one.", "Run 2 calls"]);
+    window.see(&["Call 4 did not run", "Not that one.", "Run 2 calls"]);
     window.inspect("plan-ran");
     assert_eq!(sandbox.read("project/notes.txt"), "one\nfour\n");
     assert!(["left-out.txt", "late.txt", "last.txt"].iter().all(|name| !sandbox.project.join(name).exists()));
@@ -129,6 +129,12 @@ fn a_project_is_trusted_and_its_previewed_ask_is_approved_by_running_it() {
     );
     window.see(&["Call 2 failed", "Order 7 is closed."]);
     assert_eq!(sandbox.log().pop().unwrap()["outcomes"][0]["via"], "window");
+
+    window.toggle("Choose call 1");
+    window.click("Run 1 call");
+    assert_eq!(server.receive()["params"]["name"], "query");
+    drop(guard);
+    window.see(&["Call 1 has not answered", "It may have run."]);
 }
 
 #[test]

@@ -62,14 +62,16 @@ pub fn guard_for(home: &Home, call: &Previewed) -> Option<RunningGuard> {
         .max_by_key(|guard| Some(&guard.id) == call.guard.as_ref())
 }
 
-/// An error is a sentence that says why the call was not run, or that its end is not known.
+/// An error is a sentence that says why the call was not sent.
 pub fn run(home: &Home, id: &str, seal: &str, answer: Answer) -> Result<RunResult, String> {
     let call = not_yet_run(home, id, seal)?;
     let guard = guard_for(home, &call).ok_or_else(|| {
         format!("the guard of {} is no longer running. Start the agent again in {}", call.server, call.folder)
     })?;
-    peers::request(home, &guard, peers::Request::Run { id: id.to_owned(), seal: seal.to_owned(), answer })?;
-    Ok(saved::load(home, id).and_then(|saved| saved.result).unwrap_or(RunResult::Sent))
+    let replied =
+        peers::request(home, &guard, peers::Request::Run { id: id.to_owned(), seal: seal.to_owned(), answer });
+    // The mark on disk is the truth, also where the guard died after it had sent the call.
+    saved::load(home, id).and_then(|saved| saved.result).map_or(replied.map(|_| RunResult::Sent), Ok)
 }
 
 fn not_yet_run(home: &Home, id: &str, seal: &str) -> Result<Previewed, String> {

@@ -31,7 +31,7 @@
     running = call.id;
     const name = `Call ${calls.findIndex(({ id }) => id === call.id) + 1}`;
     const result = await api.runCall(call.id, call.seal).catch((error) => {
-      throw new Error(`${name} was not carried out. ${sentence(describe(error))}`);
+      throw new Error(`${name} did not run. ${sentence(describe(error))}`);
     });
     if (result.state !== "done") throw new Error(`${name} ${result.state === "failed" ? "failed" : "has not answered"}, so no later call was run.`);
   }

@@ -51,7 +51,7 @@
     {:else if result.state === "sent"}
       {#if !isRunning}<p class="quiet">It may have run. Look at the server’s data: Handrail will not send it again.</p>{/if}
     {:else if result.text}
-      <CodeBox label="Result"><pre><Text text={result.text} /></pre></CodeBox>
+      <CodeBox label="Result"><pre><Text text={result.text.trimEnd()} /></pre></CodeBox>
     {/if}
     {#if result || call.diffs.length > 0}
       <details>
