@@ -167,3 +167,40 @@ fn an_approval_covers_the_record_as_it_was_when_the_ask_was_raised() {
     sandbox.await_ask();
     guard.assert_nothing_reached(&mut server);
 }
+
+#[test]
+fn a_failed_look_up_is_an_ask_with_fail_open_and_holds_nothing_for_a_nudge() {
+    let map = ORDERS.replace("record = {", "record = { app = \"absent\",");
+    let sandbox = with_map(&map);
+    let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &["--fail-open"]);
+    let held = guard.client.request(call(1, "submit", json!({"id": 7})));
+    assert_mentions(&text(&held), &["held this action for approval", "no guard of that server is running"]);
+
+    sandbox.write(".handrail/maps/orders.toml", map.replace("\"ask\"", "\"nudge\"").replace("\"stop\"", "\"nudge\""));
+    guard.assert_nothing_reached(&mut server);
+    let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &[]);
+    guard.client.send(call(2, "submit", json!({"id": 7})));
+    assert_eq!(server.receive()["id"], 2);
+    assert_mentions(&sandbox.log()[1]["warnings"].to_string(), &["`get_order` on `absent` failed"]);
+}
+
+#[test]
+fn of_several_guards_with_one_name_this_folder_s_is_used_and_no_stranger_is_picked() {
+    let mut sandbox = with_map(&ORDERS.replace("record = {", "record = { app = \"demo\","));
+    let mut shop = Guard::named(&sandbox, "shop", PATIENT, &["cat"]);
+    let mut start_in = |folder: &str| {
+        sandbox.project = sandbox.write(format!("{folder}/file"), "").with_file_name("");
+        let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &[]);
+        guard.client.send(json!({"method": "notifications/initialized"}));
+        server.receive();
+        (guard, server)
+    };
+    let _others = ["a", "b"].map(&mut start_in);
+    assert_mentions(&text(&shop.client.request(call(1, "submit", json!({"id": 7})))), &["several other folders"]);
+
+    let (mut own, mut server) = start_in("project");
+    shop.client.send(call(2, "submit", json!({"id": 7})));
+    serve(&mut server, "get_order", json!({"total": 5000}));
+    assert_mentions(&text(&shop.client.receive()), &["No huge orders."]);
+    assert_client_saw_nothing(&mut own, &mut server);
+}

@@ -150,7 +150,12 @@ fn show(out: &mut impl Write, Step { server, name, decision, diffs, .. }: &Step,
         }
     }
     diffs.iter().try_for_each(|file| show_diff(out, file))?;
-    terminal::explain(out, decision)?;
+    let mut rules = Vec::new();
+    terminal::explain(&mut rules, decision)?;
+    // Indented, so that a rule does not look like the next call.
+    for line in String::from_utf8_lossy(&rules).lines().filter(|line| !line.is_empty()) {
+        writeln!(out, "  {line}")?;
+    }
     Ok(writeln!(out)?)
 }
 

@@ -98,7 +98,10 @@ fn examples(home: &Home, cwd: Option<&str>) -> Vec<(String, String, Action)> {
     for folder in &mut folders {
         for map in folder.refresh(home).maps.iter().filter(|map| map.source != Source::Builtin) {
             for rule in map.rules.iter().filter(|rule| !rule.judge && !rule.learning) {
-                for action in rule.breaks.iter().filter_map(|example| serde_json::from_str::<Action>(example).ok()) {
+                let written = rule.breaks.iter().filter_map(|example| example.parse::<serde_json::Value>().ok());
+                // Only a guard could make an example's look-ups.
+                let whole = written.filter(|example| example.get("lookups").is_none());
+                for action in whole.filter_map(|example| serde_json::from_value::<Action>(example).ok()) {
                     let action = Action { cwd: action.cwd.or(cwd.map(String::from)), ..action };
                     examples.push((rule.response, (map.id.clone(), rule.id.clone(), action)));
                 }

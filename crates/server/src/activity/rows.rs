@@ -21,7 +21,7 @@ fn lines(items: impl Iterator<Item = String>) -> String {
 }
 
 pub fn broken(decision: &Decision) -> impl Iterator<Item = &Finding> {
-    decision.findings.iter().chain(&decision.learning).chain(&decision.paused)
+    decision.findings.iter().chain(&decision.learning).chain(&decision.paused).chain(&decision.monitored)
 }
 
 pub fn check(caller: &Caller, machine: Option<&str>, made: i64, event: &Event) -> Result<Vec<Param>> {
