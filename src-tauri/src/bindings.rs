@@ -96,6 +96,7 @@ fn the_ui_s_types_are_up_to_date() {
         team::TeamTools,
         team::ToolChange,
         team::Topic,
+        team::TryAction,
         team::WorkspaceChange,
         team::WorkspaceChoice,
     );

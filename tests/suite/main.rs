@@ -9,6 +9,7 @@ mod guard;
 mod hook;
 mod journal;
 mod lookups;
+mod pages;
 mod preview;
 mod proxy;
 mod remote;

@@ -19,6 +19,12 @@ const FLAGS: &[&str] = &[
     "--no-proxy-server",
     // Whatever Chromium still wants from its maker, it does not even look up.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    // These make a start cheaper: above all, the address bar's menus are web pages that load ahead of time.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,\
+     PreloadTopChromeWebUI,SpareRendererForSitePerProcess,OptimizationHints,MediaRouter,Translate,SegmentationPlatform",
+    "--disable-extensions",
+    "--disable-software-rasterizer",
+    "--force-prefers-reduced-motion",
     "--password-store=basic",
     "--window-size=1180,900",
 ];
@@ -46,7 +52,8 @@ impl Browser {
         if sandbox.home.metadata().unwrap().uid() == 0 {
             flags.push("--no-sandbox".into());
         }
-        let preferences = json!({"download.default_directory": sandbox.home, "credentials_enable_service": false});
+        let preferences =
+            json!({"download.default_directory": sandbox.home.join("Downloads"), "credentials_enable_service": false});
         let capabilities = json!({
             "goog:chromeOptions": {"args": flags, "prefs": preferences},
             "goog:loggingPrefs": {"browser": "WARNING"},

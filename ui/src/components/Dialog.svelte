@@ -3,6 +3,7 @@
   import { onMount, type Snippet } from "svelte";
 
   import Icon from "./Icon.svelte";
+  import Text from "./Text.svelte";
 
   interface Props {
     title: string;
@@ -25,7 +26,7 @@
 
 <dialog bind:this={dialog} class={["card", { narrow }]} aria-label={title} {onclose}>
   <header class="row">
-    <h2 class="grow one-line" tabindex="-1" bind:this={heading}>{title}</h2>
+    <h2 class="grow one-line" tabindex="-1" bind:this={heading}><Text text={title} /></h2>
     <button class="plain" aria-label="Close" onclick={onclose}><Icon name="close" /></button>
   </header>
   <div class="body"><div class="stack">{@render children()}</div></div>

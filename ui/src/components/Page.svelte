@@ -1,13 +1,15 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
+  import Text from "./Text.svelte";
+
   let { title, above, actions, children }: { title: string; above?: Snippet; actions?: Snippet; children: Snippet } = $props();
 </script>
 
 <div class="stack page">
   {@render above?.()}
   <header class="row">
-    <h1 class="grow one-line">{title}</h1>
+    <h1 class="grow one-line"><Text text={title} /></h1>
     {@render actions?.()}
   </header>
   {@render children()}

@@ -429,7 +429,11 @@ export type Invite = { email: string, role: Role, titles: Array<string>, };
 /**
  * `POST /v1/join/{token}` sets the cookie and gives [`Me`].
  */
-export type Join = { name: string, password: string,
+export type Join = {
+/**
+ * For a new account.
+ */
+name: string, password: string,
 /**
  * For the first link.
  */
@@ -450,7 +454,11 @@ workspace: string | null, email: string | null,
 /**
  * The address has an account already, so its password is asked for, and none is set.
  */
-has_account: boolean, };
+has_account: boolean,
+/**
+ * The link sets a new password for that address, and needs no name.
+ */
+is_reset: boolean, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -746,7 +754,7 @@ export type RunResult = { "state": "done", text: string, } | { "state": "failed"
 /**
  * `POST /v1/maps` adds a version to the map that the text names, and gives [`MapVersion`]. The same text as the live
  * version's, or as an open draft's, adds nothing. `POST /v1/maps/{id}/versions/{n}/approve` and `…/reject` settle a
- * draft; approving is a 409 if its base is no longer live.
+ * draft; approving is a 409 if its base is no longer live. Its author may reject it too.
  */
 export type SaveMap = { text: string, note: string | null,
 /**
@@ -1111,6 +1119,15 @@ export type TrustRequest = { map: string, fingerprint: string, trusted: boolean,
  * Each look-up and judged rule, in a line.
  */
 powers: Array<string>, };
+
+/**
+ * `POST /v1/maps/try` gives the `Decision` of the live maps, and records nothing.
+ */
+export type TryAction = { action: Action,
+/**
+ * An unsaved map, which stands in for the live one with its id.
+ */
+text: string | null, };
 
 export type UndoReport = {
 /**

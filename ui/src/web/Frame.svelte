@@ -48,7 +48,7 @@
 <div class="frame">
   <Navigation {place} waiting={tab.waiting} />
   <main tabindex="-1" bind:this={main}>
-    {#if live.isLost}<div class="lost"><Banner tone="info" text="Reconnecting. What you see may be out of date." /></div>{/if}
+    {#if live.isLost}<div class="lost"><Banner tone="info" text="Reconnecting. This may be out of date." /></div>{/if}
     {#key page}
       {#if place === "asks"}
         {#if id}<AskPage {id} />{:else}<Asks {asks} />{/if}

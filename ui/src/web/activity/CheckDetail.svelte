@@ -33,7 +33,7 @@
   }
 </script>
 
-<Dialog title={check ? `${agentName(check.agent)} wanted to ${wish(check.action)}` : "Check"} {onclose}>
+<Dialog title={check ? `${check.agent === "api" ? "An agent" : agentName(check.agent)} wanted to ${wish(check.action)}` : "Check"} {onclose}>
   <Banner text={loaded.error} />
   {#if check}
     <p class="quiet small wrap-anywhere">

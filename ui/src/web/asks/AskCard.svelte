@@ -11,6 +11,7 @@
   import { isRefusal, onThisClock } from "../lib/request";
   import { link } from "../lib/route.svelte";
   import { server } from "../lib/server";
+  import { session } from "../lib/session.svelte";
   import { listed } from "../lib/words";
   import When from "../parts/When.svelte";
   import { Steady } from "./steady.svelte";
@@ -25,6 +26,11 @@
   const isOpen = $derived(ask.state === "open");
   const isWaiting = $derived(answering.busy || !steady.isSteady);
   const [stateName, tone] = $derived(STATES[ask.state]);
+
+  const waitingFor = $derived.by(() => {
+    const me = ask.is_for_me ? ask.waiting_for.indexOf(session.me?.member?.name ?? "") : -1;
+    return listed(ask.waiting_for.map((name, index) => (index === me ? "you" : name)));
+  });
 
   function outcome(now: TeamAsk): string {
     if (now.state === "approved") return "Approved. The agent goes ahead.";
@@ -64,9 +70,9 @@
       {const verb = $derived(ask.state === "denied" && index === ask.answers.length - 1 ? "Denied" : "Approved")}
       <Banner tone={verb === "Denied" ? "info" : "good"} text="{verb} by {by}, from the {via}{why ? `: “${why}”` : "."}" />
     {/each}
-    {#if !isSettled(ask) && ask.waiting_for.length > 0}
+    {#if ask.waiting_for.length > 0 && (isOpen || waitingFor !== "you")}
       <p class="quiet small wrap-anywhere">
-        Waiting for <Text text={listed(ask.waiting_for)} />.
+        Waiting for <Text text={waitingFor} />.
         {#if ask.may_answer && !ask.is_for_me}As an admin, you may answer in their place.{/if}
       </p>
     {/if}

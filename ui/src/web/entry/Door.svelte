@@ -24,7 +24,7 @@
 <style>
   main { max-width: 432px; margin: 0 auto; padding: clamp(24px, 100vh - 760px, 14vh) 16px 48px; }
   header { align-items: center; }
-  header, footer { text-align: center; }
+  header, footer { text-align: center; text-wrap: balance; }
   img { margin-bottom: 8px; }
   .card { gap: 16px; padding: 24px; }
   .card :global(form) { gap: 16px; }

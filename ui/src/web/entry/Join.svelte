@@ -30,7 +30,7 @@
   {const { workspace, email, has_account, is_reset } = $derived(invitation.value)}
   {const invited = $derived(has_account ? "You have an account here already. Confirm it with your password." : "You are invited to share its rules, and to answer for yours.")}
   {const [title, text, yes] = $derived(
-    is_reset ? ["Choose a new password", "It signs you out everywhere else.", "Set password"]
+    is_reset ? ["Choose a new password", "Your other browsers and your machines will be signed out.", "Set password"]
     : workspace ? [`Join ${workspace}`, invited, "Join"]
     : ["Set up Handrail", "Create your team’s workspace. You will be its first admin.", "Create workspace"],
   )}

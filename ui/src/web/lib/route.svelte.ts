@@ -48,4 +48,4 @@ export const link = (...parts: (string | number)[]): string => `/${parts.map(enc
 
 /** Leaves out what is empty. */
 export const query = (fields: Record<string, string | undefined>): string =>
-  new URLSearchParams(Object.entries(fields).filter((field): field is [string, string] => Boolean(field[1]))).toString();
+  Object.entries(fields).flatMap(([name, value]) => (value ? [`${name}=${encodeURIComponent(value)}`] : [])).join("&");

@@ -12,7 +12,7 @@
   import { session } from "../lib/session.svelte";
   import WebPage from "../parts/WebPage.svelte";
   import SaveDialog from "./SaveDialog.svelte";
-  import { newRule } from "./starters";
+  import { idOf, newRule } from "./starters";
   import TryRules from "./TryRules.svelte";
   import { unsaved } from "./unsaved";
 
@@ -42,10 +42,18 @@
     return faults.map(({ line, message }) => ({ line: line ?? 1, column: 1, message, is_warning: false }));
   }
 
+  /** The text names the map that it is saved to, so another id would change a map that is not on show. */
+  async function checkId(id: string | undefined) {
+    if (history && id !== history.map.id) throw new Error(`Keep the line id = "${history.map.id}" at the top. For another id, start a new map.`);
+    const taken = history ? undefined : (await server.maps()).maps.find((map) => map.live && map.id === id);
+    if (taken) throw new Error(`“${taken.name}” has the id “${id}” already. Give this map another.`);
+  }
+
   const review = () =>
     checking.run(async () => {
       const [fault] = await lint(work.text);
       if (fault) throw new Error(`Mend the fault on line ${fault.line} first.`);
+      await checkId(idOf(work.text));
       open = "save";
     });
 

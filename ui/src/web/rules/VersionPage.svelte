@@ -30,7 +30,7 @@
   const settle = (how: "approve" | "reject") =>
     settling.run(async () => {
       await server.settle(version, how);
-      toast.say(how === "approve" ? saved({ ...version, state: "live" }) : `Draft ${version.version} is rejected.`);
+      toast.say(how === "approve" ? saved({ ...version, state: "live" }) : `Draft ${version.version} is ${session.mayEdit ? "rejected" : "withdrawn"}.`);
       route.go(home);
     });
 </script>
@@ -52,6 +52,8 @@
       {#if session.mayEdit}
         {#if !isStale}<button class="primary" disabled={settling.busy} onclick={() => settle("approve")}>Approve and publish</button>{/if}
         <button class="danger" disabled={settling.busy} onclick={() => settle("reject")}>Reject</button>
+      {:else if version.author === session.me?.member?.name}
+        <button class="danger" disabled={settling.busy} onclick={() => settle("reject")}>Withdraw</button>
       {/if}
     {:else if version.state !== "live"}
       <button onclick={() => (isRestoring = true)}>Restore this version</button>

@@ -3,6 +3,9 @@ const EXAMPLES = import.meta.glob<string>("../../../../examples/maps/*.toml", { 
 
 const valueOf = (key: string, text: string): string | undefined => text.match(new RegExp(`^${key} *= *"(.*)"`, "m"))?.[1];
 
+/** A rule has an id too, but only below the first table. */
+export const idOf = (text: string): string | undefined => text.split(/^\s*\[/m)[0]?.match(/^\s*["']?id["']?\s*=\s*["'](.*?)["']/im)?.[1];
+
 export const STARTERS = Object.values(EXAMPLES).map((text) => ({ name: valueOf("name", text) ?? "", description: valueOf("description", text), text }));
 
 /** An id that the map does not use yet. */

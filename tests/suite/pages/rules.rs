@@ -1,0 +1,120 @@
+//! Drafts, their approval, and a map's history.
+
+use super::{RELEASES, Team};
+use crate::support::eventually;
+use crate::support::server::PASSWORD;
+
+fn live_text(team: &Team) -> String {
+    team.agent.get("/v1/maps/releases/export").text
+}
+
+#[test]
+fn a_member_s_draft_holds_once_an_editor_approves_it() {
+    let team = Team::start();
+    let browser = team.browse(&team.owner, "/rules");
+    browser.see(&["Owner: Release manager", "Refund an order"]);
+    browser.look("rules");
+    browser.click_row("Releases");
+    browser.see(&["Versions"]);
+    browser.see_no("Retire map");
+    browser.click("Propose a change");
+    browser.write_map(&RELEASES.replacen("\"ask\"", "\"maybe\"", 1));
+    browser.see(&["Line 7"]);
+    browser.click("Review changes");
+    browser.see(&["Mend the fault on line 7 first"]);
+    browser.look("edit");
+    browser.write_map(&RELEASES.replace("\"releases\"", "\"refunds\""));
+    browser.click("Review changes");
+    browser.see(&["Keep the line id = \"releases\""]);
+    let stricter = RELEASES.replacen("\"ask\"", "\"stop\"", 1);
+    browser.write_map(&stricter);
+    browser.see(&["No faults"]);
+    browser.fill("Command to try", "npm publish");
+    browser.click("Check");
+    browser.see(&["Handrail would stop it"]);
+    browser.click("Review changes");
+    browser.fill("Note", "No releases this week");
+    browser.see_no("Publish");
+    browser.look("review");
+    browser.click("Save as draft");
+    browser.see(&["Draft 2 by owner waits for an editor’s approval"]);
+    browser.click("Review");
+    browser.see(&["Against live version 1", "Withdraw"]);
+    browser.see_no("Approve and publish");
+    assert_eq!(live_text(&team), RELEASES);
+    assert_eq!(team.server.admin.key.get("/v1/checks").ok()["checks"], serde_json::json!([]), "trying is no activity");
+
+    browser.click("Sign out");
+    browser.sign_in(&team.server.admin.email, PASSWORD);
+    browser.see(&["No releases this week"]);
+    let changes = "[...document.querySelectorAll('.removed, .added')].map((it) => it.textContent.replace(/\\s/g, ''))";
+    browser.expect(changes, serde_json::json!(["−response=\"ask\"", "+response=\"stop\""]));
+    browser.look("draft");
+    browser.click("Approve and publish");
+    browser.see(&["Written by owner, approved by admin", "Replaced"]);
+    assert_eq!(live_text(&team), stricter);
+    browser.look("map");
+    browser.click("Export");
+    eventually("the download", || {
+        std::fs::read_to_string(browser.sandbox.home.join("Downloads/releases.toml"))
+            .ok()
+            .filter(|text| *text == stricter)
+    });
+
+    browser.click_row("Version 1");
+    browser.click("Restore this version");
+    browser.click("Publish");
+    browser.see(&["Version 3 is live", "Restores version 1"]);
+    assert_eq!(live_text(&team), RELEASES);
+    browser.click("Retire map");
+    browser.click("Retire");
+    browser.see(&["No version is live", "retired by admin"]);
+    browser.visit(&format!("{}/try", team.server.url));
+    browser.fill("Command to try", "npm publish");
+    browser.click("Check");
+    browser.see(&["It would run."]);
+    browser.look("try");
+}
+
+#[test]
+fn nobody_s_change_is_undone_unseen() {
+    let team = Team::start();
+    let draft = serde_json::json!({"text": RELEASES.replace("Prices change", "Prices move")});
+    team.owner.key.post("/v1/maps", draft).ok();
+    let browser = team.browse(&team.server.admin, "/rules/releases/edit");
+    browser.click("Add a rule");
+    browser.see(&["No faults"]);
+
+    team.server.push_map(&RELEASES.replace("second look", "third look"));
+    // Their text outlasts a reload, and so does the version that it began from.
+    browser.post("refresh", serde_json::json!({})).unwrap();
+    browser.see(&["This is your unsaved text"]);
+    browser.click("Review changes");
+    browser.see(&["Version 3 by admin went live while you were editing", "third look", "id = \"rule-1\""]);
+    browser.click("Close");
+    browser.click("Cancel");
+    browser.click("Discard");
+
+    browser.click("Review");
+    browser.see(&["The map has changed since this draft was written"]);
+    browser.see_no("Approve and publish");
+    browser.click("Reject");
+    browser.see(&["Written by owner, rejected by admin"]);
+    assert!(live_text(&team).contains("third look"));
+
+    browser.go("Rules");
+    browser.click("New map");
+    browser.fill("Name", "Café \"orders\"");
+    browser.click("Continue");
+    browser.click("Review changes");
+    browser.click("Publish");
+    browser.expect("location.pathname", "/rules/cafe-orders");
+    let verdict = |command| {
+        team.agent.post("/v1/check", super::shell(command)).ok()["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|found| found["map"] == "cafe-orders")
+    };
+    assert_eq!([verdict("npm publish"), verdict("npm test")], [true, false]);
+}
