@@ -127,3 +127,20 @@ fn a_tool_s_kind_and_mapping_change_the_verdict(database: Database) {
     change(2, json!({"kind": "guess"})).ok();
     assert_eq!(refund(&agent, json!({"amount": 300})), "stop");
 }
+
+#[test]
+fn a_mapping_s_look_up_cannot_be_made_here_and_survives_an_edit() {
+    const RECORD: &str = "record = { tool = \"get_refund\", arguments = { id = { expr = \"args.id\" } } }";
+    let server = Server::start();
+    let admin = &server.admin.key;
+    server.push_map(&format!("{SHOP}\n[[mapping]]\ntools = [\"make_refund\"]\n{RECORD}\n"));
+    let tools = admin.post("/v1/tools", json!({"app": "shop", "tools": [{"name": "make_refund"}]})).ok();
+    assert_eq!(refund(admin, json!({"id": 7})), "ask");
+    for fields in [json!({"amount": "total"}), json!({})] {
+        let change = json!({"map": "shop", "fields": fields});
+        let tool = admin.post(&path("/v1/tools", &tools["tools"][0], "/mapping"), change).ok();
+        assert_eq!(tool["mappings"][0]["fields"], fields);
+        assert_mentions(&admin.get("/v1/maps/shop/export").text, &[RECORD]);
+        assert_eq!(refund(admin, json!({"id": 7})), "ask");
+    }
+}
