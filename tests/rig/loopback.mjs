@@ -3,10 +3,11 @@ import { register } from "node:module";
 import net from "node:net";
 
 // They would listen on every interface. With PORT set, the port that was taken is printed.
-const listen = net.Server.prototype.listen;
-net.Server.prototype.listen = function (port, ...rest) {
+// `listen` with a host is asynchronous, and the conformance suite reads its port at once.
+const bind = net.Server.prototype._listen2;
+net.Server.prototype._listen2 = function (_address, port, _family, ...rest) {
   if (process.env.PORT) this.once("listening", () => console.log(`port ${this.address().port}`));
-  return listen.call(this, Number(port), "127.0.0.1", ...rest.filter((it) => typeof it === "function"));
+  return bind.call(this, "127.0.0.1", port, 4, ...rest);
 };
 
 // The conformance suite imports `globSync`, which Node 20 lacks, for a command that the tests do not use.

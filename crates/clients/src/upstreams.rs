@@ -6,7 +6,7 @@ use handrail_store::files;
 
 use crate::agents;
 use crate::document::{Document, Fault, Node, Syntax, steps};
-use crate::launch::GuardLine;
+use crate::launch::{GuardLine, is_handrail};
 use crate::setup::servers::{self, Server};
 
 const SERVER_KEYS: [&str; 3] = ["mcpServers", "servers", "mcp_servers"];
@@ -25,7 +25,7 @@ pub struct Launch {
     pub cwd: Option<PathBuf>,
 }
 
-/// Leaves out those that are disabled, and the proxy's own entry.
+/// Leaves out those that are disabled, and Handrail's own: the proxy itself, and its tools.
 pub fn read(file: &Path) -> Result<Vec<Upstream>, Fault> {
     let text = files::read_typed(file, MOST_BYTES).map_err(|error| Fault(error.to_string()))?;
     let document = Document::parse(text.as_bytes(), Syntax::of(file))?;
@@ -34,8 +34,8 @@ pub fn read(file: &Path) -> Result<Vec<Upstream>, Fault> {
     let upstream = |entry: &Node| {
         // Cursor takes the most ways to write an entry.
         let server = servers::find(&agents::cursor::CLIENT, &document, &steps(&[&table.key, &entry.key]))?;
-        (!server.disabled && !server.is_proxy)
-            .then(|| Upstream { name: entry.key.clone(), launch: launch(&server, entry) })
+        let is_own = server.guard.is_none() && entry.get("command").and_then(Node::text).is_some_and(is_handrail);
+        (!server.disabled && !is_own).then(|| Upstream { name: entry.key.clone(), launch: launch(&server, entry) })
     };
     Ok(table.children.iter().filter_map(upstream).collect())
 }

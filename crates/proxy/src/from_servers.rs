@@ -49,7 +49,7 @@ impl Proxy {
     fn pass_request(&self, server: usize, link: &Link, method: &str, id: String, mut request: Object) {
         if method == "ping" {
             link.write(wire::result(&id, &Object::default()));
-        } else if self.has_session.load(Ordering::Relaxed) || self.is_opening_session() {
+        } else if self.await_session() {
             let number = self.number();
             lock(&self.questions).insert(number, Question::OfServer(server, id));
             request.set("id", &number);
@@ -59,8 +59,8 @@ impl Proxy {
         }
     }
 
-    /// A quick server asks for the roots while the client still waits for a slow one. Its request waits too.
-    fn is_opening_session(&self) -> bool {
+    /// Whether the client has a session. A quick server asks for the roots while `initialize` still waits for a slow one.
+    fn await_session(&self) -> bool {
         let is_opening = || lock(&self.active).values().any(|request| request.opens_session);
         while is_opening() {
             std::thread::sleep(std::time::Duration::from_millis(5));
@@ -103,7 +103,7 @@ impl Proxy {
         if params.raw("_meta").is_some() {
             params.change("_meta", |meta| meta.retain(|key| key != SUBSCRIPTION_KEY));
         }
-        if self.has_session.load(Ordering::Relaxed) && self.is_opening_session() {
+        if self.has_session.load(Ordering::Relaxed) && self.await_session() {
             return self.tell_client(&wire::notice(method, &params));
         }
         let list = method.strip_prefix("notifications/").and_then(|rest| rest.strip_suffix("/list_changed"));

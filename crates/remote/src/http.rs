@@ -109,6 +109,8 @@ impl Http {
 
     pub fn broken(&self, error: &reqwest::Error) -> Failure {
         let cause = handrail_net::cause(error);
+        // The details of a refused certificate run to lines of bytes.
+        let cause = cause.split(" {").next().unwrap_or_default();
         if error.is_connect() || error.is_builder() {
             Failure::NotRun(format!(
                 "cannot be reached at {} ({cause})",

@@ -36,7 +36,8 @@ fn a_sign_in_is_asked_for_kept_in_the_keychain_and_ended() {
     eventually("the app to end", || (sandbox.handrail(&["asks"]).run().code != 0).then_some(()));
     assert_eq!(said(), "0 rows", "the token serves while it lasts");
     server.control("expire");
-    let window = Window::open_at(&desktop, "Agents");
+    let window = Window::open(&desktop);
+    window.go("Agents");
     assert_eq!((said(), &server.control("")["refreshes"]), ("0 rows".into(), &json!(1)));
 
     window.click("Sign out");

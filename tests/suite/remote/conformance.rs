@@ -1,6 +1,5 @@
 //! The official conformance suite.
 
-use super::no_bus;
 use crate::support::http_servers::{RealServer, node};
 use crate::support::{Run, Sandbox, binary, fixture};
 
@@ -33,7 +32,7 @@ fn the_client_scenarios_pass_through_the_bridge() {
     let client = format!("python3 -S '{}'", fixture("rig/conformance-client.py").display());
     let mut suite = node(&sandbox, SUITE);
     suite.args(["client", "--suite", "all", "--timeout", "55000", "--command", &client]);
-    let output = suite.env("HANDRAIL", binary("handrail")).envs([no_bus(&sandbox)]).run();
+    let output = suite.env("HANDRAIL", binary("handrail")).run();
     let scores = scores(&output.stdout);
     println!("{}", scores.join("\n"));
     // These are extensions for machines that sign in with no person.

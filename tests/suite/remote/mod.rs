@@ -28,8 +28,3 @@ fn in_session(sandbox: &Sandbox, flags: &[&str]) -> (Guard, PlayedServer) {
     assert_eq!(guard.client.receive()["id"], 0);
     (guard, server)
 }
-
-/// Where the hub finds no keychain, and looks for none of this machine's.
-fn no_bus(sandbox: &Sandbox) -> (&'static str, String) {
-    ("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", sandbox.home.display()))
-}

@@ -5,16 +5,9 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use super::no_bus;
 use crate::support::http_servers::{PlayedServer, RealServer, browse, guard};
 use crate::support::mcp::{call, text};
-use crate::support::{Run, Running, Sandbox, assert_mentions, eventually};
-
-fn start_hub(sandbox: &Sandbox) -> Running {
-    let hub = sandbox.handrail(&["hub"]).envs([no_bus(sandbox)]).start("");
-    eventually("the hub", || (sandbox.handrail(&["remote", "list"]).run().code == 0).then_some(()));
-    hub
-}
+use crate::support::{Run, Sandbox, assert_mentions, eventually};
 
 fn listed(sandbox: &Sandbox) -> Value {
     sandbox.handrail(&["remote", "list", "--json"]).run().json()[0].clone()
@@ -45,7 +38,7 @@ fn a_running_guard_works_once_a_person_has_signed_in() {
     let stand_in = guards[0].client.request(list.clone())["result"]["tools"][0].clone();
     assert_mentions(&stand_in.to_string(), &["only a person", "start the Handrail app", "handrail remote login demo"]);
 
-    let _hub = start_hub(&sandbox);
+    let _hub = sandbox.start_hub();
     eventually("the need to be known", || (listed(&sandbox)["state"] == "needed").then_some(()));
     let (mut login, address) = begin(&sandbox);
     let back = consent(&address);
@@ -93,7 +86,7 @@ fn a_running_guard_works_once_a_person_has_signed_in() {
 #[test]
 fn details_that_do_not_fit_the_server_end_the_sign_in() {
     let (sandbox, server, other) = (Sandbox::new(), PlayedServer::new(), PlayedServer::new());
-    let _hub = start_hub(&sandbox);
+    let _hub = sandbox.start_hub();
     let origin = server.url.trim_end_matches("/mcp");
     let about = json!({"resource": server.url, "authorization_servers": [origin]});
     let issuer = |key: &str, value: Value| {
