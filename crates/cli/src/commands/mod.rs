@@ -74,7 +74,7 @@ pub enum Command {
     /// Report that a rule judged a check wrongly
     Override(log::Override),
     /// Stand in front of an MCP server
-    Guard(guard::Arguments),
+    Guard(Box<guard::Arguments>),
     /// Stand in front of several MCP servers, as one
     Proxy(proxy::Arguments),
     /// Sign in to remote MCP servers, and out
@@ -105,7 +105,7 @@ impl Command {
             Self::Log(arguments) => log::run(&home, &arguments),
             Self::Why(arguments) => log::why(&home, &arguments),
             Self::Override(arguments) => log::report_override(&home, arguments),
-            Self::Guard(arguments) => guard::run(home, arguments),
+            Self::Guard(arguments) => guard::run(home, *arguments),
             Self::Proxy(arguments) => proxy::run(home, &arguments),
             Self::Remote(command) => command.run(&home),
             Self::Hook(arguments) => Ok(hook::run(arguments)),
