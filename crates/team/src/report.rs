@@ -80,6 +80,8 @@ impl Connection {
             if cursor == before {
                 return Ok(());
             }
+            // After another sign-in, these records are for another team.
+            self.keep(|| Ok(()))?;
             self.send_batch(batch)?;
             self.keep(|| cursor.save(&self.dir))?;
         }

@@ -288,9 +288,11 @@ impl Surveyor<'_> {
         };
         let (home, mut names) = (&self.machine.home, Vec::new());
         for place in [None].into_iter().chain(project.filter(|project| *project != home.user()).map(Some)) {
-            let mut folder = place.map_or(Folder::user(home), |root| Folder::project(root));
+            let folder = place.map_or(Folder::user(home), |root| Folder::project(root));
             // Loading leaves a cache, and a mere look must not create Handrail's home.
-            let load = || if folder.dir().is_dir() { folder.refresh(home).maps.clone() } else { Vec::new() };
+            let read = |mut it: Folder| if it.dir().is_dir() { it.refresh(home).maps.clone() } else { Vec::new() };
+            let of_team = place.is_none().then(|| Folder::team(home.team()));
+            let load = || [folder].into_iter().chain(of_team).flat_map(read).collect();
             let maps = self.maps.entry(place.cloned()).or_insert_with(load);
             names.extend(maps.iter().filter(governs).map(|map| map.name.clone()));
         }
