@@ -9,7 +9,7 @@
   import Switch from "../components/Switch.svelte";
   import { api } from "../lib/api";
   import { app } from "../lib/app.svelte";
-  import { Loaded, Task } from "../lib/loading.svelte";
+  import { describe, Loaded, Task } from "../lib/loading.svelte";
   import { theme } from "../lib/theme.svelte";
   import type { Preferences, UndoReport } from "../lib/types";
   import { count, when } from "../lib/words";
@@ -21,6 +21,7 @@
   const saving = new Task();
   let isRemoving = $state(false);
   let removed = $state.raw<UndoReport>();
+  let keyWarning = $state<string>();
   let shorterDays = $state<number>();
 
   const reload = () => settings.load(api.settings());
@@ -32,6 +33,14 @@
   const withPresent = (choices: number[], present: number) => (choices.includes(present) ? choices : [present, ...choices]);
   const waitName = (seconds: number) => (seconds > 0 && seconds % 60 === 0 ? count(seconds / 60, "minute") : count(seconds, "second"));
   const forever = (days: number) => days || Infinity;
+
+  const isSignedIn = $derived(app.inbox.value?.link.state !== "signed_out");
+
+  async function remove() {
+    const report = await api.remove().finally(() => (isRemoving = false));
+    keyWarning = isSignedIn ? ((await api.signOut().catch(describe)) ?? undefined) : undefined;
+    removed = report;
+  }
 
   function keep(select: HTMLSelectElement, present: number) {
     const days = Number(select.value);
@@ -89,15 +98,16 @@
 
 {#if isRemoving}
   <Dialog narrow title="Remove Handrail from every agent?" onclose={() => (isRemoving = false)}>
-    <p>Their files go back to how they were, and your own later changes stay. Your rules and activity are kept.</p>
+    <p>Their files go back to how they were, and your own later changes stay. Your rules and activity are kept.{isSignedIn ? " You are signed out of your team." : ""}</p>
     {#snippet footer()}
       <button onclick={() => (isRemoving = false)}>Cancel</button>
-      <button class="danger" onclick={() => save(async () => (removed = await api.remove().finally(() => (isRemoving = false))))}>Remove Handrail</button>
+      <button class="danger" onclick={() => save(remove)}>Remove Handrail</button>
     {/snippet}
   </Dialog>
 {:else if removed}
   <Dialog title="Handrail is removed" onclose={() => (removed = undefined)}>
     <Undone report={removed} />
+    <Banner text={keyWarning} />
     <p class="quiet">Once your agents are restarted, you can quit Handrail and delete {app.short(app.about?.handrail_home ?? "")}.</p>
   </Dialog>
 {:else if shorterDays}
