@@ -17,3 +17,4 @@ mod rules;
 mod server;
 mod setup;
 mod support;
+mod team;

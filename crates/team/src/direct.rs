@@ -53,10 +53,17 @@ impl Attempt {
 }
 
 impl Direct {
-    /// `None`, at no cost, unless `HANDRAIL_KEY` is set.
+    /// `None`, at no cost, unless a variable is set.
     pub fn from_variables(home: &Home) -> Option<Arc<Self>> {
-        connection::key_variable()?;
-        let target = Target::find(home, None).map_err(|error| error.to_string());
+        // An address alone, as when a secret has not reached a CI job, must not pass for a team with no rules.
+        let lacks_key = || connection::url_variable().is_some() && !Rules::path(&home.team()).exists();
+        if connection::key_variable().is_none() && !lacks_key() {
+            return None;
+        }
+        let target = match Target::find(home, None) {
+            Ok(Target::Saved { .. }) => return None,
+            found => found.map_err(|error| error.to_string()),
+        };
         // Variables that make no sense do not shed the rules of a team that the machine is signed in to.
         let dir = target.as_ref().map_or_else(|_| home.team(), |target| target.dir(home));
         Some(Arc::new(Self { home: home.clone(), target, dir, connection: OnceLock::new() }))

@@ -118,6 +118,7 @@ fn a_locked_keychain_and_a_revoked_key_freeze_nothing_and_say_what_to_do() {
     assert_mentions(&refusal(shell(&sandbox, "yank", 60)), &["Nothing is yanked."]);
     assert_mentions(&refusal(shell(&sandbox, "ship", 60)), &["keychain is locked", "ask Release manager"]);
     window.see(&["Your keychain is locked"]);
+    desktop.screenshot("team-locked");
 
     let xdotool = |words: &str| desktop.command("xdotool").args(words.split(' ')).run();
     let is_locked = || {
@@ -125,7 +126,9 @@ fn a_locked_keychain_and_a_revoked_key_freeze_nothing_and_say_what_to_do() {
     };
     // The dialog takes no keys for a moment after it has appeared.
     eventually("the keychain to be unlocked", || {
-        xdotool("search --onlyvisible --class gcr-prompter windowactivate key ctrl+a t h r o w a w a y Return");
+        if xdotool("search --onlyvisible --class gcr-prompter windowactivate").code == 0 {
+            xdotool("key ctrl+a t h r o w a w a y Return");
+        }
         (!is_locked()).then_some(())
     });
     window.see(&["Connected"]);

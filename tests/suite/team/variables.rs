@@ -73,6 +73,9 @@ fn with_no_rules_ever_fetched_the_check_cannot_be_made() {
         let closed = sandbox.handrail(&["hook", "claude-code", "--fail-closed"]);
         assert_mentions(&refusal(with_key(closed, url)), &["could not check", cause]);
     }
+    let keyless = sandbox.handrail(&["check", "--", "touch a"]).env("HANDRAIL_URL", &silent.url).run();
+    assert_eq!(keyless.code, 1);
+    assert_mentions(&keyless.stderr, &["has no key"]);
 }
 
 #[test]

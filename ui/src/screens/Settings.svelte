@@ -80,7 +80,7 @@
       <Setting title="Block when a check fails" text="Otherwise a command or edit that cannot be checked runs, with a warning.">
         <Switch on={fail_closed} onchange={(on) => save(() => api.apply({ fail_closed: on }))} />
       </Setting>
-      <Setting title="Keep activity" text="It stays on this computer, with secrets taken out.">
+      <Setting title="Keep activity" text={isSignedIn ? "On this computer, with secrets taken out. Your team keeps its own copy." : "It stays on this computer, with secrets taken out."}>
         <select value={keep_days} onchange={({ currentTarget }) => keep(currentTarget, keep_days)}>
           {#each withPresent([7, 30, 90, 365, 0], keep_days) as days (days)}<option value={days}>{days ? `For ${count(days, "day")}` : "Always"}</option>{/each}
         </select>
