@@ -1,4 +1,4 @@
-//! `cargo xtask bench [hook|guard|activity|app|server]…`: measures release builds, and checks each verdict on the way.
+//! `cargo xtask bench [hook|guard|activity|app|server|team]…`: measures release builds, and checks each verdict on the way.
 
 mod activity;
 mod app;
@@ -8,6 +8,7 @@ mod server;
 #[allow(dead_code, unused_imports, reason = "the benchmark needs only part of what the tests share")]
 #[path = "../suite/support/mod.rs"]
 mod support;
+mod team;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -56,6 +57,7 @@ fn main() -> ExitCode {
         ("activity", activity::run),
         ("app", app::run),
         ("server", server::run),
+        ("team", team::run),
     ];
     if let Some(unknown) = names.iter().find(|name| parts.iter().all(|(part, _)| part != name)) {
         eprintln!("there is no benchmark `{unknown}`; choose from {:?}", parts.map(|(name, _)| name));

@@ -16,7 +16,9 @@ pub fn run(report: &mut Report) {
     let _hub = sandbox.start_hub();
     let arrive = |n| {
         let started = Instant::now();
-        server.push_map(&format!("id = 'm{n}'\n[[rule]]\nid = 'r'\ntext = 'No.'\nresponse = 'stop'\nprograms = ['p{n}']\n"));
+        server.push_map(&format!(
+            "id = 'm{n}'\n[[rule]]\nid = 'r'\ntext = 'No.'\nresponse = 'stop'\nprograms = ['p{n}']\n"
+        ));
         let action = json!({"kind": "shell", "command": format!("p{n}")});
         eventually("the map", || (sandbox.check(action.clone())["verdict"] == "stop").then(|| started.elapsed()))
     };

@@ -25,7 +25,7 @@ fn a_terminal_signs_in_by_code_and_a_running_hub_follows_it_in_and_out() {
     let mut login = login.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut said = BufReader::new(login.stdout.take().unwrap()).lines().map(Result::unwrap);
     team.member.approve_device(said.next().unwrap().rsplit(' ').next().unwrap());
-    assert_mentions(&said.collect::<String>(), &["/device?code=", "Signed in to Example as member", "1 map"]);
+    assert_mentions(&said.collect::<String>(), &["/device?code=", "Signed in to Example as member", "1 team map"]);
     let ended = login.wait_with_output().unwrap();
     assert!(ended.status.success());
     assert_mentions(&String::from_utf8_lossy(&ended.stderr), &["no keychain", "keys/team"]);

@@ -40,7 +40,7 @@ pub fn login(home: &Home, arguments: &Login) -> Result<Exit> {
     let mut out = terminal::out();
     writeln!(out, "{} Signed in to {}.", Sign::Good, describe(&account.who))?;
     let maps = TeamStatus::read(home, LinkStatus::default()).maps;
-    writeln!(out, "  {} of the team's in force on this machine.", counted(maps, "map"))?;
+    writeln!(out, "  {} in force on this machine.", counted(maps, "team map"))?;
     if account.key_in == KeyPlace::File {
         let file = Account::key_file(home);
         terminal::warning(&format!(
