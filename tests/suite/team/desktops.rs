@@ -80,7 +80,7 @@ fn one_s_agent_is_held_and_the_owner_approves_from_another_desktop() {
     assert_eq!(here.read("project/release-1.log"), "ran\n");
     assert_mentions(&here.log()[0]["outcomes"].to_string(), &["\"by\":\"owner\"", "\"via\":\"notification\""]);
     [&asker, &owner].into_iter().for_each(|desktop| desktop.await_displayed(0));
-    assert_eq!(there.log(), [json!(0); 0]);
+    assert!(there.log().is_empty(), "another person's action is no check of the owner's");
 
     let held = shell(&here, "preview", 60);
     window.click("For 15 minutes");
@@ -118,6 +118,7 @@ fn a_locked_keychain_and_a_revoked_key_freeze_nothing_and_say_what_to_do() {
     assert_mentions(&refusal(shell(&sandbox, "yank", 60)), &["Nothing is yanked."]);
     assert_mentions(&refusal(shell(&sandbox, "ship", 60)), &["keychain is locked", "ask Release manager"]);
     window.see(&["Your keychain is locked"]);
+    window.inspect("team-locked");
     desktop.screenshot("team-locked");
 
     let xdotool = |words: &str| desktop.command("xdotool").args(words.split(' ')).run();
