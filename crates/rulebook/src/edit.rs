@@ -140,6 +140,10 @@ pub fn with_mapping(text: &str, map: &Map, app: &str, tool: &str, fields: &[Fiel
     };
     let mut editor = Editor::new(&text)?;
     let table = editor.spelled(&editor.table("mapping", index), "fields");
+    // A mapping that only looks things up has none yet.
+    if editor.0.get(&table).is_none() && fields.iter().any(|source| !source.from.trim().is_empty()) {
+        editor.put_at(&table, Some(&json!({})))?;
+    }
     for FieldSource { field, from, is_expression } in fields {
         let origin = if *is_expression { json!({"expr": from.trim()}) } else { json!(from.trim()) };
         editor.put_at(&below(&table, field), Some(&origin).filter(|_| !from.trim().is_empty()))?;
