@@ -89,6 +89,14 @@ impl Servers {
         splits_command: false,
         remote: RemoteForm::USUAL,
     };
+
+    /// Whether the client would take a `$` in this word for the start of a variable.
+    pub fn expands(&self, word: &str) -> bool {
+        word.split('$').skip(1).any(|rest| {
+            let starts_name = rest.starts_with(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
+            rest.starts_with('{') || (self.expands_bare_variables && starts_name)
+        })
+    }
 }
 
 pub(crate) struct Hooks {

@@ -1,1 +1,31 @@
-//! Handrail's own MCP tools.
+//! Handrail's own MCP tools, for agents that want the rules up front. `handrail mcp` and the team server both serve them.
+
+mod schema;
+mod serve;
+mod tools;
+
+use handrail_engine::map::Map;
+use handrail_engine::{Action, Decision};
+pub use serve::{Service, serve_stdio};
+pub use tools::is_tool;
+
+/// An error is a sentence for the agent.
+pub type Result<T> = std::result::Result<T, String>;
+
+/// Where the rules and the journal are. Each method may block.
+pub trait Backend: Send + Sync + 'static {
+    /// The maps that are in force, as they are enforced.
+    fn maps(&self) -> Result<Maps>;
+
+    /// Decides and journals, and gives the check's id. It opens no ask, and uses up no approval.
+    fn check(&self, action: Action, agent: &str) -> Result<(String, Decision)>;
+
+    /// Gives the rule as `map/rule`.
+    fn report_override(&self, check: &str, rule: &str, reason: &str) -> Result<String>;
+}
+
+pub struct Maps {
+    pub maps: Vec<Map>,
+    /// Why some maps are missing or out of date.
+    pub faults: Vec<String>,
+}

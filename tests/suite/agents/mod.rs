@@ -4,6 +4,7 @@ mod codex_trust;
 mod dialects;
 mod own_prompt;
 mod remote;
+mod taint;
 
 use std::process::Command;
 

@@ -2,6 +2,7 @@
 
 mod activity;
 mod agents;
+mod evidence;
 mod inbox;
 mod main_job;
 mod notifications;

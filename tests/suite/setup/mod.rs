@@ -4,6 +4,7 @@ mod choices;
 mod configs;
 mod files;
 mod remote;
+mod own_tools;
 mod repair;
 
 use std::collections::BTreeMap;

@@ -15,7 +15,7 @@ use handrail_store::config::Config;
 use handrail_store::{Home, notes};
 use serde_json::Value;
 
-use super::{Exit, hook_taint};
+use super::{Exit, hook_taint, mcp};
 use crate::terminal;
 
 const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
@@ -161,6 +161,7 @@ impl Run {
         let operations = match wants {
             Wants::Operations(operations) => operations,
             Wants::Mcp { name, arguments } => match hook::mcp_call(&machine(), self.caller, name, arguments) {
+                McpCall::Unguarded(call) if mcp::is_own_call(&machine(), self.caller, &call) => return Ok(PASS),
                 McpCall::Unguarded(operation) => vec![operation],
                 McpCall::Guarded(operation) => {
                     // The guard runs in the folder that the agent was started in.

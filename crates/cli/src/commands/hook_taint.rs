@@ -26,7 +26,7 @@ fn origin(home: &Home, caller: &'static Client, call: PendingCall, settings: &Se
             let machine = Machine::current(home.clone(), call.started_in.or(call.cwd).map(PathBuf::from));
             // Also with a guard, which may be of a version from before taint. A known value keeps its first source.
             let (McpCall::Guarded(call) | McpCall::Unguarded(call)) = hook::mcp_call(&machine, caller, name, arguments);
-            vec![call]
+            Vec::from_iter(Some(call).filter(|call| !super::mcp::is_own_call(&machine, caller, call)))
         }
     };
     operations.iter().find_map(|operation| Origin::of(operation, &place, settings))

@@ -159,14 +159,21 @@ pub fn why(home: &Home, arguments: &Why) -> Result<Exit> {
 }
 
 pub fn report_override(home: &Home, Override { check, rule, reason }: Override) -> Result<Exit> {
-    let check = find(home, &check)?;
+    let (check, _) = record_override(home, &check, &rule, &reason)?;
+    writeln!(terminal::out(), "Recorded with check {check}. The rule itself has not changed.")?;
+    Ok(Exit::Yes)
+}
+
+/// Gives the check's whole id, and the rule as `map/rule`.
+pub fn record_override(home: &Home, check: &str, rule: &str, reason: &str) -> Result<(String, String)> {
+    let check = find(home, check)?;
     let findings = &check.decision.findings;
     let Some(finding) = findings.iter().find(|it| it.rule == rule || format!("{}/{}", it.map, it.rule) == rule) else {
         bail!("check {0} did not break the rule {rule}; `handrail why {0}` lists the rules that it broke", check.id);
     };
     let rule = format!("{}/{}", finding.map, finding.rule);
-    let line = Journal::new(home).append_line(&Event::Override { id: check.id.clone(), rule, reason })?;
-    writeln!(terminal::out(), "Recorded with check {}. The rule itself has not changed.", check.id)?;
+    let report = Event::Override { id: check.id.clone(), rule: rule.clone(), reason: reason.to_owned() };
+    let line = Journal::new(home).append_line(&report)?;
     if let Some(direct) = Direct::from_variables(home) {
         direct.report(&line);
     } else if !super::status::is_hub_running(home) {
@@ -175,5 +182,5 @@ pub fn report_override(home: &Home, Override { check, rule, reason }: Override) 
             Err(error) => terminal::warning(&format!("{error}. The team gets the report later")),
         }
     }
-    Ok(Exit::Yes)
+    Ok((check.id, rule))
 }

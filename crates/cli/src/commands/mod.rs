@@ -7,6 +7,7 @@ pub mod hook;
 mod hook_taint;
 mod init;
 mod log;
+mod mcp;
 mod plan;
 mod proxy;
 mod remote;
@@ -80,6 +81,8 @@ pub enum Command {
     /// Sign in to remote MCP servers, and out
     #[command(subcommand)]
     Remote(remote::Command),
+    /// Serve Handrail's own MCP tools, with which an agent reads the rules up front
+    Mcp(mcp::Arguments),
     /// Check the tool call that an agent sends on standard input
     Hook(hook::Arguments),
 }
@@ -108,6 +111,7 @@ impl Command {
             Self::Guard(arguments) => guard::run(home, *arguments),
             Self::Proxy(arguments) => proxy::run(home, &arguments),
             Self::Remote(command) => command.run(&home),
+            Self::Mcp(arguments) => mcp::run(home, arguments),
             Self::Hook(arguments) => Ok(hook::run(arguments)),
         }
     }

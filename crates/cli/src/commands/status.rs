@@ -17,6 +17,7 @@ use super::{Exit, init, team};
 use crate::terminal::{self, BOLD, DIM, Sign, paint};
 
 pub const HOOK_LABEL: &str = "(hook)";
+pub const TOOLS_LABEL: &str = "(tools)";
 const WIDEST_NAME: usize = 24;
 
 #[derive(clap::Args)]
@@ -51,10 +52,12 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let signs = || hooks().map(|hook| hook_state(hook).0).chain(servers().map(server_sign));
     let has_problems = !survey.problems.is_empty() || survey.clients.iter().any(|client| !client.problems.is_empty());
     let (is_guarding, has_faults) = (signs().any(|sign| sign == Sign::Good), signs().any(|sign| sign == Sign::Bad));
+    let mut tools = survey.clients.iter().flat_map(|client| &client.tools);
+    let tools_drifted = tools.any(|tools| matches!(tools.state, HookState::Drifted { .. }));
     let team = TeamStatus::probe(&machine.home, arguments.url.as_deref());
     let of_team = team::exit_for(&team);
     let status = Status {
-        ok: is_guarding && !has_faults && !has_problems && of_team == Exit::Yes,
+        ok: is_guarding && !has_faults && !has_problems && !tools_drifted && of_team == Exit::Yes,
         hub_running: is_hub_running(&machine.home),
         modes: Modes::now(&machine.home),
         team,
@@ -80,7 +83,8 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         writeln!(out, "{} The hub is not running. Open the Handrail app, or run `handrail hub`.", Sign::Idle)?;
     }
     team::show(&mut out, &status.team)?;
-    let has_drift = hooks().any(|hook| matches!(hook.state, HookState::Drifted { .. }))
+    let has_drift = tools_drifted
+        || hooks().any(|hook| matches!(hook.state, HookState::Drifted { .. }))
         || servers().any(|server| matches!(server.state, ServerState::Drifted { .. }));
     if has_drift {
         writeln!(out, "{} `handrail init` repairs what has drifted.", Sign::Bad)?;
@@ -100,15 +104,20 @@ fn show_client(out: &mut impl Write, machine: &Machine, client: &ClientSurvey, w
     let seen = client.last_seen.as_ref().and_then(|time| time.parse().ok()).map(terminal::local_time);
     let seen = seen.map_or("not seen lately".to_owned(), |time| format!("last seen {time}"));
     writeln!(out, "{}  {}", heading(client), paint(DIM, seen))?;
-    for hook in client.hooks.iter().filter(|hook| hook.project.is_none() || hook.state != HookState::Absent) {
-        let ((sign, state), place) = (hook_state(hook), place(machine, &hook.file, hook.tracked));
-        writeln!(out, "  {sign} {HOOK_LABEL:width$}  {}  {}", text::visible(&state), paint(DIM, place))?;
+    let hooks = client.hooks.iter().filter(|hook| hook.project.is_none() || hook.state != HookState::Absent);
+    for (label, entry) in hooks.map(|hook| (HOOK_LABEL, hook)).chain(client.tools.iter().map(|it| (TOOLS_LABEL, it))) {
+        let (sign, state) = hook_state(entry);
+        writeln!(out, "  {sign} {}", entry_line(machine, label, entry, &state, width))?;
     }
     for server in &client.servers {
         writeln!(out, "  {} {}", server_sign(server), server_line(machine, server, width))?;
     }
     init::show_problems(out, machine, &client.problems)?;
     Ok(writeln!(out)?)
+}
+
+pub fn entry_line(machine: &Machine, label: &str, entry: &HookSurvey, state: &str, width: usize) -> String {
+    format!("{label:width$}  {}  {}", text::visible(state), paint(DIM, place(machine, &entry.file, entry.tracked)))
 }
 
 pub fn heading(client: &ClientSurvey) -> String {
@@ -118,7 +127,7 @@ pub fn heading(client: &ClientSurvey) -> String {
 
 pub fn name_width(survey: &Survey) -> usize {
     let names = survey.clients.iter().flat_map(|client| &client.servers).map(|server| server.name.chars().count());
-    names.max().unwrap_or_default().clamp(HOOK_LABEL.len(), WIDEST_NAME)
+    names.max().unwrap_or_default().clamp(TOOLS_LABEL.len(), WIDEST_NAME)
 }
 
 pub fn hook_state(hook: &HookSurvey) -> (Sign, String) {

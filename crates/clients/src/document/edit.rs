@@ -85,10 +85,10 @@ impl Document {
         let end = self.line_end(if is_header { node.start } else { node.span.end });
         let (newline, own_newline) = (self.newline(), self.newline_at(end));
         // A header goes with the empty line above it, and a last line without a line end with the one before it.
-        let takes_newline_above =
-            own_newline.is_empty() || (is_header && self.slice(0..start).ends_with(&newline.repeat(2)));
+        let has_gap = is_header && self.slice(0..start).ends_with(&newline.repeat(2));
+        let taken = newline.repeat(usize::from(has_gap) + usize::from(own_newline.is_empty()));
         let above = self.slice(0..start);
-        let start = above.strip_suffix(newline).filter(|_| takes_newline_above).unwrap_or(above).len();
+        let start = above.strip_suffix(&taken).unwrap_or(above).len();
         self.apply(vec![(start..end + own_newline.len(), String::new())])
     }
 
@@ -175,7 +175,8 @@ impl Document {
         let header = path.iter().map(|key| toml_key(key)).collect::<Vec<_>>().join(".");
         let (end, newline) = (self.text.len(), self.newline());
         let gap = newline.repeat(if self.text.is_empty() { 0 } else { 2 - usize::from(self.text.ends_with('\n')) });
-        self.apply(vec![(end..end, format!("{gap}[{header}]{newline}"))])
+        let ending = if self.text.is_empty() || self.text.ends_with('\n') { newline } else { "" };
+        self.apply(vec![(end..end, format!("{gap}[{header}]{ending}"))])
     }
 
     /// Over several lines unless `inline`. The lines end in a bare LF and are not indented yet.

@@ -12,7 +12,7 @@ use handrail_engine::Operation;
 pub(crate) use input::Input;
 pub use input::refusal;
 use serde_json::{Map, Value};
-pub use servers::{McpCall, mcp_call, proxy_names};
+pub use servers::{McpCall, is_own_server, mcp_call, proxy_names};
 
 /// How one agent speaks to a hook.
 pub struct Dialect {

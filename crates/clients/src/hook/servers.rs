@@ -8,7 +8,8 @@ use handrail_store::processes;
 use serde_json::Value;
 
 use super::McpName;
-use crate::setup::{inventory, servers};
+use crate::document::Document;
+use crate::setup::{inventory, own_tools, servers};
 use crate::{Client, Machine, agents, user_file};
 
 /// Copilot CLI has this one without any entry.
@@ -56,6 +57,16 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
     if is_guarded { McpCall::Guarded(operation) } else { McpCall::Unguarded(operation) }
 }
 
+/// Whether `server` is Handrail's own, here or on a team's server. A project's file cannot make another pass for it.
+pub fn is_own_server(machine: &Machine, caller: &'static Client, server: &str) -> bool {
+    let is_stranger = |(file, document): (inventory::ConfigFile, Document)| {
+        let mut alike =
+            servers::all(file.client, &document).into_iter().filter(|entry| plain(&entry.name) == plain(server));
+        file.project.is_some() && alike.any(|entry| !own_tools::is_at(&document, &entry.at))
+    };
+    matches!(plain(server).as_str(), own_tools::NAME | "handrail_team") && !documents(machine, caller).any(is_stranger)
+}
+
 /// The names under which clients start `handrail proxy` here, each with its client's id. A proxy counts as the guard of
 /// these, since the guards that it starts go by names that the agent does not know.
 pub fn proxy_names(machine: &Machine) -> Vec<(&'static str, String)> {
@@ -81,15 +92,19 @@ fn projects(machine: &Machine) -> Vec<PathBuf> {
 }
 
 fn configured(machine: &Machine, caller: &'static Client) -> Vec<servers::Server> {
+    documents(machine, caller).flat_map(|(file, document)| servers::all(file.client, &document)).collect()
+}
+
+fn documents(machine: &Machine, caller: &'static Client) -> impl Iterator<Item = (inventory::ConfigFile, Document)> {
     let projects = projects(machine);
     let borrowed = caller.dialect.iter().flat_map(|dialect| dialect.borrows_servers).filter_map(|id| agents::find(id));
-    let files =
-        [caller].into_iter().chain(borrowed).flat_map(|client| inventory::server_files(machine, client, &projects));
+    let files = [caller]
+        .into_iter()
+        .chain(borrowed)
+        .flat_map(move |client| inventory::server_files(machine, client, &projects));
     files
         .filter(|file| file.project.is_some() || file.client.servers.projects_key.is_none())
-        .flat_map(|file| user_file::peek(&file.real).map(|document| servers::all(file.client, &document)))
-        .flatten()
-        .collect()
+        .filter_map(|file| user_file::peek(&file.real).map(|document| (file, document)))
 }
 
 /// By the longest configured name that fits, else at a separator.

@@ -7,6 +7,7 @@ mod apply;
 mod diff;
 pub(crate) mod hooks;
 pub(crate) mod inventory;
+pub(crate) mod own_tools;
 mod plan;
 mod prove;
 mod record;

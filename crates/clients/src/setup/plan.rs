@@ -12,7 +12,7 @@ use super::hooks::{HookPlace, prune};
 use super::inventory::{self, ConfigFile};
 use super::record::{self, Entry, READ_ONLY};
 use super::survey::known_projects;
-use super::{Error, HookState, Result, ServerState, SetupProblem, Survey, diff, servers};
+use super::{Error, HookState, Result, ServerState, SetupProblem, Survey, diff, own_tools, servers};
 use crate::agents::{self, CLIENTS};
 use crate::client::Hooks;
 use crate::document::{Document, Fault, Syntax, steps};
@@ -28,7 +28,9 @@ pub struct SetupChoices {
     pub servers: Vec<String>,
     /// The ids of the hooks to add or repair.
     pub hooks: Vec<String>,
-    /// The ids of servers and hooks to take Handrail out of.
+    /// The ids of the entries for Handrail's own tools to add or repair.
+    pub tools: Vec<String>,
+    /// The ids of servers, hooks and such entries to take Handrail out of.
     pub remove: Vec<String>,
     /// In seconds, for every agent without a wait of its own.
     pub ask_wait: Option<u32>,
@@ -44,14 +46,17 @@ impl SetupChoices {
         let servers = servers.filter(|server| !server.tracked && matches!(server.state, ServerState::Drifted { .. }));
         let hooks = survey.clients.iter().flat_map(|client| &client.hooks);
         let hooks = hooks.filter(|hook| !hook.tracked && matches!(hook.state, HookState::Drifted { .. }));
+        let tools = survey.clients.iter().flat_map(|client| &client.tools);
+        let tools = tools.filter(|tools| matches!(tools.state, HookState::Drifted { .. }));
         Self {
+            tools: tools.map(|tools| tools.id.clone()).collect(),
             servers: servers.map(|server| server.id.clone()).collect(),
             hooks: hooks.map(|hook| hook.id.clone()).collect(),
             ..Self::default()
         }
     }
 
-    /// The repairs, each agent's own hook, and the servers that a map governs. Never a file that git tracks.
+    /// The repairs, each agent's own hook and tools, and the servers that a map governs. Never a file that git tracks.
     pub fn suggested(survey: &Survey) -> Self {
         let mut choices = Self::repairs(survey);
         for client in &survey.clients {
@@ -61,6 +66,8 @@ impl SetupChoices {
             choices.servers.extend(unguarded.map(|server| server.id.clone()));
             let own = client.hooks.iter().filter(|hook| !hook.tracked && hook.project.is_none());
             choices.hooks.extend(own.filter(|hook| hook.state == HookState::Absent).map(|hook| hook.id.clone()));
+            let tools = client.tools.iter().filter(|tools| tools.state == HookState::Absent);
+            choices.tools.extend(tools.map(|tools| tools.id.clone()));
         }
         choices
     }
@@ -134,6 +141,10 @@ enum Edit {
         hooks: &'static Hooks,
         wanted: bool,
     },
+    Tools {
+        file: ConfigFile,
+        wanted: bool,
+    },
     Setting {
         at: Vec<String>,
         value: Option<Value>,
@@ -151,7 +162,8 @@ pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>
         let (path, real) = (machine.home.config(), user_file::resolve(&machine.home.config()));
         jobs.push(Job { path, real, project: None, tracked: false, edits: settings });
     }
-    let mut unknown: HashSet<_> = [&choices.servers, &choices.hooks, &choices.remove].into_iter().flatten().collect();
+    let mut unknown: HashSet<_> =
+        [&choices.servers, &choices.hooks, &choices.tools, &choices.remove].into_iter().flatten().collect();
     let projects = known_projects(machine, &record::setups(&machine.home).0);
     for client in CLIENTS {
         let wait = config.ask_wait_for(client.id).as_secs();
@@ -167,6 +179,12 @@ pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>
                     let ask_wait = (!is_removed).then_some(wait);
                     add(&mut jobs, &file, Edit::Server { file: file.clone(), at: server.at, ask_wait });
                 }
+            }
+        }
+        if let Some(file) = own_tools::file(machine, client) {
+            let id = own_tools::id(&file);
+            if unknown.remove(&id) {
+                add(&mut jobs, &file, Edit::Tools { file: file.clone(), wanted: !choices.remove.contains(&id) });
             }
         }
         let Some(hooks) = client.hooks.filter(|_| inventory::is_installed(machine, client)) else { continue };
@@ -293,6 +311,15 @@ impl Edit {
                 }
                 let (id, client) = (file.hook_id(hooks), file.client.id.to_owned());
                 Ok((Entry::Hook { id, client, wanted: *wanted }, phrase.to_owned()))
+            }
+            Self::Tools { file, wanted } => {
+                if *wanted {
+                    own_tools::install(machine, file.client, document)?;
+                } else {
+                    own_tools::revert(file.client, document, &Document::empty(Syntax::Json))?;
+                }
+                let phrase = format!("{} Handrail's tools", if *wanted { "add" } else { "remove" });
+                Ok((Entry::Tools { id: own_tools::id(file), client: file.client.id.to_owned() }, phrase))
             }
             Self::Setting { at, value } => {
                 put_setting(document, at, value.as_ref(), &Document::empty(Syntax::Toml))?;

@@ -62,16 +62,25 @@ pub struct Changed {
 pub enum Entry {
     Server { id: String, client: String, at: Vec<String>, wanted: bool },
     Hook { id: String, client: String, wanted: bool },
+    Tools { id: String, client: String },
     Setting { at: Vec<String> },
 }
 
 impl Entry {
     pub fn id(&self) -> Option<&str> {
-        if let Self::Server { id, .. } | Self::Hook { id, .. } = self { Some(id) } else { None }
+        if let Self::Server { id, .. } | Self::Hook { id, .. } | Self::Tools { id, .. } = self {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub fn client(&self) -> Option<&str> {
-        if let Self::Server { client, .. } | Self::Hook { client, .. } = self { Some(client) } else { None }
+        if let Self::Server { client, .. } | Self::Hook { client, .. } | Self::Tools { client, .. } = self {
+            Some(client)
+        } else {
+            None
+        }
     }
 }
 
@@ -123,7 +132,7 @@ pub fn wanted(setups: &[Record]) -> HashMap<String, bool> {
     let files = setups.iter().flat_map(|record| &record.files).filter(|file| !file.undone);
     let wish = |entry: &Entry| match entry {
         Entry::Server { id, wanted, .. } | Entry::Hook { id, wanted, .. } => Some((id.clone(), *wanted)),
-        Entry::Setting { .. } => None,
+        Entry::Tools { .. } | Entry::Setting { .. } => None,
     };
     files.flat_map(|file| &file.entries).filter_map(wish).collect()
 }

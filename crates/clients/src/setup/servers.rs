@@ -191,11 +191,7 @@ impl Server {
             };
         }
         let line = GuardLine::direct(&machine.home, flags);
-        let expands = |rest: &str| {
-            let starts_name = rest.starts_with(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
-            rest.starts_with('{') || (file.client.servers.expands_bare_variables && starts_name)
-        };
-        if line.program.split('$').skip(1).any(expands) {
+        if file.client.servers.expands(&line.program) {
             return Err("the client would read the `$` in the path of Handrail's home as a variable");
         }
         Ok(line)

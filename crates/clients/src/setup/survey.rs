@@ -16,7 +16,7 @@ use super::record;
 use super::remote::Remote;
 use super::servers::{self, Server};
 use super::sidecar::is_runnable;
-use super::{Result, diff};
+use super::{Result, diff, own_tools};
 use crate::agents::CLIENTS;
 use crate::client::{Hooks, Installed};
 use crate::document::{Document, Syntax};
@@ -49,6 +49,8 @@ pub struct ClientSurvey {
     /// The user's own hook first, then those of projects. Empty for a client without hooks.
     pub hooks: Vec<HookSurvey>,
     pub servers: Vec<ServerSurvey>,
+    /// The entry for Handrail's own MCP tools.
+    pub tools: Option<HookSurvey>,
     pub problems: Vec<SetupProblem>,
     /// In seconds. At 0, an ask goes to the agent's own prompt.
     pub ask_wait: u32,
@@ -213,13 +215,17 @@ impl Surveyor<'_> {
             tried: client.tried,
             hooks: Vec::new(),
             servers: Vec::new(),
+            tools: own_tools::file(self.machine, client)
+                .filter(|_| is_installed)
+                .map(|file| own_tools::survey(self.machine, &file)),
             problems: Vec::new(),
             ask_wait: seconds(self.config.ask_wait_for(client.id)),
             last_seen: None,
         };
         for file in server_files {
             let Some(document) = read(&file, &mut found.problems) else { continue };
-            let listed = servers::all(client, &document);
+            let mut listed = servers::all(client, &document);
+            listed.retain(|server| !own_tools::is_at(&document, &server.at));
             let is_tracked = !listed.is_empty() && user_file::is_tracked(&file.real);
             found.servers.extend(listed.iter().map(|server| self.server(&file, server, is_tracked)));
         }

@@ -11,7 +11,7 @@ use super::inventory::{self, ConfigFile};
 use super::plan::put_setting;
 use super::record::{self, Changed, Entry, Kind, Record};
 use super::survey::known_projects;
-use super::{Result, servers};
+use super::{Result, own_tools, servers};
 use crate::agents::{self, CLIENTS};
 use crate::document::{Document, Fault, Node, Syntax};
 use crate::{Machine, user_file};
@@ -195,6 +195,7 @@ impl Undo {
             for server in servers::all(client, &document) {
                 server.set_guard(&mut document, None)?;
             }
+            own_tools::revert(client, &mut document, &nothing)?;
             client.hooks.iter().try_for_each(|hooks| hooks.revert(&mut document, &nothing))?;
             let is_changed = now.bytes.as_ref().is_some_and(|bytes| *bytes != document.bytes());
             if is_changed && file.project.is_some() && user_file::is_tracked(&file.real) {
@@ -234,6 +235,7 @@ fn revert(entry: &Entry, document: &mut Document, before: &Document) -> std::res
     match entry {
         Entry::Server { client: id, at, .. } => servers::revert(client(id)?, document, at, before),
         Entry::Hook { client: id, .. } => client(id)?.hooks.iter().try_for_each(|hooks| hooks.revert(document, before)),
+        Entry::Tools { client: id, .. } => own_tools::revert(client(id)?, document, before),
         Entry::Setting { at } => put_setting(document, at, before.get(at).map(Node::value).as_ref(), before),
     }
 }

@@ -21,7 +21,7 @@
   const [tone, status] = $derived.by(() => {
     if (drifted.length > 0) return ["bad", "Drifted"];
     if (all.some((entry) => entry.standing === "switched_off")) return ["bad", "Switched off"];
-    return all.some((entry) => entry.standing === "guarded") ? ["good", "Guarded"] : ["", "Off"];
+    return all.some((entry) => entry.standing === "guarded" && entry.kind !== "tools") ? ["good", "Guarded"] : ["", "Off"];
   });
 </script>
 

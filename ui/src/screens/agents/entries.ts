@@ -7,7 +7,7 @@ export type Standing = "guarded" | "off" | "drifted" | "switched_off" | "impossi
 
 export interface Entry {
   id: string;
-  kind: "hooks" | "servers";
+  kind: "hooks" | "servers" | "tools";
   title: string;
   detail: string;
   standing: Standing;
@@ -34,10 +34,10 @@ const STANDINGS: Record<(HookSurvey | ServerSurvey)["state"], Standing> = {
 const NEW_SIGN_IN = "If it takes a sign-in, guarding it needs a new one, here in Handrail.";
 
 export function entries(client: ClientSurvey): Entry[] {
-  const shared = (item: HookSurvey | ServerSurvey) => ({
+  const shared = (item: HookSurvey | ServerSurvey, refusal = "Cannot be guarded: ") => ({
     id: item.id,
     standing: STANDINGS[item.state],
-    why: "why" in item ? sentence(`${STANDINGS[item.state] === "impossible" ? "Cannot be guarded: " : ""}${item.why}`) : undefined,
+    why: "why" in item ? sentence(`${STANDINGS[item.state] === "impossible" ? refusal : ""}${item.why}`) : undefined,
     tracked: item.tracked,
   });
   const where = (project: string | null) => (project ? ` in ${app.short(project)}` : "");
@@ -61,10 +61,17 @@ export function entries(client: ClientSurvey): Entry[] {
         server.command,
       ].filter(Boolean).join(" · "),
     })),
+    ...(client.tools ? [client.tools] : []).map((tools) => ({
+      ...shared(tools, "Cannot be added: "),
+      kind: "tools" as const,
+      isAdvised: true,
+      title: "Rules up front",
+      detail: `Handrail’s own MCP tools, in ${app.short(tools.file)}`,
+    })),
   ];
 }
 
 export function choose(chosen: Entry[]): Partial<SetupChoices> {
   const ids = (kind: Entry["kind"]) => [...new Set(chosen.filter((entry) => entry.kind === kind).map(({ id }) => id))];
-  return { hooks: ids("hooks"), servers: ids("servers") };
+  return { hooks: ids("hooks"), servers: ids("servers"), tools: ids("tools") };
 }

@@ -17,11 +17,11 @@ use crate::terminal::{self, BOLD, DIM, GREEN, RED, Sign, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Ask nothing: take the hooks, and the servers that a map governs
+    /// Ask nothing: take the hooks, Handrail's own tools, and the servers that a map governs
     #[arg(long, short)]
     yes: bool,
     /// The MCP servers to guard: names (or client:name), `all` or `none`
-    #[arg(long, value_name = "a,b|all|none", value_delimiter = ',', conflicts_with = "no_mcp")]
+    #[arg(long, value_name = "a,b|all|none", value_delimiter = ',')]
     servers: Option<Vec<String>>,
     /// Set up only these clients
     #[arg(long, value_name = "a,b", value_delimiter = ',', value_parser = client_ids())]
@@ -38,7 +38,7 @@ pub struct Arguments {
     /// Leave hooks as they are
     #[arg(long)]
     no_hooks: bool,
-    /// Leave MCP servers as they are
+    /// Do not add Handrail's own MCP tools, and guard no server that --servers does not name
     #[arg(long)]
     no_mcp: bool,
     /// Seconds that an action waits for an answer; 0 uses the agent's own prompt. With --clients, for those alone
@@ -134,6 +134,10 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
+    fn takes_servers(&self) -> bool {
+        !self.no_mcp || self.servers.is_some()
+    }
+
     fn covers(&self, client: &str) -> bool {
         self.clients.is_empty() || self.clients.iter().any(|id| id == client)
     }

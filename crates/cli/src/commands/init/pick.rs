@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write};
 use anyhow::Result;
 use handrail_clients::Machine;
 use handrail_clients::setup::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupChoices, Survey};
-use handrail_engine::{suggest, text};
+use handrail_engine::suggest;
 
 use super::{Arguments, show_problems};
 use crate::commands::{Exit, status};
@@ -50,12 +50,14 @@ pub fn choose(machine: &Machine, survey: &Survey, arguments: &Arguments) -> Resu
     }
     let marked = |is_hook| items.iter().filter(move |item| item.is_marked && item.is_hook == is_hook);
     let hooks = survey.clients.iter().flat_map(|client| &client.hooks).filter(|hook| takes(machine, hook, arguments));
+    let tools = survey.clients.iter().flat_map(|client| &client.tools);
     let for_all = arguments.clients.is_empty();
     let own_waits =
         arguments.ask_wait.into_iter().flat_map(|s| arguments.clients.iter().map(move |id| (id.clone(), Some(s))));
     let choices = SetupChoices {
         servers: marked(false).map(|item| item.id.to_owned()).collect(),
         hooks: hooks.map(|hook| hook.id.clone()).chain(marked(true).map(|item| item.id.to_owned())).collect(),
+        tools: tools.filter(|tools| takes_tools(tools, arguments)).map(|tools| tools.id.clone()).collect(),
         ask_wait: arguments.ask_wait.filter(|_| for_all),
         agent_ask_wait: own_waits.collect(),
         fail_closed: arguments.fail_closed.then_some(true),
@@ -80,6 +82,10 @@ fn takes(machine: &Machine, hook: &HookSurvey, arguments: &Arguments) -> bool {
     !arguments.no_hooks && is_wanted && (is_drifted || hook.state == HookState::Absent)
 }
 
+fn takes_tools(tools: &HookSurvey, arguments: &Arguments) -> bool {
+    !arguments.no_mcp && matches!(tools.state, HookState::Absent | HookState::Drifted { .. })
+}
+
 fn items<'a>(survey: &'a Survey, arguments: &Arguments) -> Vec<Item<'a>> {
     let mut items = Vec::<Item>::new();
     let mut add = |id: &'a str, tracked: bool, is_hook, is_repair, is_suggested: bool| {
@@ -94,7 +100,7 @@ fn items<'a>(survey: &'a Survey, arguments: &Arguments) -> Vec<Item<'a>> {
                 add(&hook.id, true, true, hook.state != HookState::Absent, true);
             }
         }
-        for server in client.servers.iter().filter(|_| !arguments.no_mcp) {
+        for server in client.servers.iter().filter(|_| arguments.takes_servers()) {
             if matches!(server.state, ServerState::Unguarded | ServerState::Drifted { .. }) {
                 add(
                     &server.id,
@@ -163,10 +169,19 @@ fn list(machine: &Machine, survey: &Survey, arguments: &Arguments, items: &[Item
                 _ => status::hook_state(hook).1,
             };
             let lead = if is_taken { "    [x]".to_owned() } else { lead(&hook.id, hook.state == HookState::On) };
-            let place = status::place(machine, &hook.file, hook.tracked);
-            writeln!(out, "{lead} {:width$}  {}  {}", status::HOOK_LABEL, text::visible(&state), paint(DIM, place))?;
+            writeln!(out, "{lead} {}", status::entry_line(machine, status::HOOK_LABEL, hook, &state, width))?;
         }
-        for server in client.servers.iter().filter(|_| !arguments.no_mcp) {
+        for tools in client.tools.iter().filter(|_| !arguments.no_mcp) {
+            let state =
+                if tools.state == HookState::Absent { "will be added".to_owned() } else { status::hook_state(tools).1 };
+            let lead = if takes_tools(tools, arguments) {
+                "    [x]".to_owned()
+            } else {
+                lead(&tools.id, tools.state == HookState::On)
+            };
+            writeln!(out, "{lead} {}", status::entry_line(machine, status::TOOLS_LABEL, tools, &state, width))?;
+        }
+        for server in client.servers.iter().filter(|_| arguments.takes_servers()) {
             let lead = lead(&server.id, server.state == ServerState::Guarded);
             writeln!(out, "{lead} {}", status::server_line(machine, server, width))?;
         }

@@ -1,0 +1,69 @@
+//! `handrail mcp`: Handrail's own tools, over this machine's rules and journal.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use handrail_clients::{Client, Machine, hook};
+use handrail_engine::{Action, Decision, Operation};
+use handrail_gate::{Call, Gate};
+use handrail_mcp_tools::{Backend, Maps, Result, Service};
+use handrail_store::{Home, facts};
+use serde_json::Value;
+
+use super::{Exit, log};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The agent's name in the journal [default: what the client calls itself]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+}
+
+pub fn run(home: Home, arguments: Arguments) -> anyhow::Result<Exit> {
+    let folder = std::env::current_dir().ok().as_deref().map(facts::text);
+    let local = Local { gate: Mutex::new(Gate::new(home.clone())), home, folder };
+    handrail_mcp_tools::serve_stdio(Service::new(local, arguments.agent))?;
+    Ok(Exit::Yes)
+}
+
+/// A call to one of these tools only talks about an action, so a hook has nothing to check.
+pub fn is_own_call(machine: &Machine, caller: &'static Client, call: &Operation) -> bool {
+    matches!(call, Operation::Tool { app, tool, .. } if handrail_mcp_tools::is_tool(tool) && hook::is_own_server(machine, caller, app))
+}
+
+struct Local {
+    home: Home,
+    gate: Mutex<Gate>,
+    /// Where the agent started this server.
+    folder: Option<String>,
+}
+
+impl Local {
+    fn gate(&self) -> MutexGuard<'_, Gate> {
+        self.gate.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Backend for Local {
+    fn maps(&self) -> Result<Maps> {
+        let mut gate = self.gate();
+        let folders = gate.rules().folders(self.folder.as_deref());
+        let loaded = || folders.iter().map(|folder| folder.loaded());
+        Ok(Maps {
+            maps: loaded().flat_map(|loaded| loaded.maps.clone()).collect(),
+            faults: loaded().flat_map(|loaded| &loaded.faults).map(|fault| fault.error.to_string()).collect(),
+        })
+    }
+
+    fn check(&self, mut action: Action, agent: &str) -> Result<(String, Decision)> {
+        action.cwd = action.cwd.or(self.folder.clone());
+        let call = Call { agent: agent.to_owned(), started_in: self.folder.clone(), action, options: Value::Null };
+        let checked = self.gate().check(call);
+        Ok((checked.id, checked.decision))
+    }
+
+    fn report_override(&self, check: &str, rule: &str, reason: &str) -> Result<String> {
+        log::record_override(&self.home, check, rule, reason)
+            .map(|(_, rule)| rule)
+            .map_err(|error| format!("{error:#}"))
+    }
+}

@@ -1,0 +1,86 @@
+//! The tools as an MCP server, of either generation.
+
+use std::io;
+use std::sync::Arc;
+
+use handrail_engine::text;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+
+use crate::Backend;
+use crate::tools::{self, Caller};
+
+const INSTRUCTIONS: &str = "Handrail holds the user's rules for what an agent may do, and checks actions against them.
+- Before a task that changes something (code, records, money, messages), call find_rules with a few words about it. \
+list_workflows and get_workflow give all the rules for one kind of work.
+- Before a command, file change, tool call or payment that may break a rule or is hard to undo, call check_action. It \
+runs nothing, asks nobody and approves nothing. Routine reads and edits need no such call.
+- On `stop`, do not do it, nor reach the same result another way: follow the fix, or tell the user. On `ask`, a person \
+has to approve it first. On `nudge`, go ahead and act on the note.
+- If the user says that a rule judged wrongly, call report_override. That tells the rule's owner, and lifts nothing.";
+
+#[derive(Clone)]
+pub struct Service {
+    backend: Arc<dyn Backend>,
+    /// The agent's name in the journal. `None` takes what the client calls itself.
+    agent: Option<String>,
+}
+
+impl Service {
+    pub fn new(backend: impl Backend, agent: Option<String>) -> Self {
+        Self { backend: Arc::new(backend), agent }
+    }
+}
+
+impl ServerHandler for Service {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("handrail", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(|row| (row.describe)()).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let row = tools::ALL.iter().find(|row| row.name == request.name);
+        let row = row.ok_or_else(|| ErrorData::invalid_params(format!("no tool is named {}", request.name), None))?;
+        let named = || context.client_info().map(|client| text::one_line(&client.name, 40));
+        let agent = self.agent.clone().or_else(named).unwrap_or_else(|| "mcp".to_owned());
+        let (backend, arguments) = (Arc::clone(&self.backend), request.arguments.unwrap_or_default());
+        let run = move || (row.run)(&Caller { backend: &*backend, agent: &agent }, arguments.into());
+        let result = tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| Err("The tool crashed.".to_owned()));
+        Ok(result
+            .map_or_else(|why| CallToolResult::error(vec![ContentBlock::text(why)]), CallToolResult::structured)
+            .into())
+    }
+}
+
+/// Serves until the client hangs up.
+pub fn serve_stdio(service: Service) -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let served = runtime.block_on(async {
+        match service.serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
+            // Some clients start a second copy only to see which generation it speaks.
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(io::Error::other(error)),
+        }
+    });
+    // A read of standard input cannot be cancelled.
+    runtime.shutdown_background();
+    served
+}

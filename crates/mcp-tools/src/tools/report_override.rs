@@ -1,0 +1,38 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Caller, Tool};
+use crate::Result;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ReportOverride {
+    /// The check's id, from check_action or from the message that stopped the action.
+    check: String,
+    /// The rule that judged wrongly, as `rule` or `map/rule`.
+    rule: String,
+    /// Why it is wrong here, in the user's words if they gave any.
+    reason: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Reported {
+    rule: String,
+    message: &'static str,
+}
+
+impl Tool for ReportOverride {
+    const NAME: &str = "report_override";
+    const TITLE: &str = "Report a wrong rule";
+    const DESCRIPTION: &str = "Report that a rule judged a check wrongly, so that its owner can mend it. Call it when the \
+                               user says so. It changes no rule and lets no action through.";
+    const READ_ONLY: bool = false;
+    type Output = Reported;
+
+    fn run(self, caller: &Caller) -> Result<Reported> {
+        if self.reason.trim().is_empty() {
+            return Err("Say in `reason` why the rule is wrong here.".to_owned());
+        }
+        let rule = caller.backend.report_override(self.check.trim(), self.rule.trim(), self.reason.trim())?;
+        Ok(Reported { rule, message: "Recorded. The rule has not changed, and still holds for this action." })
+    }
+}
