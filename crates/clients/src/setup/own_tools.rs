@@ -55,7 +55,7 @@ pub fn install(machine: &Machine, client: &Client, document: &mut Document) -> R
     // In TOML, a table between braces cannot be added to under a header.
     let is_in_braces = document.get(&[client.servers.key]).is_some_and(|all| document.spelling(all).starts_with('{'));
     if is_in_braces && document.get(&at).is_none() {
-        return document.set(&at, &fields.into_iter().collect());
+        document.set(&at, &json!({}))?;
     }
     fields.iter().try_for_each(|(key, value)| document.set(&below(&at, key), value))
 }
