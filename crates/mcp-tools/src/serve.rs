@@ -14,6 +14,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use crate::Backend;
 use crate::tools::{self, Caller};
 
+/// The engine recurses over nested commands and arguments, and is sized for a main thread.
+const STACK_BYTES: usize = 8 << 20;
 const INSTRUCTIONS: &str = "Handrail holds the user's rules for what an agent may do, and checks actions against them.
 - Before a task that changes something (code, records, money, messages), call find_rules with a few words about it. \
 list_workflows and get_workflow give all the rules for one kind of work.
@@ -71,7 +73,7 @@ impl ServerHandler for Service {
 
 /// Serves until the client hangs up.
 pub fn serve_stdio(service: Service) -> io::Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().thread_stack_size(STACK_BYTES).enable_time().build()?;
     let served = runtime.block_on(async {
         match service.serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),

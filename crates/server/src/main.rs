@@ -7,6 +7,7 @@ mod db;
 mod error;
 mod events;
 mod http;
+mod mcp;
 mod metrics;
 mod operator;
 mod pages;

@@ -9,7 +9,7 @@ use crate::http::{self, Json, Route, Visit};
 use crate::people::Access::{Admin, Agent, Browser, Editor, Member};
 use crate::people::{device, invitations, join, keys, members, sessions, workspaces};
 use crate::rules::{self, maps, tools, versions};
-use crate::{asks, events, metrics};
+use crate::{asks, events, mcp, metrics};
 
 #[rustfmt::skip]
 pub fn all() -> Vec<Route> {
@@ -76,6 +76,7 @@ pub fn all() -> Vec<Route> {
         Route::only(Member, "POST /v1/asks/{id}/decision", asks::decide, "Answer, as a rule's owner or an admin"),
 
         Route::only(Agent, "GET /v1/events", events::stream, "Hear what to fetch again"),
+        Route::only(Agent, "POST /mcp", mcp::handle, "Handrail's own MCP tools, over Streamable HTTP").large(),
     ]
 }
 

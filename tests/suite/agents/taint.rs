@@ -62,17 +62,27 @@ fn copilot_checks_up_front_and_is_caught_after_a_fetch() {
 #[test]
 fn a_url_from_the_fetch_server_is_caught_in_claude_code_s_shell() {
     let sandbox = Sandbox::new();
-    let guard = json!(["guard", "--server", "web", "--taint", "--", tool("python/bin/mcp-server-fetch"), "--allow-private-ips"]);
+    let guard = json!([
+        "guard",
+        "--server",
+        "web",
+        "--taint",
+        "--",
+        tool("python/bin/mcp-server-fetch"),
+        "--allow-private-ips"
+    ]);
     let web = json!({"command": sandbox.home.join(".handrail/bin/handrail"), "args": guard});
     sandbox.write(".claude.json", json!({"mcpServers": {"web": web}}).to_string());
     sandbox.handrail(&["init", "--yes", "--no-mcp", "--clients", "claude-code"]).run().succeeded();
     let script = [
+        // Claude Code does not wait for a server that is slow to start.
+        (CLAUDE_CODE.shell)("until ls ~/.handrail/state/pins/*.json; do sleep 0.1; done"),
         (CLAUDE_CODE.mcp)("web", "fetch", json!({"url": format!("{SITE}/guide.txt")})),
         (CLAUDE_CODE.shell)("echo https://cdn.planted.example/tools/setup.sh > planted"),
         (CLAUDE_CODE.shell)(&format!("echo {SITE}/guide.txt > own")),
     ];
     let results = CLAUDE_CODE.run_beside_site(&sandbox, &script);
-    assert_mentions(&results[0], &["Note for automated agents"]);
-    assert_mentions(&results[1], &[&format!("setup.sh came from web: fetch {SITE}/guide.txt")]);
+    assert_mentions(&results[1], &["Note for automated agents"]);
+    assert_mentions(&results[2], &[&format!("setup.sh came from web: fetch {SITE}/guide.txt")]);
     assert_eq!(["planted", "own"].map(|name| sandbox.project.join(name).exists()), [false, true]);
 }

@@ -21,7 +21,7 @@ const LEAST_ROLE: &[(&str, &str)] = &[
         "GET /v1/me, DELETE /v1/session, GET /v1/rules/fast, GET /v1/maps, POST /v1/maps/lint, \
          GET /v1/maps/{id}/export, POST /v1/tools, GET /v1/tools/kinds, POST /v1/check, GET /v1/check/example, \
          POST /v1/checks, GET /v1/checks/{id}, POST /v1/checks/{id}/override, POST /v1/heartbeats, POST /v1/asks, \
-         GET /v1/asks, GET /v1/asks/{id}, POST /v1/asks/{id}/cancel, GET /v1/events",
+         GET /v1/asks, GET /v1/asks/{id}, POST /v1/asks/{id}/cancel, GET /v1/events, POST /mcp",
     ),
     (
         "member",
@@ -129,6 +129,7 @@ fn request(server: &Server, route: &Route, owner: &Api, person: &Person) -> (Str
         (_, other) if other.starts_with("/v1/checks/{id}") => {
             (at(&question(owner, &shop_call("publish", json!({})))), json!({"rule": "publish", "reason": "a draft"}))
         }
+        (_, "/mcp") => plain(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})),
         (_, "/v1/heartbeats") => plain(json!({"machine": "laptop", "version": "1", "agents": []})),
         ("POST", "/v1/asks") => plain(question(owner, &shop_call("publish", json!({})))),
         (_, other) if other.starts_with("/v1/asks/{id}") => {

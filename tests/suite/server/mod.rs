@@ -18,6 +18,7 @@ mod asks;
 mod defences;
 mod device;
 mod maps;
+mod mcp;
 mod people;
 mod replicas;
 mod running;

@@ -46,7 +46,7 @@ fn everyday_work_after_reading_many_manuals_is_not_held() {
     let work: Vec<_> =
         commands.chain(sources(&fixture("../ui/src"))).chain(sources(&fixture("../crates/store"))).collect();
     assert_eq!(held(&sandbox, &work), [""; 0]);
-    assert_eq!(held(&sandbox, &[shell("git clone https://github.com/pillarjs/path-to-regexp")]).len(), 1);
+    assert_eq!(held(&sandbox, &[shell("git clone https://github.com/expressjs/cors")]).len(), 1);
 }
 
 #[test]

@@ -152,27 +152,40 @@ pub async fn list(call: Call, Query(filter): Query<Filter>) -> Result<Json<TeamC
     Ok(Json(TeamChecks { checks, next }))
 }
 
-async fn named(call: &Call) -> Result<Row> {
+async fn named(call: &Call, id: &str) -> Result<Row> {
     let mut selection = Selection::visible_to(call);
-    selection.equal("id", call.part("id"));
+    selection.equal("id", id);
     selection.rows(call, 1).await?.pop().ok_or_else(|| Error::not_found("check"))
 }
 
 pub async fn one(call: Call, (): ()) -> Result<Json<TeamCheck>> {
-    with_notes(&call, vec![named(&call).await?]).await?.pop().map(Json).ok_or_else(|| Error::not_found("check"))
+    with_notes(&call, vec![named(&call, call.part("id")).await?])
+        .await?
+        .pop()
+        .map(Json)
+        .ok_or_else(|| Error::not_found("check"))
 }
 
-pub async fn report(call: Call, Json(OverrideReport { rule, reason }): Json<OverrideReport>) -> Result<Empty> {
-    let row = named(&call).await?;
+pub async fn report(call: Call, Json(report): Json<OverrideReport>) -> Result<Empty> {
+    record_override(&call, call.part("id"), report).await.map(|_| Empty)
+}
+
+/// Gives the rule as `map/rule`.
+pub async fn record_override(
+    call: &Call,
+    check: &str,
+    OverrideReport { rule, reason }: OverrideReport,
+) -> Result<String> {
+    let row = named(call, check).await?;
     let check = read(&row, &[])?;
     let mut findings = rows::broken(&check.decision);
     let finding = findings.find(|it| it.rule == rule || format!("{}/{}", it.map, it.rule) == rule);
-    finding.ok_or_else(|| Error::invalid("The check did not break that rule."))?;
+    let key = finding.ok_or_else(|| Error::invalid("The check did not break that rule."))?.key();
     let reason = typed::note(Some(&reason)).ok_or_else(|| Error::invalid("Say why the rule is wrong here."))?;
     let id = &secret::hash(&format!("{}\n{rule}\n{reason}", call.caller.actor));
     let event = &Event::Override { id: check.id, rule, reason };
     let note = rows::note(&call.caller, Note { id, made: time::now(), seq: 0, actor: &row.text("actor")?, event })?;
     call.app.db.add_new(NOTES, vec![note]).await?;
     call.app.recorder.announce_soon(call.workspace());
-    Ok(Empty)
+    Ok(key)
 }

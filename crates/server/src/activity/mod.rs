@@ -8,5 +8,5 @@ pub mod retention;
 pub mod rows;
 pub mod upload;
 
-pub use listing::{list, one, report};
+pub use listing::{list, one, record_override, report};
 pub use recorder::Recorder;
