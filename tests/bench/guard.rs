@@ -53,4 +53,29 @@ pub fn run(report: &mut Report) {
         );
     }
     report.row("Guard, memory after those calls", memory(guarded.child.id(), "Rss"), "MiB RSS", None);
+    with_taint(report, &mut direct);
+}
+
+/// The writes are source code, in which many words look like a host or a path at first.
+fn with_taint(report: &mut Report, direct: &mut Echo) {
+    let sandbox = Sandbox::with_house_rules();
+    let mut guarded = Echo::start(sandbox.handrail(&["guard", "--server", "demo", "--taint", "--", "/bin/cat"]));
+    // `cat` echoes a reply that the client sends, which the guard then takes for the server's.
+    let mut read_page = |number: usize, links: usize| {
+        let text: String =
+            (0..links).map(|link| format!("See https://h{link}.p{number}.example/a for more. ")).collect();
+        guarded.round_trip(&format!("{}\n", call(1, "fetch", json!({}))));
+        guarded.round_trip(&format!("{}\n", json!({"id": 1, "result": {"content": [{"text": text}]}})))
+    };
+    let usual = median_ms((0..200).map(|number| read_page(number, 100)).collect());
+    report.row("Guard with taint, a page with 100 links", usual, "ms", None);
+    let flood = median_ms((200..203).map(|number| read_page(number, 300_000)).collect());
+    report.row("Guard with taint, a page of 15 MiB that is all links", flood, "ms", None);
+    let code = "let total = order.lines.iter().map(|line| line.amount * 2).sum::<u64>(); // see src/tax.rs\n";
+    for (size, content, runs) in [("small", code.to_owned(), 5000), ("64 KiB", code.repeat(710), 500)] {
+        let line = format!("{}\n", call(1, "write_file", json!({"path": "notes/a.txt", "content": content})));
+        let (plain, checked) = (0..runs).map(|_| (direct.round_trip(&line), guarded.round_trip(&line))).unzip();
+        let added = median_ms(checked) - median_ms(plain);
+        report.row(&format!("Guard with taint, added to a checked and journaled write: {size}"), added, "ms", None);
+    }
 }

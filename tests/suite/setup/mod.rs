@@ -3,8 +3,8 @@
 mod choices;
 mod configs;
 mod files;
-mod remote;
 mod own_tools;
+mod remote;
 mod repair;
 
 use std::collections::BTreeMap;

@@ -5,7 +5,7 @@ mod front;
 mod openapi;
 mod route;
 
-pub use body::{Empty, FormOrJson, Json, Output, Query, Text, WithCookie, Written};
+pub use body::{Empty, FormOrJson, Input, Json, Output, Query, Text, WithCookie, Written};
 pub use front::{Front, Network, public_url};
 pub use openapi::document;
 pub use route::{Call, Route, Visit, router};
