@@ -51,8 +51,7 @@ fn nothing_is_made_for_an_agent_that_is_not_there_or_in_a_dry_run() {
     assert!(tree(&sandbox) == before && !sandbox.home.join(".handrail").exists());
     assert_mentions(&init("--yes"), &["trust Handrail's hooks", "Start a new Codex session"]);
     let new: Vec<_> = tree(&sandbox).into_keys().filter(|path| !before.contains_key(path)).collect();
-    let made = [".codex/config.toml", ".codex/hooks.json", ".config/Claude/claude_desktop_config.json"];
-    assert_eq!(new, made.map(|file| sandbox.home.join(file)));
+    assert_eq!(new, [sandbox.home.join(".codex/hooks.json")]);
 }
 
 #[test]

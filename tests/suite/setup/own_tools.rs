@@ -13,9 +13,10 @@ fn states(sandbox: &Sandbox) -> Vec<Value> {
 fn every_client_gets_it_without_a_guard_and_undo_takes_it_back() {
     let sandbox = with_claude_code();
     sandbox.write(".codex/config.toml", "mcp_servers = { a = { command = \"run\" } }\r\n");
-    for folder in [".gemini", ".copilot", ".cursor", ".config/Code/User", ".config/Claude", ".codeium/windsurf"] {
-        sandbox.write(format!("{folder}/other"), "");
-    }
+    sandbox.write(".gemini/other", "");
+    let files = ".copilot/mcp-config.json .cursor/mcp.json .config/Code/User/mcp.json \
+                 .config/Claude/claude_desktop_config.json .codeium/windsurf/mcp_config.json";
+    files.split(' ').for_each(|file| drop(sandbox.write(file, "{}\n")));
     let before = tree(&sandbox);
     assert_mentions(&succeed(&sandbox, &["init", "--yes"]), &["(tools)", "add Handrail's tools"]);
     assert_eq!(states(&sandbox), ["on"; 8]);
@@ -24,7 +25,6 @@ fn every_client_gets_it_without_a_guard_and_undo_takes_it_back() {
         json!({"command": sandbox.home.join(".handrail/bin/handrail"), "args": ["mcp", "--agent", "claude-code"]});
     assert_eq!(parsed(&sandbox, CLAUDE_SERVERS)["mcpServers"]["handrail"], entry);
     assert_eq!(servers(&sandbox), ["shop guarded", "notes guarded", "a guarded"]);
-    assert!(sandbox.home.join(".codeium/windsurf/mcp_config.json").exists());
     succeed(&sandbox, &["undo"]);
     succeed(&sandbox, &["undo"]);
     assert!(tree(&sandbox) == before);

@@ -24,7 +24,6 @@ fn files(machine: &Machine) -> Files {
         .filter(|package| package.file_name().is_some_and(|name| name.to_string_lossy().starts_with("Claude_")))
         .map(|package| within(&package, "LocalCache/Roaming/Claude"));
     let folders: Vec<_> = packaged.chain([machine.app_settings().join("Claude")]).collect();
-    let files = folders.iter().filter(|folder| folder.is_dir()).map(|folder| folder.join("claude_desktop_config.json"));
-    let file = files.min_by_key(|file| !file.exists());
-    Files { installed: file.is_some(), servers: file.into_iter().collect() }
+    let file = folders.iter().map(|folder| folder.join("claude_desktop_config.json")).find(|file| file.exists());
+    Files { installed: folders.iter().any(|folder| folder.is_dir()), servers: file.into_iter().collect() }
 }

@@ -11,10 +11,9 @@ use crate::{Client, Machine, launch, user_file};
 
 pub const NAME: &str = "handrail";
 
-/// The first of the user's files that exists, else the first whose folder does, else the first.
+/// The first of the user's files that exists, else the first.
 pub fn file(machine: &Machine, client: &'static Client) -> Option<ConfigFile> {
-    let paths = (client.files)(machine).servers;
-    let path = paths.into_iter().min_by_key(|path| (!path.exists(), !path.parent().is_some_and(|dir| dir.is_dir())))?;
+    let path = (client.files)(machine).servers.into_iter().min_by_key(|path| !path.exists())?;
     Some(ConfigFile::new(client, path, None))
 }
 
@@ -84,10 +83,14 @@ fn remove_whole(document: &mut Document, at: &[String]) -> Result<(), Fault> {
 pub fn survey(machine: &Machine, file: &ConfigFile) -> HookSurvey {
     let tracked = user_file::is_tracked(&file.real);
     let cannot = |why: &str| HookState::CannotAdd { why: why.to_owned() };
+    // Gemini CLI keeps its hooks in the same file, which setup does create.
+    let is_missing =
+        !file.path.exists() && file.client.hooks.is_none_or(|hooks| (hooks.user_file)(machine) != file.path);
     let state = file.read().map_or(cannot("its file cannot be read"), |document| {
         let mut mended = document.clone();
         match (install(machine, file.client, &mut mended), is_at(&document, &place(file.client))) {
             (_, true) if tracked => HookState::On,
+            _ if is_missing => cannot("it has no MCP config yet, and Handrail creates none"),
             (Err(fault), _) => cannot(&fault.0),
             (_, false) if tracked => cannot("git tracks its file, and the entry would name a path on this machine"),
             (_, false) if user_file::is_read_only(&file.real) => cannot("its file is read-only"),

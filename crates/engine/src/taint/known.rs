@@ -1,5 +1,8 @@
 //! Values that so many pages and projects hold that they tell nothing.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use crate::tool::words::is_in;
 
 /// Anyone can put something here, so a full URL counts but the host alone does not.
@@ -75,8 +78,10 @@ pub fn with_parents(host: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Source code has a dotted word in every line, so this list alone is not searched as text.
 pub fn is_domain_ending(label: &str) -> bool {
-    is_in(DOMAIN_ENDINGS, label)
+    static ENDINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| DOMAIN_ENDINGS.split(' ').collect());
+    ENDINGS.contains(label)
 }
 
 /// `/api/users` is a route, and `/tmp` is everybody's.

@@ -83,7 +83,8 @@ fn takes(machine: &Machine, hook: &HookSurvey, arguments: &Arguments) -> bool {
 }
 
 fn takes_tools(tools: &HookSurvey, arguments: &Arguments) -> bool {
-    !arguments.no_mcp && matches!(tools.state, HookState::Absent | HookState::Drifted { .. })
+    let has_file = tools.file.exists() || !arguments.no_hooks;
+    !arguments.no_mcp && has_file && matches!(tools.state, HookState::Absent | HookState::Drifted { .. })
 }
 
 fn items<'a>(survey: &'a Survey, arguments: &Arguments) -> Vec<Item<'a>> {
@@ -172,8 +173,11 @@ fn list(machine: &Machine, survey: &Survey, arguments: &Arguments, items: &[Item
             writeln!(out, "{lead} {}", status::entry_line(machine, status::HOOK_LABEL, hook, &state, width))?;
         }
         for tools in client.tools.iter().filter(|_| !arguments.no_mcp) {
-            let state =
-                if tools.state == HookState::Absent { "will be added".to_owned() } else { status::hook_state(tools).1 };
+            let state = if tools.state == HookState::Absent && takes_tools(tools, arguments) {
+                "will be added".to_owned()
+            } else {
+                status::hook_state(tools).1
+            };
             let lead = if takes_tools(tools, arguments) {
                 "    [x]".to_owned()
             } else {
