@@ -179,7 +179,11 @@ tried: boolean,
 /**
  * The user's own hook first, then those of projects. Empty for a client without hooks.
  */
-hooks: Array<HookSurvey>, servers: Array<ServerSurvey>, problems: Array<SetupProblem>,
+hooks: Array<HookSurvey>, servers: Array<ServerSurvey>,
+/**
+ * The entry for Handrail's own MCP tools.
+ */
+tools: HookSurvey | null, problems: Array<SetupProblem>,
 /**
  * In seconds. At 0, an ask goes to the agent's own prompt.
  */
@@ -841,7 +845,11 @@ servers: Array<string>,
  */
 hooks: Array<string>,
 /**
- * The ids of servers and hooks to take Handrail out of.
+ * The ids of the entries for Handrail's own tools to add or repair.
+ */
+tools: Array<string>,
+/**
+ * The ids of servers, hooks and such entries to take Handrail out of.
  */
 remove: Array<string>,
 /**
