@@ -42,6 +42,6 @@ fn a_value_s_source_and_a_tool_s_difference_are_shown() {
     assert_eq!(shown.buttons, ["Deny", "Review"]);
     window.see(&["Tool definition", "+2 −1", MARKUP]);
     window.inspect("inbox-changed-tool");
-    window.click("Approve");
+    window.click("Approve and trust");
     assert_eq!(server.receive()["id"], 3);
 }

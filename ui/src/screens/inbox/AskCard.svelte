@@ -19,6 +19,8 @@
   const from = $derived(ask.team?.from);
   const mayApprove = $derived(ask.team?.may_approve ?? true);
   const owners = $derived(ask.team?.waiting_for.join(", ") || "the rule’s owner");
+  // The values or the definition that the ask shows are not asked about again.
+  const approval = $derived(ask.findings.some(({ evidence }) => evidence?.length) ? "Approve and trust" : "Approve once");
   const folder = $derived(ask.action.cwd ?? ask.project);
   const title = $derived(`${from ? `${from}’s ` : ""}${app.agentName(ask.agent)} ${isOpen ? "wants" : "wanted"} to ${wish(ask.action)}`);
   let reason = $state("");
@@ -76,7 +78,7 @@
       <button disabled={answering.busy}>{isOpen ? "Deny" : "Dismiss"}</button>
     </form>
     {#if mayApprove}
-      <button class="primary" disabled={cannotApprove} onclick={approve}>{isOpen ? "Approve once" : "Allow one retry"}</button>
+      <button class="primary" disabled={cannotApprove} onclick={approve}>{isOpen ? approval : "Allow one retry"}</button>
     {/if}
     {#if ask.can_be_granted}
       <div class="row grants quiet small">
