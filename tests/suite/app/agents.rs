@@ -59,7 +59,7 @@ fn drift_raises_one_notification_and_is_repaired() {
     window.inspect("agents-empty");
     install_claude_code(&sandbox);
     let before = configs(&sandbox);
-    sandbox.handrail(&["init", "--yes", "--servers", "all"]).run().succeeded();
+    sandbox.handrail(&["init", "--yes", "--servers", "files"]).run().succeeded();
     window.see(&["Guarded", "Not seen yet"]);
     window.inspect("agents-full");
 
