@@ -1,6 +1,6 @@
 //! Values that so many pages and projects hold that they tell nothing.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::tool::words::is_in;
@@ -79,9 +79,13 @@ pub fn with_parents(host: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Source code has a dotted word in every line, so this list alone is not searched as text.
-pub fn is_domain_ending(label: &str) -> bool {
-    static ENDINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| DOMAIN_ENDINGS.split(' ').collect());
-    ENDINGS.contains(label)
+pub fn is_domain_ending(label: &[u8]) -> bool {
+    fn packed(label: &[u8]) -> u64 {
+        label.iter().fold(0, |number, byte| number << 8 | u64::from(byte.to_ascii_lowercase()))
+    }
+    static ENDINGS: LazyLock<BTreeSet<u64>> =
+        LazyLock::new(|| DOMAIN_ENDINGS.split(' ').map(|ending| packed(ending.as_bytes())).collect());
+    label.len() <= size_of::<u64>() && ENDINGS.contains(&packed(label))
 }
 
 /// `/api/users` is a route, and `/tmp` is everybody's.

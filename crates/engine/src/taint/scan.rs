@@ -171,6 +171,9 @@ fn word<'a>(rest: &'a str, found: &mut impl FnMut(Found<'a>)) -> usize {
         return account.len();
     }
     let mut whole = rest.get(..length).unwrap_or_default();
+    if !may_hold_value(whole.as_bytes()) {
+        return length;
+    }
     // A host may have letters of any script, which is how one is made to look like another.
     if whole.split_once("://").is_some_and(|(_, address)| !address.contains('/')) {
         let is_end = |letter: char| {
@@ -199,6 +202,20 @@ fn word<'a>(rest: &'a str, found: &mut impl FnMut(Found<'a>)) -> usize {
         None => {}
     }
     whole.len()
+}
+
+/// A quick look that lets `order.lines.iter` go, of which source code is full.
+fn may_hold_value(word: &[u8]) -> bool {
+    let mut run = 0;
+    word.iter().enumerate().any(|(at, byte)| {
+        run = if matches!(byte, b'.' | b':') { 0 } else { run + 1 };
+        let starts_ending = || {
+            let after = word.get(at + 1..).unwrap_or_default();
+            let label = after.split(|byte| !byte.is_ascii_alphanumeric()).next().unwrap_or_default();
+            label.first().is_some_and(u8::is_ascii_digit) || known::is_domain_ending(label)
+        };
+        run >= 20 || matches!(byte, b'/' | b'@') || (*byte == b'.' && starts_ending())
+    })
 }
 
 fn trimmed(word: &str) -> &str {
@@ -237,7 +254,7 @@ fn is_host(word: &str, takes_any_ending: bool) -> bool {
     if !(2..=12).contains(&ending.len()) || !ending.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         return word.parse::<std::net::Ipv4Addr>().is_ok();
     }
-    let is_ending = || known::is_domain_ending(&ending.to_ascii_lowercase());
+    let is_ending = || known::is_domain_ending(ending.as_bytes());
     // `logo@2x.png`
     name.split('.').all(is_label) && ((takes_any_ending && !matches!(name, "2x" | "3x")) || is_ending())
 }
