@@ -12,7 +12,7 @@ use workspace::{Run, Workspace};
 const USAGE: &str = "usage: cargo xtask COMMAND
   run [ARG…]      build Handrail and open the app
   test [FILTER…]  run every test, or those that match
-  lint            rustfmt, clippy, ESLint and svelte-check
+  lint [NAME…]    rustfmt, clippy, eslint and svelte-check, or those named
   bench [NAME…]   measure release builds";
 
 fn main() -> ExitCode {
@@ -61,19 +61,33 @@ fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
         bail!("the tests drive a throwaway Linux desktop, so they need Linux");
     }
     system::provide(&[system::TO_BUILD, system::TO_TEST])?;
-    let tools = tools::provide(workspace)?;
-    // The same selection as the tests below, so that cargo builds each dependency once.
-    workspace.cargo(&["build", "--locked", "--workspace", "--bins", "--tests"]).run()?;
+    let tools = std::thread::scope(|scope| {
+        let installing = scope.spawn(|| tools::provide(workspace));
+        // The same packages as the tests below, so that cargo builds each dependency once.
+        workspace.cargo(&["build", "--locked", "--workspace", "--bins", "--tests", "--bench", "bench"]).run()?;
+        installing.join().unwrap_or_else(|_| bail!("installing the tests' tools crashed"))
+    })?;
     let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
     tests.args(filters).env("HANDRAIL_TEST_TOOLS", tools).run()
 }
 
-fn lint(workspace: &Workspace, _: &[String]) -> Result<()> {
+fn lint(workspace: &Workspace, names: &[String]) -> Result<()> {
+    let ui = workspace.root.join("ui");
+    let mut linters = vec![
+        ("rustfmt", workspace.cargo(&["fmt", "--all", "--check"])),
+        ("clippy", workspace.cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"])),
+        ("eslint", system::npm(&ui, &["run", "lint"])),
+        ("svelte-check", system::npm(&ui, &["run", "check"])),
+    ];
+    if let Some(unknown) = names.iter().find(|name| linters.iter().all(|(linter, _)| linter != name)) {
+        bail!("there is no linter `{unknown}`\n{USAGE}");
+    }
+    linters.retain(|(linter, _)| names.is_empty() || names.iter().any(|name| name == linter));
     system::provide(&[system::TO_BUILD])?;
-    workspace.cargo(&["fmt", "--all", "--check"]).run()?;
-    // Building the app installs the UI's packages, which the checks after it need.
-    workspace.cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]).run()?;
-    ["lint", "check"].into_iter().try_for_each(|script| system::npm(&workspace.root.join("ui"), &["run", script]).run())
+    if !ui.join("node_modules").exists() {
+        system::npm(&ui, &["ci", "--include=dev", "--no-audit", "--no-fund"]).run()?;
+    }
+    linters.iter_mut().try_for_each(|(_, linter)| linter.run())
 }
 
 fn bench(workspace: &Workspace, names: &[String]) -> Result<()> {
