@@ -31,11 +31,16 @@ pub struct Gate {
     rules: Rules,
     /// What a guard's flags switch on, besides the settings.
     pub switches: Switches,
+    /// The clients' names for the proxy that started this guard.
+    pub behind: Vec<String>,
+    /// For calls that do not say where their agent was started.
+    pub started_in: Option<String>,
 }
 
 impl Gate {
     pub fn new(home: Home) -> Self {
-        Self { rules: Rules::new(home.clone()), switches: Switches::default(), home }
+        let rules = Rules::new(home.clone());
+        Self { rules, switches: Switches::default(), behind: Vec::new(), started_in: None, home }
     }
 
     pub fn home(&self) -> &Home {
@@ -69,11 +74,12 @@ impl Gate {
 
     /// Journals nothing, so it can be repeated until no look-up is needed. [`Self::write_down`] the last decision.
     pub fn decide_knowing(&mut self, mut call: Call, lookups: Known) -> Checked {
+        call.started_in = call.started_in.or_else(|| self.started_in.clone());
         self.rules.watch.iter().for_each(|watch| watch.vet_hints(&mut call.action));
         let (mut decision, whereabouts) =
             self.rules.decide_knowing(&call.action, call.started_in.as_deref(), None, lookups);
         let app = if let Operation::Tool { app, .. } = &call.action.operation { Some(app.as_str()) } else { None };
-        let switches = self.rules.config().switches(app).or(self.switches);
+        let switches = self.rules.config().switches(app).or(self.switches).or(self.proxy_switches());
         if let Some(app) = app.filter(|_| switches.approve) {
             decision.ask_before_write(app);
         }
@@ -87,6 +93,9 @@ impl Gate {
         }
         if switches.monitor {
             decision.monitor();
+            // The team's rules stay on, so it still matters that they are missing.
+            let is_teams = |fault: &mut String| self.rules.team_fault.as_ref() == Some(&*fault);
+            decision.errors.extend(decision.warnings.extract_if(.., is_teams));
         } else if standing.pause.is_some() {
             decision.pause();
         }
@@ -103,6 +112,13 @@ impl Gate {
             home,
             watch: self.watch(),
         }
+    }
+
+    /// It is not known which of several proxy entries is ours, so the strictest reading holds.
+    fn proxy_switches(&self) -> Switches {
+        let each = self.behind.iter().map(|name| self.rules.config().switches(Some(name)));
+        each.reduce(|one, other| Switches { monitor: one.monitor && other.monitor, ..one.or(other) })
+            .unwrap_or_default()
     }
 
     pub fn write_down(&mut self, checked: &mut Checked) {

@@ -48,6 +48,10 @@ pub struct Call {
     is_stateless: bool,
     events: Sender<Event>,
     inbox: Receiver<Event>,
+    /// Closes once the tool call before this one has been sent, or never will be.
+    pub before: Option<Receiver<()>>,
+    /// The other end of the next one's `before`.
+    pub unsent: Option<Sender<()>>,
 }
 
 pub enum Reply {
@@ -108,7 +112,8 @@ impl Proxy {
             opens_session: method == "initialize",
         };
         lock(&self.active).insert(key.clone(), active);
-        Some(Call { key, id, method, number, is_stateless: greeting::is_stateless(params), events, inbox })
+        let is_stateless = greeting::is_stateless(params);
+        Some(Call { key, id, method, number, is_stateless, events, inbox, before: None, unsent: None })
     }
 
     pub fn is_wanted(&self, call: &Call) -> bool {
@@ -163,6 +168,7 @@ impl Proxy {
         let Some(id) = link.send(&call.method, params, call.events.clone(), call.is_stateless) else {
             return Reply::failure(call, &format!("{} The call did not run.", link.trouble()));
         };
+        call.unsent = None;
         lock(&self.active).entry(call.key.clone()).and_modify(|active| active.is_sent = true);
         let mut early = VecDeque::new();
         loop {

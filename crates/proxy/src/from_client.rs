@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use handrail_engine::text;
 use handrail_mcp::wire::{self, Envelope, Frame, INVALID_PARAMS, INVALID_REQUEST, Key, Lines, Object, lock};
@@ -15,16 +17,19 @@ use crate::greeting::{self, STATELESS_VERSION};
 
 const METHOD_NOT_FOUND: i32 = -32601;
 const UNSUPPORTED_VERSION: i32 = -32022;
+/// A call that takes longer to find its server is waiting for a slow one, and must not hold up the others.
+const TIME_TO_ROUTE: Duration = Duration::from_secs(1);
 
 impl Proxy {
     pub fn read_client(self: &Arc<Self>) {
         let mut lines = Lines::new(std::io::stdin().lock());
+        let mut last_call = None;
         while let Some(frame) = lines.next() {
             let (envelope, code, why) = match frame {
                 Frame::Line(line) if line.trim_ascii().is_empty() => continue,
                 Frame::Line(line) => match Object::read(line) {
                     Some(message) => {
-                        self.take(message);
+                        self.take(message, &mut last_call);
                         continue;
                     }
                     None if line.trim_ascii_start().starts_with(b"[") => {
@@ -39,16 +44,20 @@ impl Proxy {
         }
     }
 
-    fn take(self: &Arc<Self>, message: Object) {
+    fn take(self: &Arc<Self>, message: Object, last_call: &mut Option<Receiver<()>>) {
         let Some(method) = message.get::<String>("method") else { return self.pass_reply(message) };
         let params: Object = message.get("params").unwrap_or_default();
         let Some((id, key)) = message.raw("id").and_then(|id| Some((id.to_owned(), Key::of_raw(id)?))) else {
             return self.take_notice(&method, &params);
         };
         self.greet_servers(&params);
-        let Some(call) = self.begin(key, id, method, &params) else { return };
+        let Some(mut call) = self.begin(key, id, method, &params) else { return };
+        // Each call has its own thread, yet a server must get them in the client's order.
+        if call.method == "tools/call" {
+            let (unsent, sent) = mpsc::channel();
+            (call.before, call.unsent) = (last_call.replace(sent), Some(unsent));
+        }
         self.spawn(move |proxy| {
-            let mut call = call;
             let reply = proxy.answer(&mut call, params);
             proxy.finish(&call, reply);
         });
@@ -117,7 +126,9 @@ impl Proxy {
 
     fn call_by_name(self: &Arc<Self>, call: &mut Call, kind: Kind, mut params: Object) -> Reply {
         let name = params.get::<String>("name").unwrap_or_default();
-        let Some((server, own)) = self.find(kind, &name) else {
+        let found = self.find(kind, &name);
+        call.before.take().into_iter().for_each(|before| _ = before.recv_timeout(TIME_TO_ROUTE));
+        let Some((server, own)) = found else {
             return self.nobody_has(&name);
         };
         params.set("name", &own);

@@ -204,3 +204,37 @@ fn a_client_s_own_file_works_as_it_is_saved() {
         assert_mentions(&run(&[]).stderr, &["mcp.json", cause]);
     }
 }
+
+#[test]
+fn calls_reach_a_server_in_the_order_that_they_were_made() {
+    let sandbox = Sandbox::new();
+    let (mut proxy, mut a, _b) = with_two(&sandbox);
+    (0..40).for_each(|row| proxy.client.send(call(row + 2, "add_row", json!({"row": row}))));
+    let rows: Vec<_> = (0..40).map(|_| a.receive()["params"]["arguments"]["row"].as_u64().unwrap()).collect();
+    assert_eq!(rows, (0..40).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_entry_s_switches_and_the_project_s_maps_hold_for_a_server_in_another_folder() {
+    let sandbox = Sandbox::new();
+    let rule = "[[rule]]\nid = 'rows'\ntext = 'No rows here.'\nresponse = 'stop'\ntools = ['add_row']\n";
+    sandbox.write("project/.handrail/maps/ours.toml", rule);
+    let elsewhere = sandbox.write("elsewhere/file", "");
+    let played = HandPlayed::new(&sandbox);
+    let mut server = entry(&played.command());
+    server["cwd"] = json!(elsewhere.parent());
+    let (mut proxy, mut a) = (start(&sandbox, json!({"a": server}), &["--server", "all"]), played.connect());
+    proxy.client.send(hello());
+    answer(&mut a, "initialize", json!({"capabilities": {"tools": {}}}));
+    proxy.client.receive();
+    proxy.client.send(request(1, "tools/list", json!({})));
+    answer(&mut a, "tools/list", tools(&["add_row", "drop_row"]));
+    let mut result_of = |id: u64, tool| {
+        proxy.client.send(call(id, tool, json!({})));
+        let reply = std::iter::repeat_with(|| proxy.client.receive()).find(|reply| reply["id"] == id).unwrap();
+        reply["result"].to_string()
+    };
+    assert_mentions(&result_of(2, "add_row"), &["No rows here."]);
+    sandbox.write(".handrail/config.toml", "[servers.all]\ndry_run = true\n");
+    assert_mentions(&result_of(3, "drop_row").to_lowercase(), &["dry run"]);
+}

@@ -830,7 +830,7 @@ maps: Array<string>,
 /**
  * Git tracks the file, so it changes only when the user picks this server.
  */
-tracked: boolean, disabled: boolean, } & ({ "state": "guarded" } | { "state": "unguarded" } | { "state": "drifted", why: string, } | { "state": "cannot_guard", why: string, });
+tracked: boolean, disabled: boolean, is_proxy: boolean, } & ({ "state": "guarded" } | { "state": "unguarded" } | { "state": "drifted", why: string, } | { "state": "cannot_guard", why: string, });
 
 /**
  * Whatever is not named here stays as it is.

@@ -1,13 +1,14 @@
 //! `handrail guard`
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use handrail_gate::{Gate, OnError, Watch};
 use handrail_mcp::Upstream;
 use handrail_store::config::Switches;
-use handrail_store::{Home, guards};
+use handrail_store::{Home, facts, guards};
 
 use super::Exit;
 use super::remote_flags::RemoteFlags;
@@ -49,6 +50,12 @@ pub struct Arguments {
     /// Started by `handrail proxy`
     #[arg(long, hide = true)]
     proxied: bool,
+    /// A client's name for that proxy
+    #[arg(long, hide = true)]
+    behind: Vec<String>,
+    /// The proxy's folder, which a server's `cwd` may have left
+    #[arg(long, hide = true)]
+    started_in: Option<PathBuf>,
     /// The server's own command
     #[arg(last = true, group = "upstream")]
     command: Vec<OsString>,
@@ -81,7 +88,8 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
     // Without this the agent's hook checks the server's calls as well, which is safe.
     let running = guards::register(&home, &arguments.server, stands_for, switches);
     let mut gate = Gate::new(home).watching(watch);
-    gate.switches = switches;
+    (gate.switches, gate.behind) = (switches, arguments.behind);
+    gate.started_in = arguments.started_in.as_deref().map(facts::text);
     let mut command = arguments.command.into_iter();
     let options = handrail_mcp::Options {
         server: arguments.server,

@@ -47,14 +47,18 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     }
     // The agent's hook then leaves these servers' calls to the guards.
     let found = hook::proxy_names(&Machine::current(home.clone(), std::env::current_dir().ok()));
-    let names =
-        found.into_iter().map(|(agent, name)| (Some(agent), name)).chain(arguments.server.clone().map(|it| (None, it)));
+    let named = arguments.server.clone().map(|name| (None, name));
+    let names: Vec<_> = found.into_iter().map(|(agent, name)| (Some(agent), name)).chain(named).collect();
     let _running: Vec<_> =
-        names.map(|(agent, name)| guards::register(&home, &name, agent, Switches::default())).collect();
+        names.iter().map(|(agent, name)| guards::register(&home, name, *agent, Switches::default())).collect();
+
+    let mut flags = arguments.flags.clone();
+    flags.extend(names.iter().map(|(_, name)| format!("--behind={name}").into()));
+    flags.extend(std::env::current_dir().into_iter().flat_map(|folder| ["--started-in".into(), folder.into()]));
 
     let program = std::env::current_exe().context("cannot find this program's own file")?;
     let upstreams = listed.into_iter().map(|upstreams::Upstream { name, launch }| {
-        let guard = launch.and_then(|launch| guard(&program, &home, &name, &arguments.flags, launch));
+        let guard = launch.and_then(|launch| guard(&program, &home, &name, &flags, launch));
         Upstream { name, guard }
     });
     handrail_proxy::run(upstreams.collect(), Duration::from_millis(arguments.list_wait.into()));

@@ -76,6 +76,7 @@ pub struct ServerSurvey {
     /// Git tracks the file, so it changes only when the user picks this server.
     pub tracked: bool,
     pub disabled: bool,
+    pub is_proxy: bool,
     #[serde(flatten)]
     pub state: ServerState,
 }
@@ -276,6 +277,7 @@ impl Surveyor<'_> {
             may_need_sign_in: server.remote.as_ref().is_some_and(Remote::may_need_sign_in),
             tracked,
             disabled: server.disabled,
+            is_proxy: server.is_proxy,
             state,
         }
     }

@@ -20,7 +20,7 @@
 
   const switched = $derived(new Map(Object.entries(app.modes.servers)));
   const names = $derived.by(() => {
-    const guarded = survey.clients.flatMap((client) => client.servers).filter((server) => server.state === "guarded");
+    const guarded = survey.clients.flatMap((client) => client.servers).filter((server) => server.state === "guarded" || server.is_proxy);
     return [...new Set([...guarded.map((server) => server.name.toLowerCase()), ...switched.keys()])].sort();
   });
 </script>
