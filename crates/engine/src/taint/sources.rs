@@ -15,7 +15,7 @@ const PEOPLE: &str = "url urls download rss feed feeds news mail mails email ema
     ticket tickets comment comments review reviews discussion discussions pr prs chat chats message messages thread \
     threads conversation conversations channel posts tweet tweets transcript calendar github gitlab bitbucket gitea jira \
     linear confluence notion slack discord teams telegram whatsapp zendesk intercom sentry reddit twitter youtube \
-    wikipedia context";
+    wikipedia context page pages article articles";
 const OWN_DATA: &str = "git sql sqlite postgres mysql db database row rows";
 const FETCHERS: &str =
     "curl wget http https xh curlie lynx w3m links elinks iwr irm invoke-webrequest invoke-restmethod";

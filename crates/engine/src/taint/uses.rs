@@ -9,6 +9,8 @@ use crate::{Analysis, FileEdit, Operation, Parsed, glob, paths, url};
 
 /// A shorter value in a query is a page number or a switch.
 const SHORTEST_DATA: usize = 12;
+/// With these, a request that only reads still sends something of the agent's.
+const DATA_OPTIONS: &str = "-G --get -H --header -A --user -b --cookie -e --referer -u";
 
 /// What is known about a key.
 pub enum Recalled<Sighting> {
@@ -58,7 +60,8 @@ impl<Sighting> Used<Sighting> {
     }
 }
 
-/// A write may use a value anywhere. A read only by carrying data to a remembered host: following a link is no use.
+/// A write may use a value anywhere. A read does by carrying data to a remembered host, or by fetching a remembered URL
+/// in a shell. Following a link with a tool that is made for it is no use.
 pub fn uses<Sighting>(
     parsed: &Parsed,
     settings: &Settings,
@@ -179,15 +182,23 @@ impl<Sighting, Recall: FnMut(&Key) -> Option<Recalled<Sighting>>> Search<'_, Sig
     }
 
     fn contacts(&mut self, analysis: &Analysis) {
-        let sends_more = analysis.commands.iter().filter(|ran| sources::is_fetcher(ran)).any(|ran| {
-            ran.args.iter().any(|word| word.contains(paths::UNKNOWN) || matches!(word.as_str(), "-G" | "--get"))
-        });
+        let command =
+            if let Operation::Shell { command } = &self.parsed.action.operation { Some(command) } else { None };
+        // The analysis fills in what it knows, such as `$(whoami)`, which is data all the same.
+        let substitutes = command.is_some_and(|command| command.contains(['$', '`']));
+        let adds_data = |word: &String| {
+            word.contains(paths::UNKNOWN) || DATA_OPTIONS.split(' ').any(|option| word.starts_with(option))
+        };
+        let mut fetchers = analysis.commands.iter().filter(|ran| sources::is_fetcher(ran));
+        let sends_more = fetchers.any(|ran| substitutes || ran.args.iter().any(adds_data));
         for touch in &analysis.hosts {
             let Some(address) = Address::read(touch.url.as_deref().unwrap_or(&touch.host)) else { continue };
             let is_new_to_write = !self.parsed.read_only() && !self.address(&address) && !touch.only_read;
             let is_listed = self.used.iter().any(|used| address.keys().any(|key| key == used.key));
             if !is_listed && (is_new_to_write || sends_more || self.carries_data(&address)) {
                 self.host(&address);
+            } else if command.is_some() {
+                self.address(&address);
             }
         }
     }
