@@ -42,6 +42,8 @@ pub struct Rules {
     team: Folder,
     /// With `HANDRAIL_KEY` set.
     pub(crate) direct: Option<Arc<Direct>>,
+    /// Why the team's rules could not be fetched for the last check.
+    pub(crate) team_fault: Option<String>,
     projects: HashMap<String, Folder>,
     pub(crate) watch: Option<Arc<Watch>>,
 }
@@ -54,6 +56,7 @@ impl Rules {
             user: Folder::user(&home),
             team,
             direct,
+            team_fault: None,
             home,
             config: Config::default(),
             projects: HashMap::new(),
@@ -158,6 +161,14 @@ impl Rules {
 
     fn refresh_team(&mut self) -> Result<Option<String>, String> {
         let fetched = self.direct.as_ref().map_or(Ok(None), |direct| direct.refresh());
+        self.team_fault = fetched.clone().err();
+        if let Some(direct) = &self.direct {
+            // A key that has fetched nothing does not shed the rules of a team that the machine is signed in to.
+            let dir = if fetched.is_ok() { direct.dir().to_owned() } else { self.home.team() };
+            if self.team.dir() != dir {
+                self.team = Folder::team(dir);
+            }
+        }
         self.config.tools.team.clone_from(&self.team.refresh(&self.home).kinds);
         fetched
     }

@@ -154,7 +154,8 @@ impl Asks {
 
     fn open(&mut self, question: Question, wait: Duration, waiter: Arc<Stream>) {
         // The retry takes the place of the ask that was missed, so that one action is not approved twice.
-        self.entries.retain(|entry| entry.waiter.is_some() || entry.ask.question.retry_key() != question.retry_key());
+        let is_replaced = |it: &mut Entry| it.waiter.is_none() && it.ask.question.retry_key() == question.retry_key();
+        self.entries.extract_if(.., is_replaced).for_each(|missed| self.team.forget(&missed.ask.question));
         let following = question.is_for_team().then(|| self.team.follow(&question, wait));
         let opened_ms = Timestamp::now().as_millisecond().unsigned_abs();
         let ask = Ask {

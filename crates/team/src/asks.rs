@@ -32,7 +32,8 @@ const KEPT_FOR: SignedDuration = SignedDuration::from_hours(8 * 24);
 pub struct Unanswered {
     digest: String,
     pub retry_key: String,
-    opened: Timestamp,
+    /// When the wait ends.
+    until: Timestamp,
 }
 
 impl Unanswered {
@@ -44,13 +45,19 @@ impl Unanswered {
         files::load_json(path, FORMAT).ok().flatten()
     }
 
-    /// Clears away the old ones.
-    pub(crate) fn all(dir: &Path) -> impl Iterator<Item = Self> + use<> {
-        dir.join("asks").read_dir().into_iter().flatten().flatten().filter_map(|entry| {
-            let found = Self::load(&entry.path())?;
-            let is_old = Timestamp::now().duration_since(found.opened) > KEPT_FOR;
-            (!is_old || fs::remove_file(entry.path()).is_err()).then_some(found)
-        })
+    pub(crate) fn all(dir: &Path) -> impl Iterator<Item = (PathBuf, Self)> + use<> {
+        let paths = dir.join("asks").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter_map(|path| Self::load(&path).map(|found| (path, found)))
+    }
+
+    /// Forgets the old ones, and the missed ones that a retry replaces, so that one action is not approved twice.
+    fn make_way_for(dir: &Path, retry_key: &str) {
+        for (path, earlier) in Self::all(dir) {
+            let kept_for = if earlier.retry_key == retry_key { SignedDuration::ZERO } else { KEPT_FOR };
+            if Timestamp::now().duration_since(earlier.until) >= kept_for {
+                let _ = fs::remove_file(path);
+            }
+        }
     }
 
     /// No answer to the ask counts from now on.
@@ -115,13 +122,13 @@ impl Connection {
             wait_seconds: u32::try_from(wait.as_millis().div_ceil(1000)).unwrap_or(u32::MAX),
         };
         let request = redacted(&request).at("write", &path)?;
-        Unanswered::all(dir).for_each(drop);
-        let note =
-            Unanswered { digest: question.digest.clone(), retry_key: question.retry_key(), opened: Timestamp::now() };
+        let until = Timestamp::now().checked_add(wait).unwrap_or(Timestamp::MAX);
+        let note = Unanswered { digest: question.digest.clone(), retry_key: question.retry_key(), until };
+        Unanswered::make_way_for(dir, &note.retry_key);
         self.keep(|| files::save_json(&path, FORMAT, &note))?;
         let started = Instant::now();
         loop {
-            match self.api.within(TIME_TO_SEND).post(&["v1", "asks"], &request) {
+            match self.api.within(wait.clamp(TIME_TO_OPEN, TIME_TO_SEND)).post(&["v1", "asks"], &request) {
                 Err(Error::Unreachable { .. }) if started.elapsed() < TIME_TO_OPEN => std::thread::sleep(BETWEEN_TRIES),
                 opened => return opened.inspect_err(|_| Unanswered::forget(dir, &question.id)),
             }

@@ -134,17 +134,31 @@ impl Direct {
     /// What cannot be sent now goes with the next action.
     fn send(&self) {
         if self.recent_attempt().is_none_or(|attempt| attempt.fault.is_none() || !attempt.was_slow) {
-            let _ = self.talk(|connection| {
+            let started = Instant::now();
+            let sent = self.talk(|connection| {
                 send_outbox(connection).and_then(|()| connection.beat(false)).and_then(|_| connection.register_tools())
             });
+            sent.err().filter(|_| started.elapsed() >= DEADLINE).iter().for_each(|error| self.shun(error.to_string()));
         }
+    }
+
+    fn shun(&self, fault: String) {
+        let attempt = Attempt { time: Timestamp::now(), fault: Some(fault), was_slow: true };
+        let _ = files::save_json(&self.dir.join("attempt.json"), FORMAT, &attempt);
     }
 }
 
 /// Sends what this process has queued. Call it before the process ends.
 pub fn flush() {
-    if let Some((direct, _)) = REPORTING.get() {
+    let Some((direct, _)) = REPORTING.get() else { return };
+    // On a thread, since it may wait its turn behind other processes, and the agent is waiting for this one.
+    let (unfinished, finished) = mpsc::channel::<()>();
+    let _ = std::thread::Builder::new().spawn(move || {
         direct.send();
+        drop(unfinished);
+    });
+    if finished.recv_timeout(2 * DEADLINE) == Err(mpsc::RecvTimeoutError::Timeout) {
+        direct.shun("the team's server gave no answer in time".into());
     }
 }
 
@@ -212,7 +226,7 @@ impl DirectAsk {
     /// With no hub to hear of a late approval, the retry itself looks for one.
     fn late_approval(&self, connection: &Connection) -> Option<Outcome> {
         let key = self.question.retry_key();
-        Unanswered::all(&connection.dir).find(|earlier| earlier.retry_key == key)?;
+        Unanswered::all(&connection.dir).find(|(_, earlier)| earlier.retry_key == key)?;
         connection.asks().ok()?.into_iter().find_map(|ask| {
             let (_, outcome) = Unanswered::claim(&connection.dir, &ask, |earlier| earlier.retry_key == key)?;
             outcome.lets_run().then_some(Outcome::Retry { of: ask.id })

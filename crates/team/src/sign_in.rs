@@ -166,9 +166,12 @@ pub fn sign_out(home: &Home) -> Result<Option<String>> {
         if !matches!(revoked, Err(Error::Keychain(_))) {
             let _ = key_in.clear(home, PATIENCE);
         }
-        revoked
-            .err()
-            .map(|error| format!("The key was not revoked: {error}. Revoke {prefix}… on your team's Keys page."))
+        let error = revoked.err()?;
+        let unsent = match crate::report::queued(home, &home.team()) {
+            0 => String::new(),
+            count => format!(" Records that were not sent, and stay in this machine's journal only: {count}."),
+        };
+        Some(format!("The key was not revoked: {error}. Revoke {prefix}… on your team's Keys page.{unsent}"))
     });
     hold(&home.run(), "team").and_then(|_held| forget_team(home))?;
     tell_hub(home);

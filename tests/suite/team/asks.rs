@@ -100,6 +100,21 @@ fn a_cancellation_is_passed_on_and_a_late_approval_outlives_the_hub() {
 }
 
 #[test]
+fn a_missed_ask_counts_for_nothing_once_its_retry_has_asked() {
+    let team = Team::start();
+    let sandbox = team.machine_of(&team.member);
+    let _hub = sandbox.start_hub();
+    refusal(shell(&sandbox, "ship", 3));
+    let missed = team.await_ask("missed");
+    let retry = shell(&sandbox, "ship", 60);
+    let open = team.await_ask("open");
+    team.answer(&missed, true);
+    team.answer(&open, false);
+    assert_mentions(&refusal(retry), &["Not today"]);
+    assert_mentions(&refusal(shell(&sandbox, "ship", 3)), &["No answer"]);
+}
+
+#[test]
 fn an_ask_survives_its_server_s_death() {
     let mut team = Team::start();
     let sandbox = team.machine_of(&team.member);

@@ -72,8 +72,10 @@ fn a_bad_address_or_key_leaves_the_last_sign_in_as_it_was() {
     team.server.stop();
     let (code, offline) = status(&mut sandbox.handrail(&[]));
     assert_eq!((code, &offline["state"], &offline["maps"]), (3, &json!("offline"), &json!(1)));
+    shell(&sandbox, "echo offline", 1).finish();
     let logout = sandbox.handrail(&["logout"]).run();
     assert_eq!(logout.code, 3);
+    assert_mentions(&logout.stderr, &["journal only: 1."]);
     assert_mentions(&logout.stderr, &["not revoked", offline["who"]["key_prefix"].as_str().unwrap()]);
     assert_eq!(files_with(&sandbox, &key), "");
 }

@@ -89,3 +89,17 @@ fn a_hub_with_the_variables_serves_hooks_without_them() {
     assert_passed(held);
     eventually("the upload", || (team.uploaded() == ["ship"]).then_some(()));
 }
+
+#[test]
+fn a_rejected_key_sheds_no_rule_and_monitor_mode_does_not_hide_it() {
+    let team = Team::start();
+    let sandbox = team.machine_of(&team.member);
+    let stopped = hook(&sandbox, 1).env("HANDRAIL_KEY", "stale").start(bash(&sandbox, "yank"));
+    assert_mentions(&refusal(stopped), &["Nothing is yanked."]);
+
+    let sandbox = Sandbox::new();
+    sandbox.write(".handrail/config.toml", "monitor = true\n");
+    let mut closed = sandbox.handrail(&["hook", "claude-code", "--fail-closed"]);
+    closed.env("HANDRAIL_URL", &team.server.url).env("HANDRAIL_KEY", "stale");
+    assert_mentions(&refusal(closed.start(bash(&sandbox, "yank"))), &["could not check"]);
+}

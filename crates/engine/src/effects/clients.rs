@@ -23,6 +23,9 @@ const CONFIGS: &[(&str, &[&str])] = &[
 const LONE_FILES: &str =
     ".claude.json .mcp.json mcp.json mcp_config.json claude_desktop_config.json managed-settings.json";
 
+/// In an agent's environment, these give its hook other rules.
+pub(crate) const REDIRECTS: [&str; 3] = ["HANDRAIL_HOME", "HANDRAIL_KEY", "HANDRAIL_URL"];
+
 /// The agents' config files that a touch changes. Their present text is a fact that the caller gathers.
 pub fn configs_touched(touch: &PathTouch, place: &Place) -> Vec<String> {
     let path = touch.path.as_str();
@@ -138,6 +141,9 @@ pub(crate) fn turns_hooks_off(text: &str) -> bool {
     let stays_on = |after: &str| [":false", "=false", ")"].iter().any(|harmless| after.starts_with(harmless));
     let lists_handrail = |after: &str| after.split(']').next().is_some_and(|list| list.contains("handrail"));
     text.split("disabled:[").skip(1).any(lists_handrail)
+        || REDIRECTS
+            .iter()
+            .any(|name| [':', '='].iter().any(|sign| text.contains(&format!("{name}{sign}").to_lowercase())))
         || text.split("disableallhooks").skip(1).any(|after| !stays_on(after))
         || [
             "hooks=false",

@@ -6,7 +6,7 @@ mod secrets;
 mod target;
 
 pub use clients::configs_touched;
-pub(crate) use clients::turns_hooks_off;
+pub(crate) use clients::{REDIRECTS, turns_hooks_off};
 pub(crate) use places::is_build_output;
 pub(crate) use secrets::is_env_file;
 use target::{Landmarks, Target};

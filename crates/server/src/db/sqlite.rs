@@ -114,7 +114,7 @@ fn query(connection: &Connection, sql: &str, params: &[Param]) -> rusqlite::Resu
             Param::Number(None) | Param::Text(None) => statement.raw_bind_parameter(position, Null),
         }?;
     }
-    let columns: Arc<[String]> = statement.column_names().into_iter().map(str::to_owned).collect();
+    let columns: Arc<[String]> = statement.column_names().map(str::to_owned).collect();
     let read = |row: &rusqlite::Row| {
         let cells = (0..columns.len()).map(|column| match row.get_ref(column)? {
             ValueRef::Null => Ok(Cell::Null),

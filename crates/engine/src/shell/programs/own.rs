@@ -49,7 +49,8 @@ pub fn agent(walker: &mut Walker, call: &Call) {
     let is_setting = |pair: &[Value]| matches!(pair, [flag, value] if listed("--settings -c --config", &flag.text) && effects::turns_hooks_off(&value.text));
     let sets = call.options.operand(0) == "config" && call.has_word("disableAllHooks") && call.has_word("true");
     let disables = call.has_word("disable --disable") && call.has_word("hooks codex_hooks");
-    if edits_server || sets || disables || call.args.windows(2).any(is_setting) {
+    let redirects = effects::REDIRECTS.iter().any(|name| walker.scope.get(name).is_some());
+    if edits_server || sets || disables || redirects || call.args.windows(2).any(is_setting) {
         walker.effect(Effect::SelfEditClient);
     }
 }
