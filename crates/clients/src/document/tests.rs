@@ -70,7 +70,8 @@ fn toml_keys_land_in_their_own_table() {
     document.set(&steps(&["ask_wait"]), &json!(5)).unwrap();
     document.set(&steps(&["agents", "a b", "ask_wait"]), &json!(0)).unwrap();
     document.set(&steps(&["journal", "keep_days"]), &json!(2)).unwrap();
-    assert_eq!(text(&document), "ask_wait = 5\n[journal]\nkeep_days = 2 # short\n\n[agents.\"a b\"]\nask_wait = 0\n");
+    // The file still has no line end at its end, so taking the table out again gives every byte back.
+    assert_eq!(text(&document), "ask_wait = 5\n[journal]\nkeep_days = 2 # short\n\n[agents.\"a b\"]\nask_wait = 0");
 }
 
 #[test]

@@ -115,7 +115,10 @@ fn what_the_user_takes_out_is_not_drift_and_undo_puts_it_back() {
     fixture.apply(&choices);
     let guarded = read(&path);
 
-    fixture.apply(&SetupChoices { remove: [choices.servers, choices.hooks].concat(), ..SetupChoices::default() });
+    fixture.apply(&SetupChoices {
+        remove: [choices.servers, choices.hooks, choices.tools].concat(),
+        ..SetupChoices::default()
+    });
     assert_eq!(read(&path), original);
     let gemini = survey(&fixture.machine).unwrap().clients.remove(0);
     assert_eq!((&gemini.servers[0].state, &gemini.hooks[0].state), (&ServerState::Unguarded, &HookState::Absent));
