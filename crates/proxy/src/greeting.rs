@@ -17,6 +17,7 @@ const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 const CLIENT_KEY: &str = "io.modelcontextprotocol/clientInfo";
 /// A server's first start may have to download it.
 const TIME_TO_START: Duration = Duration::from_secs(600);
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// Who the client is. Each server is told the same.
@@ -87,12 +88,17 @@ impl Proxy {
     /// Tries again for as long as the guard runs, since a remote server may only be out of reach for now.
     fn open(&self, server: usize) {
         let Some((link, greeting)) = self.links.get(server).zip(self.greeting.get()) else { return };
-        let mut pause = Duration::from_secs(1);
+        let mut pause = FIRST_PAUSE;
         loop {
             match greeting.greet(link) {
                 Ok(about) => {
+                    // No list has gone out without a server that is on time.
+                    let is_late = pause > FIRST_PAUSE || Instant::now() >= self.start_deadline(1);
                     link.set_phase(Phase::Ready(about));
-                    return self.announce_lists_of(server);
+                    if is_late {
+                        self.announce_lists_of(server);
+                    }
+                    return;
                 }
                 Err(why) if link.set_phase(Phase::Failed(why.clone())) => {
                     wire::log(&link.name, &format!("the server {why}"))

@@ -106,7 +106,7 @@ fn servers_that_fail_die_or_come_late_leave_the_others_working() {
         "late": entry(&late.command()), "good": entry(&good.command()),
     });
     let (mut proxy, mut good, mut late) =
-        (start(&sandbox, servers, &["--list-wait", "200"]), good.connect(), late.connect());
+        (start(&sandbox, servers, &["--list-wait", "2000"]), good.connect(), late.connect());
     proxy.client.send(hello());
     answer(&mut good, "initialize", json!({"capabilities": {"tools": {}}}));
     proxy.client.receive();

@@ -170,9 +170,14 @@ impl<'a> Desktop<'a> {
     }
 
     pub fn close_window(&self) {
-        let window = eventually("the window", || self.windows().pop());
-        self.command("xdotool").args(["windowactivate", "--sync", &window, "key", "alt+F4"]).run().succeeded();
-        self.await_windows(0);
+        self.await_windows(1);
+        // A request to open it may still be on its way, and a new window may not have the keyboard yet.
+        eventually("the window to close", || {
+            let Some(window) = self.windows().pop() else { return Some(()) };
+            self.command("xdotool").args(["windowactivate", &window, "key", "alt+F4"]).run();
+            std::thread::sleep(std::time::Duration::from_millis(500));
+            None
+        });
     }
 
     pub fn screenshot(&self, name: &str) {
