@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets up whatever is missing, then runs, tests or measures Handrail.
 
 mod system;
+mod test_run;
 mod tools;
 mod workspace;
 
@@ -67,8 +68,11 @@ fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
         workspace.cargo(&["build", "--locked", "--workspace", "--bins", "--tests", "--bench", "bench"]).run()?;
         installing.join().unwrap_or_else(|_| bail!("installing the tests' tools crashed"))
     })?;
-    let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
-    tests.args(filters).env("HANDRAIL_TEST_TOOLS", tools).run()
+    test_run::run(filters, || {
+        let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
+        tests.env("HANDRAIL_TEST_TOOLS", &tools);
+        tests
+    })
 }
 
 fn lint(workspace: &Workspace, names: &[String]) -> Result<()> {

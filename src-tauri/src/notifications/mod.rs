@@ -8,6 +8,7 @@ mod system;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
 
 use handrail_engine::text;
 use handrail_hub_wire::Ask;
@@ -74,7 +75,7 @@ pub struct Notifications {
     /// By ask id. One that the person dismissed stays here, so that it is not shown again.
     asks: HashMap<String, Shown>,
     summary: Option<Shown>,
-    trouble: Option<Shown>,
+    trouble: Option<(Shown, Instant)>,
     sign_ins: Option<Shown>,
     test: Option<Shown>,
 }
@@ -108,15 +109,17 @@ impl Notifications {
     /// One notification for new drift, however much of it there is. A map that breaks is usually being edited.
     pub fn show_trouble(&mut self, before: &[Trouble], now: &[Trouble]) {
         let drift: Vec<_> = now.iter().filter(|trouble| trouble.screen == Screen::Agents).collect();
+        // An agent may rewrite its files one after another.
+        let has_just_told = self.trouble.as_ref().is_some_and(|(_, since)| since.elapsed() < Duration::from_secs(60));
         if drift.is_empty() {
             self.trouble = None;
-        } else if drift.iter().any(|trouble| !before.contains(trouble)) {
+        } else if !has_just_told && drift.iter().any(|trouble| !before.contains(trouble)) {
             let lines: Vec<_> = drift.iter().take(3).map(|trouble| text::one_line(&trouble.message, 160)).collect();
             let open = Press::Open(Some(Screen::Agents));
             let (title, buttons) = ("An agent is not guarded".into(), vec![("Review", open.clone())]);
             let notice =
                 Notice { key: "trouble".into(), title, body: lines.join("\n"), buttons, on_click: open, instead: None };
-            self.trouble = Some(Shown::new(notice, self.events.clone()));
+            self.trouble = Some((Shown::new(notice, self.events.clone()), Instant::now()));
         }
     }
 

@@ -142,6 +142,9 @@ fn a_broken_map_is_mended_as_text_and_nobody_s_work_is_overwritten() {
     let style = |part: &str, property: &str| {
         window.script(&format!("return getComputedStyle({EDITOR}.querySelector('{part}')).{property}"))
     };
+    eventually("the fault's mark", || {
+        (window.script(&format!("return !!{EDITOR}?.querySelector('.cm-lintRange-error')")) == true).then_some(())
+    });
     assert_eq!(
         [style(".cm-scroller", "display"), style(".cm-lintRange-error", "textDecorationStyle")],
         ["flex", "wavy"]

@@ -12,8 +12,10 @@ fn the_pages_outlast_a_restart_and_an_ended_session() {
     let browser = team.browse(&team.owner, "/asks");
     browser.see(&["--tag before"]);
     team.server.stop();
+    // The notice moves the button, which then takes no click for a moment.
+    browser.see(&["Reconnecting"]);
     browser.click("Approve once");
-    browser.see(&["Reconnecting", "The server cannot be reached"]);
+    browser.see(&["The server cannot be reached"]);
     browser.look("reconnecting");
     team.server.restart();
     team.ask(shell("npm publish --tag after"), 600);

@@ -37,6 +37,9 @@ fn the_client_scenarios_pass_through_the_bridge() {
     println!("{}", scores.join("\n"));
     // These are extensions for machines that sign in with no person.
     let is_extension = |line: &str| line.contains("client-credentials") || line.contains("cross-app-access");
-    let failed: Vec<_> = scores.iter().filter(|line| line.starts_with('✗') && !is_extension(line)).collect();
+    // It warns of a reconnection that comes late, as on a busy machine. One that comes early fails.
+    let is_only_late = |line: &str| line.contains("sse-retry: 2 passed, 0 failed");
+    let is_excused = |line: &str| is_extension(line) || is_only_late(line);
+    let failed: Vec<_> = scores.iter().filter(|line| line.starts_with('✗') && !is_excused(line)).collect();
     assert!(failed.is_empty() && scores.len() >= 23, "{}", output.stdout);
 }
