@@ -115,3 +115,17 @@ fn an_agent_is_kept_from_the_key_and_the_sign_in() {
     }
     assert_eq!(verdict(&sandbox, "handrail status; cat ~/.handrail/maps/*.toml; ls ~/.handrail"), "allow");
 }
+
+#[test]
+fn handrail_s_own_tools_give_the_team_s_rules() {
+    use crate::support::mcp::{Guard, call};
+    let team = Team::start();
+    let sandbox = team.machine_of(&team.member);
+    let mut tools = Guard::spawn(&sandbox, "tools", &mut sandbox.handrail(&["mcp"]));
+    let client = json!({"name": "tests", "version": "1"});
+    let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
+    tools.client.request(json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello}));
+    tools.client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+    let found = tools.client.request(call(1, "find_rules", json!({"query": "yank"})));
+    crate::support::assert_mentions(&found.to_string(), &["Nothing is yanked."]);
+}

@@ -46,11 +46,17 @@ impl Local {
 impl Backend for Local {
     fn maps(&self) -> Result<Maps> {
         let mut gate = self.gate();
+        let (team, stale) = gate.rules().team();
+        let team = team.clone();
         let folders = gate.rules().folders(self.folder.as_deref());
-        let loaded = || folders.iter().map(|folder| folder.loaded());
+        let loaded = || folders.iter().map(|folder| folder.loaded()).chain([&team]);
         Ok(Maps {
             maps: loaded().flat_map(|loaded| loaded.maps.clone()).collect(),
-            faults: loaded().flat_map(|loaded| &loaded.faults).map(|fault| fault.error.to_string()).collect(),
+            faults: loaded()
+                .flat_map(|loaded| &loaded.faults)
+                .map(|fault| fault.error.to_string())
+                .chain(stale)
+                .collect(),
         })
     }
 
