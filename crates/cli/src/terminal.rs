@@ -107,6 +107,13 @@ pub fn explain(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
     Ok(())
 }
 
+/// Anything but a yes is a no.
+pub fn confirm(out: &mut impl Write, question: &str) -> std::io::Result<bool> {
+    write!(out, "\n{question} [y/N] ").and_then(|()| out.flush())?;
+    let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
+    Ok(matches!(answer.trim().to_ascii_lowercase().as_str(), "y" | "yes"))
+}
+
 pub fn local_time(time: Timestamp) -> String {
     time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }

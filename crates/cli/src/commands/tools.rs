@@ -92,7 +92,7 @@ fn list(out: &mut impl Write, all: &[Pins]) -> io::Result<()> {
 fn heading(out: &mut impl Write, pins: &Pins) -> io::Result<()> {
     let sign = if has_changes(pins) { Sign::Bad } else { Sign::Good };
     let place = pins.folder.as_ref().map(|folder| format!(", in {}", text::one_line(folder, 200))).unwrap_or_default();
-    let facts = format!("{} tool{}{place}", pins.tools.len(), if pins.tools.len() == 1 { "" } else { "s" });
+    let facts = format!("{}{place}", super::rules::counted(pins.tools.len(), "tool"));
     writeln!(out, "{sign} {}  {}", paint(BOLD, text::one_line(&pins.server, 80)), paint(DIM, facts))
 }
 
@@ -144,9 +144,7 @@ fn accept(home: &Home, mut all: Vec<Pins>, server: &str, tools: &[String]) -> Re
         heading(&mut out, pins)?;
         pins.tools.iter().filter(waits).try_for_each(|(name, pin)| show(&mut out, name, pin))?;
     }
-    write!(out, "\nAccept what is shown? [y/N] ").and_then(|()| out.flush())?;
-    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
-    if !matches!(answer.trim().to_ascii_lowercase().as_str(), "y" | "yes") {
+    if !terminal::confirm(&mut out, "Accept what is shown?")? {
         writeln!(out, "Nothing was accepted.")?;
         return Ok(Exit::No);
     }

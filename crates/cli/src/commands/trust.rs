@@ -60,11 +60,8 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         terminal::error("`trust` needs a terminal, so that a script or an agent does not trust a project for you");
         return Ok(Exit::BadUsage);
     }
-    write!(out, "\nA map can show the agent what it has read. Let these maps of {name} do this? [y/N] ")?;
-    out.flush()?;
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    if !["y", "yes"].contains(&answer.trim().to_ascii_lowercase().as_str()) {
+    let question = format!("A map can show the agent what it has read. Let these maps of {name} do this?");
+    if !terminal::confirm(&mut out, &question)? {
         writeln!(out, "Nothing was changed.")?;
         return Ok(Exit::No);
     }
