@@ -1,0 +1,1 @@
+//! Learns from what a person tells an agent to do differently.

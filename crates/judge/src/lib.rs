@@ -1,0 +1,1 @@
+//! Asks a model whether an action breaks a rule.

@@ -1,0 +1,1 @@
+//! Changes to rules that wait for their owner's yes.

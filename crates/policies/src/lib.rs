@@ -1,0 +1,1 @@
+//! Turns written policies into maps, and maps into documents.

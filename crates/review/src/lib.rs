@@ -1,0 +1,1 @@
+//! Staged review: candidates, snapshots and the person's decision.

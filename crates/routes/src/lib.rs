@@ -1,0 +1,1 @@
+//! A catalogue of paid services, with scores and routes.

@@ -1,0 +1,1 @@
+//! Scans a repository, skill or MCP server; snapshots and receipts.

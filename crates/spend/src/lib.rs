@@ -1,0 +1,1 @@
+//! The spend firewall: x402 payments, budgets and receipts.

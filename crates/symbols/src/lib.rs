@@ -1,0 +1,1 @@
+//! Finds, replaces, adds and removes the symbols of a source file.
