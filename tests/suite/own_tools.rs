@@ -53,7 +53,7 @@ fn the_official_client_reads_the_instructions_and_every_tool_s_result() {
     let seen =
         sandbox.command("node").args(["-e", script]).arg(sdk).arg(crate::support::binary("handrail")).run().json();
     assert!(seen["results"].as_array().unwrap().iter().all(Value::is_object), "{seen}");
-    assert_eq!(seen["tools"].as_array().unwrap().len(), 5);
+    assert_eq!(seen["tools"][4]["name"], "report_override");
     for tool in seen["tools"].as_array().unwrap() {
         assert_mentions(seen["instructions"].as_str().unwrap(), &[tool["name"].as_str().unwrap()]);
         assert_eq!(tool["annotations"]["readOnlyHint"], tool["name"] != "report_override");

@@ -1,12 +1,16 @@
 //! Handrail's own MCP tools, for agents that want the rules up front. `handrail mcp` and the team server both serve them.
+//!
+//! Tools that read a machine are not in this crate: their program adds them with [`Service::with`].
 
 mod schema;
 mod serve;
+mod tool;
 mod tools;
 
 use handrail_engine::map::Map;
 use handrail_engine::{Action, Decision};
 pub use serve::{Service, serve_stdio};
+pub use tool::{Caller, Row, Tool, row};
 pub use tools::is_tool;
 
 /// An error is a sentence for the agent.

@@ -11,8 +11,8 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
-use crate::Backend;
-use crate::tools::{self, Caller};
+use crate::tool::{Row, Served, served};
+use crate::{Backend, tools};
 
 /// The engine recurses over nested commands and arguments, and is sized for a main thread.
 const STACK_BYTES: usize = 8 << 20;
@@ -30,11 +30,23 @@ pub struct Service {
     backend: Arc<dyn Backend>,
     /// The agent's name in the journal. `None` takes what the client calls itself.
     agent: Option<String>,
+    tools: Vec<Served>,
 }
 
 impl Service {
     pub fn new(backend: impl Backend, agent: Option<String>) -> Self {
-        Self { backend: Arc::new(backend), agent }
+        Self { backend: Arc::new(backend), agent, tools: served(tools::ALL, ()) }
+    }
+
+    /// Serves these tools too.
+    pub fn with<Here: Send + Sync + 'static>(mut self, rows: &[Row<Here>], here: Here) -> Self {
+        self.tools.extend(served(rows, here));
+        self
+    }
+
+    fn instructions(&self) -> String {
+        let lines = self.tools.iter().map(|tool| tool.when).filter(|line| !line.is_empty());
+        std::iter::once(INSTRUCTIONS).chain(lines).collect::<Vec<_>>().join("\n- ")
     }
 }
 
@@ -42,7 +54,7 @@ impl ServerHandler for Service {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("handrail", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(self.instructions())
     }
 
     async fn list_tools(
@@ -50,7 +62,7 @@ impl ServerHandler for Service {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(|row| (row.describe)()).collect()))
+        Ok(ListToolsResult::with_all_items(self.tools.iter().map(|row| (row.describe)()).collect()))
     }
 
     async fn call_tool(
@@ -58,12 +70,12 @@ impl ServerHandler for Service {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let row = tools::ALL.iter().find(|row| row.name == request.name);
+        let row = self.tools.iter().find(|row| row.name == request.name).cloned();
         let row = row.ok_or_else(|| ErrorData::invalid_params(format!("no tool is named {}", request.name), None))?;
         let named = || context.client_info().map(|client| text::one_line(&client.name, 40));
         let agent = self.agent.clone().or_else(named).unwrap_or_else(|| "mcp".to_owned());
         let (backend, arguments) = (Arc::clone(&self.backend), request.arguments.unwrap_or_default());
-        let run = move || (row.run)(&Caller { backend: &*backend, agent: &agent }, arguments.into());
+        let run = move || (row.run)(&*backend, &agent, arguments.into());
         let result = tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| Err("The tool crashed.".to_owned()));
         Ok(result
             .map_or_else(|why| CallToolResult::error(vec![ContentBlock::text(why)]), CallToolResult::structured)

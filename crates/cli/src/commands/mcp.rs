@@ -9,6 +9,7 @@ use handrail_mcp_tools::{Backend, Maps, Result, Service};
 use handrail_store::{Home, facts};
 use serde_json::Value;
 
+use super::mcp_local::{self, Here};
 use super::{Exit, log};
 
 #[derive(clap::Args)]
@@ -20,14 +21,16 @@ pub struct Arguments {
 
 pub fn run(home: Home, arguments: Arguments) -> anyhow::Result<Exit> {
     let folder = std::env::current_dir().ok().as_deref().map(facts::text);
+    let here = Here { home: home.clone(), folder: folder.clone() };
     let local = Local { gate: Mutex::new(Gate::new(home.clone())), home, folder };
-    handrail_mcp_tools::serve_stdio(Service::new(local, arguments.agent))?;
+    handrail_mcp_tools::serve_stdio(Service::new(local, arguments.agent).with(mcp_local::TOOLS, here))?;
     Ok(Exit::Yes)
 }
 
-/// A call to one of these tools only talks about an action, so a hook has nothing to check.
+/// A call to one of these tools only talks about an action, or checks its own reading, so a hook has nothing to check.
 pub fn is_own_call(machine: &Machine, caller: &'static Client, call: &Operation) -> bool {
-    matches!(call, Operation::Tool { app, tool, .. } if handrail_mcp_tools::is_tool(tool) && hook::is_own_server(machine, caller, app))
+    let is_tool = |name: &str| handrail_mcp_tools::is_tool(name) || mcp_local::TOOLS.iter().any(|row| row.name == name);
+    matches!(call, Operation::Tool { app, tool, .. } if is_tool(tool) && hook::is_own_server(machine, caller, app))
 }
 
 struct Local {

@@ -8,6 +8,7 @@ mod hook_taint;
 mod init;
 mod log;
 mod mcp;
+mod mcp_local;
 mod plan;
 mod proxy;
 mod remote;

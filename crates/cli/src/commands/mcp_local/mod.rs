@@ -1,0 +1,15 @@
+//! The tools that read this machine, which the team's server does not have. One file and one row for each.
+//!
+//! The hook does not check calls to them, so one that opens a path of the agent's choice checks that read itself.
+
+use handrail_mcp_tools::Row;
+use handrail_store::Home;
+
+pub const TOOLS: &[Row<Here>] = &[];
+
+#[allow(dead_code)]
+pub struct Here {
+    pub home: Home,
+    /// Where the agent started this server.
+    pub folder: Option<String>,
+}
