@@ -7,6 +7,8 @@ use crate::url;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Analysis {
+    /// The address that a payment goes to.
+    pub payee: Option<String>,
     /// True only when it is certain that nothing changes.
     pub read_only: bool,
     /// Every command that would run, with its wrappers taken off.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Evidence;
 use crate::lookup::Lookup;
 use crate::map::{Quote, Response, Source};
+use crate::payment::Spending;
 
 /// Ordered from the mildest to the strictest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -91,6 +92,9 @@ pub struct Decision {
     /// For a tool call whose arguments showed it to be a write: how.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The payment that the action makes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub payment: Option<Spending>,
     /// The maps that govern this write but found none of their fields in it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmapped: Vec<String>,

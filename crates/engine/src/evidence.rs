@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::payment::Spending;
 use crate::taint::ValueKind;
 use crate::{redact, text};
 
@@ -32,6 +33,8 @@ pub enum Evidence {
         /// A unified diff.
         diff: String,
     },
+    /// The payment that the action makes.
+    Payment(Spending),
     /// From a later version.
     #[serde(other)]
     Unknown,
@@ -47,6 +50,7 @@ impl Evidence {
             }
             Self::MoreValues { count } => format!("So did {count} more, which are not listed."),
             Self::Definition { fields, .. } => format!("Changed: {}.", text::one_line(&fields.join(", "), 200)),
+            Self::Payment(spending) => spending.to_string(),
             Self::Unknown => "There is more, which this version cannot show.".to_owned(),
         }
     }

@@ -12,8 +12,11 @@ impl Finding {
     }
 
     /// A team's rules are not the person's to set aside, and without self-protection an agent could set aside the rest.
+    /// Money that is spent does not come back, so its limits change only where they are set.
     pub fn is_always_on(&self) -> bool {
-        self.source == Source::Team || (self.source == Source::Builtin && self.rule.starts_with("self-"))
+        self.source == Source::Team
+            || self.is_spend_line()
+            || (self.source == Source::Builtin && self.rule.starts_with("self-"))
     }
 
     /// A rule that could not be evaluated may be a stop rule, so it is answered case by case. A changed

@@ -23,6 +23,7 @@ pub mod message;
 mod outcome;
 mod parse;
 pub mod paths;
+pub mod payment;
 pub mod redact;
 mod select;
 mod shell;
@@ -32,7 +33,7 @@ pub mod suggest;
 pub mod taint;
 pub mod text;
 pub mod tool;
-mod url;
+pub mod url;
 mod when;
 
 pub use action::{Action, Annotations, FileEdit, Kind, Operation, Replacement};

@@ -39,8 +39,11 @@ impl<'a> Subject<'a> {
     }
 
     /// The selectors that need no analysis: `on` and `tools`. A file or command in a call's arguments counts both as
-    /// its own kind and as `tool`.
+    /// its own kind and as `tool`. A payment has `args` of its own, so it meets only the rules that name its kind.
     pub fn is_addressed_by(&self, map: &Map, rule: &Packed, budget: &Budget) -> bool {
+        if self.call.is_some() && self.part.operation.kind() == Kind::Payment && !rule.names_kind(Kind::Payment) {
+            return false;
+        }
         let kind_is_named =
             rule.names_kind(self.part.operation.kind()) || (self.call.is_some() && rule.names_kind(Kind::Tool));
         // A map for certain servers reaches other actions only where a rule asks for them by name.

@@ -6,7 +6,7 @@ mod error;
 pub mod examples;
 mod fields;
 mod lookups;
-pub(crate) mod path;
+pub mod path;
 mod read;
 mod rule;
 mod rules;

@@ -64,10 +64,7 @@ impl<'s> Scope<'s> {
         let make = || match &*self.first.part.operation {
             Operation::Tool { arguments: Json::Null, .. } => Some(Value::map([])),
             Operation::Tool { arguments, .. } => Some(arguments.into()),
-            Operation::Payment { host, amount } => {
-                Some(Value::map([("host", host.as_str().into()), ("amount", amount.as_str().into())]))
-            }
-            _ => None,
+            _ => payment_args(self.first),
         };
         self.first.shared.args.get_or_init(make).as_ref()
     }
@@ -96,6 +93,8 @@ impl<'s> Scope<'s> {
             ("kind", _) => Some(operation.kind().name().into()),
             ("app", _) => subject.call.map(|(app, _)| app.into()),
             ("tool", _) => subject.call.map(|(_, tool)| tool.into()),
+            ("args", Operation::Payment { .. }) => payment_args(subject),
+            ("record", Operation::Payment { .. }) if !self.map.has_fields() => payment_args(subject),
             ("args", _) => self.args().cloned(),
             ("record", _) => self.record(budget).map(|record| record.value.clone()),
             ("stored", _) => self.record(budget)?.stored.clone(),
@@ -114,6 +113,12 @@ impl<'s> Scope<'s> {
             _ => None,
         }
     }
+}
+
+fn payment_args(subject: &Subject) -> Option<Value> {
+    let Operation::Payment { host, amount } = &*subject.part.operation else { return None };
+    let payee = subject.part.analysis.payee.as_ref().unwrap_or(host);
+    Some(Value::map([("host", host), ("amount", amount), ("payee", payee)].map(|(key, it)| (key, it.as_str().into()))))
 }
 
 fn commands(subject: &Subject) -> Value {

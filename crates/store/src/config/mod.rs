@@ -1,6 +1,7 @@
 //! `config.toml`. A missing file means the defaults; a broken one never does.
 
 mod read;
+pub mod spend;
 mod switches;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ pub struct Config {
     pub builtin: builtin::Settings,
     /// `[tools]`. The team's half is not in this file.
     pub tools: tool::Settings,
+    pub spend: spend::Settings,
     pub taint: taint::Settings,
 }
 
@@ -51,6 +53,7 @@ impl Default for Config {
             keep_days: 90,
             builtin: builtin::Settings::default(),
             tools: tool::Settings::default(),
+            spend: spend::Settings::default(),
             taint: taint::Settings::default(),
         }
     }

@@ -19,6 +19,7 @@ const KEYS: &[&str] = &[
     "monitor",
     "agents",
     "servers",
+    "spend",
     "journal",
     "builtin",
     "optional",
@@ -36,6 +37,7 @@ pub fn read(file: &str, text: &str) -> Result<(Config, Vec<MapError>)> {
     reader.general(&root);
     reader.agents(&root);
     reader.servers(&root);
+    reader.config.spend = super::spend::read(&root, &mut reader.faults);
     reader.builtin(&root);
     reader.optional(&root);
     reader.tools(&root);

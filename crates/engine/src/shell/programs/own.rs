@@ -30,6 +30,10 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "rules" if next == "new" => walker.effect(Effect::SelfEditMaps),
         "rules" if listed("list lint test effects schema show", next) || next.is_empty() => {}
         "rules" => walker.effect(Effect::SelfDisable),
+        // A receipt raises the score of its payee.
+        "spend" if next == "receipts" && listed("list summary", call.options.operand(2)) => {}
+        "spend" if next == "status" || next.is_empty() => {}
+        "spend" => walker.effect(Effect::SelfAnswer),
         "guard" => {
             walker.changes();
             let start = own_args().count() + 1;
