@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Evidence;
+use crate::judging::{Judged, Pending};
 use crate::lookup::Lookup;
 use crate::map::{Quote, Response, Source};
 use crate::payment::Spending;
@@ -75,6 +76,12 @@ pub struct Decision {
     /// What rules would have done, had monitor mode been off.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub monitored: Vec<Finding>,
+    /// Each judged rule that applies and that no instant check settled, with what the judge made of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub judged: Vec<Judged>,
+    /// Those of them that the judge is still to be asked about.
+    #[serde(skip)]
+    pub pending: Vec<Pending>,
     /// A write that was only previewed. Whatever the verdict, it did not run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub dry_run: bool,
@@ -128,6 +135,9 @@ pub struct Finding {
     /// Set when the rule applies but could not be evaluated, with the reason.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cannot_tell: Option<String>,
+    /// Why the judge found it broken, in the model's words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge_reason: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,
     /// The owner of this team's rule allows a standing grant for it.
@@ -143,6 +153,8 @@ impl Decision {
         self.verdict = self.verdict.max(other.verdict);
         self.read_only &= other.read_only;
         self.learning.extend(other.learning);
+        self.judged.extend(other.judged);
+        self.pending.extend(other.pending);
         self.unmapped.extend(other.unmapped);
         self.lookups.extend(other.lookups);
     }

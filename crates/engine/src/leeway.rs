@@ -1,5 +1,6 @@
 //! What a person may set aside, and what stays on whatever they choose.
 
+use crate::judging::Tally;
 use crate::map::{Response, Source};
 use crate::{Decision, Finding, Verdict, builtin};
 
@@ -41,16 +42,18 @@ impl Finding {
 impl Decision {
     /// Sets aside every finding that a pause covers.
     pub fn pause(&mut self) {
-        self.paused = self.set_aside();
+        self.paused = self.set_aside(Tally::Paused);
     }
 
     /// The same for monitor mode, which also holds nothing for a check that could not be made.
     pub fn monitor(&mut self) {
-        self.monitored = self.set_aside();
+        self.monitored = self.set_aside(Tally::Monitored);
         self.warnings.append(&mut self.errors);
     }
 
-    fn set_aside(&mut self) -> Vec<Finding> {
+    fn set_aside(&mut self, tally: Tally) -> Vec<Finding> {
+        let covered = self.pending.iter_mut().filter(|it| it.tally == Tally::InForce && !it.finding.is_always_on());
+        covered.for_each(|pending| pending.tally = tally);
         let aside = self.findings.extract_if(.., |finding| !finding.is_always_on()).collect();
         self.verdict = self.findings.first().map_or(Verdict::Allow, |finding| finding.response.into());
         aside
@@ -73,6 +76,7 @@ impl Decision {
             source: Source::Builtin,
             rows: Vec::new(),
             cannot_tell: None,
+            judge_reason: None,
             evidence: Vec::new(),
             grantable: false,
         };

@@ -15,6 +15,7 @@ mod facts;
 pub mod glob;
 mod in_full;
 pub mod json;
+pub mod judging;
 mod leeway;
 mod lines;
 pub mod lookup;

@@ -67,9 +67,20 @@ pub fn question(decision: &Decision) -> String {
 
 /// The nudges of an action that runs, if it has any.
 pub fn nudge(decision: &Decision) -> Option<String> {
-    let nudges = decision.findings.iter().filter(|finding| finding.response == Response::Nudge);
-    let rules: String = nudges.map(|finding| format!("\n{}", rule_in_short(finding))).collect();
+    nudge_of(&decision.findings)
+}
+
+pub fn nudge_of(findings: &[Finding]) -> Option<String> {
+    let rules = listed(findings.iter().filter(|finding| finding.response == Response::Nudge));
     (!rules.is_empty()).then(|| format!("Handrail let this action run, with a note to act on.\n{}", rules.trim_end()))
+}
+
+/// For nudges that the judge gave after the agent had gone on. `headline` names the action that they are about.
+pub fn late_nudge(check: &str, headline: &str, findings: &[Finding]) -> String {
+    format!(
+        "Handrail has a note to act on. It is about an earlier action, not this one (check {check}):\n  | {headline}\n{}",
+        listed(findings).trim_end()
+    )
 }
 
 /// For a write that is blocked because the check could not be made.
@@ -87,6 +98,7 @@ pub fn dry_run(decision: &Decision) -> String {
         _ if !decision.errors.is_empty() => format!("It could not be checked: {}", decision.errors.join("; ")),
         Verdict::Stop => "A rule would stop it.".to_owned(),
         Verdict::Ask => "It would need approval.".to_owned(),
+        _ if decision.awaits_judge() => "No rule holds it so far. The judge is asked when it is run.".to_owned(),
         Verdict::Nudge | Verdict::Allow => "No rule would hold it.".to_owned(),
     };
     format!(
@@ -99,7 +111,11 @@ pub fn dry_run(decision: &Decision) -> String {
 }
 
 fn rules(decision: &Decision) -> String {
-    decision.findings.iter().map(|finding| format!("\n{}", rule_in_short(finding))).collect()
+    listed(&decision.findings)
+}
+
+fn listed<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> String {
+    findings.into_iter().map(|finding| format!("\n{}", rule_in_short(finding))).collect()
 }
 
 /// One broken rule, over several lines, for a person.
@@ -114,6 +130,7 @@ fn rule_in_short(finding: &Finding) -> String {
     let rows = finding.rows.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
     let details = [
         finding.cannot_tell.as_ref().map(|why| format!("Handrail cannot tell whether this rule is kept: {why}")),
+        finding.judge_reason.as_ref().map(|reason| format!("The judge's reason: {reason}")),
         (!rows.is_empty()).then(|| format!("Broken by row: {rows}")),
         finding.quote.as_ref().map(ToString::to_string),
         finding.owner.as_ref().map(|owner| format!("Who to ask: {owner}")),

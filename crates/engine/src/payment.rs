@@ -57,6 +57,7 @@ impl Finding {
             source: Source::Builtin,
             rows: Vec::new(),
             cannot_tell: None,
+            judge_reason: None,
             evidence: Vec::new(),
             grantable: false,
         }

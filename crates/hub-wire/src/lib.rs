@@ -4,6 +4,7 @@
 //! Old guards keep running across an upgrade, so a field may be added with a default but never changed.
 
 mod client;
+pub mod judging;
 mod messages;
 pub mod remote;
 pub mod socket;

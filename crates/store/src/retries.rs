@@ -52,6 +52,11 @@ pub fn lift_stop(home: &Home, check: &str, digest: &str, answer: Answer) -> Resu
     grant(home, digest, Verdict::Stop, check, Timestamp::now())
 }
 
+/// Whether [`take`] may find a pass.
+pub fn is_waiting(home: &Home, digest: &str, verdict: Verdict) -> bool {
+    path(home, digest, verdict).exists()
+}
+
 /// Uses up the pass for this action, and gives the check that it was granted for.
 pub fn take(home: &Home, digest: &str, verdict: Verdict, now: Timestamp) -> Option<String> {
     // Of any number of processes that rename the same file, exactly one succeeds.

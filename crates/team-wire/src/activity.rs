@@ -32,7 +32,7 @@ wire! {
     /// `POST /v1/checks`: at most 500 records and 8 MiB. The server keeps each once, by its `hash`.
     pub struct Upload {
         pub machine: String,
-        /// The journal's `check`, `outcome` and `override` records, as they are stored.
+        /// The journal's `check`, `outcome`, `override` and `judged` records, as they are stored.
         pub records: Vec<Value>,
     }
 

@@ -48,6 +48,12 @@ wire! {
         pub quote: Option<handrail_engine::map::Quote>,
         pub fix: Option<String>,
         pub learning: bool,
+        /// A model decides it.
+        #[serde(default)]
+        pub judge: bool,
+        /// It is judged, and has an instant check that can find it broken with no model.
+        #[serde(default)]
+        pub instant: bool,
     }
 
     /// `GET /v1/maps/{id}`

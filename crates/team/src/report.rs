@@ -54,7 +54,7 @@ impl Batch {
 /// The journal is redacted as it is written.
 fn for_team(line: &[u8]) -> Option<Value> {
     let record: Value = serde_json::from_slice(line).ok()?;
-    matches!(record.get("event")?.as_str()?, "check" | "outcome" | "override").then_some(record)
+    matches!(record.get("event")?.as_str()?, "check" | "outcome" | "override" | "judged").then_some(record)
 }
 
 /// How many records of the journal wait to be sent.

@@ -1,5 +1,8 @@
 //! The last step of a check: every rule is held against every part, and the strictest finding wins.
 
+mod judged;
+#[cfg(test)]
+mod judged_tests;
 #[cfg(test)]
 mod lookup_tests;
 #[cfg(test)]
@@ -10,7 +13,7 @@ use std::cmp::Reverse;
 use crate::budget::{Budget, Spent};
 use crate::map::{Map, Packed, Quote, Response, Rule, Source};
 use crate::select::{self, Subject};
-use crate::when::{Scope, Test, Truth};
+use crate::when::{Open, Scope, Test, Truth};
 use crate::{Decision, Facts, Finding, Parsed, Verdict, text};
 
 /// A project's findings are bounded, so that a stranger's map cannot swell a message past what its reader accepts.
@@ -54,25 +57,42 @@ fn hold_map(map: &Map, subjects: &[Subject], project_share: usize, decision: &mu
     if first.call.is_some() && !decision.read_only && map.has_fields() && !scope.fits(&for_map) {
         decision.unmapped.push(map.id.clone());
     }
-    // A judged rule is inactive while no judge is set up.
-    for packed in map.rules.packed().filter(|rule| !rule.judge) {
+    let is_trusted = map.is_trusted(&first.facts.lookups.trusted);
+    // Rules that do not run must not starve those that do.
+    let for_untrusted = Budget::new(project_share / 16);
+    for packed in map.rules.packed() {
         let for_rule = Budget::new(Budget::RULE);
-        if let Some((rule, truth)) =
-            evaluate(map, &packed, subjects, &scope, if is_project { &for_map } else { &for_rule })
-        {
-            let list = if rule.learning { &mut decision.learning } else { &mut decision.findings };
-            list.extend(finding(map, rule, truth));
+        let budget = if is_project { &for_map } else { &for_rule };
+        if packed.judge && !is_trusted {
+            judged::note_untrusted(map, &packed, subjects, &for_untrusted, decision);
+            continue;
+        }
+        match evaluate(map, &packed, subjects, &scope, budget) {
+            None => {}
+            Some(found) if packed.judge && !found.truth.is_broken() => judged::hand_on(map, found, decision),
+            Some(Evaluated { rule, truth, .. }) => {
+                let list = if rule.learning { &mut decision.learning } else { &mut decision.findings };
+                list.extend(finding(map, rule, truth));
+            }
         }
     }
     decision.lookups.extend(scope.into_lookups());
 }
 
+struct Evaluated {
+    rule: Rule,
+    truth: Truth,
+    /// For a judged rule: what is left for a model, and the parts of the action that it lies in.
+    open: Open,
+    open_parts: Vec<usize>,
+}
+
 /// `None` for the usual case, a rule whose selectors match nothing. It is not even unpacked.
-fn evaluate(map: &Map, packed: &Packed, subjects: &[Subject], scope: &Scope, budget: &Budget) -> Option<(Rule, Truth)> {
+fn evaluate(map: &Map, packed: &Packed, subjects: &[Subject], scope: &Scope, budget: &Budget) -> Option<Evaluated> {
     let (mut selected, mut unreadable) = (Vec::new(), None);
-    for subject in subjects.iter().take_while(|_| budget.spend(4).is_ok()) {
+    for (part, subject) in subjects.iter().enumerate().take_while(|_| budget.spend(4).is_ok()) {
         if subject.is_addressed_by(map, packed, budget) {
-            selected.extend(subject.select(packed, budget).map(|found| (subject, found)));
+            selected.extend(subject.select(packed, budget).map(|found| (part, subject, found)));
             // The built-in map has one rule for this, so that the person is not shown every rule in it.
             unreadable =
                 unreadable.or(subject.part.analysis.unreadable.as_ref().filter(|_| map.source != Source::Builtin));
@@ -82,20 +102,24 @@ fn evaluate(map: &Map, packed: &Packed, subjects: &[Subject], scope: &Scope, bud
         return None;
     }
     let rule = packed.unpack()?;
+    let (mut open, mut open_parts) = (Open::default(), Vec::new());
     let mut truth = Test::new(&rule, budget).map_or_else(Truth::CannotTell, |mut test| {
-        for (subject, found) in &selected {
+        for (part, subject, found) in &selected {
+            let open_before = test.open.cases;
             if !test.is_settled() {
                 test.hold_against(scope, subject, found);
             }
+            open_parts.extend((test.open.cases > open_before).then_some(*part));
         }
-        if test.truth != Truth::Holds {
+        if test.truth != Truth::Holds || test.open.cases > 0 {
             scope.note_doubts(&rule.id, test.take_doubts());
         }
+        open = test.open;
         test.truth
     });
     let doubt = unreadable.cloned().or_else(|| budget.is_spent().then(|| Spent::REASON.to_owned()));
     truth.add(doubt.map_or(Truth::Holds, Truth::CannotTell));
-    Some((rule, truth))
+    Some(Evaluated { rule, truth, open, open_parts })
 }
 
 fn finding(map: &Map, rule: Rule, truth: Truth) -> Option<Finding> {
@@ -118,6 +142,7 @@ fn finding(map: &Map, rule: Rule, truth: Truth) -> Option<Finding> {
         source: map.source,
         rows,
         cannot_tell,
+        judge_reason: None,
         evidence: Vec::new(),
         grantable: rule.grantable,
     })
@@ -131,13 +156,17 @@ fn bound_project_findings(findings: &mut Vec<Finding>) -> Option<String> {
             return true;
         }
         seen += 1;
-        let quoted = finding.quote.iter_mut().flat_map(|Quote { by, words, file, section }| [by, words, file, section]);
-        let optional = [&mut finding.owner, &mut finding.fix, &mut finding.cannot_tell].into_iter().chain(quoted);
-        for words in optional.flatten().chain([&mut finding.text]) {
-            *words = text::visible(&text::clip(words, LONGEST_PROJECT_TEXT));
-        }
+        bound_words(finding);
         seen <= MOST_PROJECT_FINDINGS
     });
     let left_out = seen.checked_sub(MOST_PROJECT_FINDINGS).filter(|count| *count > 0)?;
     Some(format!("{left_out} more of the project's rules were broken, and are not listed."))
+}
+
+fn bound_words(finding: &mut Finding) {
+    let quoted = finding.quote.iter_mut().flat_map(|Quote { by, words, file, section }| [by, words, file, section]);
+    let optional = [&mut finding.owner, &mut finding.fix, &mut finding.cannot_tell].into_iter().chain(quoted);
+    for words in optional.flatten().chain([&mut finding.text]) {
+        *words = text::visible(&text::clip(words, LONGEST_PROJECT_TEXT));
+    }
 }

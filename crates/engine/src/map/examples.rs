@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::table::Result;
 use super::{Map, Rule, Table};
 use crate::lookup::{Lookup, LookupState};
-use crate::{Action, Facts, Finding, Place, decide, parse};
+use crate::{Action, Decision, Facts, Place, decide, parse};
 
 #[derive(Deserialize)]
 struct Example {
@@ -31,7 +31,7 @@ struct Supplied {
 
 impl Example {
     /// Plays the guard's part, with the example's own answers.
-    fn finding(&self, map: &Map) -> Option<Finding> {
+    fn decision(&self, map: &Map) -> Decision {
         let place = place(self.action.cwd.as_deref());
         let (parsed, mut facts) = (parse(&self.action, &place), Facts::default());
         facts.lookups.trusted.extend(map.fingerprint.clone());
@@ -39,7 +39,8 @@ impl Example {
             let mut decision = decide(&parsed, [map], &facts);
             decision.lookups.retain(|lookup| lookup.state == LookupState::Needed);
             if decision.lookups.is_empty() {
-                return decision.findings.pop();
+                decision.sort_out_pending(true);
+                return decision;
             }
             for lookup in &decision.lookups {
                 let answer = self.lookups.iter().find(|it| it.answers(lookup)).map(|it| Arc::clone(&it.answer));
@@ -76,7 +77,7 @@ pub enum Seen {
     Breaks,
     Holds,
     CannotTell,
-    /// The rule is judged by a model, so its examples were not run.
+    /// Only a model could decide it.
     NotRun,
 }
 
@@ -98,9 +99,10 @@ pub fn run(map: &Map) -> Vec<Trial> {
         alone.rules = [bare].into_iter().collect();
         for (examples, expected) in [(&rule.breaks, Seen::Breaks), (&rule.holds, Seen::Holds)] {
             for example in examples.iter().filter_map(|example| serde_json::from_str::<Example>(example).ok()) {
-                let (finding, action) = (example.finding(&alone), example.action);
+                let (mut decision, action) = (example.decision(&alone), example.action);
+                let finding = decision.findings.pop();
                 let seen = match &finding {
-                    _ if rule.judge => Seen::NotRun,
+                    None if !decision.pending.is_empty() => Seen::NotRun,
                     None => Seen::Holds,
                     Some(finding) if finding.cannot_tell.is_some() => Seen::CannotTell,
                     Some(_) => Seen::Breaks,

@@ -152,6 +152,7 @@ pub struct Rule {
     /// CEL, kept as text so that only the rules whose selectors match are compiled.
     pub when: Option<String>,
     pub judge: bool,
+    pub instant: Option<InstantCheck>,
     pub learning: bool,
     /// For a team's rule that asks: its owner lets a member give themselves a standing grant.
     pub grantable: bool,
@@ -160,6 +161,20 @@ pub struct Rule {
     pub holds: Vec<String>,
     /// Set for a team's rule that uses something from a newer version. Where it applies, it is "cannot tell".
     pub not_understood: Option<String>,
+}
+
+/// CEL that settles a judged rule's clear cases, with no model.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct InstantCheck {
+    pub violates: Option<String>,
+    pub complies: Option<String>,
+}
+
+impl Rule {
+    /// Each piece of CEL that it holds an action against.
+    pub fn conditions(&self) -> impl Iterator<Item = &String> {
+        self.when.iter().chain(self.instant.iter().flat_map(|it| it.violates.iter().chain(&it.complies)))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use super::read::{Reader, patterns};
 use super::table::Result;
-use super::{Access, Quote, Response, Rule, Selectors, Table, examples, path};
+use super::{Access, InstantCheck, Quote, Response, Rule, Selectors, Table, examples, path};
 use crate::budget::Budget;
 use crate::{Kind, effects, glob, suggest, when};
 
@@ -23,12 +23,14 @@ pub const KEYS: &[&str] = &[
     "each",
     "when",
     "judge",
+    "instant",
     "learning",
     "grantable",
     "breaks",
     "holds",
 ];
 pub const QUOTE_KEYS: &[&str] = &["by", "words", "file", "section"];
+pub const INSTANT_KEYS: &[&str] = &["violates", "complies"];
 pub const ACCESSES: [(&str, Access); 3] = [("write", Access::Write), ("read", Access::Read), ("any", Access::Any)];
 
 /// Notes each fault and goes on without that key, so that one reading finds them all.
@@ -55,14 +57,24 @@ pub fn read(table: &Table, reader: &mut Reader) -> Rule {
         each: reader.note(table.text("each")),
         when: reader.note(table.text("when")),
         judge: reader.note(table.flag("judge")).unwrap_or(false),
+        instant: reader.note(read_instant(table)),
         learning: reader.note(table.flag("learning")).unwrap_or(false),
         grantable: reader.note(table.flag("grantable")).unwrap_or(false),
         breaks: reader.note(examples::read(table, "breaks")),
         holds: reader.note(examples::read(table, "holds")),
         not_understood: None,
     };
-    let checked = check_each(table, &rule, reader).and_then(|()| check_when(table, &rule, reader));
+    let checked = check_each(table, &rule, reader).and_then(|()| check_condition(table, "when", &rule, reader));
     reader.note(checked);
+    if let Some(instant) = table.table("instant").ok().flatten().filter(|_| rule.instant.is_some()) {
+        for key in INSTANT_KEYS {
+            reader.note(check_condition(&instant, key, &rule, reader));
+        }
+        if !rule.judge {
+            let advice = "Add judge = true, or write the condition as `when`.";
+            reader.faults.push(*table.error("instant", "only a judged rule can have an `instant` check", advice));
+        }
+    }
     if rule.grantable && rule.response != Response::Ask {
         let advice = "Remove it, or set response = \"ask\".";
         reader.faults.push(*table.error("grantable", "only a rule that asks can be `grantable`", advice));
@@ -83,17 +95,19 @@ fn check_each(table: &Table, rule: &Rule, reader: &Reader) -> Result<()> {
     known_field(table, "each", name, &reader.field_names(None))
 }
 
-fn check_when(table: &Table, rule: &Rule, reader: &Reader) -> Result<()> {
-    let Some(source) = &rule.when else { return Ok(()) };
-    let needs = when::check_condition(source, &reader.budget)
-        .map_err(|fault| table.error("when", format!("`when` {}", fault.message), fault.advice))?;
+fn check_condition(table: &Table, key: &str, rule: &Rule, reader: &Reader) -> Result<()> {
+    // One that is no text was reported when it was read.
+    let Ok(Some(source)) = table.text(key) else { return Ok(()) };
+    let needs = when::check_condition(&source, &reader.budget)
+        .map_err(|fault| table.error(key, format!("`{key}` {}", fault.message), fault.advice))?;
     if needs.row && rule.each.is_none() {
-        return Err(table.error("when", "`when` uses `row`, but the rule has no `each`", "Add each = \"the list\"."));
+        let message = format!("`{key}` uses `row`, but the rule has no `each`");
+        return Err(table.error(key, message, "Add each = \"the list\"."));
     }
     let (of_record, of_row) = (reader.field_names(None), reader.field_names(rule.each.as_deref().or(Some(""))));
     needs.fields.iter().try_for_each(|(variable, name)| match *variable {
-        "record" | "stored" => known_field(table, "when", name, &of_record),
-        "row" => known_field(table, "when", name, &of_row),
+        "record" | "stored" => known_field(table, key, name, &of_record),
+        "row" => known_field(table, key, name, &of_row),
         _ => Ok(()),
     })
 }
@@ -106,6 +120,18 @@ fn known_field(table: &Table, key: &str, name: &str, declared: &[&str]) -> Resul
     let advice = suggest::closest(name, declared.iter().copied())
         .map_or_else(|| "Add it to [fields].".to_owned(), |name| format!("Did you mean `{name}`?"));
     Err(table.error(key, format!("`{key}` uses `{name}`, which is not one of the map's fields"), advice))
+}
+
+fn read_instant(rule: &Table) -> Result<Option<InstantCheck>> {
+    let advice = "Write it as instant = { violates = '…', complies = '…' }, with either or both.";
+    let table = rule.table("instant").map_err(|_| rule.error("instant", "`instant` must be a table", advice))?;
+    let Some(table) = table else { return Ok(None) };
+    table.allow_only(INSTANT_KEYS)?;
+    let instant = InstantCheck { violates: table.text("violates")?, complies: table.text("complies")? };
+    if instant == InstantCheck::default() {
+        return Err(rule.error("instant", "`instant` is empty", advice));
+    }
+    Ok(Some(instant))
 }
 
 fn read_quote(rule: &Table) -> Result<Option<Quote>> {

@@ -16,7 +16,7 @@ pub(crate) struct Packed<'r> {
     on: u8,
     pub access: Access,
     pub judge: bool,
-    /// Its `when` may use `added` or `removed`.
+    /// Its CEL may use `added` or `removed`.
     pub compares_text: bool,
     #[serde(borrow)]
     pub tools: Patterns<'r>,
@@ -111,7 +111,7 @@ impl FromIterator<Rule> for Rules {
             // Writing plain structs to memory cannot fail.
             let body = &postcard::to_stdvec(&rule).unwrap_or_default();
             let on = on.into_iter().map(bit).fold(0, |all, kind| all | kind);
-            let compares_text = rule.when.is_some_and(|when| when.contains("added") || when.contains("removed"));
+            let compares_text = rule.conditions().any(|cel| cel.contains("added") || cel.contains("removed"));
             let rule =
                 Packed { on, access, judge: rule.judge, compares_text, tools, programs, paths, hosts, effects, body };
             packed.extend(postcard::to_stdvec(&rule).unwrap_or_default());

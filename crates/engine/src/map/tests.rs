@@ -122,6 +122,7 @@ fn the_schema_has_exactly_the_readers_keys_and_keywords() {
     };
     assert_eq!(names("/properties"), read::KEYS);
     assert_eq!(names("/$defs/rule/properties"), rule::KEYS);
+    assert_eq!(names("/$defs/rule/properties/instant/properties"), rule::INSTANT_KEYS);
     assert_eq!(names("/$defs/quote/properties"), rule::QUOTE_KEYS);
     assert_eq!(names("/$defs/field/properties"), fields::FIELD_KEYS);
     assert_eq!(names("/$defs/mapping/properties"), fields::MAPPING_KEYS);

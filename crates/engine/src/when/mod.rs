@@ -2,6 +2,7 @@
 
 mod compile;
 mod functions;
+mod instant;
 mod lookups;
 mod number;
 mod pattern;
@@ -17,6 +18,8 @@ use std::collections::BTreeSet;
 
 pub use compile::Fault;
 use compile::{Node, Program, compile};
+pub use instant::Open;
+use instant::{Instant, Settled};
 use run::Machine;
 pub use scope::{Scope, Shared};
 use value::{Gap, Value};
@@ -110,8 +113,11 @@ fn cost_of_compiling(source: &str) -> usize {
 pub struct Test<'r> {
     rule: &'r Rule,
     program: Option<Program>,
+    /// Set for a judged rule, whose `when` only says where it applies.
+    instant: Option<Instant>,
     machine: Machine<'r>,
     pub truth: Truth,
+    pub open: Open,
 }
 
 impl<'r> Test<'r> {
@@ -119,15 +125,24 @@ impl<'r> Test<'r> {
         if let Some(why) = &rule.not_understood {
             return Err(why.clone());
         }
-        let program = rule.when.as_deref().map(|source| {
-            budget.spend(cost_of_compiling(source)).map_err(|_| crate::budget::Spent::REASON.to_owned())?;
-            compile(source, VARIABLES).map_err(|fault| format!("`when` {}", fault.message))
-        });
-        Ok(Self { rule, program: program.transpose()?, machine: Machine::new(budget), truth: Truth::Holds })
+        let compiled = |key: &str, source: Option<&String>| {
+            let program = source.map(|source| {
+                budget.spend(cost_of_compiling(source)).map_err(|_| crate::budget::Spent::REASON.to_owned())?;
+                compile(source, VARIABLES).map_err(|fault| format!("`{key}` {}", fault.message))
+            });
+            program.transpose()
+        };
+        let instant = Instant {
+            violates: compiled("violates", rule.instant.as_ref().and_then(|it| it.violates.as_ref()))?,
+            complies: compiled("complies", rule.instant.as_ref().and_then(|it| it.complies.as_ref()))?,
+        };
+        let (program, instant) = (compiled("when", rule.when.as_ref())?, rule.judge.then_some(instant));
+        Ok(Self { rule, program, instant, machine: Machine::new(budget), truth: Truth::Holds, open: Open::default() })
     }
 
     fn uses(&self, variable: &str) -> bool {
         self.program.as_ref().is_some_and(|program| program.uses(variable))
+            || self.instant.as_ref().is_some_and(|instant| instant.uses(variable))
             || (variable == "record" && self.rule.each.is_some())
             || (self.rule.fix.as_ref().is_some_and(|fix| fix.contains('{')) && template::VARIABLES.contains(&variable))
     }
@@ -189,10 +204,21 @@ impl<'r> Test<'r> {
 
     fn try_case(&mut self, row: Option<u32>) -> Result<(), Gap> {
         let always = Node::Literal(Value::Bool(true));
-        if self.machine.test(self.program.as_ref().map_or(&always, |program| &program.root))? {
-            let template = self.rule.fix.as_deref().filter(|_| !self.truth.is_broken());
-            let fix = template.map(|template| template::fill(template, &self.machine));
-            self.truth.add(Truth::Broken { rows: row.into_iter().collect(), fix });
+        if !self.machine.test(self.program.as_ref().map_or(&always, |program| &program.root))? {
+            return Ok(());
+        }
+        let settled = self.instant.as_ref().map_or(Settled::Broken, |instant| instant.settle(&mut self.machine));
+        let fix = |is_first: bool| Some(template::fill(self.rule.fix.as_deref().filter(|_| is_first)?, &self.machine));
+        match settled {
+            Settled::Broken => {
+                let fix = fix(!self.truth.is_broken());
+                self.truth.add(Truth::Broken { rows: row.into_iter().collect(), fix });
+            }
+            Settled::Kept => {}
+            Settled::Open(doubt) => {
+                let Open { cases, fix: first_fix, doubt: first_doubt } = std::mem::take(&mut self.open);
+                self.open = Open { cases: cases + 1, fix: fix(cases == 0).or(first_fix), doubt: first_doubt.or(doubt) };
+            }
         }
         Ok(())
     }

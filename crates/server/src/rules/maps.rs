@@ -35,7 +35,7 @@ fn id_fault(id: &str) -> Option<String> {
 }
 
 pub fn outline(map: &Map) -> TeamMap {
-    let rule = |Rule { id, text, response, owner, quote, fix, learning, .. }| TeamRule {
+    let rule = |Rule { id, text, response, owner, quote, fix, learning, judge, instant, .. }| TeamRule {
         id,
         text,
         response,
@@ -43,6 +43,8 @@ pub fn outline(map: &Map) -> TeamMap {
         quote,
         fix,
         learning,
+        judge,
+        instant: instant.is_some_and(|instant| instant.violates.is_some()),
     };
     TeamMap {
         id: map.id.clone(),

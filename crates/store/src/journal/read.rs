@@ -86,12 +86,13 @@ pub fn checks_newest_first(home: &Home) -> Result<impl Iterator<Item = Result<Ch
 impl Check {
     /// From a check's record and the records about it that came `later`, oldest first.
     pub fn assemble(record: Record, later: impl IntoIterator<Item = Record>) -> Option<Self> {
-        let Event::Check { id, agent, project, action, digest, decision } = record.event else { return None };
+        let Event::Check { id, agent, project, action, digest, mut decision } = record.event else { return None };
         let (mut outcomes, mut overrides) = (Vec::new(), Vec::new());
         for Record { time, event, .. } in later {
             match event {
                 Event::Outcome { outcome, .. } => outcomes.push(TimedOutcome { time, outcome }),
                 Event::Override { rule, reason, .. } => overrides.push(Override { time, rule, reason }),
+                Event::Judged { heard, .. } => heard.into_iter().for_each(|heard| decision.add_heard(heard)),
                 _ => {}
             }
         }

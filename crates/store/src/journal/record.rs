@@ -1,5 +1,6 @@
 //! What the journal holds.
 
+use handrail_engine::judging::Heard;
 use handrail_engine::{Action, Decision, Outcome, redact, text};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -41,6 +42,8 @@ pub enum Event {
         #[serde(flatten)]
         outcome: Outcome,
     },
+    /// What the judge made of rules that the check `id` did not wait for.
+    Judged { id: String, heard: Vec<Heard> },
     /// Someone's report that a rule judged the check `id` wrongly.
     Override { id: String, rule: String, reason: String },
     /// A person changed what stands: a pause, a grant, being away.
@@ -59,6 +62,7 @@ impl Event {
     pub fn check_id(&self) -> Option<&str> {
         match self {
             Self::Check { id, .. } | Self::Outcome { id, .. } | Self::Override { id, .. } => Some(id),
+            Self::Judged { id, .. } => Some(id),
             Self::Standing { .. } | Self::Pruned { .. } | Self::HeadLost | Self::Unknown => None,
         }
     }

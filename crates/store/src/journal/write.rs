@@ -52,7 +52,7 @@ impl Journal {
     pub fn append_line(&self, event: &Event) -> Result<Vec<u8>> {
         let stored = event.to_stored().map_err(io::Error::from).at("write", &self.dir)?;
         let durability = match event {
-            Event::Check { .. } => Durability::Unsynced,
+            Event::Check { .. } | Event::Judged { .. } => Durability::Unsynced,
             _ => Durability::Synced,
         };
         self.at_end(|file, head| self.write_record(file, head, &stored, durability))
