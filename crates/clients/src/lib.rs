@@ -15,4 +15,4 @@ pub mod user_text;
 pub use client::{Client, LONGEST_ASK_WAIT};
 pub use launch::SHARED_FLAG;
 pub use machine::{Machine, Os};
-pub use settings::set_setting;
+pub use settings::{set_setting, set_settings};

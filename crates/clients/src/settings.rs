@@ -11,20 +11,27 @@ use crate::user_file;
 /// Sets the key at a path such as `["builtin", "force-push"]`, or removes it. A value that Handrail would not read is
 /// refused.
 pub fn set_setting(home: &Home, at: &[&str], value: Option<Value>) -> Result<(), Fault> {
-    change(home, at, value.as_ref()).map_err(|fault| Fault(format!("{}: {fault}", home.config().display())))
+    set_settings(home, &[(at, value)])
 }
 
-fn change(home: &Home, at: &[&str], value: Option<&Value>) -> Result<(), Fault> {
+/// Several at once, for settings that make sense only together.
+pub fn set_settings(home: &Home, changes: &[(&[&str], Option<Value>)]) -> Result<(), Fault> {
+    change(home, changes).map_err(|fault| Fault(format!("{}: {fault}", home.config().display())))
+}
+
+fn change(home: &Home, changes: &[(&[&str], Option<Value>)]) -> Result<(), Fault> {
     let failed = |error: handrail_store::Error| Fault(error.to_string());
     let real = user_file::resolve(&home.config());
     let snapshot = user_file::read(&real, Syntax::Toml)?;
     let mut document = snapshot.document?;
     let faults = |document: &Document| Config::lint("config.toml", &String::from_utf8_lossy(&document.bytes()));
     let known = faults(&document);
-    let path = as_spelled(&document, at);
-    match value {
-        Some(value) => document.set(&path, value)?,
-        None => document.remove(&path)?,
+    for (at, value) in changes {
+        let path = as_spelled(&document, at);
+        match value {
+            Some(value) => document.set(&path, value)?,
+            None => document.remove(&path)?,
+        }
     }
     if let Some(fault) = faults(&document).iter().find(|new| known.iter().all(|old| old.message != new.message)) {
         return Err(Fault(format!("{}. {}", fault.message, fault.suggestion)));

@@ -1,1 +1,13 @@
-//! Asks a model whether an action breaks a rule.
+//! Asks a model whether an action breaks a rule: this machine's own model, or else the team's.
+//!
+//! Everything here blocks, so it must not run on an async runtime's threads.
+
+mod key;
+mod model;
+mod own;
+pub mod setup;
+mod team;
+
+pub use handrail_model::{Case, Error, Fault, Image, Judgment, Question, Result, Verdict};
+pub use model::Model;
+pub use team::refresh_team;

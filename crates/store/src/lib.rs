@@ -7,6 +7,7 @@ pub mod files;
 pub mod guards;
 mod home;
 pub mod journal;
+pub mod judge;
 pub mod late;
 pub mod maps;
 pub mod notes;

@@ -7,7 +7,7 @@ use handrail_engine::map::{self, Map, MapError, Source};
 use handrail_engine::tool;
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, files};
+use crate::{Result, files, judge};
 
 const FORMAT: u32 = 1;
 
@@ -16,6 +16,11 @@ pub struct Rules {
     pub revision: String,
     pub maps: Vec<StoredMap>,
     pub kinds: Vec<tool::Setting>,
+    #[serde(default)]
+    pub judge: Option<judge::Shared>,
+    /// False if a version that knew of no judge fetched them. Then `revision` does not vouch for `judge`.
+    #[serde(default)]
+    pub knows_judges: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,6 +54,7 @@ impl Rules {
             let old = before.iter().flat_map(|before| &before.maps).find(|old| old.id == map.id);
             map.last_good = old.map(|old| old.last_good.as_ref().unwrap_or(&old.text).clone()).or(map.last_good.take());
         }
+        judge::Shared::save(dir, self.judge.as_ref())?;
         files::save_json(&Self::path(dir), FORMAT, &self)
     }
 }

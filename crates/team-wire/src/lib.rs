@@ -16,6 +16,7 @@ macro_rules! wire {
 
 mod activity;
 mod asks;
+mod judge;
 mod maps;
 mod people;
 mod sign_in;
@@ -23,6 +24,7 @@ mod tools;
 
 pub use activity::*;
 pub use asks::*;
+pub use judge::*;
 pub use maps::*;
 pub use people::*;
 pub use sign_in::*;

@@ -11,6 +11,9 @@ wire! {
         pub revision: String,
         pub maps: Vec<LiveMap>,
         pub kinds: Vec<KindSetting>,
+        /// The model that the server holds, if any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub judge: Option<crate::TeamJudge>,
     }
 
     pub struct LiveMap {

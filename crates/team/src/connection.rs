@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use handrail_engine::{digest, tool};
-use handrail_store::Home;
 use handrail_store::team::{Rules, StoredMap};
+use handrail_store::{Home, judge};
 use handrail_team_wire::{Me, RuleSet};
 use reqwest::{Method, StatusCode};
 
@@ -136,6 +136,7 @@ impl Connection {
 
 /// `None` if they are still those of `known`.
 pub(crate) fn fetch_rules(api: &Api, known: Option<&Rules>) -> Result<Option<Rules>> {
+    let known = known.filter(|known| known.knows_judges);
     let response = api.send(Method::GET, &["v1", "rules", "fast"], |request| match known {
         Some(known) => request.header("if-none-match", format!("\"{}\"", known.revision)),
         None => request,
@@ -143,9 +144,10 @@ pub(crate) fn fetch_rules(api: &Api, known: Option<&Rules>) -> Result<Option<Rul
     if known.is_some() && response.status() == StatusCode::NOT_MODIFIED {
         return Ok(None);
     }
-    let RuleSet { revision, maps, kinds } = api.read(response)?;
+    let RuleSet { revision, maps, kinds, judge } = api.read(response)?;
     let maps =
         maps.into_iter().map(|map| StoredMap { id: map.id, version: map.version, text: map.text, last_good: None });
     let kinds = kinds.into_iter().map(|it| tool::Setting { app: it.app, tool: it.tool, kind: it.kind });
-    Ok(Some(Rules { revision, maps: maps.collect(), kinds: kinds.collect() }))
+    let judge = judge.map(|it| judge::Shared { model: it.model, timeout: it.timeout, max_chars: it.max_chars });
+    Ok(Some(Rules { revision, maps: maps.collect(), kinds: kinds.collect(), judge, knows_judges: true }))
 }

@@ -5,6 +5,8 @@ pub mod browser;
 pub mod desktop;
 pub mod http_servers;
 pub mod mcp;
+#[allow(dead_code)]
+pub mod model;
 pub mod page;
 pub mod postgres;
 mod process;

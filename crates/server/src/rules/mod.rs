@@ -76,7 +76,7 @@ fn compile(maps: &[Row], kinds: &[Row]) -> Result<Rules> {
     maps.extend(team);
     let settings = kinds.iter().cloned().map(|KindSetting { app, tool, kind }| tool::Setting { app, tool, kind });
     let settings = tool::Settings { team: settings.collect(), ..tool::Settings::default() };
-    let set = RuleSet { revision: digest::of_json(json!([live, kinds])), maps: live, kinds };
+    let set = RuleSet { revision: digest::of_json(json!([live, kinds])), maps: live, kinds, judge: None };
     Ok(Rules { json: serde_json::to_vec(&set)?.into(), set, maps, kinds: settings, owners })
 }
 

@@ -1,5 +1,6 @@
 //! `config.toml`. A missing file means the defaults; a broken one never does.
 
+mod judge;
 mod read;
 pub mod spend;
 mod switches;
@@ -34,6 +35,8 @@ pub struct Config {
     pub servers: BTreeMap<String, Switches>,
     /// Journal files older than this are removed. 0 keeps them all.
     pub keep_days: u64,
+    /// `[judge]`, or what is wrong with it.
+    pub judge: Option<std::result::Result<crate::judge::Settings, String>>,
     /// `[builtin]` and `[optional]`.
     pub builtin: builtin::Settings,
     /// `[tools]`. The team's half is not in this file.
@@ -51,6 +54,7 @@ impl Default for Config {
             monitor: false,
             servers: BTreeMap::new(),
             keep_days: 90,
+            judge: None,
             builtin: builtin::Settings::default(),
             tools: tool::Settings::default(),
             spend: spend::Settings::default(),

@@ -21,6 +21,7 @@ const KEYS: &[&str] = &[
     "servers",
     "spend",
     "journal",
+    "judge",
     "builtin",
     "optional",
     "taint",
@@ -38,6 +39,7 @@ pub fn read(file: &str, text: &str) -> Result<(Config, Vec<MapError>)> {
     reader.agents(&root);
     reader.servers(&root);
     reader.config.spend = super::spend::read(&root, &mut reader.faults);
+    reader.config.judge = super::judge::read(&root, &mut reader.faults);
     reader.builtin(&root);
     reader.optional(&root);
     reader.tools(&root);

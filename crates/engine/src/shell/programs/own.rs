@@ -27,6 +27,9 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         }
         "tools" if next == "accept" || next.starts_with(paths::UNKNOWN) => walker.effect(Effect::SelfAnswer),
         "tools" => {}
+        "judge" if listed("status test", next) || next.is_empty() => {}
+        "judge" => walker.effect(Effect::SelfDisable),
+        "rules" if next == "eval" => {}
         "rules" if next == "new" => walker.effect(Effect::SelfEditMaps),
         "rules" if listed("list lint test effects schema show", next) || next.is_empty() => {}
         "rules" => walker.effect(Effect::SelfDisable),

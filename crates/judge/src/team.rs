@@ -1,0 +1,79 @@
+//! The model that the team's server holds.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use handrail_model::{Deadline, Pause, lock, relay};
+use handrail_store::Home;
+use handrail_store::judge::Shared;
+use handrail_team::{Account, Connection, Direct, Error};
+use handrail_team_wire::{JudgeQuestion, JudgeReply};
+use serde_json::Value;
+
+use crate::{Fault, Question, Result};
+
+const TIME_TO_REFRESH: Duration = Duration::from_secs(3);
+
+#[derive(Clone, PartialEq)]
+pub struct Membership {
+    pub judge: Shared,
+    /// Another sign-in has another key.
+    sign_in: Option<String>,
+}
+
+impl Membership {
+    pub fn find(home: &Home) -> Result<Option<Self>> {
+        let dir = Direct::from_variables(home).map_or_else(|| home.team(), |direct| direct.dir().to_owned());
+        let sign_in = || Account::load(home).ok().flatten().map(|account| account.id);
+        Ok(Shared::load(&dir)?.map(|judge| Self { judge, sign_in: sign_in() }))
+    }
+}
+
+/// Asks the team's server whether it holds a judge now, for a command that may run with no hub. Where that fails,
+/// what it last said holds.
+pub fn refresh_team(home: &Home) {
+    let connection = Connection::open(home, None, TIME_TO_REFRESH);
+    let _ = connection.and_then(|connection| connection.within(TIME_TO_REFRESH).sync_rules());
+}
+
+pub struct Team {
+    home: Home,
+    connection: Mutex<Option<Connection>>,
+    pause: Pause,
+}
+
+impl Team {
+    pub fn new(home: &Home) -> Arc<Self> {
+        Arc::new(Self { home: home.clone(), connection: Mutex::default(), pause: Pause::default() })
+    }
+
+    pub fn ask(self: &Arc<Self>, question: &Question, deadline: Deadline, reuse: bool) -> Result<Value> {
+        self.pause.honour(deadline, || {
+            let (team, sent) = (Arc::clone(self), relay::send_question(question, deadline, reuse)?);
+            // After no answer, a request looks for a server that has moved, which takes longer than the deadline.
+            let reply = deadline.bound(move || team.post(&sent, deadline.left()?).map_err(failure))?;
+            relay::receive_reply(reply, question)
+        })
+    }
+
+    fn post(&self, question: &JudgeQuestion, patience: Duration) -> handrail_team::Result<JudgeReply> {
+        let known = lock(&self.connection).clone();
+        let connection = known.map_or_else(|| Connection::open(&self.home, None, patience), Ok)?;
+        *lock(&self.connection) = Some(connection.clone());
+        connection.api.within(patience).post(&["v1", "judge", "ask"], question)
+    }
+}
+
+fn failure(error: Error) -> crate::Error {
+    match error {
+        // A server from before there were judges has no such route.
+        Error::Refused { status: 404 | 405, .. } => {
+            Fault::Settings.because("the team's server no longer holds a judge")
+        }
+        Error::Refused { status: 413, .. } => Fault::TooLong.because("the question is too long for the team's server"),
+        Error::Unreachable { .. } => Fault::Unreachable.because(error),
+        Error::Rejected | Error::KeyGone | Error::Keychain(_) => Fault::Key.because(error),
+        Error::NotSignedIn | Error::Usage(_) | Error::Store(_) => Fault::Settings.because(error),
+        Error::Refused { .. } => Fault::Failed.because(error),
+    }
+}

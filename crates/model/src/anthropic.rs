@@ -1,0 +1,41 @@
+//! Anthropic's Messages API.
+
+use serde_json::{Value, json};
+
+use crate::question::Prompt;
+use crate::status::Quirks;
+use crate::{Error, Fault, Result, schema, status};
+
+pub const PATH: &str = "/v1/messages";
+pub const VERSION: &str = "2023-06-01";
+
+/// It sets no temperature, which not every model takes.
+pub fn request(model: &str, prompt: &Prompt, quirks: Quirks) -> Value {
+    let Prompt { system, user, question } = prompt;
+    let images = question.images.iter().map(|image| {
+        json!({"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": image.base64()}})
+    });
+    let content: Value = images.chain([json!({"type": "text", "text": user})]).collect();
+    let format = json!({"type": "json_schema", "schema": schema::without_bounds(&question.schema)});
+    let fields = [
+        Some(("model", json!(model))),
+        Some(("max_tokens", json!(question.max_tokens))),
+        Some(("system", json!(system))),
+        Some(("messages", json!([{"role": "user", "content": content}]))),
+        (!quirks.refuses_schema).then(|| ("output_config", json!({"format": format}))),
+    ];
+    fields.into_iter().flatten().collect()
+}
+
+pub fn text(body: &Value) -> Result<String> {
+    let blocks = body.get("content").and_then(Value::as_array).ok_or_else(|| status::stranger(body))?;
+    // Blocks of thinking have no `text`, and the answer is the last that has.
+    let text = blocks.iter().rev().find_map(|block| block.get("text")?.as_str()).unwrap_or_default();
+    match body.get("stop_reason").and_then(Value::as_str) {
+        Some("refusal") => Err(Error::refused(text)),
+        Some("max_tokens") => Err(Error::cut_off()),
+        Some("model_context_window_exceeded") => Err(Error::too_long()),
+        Some("end_turn" | "stop_sequence") | None => Ok(text.to_owned()),
+        Some(_) => Err(Fault::Malformed.because("the model stopped before its answer was whole")),
+    }
+}
