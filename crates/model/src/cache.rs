@@ -8,8 +8,10 @@ use crate::{Deadline, Fault, Result, lock};
 
 pub struct Cache<T> {
     capacity: usize,
-    calls: Mutex<HashMap<String, (Instant, Arc<Call<T>>)>>,
+    calls: Mutex<HashMap<String, LastUsed<T>>>,
 }
+
+type LastUsed<T> = (Instant, Arc<Call<T>>);
 
 struct Call<T> {
     result: Mutex<Option<Result<T>>>,
