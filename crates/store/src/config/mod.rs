@@ -43,6 +43,8 @@ pub struct Config {
     pub tools: tool::Settings,
     pub spend: spend::Settings,
     pub taint: taint::Settings,
+    /// `[routes]`: whose Bazaar `routes sync` and `routes search` read.
+    pub facilitator: Option<String>,
 }
 
 impl Default for Config {
@@ -59,6 +61,7 @@ impl Default for Config {
             tools: tool::Settings::default(),
             spend: spend::Settings::default(),
             taint: taint::Settings::default(),
+            facilitator: None,
         }
     }
 }

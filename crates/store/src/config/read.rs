@@ -24,6 +24,7 @@ const KEYS: &[&str] = &[
     "judge",
     "builtin",
     "optional",
+    "routes",
     "taint",
     "tools",
 ];
@@ -42,6 +43,7 @@ pub fn read(file: &str, text: &str) -> Result<(Config, Vec<MapError>)> {
     reader.config.judge = super::judge::read(&root, &mut reader.faults);
     reader.builtin(&root);
     reader.optional(&root);
+    reader.routes(&root);
     reader.tools(&root);
     reader.taint(&root);
     reader.faults.sort_by_key(|fault| (fault.line, fault.column));
@@ -134,6 +136,11 @@ impl Reader {
             let list = self.note(list);
             self.config.builtin.optional.extend(list.map(|list| ((*id).to_owned(), list)));
         }
+    }
+
+    fn routes(&mut self, root: &Table) {
+        let Some(table) = self.table(root, "routes", &["facilitator"]) else { return };
+        self.config.facilitator = self.note(table.text("facilitator"));
     }
 
     fn taint(&mut self, root: &Table) {

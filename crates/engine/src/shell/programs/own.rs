@@ -30,6 +30,7 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "judge" if listed("status test", next) || next.is_empty() => {}
         "judge" => walker.effect(Effect::SelfDisable),
         "rules" if next == "eval" => {}
+        "routes" | "telemetry" => routes(walker, call),
         "rules" if next == "new" => walker.effect(Effect::SelfEditMaps),
         "rules" if listed("list lint test effects schema show", next) || next.is_empty() => {}
         "rules" => walker.effect(Effect::SelfDisable),
@@ -47,6 +48,25 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         _ => walker.changes(),
     }
     Value::unknown()
+}
+
+/// Scores can loosen spending, so whatever chooses the catalogue or feeds the scores is a person's to do.
+fn routes(walker: &mut Walker, call: &Call) {
+    let words: Vec<_> = (0..3).map(|index| call.options.operand(index)).collect();
+    // What cannot be seen could be the option.
+    let picks_bazaar =
+        call.options.has("--facilitator") || call.args.iter().any(|arg| arg.text.contains(paths::UNKNOWN));
+    match words.strip_prefix(&["routes"]).unwrap_or(&words) {
+        ["telemetry", verb, ..] if verb.is_empty() || listed("status summary events help", verb) => {}
+        [verb, ..] if verb.is_empty() || listed("list categories recommend score route fallback help", verb) => {}
+        ["sync", ..] if !picks_bazaar => walker.changes(),
+        ["search" | "probe", ..] => {
+            let addresses = call.args.iter().filter(|arg| arg.text.contains("://"));
+            addresses.for_each(|arg| walker.host(arg.text.trim_start_matches("--facilitator=")));
+            walker.changes();
+        }
+        _ => walker.effect(Effect::SelfDisable),
+    }
 }
 
 /// An agent's own command line can change its config.
