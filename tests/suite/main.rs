@@ -9,6 +9,7 @@ mod guard;
 mod hook;
 mod journal;
 mod lookups;
+mod model;
 mod own_tools;
 mod pages;
 mod preview;

@@ -46,6 +46,9 @@ fn report(error: &anyhow::Error) -> Exit {
     if let Some(error) = error.downcast_ref::<handrail_team::Error>() {
         return error.into();
     }
+    if let Some(error) = error.downcast_ref::<handrail_judge::Error>() {
+        return error.into();
+    }
     match error.downcast_ref() {
         Some(handrail_hub_wire::Error::Refused(_)) | None => Exit::No,
         Some(_) => Exit::Unreachable,

@@ -2,6 +2,7 @@
 //!
 //! Everything here blocks, so it must not run on an async runtime's threads.
 
+pub mod eval;
 mod key;
 mod model;
 mod own;

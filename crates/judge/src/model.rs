@@ -108,8 +108,8 @@ impl Model {
     }
 
     /// Past every cache, and with each fault as an error.
-    pub fn judge_afresh(&self, case: &Case, timeout: Duration) -> Result<Judgment> {
-        Judgment::read(self.answer(&case.question(self.0.max_chars)?, Deadline::after(timeout), false)?)
+    pub(crate) fn judge_afresh(&self, case: &Case) -> Result<Judgment> {
+        Judgment::read(self.answer(&case.question(self.0.max_chars)?, Deadline::after(self.timeout()), false)?)
     }
 
     pub fn test(&self) -> JudgeTest {

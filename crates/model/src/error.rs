@@ -46,7 +46,7 @@ impl Fault {
 
 impl Error {
     pub fn busy(wait: Duration) -> Self {
-        let message = format!("the model is busy, and asks to be left alone for {} s", wait.as_secs_f32().ceil());
+        let message = format!("the model is busy or over its rate limit, for another {} s", wait.as_secs_f32().ceil());
         Self { retry_after: Some(wait), ..Fault::Busy.because(message) }
     }
 

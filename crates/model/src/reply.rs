@@ -8,7 +8,7 @@ use crate::question::Prompt;
 use crate::{Fault, Result, schema};
 
 /// No context is smaller. A count below it is one that leaves out what the endpoint had cached.
-const SMALLEST_CONTEXT: usize = 1000;
+const SMALLEST_CONTEXT: usize = 2000;
 
 /// JSON among other words is refused: it may be the data's own, repeated.
 pub fn read(text: &str, schema: &Value) -> Result<Value> {
@@ -30,7 +30,7 @@ pub fn was_cut(prompt: &Prompt, tokens: usize) -> bool {
     let words: usize = texts.iter().map(|text| text.split_whitespace().count()).sum();
     let bytes: usize = texts.iter().map(|text| text.len()).sum();
     let fills_a_context = (tokens.saturating_sub(4)..=tokens.saturating_add(1)).any(usize::is_power_of_two);
-    tokens >= SMALLEST_CONTEXT && (tokens < words * 3 / 4 || (fills_a_context && bytes / 3 > tokens))
+    tokens >= SMALLEST_CONTEXT && (tokens < words * 3 / 4 || (fills_a_context && bytes / 4 > tokens))
 }
 
 #[cfg(test)]
@@ -53,7 +53,9 @@ mod tests {
     #[test]
     fn a_silent_cut_shows_in_the_count_of_tokens() {
         let question = Question::new("", "margin-top: 1px; ".repeat(1000), json!({}));
-        let cut = [0, 12, 1200, 2050, 4095, 4096, 5000].map(|tokens| was_cut(&question.prompt().unwrap(), tokens));
-        assert_eq!(cut, [false, false, true, true, true, true, false]);
+        let cut = [0, 12, 1024, 2050, 4095, 4096, 5000].map(|tokens| was_cut(&question.prompt().unwrap(), tokens));
+        assert_eq!(cut, [false, false, false, true, true, true, false]);
+        let words = Question::new("", "a ".repeat(4000), json!({}));
+        assert_eq!([2500, 4096].map(|tokens| was_cut(&words.prompt().unwrap(), tokens)), [true, false]);
     }
 }

@@ -8,6 +8,7 @@ use crate::activity::Recorder;
 use crate::db::Db;
 use crate::error::{Error, Result};
 use crate::http::Front;
+use crate::judge::Judge;
 use crate::metrics::Metrics;
 use crate::rules::LiveRules;
 
@@ -19,6 +20,7 @@ pub const LIGHT_BYTES: usize = 64 << 10;
 pub struct Shared {
     pub db: Db,
     pub front: Front,
+    pub judge: Option<Arc<Judge>>,
     pub rules: LiveRules,
     pub recorder: Recorder,
     pub metrics: Metrics,
@@ -30,12 +32,13 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn start(db: Db, front: Front) -> App {
+    pub fn start(db: Db, front: Front, judge: Option<Judge>) -> App {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Arc::new(Self {
             recorder: Recorder::start(db.clone()),
             db,
             front,
+            judge: judge.map(Arc::new),
             rules: LiveRules::default(),
             metrics: Metrics::default(),
             stopping: watch::Sender::new(false),
@@ -58,7 +61,7 @@ impl Shared {
 pub struct Lane(Arc<Semaphore>);
 
 impl Lane {
-    fn new(width: usize) -> Self {
+    pub fn new(width: usize) -> Self {
         Self(Arc::new(Semaphore::new(width)))
     }
 

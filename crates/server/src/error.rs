@@ -61,6 +61,10 @@ impl Error {
         Self { cause: Some(format!("the database: {:#}", cause.into())), ..error }
     }
 
+    pub fn retry_after(&self) -> Option<std::time::Duration> {
+        self.retry_after_seconds.map(|seconds| std::time::Duration::from_secs(seconds.unsigned_abs()))
+    }
+
     /// With a more exact word for programs.
     pub fn called(self, word: &'static str) -> Self {
         Self { word, ..self }

@@ -7,6 +7,7 @@ mod db;
 mod error;
 mod events;
 mod http;
+mod judge;
 mod mcp;
 mod metrics;
 mod operator;
@@ -35,7 +36,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the server
-    Serve(serve::Arguments),
+    Serve(Box<serve::Arguments>),
     /// Print a one-time link that creates a workspace and its admin
     NewWorkspace(operator::Target),
     /// Print a one-time link that sets a new password for an account
@@ -61,7 +62,7 @@ fn run(command: Command) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     runtime.block_on(async {
         match command {
-            Command::Serve(arguments) => serve::run(arguments).await,
+            Command::Serve(arguments) => serve::run(*arguments).await,
             Command::NewWorkspace(target) => operator::new_workspace(target).await,
             Command::ResetPassword { email, target } => operator::reset_password(target, &email).await,
         }

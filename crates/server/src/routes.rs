@@ -9,7 +9,7 @@ use crate::http::{self, Json, Route, Visit};
 use crate::people::Access::{Admin, Agent, Browser, Editor, Member};
 use crate::people::{device, invitations, join, keys, members, sessions, workspaces};
 use crate::rules::{self, maps, tools, versions};
-use crate::{asks, events, mcp, metrics};
+use crate::{asks, events, judge, mcp, metrics};
 
 #[rustfmt::skip]
 pub fn all() -> Vec<Route> {
@@ -74,6 +74,10 @@ pub fn all() -> Vec<Route> {
         Route::only(Agent, "GET /v1/asks/{id}", asks::wait, "One ask, at once or when it is no longer open"),
         Route::only(Agent, "POST /v1/asks/{id}/cancel", asks::cancel, "Stop waiting for an answer"),
         Route::only(Member, "POST /v1/asks/{id}/decision", asks::decide, "Answer, as a rule's owner or an admin"),
+
+        Route::only(Agent, "GET /v1/judge", judge::state, "The model that the server holds, if any"),
+        Route::only(Agent, "POST /v1/judge/ask", judge::ask, "Ask that model, and get an answer by a schema").large(),
+        Route::only(Admin, "POST /v1/judge/test", judge::test, "Test the connection to that model"),
 
         Route::only(Agent, "GET /v1/events", events::stream, "Hear what to fetch again"),
         Route::only(Agent, "POST /mcp", mcp::handle, "Handrail's own MCP tools, over Streamable HTTP").large(),

@@ -38,15 +38,18 @@ pub struct Arguments {
     /// A proxy, or a range of them, whose X-Forwarded-For names the caller. It may be repeated
     #[arg(long, value_name = "ADDR[/BITS]", value_delimiter = ',')]
     trusted_proxy: Vec<Network>,
+    #[command(flatten)]
+    judge: crate::judge::Options,
 }
 
-pub async fn run(Arguments { listen, target, trusted_proxy }: Arguments) -> Result<()> {
-    let public_url = target.public_url()?;
+pub async fn run(Arguments { listen, target, trusted_proxy, judge }: Arguments) -> Result<()> {
+    let (public_url, judge) = (target.public_url()?, judge.judge()?);
     let _only_server = target.storage.folder().map(claim).transpose()?;
     let db = Db::open(&target.storage).await?;
     let listener = TcpListener::bind(&listen).await.with_context(|| format!("cannot listen on {listen}"))?;
     db.follow_replicas();
-    let app = Shared::start(db, Front { public_url, listening: listener.local_addr()?, proxies: trusted_proxy });
+    let front = Front { public_url, listening: listener.local_addr()?, proxies: trusted_proxy };
+    let app = Shared::start(db, front, judge);
     let router = http::router(&app, routes::all())?;
     let mut signal = std::pin::pin!(stop_signal()?);
     greet(&app).await?;

@@ -11,24 +11,31 @@ use crate::workspace::{Run, Workspace};
 
 pub fn provide(workspace: &Workspace) -> Result<PathBuf> {
     system::require_node(20, "Running the real agents")?;
-    let tools = std::env::var_os("HANDRAIL_TEST_TOOLS").map_or_else(|| workspace.target.join("tools"), PathBuf::from);
-    let tools = std::path::absolute(tools)?;
+    let tools = folder(workspace)?;
     let lists = workspace.root.join("tests/agents");
     install_once(&lists, &["package.json", "package-lock.json"], &tools.join("agents"), |dir| {
         system::npm(dir, &["ci", "--no-audit", "--no-fund"]).run()
     })?;
     // The SQLite server needs an older SDK than the others.
     for (list, folder) in [("requirements.txt", "python"), ("requirements-sqlite.txt", "sqlite")] {
-        install_once(&lists, &[list], &tools.join(folder), |dir| {
-            system::command("python3", &["-m", "venv"]).arg(dir).run()?;
-            Command::new(dir.join("bin/pip")).args(["install", "--quiet", "-r", list]).current_dir(dir).run()
-        })?;
+        install_once(&lists, &[list], &tools.join(folder), |dir| python(dir, list))?;
     }
     Ok(tools)
 }
 
+pub fn folder(workspace: &Workspace) -> Result<PathBuf> {
+    let tools = std::env::var_os("HANDRAIL_TEST_TOOLS").map_or_else(|| workspace.target.join("tools"), PathBuf::from);
+    Ok(std::path::absolute(tools)?)
+}
+
+/// Makes `dir` a virtual environment with the packages of `list`, which lies in it.
+pub fn python(dir: &Path, list: &str) -> Result<()> {
+    system::command("python3", &["-m", "venv"]).arg(dir).run()?;
+    Command::new(dir.join("bin/pip")).args(["install", "--quiet", "-r", list]).current_dir(dir).run()
+}
+
 /// Installs again only when a list has changed, or the last install did not finish.
-fn install_once(from: &Path, lists: &[&str], dir: &Path, install: impl Fn(&Path) -> Result<()>) -> Result<()> {
+pub fn install_once(from: &Path, lists: &[&str], dir: &Path, install: impl Fn(&Path) -> Result<()>) -> Result<()> {
     let wanted = lists.iter().map(|list| fs::read(from.join(list))).collect::<Result<Vec<_>, _>>()?;
     let stamp = dir.join("installed");
     if fs::read(&stamp).is_ok_and(|installed| installed == wanted.concat()) {

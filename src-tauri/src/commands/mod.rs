@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod agents;
 pub mod inbox;
+pub mod judge;
 pub mod modes;
 pub mod plan;
 pub mod remote;
@@ -36,6 +37,10 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             inbox::inbox,
             inbox::inbox_answer,
             inbox::inbox_change,
+            judge::judge,
+            judge::judge_forget,
+            judge::judge_set,
+            judge::judge_test,
             modes::modes_set,
             plan::plan_discard,
             plan::plan_list,

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::{SHOP, open_ask, path, question, schema, shop_call};
+use crate::support::model::{Reply, Scripted};
 use crate::support::server::{Api, Database, PASSWORD, Person, Server, make_key};
 
 on_both!(each_route_admits_the_roles_that_it_should, another_workspace_reaches_nothing);
@@ -21,7 +22,8 @@ const LEAST_ROLE: &[(&str, &str)] = &[
         "GET /v1/me, DELETE /v1/session, GET /v1/rules/fast, GET /v1/maps, POST /v1/maps/lint, \
          GET /v1/maps/{id}/export, POST /v1/tools, GET /v1/tools/kinds, POST /v1/check, GET /v1/check/example, \
          POST /v1/checks, GET /v1/checks/{id}, POST /v1/checks/{id}/override, POST /v1/heartbeats, POST /v1/asks, \
-         GET /v1/asks, GET /v1/asks/{id}, POST /v1/asks/{id}/cancel, GET /v1/events, POST /mcp",
+         GET /v1/asks, GET /v1/asks/{id}, POST /v1/asks/{id}/cancel, GET /v1/events, POST /mcp, \
+         GET /v1/judge, POST /v1/judge/ask",
     ),
     (
         "member",
@@ -38,7 +40,7 @@ const LEAST_ROLE: &[(&str, &str)] = &[
     (
         "admin",
         "POST /v1/workspaces, PATCH /v1/workspace, PATCH /v1/members/{id}, DELETE /v1/members/{id}, \
-         POST /v1/invitations, DELETE /v1/invitations/{id}",
+         POST /v1/invitations, DELETE /v1/invitations/{id}, POST /v1/judge/test",
     ),
 ];
 
@@ -129,6 +131,7 @@ fn request(server: &Server, route: &Route, owner: &Api, person: &Person) -> (Str
         (_, other) if other.starts_with("/v1/checks/{id}") => {
             (at(&question(owner, &shop_call("publish", json!({})))), json!({"rule": "publish", "reason": "a draft"}))
         }
+        (_, "/v1/judge/ask") => plain(json!({"instructions": "", "data": "", "schema": {}, "max_tokens": 9})),
         (_, "/mcp") => plain(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})),
         (_, "/v1/heartbeats") => plain(json!({"machine": "laptop", "version": "1", "agents": []})),
         ("POST", "/v1/asks") => plain(question(owner, &shop_call("publish", json!({})))),
@@ -140,8 +143,13 @@ fn request(server: &Server, route: &Route, owner: &Api, person: &Person) -> (Str
     }
 }
 
+fn with_a_judge(database: Database) -> (Server, Scripted) {
+    let model = Scripted::start(|_| Reply::complies());
+    (Server::set_up(Server::empty(database, &["--judge-url", &model.url, "--judge-model", "scripted"])), model)
+}
+
 fn each_route_admits_the_roles_that_it_should(database: Database) {
-    let server = Server::on(database);
+    let (server, _model) = with_a_judge(database);
     server.push_map(SHOP);
     let document = server.anonymous().get("/v1/openapi.json").ok();
     let routes = routes(&document);
@@ -193,7 +201,7 @@ fn each_route_admits_the_roles_that_it_should(database: Database) {
 }
 
 fn another_workspace_reaches_nothing(database: Database) {
-    let server = Server::on(database);
+    let (server, _model) = with_a_judge(database);
     let (ours, other) = (&server.admin, server.other_workspace("Other"));
     server.push_map(SHOP);
     let routes = routes(&server.anonymous().get("/v1/openapi.json").ok());

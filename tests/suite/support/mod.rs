@@ -5,7 +5,6 @@ pub mod browser;
 pub mod desktop;
 pub mod http_servers;
 pub mod mcp;
-#[allow(dead_code)]
 pub mod model;
 pub mod page;
 pub mod postgres;

@@ -62,6 +62,11 @@ export const api = {
   reconnect: () => invoke<Nothing>("team_reconnect"),
   signOut: () => invoke<string | null>("team_sign_out"),
 
+  judge: () => invoke<T.JudgeStatus>("judge"),
+  setJudge: (settings: T.JudgeSettings, key: string | null) => invoke<Nothing>("judge_set", { settings, key }),
+  testJudge: () => invoke<T.JudgeTest>("judge_test"),
+  forgetJudge: () => invoke<boolean>("judge_forget"),
+
   settings: () => invoke<T.Preferences>("settings"),
   keepDays: (days: number) => invoke<Nothing>("settings_keep_days", { days }),
   startAtLogin: (on: boolean) => invoke<Nothing>("settings_start_at_login", { on }),

@@ -135,6 +135,10 @@ paused?: Array<Finding>,
  */
 monitored?: Array<Finding>,
 /**
+ * Each judged rule that applies and that no instant check settled, with what the judge made of it.
+ */
+judged?: Array<Judged>,
+/**
  * A write that was only previewed. Whatever the verdict, it did not run.
  */
 dry_run?: boolean,
@@ -154,6 +158,10 @@ effect?: string | null,
  * For a tool call whose arguments showed it to be a write: how.
  */
 reason?: string | null,
+/**
+ * The payment that the action makes.
+ */
+payment?: Spending | null,
 /**
  * The maps that govern this write but found none of their fields in it.
  */
@@ -222,6 +230,10 @@ paused?: Array<Finding>,
  */
 monitored?: Array<Finding>,
 /**
+ * Each judged rule that applies and that no instant check settled, with what the judge made of it.
+ */
+judged?: Array<Judged>,
+/**
  * A write that was only previewed. Whatever the verdict, it did not run.
  */
 dry_run?: boolean,
@@ -241,6 +253,10 @@ effect?: string | null,
  * For a tool call whose arguments showed it to be a write: how.
  */
 reason?: string | null,
+/**
+ * The payment that the action makes.
+ */
+payment?: Spending | null,
 /**
  * The maps that govern this write but found none of their fields in it.
  */
@@ -292,7 +308,7 @@ fields: Array<string>,
 /**
  * A unified diff.
  */
-diff: string, } | { "kind": "unknown" };
+diff: string, } | { "kind": "payment" } & Spending | { "kind": "unknown" };
 
 export type ExportFormat = "csv" | "jsonl";
 
@@ -354,7 +370,11 @@ rows?: Array<number>,
 /**
  * Set when the rule applies but could not be evaluated, with the reason.
  */
-cannot_tell?: string | null, evidence?: Array<Evidence>,
+cannot_tell?: string | null,
+/**
+ * Why the judge found it broken, in the model's words.
+ */
+judge_reason?: string | null, evidence?: Array<Evidence>,
 /**
  * The owner of this team's rule allows a standing grant for it.
  */
@@ -465,6 +485,67 @@ has_account: boolean,
 is_reset: boolean, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type JudgeApi = "openai" | "anthropic";
+
+/**
+ * `[judge]`
+ */
+export type JudgeSettings = { api: JudgeApi, url: string, model: string,
+/**
+ * For questions with images. Left out, `model` gets them.
+ */
+vision_model: string | null,
+/**
+ * In seconds, for one whole exchange.
+ */
+timeout: number,
+/**
+ * A longer action is "cannot tell".
+ */
+max_chars: number, };
+
+export type JudgeSource = "none" | "own" | "team";
+
+export type JudgeStatus = { source: JudgeSource, model: string | null,
+/**
+ * Where this machine sends its questions.
+ */
+sends_to: string | null,
+/**
+ * `[judge]`
+ */
+settings: JudgeSettings | null, key_in: KeyPlace | null,
+/**
+ * Why the judge cannot be used.
+ */
+problem: string | null, warnings: Array<string>, };
+
+/**
+ * `POST /v1/judge/test`: two plain cases, one that breaks a rule and one that keeps it.
+ */
+export type JudgeTest = { outcome: JudgeTestOutcome, message: string,
+/**
+ * Of the slower answer.
+ */
+milliseconds: number, };
+
+export type JudgeTestOutcome = "works" | "misjudges" | "slow" | "fails";
+
+/**
+ * How one judged rule stands in a decision.
+ */
+export type Judged = {
+/**
+ * As `map/rule`.
+ */
+rule: string, state: JudgedState,
+/**
+ * The judge's reason, or why it gave none.
+ */
+reason?: string | null, };
+
+export type JudgedState = "not_asked" | "later" | "violates" | "complies" | "cannot_tell" | "failed" | "no_judge" | "untrusted" | "unknown";
 
 export type Key = { id: string, name: string, kind: KeyKind, prefix: string,
 /**
@@ -897,6 +978,24 @@ export type Span = { from: string,
  */
 until: string | null, };
 
+export type Spending = {
+/**
+ * With its unit, as in "0.05 USDC".
+ */
+amount: string,
+/**
+ * Its address and host, as far as they are known.
+ */
+payee: string,
+/**
+ * In USDC, before this payment. `None` if the ledger cannot be read.
+ */
+left_today: string | null,
+/**
+ * The payee's route score.
+ */
+score: number | null, };
+
 export type Standing = { format: number, grants: Array<Grant>, pause: Span | null,
 /**
  * Asks are refused at once, and kept for later.
@@ -1001,6 +1100,36 @@ export type TeamChecks = { checks: Array<TeamCheck>,
 next: string | null, };
 
 /**
+ * What a machine needs to know of it. Its address and key stay on the server.
+ */
+export type TeamJudge = { model: string,
+/**
+ * In seconds.
+ */
+timeout: number,
+/**
+ * A longer action is "cannot tell".
+ */
+max_chars: number, };
+
+/**
+ * `GET /v1/judge`
+ */
+export type TeamJudgeState = {
+/**
+ * `None` if the operator has set none up.
+ */
+judge: TeamJudge | null,
+/**
+ * The origin that questions go to.
+ */
+sends_to: string | null,
+/**
+ * How many questions each member or agent key may ask in ten minutes.
+ */
+limit: number, };
+
+/**
  * `GET /v1/maps/{id}/export` gives the live version's TOML. `DELETE /v1/maps/{id}` retires the map, and keeps its
  * history.
  */
@@ -1027,7 +1156,15 @@ export type TeamMaps = { maps: Array<TeamMap>, };
 
 export type TeamOverride = { by: string, rule: string, reason: string, };
 
-export type TeamRule = { id: string, text: string, response: Response, owner: string | null, quote: Quote | null, fix: string | null, learning: boolean, };
+export type TeamRule = { id: string, text: string, response: Response, owner: string | null, quote: Quote | null, fix: string | null, learning: boolean,
+/**
+ * A model decides it.
+ */
+judge: boolean,
+/**
+ * It is judged, and has an instant check that can find it broken with no model.
+ */
+instant: boolean, };
 
 export type TeamSide = {
 /**

@@ -15,6 +15,7 @@
   import { count, when } from "../lib/words";
   import Undone from "./agents/Undone.svelte";
   import DesktopSettings from "./DesktopSettings.svelte";
+  import Judge from "./judge/Judge.svelte";
   import Team from "./team/Team.svelte";
 
   const settings = new Loaded<Preferences>();
@@ -60,6 +61,8 @@
       <Segments label="Appearance" options={[["system", "System"], ["light", "Light"], ["dark", "Dark"]]} bind:value={theme.choice} />
     </Setting>
   </section>
+
+  <Judge />
 
   <section class="card list" aria-label="Guarding">
     <Setting as="div" title={pausedUntil ? `Paused until ${when(pausedUntil)}` : "Pause"} text="Actions are still recorded. Self-protection and team rules stay on.">

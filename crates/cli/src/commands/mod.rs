@@ -6,6 +6,7 @@ mod guard;
 pub mod hook;
 mod hook_taint;
 mod init;
+mod judge;
 mod log;
 mod mcp;
 mod mcp_local;
@@ -46,6 +47,8 @@ pub enum Command {
     /// List, lint, test, start and share Work Maps
     #[command(subcommand)]
     Rules(rules::Command),
+    /// Choose and test the model that decides rules in plain words
+    Judge(judge::Arguments),
     /// Show how the tools of guarded servers have changed, and accept that
     Tools(tools::Arguments),
     /// List the asks that wait for an answer
@@ -99,6 +102,7 @@ impl Command {
             Self::Plan(arguments) => plan::run(home, &arguments),
             Self::Trust(arguments) => trust::run(&home, &arguments),
             Self::Rules(command) => command.run(home),
+            Self::Judge(arguments) => judge::run(&home, arguments),
             Self::Tools(arguments) => tools::run(&home, &arguments),
             Self::Asks(arguments) => asks::list(&home, &arguments),
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),

@@ -9,11 +9,12 @@ use handrail_clients::setup::{self, ClientSurvey, HookState, HookSurvey, ServerS
 use handrail_engine::text;
 use handrail_gate::Modes;
 use handrail_hub_wire::Request;
+use handrail_judge::setup::{JudgeSource, JudgeStatus};
 use handrail_store::Home;
 use handrail_team::TeamStatus;
 use serde::Serialize;
 
-use super::{Exit, init, team};
+use super::{Exit, init, judge, team};
 use crate::terminal::{self, BOLD, DIM, Sign, paint};
 
 pub const HOOK_LABEL: &str = "(hook)";
@@ -40,6 +41,7 @@ struct Status<'a> {
     hub_running: bool,
     modes: Modes,
     team: TeamStatus,
+    judge: JudgeStatus,
     #[serde(flatten)]
     survey: &'a Survey,
 }
@@ -61,6 +63,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         hub_running: is_hub_running(&machine.home),
         modes: Modes::now(&machine.home),
         team,
+        judge: handrail_judge::setup::status(&machine.home),
         survey: &survey,
     };
     if arguments.json {
@@ -83,6 +86,9 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         writeln!(out, "{} The hub is not running. Open the Handrail app, or run `handrail hub`.", Sign::Idle)?;
     }
     team::show(&mut out, &status.team)?;
+    if status.judge.source != JudgeSource::None {
+        judge::show(&mut out, &status.judge)?;
+    }
     let has_drift = tools_drifted
         || hooks().any(|hook| matches!(hook.state, HookState::Drifted { .. }))
         || servers().any(|server| matches!(server.state, ServerState::Drifted { .. }));

@@ -32,7 +32,7 @@ pub struct Login {
 pub fn login(home: &Home, arguments: &Login) -> Result<Exit> {
     let server = Server::find(home, arguments.url.as_deref())?;
     let account = if arguments.paste {
-        server.keep(home, &read_key()?, Fallback::File)?
+        server.keep(home, &read_key("Paste a key from your team's Keys page: ")?, Fallback::File)?
     } else {
         let key = confirm_code(&server, !arguments.no_browser)?;
         server.keep(home, &key, Fallback::File).inspect_err(|_| server.give_back(&key))?
@@ -72,12 +72,12 @@ fn confirm_code(server: &Server, may_open_browser: bool) -> Result<String> {
     Ok(server.await_key(&code, &cancel)?.ok_or(Error::NotSignedIn)?)
 }
 
-fn read_key() -> Result<String> {
+pub fn read_key(prompt: &str) -> Result<String> {
     let is_typed = io::stdin().is_terminal();
     let echo = |mode: &str| (is_typed && cfg!(unix)).then(|| Command::new("stty").arg(mode).status());
     echo("-echo");
     if is_typed {
-        eprint!("Paste a key from your team's Keys page: ");
+        eprint!("{prompt}");
     }
     let mut bytes = Vec::new();
     let read = io::BufRead::read_until(&mut io::stdin().lock().take(LONGEST_KEY), b'\n', &mut bytes);

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use axum::body::Bytes;
 use handrail_engine::map::{self, Map, Source};
 use handrail_engine::{builtin, digest, tool};
-use handrail_team_wire::{KindSetting, LiveMap, RuleSet, Topic};
+use handrail_team_wire::{KindSetting, LiveMap, RuleSet, TeamJudge, Topic};
 use serde_json::json;
 use tokio::sync::OnceCell;
 
@@ -57,10 +57,11 @@ async fn load(app: &App, workspace: &str) -> Result<Arc<Rules>> {
     let maps = app.db.rows(sql, params![workspace]).await?;
     let sql = "SELECT app, name, kind FROM tools WHERE workspace = $1 AND kind IS NOT NULL";
     let kinds = app.db.rows(sql, params![workspace]).await?;
-    app.light.run(move || compile(&maps, &kinds).map(Arc::new)).await
+    let judge = app.judge.as_ref().map(|judge| judge.describe());
+    app.light.run(move || compile(&maps, &kinds, judge).map(Arc::new)).await
 }
 
-fn compile(maps: &[Row], kinds: &[Row]) -> Result<Rules> {
+fn compile(maps: &[Row], kinds: &[Row], judge: Option<TeamJudge>) -> Result<Rules> {
     let map =
         |row: &Row| Ok(LiveMap { id: row.text("map")?, version: row.number("version")?, text: row.text("source")? });
     let kind = |row: &Row| Ok(KindSetting { app: row.text("app")?, tool: row.text("name")?, kind: row.word("kind")? });
@@ -76,7 +77,7 @@ fn compile(maps: &[Row], kinds: &[Row]) -> Result<Rules> {
     maps.extend(team);
     let settings = kinds.iter().cloned().map(|KindSetting { app, tool, kind }| tool::Setting { app, tool, kind });
     let settings = tool::Settings { team: settings.collect(), ..tool::Settings::default() };
-    let set = RuleSet { revision: digest::of_json(json!([live, kinds])), maps: live, kinds, judge: None };
+    let set = RuleSet { revision: digest::of_json(json!([live, kinds, judge])), maps: live, kinds, judge };
     Ok(Rules { json: serde_json::to_vec(&set)?.into(), set, maps, kinds: settings, owners })
 }
 

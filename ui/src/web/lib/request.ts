@@ -31,11 +31,11 @@ function compareClocks(response: Response): void {
   if (!Number.isNaN(ahead)) connection.aheadMs = Math.abs(ahead) > 5000 ? ahead : 0;
 }
 
-export async function request<Reply = unknown>(method: string, path: string, body?: object): Promise<Reply> {
+export async function request<Reply = unknown>(method: string, path: string, body?: object, patienceMs = PATIENCE_MS): Promise<Reply> {
   const headers = { ...(body && { "Content-Type": "application/json" }), ...(method !== "GET" && { "X-CSRF-Token": connection.csrf }) };
   let response: Response, text: string;
   try {
-    response = await fetch(`/v1/${path}`, { method, headers, body: JSON.stringify(body), cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) });
+    response = await fetch(`/v1/${path}`, { method, headers, body: JSON.stringify(body), cache: "no-store", signal: AbortSignal.timeout(patienceMs) });
     text = await response.text();
   } catch {
     throw new Error("The server cannot be reached. Check your connection, then try again.");

@@ -36,6 +36,10 @@ export const server = {
   override: (id: string, body: T.OverrideReport) => request("POST", `checks/${part(id)}/override`, body),
   agents: () => request<T.TeamAgents>("GET", "agents"),
 
+  judge: () => request<T.TeamJudgeState>("GET", "judge"),
+  // The server waits for a slow model, to say how slow it is.
+  testJudge: () => request<T.JudgeTest>("POST", "judge/test", undefined, 600_000),
+
   members: () => request<T.Members>("GET", "members"),
   changeMember: (id: string, body: T.MemberChange) => request<T.Member>("PATCH", `members/${part(id)}`, body),
   removeMember: (id: string) => request("DELETE", `members/${part(id)}`),

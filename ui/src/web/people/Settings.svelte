@@ -14,6 +14,7 @@
   import { session } from "../lib/session.svelte";
   import Password from "../parts/Password.svelte";
   import WebPage from "../parts/WebPage.svelte";
+  import Judge from "./Judge.svelte";
 
   const KEEP_DAYS = [30, 90, 180, 365, 0];
   const changing = new Task();
@@ -56,6 +57,9 @@
       <Setting as="div" title="Another workspace" text="It has its own rules, members and keys."><button onclick={() => start("new")}>Create</button></Setting>
     {/if}
   </div>
+
+  <h2>Judge</h2>
+  <Judge />
 
   <h2>Account</h2>
   <div class="card list">

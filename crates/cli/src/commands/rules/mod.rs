@@ -1,5 +1,6 @@
 //! `handrail rules`
 
+mod eval;
 mod lint;
 mod list;
 mod new;
@@ -28,6 +29,8 @@ pub enum Command {
     Lint(Files),
     /// Run the `breaks` and `holds` examples of each rule
     Test(Files),
+    /// Score the judge on your rules' examples and on a shipped set
+    Eval(eval::Arguments),
     /// Start a map
     New(new::Arguments),
     /// Send maps to your team, as drafts or live
@@ -62,6 +65,7 @@ impl Command {
             Self::List(report) => list::rules(home, &report),
             Self::Lint(files) => lint::run(&home, &files),
             Self::Test(files) => test::run(&home, &files),
+            Self::Eval(arguments) => eval::run(home, &arguments),
             Self::New(arguments) => new::run(&home, &arguments),
             Self::Push(arguments) => push::run(&home, &arguments),
             Self::Pull(arguments) => pull::run(&home, &arguments),

@@ -1,0 +1,65 @@
+//! The key, where there is no keychain.
+
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+use crate::support::assert_mentions;
+
+fn set(sandbox: &Sandbox, api: &str, url: &str) -> Output {
+    let arguments = ["judge", "set", "--api", api, "--url", url, "--model", "m", "--timeout", "30", "--paste"];
+    sandbox.handrail(&arguments).run_with(format!("\u{feff}{KEY}\r\n"))
+}
+
+#[test]
+fn the_key_goes_to_the_origin_that_it_was_given_for_and_no_other() {
+    for api in APIS {
+        let (model, other, sandbox) = (Scripted::start(knows_pnpm), Scripted::start(knows_pnpm), Sandbox::new());
+        assert_mentions(&set(&sandbox, api, &model.url).succeeded().stderr, &["no keychain", "keys/judge"]);
+        let file = sandbox.home.join(".handrail/keys/judge");
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        judge(&sandbox, &["test"]).succeeded();
+        assert_eq!(model.requests()[0].key(), Some(KEY));
+        assert!(!sandbox.read(CONFIG).contains(KEY) && !judge(&sandbox, &["--json"]).stdout.contains(KEY));
+
+        sandbox.write(CONFIG, other.config_for(api, 30));
+        assert_mentions(&judge(&sandbox, &["status"]).stdout, &["No key is sent", model.url.trim_end_matches("/v1")]);
+        judge(&sandbox, &["test"]).succeeded();
+        assert_eq!(other.requests()[0].key(), None);
+
+        judge(&sandbox, &["forget", "--key"]).succeeded();
+        assert!(!file.exists() && sandbox.read(CONFIG).contains("[judge]"));
+    }
+}
+
+#[test]
+fn a_key_from_a_variable_goes_only_where_the_other_variable_says() {
+    let model = Scripted::start(knows_pnpm);
+    let sandbox = machine_with(&model, "openai");
+    for (url, expected) in [("", None), ("https://example.com", None), (&model.url, Some(KEY))] {
+        let variables = [("HANDRAIL_JUDGE_KEY", KEY), ("HANDRAIL_JUDGE_URL", url)];
+        sandbox.handrail(&["judge", "test"]).envs(variables).run().succeeded();
+        assert_eq!(model.requests().last().unwrap().key(), expected);
+    }
+}
+
+#[test]
+fn the_key_follows_no_redirect_and_shows_in_no_error() {
+    let (elsewhere, sandbox) = (Scripted::start(knows_pnpm), Sandbox::new());
+    let headers = vec![("location", format!("{}/messages", elsewhere.url))];
+    let moved = Scripted::start(move |_| Reply::Http { status: 307, headers: headers.clone(), body: String::new() });
+    set(&sandbox, "anthropic", &moved.url).succeeded();
+    assert_mentions(&judge(&sandbox, &["test"]).stdout, &["redirects"]);
+    assert!(elsewhere.requests().is_empty());
+
+    let echoing = Scripted::start(|request| Reply::status(401, &format!("{} is wrong", request.key().unwrap())));
+    set(&sandbox, "openai", &echoing.url).succeeded();
+    assert_mentions(&judge(&sandbox, &["test"]).stdout, &["HTTP 401: [redacted] is wrong"]);
+}
+
+#[test]
+fn a_key_for_plain_http_to_another_machine_is_refused_and_nothing_changes() {
+    let sandbox = Sandbox::new();
+    let output = set(&sandbox, "openai", "http://model.example.com/v1");
+    assert_mentions(&output.stderr, &["plain HTTP"]);
+    assert_eq!((output.code, sandbox.home.join(CONFIG).exists()), (2, false));
+}
