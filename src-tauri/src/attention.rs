@@ -25,6 +25,7 @@ pub enum Event {
         via: &'static str,
     },
     SignIns(Vec<RemoteSignIn>),
+    TeamOffers,
     TestNotification,
     /// The window wants to know how things stand.
     WindowReady,
@@ -58,6 +59,10 @@ impl Host for HubHost {
 
     fn sign_ins_changed(&self, servers: Vec<RemoteSignIn>) {
         let _ = self.0.send(Event::SignIns(servers));
+    }
+
+    fn offers_changed(&self) {
+        let _ = self.0.send(Event::TeamOffers);
     }
 
     fn show_window(&self) -> bool {
@@ -103,6 +108,7 @@ pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
                         notifications.show_sign_ins(&servers);
                         window::tell(&app, "sign-ins", ());
                     }
+                    Event::TeamOffers => window::tell(&app, "team-offers", ()),
                     Event::TestNotification => notifications.show_test(),
                     Event::WindowReady => window::tell(&app, "health", &health),
                 }

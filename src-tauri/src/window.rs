@@ -70,7 +70,8 @@ fn watches(app: &AppHandle) -> Vec<Watch> {
     };
     // Whether a previewed call can run depends on which guards do.
     let plan = vec![handrail_mcp::plan::dir(home), handrail_store::guards::sockets(home)];
-    [("journal", vec![home.journal()]), ("plan", plan)].into_iter().filter_map(watch).collect()
+    let offers = vec![handrail_offers::local::folder(home)];
+    [("journal", vec![home.journal()]), ("offers", offers), ("plan", plan)].into_iter().filter_map(watch).collect()
 }
 
 /// Sends an event to the window, if it is open.

@@ -10,6 +10,7 @@ mod hook;
 mod journal;
 mod lookups;
 mod model;
+mod offers;
 mod own_tools;
 mod pages;
 mod preview;

@@ -2,6 +2,7 @@
   import logo from "../../icons/icon.svg";
   import Icon from "./components/Icon.svelte";
   import { app } from "./lib/app.svelte";
+  import { offers } from "./lib/offers.svelte";
   import { when } from "./lib/words";
   import { need } from "./screens/team/link";
 
@@ -39,6 +40,7 @@
     <button class="plain" aria-current={app.place === place ? "page" : undefined} onclick={() => (app.place = place)}>
       <Icon name={place} />
       <span class="grow">{name}</span>
+      {#if place === "inbox" && offers.all.length > 0}<span class="tag">{offers.all.length}<span class="for-readers"> suggested</span></span>{/if}
       {#if place === "inbox" && waiting > 0}<span class="waiting">{waiting}<span class="for-readers"> waiting</span></span>{/if}
       {#if place === "plan" && app.planned.value}<span class="tag">{app.planned.value}<span class="for-readers"> planned</span></span>{/if}
       {#if app.trouble.some((trouble) => trouble.screen === place) || (teamNeed && place === "settings")}

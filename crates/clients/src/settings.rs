@@ -27,7 +27,7 @@ fn change(home: &Home, changes: &[(&[&str], Option<Value>)]) -> Result<(), Fault
     let faults = |document: &Document| Config::lint("config.toml", &String::from_utf8_lossy(&document.bytes()));
     let known = faults(&document);
     for (at, value) in changes {
-        let path = as_spelled(&document, at);
+        let path = document.as_spelled(at);
         match value {
             Some(value) => document.set(&path, value)?,
             None => document.remove(&path)?,
@@ -46,17 +46,6 @@ fn change(home: &Home, changes: &[(&[&str], Option<Value>)]) -> Result<(), Fault
     }
     let replaced = user_file::replace(&real, snapshot.bytes.as_deref(), Some(&document.bytes()))?;
     if replaced { Ok(()) } else { Err(Fault("it changed meanwhile; try again".into())) }
-}
-
-/// Keys are read in any letter case, so the one to change is the one that is there.
-fn as_spelled(document: &Document, at: &[&str]) -> Vec<String> {
-    let mut parent = Some(document.root());
-    let step = |key: &&str| {
-        let children = parent.into_iter().flat_map(|parent| &parent.children);
-        parent = children.filter(|child| child.key.eq_ignore_ascii_case(key)).min_by_key(|child| child.key != *key);
-        parent.map_or_else(|| (*key).to_owned(), |found| found.key.clone())
-    };
-    at.iter().map(step).collect()
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use handrail_engine::{Answer, Outcome};
 use handrail_hub_wire::{Ask, Choice, socket};
 use handrail_store::standing::Standing;
 use handrail_store::{AtPath, Home, files};
-use handrail_team::{Link, LinkStatus};
+use handrail_team::{Connection, Link, LinkStatus, News};
 pub use standing::Change;
 use team::{Answered, Team, TeamCommand};
 
@@ -50,6 +50,9 @@ pub trait Host: Send + Sync + 'static {
 
     /// The sign-ins to remote servers have changed.
     fn sign_ins_changed(&self, _servers: Vec<handrail_hub_wire::remote::RemoteSignIn>) {}
+
+    /// The team's suggested changes are worth fetching again.
+    fn offers_changed(&self) {}
 }
 
 /// All that the hub holds, at one moment.
@@ -81,8 +84,11 @@ impl Hub {
         let listener = socket::listen(&dir).at("listen in", &dir)?;
         let host: Arc<dyn Host> = Arc::new(host);
         let (commands, inbox) = mpsc::channel();
-        let listener_of_link = commands.clone();
-        let link = Link::start(home, move |news| drop(listener_of_link.send(Command::Team(TeamCommand::News(news)))));
+        let (listener_of_link, host_of_link) = (commands.clone(), Arc::clone(&host));
+        let link = Link::start(home, move |news| match news {
+            News::Offers => host_of_link.offers_changed(),
+            news => drop(listener_of_link.send(Command::Team(TeamCommand::News(news)))),
+        });
         let asks = Asks::new(home, Arc::clone(&host), Team::new(home, link.clone(), commands.clone()));
         std::thread::spawn(move || asks.run(&inbox));
 
@@ -119,6 +125,10 @@ impl Hub {
             // On the caller's thread, so that no other ask waits for the network.
             Answered::ByServer(ask) => team::decide(&self.link, &self.commands, &ask.question, choice, answer),
         }
+    }
+
+    pub fn team(&self) -> Result<Connection, Error> {
+        self.link.connection().map_err(Error::Team)
     }
 
     /// Reads the sign-in and its key again, and connects at once.

@@ -175,6 +175,7 @@ impl Asks {
                 self.changed |= now != self.team.incoming;
                 self.team.incoming = now;
             }
+            TeamCommand::News(News::Offers) => {}
             TeamCommand::Seen(ask) => {
                 self.settle(&ask);
                 let id = ask.id.clone();

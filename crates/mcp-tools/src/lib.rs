@@ -8,7 +8,7 @@ mod tool;
 mod tools;
 
 use handrail_engine::map::Map;
-use handrail_engine::{Action, Decision};
+use handrail_engine::{Action, Decision, OverrideVerdict};
 pub use serve::{Service, serve_stdio};
 pub use tool::{Caller, Row, Tool, row};
 pub use tools::is_tool;
@@ -24,8 +24,21 @@ pub trait Backend: Send + Sync + 'static {
     /// Decides and journals, and gives the check's id. It opens no ask, and uses up no approval.
     fn check(&self, action: Action, agent: &str) -> Result<(String, Decision)>;
 
-    /// Gives the rule as `map/rule`.
-    fn report_override(&self, check: &str, rule: &str, reason: &str) -> Result<String>;
+    /// Gives the rule as `map/rule`, and what became of the report.
+    fn report(&self, check: &str, report: Report) -> Result<(String, String)>;
+
+    /// Reports a wrong stop, and gives the rule as `map/rule`.
+    fn report_override(&self, check: &str, rule: &str, reason: &str) -> Result<String> {
+        let report = Report { rule, reason, verdict: OverrideVerdict::WrongStop, agent: "an agent" };
+        self.report(check, report).map(|(rule, _)| rule)
+    }
+}
+
+pub struct Report<'a> {
+    pub rule: &'a str,
+    pub reason: &'a str,
+    pub verdict: OverrideVerdict,
+    pub agent: &'a str,
 }
 
 pub struct Maps {

@@ -10,6 +10,7 @@ mod http;
 mod judge;
 mod mcp;
 mod metrics;
+mod offers;
 mod operator;
 mod pages;
 mod people;

@@ -6,7 +6,7 @@ use axum::body::Body;
 use axum::http::{HeaderValue, Method, Request, Uri, header};
 use axum::response::{IntoResponse, Response};
 use handrail_engine::{Action, Decision};
-use handrail_mcp_tools::{Backend, Maps, Service};
+use handrail_mcp_tools::{Backend, Maps, Report, Service};
 use handrail_team_wire::{CheckRequest, OverrideReport};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
@@ -74,8 +74,8 @@ impl Backend for Workspace {
         Ok((reply.id, reply.decision))
     }
 
-    fn report_override(&self, check: &str, rule: &str, reason: &str) -> handrail_mcp_tools::Result<String> {
-        let report = OverrideReport { rule: rule.to_owned(), reason: reason.to_owned() };
+    fn report(&self, check: &str, report: Report) -> handrail_mcp_tools::Result<(String, String)> {
+        let report = OverrideReport { rule: report.rule.into(), reason: report.reason.into(), verdict: report.verdict };
         self.wait(activity::record_override(&self.call, check, report))
     }
 }

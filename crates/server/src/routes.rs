@@ -9,7 +9,7 @@ use crate::http::{self, Json, Route, Visit};
 use crate::people::Access::{Admin, Agent, Browser, Editor, Member};
 use crate::people::{device, invitations, join, keys, members, sessions, workspaces};
 use crate::rules::{self, maps, tools, versions};
-use crate::{asks, events, judge, mcp, metrics};
+use crate::{asks, events, judge, mcp, metrics, offers};
 
 #[rustfmt::skip]
 pub fn all() -> Vec<Route> {
@@ -65,7 +65,7 @@ pub fn all() -> Vec<Route> {
         Route::only(Agent, "POST /v1/checks", upload::handle, "Upload a machine's records").large(),
         Route::only(Member, "GET /v1/checks", activity::list, "List checks, newest first"),
         Route::only(Agent, "GET /v1/checks/{id}", activity::one, "One check"),
-        Route::only(Agent, "POST /v1/checks/{id}/override", activity::report, "Report that a rule judged wrongly"),
+        Route::only(Agent, "POST /v1/checks/{id}/override", activity::report, "Report how a rule judged"),
         Route::only(Agent, "POST /v1/heartbeats", agents::heartbeat, "Say that a machine is there"),
         Route::only(Member, "GET /v1/agents", agents::list, "List machines and their agents"),
 
@@ -78,6 +78,11 @@ pub fn all() -> Vec<Route> {
         Route::only(Agent, "GET /v1/judge", judge::state, "The model that the server holds, if any"),
         Route::only(Agent, "POST /v1/judge/ask", judge::ask, "Ask that model, and get an answer by a schema").large(),
         Route::only(Admin, "POST /v1/judge/test", judge::test, "Test the connection to that model"),
+
+        Route::only(Member, "GET /v1/offers", offers::list, "The suggested changes that one may decide"),
+        Route::only(Member, "GET /v1/offers/{id}", offers::one, "One offer, with its changes to the live map"),
+        Route::only(Member, "POST /v1/offers/{id}/accept", offers::accept, "Make a version with one of its changes"),
+        Route::only(Member, "POST /v1/offers/{id}/decline", offers::decline, "Turn it down for good"),
 
         Route::only(Agent, "GET /v1/events", events::stream, "Hear what to fetch again"),
         Route::only(Agent, "POST /mcp", mcp::handle, "Handrail's own MCP tools, over Streamable HTTP").large(),

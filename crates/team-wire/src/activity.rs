@@ -1,6 +1,6 @@
 //! Checks, whether the server made them or a machine did, and the machines themselves.
 
-use handrail_engine::{Action, Decision, Outcome};
+use handrail_engine::{Action, Decision, Outcome, OverrideVerdict};
 use jiff::Timestamp;
 use serde_json::Value;
 
@@ -69,16 +69,21 @@ wire! {
         pub next: Option<String>,
     }
 
-    /// `POST /v1/checks/{id}/override`: a report that a rule judged wrongly. It changes no rule.
+    /// `POST /v1/checks/{id}/override`: a report on how a rule judged. It changes no rule, and makes an offer to the
+    /// owner of a team's rule.
     pub struct OverrideReport {
         pub rule: String,
         pub reason: String,
+        #[serde(default)]
+        pub verdict: OverrideVerdict,
     }
 
     pub struct TeamOverride {
         pub by: String,
         pub rule: String,
         pub reason: String,
+        #[serde(default)]
+        pub verdict: OverrideVerdict,
     }
 
     /// `POST /v1/heartbeats`, each hour.

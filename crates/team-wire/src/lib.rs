@@ -56,5 +56,7 @@ wire! {
         Activity,
         /// Members, keys or the workspace's preferences.
         People,
+        /// Suggested changes to rules.
+        Offers,
     }
 }

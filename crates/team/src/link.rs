@@ -28,6 +28,8 @@ pub enum News {
     Status(LinkStatus),
     /// All the asks that this member opened or may answer, oldest first.
     Asks(Vec<TeamAsk>),
+    /// The suggested changes that this member may decide, or their diffs, may have changed.
+    Offers,
 }
 
 type Listener = Arc<dyn Fn(News) + Send + Sync>;
@@ -69,6 +71,7 @@ impl Link {
         if let Some(old) = current.take() {
             old.change(|state| state.has_ended = true);
             (self.listener)(News::Asks(Vec::new()));
+            (self.listener)(News::Offers);
         }
         let (wake_reporter, wakes) = mpsc::sync_channel(1);
         let (home, listener) = (self.home.clone(), Arc::clone(&self.listener));
@@ -193,6 +196,9 @@ impl Session {
             }
             if names("asks") || names("people") || next_expiry.is_some_and(|time| time < Timestamp::now()) {
                 next_expiry = self.sync_asks(connection)?;
+            }
+            if names("offers") || names("people") {
+                self.tell(News::Offers);
             }
             if names("people") {
                 connection.who()?;

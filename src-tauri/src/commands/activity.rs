@@ -74,7 +74,7 @@ pub struct CheckDetail {
     can_allow_retry: bool,
 }
 
-async fn find(app: AppHandle, id: String) -> Reply<Check> {
+pub async fn find(app: AppHandle, id: String) -> Reply<Check> {
     with_index(app, move |activity| activity.check(&id))
         .await?
         .ok_or_else(|| "That check is no longer in the journal.".into())

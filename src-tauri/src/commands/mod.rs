@@ -5,6 +5,7 @@ pub mod agents;
 pub mod inbox;
 pub mod judge;
 pub mod modes;
+pub mod offers;
 pub mod plan;
 pub mod remote;
 pub mod rules;
@@ -42,6 +43,12 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             judge::judge_set,
             judge::judge_test,
             modes::modes_set,
+            offers::offers_accept,
+            offers::offers_decline,
+            offers::offers_list,
+            offers::offers_report,
+            offers::offers_rules,
+            offers::offers_view,
             plan::plan_discard,
             plan::plan_list,
             plan::plan_run,

@@ -3,6 +3,7 @@
 mod admin;
 mod asks;
 mod lists;
+mod offers;
 mod rules;
 mod session;
 

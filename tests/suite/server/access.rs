@@ -29,7 +29,8 @@ const LEAST_ROLE: &[(&str, &str)] = &[
         "member",
         "GET /v1/members, GET /v1/keys, POST /v1/keys, DELETE /v1/keys/{id}, POST /v1/maps, POST /v1/maps/try, \
          GET /v1/maps/{id}, POST /v1/maps/{id}/versions/{n}/reject, GET /v1/tools, GET /v1/checks, GET /v1/agents, \
-         POST /v1/asks/{id}/decision",
+         POST /v1/asks/{id}/decision, GET /v1/offers, GET /v1/offers/{id}, POST /v1/offers/{id}/accept, \
+         POST /v1/offers/{id}/decline",
     ),
     (
         "browser",
@@ -132,6 +133,10 @@ fn request(server: &Server, route: &Route, owner: &Api, person: &Person) -> (Str
             (at(&question(owner, &shop_call("publish", json!({})))), json!({"rule": "publish", "reason": "a draft"}))
         }
         (_, "/v1/judge/ask") => plain(json!({"instructions": "", "data": "", "schema": {}, "max_tokens": 9})),
+        (_, other) if other.starts_with("/v1/offers/{id}") => {
+            let view = super::offers::report(admin, &shop_call("publish", json!({"name": fresh("v")})), "publish");
+            (at(&view["offer"]), json!({"change": view["changes"][0]["id"]}))
+        }
         (_, "/mcp") => plain(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})),
         (_, "/v1/heartbeats") => plain(json!({"machine": "laptop", "version": "1", "agents": []})),
         ("POST", "/v1/asks") => plain(question(owner, &shop_call("publish", json!({})))),

@@ -19,6 +19,8 @@ mod defences;
 mod device;
 mod maps;
 mod mcp;
+mod migration;
+mod offers;
 mod people;
 mod replicas;
 mod running;

@@ -128,7 +128,7 @@ impl Api {
         let response = self.start("GET", "/v1/events", b"").unwrap();
         assert_eq!(response.status(), 200);
         let mut events = Events(BufReader::new(response.into_body().into_reader()).lines());
-        ["rules", "asks", "tools", "activity", "people"].into_iter().for_each(|topic| events.expect(topic));
+        ["rules", "asks", "tools", "activity", "people", "offers"].into_iter().for_each(|topic| events.expect(topic));
         events
     }
 }

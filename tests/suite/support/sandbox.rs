@@ -59,8 +59,13 @@ impl Sandbox {
 
     /// Runs `handrail` with a terminal as its input and output.
     pub fn in_terminal(&self, arguments: &str) -> Output {
+        self.typing(arguments, "")
+    }
+
+    /// The same, with this typed in.
+    pub fn typing(&self, arguments: &str, typed: &str) -> Output {
         let line = format!("'{}' {arguments}", binary("handrail").display());
-        self.command("script").args(["--quiet", "--return", "--command", &line, "/dev/null"]).run()
+        self.command("script").args(["--quiet", "--return", "--command", &line, "/dev/null"]).run_with(typed)
     }
 
     pub fn check(&self, action: Value) -> Value {

@@ -13,6 +13,13 @@ export const api = {
   answer: (id: string, choice: T.Choice, reason?: string) => invoke<T.Outcome>("inbox_answer", { id, choice, reason }),
   change: (change: T.StandingChange) => invoke<Nothing>("inbox_change", { change }),
 
+  offers: (ofTeam: boolean) => invoke<T.Offer[]>("offers_list", { ofTeam }),
+  viewOffer: (ofTeam: boolean, id: string) => invoke<T.OfferView>("offers_view", { ofTeam, id }),
+  acceptOffer: (ofTeam: boolean, id: string, change: string) => invoke<T.Offer>("offers_accept", { ofTeam, id, change }),
+  declineOffer: (ofTeam: boolean, id: string, reason: string) => invoke<T.Offer>("offers_decline", { ofTeam, id, reason }),
+  reportableRules: (check: string) => invoke<[string, string][]>("offers_rules", { check }),
+  report: (check: string, report: T.OverrideReport) => invoke<T.OverrideReceipt>("offers_report", { check, ...report }),
+
   syncActivity: () => invoke<boolean>("activity_sync"),
   page: (filter: T.ActivityFilter, before: number | null) => invoke<T.ActivityPage>("activity_page", { filter, before }),
   chart: (filter: T.ActivityFilter, first: number, hours: number, count: number) =>
@@ -78,6 +85,8 @@ interface Events {
   confirmed: Nothing;
   hub: Nothing;
   journal: Nothing;
+  offers: Nothing;
+  "team-offers": Nothing;
   plan: Nothing;
   health: T.Health;
   show: T.Screen;

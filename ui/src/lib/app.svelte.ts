@@ -2,6 +2,7 @@
 import { api, on } from "./api";
 import { home, short } from "./home.svelte";
 import { Loaded } from "./loading.svelte";
+import { offers } from "./offers.svelte";
 import { toast } from "./toast.svelte";
 import type { About, Check, Facets, Inbox, Mode, Modes, Screen, TestResult, Trouble } from "./types";
 import { agentName } from "./words";
@@ -40,6 +41,7 @@ class AppState {
       on("health", (health) => ([this.trouble, this.isGuarding, this.modes] = [health.trouble, health.is_guarding, health.modes])),
       on("plan", () => this.planned.load(api.planWaiting()).then(() => this.planChanges++)),
       on("tested", (result) => (this.tested = result)),
+      offers.start(),
       on("show", (screen) => (this.place = screen)),
     ]);
     [this.about] = await Promise.all([api.start(), this.inbox.load(api.inbox()), this.planned.load(api.planWaiting())]);
@@ -50,7 +52,7 @@ class AppState {
 
   async #firstPlace(): Promise<Place> {
     const asked = (["inbox", "agents", "rules", "settings"] as const).find((screen) => location.hash === `#${screen}`);
-    if (asked || this.inbox.value?.asks.length) return asked ?? "inbox";
+    if (asked || this.inbox.value?.asks.length || offers.all.length) return asked ?? "inbox";
     const isSetUp = await api.survey().then((survey) => survey.can_undo, () => true);
     return isSetUp || localStorage.getItem("setup") === "skipped" ? "inbox" : "setup";
   }

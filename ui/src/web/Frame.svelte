@@ -9,10 +9,12 @@
   import AskPage from "./asks/AskPage.svelte";
   import Asks from "./asks/Asks.svelte";
   import { watchAsks } from "./asks/watch.svelte";
-  import { live } from "./lib/live.svelte";
+  import { follow, live } from "./lib/live.svelte";
   import { route } from "./lib/route.svelte";
+  import { server } from "./lib/server";
   import More from "./More.svelte";
   import Navigation from "./Navigation.svelte";
+  import Offers from "./offers/Offers.svelte";
   import WebPage from "./parts/WebPage.svelte";
   import { tab } from "./parts/tab.svelte";
   import Keys from "./people/Keys.svelte";
@@ -26,6 +28,8 @@
 
   const PAGES = { rules: Maps, "new-map": NewMap, try: Try, tools: Tools, activity: Activity, agents: Agents, members: Members, keys: Keys, settings: Settings, more: More };
   const asks = watchAsks();
+  const offers = follow(["offers", "people"], server.offers);
+  const offered = $derived(offers.value?.offers.filter((offer) => offer.state === "open" && offer.is_for_me).length ?? 0);
   let visibility = $state(document.visibilityState);
   let main: HTMLElement;
 
@@ -46,12 +50,14 @@
 <svelte:document bind:visibilityState={visibility} />
 
 <div class="frame">
-  <Navigation {place} waiting={tab.waiting} />
+  <Navigation {place} waiting={tab.waiting} {offered} />
   <main tabindex="-1" bind:this={main}>
     {#if live.isLost}<div class="lost"><Banner tone="info" text="Reconnecting. This may be out of date." /></div>{/if}
     {#key page}
       {#if place === "asks"}
         {#if id}<AskPage {id} />{:else}<Asks {asks} />{/if}
+      {:else if place === "offers"}
+        <Offers {offers} />
       {:else if place === "rules" && id}
         <MapRoutes {id} />
       {:else if Shown}

@@ -6,7 +6,7 @@
   import Account from "./parts/Account.svelte";
   import { FIRST, REST } from "./places";
 
-  let { place, waiting }: { place: string; waiting: number } = $props();
+  let { place, waiting, offered }: { place: string; waiting: number; offered: number } = $props();
 
   const section = $derived(["new-map", "try"].includes(place) ? "rules" : place);
   const isUnderMore = $derived(place === "more" || REST.some(([to]) => to === place));
@@ -17,6 +17,7 @@
     <Icon name={icon} />
     <span class="name">{name}</span>
     {#if to === "asks" && waiting > 0}<span class="waiting">{waiting}<span class="for-readers"> waiting</span></span>{/if}
+    {#if to === "offers" && offered > 0}<span class="waiting calm">{offered}<span class="for-readers"> suggested</span></span>{/if}
   </a>
 {/snippet}
 
@@ -37,6 +38,7 @@
   nav { display: flex; flex-direction: column; gap: 2px; }
   a { position: relative; display: flex; align-items: center; gap: 10px; min-height: 34px; padding: 0 10px; border: 1px solid transparent; border-radius: 7px; color: var(--quiet); font-weight: 540; text-decoration: none; }
   .waiting { min-width: 20px; margin-left: auto; padding: 0 6px; border-radius: 10px; background: var(--ask-mark); color: var(--on-ask-mark); font-size: 12px; font-weight: 650; text-align: center; }
+  .calm { background: var(--hover); color: var(--quiet); }
   .account { margin-top: auto; padding: 16px 2px 0 10px; }
 
   @media (min-width: 760px) {

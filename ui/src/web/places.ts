@@ -1,5 +1,5 @@
 /** A phone's bar has room for these. */
-export const FIRST = [["asks", "Asks", "inbox"], ["rules", "Rules", "rules"], ["activity", "Activity", "activity"]] as const;
+export const FIRST = [["asks", "Asks", "inbox"], ["offers", "Offers", "plan"], ["rules", "Rules", "rules"], ["activity", "Activity", "activity"]] as const;
 
 export const REST = [
   ["tools", "Tools", "tools"],

@@ -1,14 +1,12 @@
-//! `handrail log`, `log verify`, `why` and `override`: the journal.
+//! `handrail log`, `log verify` and `why`: the journal.
 
 use std::io::Write;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use handrail_engine::lookup::{Lookup, LookupState};
 use handrail_engine::{Decision, text};
 use handrail_store::Home;
-use handrail_store::journal::{self, Check, Event, Journal};
-use handrail_team::{Connection, Direct};
+use handrail_store::journal::{self, Check};
 
 use super::Exit;
 use crate::terminal::{self, BOLD, DIM, GREEN, RED, paint};
@@ -41,18 +39,6 @@ pub struct Why {
     /// Print it as JSON
     #[arg(long)]
     json: bool,
-}
-
-#[derive(clap::Args)]
-pub struct Override {
-    /// The check's id, or the start of it
-    check: String,
-    /// The rule that was wrong
-    #[arg(long)]
-    rule: String,
-    /// Why it was wrong
-    #[arg(long)]
-    reason: String,
 }
 
 pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
@@ -112,7 +98,7 @@ fn verify(home: &Home, as_json: bool) -> Result<Exit> {
     Ok(Exit::yes_if(is_whole))
 }
 
-fn find(home: &Home, id: &str) -> Result<Check> {
+pub fn find(home: &Home, id: &str) -> Result<Check> {
     let start = id.trim().to_ascii_lowercase();
     let fits = |check: &Check| !start.is_empty() && check.id.starts_with(&start);
     let mut found = journal::checks_newest_first(home)?.filter(|check| check.as_ref().map_or(true, fits));
@@ -151,36 +137,10 @@ pub fn why(home: &Home, arguments: &Why) -> Result<Exit> {
     }
     terminal::explain(&mut out, &check.decision)?;
     let outcomes = check.outcomes.iter().map(|step| (step.time, step.outcome.to_string()));
-    let overrides = check.overrides.iter().map(|it| (it.time, format!("{} reported as wrong: {}", it.rule, it.reason)));
+    let overrides =
+        check.overrides.iter().map(|it| (it.time, format!("{} {}: {}", it.rule, it.verdict.reported(), it.reason)));
     for (time, what) in outcomes.chain(overrides) {
         writeln!(out, "{} {}", paint(DIM, terminal::local_time(time)), text::one_line(&what, 1000))?;
     }
     Ok(Exit::Yes)
-}
-
-pub fn report_override(home: &Home, Override { check, rule, reason }: Override) -> Result<Exit> {
-    let (check, _) = record_override(home, &check, &rule, &reason)?;
-    writeln!(terminal::out(), "Recorded with check {check}. The rule itself has not changed.")?;
-    Ok(Exit::Yes)
-}
-
-/// Gives the check's whole id, and the rule as `map/rule`.
-pub fn record_override(home: &Home, check: &str, rule: &str, reason: &str) -> Result<(String, String)> {
-    let check = find(home, check)?;
-    let findings = &check.decision.findings;
-    let Some(finding) = findings.iter().find(|it| it.rule == rule || format!("{}/{}", it.map, it.rule) == rule) else {
-        bail!("check {0} did not break the rule {rule}; `handrail why {0}` lists the rules that it broke", check.id);
-    };
-    let rule = format!("{}/{}", finding.map, finding.rule);
-    let report = Event::Override { id: check.id.clone(), rule: rule.clone(), reason: reason.to_owned() };
-    let line = Journal::new(home).append_line(&report)?;
-    if let Some(direct) = Direct::from_variables(home) {
-        direct.report(&line);
-    } else if !super::status::is_hub_running(home) {
-        match Connection::open(home, None, Duration::from_secs(5)).and_then(|team| team.send_journal()) {
-            Ok(()) | Err(handrail_team::Error::NotSignedIn) => {}
-            Err(error) => terminal::warning(&format!("{error}. The team gets the report later")),
-        }
-    }
-    Ok((check.id, rule))
 }

@@ -5,12 +5,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use handrail_clients::{Client, Machine, hook};
 use handrail_engine::{Action, Decision, Operation};
 use handrail_gate::{Call, Gate};
-use handrail_mcp_tools::{Backend, Maps, Result, Service};
+use handrail_mcp_tools::{Backend, Maps, Report, Result, Service};
 use handrail_store::{Home, facts};
 use serde_json::Value;
 
 use super::mcp_local::{self, Here};
-use super::{Exit, log};
+use super::{Exit, overrides};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -70,9 +70,10 @@ impl Backend for Local {
         Ok((checked.id, checked.decision))
     }
 
-    fn report_override(&self, check: &str, rule: &str, reason: &str) -> Result<String> {
-        log::record_override(&self.home, check, rule, reason)
-            .map(|(_, rule)| rule)
+    fn report(&self, check: &str, report: Report) -> Result<(String, String)> {
+        let by = format!("{}, for {}", report.agent, handrail_hub::local_answer("mcp", None).by);
+        overrides::report(&self.home, check, report.rule, report.verdict, &by, report.reason)
+            .map(|receipt| (receipt.rule, receipt.message))
             .map_err(|error| format!("{error:#}"))
     }
 }

@@ -10,6 +10,8 @@ mod judge;
 mod log;
 mod mcp;
 mod mcp_local;
+mod offers;
+mod overrides;
 mod plan;
 mod proxy;
 mod remote;
@@ -76,8 +78,10 @@ pub enum Command {
     Log(log::Arguments),
     /// Explain one check
     Why(log::Why),
-    /// Report that a rule judged a check wrongly
-    Override(log::Override),
+    /// Report how a rule judged a check, so that its owner is offered a change
+    Override(overrides::Arguments),
+    /// List, accept and decline suggested changes to rules
+    Offers(offers::Arguments),
     /// Stand in front of an MCP server
     Guard(Box<guard::Arguments>),
     /// Stand in front of several MCP servers, as one
@@ -112,7 +116,8 @@ impl Command {
             Self::Logout => team::logout(&home),
             Self::Log(arguments) => log::run(&home, &arguments),
             Self::Why(arguments) => log::why(&home, &arguments),
-            Self::Override(arguments) => log::report_override(&home, arguments),
+            Self::Override(arguments) => overrides::run(&home, &arguments),
+            Self::Offers(arguments) => offers::run(&home, arguments),
             Self::Guard(arguments) => guard::run(home, *arguments),
             Self::Proxy(arguments) => proxy::run(home, &arguments),
             Self::Remote(command) => command.run(&home),

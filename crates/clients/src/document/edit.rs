@@ -55,6 +55,15 @@ impl Document {
         }
     }
 
+    /// Like [`Self::push`], for a spelled item. A single value, which a map takes for a list of one, becomes that list.
+    pub fn push_spelled(&mut self, path: &[String], item: &str) -> Result<(), Fault> {
+        match self.get(path) {
+            None => self.set_spelled(path, &format!("[{item}]")),
+            Some(list) if list.is_list() => self.apply(self.append(list, item)),
+            Some(single) => self.set_spelled(path, &format!("[{}, {item}]", self.spelling(single))),
+        }
+    }
+
     /// Puts spelled items at the start of a list, which need not exist yet.
     pub fn prepend(&mut self, path: &[String], items: &[String]) -> Result<(), Fault> {
         let items = items.join(", ");

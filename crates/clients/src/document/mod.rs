@@ -106,6 +106,19 @@ impl Document {
         path.iter().try_fold(&self.root, |node, step| node.get(step.as_ref()))
     }
 
+    /// For Handrail's own files, whose keys are read in any letter case: the one to change is the one that is there.
+    pub fn as_spelled(&self, path: &[&str]) -> Vec<String> {
+        let mut parent = Some(&self.root);
+        let step = |key: &&str| {
+            let children = parent.into_iter().flat_map(|parent| &parent.children);
+            let alike = children.map(|child| child.key.as_str()).filter(|found| found.eq_ignore_ascii_case(key));
+            let spelled = alike.min_by_key(|found| found != key).unwrap_or(key).to_owned();
+            parent = parent.and_then(|parent| parent.get(&spelled));
+            spelled
+        };
+        path.iter().map(step).collect()
+    }
+
     /// A value as the file spells it.
     pub fn spelling(&self, node: &Node) -> &str {
         self.slice(node.span.clone())

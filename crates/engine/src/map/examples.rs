@@ -127,6 +127,24 @@ pub fn place(cwd: Option<&str>) -> Place {
     }
 }
 
+/// Where an action of another machine ran. What is not known is made up, as it is for examples.
+pub fn place_of(action: &Action, project: Option<&str>, home: Option<&str>) -> Place {
+    let made_up = place(None);
+    let start = crate::paths::join(&made_up.project, project.unwrap_or("."));
+    let cwd = crate::paths::join(&start, action.cwd.as_deref().unwrap_or("."));
+    let home = home.map(|home| crate::paths::join("/", home)).or_else(|| home_above(&cwd)).unwrap_or(made_up.home);
+    let project = if project.is_some() { start } else { cwd.clone() };
+    Place { cwd, project, handrail_home: format!("{home}/.handrail"), home, ..Place::default() }
+}
+
+fn home_above(cwd: &str) -> Option<String> {
+    match *cwd.split('/').take(3).collect::<Vec<_>>() {
+        ["", "root", ..] => Some("/root".to_owned()),
+        [drive, users @ ("home" | "Users"), name] => Some(format!("{drive}/{users}/{name}")),
+        _ => None,
+    }
+}
+
 /// An example is an action as a table, or a shell command as text.
 pub(super) fn read(table: &Table, key: &str) -> Result<Vec<String>> {
     let examples = match table.item(key).map(item_to_json) {

@@ -1,8 +1,9 @@
+use handrail_engine::OverrideVerdict;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Caller, Tool};
-use crate::Result;
+use crate::{Report, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ReportOverride {
@@ -12,18 +13,21 @@ pub struct ReportOverride {
     rule: String,
     /// Why it is wrong here, in the user's words if they gave any.
     reason: String,
+    /// wrong_stop (the default), wrong_nudge, missed for a rule that should have fired and did not, or right.
+    #[serde(default)]
+    verdict: OverrideVerdict,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Reported {
     rule: String,
-    message: &'static str,
+    message: String,
 }
 
 impl Tool for ReportOverride {
     const NAME: &str = "report_override";
     const TITLE: &str = "Report a wrong rule";
-    const DESCRIPTION: &str = "Report that a rule judged a check wrongly, so that its owner can mend it. Call it when the \
+    const DESCRIPTION: &str = "Report that a rule judged a check wrongly, so that its owner is offered a change. Call it when the \
                                user says so. It changes no rule and lets no action through.";
     const READ_ONLY: bool = false;
     type Output = Reported;
@@ -32,7 +36,12 @@ impl Tool for ReportOverride {
         if self.reason.trim().is_empty() {
             return Err("Say in `reason` why the rule is wrong here.".to_owned());
         }
-        let rule = caller.backend.report_override(self.check.trim(), self.rule.trim(), self.reason.trim())?;
-        Ok(Reported { rule, message: "Recorded. The rule has not changed, and still holds for this action." })
+        let (rule, reason) = (self.rule.trim(), self.reason.trim());
+        let report = Report { rule, reason, verdict: self.verdict, agent: caller.agent };
+        let (rule, outcome) = caller.backend.report(self.check.trim(), report)?;
+        Ok(Reported {
+            rule,
+            message: format!("Recorded. The rule has not changed, and still holds as before. {outcome}"),
+        })
     }
 }

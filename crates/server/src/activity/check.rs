@@ -1,7 +1,7 @@
 //! `POST /v1/check`: the same engine as on a machine, with no facts. The server's own disk says nothing of the caller's.
 
 use handrail_engine::map::{Map, Source, examples};
-use handrail_engine::{Action, Decision, Facts, Operation, Place, Verdict, digest, message, paths};
+use handrail_engine::{Action, Decision, Facts, Operation, Place, Verdict, digest, message};
 use handrail_store::journal::{self, Event};
 use handrail_team_wire::{CheckReply, CheckRequest, TryAction};
 use serde_json::json;
@@ -23,7 +23,7 @@ pub async fn check(app: &App, caller: &Caller, request: CheckRequest, bytes: usi
     let (rules, sender) = (caller.rules(app).await?, caller.clone());
     let decided = app.lane_for(bytes).run(move || {
         let CheckRequest { action, agent, project, home } = request;
-        let place = place(&action, project.as_deref(), home.as_deref());
+        let place = examples::place_of(&action, project.as_deref(), home.as_deref());
         let (id, decision) = (journal::new_check_id(), decide(&rules, None, &action, &place));
         let reply = CheckReply { digest: digest(&action), message: words(&id, &decision), id, decision };
         let event = Event::Check {
@@ -46,7 +46,7 @@ pub async fn try_out(call: Call, Json(TryAction { action, text }): Json<TryActio
     let rules = call.caller.rules(&call.app).await?;
     let tried = call.app.heavy.run(move || {
         let draft = text.as_deref().map(maps::read).transpose()?.map(|map| Map { source: Source::Team, ..map });
-        Ok(decide(&rules, draft.as_ref(), &action, &place(&action, None, None)))
+        Ok(decide(&rules, draft.as_ref(), &action, &examples::place_of(&action, None, None)))
     });
     tried.await.map(Json)
 }
@@ -61,24 +61,6 @@ fn decide(rules: &Rules, draft: Option<&Map>, action: &Action, place: &Place) ->
     let live = rules.maps.iter().filter(|map| draft.is_none_or(|draft| draft.id != map.id));
     let parsed = handrail_engine::parse_with(action, place, &rules.kinds);
     handrail_engine::decide(&parsed, live.chain(draft), &Facts::default())
-}
-
-/// What the caller does not say is made up, as it is for a rule's examples.
-fn place(action: &Action, project: Option<&str>, home: Option<&str>) -> Place {
-    let made_up = examples::place(None);
-    let start = paths::join(&made_up.project, project.unwrap_or("."));
-    let cwd = paths::join(&start, action.cwd.as_deref().unwrap_or("."));
-    let home = home.map(|home| paths::join("/", home)).or_else(|| home_above(&cwd)).unwrap_or(made_up.home);
-    let project = if project.is_some() { start } else { cwd.clone() };
-    Place { cwd, project, handrail_home: format!("{home}/.handrail"), home, ..Place::default() }
-}
-
-fn home_above(cwd: &str) -> Option<String> {
-    match *cwd.split('/').take(3).collect::<Vec<_>>() {
-        ["", "root", ..] => Some("/root".to_owned()),
-        [drive, users @ ("home" | "Users"), name] => Some(format!("{drive}/{users}/{name}")),
-        _ => None,
-    }
 }
 
 /// All that decides what runs. A tool's hints about itself do not.

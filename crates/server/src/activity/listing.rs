@@ -1,17 +1,15 @@
-//! Reading checks, and reporting that a rule judged one wrongly.
+//! Reading checks.
 
 use handrail_engine::Verdict;
 use handrail_store::journal::Event;
-use handrail_team_wire::{OverrideReport, Role, TeamCheck, TeamChecks, TeamOverride};
+use handrail_team_wire::{Role, TeamCheck, TeamChecks, TeamOverride};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::rows::{self, NOTES, Note};
 use crate::db::{Param, Row, Sql, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, Json, Query};
-use crate::people::secret;
-use crate::{time, typed};
+use crate::http::{Call, Json, Query};
+use crate::typed;
 
 const PAGE: usize = 50;
 const LONGEST_SEARCH: usize = 500;
@@ -36,8 +34,12 @@ struct Selection {
 }
 
 impl Selection {
+    fn all(call: &Call) -> Self {
+        Self { conditions: vec!["workspace = $1".into()], params: params![call.workspace()] }
+    }
+
     fn visible_to(call: &Call) -> Self {
-        let mut selection = Self { conditions: vec!["workspace = $1".into()], params: params![call.workspace()] };
+        let mut selection = Self::all(call);
         if !call.caller.is(Role::Editor) {
             let mut ways = vec![format!("actor = {}", selection.mark(&call.caller.actor))];
             let names = call.caller.owner_names();
@@ -129,8 +131,8 @@ fn read(row: &Row, notes: &[Row]) -> Result<TeamCheck> {
         }
         match note.json("record")? {
             Event::Outcome { outcome, .. } => outcomes.push(outcome),
-            Event::Override { rule, reason, .. } => {
-                let report = TeamOverride { by: note.text("sender")?, rule, reason };
+            Event::Override { rule, reason, verdict, .. } => {
+                let report = TeamOverride { by: note.text("sender")?, rule, reason, verdict };
                 // A machine may both send a report and upload its record.
                 overrides.extend((!overrides.contains(&report)).then_some(report));
             }
@@ -152,40 +154,23 @@ pub async fn list(call: Call, Query(filter): Query<Filter>) -> Result<Json<TeamC
     Ok(Json(TeamChecks { checks, next }))
 }
 
-async fn named(call: &Call, id: &str) -> Result<Row> {
-    let mut selection = Selection::visible_to(call);
+/// With whose check it is.
+async fn one_of(call: &Call, mut selection: Selection, id: &str) -> Result<(TeamCheck, String)> {
     selection.equal("id", id);
-    selection.rows(call, 1).await?.pop().ok_or_else(|| Error::not_found("check"))
+    let row = selection.rows(call, 1).await?.pop().ok_or_else(|| Error::not_found("check"))?;
+    let actor = row.text("actor")?;
+    Ok((with_notes(call, vec![row]).await?.pop().ok_or_else(|| Error::not_found("check"))?, actor))
+}
+
+pub async fn named(call: &Call, id: &str) -> Result<(TeamCheck, String)> {
+    one_of(call, Selection::visible_to(call), id).await
+}
+
+/// Whether or not the caller may see it.
+pub async fn any_check(call: &Call, id: &str) -> Result<TeamCheck> {
+    one_of(call, Selection::all(call), id).await.map(|(check, _)| check)
 }
 
 pub async fn one(call: Call, (): ()) -> Result<Json<TeamCheck>> {
-    with_notes(&call, vec![named(&call, call.part("id")).await?])
-        .await?
-        .pop()
-        .map(Json)
-        .ok_or_else(|| Error::not_found("check"))
-}
-
-pub async fn report(call: Call, Json(report): Json<OverrideReport>) -> Result<Empty> {
-    record_override(&call, call.part("id"), report).await.map(|_| Empty)
-}
-
-/// Gives the rule as `map/rule`.
-pub async fn record_override(
-    call: &Call,
-    check: &str,
-    OverrideReport { rule, reason }: OverrideReport,
-) -> Result<String> {
-    let row = named(call, check).await?;
-    let check = read(&row, &[])?;
-    let mut findings = rows::broken(&check.decision);
-    let finding = findings.find(|it| it.rule == rule || format!("{}/{}", it.map, it.rule) == rule);
-    let key = finding.ok_or_else(|| Error::invalid("The check did not break that rule."))?.key();
-    let reason = typed::note(Some(&reason)).ok_or_else(|| Error::invalid("Say why the rule is wrong here."))?;
-    let id = &secret::hash(&format!("{}\n{rule}\n{reason}", call.caller.actor));
-    let event = &Event::Override { id: check.id, rule, reason };
-    let note = rows::note(&call.caller, Note { id, made: time::now(), seq: 0, actor: &row.text("actor")?, event })?;
-    call.app.db.add_new(NOTES, vec![note]).await?;
-    call.app.recorder.announce_soon(call.workspace());
-    Ok(key)
+    named(&call, call.part("id")).await.map(|(check, _)| Json(check))
 }

@@ -3,10 +3,12 @@
 pub mod agents;
 pub mod check;
 mod listing;
+mod overrides;
 mod recorder;
 pub mod retention;
 pub mod rows;
 pub mod upload;
 
-pub use listing::{list, one, record_override, report};
+pub use listing::{any_check, list, one};
+pub use overrides::{record_override, report};
 pub use recorder::Recorder;

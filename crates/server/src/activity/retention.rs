@@ -32,6 +32,7 @@ async fn remove_old(db: &Db) -> Result<()> {
     }
     for row in db.rows("SELECT id, keep_days FROM workspaces WHERE keep_days > 0", params![]).await? {
         let (workspace, oldest) = (row.text("id")?, now - DAY * row.number::<i64>("keep_days")?);
+        crate::offers::forget_before(db, &workspace, oldest).await?;
         let mut removed = 0;
         for (table, key, time) in [
             ("asks", "id", "expires"),

@@ -10,7 +10,7 @@ use crate::db::{Param, Sql};
 use crate::error::{Error, Result};
 use crate::http::{Call, Json};
 use crate::people::{Caller, secret};
-use crate::{time, typed};
+use crate::{offers, time, typed};
 
 const MOST_RECORDS: usize = 500;
 
@@ -57,6 +57,7 @@ pub async fn handle(call: Call, Json(Upload { machine, records }): Json<Upload>)
     tx.commit().await?;
     if new > 0 {
         call.app.recorder.announce_soon(call.workspace());
+        offers::catch_up(&call).await;
     }
     Ok(Json(Uploaded { new: new as u32, known: (readable - new) as u32, unreadable }))
 }

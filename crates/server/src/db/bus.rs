@@ -8,7 +8,7 @@ use tokio::sync::watch;
 
 use crate::app::locked;
 
-pub const TOPICS: [Topic; 5] = [Topic::Rules, Topic::Asks, Topic::Tools, Topic::Activity, Topic::People];
+pub const TOPICS: [Topic; 6] = [Topic::Rules, Topic::Asks, Topic::Tools, Topic::Activity, Topic::People, Topic::Offers];
 
 /// How often each topic has changed. A slow reader sees one change for many, and there is no queue to overflow.
 type Counts = [u64; TOPICS.len()];

@@ -81,14 +81,16 @@ fn compile(maps: &[Row], kinds: &[Row], judge: Option<TeamJudge>) -> Result<Rule
     Ok(Rules { json: serde_json::to_vec(&set)?.into(), set, maps, kinds: settings, owners })
 }
 
-async fn begin(call: &Call) -> Result<Tx> {
+pub async fn begin(call: &Call) -> Result<Tx> {
     call.app.db.begin(&format!("rules {}", call.workspace())).await
 }
 
 /// For a change to what is live.
 async fn raise_revision(tx: &mut Tx, workspace: &str) -> Result<()> {
-    // The lists of tools and of unclaimed owners follow the maps.
-    [Topic::Rules, Topic::Tools, Topic::People].into_iter().for_each(|topic| tx.announce(workspace, topic));
+    // The lists of tools, of unclaimed owners and of offers follow the maps.
+    [Topic::Rules, Topic::Tools, Topic::People, Topic::Offers]
+        .into_iter()
+        .for_each(|topic| tx.announce(workspace, topic));
     tx.run("UPDATE workspaces SET revision = revision + 1 WHERE id = $1", params![workspace]).await
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
-use handrail_engine::{Action, Decision, Outcome};
+use handrail_engine::{Action, Decision, Outcome, OverrideVerdict};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -47,6 +47,7 @@ pub struct Override {
     pub time: Timestamp,
     pub rule: String,
     pub reason: String,
+    pub verdict: OverrideVerdict,
 }
 
 /// Lines that are not records are passed over. Reporting them is the job of [`super::verify`].
@@ -91,7 +92,9 @@ impl Check {
         for Record { time, event, .. } in later {
             match event {
                 Event::Outcome { outcome, .. } => outcomes.push(TimedOutcome { time, outcome }),
-                Event::Override { rule, reason, .. } => overrides.push(Override { time, rule, reason }),
+                Event::Override { rule, reason, verdict, .. } => {
+                    overrides.push(Override { time, rule, reason, verdict })
+                }
                 Event::Judged { heard, .. } => heard.into_iter().for_each(|heard| decision.add_heard(heard)),
                 _ => {}
             }

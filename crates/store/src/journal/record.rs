@@ -1,7 +1,8 @@
 //! What the journal holds.
 
 use handrail_engine::judging::Heard;
-use handrail_engine::{Action, Decision, Outcome, redact, text};
+use handrail_engine::map::Source;
+use handrail_engine::{Action, Decision, Outcome, OverrideVerdict, redact, text};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -44,8 +45,19 @@ pub enum Event {
     },
     /// What the judge made of rules that the check `id` did not wait for.
     Judged { id: String, heard: Vec<Heard> },
-    /// Someone's report that a rule judged the check `id` wrongly.
-    Override { id: String, rule: String, reason: String },
+    /// Someone's report on how a rule judged the check `id`.
+    Override {
+        id: String,
+        rule: String,
+        reason: String,
+        #[serde(default)]
+        verdict: OverrideVerdict,
+        /// Whose rule it is. The check does not say so for one that did not fire.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        source: Option<Source>,
+    },
+    /// A person accepted or declined a suggested change to `rule`. `words` says what changed, or why not.
+    Offer { offer: String, rule: String, accepted: bool, by: String, via: String, words: Option<String> },
     /// A person changed what stands: a pause, a grant, being away.
     Standing { by: String, change: String },
     /// Retention removed every record up to this one.
@@ -63,7 +75,7 @@ impl Event {
         match self {
             Self::Check { id, .. } | Self::Outcome { id, .. } | Self::Override { id, .. } => Some(id),
             Self::Judged { id, .. } => Some(id),
-            Self::Standing { .. } | Self::Pruned { .. } | Self::HeadLost | Self::Unknown => None,
+            Self::Offer { .. } | Self::Standing { .. } | Self::Pruned { .. } | Self::HeadLost | Self::Unknown => None,
         }
     }
 

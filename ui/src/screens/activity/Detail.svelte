@@ -3,11 +3,13 @@
   import Banner from "../../components/Banner.svelte";
   import DecisionView from "../../components/DecisionView.svelte";
   import Dialog from "../../components/Dialog.svelte";
+  import { REPORTED } from "../../components/offers/desk";
+  import ReportForm from "../../components/offers/ReportForm.svelte";
   import Text from "../../components/Text.svelte";
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
-  import type { CheckDetail } from "../../lib/types";
+  import type { CheckDetail, OverrideReport } from "../../lib/types";
   import { outcomeWords, when, wish } from "../../lib/words";
 
   let { id, onclose }: { id: string; onclose: () => void } = $props();
@@ -15,12 +17,16 @@
   const detail = new Loaded<CheckDetail>();
   const lifting = new Task();
   let isLifted = $state(false);
+  let isReporting = $state(false);
+  let reported = $state<string>();
   const check = $derived(detail.value?.check);
 
   $effect(() => {
     void app.indexed;
     detail.load(api.check(id));
   });
+
+  const report = (report: OverrideReport) => api.report(id, report).then(({ message }) => (reported = message));
 
   function makeRule() {
     app.ruleSeed = check;
@@ -39,8 +45,13 @@
     {#if check.outcomes.length + check.overrides.length > 0}
       <ol class="card list" aria-label="What happened next">
         {#each check.outcomes as step, index (index)}{@render event(step.time, outcomeWords(step)[1])}{/each}
-        {#each check.overrides as { time, rule, reason }, index (index)}{@render event(time, `${rule} was reported as wrong: “${reason}”`)}{/each}
+        {#each check.overrides as { time, rule, reason, verdict }, index (index)}{@render event(time, `${rule} was reported as ${REPORTED[verdict]}: “${reason}”`)}{/each}
       </ol>
+    {/if}
+    {#if isReporting}
+      <ReportForm decision={check} rules={() => api.reportableRules(id)} send={report} onclose={() => (isReporting = false)} />
+    {:else}
+      <Banner tone="good" text={reported} />
     {/if}
     {#if isLifted}<Banner tone="good" text="The agent can repeat exactly this once, within 10 minutes. Tell it to try again." />{/if}
   {/if}
@@ -51,6 +62,7 @@
         Allow one retry
       </button>
     {/if}
+    {#if !isReporting}<button disabled={!check} onclick={() => (isReporting = true)}>Report a wrong verdict</button>{/if}
     <button disabled={!check} onclick={makeRule}>Make a rule from this</button>
   {/snippet}
 </Dialog>

@@ -6,11 +6,13 @@
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
+  import { offers } from "../../lib/offers.svelte";
   import type { AskState, InboxAsk, StandingChange } from "../../lib/types";
   import { when } from "../../lib/words";
   import { need } from "../team/link";
   import AskCard from "./AskCard.svelte";
   import Grants from "./Grants.svelte";
+  import Offers from "./Offers.svelte";
   import Soften from "./Soften.svelte";
 
   const changing = new Task();
@@ -29,6 +31,7 @@
   }
   const open = $derived(rows("open"));
   const missed = $derived(rows("missed").reverse());
+  const isEmpty = $derived(missed.length + offers.all.length === 0);
   const keys = $derived([...open, ...missed].map(([oldest]) => oldest.id));
   /** What lies above a row. When that changes, the row has moved. */
   const above = (id: string) => keys.slice(0, keys.indexOf(id) + 1).join();
@@ -51,11 +54,11 @@
   {#each open as asks (sameness(asks[0]))}
     <AskCard {asks} position={above(asks[0].id)} />
   {:else}
-    {#if missed.length === 0 && !app.isGuarding}
+    {#if isEmpty && !app.isGuarding}
       <Empty icon="agents" title="No agent is set up" text="Handrail checks nothing until it is added to an agent. That takes one click.">
         <button class="primary" onclick={() => (app.place = "setup")}>Start setup</button>
       </Empty>
-    {:else if missed.length === 0}
+    {:else if isEmpty}
       <Empty icon="check" title="Nothing is waiting" text="When an agent needs your say, it shows up here and as a notification." />
     {/if}
   {/each}
@@ -68,6 +71,7 @@
     {#each missed as asks (sameness(asks[0]))}<AskCard {asks} position={above(asks[0].id)} />{/each}
   {/if}
 
+  <Offers />
   <Soften />
   <Grants grants={standing?.grants ?? []} onrevoke={(grant) => change({ change: "revoke", grant })} />
 </Page>

@@ -5,13 +5,13 @@ import { session } from "./session.svelte";
 import { pause, readEvents } from "./stream";
 
 /** However busy the team is, a topic is fetched at most this often. */
-const GAP_MS: Record<Topic, number> = { asks: 250, rules: 250, people: 250, tools: 1000, activity: 2000 };
+const GAP_MS: Record<Topic, number> = { asks: 250, rules: 250, people: 250, offers: 1000, tools: 1000, activity: 2000 };
 const LONGEST_RETRY_MS = 10_000;
 const isTopic = (name: unknown): name is Topic => typeof name === "string" && Object.hasOwn(GAP_MS, name);
 const otherTabs = new BroadcastChannel("events");
 
 class Live {
-  turns = $state<Record<Topic, number>>({ asks: 0, rules: 0, people: 0, tools: 0, activity: 0 });
+  turns = $state<Record<Topic, number>>({ asks: 0, rules: 0, people: 0, offers: 0, tools: 0, activity: 0 });
   isLost = $state(false);
   #resting: Partial<Record<Topic, "quiet" | "due">> = {};
 

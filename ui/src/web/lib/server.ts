@@ -19,6 +19,11 @@ export const server = {
   ask: (id: string) => request<T.TeamAsk>("GET", `asks/${part(id)}`),
   decide: (id: string, body: T.AskDecision) => request<T.TeamAsk>("POST", `asks/${part(id)}/decision`, body),
 
+  offers: () => request<T.Offers>("GET", "offers"),
+  offer: (id: string) => request<T.OfferView>("GET", `offers/${part(id)}`),
+  acceptOffer: (id: string, body: T.AcceptOffer) => request<T.Offer>("POST", `offers/${part(id)}/accept`, body),
+  declineOffer: (id: string, body: T.DeclineOffer) => request<T.Offer>("POST", `offers/${part(id)}/decline`, body),
+
   maps: () => request<T.TeamMaps>("GET", "maps"),
   history: (id: string) => request<T.MapHistory>("GET", `maps/${part(id)}`),
   saveMap: (body: T.SaveMap) => request<T.MapVersion>("POST", "maps", body),

@@ -31,6 +31,8 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "judge" => walker.effect(Effect::SelfDisable),
         "rules" if next == "eval" => {}
         "routes" | "telemetry" => routes(walker, call),
+        "offers" if listed("list show", next) || next.is_empty() => {}
+        "offers" => walker.effect(Effect::SelfAnswer),
         "rules" if next == "new" => walker.effect(Effect::SelfEditMaps),
         "rules" if listed("list lint test effects schema show", next) || next.is_empty() => {}
         "rules" => walker.effect(Effect::SelfDisable),

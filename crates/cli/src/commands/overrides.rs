@@ -1,0 +1,85 @@
+//! `handrail override`, which the MCP tool `report_override` shares.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use handrail_engine::map::Source;
+use handrail_engine::{OverrideVerdict, text};
+use handrail_offers::Inbox;
+use handrail_offers::local::{self, Receipt};
+use handrail_store::Home;
+use handrail_team::{Connection, Direct};
+
+use super::{Exit, log, status};
+use crate::terminal;
+
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The check's id, or the start of it
+    check: String,
+    /// The rule, as RULE or MAP/RULE
+    #[arg(long)]
+    rule: String,
+    /// Why it was wrong, or right
+    #[arg(long)]
+    reason: String,
+    /// What the rule did. `missed` is for one that did not fire
+    #[arg(long, default_value = "wrong_stop", ignore_case = true, value_parser = verdicts())]
+    verdict: OverrideVerdict,
+    /// Print what became of the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn verdicts() -> impl TypedValueParser<Value = OverrideVerdict> {
+    let named = |word: String| OverrideVerdict::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(&word));
+    PossibleValuesParser::new(OverrideVerdict::ALL.map(OverrideVerdict::name))
+        .map(move |word| named(word).unwrap_or_default())
+}
+
+pub fn run(home: &Home, Arguments { check, rule, reason, verdict, json }: &Arguments) -> Result<Exit> {
+    let by = handrail_hub::local_answer("terminal", None).by;
+    let receipt = report(home, check, rule, *verdict, &by, reason)?;
+    if *json {
+        terminal::json(&receipt)?;
+        return Ok(Exit::Yes);
+    }
+    let mut out = terminal::out();
+    writeln!(out, "Recorded with check {}. The rule itself has not changed.", receipt.check)?;
+    writeln!(out, "{}", text::visible(&receipt.message))?;
+    if let Some(offer) = receipt.offer {
+        writeln!(out, "See it in the Handrail window, or with `handrail offers show {offer}`.")?;
+    }
+    Ok(Exit::Yes)
+}
+
+pub fn report(
+    home: &Home,
+    check: &str,
+    rule: &str,
+    verdict: OverrideVerdict,
+    by: &str,
+    reason: &str,
+) -> Result<Receipt> {
+    let mut receipt = local::report(home, &log::find(home, check)?, rule, verdict, by, reason)?;
+    let must_send = Direct::from_variables(home).is_none() && !status::is_hub_running(home);
+    if !must_send && receipt.source != Source::Team {
+        return Ok(receipt);
+    }
+    let sent = Connection::open(home, None, PATIENCE).map(|team| team.within(PATIENCE));
+    match sent.and_then(|team| if must_send { team.send_journal().map(|()| team) } else { Ok(team) }) {
+        Ok(team) if receipt.source == Source::Team => receipt.mind_server(Inbox::Team(home, &team.api)),
+        Err(handrail_team::Error::NotSignedIn) if receipt.source == Source::Team => {
+            receipt.message = "This machine is no longer signed in to the team, so its owner is not told.".to_owned();
+        }
+        Err(error) if must_send && !matches!(error, handrail_team::Error::NotSignedIn) => {
+            terminal::warning(&format!("{error}. The team gets the report later"));
+        }
+        _ => {}
+    }
+    Ok(receipt)
+}

@@ -1,0 +1,40 @@
+//! What a released server stored opens whole.
+
+use serde_json::json;
+
+use super::{each, offers, path};
+use crate::support::server::{Api, Database, PASSWORD, Replica, Storage};
+
+const RELEASED: &str = include_str!("../../cases/server-0.1.0.sql");
+
+on_both!(a_released_database_opens_whole_and_its_overrides_make_offers);
+
+fn a_released_database_opens_whole_and_its_overrides_make_offers(database: Database) {
+    let storage = Storage::new(database);
+    if let Storage::Folder(folder) = &storage {
+        std::fs::create_dir(folder.path().join("data")).unwrap();
+    }
+    storage.sql(RELEASED);
+    let server = Replica::start(&storage, &[]);
+    let sign_in = |email| Api::with_session(&server.url, &server.sign_in(email, PASSWORD));
+    let (admin, owner) = (sign_in("admin@example.com"), sign_in("owner@example.com"));
+    let member = Api::with_key(&server.url, &RELEASED.lines().nth(2).unwrap()[3..]);
+
+    let members = admin.get("/v1/members").ok()["members"].clone();
+    assert_eq!(each(&members, "titles"), json!([[], [], ["Release manager"]]));
+    assert_eq!(each(&member.get("/v1/maps").ok()["maps"], "drafts"), json!([1, 0]));
+    assert_eq!(each(&admin.get("/v1/maps/release").ok()["versions"], "state"), json!(["live", "replaced"]));
+    assert_eq!(admin.get("/v1/agents").ok()["agents"][0]["machine"], "laptop");
+    let checks = member.get("/v1/checks").ok()["checks"].clone();
+    assert_eq!(each(&each(&checks, "decision"), "verdict"), json!(["stop", "ask"]));
+    let report = json!({"by": "member", "rule": "release/yank", "reason": "It was a draft", "verdict": "wrong_stop"});
+    assert_eq!((&checks[0]["overrides"], &checks[1]["outcomes"][0]["by"]), (&json!([report]), &json!("owner")));
+    assert_eq!(member.get(&path("/v1/asks", &checks[1], "")).ok()["state"], "approved");
+
+    let open = offers::open(&owner);
+    assert_eq!(open.iter().map(|offer| &offer["subject"]["rule"]).collect::<Vec<_>>(), ["yank", "ship"]);
+    assert_eq!(offers::accept(&admin, &open[0]).ok()["decided"]["version"], 3);
+    let verdict =
+        |command| member.post("/v1/check", json!({"kind": "shell", "command": command})).ok()["verdict"].clone();
+    assert_eq!(["yank draft-2", "yank 1.0"].map(verdict), ["allow", "stop"]);
+}

@@ -1,0 +1,66 @@
+<!-- A report on how a rule judged a check. -->
+<script lang="ts">
+  import { Loaded, Task } from "../../lib/loading.svelte";
+  import type { Decision, OverrideReport } from "../../lib/types";
+  import Banner from "../Banner.svelte";
+  import Segments from "../Segments.svelte";
+
+  interface Props {
+    decision: Decision;
+    /** Every rule that could have fired, as `map/rule` and its text. */
+    rules: () => Promise<[string, string][]>;
+    send: (report: OverrideReport) => Promise<unknown>;
+    onclose: () => void;
+  }
+  let { decision, rules, send, onclose }: Props = $props();
+
+  type Claim = "wrong" | "missed" | "right";
+  const CLAIMS: [Claim, string][] = [["wrong", "It was wrong"], ["missed", "A rule missed it"], ["right", "It was right"]];
+  const all = new Loaded<[string, string][]>();
+  const sending = new Task();
+  let picked = $state<string>();
+  let reason = $state("");
+
+  const key = ({ map, rule }: Decision["findings"][number]) => `${map}/${rule}`;
+  const acting = $derived([...decision.findings, ...(decision.paused ?? []), ...(decision.monitored ?? [])]);
+  const fired = $derived([...acting, ...(decision.learning ?? [])]);
+  const hasFired = $derived(fired.length > 0);
+  let claim = $derived<Claim>(hasFired ? "wrong" : "missed");
+  const options = $derived(
+    claim === "missed"
+      ? (all.value ?? []).filter(([name]) => !acting.some((finding) => key(finding) === name))
+      : fired.map((finding): [string, string] => [key(finding), finding.text]),
+  );
+  const rule = $derived((options.find(([name]) => name === picked) ?? options[0])?.[0]);
+  $effect(() => void (claim === "missed" && all.load(rules())));
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    const wrong = fired.find((finding) => key(finding) === rule)?.response === "nudge" ? "wrong_nudge" : "wrong_stop";
+    if (rule) sending.run(() => send({ rule, reason, verdict: claim === "wrong" ? wrong : claim }).then(onclose));
+  }
+</script>
+
+<form class="card padded stack" aria-label="Report a wrong verdict" onsubmit={submit}>
+  {#if hasFired}<Segments label="What the rule did" options={CLAIMS} bind:value={claim} />{/if}
+  <label class="field">
+    <span>{claim === "missed" ? "The rule that should have fired" : "Rule"}</span>
+    <select bind:value={() => rule, (name) => (picked = name)}>
+      {#each options as [name, text], index (index)}<option value={name}>{name}: {text}</option>{/each}
+    </select>
+  </label>
+  <label class="field">
+    <span>Why was it {claim === "right" ? "right" : "wrong"}?</span>
+    <textarea required rows="2" bind:value={reason} {@attach (field) => field.focus()}></textarea>
+  </label>
+  <p class="quiet small">The rule’s owner is offered a change. Nothing changes until they accept, and nothing runs.</p>
+  <Banner text={sending.error ?? all.error} />
+  <div class="row buttons">
+    <button type="button" onclick={onclose}>Cancel</button>
+    <button class="primary" disabled={sending.busy || !rule}>Send report</button>
+  </div>
+</form>
+
+<style>
+  .buttons { justify-content: flex-end; }
+</style>
