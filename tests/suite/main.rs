@@ -16,6 +16,7 @@ mod pages;
 mod preview;
 mod proxy;
 mod remote;
+mod routes;
 mod rules;
 mod server;
 mod setup;

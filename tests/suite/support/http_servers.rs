@@ -45,7 +45,7 @@ impl RealServer {
         Self::start(node.env("HANDRAIL", super::binary("handrail")))
     }
 
-    fn start(command: &mut Command) -> Self {
+    pub fn start(command: &mut Command) -> Self {
         let mut process = Group::start(command.stdout(Stdio::piped()));
         let mut lines = BufReader::new(process.0.stdout.take().unwrap()).lines().map_while(Result::ok);
         let port =

@@ -16,6 +16,7 @@ mod plan;
 mod proxy;
 mod remote;
 mod remote_flags;
+mod routes;
 mod rules;
 mod status;
 mod team;
@@ -51,6 +52,10 @@ pub enum Command {
     Rules(rules::Command),
     /// Choose and test the model that decides rules in plain words
     Judge(judge::Arguments),
+    /// Find, score and choose paid services
+    Routes(routes::Arguments),
+    /// Keep a local record of payments, which feeds the scores of services
+    Telemetry(routes::telemetry::Arguments),
     /// Show how the tools of guarded servers have changed, and accept that
     Tools(tools::Arguments),
     /// List the asks that wait for an answer
@@ -107,6 +112,8 @@ impl Command {
             Self::Trust(arguments) => trust::run(&home, &arguments),
             Self::Rules(command) => command.run(home),
             Self::Judge(arguments) => judge::run(&home, arguments),
+            Self::Routes(arguments) => routes::run(&home, arguments),
+            Self::Telemetry(arguments) => routes::telemetry::run(&home, arguments),
             Self::Tools(arguments) => tools::run(&home, &arguments),
             Self::Asks(arguments) => asks::list(&home, &arguments),
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),

@@ -2,10 +2,17 @@
 //!
 //! The hook does not check calls to them, so one that opens a path of the agent's choice checks that read itself.
 
-use handrail_mcp_tools::Row;
+mod routes;
+
+use handrail_mcp_tools::{Row, row};
 use handrail_store::Home;
 
-pub const TOOLS: &[Row<Here>] = &[];
+pub const TOOLS: &[Row<Here>] = &[
+    row::<routes::Categories, _>(),
+    row::<routes::Recommend, _>(),
+    row::<routes::Route, _>(),
+    row::<routes::Score, _>(),
+];
 
 #[allow(dead_code)]
 pub struct Here {
