@@ -27,7 +27,7 @@ pub fn probe(timeout: Duration, ask: impl Fn(&Question, Deadline) -> Result<Valu
         }
         Ok(())
     });
-    let seconds = slowest.as_secs_f32();
+    let seconds = (slowest.as_secs_f32() * 10.0).ceil() / 10.0;
     let (outcome, message) = match (judged, wrong) {
         (Err(error), _) => (Outcome::Fails, format!("The test failed: {error}.")),
         _ if slowest > timeout => (
