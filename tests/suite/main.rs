@@ -17,6 +17,7 @@ mod preview;
 mod proxy;
 mod remote;
 mod routes;
+mod review;
 mod rules;
 mod server;
 mod setup;

@@ -11,6 +11,9 @@ use handrail_store::files::{if_present, sync_dir};
 use crate::document::{Document, Fault, Syntax};
 
 const MAX_LINKS: usize = 40;
+const PRIVATE: u32 = 0o600;
+/// The umask narrows it.
+const AS_ANY_NEW_FILE: u32 = 0o666;
 const TORN_READ_TRIES: u32 = 5;
 const TORN_READ_PAUSE: Duration = Duration::from_millis(20);
 
@@ -98,7 +101,7 @@ pub fn replace(real: &Path, old: Option<&[u8]>, new: Option<&[u8]>) -> io::Resul
     let replaced = match (old, new) {
         (None, None) => true,
         (Some(_), None) => bytes(real)?.as_deref() == old && fs::remove_file(real).map(|()| true)?,
-        (None, Some(new)) => create(real, new)?,
+        (None, Some(new)) => create(real, new, PRIVATE)?,
         (Some(old), Some(new)) => match if_present(fs::metadata(real))? {
             None => false,
             // A rename would part it from its other names.
@@ -109,6 +112,22 @@ pub fn replace(real: &Path, old: Option<&[u8]>, new: Option<&[u8]>) -> io::Resul
                 other => other?,
             },
         },
+    };
+    let _ = real.parent().map(sync_dir);
+    Ok(replaced)
+}
+
+/// The same for a source file, which a crash must never leave half written. What cannot be renamed over is refused.
+pub fn replace_whole(real: &Path, old: Option<&[u8]>, new: &[u8]) -> io::Result<bool> {
+    let replaced = match (old, if_present(fs::metadata(real))?) {
+        (None, _) => create(real, new, AS_ANY_NEW_FILE)?,
+        (Some(_), None) => false,
+        (Some(_), Some(metadata)) if system::has_other_names(&metadata) => {
+            return Err(io::Error::other(
+                "it has hard links, and could not be replaced in one step without losing them",
+            ));
+        }
+        (Some(old), Some(metadata)) => swap(real, &metadata, old, new)?,
     };
     let _ = real.parent().map(sync_dir);
     Ok(replaced)
@@ -125,11 +144,12 @@ impl Sibling {
         Self(real.with_file_name(format!(".{}.handrail-new", real.file_name().unwrap_or_default().display())))
     }
 
-    fn write(&self, bytes: &[u8]) -> io::Result<File> {
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    fn write(&self, bytes: &[u8], mode: u32) -> io::Result<File> {
         if_present(fs::remove_file(&self.0))?;
         let mut options = OpenOptions::new();
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
         let mut file = options.write(true).create_new(true).open(&self.0)?;
         file.write_all(bytes)?;
         file.sync_all()?;
@@ -147,10 +167,10 @@ pub fn clear_leftovers(real: &Path) {
     drop(Sibling::of(real));
 }
 
-fn create(real: &Path, new: &[u8]) -> io::Result<bool> {
+fn create(real: &Path, new: &[u8], mode: u32) -> io::Result<bool> {
     fs::create_dir_all(real.parent().unwrap_or(real))?;
     let sibling = Sibling::of(real);
-    sibling.write(new)?;
+    sibling.write(new, mode)?;
     // Unlike a rename, a link does not replace a file that has appeared meanwhile. Not every disk has links.
     match fs::hard_link(&sibling.0, real) {
         Ok(()) => Ok(true),
@@ -161,7 +181,7 @@ fn create(real: &Path, new: &[u8]) -> io::Result<bool> {
 
 fn swap(real: &Path, metadata: &Metadata, old: &[u8], new: &[u8]) -> io::Result<bool> {
     let sibling = Sibling::of(real);
-    let file = sibling.write(new)?;
+    let file = sibling.write(new, PRIVATE)?;
     system::copy_owner_and_attributes(real, metadata, &file)?;
     file.set_permissions(metadata.permissions())?;
     drop(file);

@@ -26,6 +26,8 @@ pub struct Facts {
     pub branch: Option<String>,
     /// Where the home folder, the project and Handrail's home really are, for those that lie behind a link.
     pub real_places: BTreeMap<String, String>,
+    /// Where the folders under staged review really are.
+    pub watched: Vec<String>,
     pub lookups: lookup::Known,
 }
 

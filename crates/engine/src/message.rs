@@ -144,7 +144,7 @@ fn rule_in_short(finding: &Finding) -> String {
 }
 
 /// A project's map chooses its rule ids, and they must not add to a command that a person pastes.
-fn shell_word(word: &str) -> String {
+pub fn shell_word(word: &str) -> String {
     if word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte)) {
         return word.to_owned();
     }

@@ -9,6 +9,7 @@ mod prompted;
 mod rules;
 mod tainted;
 mod watch;
+mod watched;
 
 use std::sync::Arc;
 

@@ -13,8 +13,8 @@ use handrail_store::trust::Trust;
 use handrail_store::{Home, facts};
 use handrail_team::Direct;
 
-use crate::Watch;
 use crate::marks::Marks;
+use crate::{Watch, watched};
 
 /// A guard that touches more projects than this starts its memory of them afresh.
 const MOST_PROJECTS: usize = 64;
@@ -46,6 +46,8 @@ pub struct Rules {
     pub(crate) team_fault: Option<String>,
     projects: HashMap<String, Folder>,
     pub(crate) watch: Option<Arc<Watch>>,
+    /// For the review server, whose edits are the ones that a watched folder takes.
+    pub is_reviewing: bool,
 }
 
 impl Rules {
@@ -61,6 +63,7 @@ impl Rules {
             config: Config::default(),
             projects: HashMap::new(),
             watch: None,
+            is_reviewing: false,
         }
     }
 
@@ -96,6 +99,8 @@ impl Rules {
         let mut parsed = handrail_engine::parse_with(action, &place, &self.config.tools);
         let marks = Marks::add_to(&mut parsed, &self.home, &self.config, self.watch.as_deref());
         let mut facts = facts::gather(&parsed);
+        let watched = if self.is_reviewing { Ok(Vec::new()) } else { watched::folders(&self.home, &parsed) };
+        let watched_fault = watched.map(|folders| facts.watched = folders).err();
         let roots = project_roots(&place, started_in, &facts);
         self.refresh(&roots);
         facts.lookups = Known { trusted: self.trusted(&roots), ..lookups };
@@ -114,6 +119,7 @@ impl Rules {
         let mut decision = handrail_engine::decide(&parsed, maps().filter(is_due), &facts);
         for_team.into_iter().for_each(|other| decision.join(other));
         marks.explain(&mut decision);
+        decision.errors.extend(watched_fault.map(|error| error.to_string()));
         match team_read {
             Ok(warning) => decision.warnings.extend(warning),
             Err(fault) => decision.errors.push(fault),

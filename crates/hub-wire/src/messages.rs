@@ -26,6 +26,11 @@ pub enum Request {
     },
     /// From a second copy of the app, which then exits.
     ShowWindow,
+    /// A staged review has been launched or decided. The app reads which ones wait from the home folder.
+    ReviewsChanged {
+        /// The id of the one to show.
+        launched: Option<String>,
+    },
     /// Someone has signed in or out. The hub reads the home folder again.
     SignInChanged,
     Remote(Box<crate::remote::RemoteRequest>),

@@ -33,6 +33,10 @@ pub fn serve(stream: Stream, hub: &Hub, host: &dyn Host) -> io::Result<()> {
         }
         Ok(Request::ShowWindow) if host.show_window() => Ok(Reply::Done),
         Ok(Request::ShowWindow) => Ok(Reply::Refused("`handrail hub` is running in a terminal; stop it first".into())),
+        Ok(Request::ReviewsChanged { launched }) => Ok(match host.reviews_changed(launched) {
+            true => Reply::Done,
+            false => Reply::Refused("`handrail hub` has no window".into()),
+        }),
         Ok(Request::SignInChanged) => {
             hub.reconnect();
             Ok(Reply::Done)

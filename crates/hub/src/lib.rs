@@ -48,6 +48,11 @@ pub trait Host: Send + Sync + 'static {
     /// False if this host has no window.
     fn show_window(&self) -> bool;
 
+    /// A staged review has been launched or decided. False if this host cannot show one.
+    fn reviews_changed(&self, _launched: Option<String>) -> bool {
+        false
+    }
+
     /// The sign-ins to remote servers have changed.
     fn sign_ins_changed(&self, _servers: Vec<handrail_hub_wire::remote::RemoteSignIn>) {}
 

@@ -27,6 +27,8 @@ has to approve it first. On `nudge`, go ahead and act on the note.
 
 #[derive(Clone)]
 pub struct Service {
+    name: &'static str,
+    instructions: &'static str,
     backend: Arc<dyn Backend>,
     /// The agent's name in the journal. `None` takes what the client calls itself.
     agent: Option<String>,
@@ -35,7 +37,12 @@ pub struct Service {
 
 impl Service {
     pub fn new(backend: impl Backend, agent: Option<String>) -> Self {
-        Self { backend: Arc::new(backend), agent, tools: served(tools::ALL, ()) }
+        Self::bare("handrail", INSTRUCTIONS, backend, agent).with(tools::ALL, ())
+    }
+
+    /// A server for another job, with none of the shared tools.
+    pub fn bare(name: &'static str, instructions: &'static str, backend: impl Backend, agent: Option<String>) -> Self {
+        Self { name, instructions, backend: Arc::new(backend), agent, tools: Vec::new() }
     }
 
     /// Serves these tools too.
@@ -46,14 +53,14 @@ impl Service {
 
     fn instructions(&self) -> String {
         let lines = self.tools.iter().map(|tool| tool.when).filter(|line| !line.is_empty());
-        std::iter::once(INSTRUCTIONS).chain(lines).collect::<Vec<_>>().join("\n- ")
+        std::iter::once(self.instructions).chain(lines).collect::<Vec<_>>().join("\n- ")
     }
 }
 
 impl ServerHandler for Service {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("handrail", env!("CARGO_PKG_VERSION")))
+            .with_server_info(Implementation::new(self.name, env!("CARGO_PKG_VERSION")))
             .with_instructions(self.instructions())
     }
 

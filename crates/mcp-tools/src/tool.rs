@@ -31,6 +31,7 @@ pub trait Tool<Here = ()>: DeserializeOwned + JsonSchema {
 
 pub struct Row<Here = ()> {
     pub name: &'static str,
+    pub description: &'static str,
     when: &'static str,
     describe: fn() -> rmcp::model::Tool,
     run: fn(&Caller<Here>, Value) -> Result<Value>,
@@ -39,6 +40,7 @@ pub struct Row<Here = ()> {
 pub const fn row<T: Tool<Here>, Here>() -> Row<Here> {
     Row {
         name: T::NAME,
+        description: T::DESCRIPTION,
         when: T::WHEN,
         describe: || {
             let hints = ToolAnnotations::new().read_only(T::READ_ONLY).destructive(false).idempotent(T::READ_ONLY);

@@ -18,6 +18,7 @@ pub mod standing;
 pub mod taint;
 pub mod team;
 pub mod trust;
+pub mod watched;
 
 pub use error::{AtPath, Error, Result};
 pub use home::Home;

@@ -39,6 +39,7 @@ pub const TO_TEST: &[Need] = &[
     ("iproute2", Program("ip")),
     ("procps", Program("kill")),
     ("bsdutils", Program("script")),
+    ("strace", Program("strace")),
     ("xvfb", Program("Xvfb")),
     ("dbus", Program("dbus-daemon")),
     ("systemd", Program("busctl")),

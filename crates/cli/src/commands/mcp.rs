@@ -22,7 +22,7 @@ pub struct Arguments {
 pub fn run(home: Home, arguments: Arguments) -> anyhow::Result<Exit> {
     let folder = std::env::current_dir().ok().as_deref().map(facts::text);
     let here = Here { home: home.clone(), folder: folder.clone() };
-    let local = Local { gate: Mutex::new(Gate::new(home.clone())), home, folder };
+    let local = Local::new(home, folder);
     handrail_mcp_tools::serve_stdio(Service::new(local, arguments.agent).with(mcp_local::TOOLS, here))?;
     Ok(Exit::Yes)
 }
@@ -30,10 +30,11 @@ pub fn run(home: Home, arguments: Arguments) -> anyhow::Result<Exit> {
 /// A call to one of these tools only talks about an action, or checks its own reading, so a hook has nothing to check.
 pub fn is_own_call(machine: &Machine, caller: &'static Client, call: &Operation) -> bool {
     let is_tool = |name: &str| handrail_mcp_tools::is_tool(name) || mcp_local::TOOLS.iter().any(|row| row.name == name);
-    matches!(call, Operation::Tool { app, tool, .. } if is_tool(tool) && hook::is_own_server(machine, caller, app))
+    let Operation::Tool { app, tool, .. } = call else { return false };
+    (is_tool(tool) || handrail_engine::effects::is_review_tool(tool)) && hook::is_own_server(machine, caller, app)
 }
 
-struct Local {
+pub struct Local {
     home: Home,
     gate: Mutex<Gate>,
     /// Where the agent started this server.
@@ -41,6 +42,10 @@ struct Local {
 }
 
 impl Local {
+    pub fn new(home: Home, folder: Option<String>) -> Self {
+        Self { gate: Mutex::new(Gate::new(home.clone())), home, folder }
+    }
+
     fn gate(&self) -> MutexGuard<'_, Gate> {
         self.gate.lock().unwrap_or_else(PoisonError::into_inner)
     }

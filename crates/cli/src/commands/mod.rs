@@ -17,6 +17,7 @@ mod proxy;
 mod remote;
 mod remote_flags;
 mod routes;
+mod review;
 mod rules;
 mod status;
 mod team;
@@ -96,6 +97,9 @@ pub enum Command {
     Remote(remote::Command),
     /// Serve Handrail's own MCP tools, with which an agent reads the rules up front
     Mcp(mcp::Arguments),
+    /// Have an agent propose edits that only a person can accept
+    #[command(subcommand)]
+    Review(review::Command),
     /// Check the tool call that an agent sends on standard input
     Hook(hook::Arguments),
 }
@@ -129,6 +133,7 @@ impl Command {
             Self::Proxy(arguments) => proxy::run(home, &arguments),
             Self::Remote(command) => command.run(&home),
             Self::Mcp(arguments) => mcp::run(home, arguments),
+            Self::Review(command) => command.run(home),
             Self::Hook(arguments) => Ok(hook::run(arguments)),
         }
     }

@@ -64,7 +64,8 @@ pub fn is_own_server(machine: &Machine, caller: &'static Client, server: &str) -
             servers::all(file.client, &document).into_iter().filter(|entry| plain(&entry.name) == plain(server));
         file.project.is_some() && alike.any(|entry| !own_tools::is_at(&document, &entry.at))
     };
-    matches!(plain(server).as_str(), own_tools::NAME | "handrail_team") && !documents(machine, caller).any(is_stranger)
+    matches!(plain(server).as_str(), own_tools::NAME | "handrail_team" | "handrail_review")
+        && !documents(machine, caller).any(is_stranger)
 }
 
 /// The names under which clients start `handrail proxy` here, each with its client's id. A proxy counts as the guard of

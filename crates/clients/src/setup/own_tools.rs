@@ -27,13 +27,18 @@ fn place(client: &Client) -> Vec<String> {
 
 /// Whether the entry starts `handrail mcp`, whatever it is called.
 pub fn is_ours(entry: &Node) -> bool {
-    let words: Vec<_> = entry.get("args").into_iter().flat_map(|list| &list.children).filter_map(Node::text).collect();
-    entry.get("command").and_then(Node::text).is_some_and(launch::is_handrail)
-        && matches!(words.as_slice(), ["mcp", ..] | ["--home", _, "mcp", ..])
+    starts(entry, &["mcp"])
 }
 
+fn starts(entry: &Node, command: &[&str]) -> bool {
+    let words: Vec<_> = entry.get("args").into_iter().flat_map(|list| &list.children).filter_map(Node::text).collect();
+    let (["--home", _, words @ ..] | words) = words.as_slice();
+    entry.get("command").and_then(Node::text).is_some_and(launch::is_handrail) && words.starts_with(command)
+}
+
+/// Whether the entry is one of Handrail's own servers, which need no guard.
 pub fn is_at(document: &Document, at: &[String]) -> bool {
-    document.get(at).is_some_and(is_ours)
+    document.get(at).is_some_and(|entry| is_ours(entry) || starts(entry, &["review", "mcp"]))
 }
 
 /// Adds the entry, or mends its command. Whatever else the user has put in it stays.
@@ -88,7 +93,7 @@ pub fn survey(machine: &Machine, file: &ConfigFile) -> HookSurvey {
         !file.path.exists() && file.client.hooks.is_none_or(|hooks| (hooks.user_file)(machine) != file.path);
     let state = file.read().map_or(cannot("its file cannot be read"), |document| {
         let mut mended = document.clone();
-        match (install(machine, file.client, &mut mended), is_at(&document, &place(file.client))) {
+        match (install(machine, file.client, &mut mended), document.get(&place(file.client)).is_some_and(is_ours)) {
             (_, true) if tracked => HookState::On,
             _ if is_missing => cannot("it has no MCP config yet, and Handrail creates none"),
             (Err(fault), _) => cannot(&fault.0),

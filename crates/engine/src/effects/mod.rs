@@ -4,12 +4,14 @@ mod clients;
 mod places;
 mod secrets;
 mod target;
+mod watched;
 
 pub use clients::configs_touched;
 pub(crate) use clients::{REDIRECTS, turns_hooks_off};
 pub(crate) use places::is_build_output;
 pub(crate) use secrets::is_env_file;
 use target::{Landmarks, Target};
+pub use watched::is_review_tool;
 
 use crate::shell::listed;
 use crate::{Facts, Manner, Part, Place, Use};
@@ -90,6 +92,8 @@ effects! {
     SecretPrint "secret.print" read "Prints a secret from a keychain or a secret store",
     SecretLoad "secret.load" read "Hands a secret file to a program without showing it, as `source .env` does",
     SecretSend "secret.send" write "Sends a secret file or the whole environment to a host",
+    WriteWatched "review.write" write "Changes a file in a folder that is under staged review",
+    RewriteWatched "review.rewrite" write "Runs a formatter, or a git command that rewrites files, where a folder is under staged review",
     TaintUse "taint.use" read "Uses a value from untrusted content in a write, or carries data to a host from it",
     ToolChanged "tool.changed" read "Calls a tool whose definition is not the one that was accepted",
     ToolNew "tool.new" read "Calls a tool that its server added later, and that nobody has accepted",
@@ -109,6 +113,7 @@ pub fn of(part: &Part, place: &Place, facts: &Facts) -> Vec<Effect> {
     if analysis.leased_push_from.is_some() && facts.branch.as_deref().is_some_and(is_shared_branch) {
         effects.push(Effect::ForcePush);
     }
+    effects.extend(watched::rewritten(analysis, place, facts));
     if !analysis.paths.is_empty() {
         let landmarks = Landmarks::new(place, facts);
         let mut clients = clients::Check::new(&part.operation, place, facts);
@@ -117,6 +122,7 @@ pub fn of(part: &Part, place: &Place, facts: &Facts) -> Vec<Effect> {
                 let target = Target::new(touch, path, &landmarks);
                 effects.extend(secrets::effect(&target, index == 0));
                 places::effects(&target, facts, &mut effects);
+                effects.extend(watched::written(&target, facts));
             }
             if touch.manner == Manner::Restored {
                 let is_folder = touch.recursive || facts.paths.get(&touch.path).is_some_and(|known| known.is_folder);

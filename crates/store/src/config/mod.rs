@@ -45,6 +45,8 @@ pub struct Config {
     pub taint: taint::Settings,
     /// `[routes]`: whose Bazaar `routes sync` and `routes search` read.
     pub facilitator: Option<String>,
+    /// The command that shows a staged review, in place of the window.
+    pub diff_tool: Option<String>,
 }
 
 impl Default for Config {
@@ -62,6 +64,7 @@ impl Default for Config {
             spend: spend::Settings::default(),
             taint: taint::Settings::default(),
             facilitator: None,
+            diff_tool: None,
         }
     }
 }

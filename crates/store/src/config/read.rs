@@ -25,6 +25,7 @@ const KEYS: &[&str] = &[
     "builtin",
     "optional",
     "routes",
+    "review",
     "taint",
     "tools",
 ];
@@ -72,6 +73,8 @@ impl Reader {
             self.config.ask_wait = Duration::from_secs(seconds);
         }
         self.config.fail_closed = self.note(root.flag("fail_closed")).unwrap_or_default();
+        let diff_tool = self.table(root, "review", &["diff_tool"]).and_then(|of| self.note(of.text("diff_tool")));
+        self.config.diff_tool = diff_tool.filter(|command| !command.trim().is_empty());
         let faults = self.faults.len();
         let days = self.table(root, "journal", &["keep_days"]).and_then(|of| self.note(of.whole_number("keep_days")));
         // What is deleted cannot be brought back, so a misread limit deletes nothing.

@@ -7,12 +7,14 @@ mod chain;
 mod cursor;
 mod read;
 mod record;
+mod review;
 mod verify;
 mod write;
 
 pub use cursor::Cursor;
 pub use read::{Check, checks_newest_first, numbered_file, numbered_files, records_newest_first};
 pub use record::{Event, Record, new_check_id};
+pub use review::ReviewStep;
 pub use verify::{Report, verify};
 pub use write::Journal;
 

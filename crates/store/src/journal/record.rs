@@ -60,6 +60,8 @@ pub enum Event {
     Offer { offer: String, rule: String, accepted: bool, by: String, via: String, words: Option<String> },
     /// A person changed what stands: a pause, a grant, being away.
     Standing { by: String, change: String },
+    /// A step of staged review.
+    Review(super::ReviewStep),
     /// Retention removed every record up to this one.
     Pruned { through: u64, through_hash: String },
     /// The file `head` was gone, so records before this one may have been removed.
@@ -75,6 +77,7 @@ impl Event {
         match self {
             Self::Check { id, .. } | Self::Outcome { id, .. } | Self::Override { id, .. } => Some(id),
             Self::Judged { id, .. } => Some(id),
+            Self::Review(_) => None,
             Self::Offer { .. } | Self::Standing { .. } | Self::Pruned { .. } | Self::HeadLost | Self::Unknown => None,
         }
     }

@@ -40,6 +40,9 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "spend" if next == "receipts" && listed("list summary", call.options.operand(2)) => {}
         "spend" if next == "status" || next.is_empty() => {}
         "spend" => walker.effect(Effect::SelfAnswer),
+        "review" if listed("list show log", next) || next.is_empty() => {}
+        "review" if listed("watch unwatch mcp", next) => walker.effect(Effect::SelfDisable),
+        "review" => walker.effect(Effect::SelfAnswer),
         "guard" => {
             walker.changes();
             let start = own_args().count() + 1;

@@ -1,0 +1,156 @@
+//! A source file's text apart from how it is saved. Agents see `\n` and no BOM, and the file keeps what it has.
+
+use handrail_clients::user_text;
+
+use crate::MAX_FILE_BYTES;
+
+const BOM: char = '\u{feff}';
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Fault {
+    #[error("it is not a text file")]
+    NotText,
+    #[error("it is over 4 MiB")]
+    TooLarge,
+    #[error("it is not saved as Unicode, and its encoding has no `{0}`. Write that character as an escape")]
+    NotEncodable(char),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+    /// For all that is not Unicode. It gives every byte a character, so the bytes that stay are kept whatever they mean.
+    Windows1252,
+}
+
+/// With its BOM and line ends.
+fn as_saved(bytes: &[u8]) -> Result<(String, Encoding), Fault> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
+        (pairs, []) => String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok(),
+        _ => None,
+    };
+    let (text, encoding) = match (bytes, str::from_utf8(bytes)) {
+        (_, Ok(text)) => (Some(text.to_owned()), Encoding::Utf8),
+        ([0xff, 0xfe, ..], _) => (utf16(u16::from_le_bytes), Encoding::Utf16Le),
+        ([0xfe, 0xff, ..], _) => (utf16(u16::from_be_bytes), Encoding::Utf16Be),
+        _ => (Some(encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()), Encoding::Windows1252),
+    };
+    text.filter(|text| !text.contains('\0')).map(|text| (text, encoding)).ok_or(Fault::NotText)
+}
+
+/// Without a BOM, and with `\n` for each line end.
+pub fn plain(text: &str) -> String {
+    text.trim_start_matches(BOM).replace("\r\n", "\n")
+}
+
+pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
+    as_saved(bytes).map(|(text, _)| plain(&text))
+}
+
+/// Such as "utf-8 with BOM, CRLF".
+pub fn describe(bytes: &[u8]) -> Result<String, Fault> {
+    let (text, encoding) = as_saved(bytes)?;
+    let name = match encoding {
+        Encoding::Utf8 => "utf-8",
+        Encoding::Utf16Le => "utf-16le",
+        Encoding::Utf16Be => "utf-16be",
+        Encoding::Windows1252 => "not Unicode, read as windows-1252",
+    };
+    let ends = line_end(&text).map_or("mixed line ends", |end| if end == "\n" { "LF" } else { "CRLF" });
+    Ok(format!("{name}{}, {ends}", if text.starts_with(BOM) { " with BOM" } else { "" }))
+}
+
+/// `None` if it has both kinds.
+fn line_end(text: &str) -> Option<&'static str> {
+    match text.matches("\r\n").count() {
+        0 => Some("\n"),
+        count => (count == text.matches('\n').count()).then_some("\r\n"),
+    }
+}
+
+/// `text`, saved as `model` is. With no model, as for a new file, it is taken as given.
+pub fn encode(model: Option<&[u8]>, text: &str) -> Result<Vec<u8>, Fault> {
+    let (saved, encoding) = match model.map(as_saved).transpose()? {
+        None => (text.to_owned(), Encoding::Utf8),
+        Some((old, encoding)) => match line_end(&old) {
+            Some(end) => (
+                old.chars().take(1).filter(|it| *it == BOM).collect::<String>() + &plain(text).replace('\n', end),
+                encoding,
+            ),
+            None => (user_text::decode(&user_text::encode(old.as_bytes(), text)), encoding),
+        },
+    };
+    let bytes: Vec<u8> = match encoding {
+        _ if saved.contains('\0') => return Err(Fault::NotText),
+        Encoding::Utf8 => saved.into_bytes(),
+        Encoding::Utf16Le => saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        Encoding::Utf16Be => saved.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        Encoding::Windows1252 => {
+            let is_lacking =
+                |letter: &char| !letter.is_ascii() && encoding_rs::WINDOWS_1252.encode(&letter.to_string()).2;
+            match saved.chars().find(is_lacking) {
+                Some(lacking) => return Err(Fault::NotEncodable(lacking)),
+                None => encoding_rs::WINDOWS_1252.encode(&saved).0.into_owned(),
+            }
+        }
+    };
+    if bytes.len() > MAX_FILE_BYTES { Err(Fault::TooLarge) } else { Ok(bytes) }
+}
+
+/// Equal but for BOM and line ends. Another encoding is a real difference.
+pub fn is_alike(one: &[u8], other: &[u8]) -> bool {
+    let [one, other] = [one, other].map(|bytes| as_saved(bytes).map(|(text, encoding)| (plain(&text), encoding)).ok());
+    one.is_some() && one == other
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(unit).collect()
+    }
+
+    #[test]
+    fn an_edit_changes_nothing_but_its_own_bytes() {
+        let ways: [fn(&str) -> Vec<u8>; 7] = [
+            |text| text.into(),
+            |text| text.replace('\n', "\r\n").into(),
+            |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+            |text| text.replacen('\n', "\r\n", 2).into(),
+            |text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes),
+            |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+            |text| text.chars().map(|letter| letter as u8).collect(),
+        ];
+        let (old, new) = ("café\none\nend\nlast", "café\ntwö\nend\nlast");
+        for save in ways {
+            assert_eq!(decode(&save(old)).unwrap(), old);
+            assert_eq!(encode(Some(&save(old)), new).unwrap(), save(new));
+            assert_eq!(encode(Some(&save(old)), &format!("\u{feff}{}", new.replace('\n', "\r\n"))).unwrap(), save(new));
+        }
+    }
+
+    #[test]
+    fn every_byte_of_an_unknown_encoding_survives() {
+        let bytes: Vec<u8> = (1..=255).collect();
+        assert_eq!(encode(Some(&bytes), &decode(&bytes).unwrap()).unwrap(), bytes);
+        assert_eq!(encode(Some(&bytes), "a → b"), Err(Fault::NotEncodable('→')));
+    }
+
+    #[test]
+    fn what_is_not_text_is_refused() {
+        for bytes in [&b"\x89PNG\0"[..], b"\xff\xfea", b"\xff\xfe\x00\xd8", b"a\0b\0"] {
+            assert_eq!(decode(bytes), Err(Fault::NotText));
+        }
+        assert_eq!(encode(None, "a\0"), Err(Fault::NotText));
+    }
+
+    #[test]
+    fn only_bom_and_line_ends_may_differ() {
+        assert!(is_alike(b"a\nb\n", b"\xef\xbb\xbfa\r\nb\n"));
+        assert!(!is_alike(b"a\n", b"a") && !is_alike(b"a\n", b"a \n") && !is_alike(b"\0", b"\0\0"));
+        assert!(!is_alike(b"a", b"\xff\xfea\0"));
+    }
+}

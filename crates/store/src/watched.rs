@@ -1,0 +1,63 @@
+//! The folders under staged review. Each stays watched until a person says otherwise, whether or not a server runs.
+
+use std::collections::BTreeSet;
+use std::fs::{File, OpenOptions, TryLockError};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::journal::{self, Event, Journal, ReviewStep};
+use crate::{AtPath, Home, Result, files};
+
+const FORMAT: u32 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Watched {
+    /// Where each really is.
+    roots: BTreeSet<PathBuf>,
+}
+
+pub fn dir(home: &Home) -> PathBuf {
+    home.state().join("review")
+}
+
+fn path(home: &Home) -> PathBuf {
+    dir(home).join("watched.json")
+}
+
+pub fn roots(home: &Home) -> Result<BTreeSet<PathBuf>> {
+    Ok(files::load_json::<Watched>(&path(home), FORMAT)?.unwrap_or_default().roots)
+}
+
+/// Journals the change, and tells whether it was one.
+pub fn set(home: &Home, root: &Path, is_watched: bool, by: &str) -> Result<bool> {
+    let lock = files::open_private(&home.run().join("watched.lock"), OpenOptions::new().write(true))?;
+    journal::lock(&lock).at("lock", &path(home))?;
+    let mut roots = roots(home)?;
+    if !(if is_watched { roots.insert(root.to_owned()) } else { roots.remove(root) }) {
+        return Ok(false);
+    }
+    Journal::new(home).append(&Event::Review(ReviewStep::new(
+        if is_watched { "watch" } else { "unwatch" },
+        root,
+        by,
+    )))?;
+    files::save_json(&path(home), FORMAT, &Watched { roots })?;
+    Ok(true)
+}
+
+fn servers_lock(home: &Home) -> PathBuf {
+    home.run().join("review-servers.lock")
+}
+
+/// A review server counts as running for as long as it keeps this.
+pub fn announce_server(home: &Home) -> Result<File> {
+    let path = servers_lock(home);
+    let file = files::open_private(&path, OpenOptions::new().read(true).write(true))?;
+    file.lock_shared().at("lock", &path)?;
+    Ok(file)
+}
+
+pub fn is_served(home: &Home) -> bool {
+    File::open(servers_lock(home)).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+}
