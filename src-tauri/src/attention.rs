@@ -26,6 +26,10 @@ pub enum Event {
     },
     SignIns(Vec<RemoteSignIn>),
     TeamOffers,
+    /// Staged reviews have changed, and this one is to be opened.
+    Reviews {
+        launched: Option<String>,
+    },
     TestNotification,
     /// The window wants to know how things stand.
     WindowReady,
@@ -65,6 +69,10 @@ impl Host for HubHost {
         let _ = self.0.send(Event::TeamOffers);
     }
 
+    fn reviews_changed(&self, launched: Option<String>) -> bool {
+        self.0.send(Event::Reviews { launched }).is_ok()
+    }
+
     fn show_window(&self) -> bool {
         self.0.send(Event::Pressed { press: Press::Open(None), via: "window" }).is_ok()
     }
@@ -84,6 +92,8 @@ pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
     let app = app.clone();
     std::thread::spawn(move || {
         let mut notifications = Notifications::new(events);
+        let mut reviews = crate::reviews::Announced::default();
+        reviews.refresh(&app, &mut notifications, None);
         let (mut snapshot, mut health) = (Snapshot::default(), Health { is_guarding: true, ..Health::default() });
         while let Ok(first) = inbox.recv() {
             let mut has_changed = false;
@@ -109,6 +119,7 @@ pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
                         window::tell(&app, "sign-ins", ());
                     }
                     Event::TeamOffers => window::tell(&app, "team-offers", ()),
+                    Event::Reviews { launched } => reviews.refresh(&app, &mut notifications, launched),
                     Event::TestNotification => notifications.show_test(),
                     Event::WindowReady => window::tell(&app, "health", &health),
                 }

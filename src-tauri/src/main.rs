@@ -8,6 +8,7 @@ mod commands;
 mod health;
 mod notifications;
 mod preview;
+mod reviews;
 mod tray;
 mod window;
 

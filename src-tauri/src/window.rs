@@ -16,6 +16,7 @@ const LABEL: &str = "main";
 #[serde(rename_all = "lowercase")]
 pub enum Screen {
     Inbox,
+    Review,
     Agents,
     Rules,
     Settings,
@@ -71,7 +72,9 @@ fn watches(app: &AppHandle) -> Vec<Watch> {
     // Whether a previewed call can run depends on which guards do.
     let plan = vec![handrail_mcp::plan::dir(home), handrail_store::guards::sockets(home)];
     let offers = vec![handrail_offers::local::folder(home)];
-    [("journal", vec![home.journal()]), ("offers", offers), ("plan", plan)].into_iter().filter_map(watch).collect()
+    let reviews = vec![handrail_store::watched::dir(home), handrail_review::Listing::folder(home)];
+    let all = [("journal", vec![home.journal()]), ("offers", offers), ("plan", plan), ("reviews", reviews)];
+    all.into_iter().filter_map(watch).collect()
 }
 
 /// Sends an event to the window, if it is open.

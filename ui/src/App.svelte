@@ -11,12 +11,13 @@
   import Agents from "./screens/agents/Agents.svelte";
   import Inbox from "./screens/inbox/Inbox.svelte";
   import Plan from "./screens/plan/Plan.svelte";
+  import Review from "./screens/review/Review.svelte";
   import Rules from "./screens/rules/Rules.svelte";
   import Settings from "./screens/Settings.svelte";
   import Setup from "./screens/setup/Setup.svelte";
   import Sidebar from "./Sidebar.svelte";
 
-  const SCREENS = { inbox: Inbox, plan: Plan, activity: Activity, rules: Rules, agents: Agents, settings: Settings };
+  const SCREENS = { inbox: Inbox, plan: Plan, review: Review, activity: Activity, rules: Rules, agents: Agents, settings: Settings };
   const starting = new Task();
 
   onMount(() => starting.run(() => app.start()));

@@ -9,6 +9,7 @@
   const PLACES = [
     ["inbox", "Inbox"],
     ["plan", "Plan"],
+    ["review", "Review"],
     ["activity", "Activity"],
     ["rules", "Rules"],
     ["agents", "Agents"],
@@ -42,6 +43,7 @@
       <span class="grow">{name}</span>
       {#if place === "inbox" && offers.all.length > 0}<span class="tag">{offers.all.length}<span class="for-readers"> suggested</span></span>{/if}
       {#if place === "inbox" && waiting > 0}<span class="waiting">{waiting}<span class="for-readers"> waiting</span></span>{/if}
+      {#if place === "review" && app.reviews.value?.waiting.length}<span class="waiting">{app.reviews.value.waiting.length}<span class="for-readers"> waiting</span></span>{/if}
       {#if place === "plan" && app.planned.value}<span class="tag">{app.planned.value}<span class="for-readers"> planned</span></span>{/if}
       {#if app.trouble.some((trouble) => trouble.screen === place) || (teamNeed && place === "settings")}
         <span class="trouble" role="img" aria-label="needs attention"><Icon name="warning" size={15} /></span>

@@ -8,6 +8,7 @@ pub mod modes;
 pub mod offers;
 pub mod plan;
 pub mod remote;
+pub mod review;
 pub mod rules;
 pub mod settings;
 pub mod team;
@@ -56,6 +57,11 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             remote::remote_list,
             remote::remote_sign_in,
             remote::remote_sign_out,
+            review::review_decide,
+            review::review_list,
+            review::review_open_in_tool,
+            review::review_view,
+            review::review_watch,
             rules::rules_change,
             rules::rules_create,
             rules::rules_delete,

@@ -1,5 +1,6 @@
 //! Which notifications are up. Each is withdrawn when it is dropped from here.
 
+mod reviews;
 mod sign_ins;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
@@ -76,13 +77,14 @@ pub struct Notifications {
     asks: HashMap<String, Shown>,
     summary: Option<Shown>,
     trouble: Option<(Shown, Instant)>,
+    reviews: Option<Shown>,
     sign_ins: Option<Shown>,
     test: Option<Shown>,
 }
 
 impl Notifications {
     pub fn new(events: Sender<Event>) -> Self {
-        Self { events, asks: HashMap::new(), summary: None, trouble: None, sign_ins: None, test: None }
+        Self { events, asks: HashMap::new(), summary: None, trouble: None, reviews: None, sign_ins: None, test: None }
     }
 
     pub fn show_asks(&mut self, asks: &[Arc<Ask>]) {

@@ -8,6 +8,7 @@ mod main_job;
 mod notifications;
 mod plan;
 mod remote;
+mod review;
 mod rules;
 mod settings;
 mod tray;

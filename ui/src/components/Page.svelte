@@ -3,10 +3,10 @@
 
   import Text from "./Text.svelte";
 
-  let { title, above, actions, children }: { title: string; above?: Snippet; actions?: Snippet; children: Snippet } = $props();
+  let { title, wide, above, actions, children }: { title: string; wide?: boolean; above?: Snippet; actions?: Snippet; children: Snippet } = $props();
 </script>
 
-<div class="stack page">
+<div class={["stack page", { wide }]}>
   {@render above?.()}
   <header class="row">
     <h1 class="grow one-line"><Text text={title} /></h1>
@@ -17,6 +17,7 @@
 
 <style>
   .page { gap: 16px; max-width: 940px; margin: 0 auto; padding: 22px 28px 48px; }
+  .wide { max-width: 1600px; }
   header { min-height: 32px; }
 
   @media (max-width: 600px) {

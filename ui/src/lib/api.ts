@@ -47,6 +47,12 @@ export const api = {
   trustRequests: (projects: string[]) => invoke<T.ProjectTrust[]>("trust_list", { projects }),
   trust: (project: string, fingerprints: string[]) => invoke<Nothing>("trust_set", { project, fingerprints }),
 
+  reviews: () => invoke<T.Reviews>("review_list"),
+  reviewView: (id: string) => invoke<T.ReviewView>("review_view", { id }),
+  decideReview: (id: string, accept: boolean, reason: string | null) => invoke<Nothing>("review_decide", { id, accept, reason }),
+  openReviewInTool: (id: string) => invoke<Nothing>("review_open_in_tool", { id }),
+  watchFolder: (folder: string, on: boolean) => invoke<Nothing>("review_watch", { folder, on }),
+
   rulebook: (projects: string[] = []) => invoke<T.Rulebook>("rules_list", { projects }),
   openMap: (file: string) => invoke<T.MapText>("rules_open", { file }),
   draftMap: (file: string, edit: T.MapEdit) => invoke<T.MapText>("rules_draft", { file, edit }),
@@ -88,6 +94,7 @@ interface Events {
   offers: Nothing;
   "team-offers": Nothing;
   plan: Nothing;
+  reviews: Nothing;
   health: T.Health;
   show: T.Screen;
   "sign-ins": Nothing;

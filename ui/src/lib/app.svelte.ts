@@ -4,7 +4,7 @@ import { home, short } from "./home.svelte";
 import { Loaded } from "./loading.svelte";
 import { offers } from "./offers.svelte";
 import { toast } from "./toast.svelte";
-import type { About, Check, Facets, Inbox, Mode, Modes, Screen, TestResult, Trouble } from "./types";
+import type { About, Check, Facets, Inbox, Mode, Modes, Reviews, Screen, TestResult, Trouble } from "./types";
 import { agentName } from "./words";
 
 export type Place = Screen | "activity" | "plan" | "setup";
@@ -26,6 +26,7 @@ class AppState {
   planned = new Loaded<number>();
   /** Rises whenever the plan or the running guards have changed. */
   planChanges = $state(0);
+  reviews = new Loaded<Reviews>();
   tested = $state<TestResult>();
   indexing = $state(false);
   /** Rises whenever the activity index has taken in new records. */
@@ -40,19 +41,21 @@ class AppState {
       on("journal", () => this.syncActivity()),
       on("health", (health) => ([this.trouble, this.isGuarding, this.modes] = [health.trouble, health.is_guarding, health.modes])),
       on("plan", () => this.planned.load(api.planWaiting()).then(() => this.planChanges++)),
+      on("reviews", () => this.loadReviews()),
       on("tested", (result) => (this.tested = result)),
       offers.start(),
       on("show", (screen) => (this.place = screen)),
     ]);
-    [this.about] = await Promise.all([api.start(), this.inbox.load(api.inbox()), this.planned.load(api.planWaiting())]);
+    [this.about] = await Promise.all([api.start(), this.inbox.load(api.inbox()), this.planned.load(api.planWaiting()), this.loadReviews()]);
     home.path = this.about.user_home;
     this.place ??= await this.#firstPlace();
     await this.syncActivity();
   }
 
   async #firstPlace(): Promise<Place> {
-    const asked = (["inbox", "agents", "rules", "settings"] as const).find((screen) => location.hash === `#${screen}`);
+    const asked = (["inbox", "review", "agents", "rules", "settings"] as const).find((screen) => location.hash === `#${screen}`);
     if (asked || this.inbox.value?.asks.length || offers.all.length) return asked ?? "inbox";
+    if (this.reviews.value?.waiting.length) return "review";
     const isSetUp = await api.survey().then((survey) => survey.can_undo, () => true);
     return isSetUp || localStorage.getItem("setup") === "skipped" ? "inbox" : "setup";
   }
@@ -68,6 +71,10 @@ class AppState {
     const synced = sync().finally(() => ([this.#syncsWanted, this.indexing] = [0, false]));
     await this.facets.load(synced.then(api.facets));
     this.indexed++;
+  }
+
+  loadReviews(): Promise<void> {
+    return this.reviews.load(api.reviews());
   }
 
   async setMode(server: string | null, mode: Mode, on: boolean): Promise<void> {

@@ -177,6 +177,15 @@ warnings?: Array<string>, };
 
 export type CheckDetail = { check: Check, can_allow_retry: boolean, };
 
+/**
+ * What the user's check command made of the snapshot.
+ */
+export type CheckReport = { command: string, passed: boolean,
+/**
+ * Such as "exited with 1".
+ */
+ending: string, output: string, };
+
 export type Choice = "approve" | "deny";
 
 export type ClientSurvey = { id: string, name: string,
@@ -211,6 +220,8 @@ export type Comparison = { subject: Compared,
  * For `record` and `row`: a name, or names with dots between them.
  */
 field: string, operator: Operator, value: string, };
+
+export type Decided = { choice: PersonsChoice, answer: Answer, };
 
 export type Decision = { verdict: Verdict, read_only: boolean,
 /**
@@ -729,6 +740,8 @@ export type PasswordChange = { current: string, new: string, };
  */
 export type PasswordSignIn = { email: string, password: string, };
 
+export type PersonsChoice = "accepting" | "accepted" | "rejected";
+
 /**
  * A write that a dry run has previewed.
  */
@@ -795,6 +808,59 @@ export type ReplayRow = { id: string, time: string, headline: string, before: Ve
 
 export type Response = "nudge" | "ask" | "stop";
 
+/**
+ * A snapshot that waits for the person.
+ */
+export type Review = { root: string, path: string,
+/**
+ * Follows from the path and both hashes, so to accept an id is to accept exactly what was shown under it.
+ */
+id: string, agent: string, time: string,
+/**
+ * `None` for a new file.
+ */
+original_hash: string | null, staged_hash: string,
+/**
+ * Its syntax was checked.
+ */
+validated: boolean,
+/**
+ * The rules that the edit breaks, short of a stop.
+ */
+findings: Array<Finding>,
+/**
+ * The check whose ask the person's decision answers.
+ */
+ask: string | null, check: CheckReport | null, launched: boolean, decided: Decided | null, };
+
+export type ReviewView = { before: string, after: string,
+/**
+ * Why it cannot be accepted.
+ */
+obstacle: string | null, root: string, path: string,
+/**
+ * Follows from the path and both hashes, so to accept an id is to accept exactly what was shown under it.
+ */
+id: string, agent: string, time: string,
+/**
+ * `None` for a new file.
+ */
+original_hash: string | null, staged_hash: string,
+/**
+ * Its syntax was checked.
+ */
+validated: boolean,
+/**
+ * The rules that the edit breaks, short of a stop.
+ */
+findings: Array<Finding>,
+/**
+ * The check whose ask the person's decision answers.
+ */
+ask: string | null, check: CheckReport | null, launched: boolean, decided: Decided | null, };
+
+export type Reviews = { waiting: Array<Review>, folders: Array<WatchedFolder>, has_diff_tool: boolean, faults: Array<string>, };
+
 export type Risk = "low" | "medium" | "high";
 
 export type Role = "member" | "editor" | "admin";
@@ -851,7 +917,7 @@ base: number | null,
  */
 approve: boolean, };
 
-export type Screen = "inbox" | "agents" | "rules" | "settings";
+export type Screen = "inbox" | "review" | "agents" | "rules" | "settings";
 
 export type SeenTool = { app: string, tool: string, calls: number,
 /**
@@ -1302,6 +1368,16 @@ export type ValueKind = "account" | "mail" | "host" | "url" | "path" | "token";
 export type Verdict = "allow" | "nudge" | "ask" | "stop";
 
 export type VersionState = "draft" | "live" | "replaced" | "rejected" | "retired";
+
+export type WatchedFolder = { root: string,
+/**
+ * The command line of its MCP server.
+ */
+server: string,
+/**
+ * Each dirty-unexpected file, and why.
+ */
+blocked: Array<[string, string]>, };
 
 /**
  * What the server last said of the key.

@@ -1,0 +1,36 @@
+//! One notification for the staged reviews that wait. It has no Accept, since it cannot show the diff.
+
+use handrail_engine::{paths, text};
+use handrail_review::Review;
+use handrail_store::facts;
+
+use super::{BURST, Notice, Notifications, Shown};
+use crate::attention::Press;
+use crate::window::Screen;
+
+impl Notifications {
+    pub fn show_reviews(&mut self, waiting: &[Review]) {
+        let launched: Vec<_> = waiting.iter().filter(|review| review.staged.launched).collect();
+        let title = match launched.as_slice() {
+            [] => return self.reviews = None,
+            [only] => format!("An edit of {} waits for your review", text::one_line(paths::base_name(&only.path), 60)),
+            several => format!("{} edits wait for your review", several.len()),
+        };
+        let line = |review: &&Review| {
+            let (root, agent) = (facts::text(&review.root), text::one_line(&review.staged.agent, 40));
+            text::one_line(&format!("{} in {}, from {agent}", review.path, paths::base_name(&root)), 160)
+        };
+        let more = (launched.len() > BURST).then(|| format!("and {} more", launched.len() - BURST));
+        let open = Press::Open(Some(Screen::Review));
+        let notice = Notice {
+            key: "reviews".into(),
+            title,
+            body: launched.iter().take(BURST).map(line).chain(more).collect::<Vec<_>>().join("\n"),
+            buttons: vec![("Review", open.clone())],
+            on_click: open,
+            instead: None,
+        };
+        // One that has been pressed takes no more changes.
+        self.reviews = Some(Shown::new(notice, self.events.clone()));
+    }
+}
