@@ -9,20 +9,20 @@ use serde_json::json;
 use crate::support::Sandbox;
 use crate::{Report, median_ms};
 
-const WARM_UP: usize = 50;
-const RUNS: usize = 1000;
+pub const WARM_UP: usize = 50;
+pub const RUNS: usize = 1000;
 
-struct Case {
-    name: &'static str,
-    command: Command,
-    payload: String,
+pub struct Case {
+    pub name: &'static str,
+    pub command: Command,
+    pub payload: String,
     /// `None` for silence.
-    says: Option<&'static str>,
-    times: Vec<Duration>,
+    pub says: Option<&'static str>,
+    pub times: Vec<Duration>,
 }
 
 impl Case {
-    fn run_once(&mut self) {
+    pub fn run_once(&mut self) {
         let started = Instant::now();
         let mut child = self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(self.payload.as_bytes()).unwrap();

@@ -1,9 +1,10 @@
-//! `cargo xtask bench [hook|guard|activity|app|server|team]…`: measures release builds, and checks each verdict on the way.
+//! `cargo xtask bench [hook|judge|guard|activity|app|server|team]…`: measures release builds, and checks each verdict on the way.
 
 mod activity;
 mod app;
 mod guard;
 mod hook;
+mod judge;
 mod server;
 #[allow(dead_code, unused_imports, reason = "the benchmark needs only part of what the tests share")]
 #[path = "../suite/support/mod.rs"]
@@ -53,6 +54,7 @@ fn main() -> ExitCode {
     let names: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let parts = [
         ("hook", hook::run as fn(&mut Report)),
+        ("judge", judge::run),
         ("guard", guard::run),
         ("activity", activity::run),
         ("app", app::run),

@@ -8,6 +8,7 @@ mod check;
 mod guard;
 mod hook;
 mod journal;
+mod judged;
 mod lookups;
 mod model;
 mod offers;

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 
 use handrail_engine::{Finding, Outcome, Verdict, text};
+use handrail_store::Home;
 use handrail_store::journal::{self, Check, Record};
-use rusqlite::{OptionalExtension, Row, named_params, params};
+use rusqlite::{Connection, OptionalExtension, Row, named_params, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -75,8 +76,23 @@ pub struct Bar {
 /// Where a record lies in the journal.
 type Location = (i64, i64, i64);
 
-fn location(row: &Row) -> rusqlite::Result<Location> {
+pub(crate) fn location(row: &Row) -> rusqlite::Result<Location> {
     Ok((row.get("file")?, row.get("offset")?, row.get("length")?))
+}
+
+pub(crate) fn assemble(db: &Connection, home: &Home, at: Location) -> Result<Option<Check>> {
+    let Some(first) = record(home, at) else { return Ok(None) };
+    let mut sequels = db.prepare_cached("SELECT * FROM sequels WHERE id = ? ORDER BY rowid")?;
+    let sequels = sequels.query_map([first.event.check_id()], location)?.collect::<rusqlite::Result<Vec<_>>>()?;
+    Ok(Check::assemble(first, sequels.into_iter().filter_map(|at| record(home, at))))
+}
+
+/// `None` if the journal no longer has it.
+fn record(home: &Home, (file, offset, length): Location) -> Option<Record> {
+    let mut file = File::open(journal::numbered_file(home, file.unsigned_abs())).ok()?;
+    let mut line = vec![0; usize::try_from(length).ok()?];
+    file.seek(SeekFrom::Start(offset.unsigned_abs())).and_then(|_| file.read_exact(&mut line)).ok()?;
+    serde_json::from_slice(&line).ok()
 }
 
 impl ActivityFilter {
@@ -133,28 +149,13 @@ impl Activity {
         let has_more = found.len() > size as usize;
         found.truncate(size as usize);
         let next = found.last().filter(|_| has_more).map(|(number, _)| *number);
-        let checks = found.into_iter().filter_map(|(_, at)| self.assemble(at).transpose());
+        let checks = found.into_iter().filter_map(|(_, at)| assemble(&self.db, &self.home, at).transpose());
         Ok((checks.collect::<Result<_>>()?, next))
     }
 
     pub fn check(&self, id: &str) -> Result<Option<Check>> {
         let at = self.db.prepare_cached("SELECT * FROM checks WHERE id = ?")?.query_row([id], location).optional()?;
-        at.map_or(Ok(None), |at| self.assemble(at))
-    }
-
-    fn assemble(&self, at: Location) -> Result<Option<Check>> {
-        let Some(record) = self.record(at) else { return Ok(None) };
-        let mut sequels = self.db.prepare_cached("SELECT * FROM sequels WHERE id = ? ORDER BY rowid")?;
-        let sequels = sequels.query_map([record.event.check_id()], location)?.collect::<rusqlite::Result<Vec<_>>>()?;
-        Ok(Check::assemble(record, sequels.into_iter().filter_map(|at| self.record(at))))
-    }
-
-    /// `None` if the journal no longer has it.
-    fn record(&self, (file, offset, length): Location) -> Option<Record> {
-        let mut file = File::open(journal::numbered_file(&self.home, file.unsigned_abs())).ok()?;
-        let mut line = vec![0; usize::try_from(length).ok()?];
-        file.seek(SeekFrom::Start(offset.unsigned_abs())).and_then(|_| file.read_exact(&mut line)).ok()?;
-        serde_json::from_slice(&line).ok()
+        at.map_or(Ok(None), |at| assemble(&self.db, &self.home, at))
     }
 
     pub fn facets(&self) -> Result<Facets> {

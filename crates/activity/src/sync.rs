@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use handrail_engine::{Finding, Outcome, text};
+use handrail_engine::{Action, Decision, Finding, Outcome, text};
 use handrail_store::journal::{self, Event, Record};
-use handrail_store::{AtPath, files};
+use handrail_store::{AtPath, Home, files};
 use rusqlite::{Connection, OptionalExtension, params};
 
+use crate::query::{assemble, location};
 use crate::{Activity, Result, filter_word};
 
 /// The end of the last indexed line holds its hash, and so tells whether the journal is still the same one.
@@ -42,7 +43,7 @@ impl Activity {
         let mut kinds = HashMap::new();
         for line in new.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n")) {
             if let Ok(record) = serde_json::from_slice(line) {
-                add(&batch, &mut kinds, &record, (at.file, at.offset, line.len() as i64))?;
+                add(&batch, &self.home, &mut kinds, &record, (at.file, at.offset, line.len() as i64))?;
             }
             at.offset += line.len() as i64;
             at.tail = line.get(line.len().saturating_sub(TAIL_BYTES)..).unwrap_or_default().to_vec();
@@ -77,12 +78,57 @@ fn read_from(path: &Path, offset: i64) -> Result<Vec<u8>> {
 /// The number of each kind met in this batch, and its filter words.
 type Kinds = HashMap<[String; 4], (i64, String)>;
 
-fn add(db: &Connection, kinds: &mut Kinds, record: &Record, (file, offset, length): (i64, i64, i64)) -> Result<()> {
+fn add(
+    db: &Connection,
+    home: &Home,
+    kinds: &mut Kinds,
+    record: &Record,
+    (file, offset, length): (i64, i64, i64),
+) -> Result<()> {
     let Event::Check { id, agent, project, action, decision, .. } = &record.event else {
         let Some(id) = record.event.check_id() else { return Ok(()) };
         db.prepare_cached("INSERT INTO sequels VALUES (?, ?, ?, ?)")?.execute(params![id, file, offset, length])?;
-        return count_answer(db, id, &record.event);
+        return match &record.event {
+            Event::Judged { heard, .. } if heard.iter().any(|it| it.finding.is_some()) => refile(db, home, kinds, id),
+            event => count_answer(db, id, event),
+        };
     };
+    let hour = record.time.as_second() / 3600;
+    let (kind, words) = classify(db, kinds, [agent, project], action, decision)?;
+    db.prepare_cached("INSERT INTO checks VALUES (NULL, ?, ?, ?, ?, ?, ?)")?
+        .execute(params![id, hour, kind, file, offset, length])?;
+    db.prepare_cached("INSERT INTO words (rowid, text) VALUES (?, ?)")?
+        .execute(params![db.last_insert_rowid(), words])?;
+    count(db, hour, kind, 1)
+}
+
+/// Moves a check to the kind that the judge's late findings have made it.
+fn refile(db: &Connection, home: &Home, kinds: &mut Kinds, id: &str) -> Result<()> {
+    let read = |row: &rusqlite::Row| Ok((row.get("number")?, row.get("hour")?, row.get("kind")?, location(row)?));
+    let found = db.prepare_cached("SELECT * FROM checks WHERE id = ?")?.query_row([id], read).optional()?;
+    let Some((number, hour, was, at)): Option<(i64, i64, i64, _)> = found else { return Ok(()) };
+    let Some(check) = assemble(db, home, at)? else { return Ok(()) };
+    let (kind, words) = classify(db, kinds, [&check.agent, &check.project], &check.action, &check.decision)?;
+    db.prepare_cached("UPDATE checks SET kind = ? WHERE number = ?")?.execute([kind, number])?;
+    db.prepare_cached("UPDATE words SET text = ? WHERE rowid = ?")?.execute(params![words, number])?;
+    count(db, hour, was, -1).and_then(|()| count(db, hour, kind, 1))
+}
+
+fn count(db: &Connection, hour: i64, kind: i64, more: i64) -> Result<()> {
+    db.prepare_cached("INSERT INTO hours VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3")?
+        .execute([hour, kind, more])?;
+    db.prepare_cached("UPDATE kinds SET total = total + ? WHERE kind = ?")?.execute([more, kind])?;
+    Ok(())
+}
+
+/// A check's kind, and the words that find it.
+fn classify(
+    db: &Connection,
+    kinds: &mut Kinds,
+    [agent, project]: [&String; 2],
+    action: &Action,
+    decision: &Decision,
+) -> Result<(i64, String)> {
     let all = [&decision.findings, &decision.learning, &decision.paused, &decision.monitored];
     let mut rules: Vec<_> = all.into_iter().flatten().map(Finding::key).collect();
     rules.sort();
@@ -105,16 +151,7 @@ fn add(db: &Connection, kinds: &mut Kinds, record: &Record, (file, offset, lengt
             kinds.entry(key).or_insert((kind, words))
         }
     };
-    let hour = record.time.as_second() / 3600;
-    db.prepare_cached("INSERT INTO checks VALUES (NULL, ?, ?, ?, ?, ?, ?)")?
-        .execute(params![id, hour, kind, file, offset, length])?;
-    let words = format!("{filter_words} {} {}", rules.join(" "), text::clip(&action.operation.headline(), 2000));
-    db.prepare_cached("INSERT INTO words (rowid, text) VALUES (?, ?)")?
-        .execute(params![db.last_insert_rowid(), words])?;
-    db.prepare_cached("INSERT INTO hours VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1")?
-        .execute([hour, *kind])?;
-    db.prepare_cached("UPDATE kinds SET total = total + 1 WHERE kind = ?")?.execute([kind])?;
-    Ok(())
+    Ok((*kind, format!("{filter_words} {} {}", rules.join(" "), text::clip(&action.operation.headline(), 2000))))
 }
 
 /// Counts each rule's approvals since its last denial.

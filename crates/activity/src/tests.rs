@@ -117,3 +117,24 @@ fn an_export_keeps_a_formula_as_text() {
     let line: serde_json::Value = serde_json::from_str(&export(ExportFormat::Jsonl)).unwrap();
     assert_eq!(line["action"]["command"], "=HYPERLINK(\"x\",1)");
 }
+
+#[test]
+fn a_late_finding_moves_its_check_in_every_count_and_filter() {
+    let (_dir, home) = home();
+    let append = |event| Journal::new(&home).append(&serde_json::from_value(event).unwrap()).unwrap();
+    append(json!({
+        "event": "check", "id": "c", "agent": "codex", "project": "/p", "action": {"kind": "shell", "command": "touch a"},
+        "verdict": "allow", "read_only": false, "findings": [], "judged": [{"rule": "m/r", "state": "later"}],
+    }));
+    let mut activity = synced(&home);
+    let finding = json!({"map": "m", "map_name": "M", "rule": "r", "response": "nudge", "text": "t", "source": "user"});
+    let heard = json!({"rule": "m/r", "state": "violates", "tally": "in_force", "finding": finding});
+    (0..2).for_each(|_| append(json!({"event": "judged", "id": "c", "heard": [heard]})));
+    activity.sync().unwrap();
+
+    let with = |verdict| found(&activity, ActivityFilter { verdict: Some(verdict), ..search("touch") }).len();
+    assert_eq!([Verdict::Allow, Verdict::Nudge].map(with), [0, 1]);
+    assert_eq!(activity.facets().unwrap().rules, [RuleCount { rule: "m/r".into(), hits: 1, approvals: 0 }]);
+    let bars = activity.chart(&ActivityFilter::default(), Timestamp::now().as_second() / 3600 - 1, 3, 1).unwrap();
+    assert_eq!(bars, [Bar { nudge: 1, ..Bar::default() }]);
+}

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use handrail_engine::judging::JudgedState;
 use handrail_engine::{Decision, Verdict, message, text};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -101,6 +102,9 @@ pub fn explain(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
     for (why, finding) in learning.chain(decision.paused.iter().map(|finding| ("paused", finding))).chain(monitored) {
         let label = format!("{why}, would {}:", Verdict::from(finding.response).name());
         write!(out, "\n{} {}", paint(DIM, label), text::visible(&message::rule(finding)))?;
+    }
+    for judged in decision.judged.iter().filter(|judged| judged.state != JudgedState::Violates) {
+        writeln!(out, "{}", paint(DIM, text::one_line(&format!("Rule {judged}"), 1000)))?;
     }
     decision.errors.iter().for_each(|fault| error(fault));
     decision.warnings.iter().for_each(|fault| warning(fault));

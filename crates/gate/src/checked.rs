@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use handrail_engine::judging::JudgedState;
 use handrail_engine::map::Source;
 use handrail_engine::{Action, Decision, Operation, Outcome, Verdict, digest, message};
 use handrail_store::journal::{Event, Journal};
@@ -10,7 +11,7 @@ use handrail_store::{Home, Timestamp, retries};
 use handrail_team::Direct;
 use serde_json::{Value, json};
 
-use crate::{Asking, Whereabouts};
+use crate::{Asking, Brief, Whereabouts};
 
 /// An action, with who wants it.
 #[derive(Clone, Debug)]
@@ -51,6 +52,10 @@ pub struct Checked {
     pub(crate) direct: Option<Arc<Direct>>,
     pub home: Home,
     pub(crate) watch: Option<std::sync::Arc<crate::Watch>>,
+    /// Set if it has rules for the judge.
+    pub(crate) brief: Option<Brief>,
+    pub(crate) has_waited: bool,
+    pub(crate) is_handed_over: bool,
 }
 
 impl Checked {
@@ -59,10 +64,15 @@ impl Checked {
         let decision = &self.decision;
         match decision.verdict {
             _ if decision.dry_run => Ruling::Refuse(message::dry_run(decision)),
-            Verdict::Stop if decision.is_own_stop() && self.uses_allowed_retry() => {
+            Verdict::Stop if decision.is_own_stop() && !self.lacks_verdict(on_error) && self.uses_allowed_retry() => {
                 Ruling::Pass { nudge: message::nudge(decision) }
             }
             Verdict::Stop => Ruling::Refuse(message::stop(&self.id, decision)),
+            _ if decision.awaits_judge() => {
+                let cause = "the judge was not waited for".to_owned();
+                self.record(&Outcome::Failed { cause: cause.clone() });
+                Ruling::Refuse(message::unchecked(&[cause]))
+            }
             _ if on_error == OnError::Block && !decision.errors.is_empty() && !decision.read_only => {
                 self.record(&Outcome::Failed { cause: "the check could not be made".into() });
                 Ruling::Refuse(message::unchecked(&decision.errors))
@@ -70,6 +80,13 @@ impl Checked {
             Verdict::Ask => Ruling::Ask,
             Verdict::Nudge | Verdict::Allow => Ruling::Pass { nudge: message::nudge(decision) },
         }
+    }
+
+    /// A person who lifts one stop has not lifted a rule that the judge has yet to decide.
+    fn lacks_verdict(&self, on_error: OnError) -> bool {
+        let Decision { judged, errors, read_only, .. } = &self.decision;
+        let has_failed = !errors.is_empty() && judged.iter().any(|judged| judged.state == JudgedState::Failed);
+        self.decision.awaits_judge() || (has_failed && on_error == OnError::Block && !read_only)
     }
 
     fn uses_allowed_retry(&self) -> bool {

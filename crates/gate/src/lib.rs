@@ -2,16 +2,20 @@
 
 mod asking;
 mod checked;
+mod judging;
 pub mod listing;
 mod marks;
 mod modes;
 mod prompted;
+mod readiness;
 mod rules;
+mod shown;
 mod tainted;
 mod watch;
 mod watched;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use asking::{Asking, Canceller, Waiting};
 pub use checked::{Call, Checked, OnError, Ruling};
@@ -21,8 +25,10 @@ use handrail_store::config::Switches;
 use handrail_store::journal::{self, Event};
 use handrail_store::standing::Standing;
 use handrail_store::{Home, Timestamp};
+pub use judging::Brief;
 pub use modes::{Modes, ServerModes};
 pub use prompted::Prompted;
+pub use readiness::Readiness;
 pub use rules::{Draft, Rules, Whereabouts};
 pub use tainted::remember;
 pub use watch::Watch;
@@ -36,12 +42,24 @@ pub struct Gate {
     pub behind: Vec<String>,
     /// For calls that do not say where their agent was started.
     pub started_in: Option<String>,
+    /// The agent session that late nudges are kept for. With none, they are only journaled.
+    pub session: Option<String>,
+    /// How long a call waits for the judge, in place of what the settings say.
+    pub patience: Option<Duration>,
 }
 
 impl Gate {
     pub fn new(home: Home) -> Self {
         let rules = Rules::new(home.clone());
-        Self { rules, switches: Switches::default(), behind: Vec::new(), started_in: None, home }
+        Self {
+            rules,
+            switches: Switches::default(),
+            behind: Vec::new(),
+            started_in: None,
+            session: None,
+            patience: None,
+            home,
+        }
     }
 
     pub fn home(&self) -> &Home {
@@ -69,6 +87,14 @@ impl Gate {
         checked
     }
 
+    /// The same for all the actions of one call, which wait for the judge together.
+    pub fn check_all(&mut self, calls: impl IntoIterator<Item = Call>) -> Vec<Checked> {
+        let mut checks: Vec<_> = calls.into_iter().map(|call| self.decide(call)).collect();
+        judging::wait(&mut checks, || true);
+        checks.iter_mut().for_each(|checked| self.write_down(checked));
+        checks
+    }
+
     fn decide(&mut self, call: Call) -> Checked {
         self.decide_knowing(call, Known::default())
     }
@@ -86,7 +112,7 @@ impl Gate {
         }
         decision.dry_run = switches.dry_run && !decision.read_only;
         let mut standing = Standing::default();
-        if !decision.findings.is_empty() {
+        if !decision.findings.is_empty() || !decision.pending.is_empty() {
             match Standing::load(&self.home, Timestamp::now()) {
                 Ok(loaded) => standing = loaded,
                 Err(error) => decision.warnings.push(format!("{error}. No grant or pause applies.")),
@@ -101,6 +127,8 @@ impl Gate {
             decision.pause();
         }
         decision.report_failed_lookups();
+        let brief = self.rules.brief(&call.action, call.started_in.as_deref(), &decision, &whereabouts);
+        let brief = brief.map(|brief| Brief { patience: self.patience.unwrap_or(brief.patience), ..brief });
         let (id, home, direct) = (journal::new_check_id(), self.home.clone(), self.rules.direct.clone());
         Checked {
             id,
@@ -112,6 +140,9 @@ impl Gate {
             direct,
             home,
             watch: self.watch(),
+            brief,
+            has_waited: false,
+            is_handed_over: false,
         }
     }
 
@@ -122,19 +153,26 @@ impl Gate {
             .unwrap_or_default()
     }
 
+    /// Waits for the judge if that is still needed, and afterwards hands it the rules that nobody waits for.
     pub fn write_down(&mut self, checked: &mut Checked) {
+        checked.await_judge(|| true);
+        let to_judge = checked.prepare_hand_over(self.session.as_ref());
+        let mut decision = checked.decision.clone();
+        // They would be the same in every record.
+        decision.judged.retain(|judged| !judged.is_inactive());
         let event = Event::Check {
             id: checked.id.clone(),
             agent: checked.call.agent.clone(),
             project: checked.whereabouts.project.clone(),
             action: Box::new(checked.call.action.clone()),
             digest: checked.decision.is_own_stop().then(|| checked.digest()),
-            decision: Box::new(checked.decision.clone()),
+            decision: Box::new(decision),
         };
         if let Err(error) = checked.append(&event) {
             let Decision { errors, warnings, .. } = &mut checked.decision;
             (if checked.is_monitored { warnings } else { errors })
                 .push(format!("the journal cannot be written: {error}"));
         }
+        to_judge.into_iter().for_each(|line| checked.hand_over(line));
     }
 }

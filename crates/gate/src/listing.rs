@@ -1,10 +1,10 @@
 //! Every rule that there is, with what it does now: for `handrail rules list` and the window.
 
 use handrail_engine::builtin::Takes;
-use handrail_engine::map::{Map, Response, Rule, Selectors, Source};
+use handrail_engine::map::{InstantCheck, Map, Response, Rule, Selectors, Source};
 use serde::Serialize;
 
-use crate::Rules;
+use crate::{Readiness, Rules};
 
 #[derive(Debug, Serialize)]
 pub struct Listing {
@@ -38,6 +38,9 @@ pub struct ListedRule {
     pub selectors: Selectors,
     pub when: Option<String>,
     pub judge: bool,
+    pub instant: Option<InstantCheck>,
+    /// For a judged rule.
+    pub readiness: Option<Readiness>,
     pub learning: bool,
 }
 
@@ -47,15 +50,19 @@ impl Rules {
         let mut loaded: Vec<_> = self.folders(cwd).into_iter().map(|folder| folder.loaded().clone()).collect();
         let (team, stale) = self.team();
         loaded.push(team.clone());
+        let (has_judge, trusted) = (self.has_judge(), self.trusted_at(cwd));
+        let listed = |map: &Map, response: &dyn Fn(&Rule) -> Option<Response>| {
+            listed(map, response, |rule| Readiness::of(rule, has_judge, map.is_trusted(&trusted)))
+        };
         let settings = &self.config().builtin;
         let shipped = settings.shipped()?.into_iter().map(|shipped| ListedMap {
             on: shipped.is_on,
             takes: shipped.takes,
-            ..listed(&shipped.map, |rule| settings.response(rule))
+            ..listed(&shipped.map, &|rule| settings.response(rule))
         });
         let others = loaded.iter().flat_map(|loaded| &loaded.maps).filter(|map| map.source != Source::Builtin);
         Ok(Listing {
-            maps: shipped.chain(others.map(|map| listed(map, |rule| Some(rule.response)))).collect(),
+            maps: shipped.chain(others.map(|map| listed(map, &|rule| Some(rule.response)))).collect(),
             faults: loaded
                 .iter()
                 .flat_map(|loaded| &loaded.faults)
@@ -66,9 +73,14 @@ impl Rules {
     }
 }
 
-fn listed(map: &Map, response: impl Fn(&Rule) -> Option<Response>) -> ListedMap {
+fn listed(
+    map: &Map,
+    response: impl Fn(&Rule) -> Option<Response>,
+    readiness: impl Fn(&Rule) -> Option<Readiness>,
+) -> ListedMap {
     let rules = map.rules.iter().map(|rule| ListedRule {
         response: response(&rule),
+        readiness: readiness(&rule),
         default_response: rule.response,
         id: rule.id,
         text: rule.text,
@@ -76,6 +88,7 @@ fn listed(map: &Map, response: impl Fn(&Rule) -> Option<Response>) -> ListedMap 
         selectors: rule.selectors,
         when: rule.when,
         judge: rule.judge,
+        instant: rule.instant,
         learning: rule.learning,
     });
     let (id, name, apps) = (map.id.clone(), map.name.clone(), map.apps.clone());

@@ -35,6 +35,11 @@ impl Gate {
         notes::take(&self.home, &key);
         // Only the guard can look a record up, and a write that is only previewed needs no answer.
         let is_for_guard = checked.decision.dry_run || !checked.decision.lookups.is_empty();
+        if !is_for_guard && agent_can_prompt {
+            checked.await_judge(|| true);
+        }
+        // The guard has the rest judged.
+        checked.decision.pending.clear();
         let needs_answer = checked.decision.verdict == Verdict::Ask && checked.grants().is_none() && !is_for_guard;
         if !(needs_answer && agent_can_prompt && checked.anyone_may_answer() && !checked.standing.away) {
             return None;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use handrail_engine::lookup::Known;
 use handrail_engine::map::{Map, Source};
@@ -10,14 +11,16 @@ use handrail_engine::{Action, Decision, Facts, Kind, Operation, Place, tool};
 use handrail_store::config::Config;
 use handrail_store::maps::{Folder, Loaded};
 use handrail_store::trust::Trust;
-use handrail_store::{Home, facts};
+use handrail_store::{Home, facts, judge};
 use handrail_team::Direct;
 
 use crate::marks::Marks;
-use crate::{Watch, watched};
+use crate::{Brief, Watch, watched};
 
 /// A guard that touches more projects than this starts its memory of them afresh.
 const MOST_PROJECTS: usize = 64;
+/// The hub keeps the judge's time, and knows best what went wrong. Our own, later deadline is for a hub that hangs.
+const TIME_FOR_HUB: Duration = Duration::from_millis(250);
 
 pub struct Whereabouts {
     /// The project that the agent was started in.
@@ -85,6 +88,43 @@ impl Rules {
         self.decide_knowing(action, started_in, draft, Known::default())
     }
 
+    /// Also waits for the judge's verdict on every rule. Like [`Self::decide`], it journals nothing.
+    pub fn decide_and_judge(&mut self, action: &Action, draft: Option<&Draft>) -> Decision {
+        let (mut decision, whereabouts) = self.decide_with(action, None, draft);
+        if let Some(brief) = self.brief(action, None, &decision, &whereabouts) {
+            brief.judge(&self.home, &mut decision, |_| true);
+        }
+        decision
+    }
+
+    /// `None` for a decision with no rule for the judge.
+    pub fn brief(
+        &mut self,
+        action: &Action,
+        started_in: Option<&str>,
+        decision: &Decision,
+        whereabouts: &Whereabouts,
+    ) -> Option<Brief> {
+        (!decision.pending.is_empty()).then(|| Brief {
+            shown: self.as_shown(&self.home.clone(), action, started_in),
+            project: whereabouts.project.clone(),
+            patience: self.judge_timeout() + TIME_FOR_HUB,
+        })
+    }
+
+    fn judge_timeout(&self) -> Duration {
+        let seconds = match &self.config.judge {
+            Some(own) => own.as_ref().ok().map(|settings| settings.timeout),
+            None => judge::Shared::load(self.team.dir()).ok().flatten().map(|shared| shared.timeout),
+        };
+        Duration::from_secs(seconds.unwrap_or(judge::USUAL_TIMEOUT).into())
+    }
+
+    /// As of the last check or listing.
+    pub fn has_judge(&self) -> bool {
+        judge::is_set_up(&self.config, self.team.dir())
+    }
+
     /// `lookups` holds the answers to what an earlier decision needed.
     pub(crate) fn decide_knowing(
         &mut self,
@@ -118,6 +158,9 @@ impl Rules {
         let is_due = |map: &&Map| for_team.is_none() || map.source != Source::Team;
         let mut decision = handrail_engine::decide(&parsed, maps().filter(is_due), &facts);
         for_team.into_iter().for_each(|other| decision.join(other));
+        if !decision.pending.is_empty() {
+            decision.sort_out_pending(self.has_judge());
+        }
         marks.explain(&mut decision);
         decision.errors.extend(watched_fault.map(|error| error.to_string()));
         match team_read {
@@ -149,6 +192,11 @@ impl Rules {
         let roots = project_roots(&facts::place(&self.home, cwd, None), cwd, &Facts::default());
         self.refresh(&roots);
         std::iter::once(&self.user).chain(roots.iter().filter_map(|root| self.projects.get(root))).collect()
+    }
+
+    /// Call [`Self::folders`] first.
+    pub(crate) fn trusted_at(&self, cwd: Option<&str>) -> BTreeSet<String> {
+        self.trusted(&project_roots(&facts::place(&self.home, cwd, None), cwd, &Facts::default()))
     }
 
     /// The fingerprints of these projects' maps that a person trusts. A file that cannot be read trusts nothing.

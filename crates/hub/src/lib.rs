@@ -5,6 +5,7 @@
 
 mod asks;
 mod connection;
+mod judging;
 mod standing;
 mod team;
 
@@ -86,6 +87,8 @@ impl Hub {
             Err(TryLockError::WouldBlock) => return Err(Error::AlreadyRunning),
             locked => locked.map_err(std::io::Error::from).at("lock", &lock_path)?,
         }
+        // First, so that a hub that answers is never taken for one that cannot judge.
+        judging::start(home)?;
         let listener = socket::listen(&dir).at("listen in", &dir)?;
         let host: Arc<dyn Host> = Arc::new(host);
         let (commands, inbox) = mpsc::channel();

@@ -17,7 +17,7 @@ const MOST_FOLLOW_UPS: usize = 256;
 pub struct Calls {
     /// Waiting for a person. Whoever removes a call from here decides its fate.
     pub held: HashMap<Key, Held>,
-    /// Waiting for look-ups, or behind a call that is. A call that is removed from here is dropped.
+    /// Waiting for look-ups or the judge, or behind a call that waits for look-ups. A call that is removed from here is dropped.
     pub queued: Vec<Queued>,
     pub own: OwnRequests,
     /// Which of the forwarded requests are writes, and some that have since been answered.

@@ -125,14 +125,17 @@ impl FromClient {
             return Ok(());
         }
         let mut checked = self.decide(&mut message)?;
+        // A batch can neither wait for the judge nor carry its nudge.
+        checked.await_judge(|| false);
         self.checker.write_down(&mut checked);
-        if checked.decision.read_only && checked.decision.verdict == Verdict::Allow {
+        let is_open = checked.decision.pending.iter().any(|pending| pending.can_hold() || pending.can_nudge());
+        if checked.decision.read_only && checked.decision.verdict == Verdict::Allow && !is_open {
             return Ok(());
         }
         checked.record(&Outcome::Failed { cause: "it was sent in a batch".into() });
         Err(Refusal::new(
             INVALID_REQUEST,
-            "the batch holds a write, or a call that breaks a rule. Send each call by itself",
+            "the batch holds a write, or a call that breaks a rule or needs the judge. Send each call by itself",
         ))
     }
 }

@@ -102,7 +102,7 @@ fn follow(relay: &Relay, line: &[u8], reply: &Reply) -> Option<Vec<u8>> {
             let progress: Progress = serde_json::from_str(result.get()).ok()?;
             let finished = if progress.status.is_some() { progress.result? } else { result };
             let (_, nudge) = lock(&relay.calls).task_nudges.take(|(id, _)| *id == task)?;
-            nudge.deliver(line, finished)
+            nudge.deliver(&relay.late, line, finished)
         }
     }
 }
@@ -127,7 +127,7 @@ fn follow_tool_result(
             lock(&relay.calls).task_nudges.remember((task, nudge?));
             None
         }
-        None => nudge?.deliver(line, result),
+        None => nudge?.deliver(&relay.late, line, result),
     }
 }
 

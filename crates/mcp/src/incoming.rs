@@ -1,4 +1,4 @@
-//! A tool call's way from its check to the server: it may wait for look-ups, and then for a person.
+//! A tool call's way from its check to the server: it may wait for look-ups, for the judge, and then for a person.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,7 +18,7 @@ use crate::{pipes, plan, replies};
 pub struct Incoming<Line> {
     line: Line,
     /// `None` for a call sent as a notification, which can get no answer.
-    id: Option<(Key, String)>,
+    pub id: Option<(Key, String)>,
     stateless: bool,
     hook_call: Option<String>,
     /// For a later round trip of one call: the server's state, if it gave any.
@@ -49,7 +49,10 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
     }
 
     /// The caller holds the turn.
-    fn settle(self, checker: &Arc<Checker>, mut checked: Checked) {
+    pub fn settle(self, checker: &Arc<Checker>, mut checked: Checked) {
+        if checked.waits_for_judge() {
+            return self.owned().await_judge(Arc::clone(checker), checked);
+        }
         checker.write_down(&mut checked);
         match checked.ruling(checker.relay.options.on_error) {
             Ruling::Ask => self.ask(checker, checked),
@@ -99,14 +102,21 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
             (Ruling::Pass { nudge }, id) => {
                 let was_asked = checked.decision.verdict == Verdict::Ask;
                 let approval = was_asked.then(|| Approval { check: checked.id.clone(), digest: checked.digest() });
-                let nudge = nudge.map(|text| Nudge::new(text, self.hook_call, checked));
+                if let Some(Err(error)) = checked.may_be_nudged_later().then(|| relay.late.expect(&checked.id)) {
+                    relay.log(&format!("the judge's nudges will not reach the model: {error}"));
+                }
+                let may_nudge = nudge.is_some() || relay.late.is_in_use();
+                let nudge = may_nudge.then(|| Nudge::new(nudge, self.hook_call, checked));
                 let awaits = Awaits::ToolResult { nudge, approval };
                 if let Some((key, _)) = id.as_ref().filter(|_| !checked.decision.read_only) {
                     lock(&relay.calls).note_write(key.clone());
                 }
                 relay.forward(self.line.as_ref(), id.map(|(key, raw_id)| (key, Forwarded { raw_id, awaits })));
             }
-            (Ruling::Refuse(why), Some((_, raw_id))) => relay.reply(replies::tool_error(&raw_id, &why, self.stateless)),
+            (Ruling::Refuse(why), Some((_, raw_id))) => {
+                let why = relay.late.add_to(Some(&why), None).unwrap_or(why);
+                relay.reply(replies::tool_error(&raw_id, &why, self.stateless));
+            }
             (Ruling::Refuse(_) | Ruling::Ask, _) => {}
         }
     }
@@ -122,11 +132,16 @@ impl Incoming<Vec<u8>> {
             let (checker, relay) = (&shared, &shared.relay);
             let is_wanted = || lock(&relay.calls).queued.iter().any(|queued| queued.ticket == ticket);
             let mut checked = checker.decide_fully(first.call, is_wanted);
+            // What was looked up must not change before the call is sent, so this one is judged in its turn.
+            if !checked.decision.lookups.is_empty() {
+                checked.await_judge(is_wanted);
+            }
             // Held until the call is sent, so that a cancellation either stops it here or follows it to the server.
             let _turn = lock(&relay.turn);
             if is_wanted() {
                 self.settle(checker, checked);
             } else {
+                checked.await_judge(|| false);
                 checker.write_down(&mut checked);
                 checked.record(&Outcome::Cancelled);
             }

@@ -7,6 +7,8 @@ mod framing;
 mod from_client;
 mod from_server;
 mod incoming;
+mod judged;
+mod late;
 mod lookups;
 mod message;
 mod nudge;

@@ -22,6 +22,7 @@ impl Read for ClientInput {
             self.0.awaits_client.store(false, Ordering::SeqCst);
         }
         let length = io::stdin().read(buffer)?;
+        self.0.client_has_ended.store(length == 0, Ordering::SeqCst);
         // What a client sent just before it hung up is still checked and sent, as it is with no look-up.
         while length == 0 && !lock(&self.0.calls).queued.is_empty() {
             std::thread::sleep(std::time::Duration::from_millis(2));

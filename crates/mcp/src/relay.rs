@@ -13,6 +13,7 @@ use crate::calls::{Calls, Forwarded};
 use crate::details::Details;
 use crate::framing::{Frame, Lines};
 use crate::from_client::FromClient;
+use crate::late::Late;
 use crate::message::{INTERNAL_ERROR, Key};
 use crate::pipes::{self, ClientInput};
 use crate::server::{Input, Server, SpawnError, Upstream};
@@ -44,10 +45,12 @@ pub struct Relay {
     pub calls: Mutex<Calls>,
     pub watcher: Watcher,
     pub details: Details,
+    pub late: Late,
     /// Held while a client's message is handled, and while a held call is let go.
     pub turn: Mutex<()>,
     /// While a call is held: all that was read from the client has been handled.
     pub awaits_client: AtomicBool,
+    pub client_has_ended: AtomicBool,
     to_server: Mutex<Option<Input>>,
     events: Sender<Event>,
 }
@@ -64,7 +67,7 @@ enum Event {
 }
 
 /// Relays until either side ends, and gives the exit code.
-pub fn run(gate: Gate, options: Options, upstream: Upstream) -> Result<u8, SpawnError> {
+pub fn run(mut gate: Gate, options: Options, upstream: Upstream) -> Result<u8, SpawnError> {
     let (sender, events) = mpsc::channel();
     watch_signals(sender.clone());
     watch_client(sender.clone());
@@ -72,15 +75,18 @@ pub fn run(gate: Gate, options: Options, upstream: Upstream) -> Result<u8, Spawn
     let to_server = Mutex::new(Some(stdin));
     let relay = Arc::new(Relay {
         details: Details::new(options.decision_meta),
+        late: Late::new(gate.home()),
         options,
         calls: Mutex::default(),
         watcher: Watcher::new(gate.watch()),
         turn: Mutex::default(),
         awaits_client: AtomicBool::new(false),
+        client_has_ended: AtomicBool::new(false),
         to_server,
         events: sender,
     });
 
+    gate.session = Some(relay.late.session.clone());
     let mut from_client = FromClient::new(Arc::clone(&relay), gate);
     pump(&relay, ClientInput(Arc::clone(&relay)), Event::ClientClosed, move |relay, frame| {
         let _turn = lock(&relay.turn);

@@ -96,13 +96,12 @@ fn with_form(text: &str, index: usize, was: Option<&RuleForm>, form: &RuleForm) 
         editor.put(&rule, key, value.as_ref())?;
     }
     if was.map(RuleForm::quote) != Some(form.quote()) {
-        let quote = editor.spelled(&rule, "quote");
-        if editor.0.get(&quote).is_some_and(Node::is_object) {
-            form.quote().iter().try_for_each(|(key, value)| editor.put(&quote, key, value.as_ref()))?;
-        } else {
-            let given: Vec<_> = form.quote().into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
-            editor.put(&rule, "quote", (!given.is_empty()).then(|| Value::from_iter(given)).as_ref())?;
-        }
+        editor.put_members(&rule, "quote", form.quote())?;
+    }
+    if form.instant().iter().all(|(_, cel)| cel.is_none()) {
+        editor.put(&rule, "instant", None)?;
+    } else if was.map(RuleForm::instant) != Some(form.instant()) {
+        editor.put_members(&rule, "instant", form.instant())?;
     }
     Ok(editor.text())
 }
@@ -208,6 +207,16 @@ impl Editor {
 
     fn put(&mut self, table: &[String], key: &str, value: Option<&Value>) -> Result<()> {
         self.put_at(&self.spelled(table, key), value)
+    }
+
+    /// A table that is there keeps its other members.
+    fn put_members(&mut self, table: &[String], key: &str, members: [(&str, Option<Value>); 2]) -> Result<()> {
+        let inner = self.spelled(table, key);
+        if self.0.get(&inner).is_some_and(Node::is_object) {
+            return members.iter().try_for_each(|(key, value)| self.put(&inner, key, value.as_ref()));
+        }
+        let given: Vec<_> = members.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+        self.put(table, key, (!given.is_empty()).then(|| Value::from_iter(given)).as_ref())
     }
 
     fn put_at(&mut self, path: &[String], value: Option<&Value>) -> Result<()> {

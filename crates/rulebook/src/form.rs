@@ -34,14 +34,22 @@ pub struct RuleForm {
     pub any: bool,
     /// The person has said that it is meant for every action of its kinds.
     pub everything: bool,
+    /// A model decides about the actions that match.
+    #[serde(default)]
+    pub judge: bool,
+    /// The two halves of a judged rule's instant check, in CEL.
+    #[serde(default)]
+    pub violates: String,
+    #[serde(default)]
+    pub complies: String,
 }
 
 impl RuleForm {
     /// `None` if the form cannot say all that the rule does.
     pub fn of(rule: &Rule) -> Option<Self> {
         let (comparisons, any) = rule.when.as_deref().map_or(Some((Vec::new(), false)), condition::read)?;
-        let Rule { text, response, learning, owner, quote, fix, selectors, each, .. } = rule.clone();
-        let quote = quote.unwrap_or_default();
+        let Rule { text, response, learning, owner, quote, fix, selectors, each, judge, instant, .. } = rule.clone();
+        let (quote, instant) = (quote.unwrap_or_default(), instant.unwrap_or_default());
         let mut form = Self {
             text,
             response,
@@ -61,10 +69,13 @@ impl RuleForm {
             comparisons,
             any,
             everything: false,
+            judge,
+            violates: instant.violates.unwrap_or_default(),
+            complies: instant.complies.unwrap_or_default(),
         };
         form.everything = !form.is_narrow();
         // The form has a place for the list only beside a condition on its rows.
-        (!rule.judge && (form.each.is_empty() || form.compares_rows())).then_some(form)
+        (form.each.is_empty() || form.compares_rows()).then_some(form)
     }
 
     fn compares_rows(&self) -> bool {
@@ -96,7 +107,7 @@ impl RuleForm {
         Ok(())
     }
 
-    /// Each key of the rule but its id and quote, in the order in which they are written.
+    /// Each key of the rule but its id, quote and instant check, in the order in which they are written.
     pub fn keys(&self) -> Result<Vec<(&'static str, Option<Value>)>> {
         let list = |items: &[String]| {
             let items: Vec<_> = items.iter().map(|item| item.trim()).filter(|item| !item.is_empty()).collect();
@@ -117,7 +128,13 @@ impl RuleForm {
             ("hosts", list(&self.hosts)),
             ("each", text(&self.each).filter(|_| self.compares_rows())),
             ("when", text(&condition::write(&self.comparisons, self.any)?)),
+            ("judge", self.judge.then_some(json!(true))),
         ])
+    }
+
+    pub fn instant(&self) -> [(&'static str, Option<Value>); 2] {
+        [("violates", &self.violates), ("complies", &self.complies)]
+            .map(|(key, cel)| (key, text(cel).filter(|_| self.judge)))
     }
 
     pub fn quote(&self) -> [(&'static str, Option<Value>); 2] {

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use handrail_engine::builtin::{self, Takes};
 use handrail_engine::map::{self, Map, Response, Source};
 use handrail_engine::{effects, starters};
-use handrail_store::Home;
+use handrail_gate::Readiness;
 use handrail_store::config::Config;
 use handrail_store::maps::{self, Folder};
+use handrail_store::trust::Trust;
+use handrail_store::{Home, judge};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -26,6 +28,7 @@ pub struct Rulebook {
     pub effects: Vec<(String, String)>,
     /// What is wrong with the settings, or with a project's or the team's maps.
     pub faults: Vec<String>,
+    pub has_judge: bool,
 }
 
 #[derive(Debug, Default, Serialize, TS)]
@@ -63,6 +66,8 @@ pub struct BookRule {
     pub default_response: Response,
     pub learning: bool,
     pub judge: bool,
+    /// For a judged rule.
+    pub readiness: Option<Readiness>,
     pub protects_handrail: bool,
     /// For one of the user's that the form can express.
     pub form: Option<RuleForm>,
@@ -71,6 +76,7 @@ pub struct BookRule {
 pub fn list(home: &Home, projects: &[PathBuf]) -> Result<Rulebook> {
     let (config, mut faults) =
         Config::load_for_check(home).unwrap_or_else(|error| (Config::default(), vec![error.to_string()]));
+    let (has_judge, trust) = (judge::is_set_up(&config, &home.team()), Trust::load(home).unwrap_or_default());
     let mut in_projects = Vec::new();
     for project in projects {
         let mut folder = Folder::project(project);
@@ -78,7 +84,10 @@ pub fn list(home: &Home, projects: &[PathBuf]) -> Result<Rulebook> {
             let loaded = folder.refresh(home);
             faults.extend(loaded.faults.iter().map(|fault| fault.error.to_string()));
             let place = project.to_string_lossy();
-            in_projects.extend(loaded.maps.iter().map(|map| BookMap { place: place.to_string(), ..listed(map) }));
+            for map in &loaded.maps {
+                let is_trusted = map.fingerprint.as_ref().is_some_and(|it| trust.covers(project, it));
+                in_projects.push(BookMap { place: place.to_string(), ..with_judge(map, has_judge, is_trusted) });
+            }
         }
     }
     let mut rules = handrail_gate::Rules::new(home.clone());
@@ -87,23 +96,24 @@ pub fn list(home: &Home, projects: &[PathBuf]) -> Result<Rulebook> {
     let starters =
         starters::ALL.iter().map(|starter| Ok(listed(&map::read(starter.id, starter.text, Source::Builtin)?)));
     Ok(Rulebook {
-        own: own(home)?,
+        own: own(home, has_judge)?,
         shipped: shipped(&config.builtin)?,
         projects: in_projects,
-        team: team.maps.iter().map(listed).collect(),
+        team: team.maps.iter().map(|map| with_judge(map, has_judge, true)).collect(),
         starters: starters.collect::<Result<_>>()?,
         effects: effects::ALL.iter().map(|effect| (effect.name().into(), effect.meaning().into())).collect(),
         faults,
+        has_judge,
     })
 }
 
-fn own(home: &Home) -> Result<Vec<BookMap>> {
+fn own(home: &Home, has_judge: bool) -> Result<Vec<BookMap>> {
     let mut folder = Folder::user(home);
     let faults = &folder.refresh(home).faults;
     let list = |path: &Path| {
         let (place, whole) = (file::name(path), path.to_string_lossy());
         match maps::read_text(path).and_then(|text| map::read(&whole, &text, Source::User)) {
-            Ok(map) => BookMap { place, ..listed(&map) },
+            Ok(map) => BookMap { place, ..with_judge(&map, has_judge, true) },
             Err(error) => BookMap {
                 name: place.clone(),
                 place,
@@ -128,8 +138,14 @@ pub(crate) fn shipped(settings: &builtin::Settings) -> Result<Vec<BookMap>> {
     Ok(settings.shipped()?.into_iter().map(list).collect())
 }
 
+/// For a map that Handrail ships.
 fn listed(map: &Map) -> BookMap {
+    with_judge(map, true, true)
+}
+
+fn with_judge(map: &Map, has_judge: bool, is_trusted: bool) -> BookMap {
     let rules = map.rules.iter().map(|rule| BookRule {
+        readiness: Readiness::of(&rule, has_judge, is_trusted),
         form: RuleForm::of(&rule).filter(|_| map.source == Source::User),
         protects_handrail: map.id == builtin::ID && rule.id.starts_with("self-"),
         response: Some(rule.response),

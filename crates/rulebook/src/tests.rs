@@ -264,3 +264,28 @@ fn mapping_one_tool_leaves_the_tools_that_shared_its_mapping() {
         "{text}"
     );
 }
+
+#[test]
+fn a_rule_is_made_judged_and_its_instant_check_edited_however_that_is_written() {
+    let head = "[[rule]]\nid = 'a'\ntext = 'A.'\nresponse = 'stop'\nprograms = ['rm']\n";
+    for written in [
+        "",
+        "judge = true\ninstant = { violates = 'true' }\n",
+        "judge = true\nInstant.violates = 'true'\n",
+        "judge = true\n\n[rule.instant]\nviolates = 'true'\n",
+    ] {
+        let (_dir, home) = home_with(format!("{head}{written}"));
+        let was = Box::new(list(&home, &[]).unwrap().own[0].rules[0].form.clone().unwrap());
+        let changed = |form: RuleForm| {
+            let edit = MapEdit::ChangeRule { id: "a".into(), was: was.clone(), form: Box::new(form) };
+            draft(&home, FILE, &edit).map(|draft| draft.read().unwrap().rules.iter().next().unwrap())
+        };
+        let judged = RuleForm { judge: true, violates: String::new(), complies: "false".into(), ..*was.clone() };
+        let instant = changed(judged.clone()).unwrap().instant.unwrap();
+        assert_eq!((instant.violates, instant.complies.as_deref()), (None, Some("false")), "{written}");
+        let precise = changed(RuleForm { judge: false, ..judged.clone() }).unwrap();
+        assert_eq!((precise.judge, precise.instant), (false, None), "{written}");
+        let fault = changed(RuleForm { violates: "comand == ''".into(), ..judged }).unwrap_err();
+        assert!(fault.to_string().contains("`violates`"), "{fault}");
+    }
+}

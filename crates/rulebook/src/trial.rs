@@ -60,7 +60,7 @@ fn standing_in(home: &Home, draft: &MapText) -> Result<Draft> {
 pub fn try_action(home: &Home, mut action: Action, draft: Option<&MapText>) -> Result<Decision> {
     let draft = draft.map(|draft| standing_in(home, draft)).transpose()?;
     action.cwd.get_or_insert_with(|| home.user().join("any-project").to_string_lossy().into_owned());
-    Ok(Rules::new(home.clone()).decide_with(&action, None, draft.as_ref()).0)
+    Ok(Rules::new(home.clone()).decide_and_judge(&action, draft.as_ref()))
 }
 
 #[derive(Debug, Default, Serialize, TS)]

@@ -2,6 +2,7 @@
 
 mod codex_trust;
 mod dialects;
+mod judged;
 mod own_prompt;
 mod remote;
 mod taint;

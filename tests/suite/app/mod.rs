@@ -4,6 +4,7 @@ mod activity;
 mod agents;
 mod evidence;
 mod inbox;
+mod judged;
 mod main_job;
 mod notifications;
 mod plan;

@@ -2,6 +2,7 @@
 
 mod asks;
 mod desktops;
+mod judged;
 mod offers;
 mod reports;
 mod rules;

@@ -3,6 +3,7 @@
   import type { Decision } from "../lib/types";
   import Banner from "./Banner.svelte";
   import FindingView from "./FindingView.svelte";
+  import JudgedView from "./JudgedView.svelte";
   import Mark from "./Mark.svelte";
   import Text from "./Text.svelte";
 
@@ -19,6 +20,7 @@
 {#each decision.learning ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: this rule is learning" />{/each}
 {#each decision.paused ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: Handrail was paused" />{/each}
 {#each decision.monitored ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: monitor mode was on" />{/each}
+<JudgedView judged={decision.judged ?? []} />
 {#if decision.lookups?.length}
   <details>
     <summary class="small">Look-ups: {decision.lookups.length}</summary>

@@ -104,7 +104,11 @@ response: Response | null,
 /**
  * What the map itself says.
  */
-default_response: Response, learning: boolean, judge: boolean, protects_handrail: boolean,
+default_response: Response, learning: boolean, judge: boolean,
+/**
+ * For a judged rule.
+ */
+readiness: Readiness | null, protects_handrail: boolean,
 /**
  * For one of the user's that the form can express.
  */
@@ -760,6 +764,8 @@ export type ProjectTrust = { project: string, maps: Array<TrustRequest>, };
  */
 export type Quote = { by: string | null, words: string | null, file: string | null, section: string | null, };
 
+export type Readiness = "active" | "instant_only" | "inactive" | "untrusted";
+
 export type RemoteSignIn = { id: string, name: string,
 /**
  * Without its query.
@@ -882,7 +888,15 @@ any: boolean,
 /**
  * The person has said that it is meant for every action of its kinds.
  */
-everything: boolean, };
+everything: boolean,
+/**
+ * A model decides about the actions that match.
+ */
+judge: boolean,
+/**
+ * The two halves of a judged rule's instant check, in CEL.
+ */
+violates: string, complies: string, };
 
 export type RuleSetting = { "setting": "builtin", rule: string, response: Response | null, } | { "setting": "optional", map: string, list: Array<string> | null, } | { "setting": "tool", app: string, tool: string, kind: ToolKind | null, };
 
@@ -898,7 +912,7 @@ effects: Array<[string, string]>,
 /**
  * What is wrong with the settings, or with a project's or the team's maps.
  */
-faults: Array<string>, };
+faults: Array<string>, has_judge: boolean, };
 
 export type RunResult = { "state": "done", text: string, } | { "state": "failed", text: string, } | { "state": "sent" };
 

@@ -17,6 +17,9 @@ pub struct Arguments {
     /// Print one decision a line, as JSON
     #[arg(long)]
     json: bool,
+    /// Do not ask the judge. Judged rules are then held only by their instant checks
+    #[arg(long)]
+    no_judge: bool,
     /// A shell command. Without one, actions are read from standard input, as one JSON object a line
     #[arg(trailing_var_arg = true)]
     command: Vec<String>,
@@ -26,7 +29,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let mut rules = Rules::new(home);
     if !arguments.command.is_empty() {
         let action = Action { operation: Operation::Shell { command: command_line(&arguments.command) }, cwd: None };
-        return check(&mut rules, &action, arguments.json);
+        return check(&mut rules, &action, arguments);
     }
     if std::io::stdin().is_terminal() && !arguments.json {
         terminal::error("give a command to check, as in: handrail check -- git push -f");
@@ -39,16 +42,16 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
             continue;
         }
         exit = exit.max(match json::read(&line).and_then(serde_json::from_value) {
-            Ok(action) => check(&mut rules, &action, arguments.json)?,
+            Ok(action) => check(&mut rules, &action, arguments)?,
             Err(fault) => refuse_line(format!("line {number} is not an action: {fault}"), arguments.json)?,
         });
     }
     Ok(exit)
 }
 
-fn check(rules: &mut Rules, action: &Action, as_json: bool) -> Result<Exit> {
-    let (decision, _) = rules.decide(action, None);
-    if as_json {
+fn check(rules: &mut Rules, action: &Action, flags: &Arguments) -> Result<Exit> {
+    let decision = if flags.no_judge { rules.decide(action, None).0 } else { rules.decide_and_judge(action, None) };
+    if flags.json {
         terminal::json(&decision)?;
     } else {
         let mut out = terminal::out();

@@ -29,9 +29,9 @@ pub struct Arguments {
     /// Let writes through when a check cannot be made
     #[arg(long)]
     fail_open: bool,
-    /// Milliseconds that the look-ups of one call may take
-    #[arg(long, value_name = "MS", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
+    /// Milliseconds that the look-ups of one call may take, and then its judge [default: 5000; for the judge, its own]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: Option<u32>,
     /// Run reads, and only preview writes
     #[arg(long)]
     dry_run: bool,
@@ -90,13 +90,14 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
     let mut gate = Gate::new(home).watching(watch);
     (gate.switches, gate.behind) = (switches, arguments.behind);
     gate.started_in = arguments.started_in.as_deref().map(facts::text);
+    gate.patience = arguments.timeout.map(|timeout| Duration::from_millis(timeout.into()));
     let mut command = arguments.command.into_iter();
     let options = handrail_mcp::Options {
         server: arguments.server,
         agent: arguments.agent,
         ask_wait: arguments.ask_wait.map(Duration::from_secs),
         on_error: if arguments.fail_open { OnError::Pass } else { OnError::Block },
-        timeout: Duration::from_millis(arguments.timeout.into()),
+        timeout: gate.patience.unwrap_or(Duration::from_secs(5)),
         registered_as: running.as_ref().ok().map(|running| running.id.clone()),
         decision_meta: arguments.decision_meta || arguments.proxied,
     };

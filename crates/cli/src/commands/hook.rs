@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use handrail_clients::agents::{self, claude_code};
 use handrail_clients::hook::{self, Dialect, Event, McpCall, PendingCall, Reply, Wants};
@@ -15,6 +15,7 @@ use handrail_store::config::Config;
 use handrail_store::{Home, notes};
 use serde_json::Value;
 
+use super::hook_late::Late;
 use super::{Exit, hook_taint, mcp};
 use crate::terminal;
 
@@ -74,7 +75,10 @@ struct Run {
     arguments: Arguments,
     caller: &'static Client,
     payload: Value,
+    started: Instant,
     prompted: Option<Prompted>,
+    /// The checks that the judge may yet have a nudge about.
+    judged_later: Vec<String>,
 }
 
 const PASS: Reply = Reply::Pass { nudge: None };
@@ -84,7 +88,14 @@ pub fn run(mut arguments: Arguments) -> Exit {
         arguments.warnings.push(format!("the hook does not know the agent `{}`", arguments.agent));
         &claude_code::CLIENT
     });
-    let mut run = Run { arguments, caller: named, payload: Value::Null, prompted: None };
+    let mut run = Run {
+        arguments,
+        caller: named,
+        payload: Value::Null,
+        started: Instant::now(),
+        prompted: None,
+        judged_later: Vec::new(),
+    };
     let answered = catch_unwind(AssertUnwindSafe(|| run.answer()));
     let reply = answered.unwrap_or_else(|_| Err("the check crashed".into())).unwrap_or_else(|fault| {
         run.arguments.warnings.push(format!("this action was not checked: {fault}"));
@@ -130,15 +141,26 @@ impl Run {
         }
         let dialect = self.caller.dialect.ok_or("this agent has no hooks")?;
         match (dialect.read)(&self.payload)? {
-            Event::Before(call) => self.before(*call, named, dialect),
+            Event::Before(call) if self.payload.get(setup::PROOF_KEY).is_some() => self.before(*call, named, dialect),
+            Event::Before(call) => {
+                let reply = self.before(*call, named, dialect)?;
+                let late = Late { home: self.home()?, caller: self.caller, dialect, payload: &self.payload };
+                // In this order, so that a quick verdict is not given before its action has run.
+                let reply = late.add_to(reply);
+                if let Err(error) = late.expect(&self.judged_later, &reply) {
+                    self.arguments.warnings.push(format!("the judge's nudges will not reach the model: {error}"));
+                }
+                Ok(reply)
+            }
             Event::After => {
                 if let Ok(Err(fault)) =
                     self.home().map(|home| hook_taint::remember(&home, self.caller, dialect, &self.payload))
                 {
                     self.arguments.warnings.push(format!("the values in this output are not remembered: {fault}"));
                 }
-                let note = (dialect.call_key)(&self.payload).zip(self.home().ok());
-                Ok(Reply::Pass { nudge: note.and_then(|(call, home)| notes::take(&home, &call)) })
+                let Ok(home) = self.home() else { return Ok(PASS) };
+                let note = (dialect.call_key)(&self.payload).and_then(|call| notes::take(&home, &call));
+                Ok(Late { home, caller: self.caller, dialect, payload: &self.payload }.after(note))
             }
             Event::Other => Ok(PASS),
             Event::Unknown(event) => {
@@ -176,11 +198,13 @@ impl Run {
             let decision = actions.next().map(|action| setup::decide_by_test_rule(&home, &action));
             return Ok(Reply::Deny(message::stop("test", &decision.unwrap_or_default())));
         }
-        let (mut gate, mut checks) = (Gate::new(home.clone()), Vec::new());
-        for action in actions {
+        let mut gate = Gate::new(home.clone());
+        gate.session = Some(hook::session(self.caller, &self.payload));
+        let checks = gate.check_all(actions.map(|action| {
             let (agent, started_in, options) = (self.caller.id.to_owned(), started_in.clone(), options.clone());
-            checks.push(gate.check(Call { agent, started_in, action, options }));
-        }
+            Call { agent, started_in, action, options }
+        }));
+        self.judged_later = checks.iter().filter(|it| it.may_be_nudged_later()).map(|it| it.id.clone()).collect();
         let reply = self.settle(checks, gate.rules().config(), dialect);
         let Reply::Pass { nudge: Some(nudge) } = &reply else { return Ok(reply) };
         let Some(call) = (dialect.call_key)(&self.payload).filter(|_| dialect.nudges_afterwards) else {
@@ -204,9 +228,11 @@ impl Run {
     /// One reply for all that a call does.
     fn settle(&mut self, mut checks: Vec<Checked>, config: &Config, dialect: &Dialect) -> Reply {
         let wait = self.arguments.ask_wait.map_or(config.ask_wait_for(self.caller.id), Duration::from_secs);
-        // The waits of one call's asks must fit the hook's timeout together.
+        // The waits of one call's judge and asks must fit the hook's timeout together.
         let asks = checks.iter().filter(|checked| checked.decision.verdict.holds()).count();
-        let wait = wait.min(LONGEST_ASK_WAIT / u32::try_from(asks.max(1)).unwrap_or(u32::MAX));
+        let wait = wait.min(
+            LONGEST_ASK_WAIT.saturating_sub(self.started.elapsed()) / u32::try_from(asks.max(1)).unwrap_or(u32::MAX),
+        );
         let on_error = if self.arguments.fail_closed || config.fail_closed { OnError::Block } else { OnError::Pass };
         // Nobody is asked about a call that is stopped anyway.
         checks.sort_by_key(|checked| std::cmp::Reverse(checked.decision.verdict));

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, bail};
+use handrail_engine::judging::Judged;
 use handrail_engine::lookup::{Lookup, LookupState};
 use handrail_engine::{Decision, text};
 use handrail_store::Home;
@@ -70,7 +71,11 @@ fn row(check: &Check) -> String {
         monitored.map(|finding| format!("monitor mode: would {} {}", finding.response.name(), finding.key()));
     let dry_run = check.decision.dry_run.then(|| "dry run: did not run".to_owned());
     let outcome = check.outcomes.last().map(|last| last.outcome.to_string());
-    let notes: Vec<_> = dry_run.into_iter().chain(rules).chain(monitored).chain(outcome).collect();
+    let learning = check.decision.learning.iter();
+    let learning = learning.map(|finding| format!("learning: would {} {}", finding.response.name(), finding.key()));
+    let unjudged = check.decision.judged.iter().any(Judged::lacks_verdict).then(|| "not all judged".to_owned());
+    let notes: Vec<_> =
+        dry_run.into_iter().chain(rules).chain(monitored).chain(learning).chain(unjudged).chain(outcome).collect();
     let notes =
         if notes.is_empty() { String::new() } else { text::one_line(&format!("  ({})", notes.join(", ")), 200) };
     format!(

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use handrail_clients::{Client, Machine, hook};
+use handrail_engine::lookup::Known;
 use handrail_engine::{Action, Decision, Operation};
 use handrail_gate::{Call, Gate};
 use handrail_mcp_tools::{Backend, Maps, Report, Result, Service};
@@ -71,7 +72,9 @@ impl Backend for Local {
     fn check(&self, mut action: Action, agent: &str) -> Result<(String, Decision)> {
         action.cwd = action.cwd.or(self.folder.clone());
         let call = Call { agent: agent.to_owned(), started_in: self.folder.clone(), action, options: Value::Null };
-        let checked = self.gate().check(call);
+        let mut checked = self.gate().decide_knowing(call, Known::default());
+        checked.judge_fully();
+        self.gate().write_down(&mut checked);
         Ok((checked.id, checked.decision))
     }
 

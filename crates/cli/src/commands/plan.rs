@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Print the plan as JSON
     #[arg(long)]
     json: bool,
+    /// Do not ask the judge. Judged rules are then held only by their instant checks
+    #[arg(long)]
+    no_judge: bool,
 }
 
 #[derive(Serialize)]
@@ -115,10 +118,13 @@ fn step(call: PlannedCall, flags: &Arguments, gate: &mut Gate, diffs: &mut Diffs
     let operation =
         Operation::Tool { app: server.clone().unwrap_or_default(), tool: name.clone(), arguments, annotations };
     let action = Action { operation, cwd: None };
-    let checked = gate.decide_knowing(
+    let mut checked = gate.decide_knowing(
         Call { agent: "plan".into(), started_in: None, action, options: Value::Null },
         Known::default(),
     );
+    if !flags.no_judge {
+        checked.judge_fully();
+    }
     let decision = Decision { dry_run: false, ..checked.decision };
     let mut diffs = diffs.of(&checked.call.action, decision.verdict != Verdict::Stop);
     diffs.iter_mut().for_each(|file| file.diff = redact::text(&file.diff).to_string());

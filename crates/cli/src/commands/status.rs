@@ -10,10 +10,11 @@ use handrail_engine::text;
 use handrail_gate::Modes;
 use handrail_hub_wire::Request;
 use handrail_judge::setup::{JudgeSource, JudgeStatus};
-use handrail_store::Home;
+use handrail_store::{Home, facts};
 use handrail_team::TeamStatus;
 use serde::Serialize;
 
+use super::status_judged::JudgedRules;
 use super::{Exit, init, judge, team};
 use crate::terminal::{self, BOLD, DIM, Sign, paint};
 
@@ -40,6 +41,7 @@ struct Status<'a> {
     ok: bool,
     hub_running: bool,
     modes: Modes,
+    judged_rules: JudgedRules,
     team: TeamStatus,
     judge: JudgeStatus,
     #[serde(flatten)]
@@ -62,6 +64,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         ok: is_guarding && !has_faults && !has_problems && !tools_drifted && of_team == Exit::Yes,
         hub_running: is_hub_running(&machine.home),
         modes: Modes::now(&machine.home),
+        judged_rules: JudgedRules::now(&machine.home, machine.project.as_deref().map(facts::text).as_deref()),
         team,
         judge: handrail_judge::setup::status(&machine.home),
         survey: &survey,
@@ -89,6 +92,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     if status.judge.source != JudgeSource::None {
         judge::show(&mut out, &status.judge)?;
     }
+    status.judged_rules.show(&mut out)?;
     let has_drift = tools_drifted
         || hooks().any(|hook| matches!(hook.state, HookState::Drifted { .. }))
         || servers().any(|server| matches!(server.state, ServerState::Drifted { .. }));

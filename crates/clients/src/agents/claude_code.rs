@@ -45,9 +45,11 @@ pub static CLIENT: Client = Client {
     }),
 };
 
-/// The second hands over the guard's nudges, and sees the output that taint remembers.
-pub(super) const EVENTS: &[(&str, Option<&str>)] =
-    &[("PreToolUse", None), ("PostToolUse", Some("^(mcp__.*|Bash|PowerShell|WebFetch|WebSearch)$"))];
+/// The second hands over the guard's and the judge's nudges, and sees the output that taint remembers.
+pub(super) const EVENTS: &[(&str, Option<&str>)] = &[("PreToolUse", None), ("PostToolUse", Some(CHECKED_TOOLS))];
+/// Claude Code's and Codex's.
+pub(crate) const CHECKED_TOOLS: &str =
+    "^(mcp__.*|Bash|PowerShell|Monitor|WebFetch|WebSearch|Read|Grep|Write|Edit|NotebookEdit|apply_patch|view_image)$";
 pub(super) const DENIAL: &str = "/hookSpecificOutput/permissionDecision";
 
 fn folder(machine: &Machine) -> PathBuf {

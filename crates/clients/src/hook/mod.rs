@@ -5,6 +5,7 @@ mod finished;
 mod input;
 mod patch;
 mod servers;
+mod session;
 
 pub use caller::{caller, is_checked_elsewhere};
 pub use finished::{Finished, finished};
@@ -13,6 +14,7 @@ pub(crate) use input::Input;
 pub use input::refusal;
 use serde_json::{Map, Value};
 pub use servers::{McpCall, is_own_server, mcp_call, proxy_names};
+pub use session::{call_name, session, tells_of_every_end};
 
 /// How one agent speaks to a hook.
 pub struct Dialect {

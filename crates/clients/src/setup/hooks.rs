@@ -51,6 +51,7 @@ impl Hooks {
     /// Adds the entries that are missing after the user's own, and mends the others where they stand.
     pub fn install(&self, machine: &Machine, document: &mut Document, place: HookPlace) -> Result<(), Fault> {
         let present = self.main_entry(document).map(|found| found.line);
+        let is_new = present.is_none();
         let mut flags = present.as_ref().map(|line| line.flags().to_vec()).unwrap_or_default();
         if place == HookPlace::Project && !flags.iter().any(|flag| flag == SHARED_FLAG) {
             flags.push(SHARED_FLAG.to_owned());
@@ -69,10 +70,17 @@ impl Hooks {
         if self.versioned && document.get(&["version"]).is_none() {
             document.set(&steps(&["version"]), &json!(1))?;
         }
-        self.events.iter().try_for_each(|(event, matcher)| self.put(document, event, *matcher, &entry))
+        self.events.iter().try_for_each(|(event, matcher)| self.put(document, event, *matcher, &entry))?;
+        self.follow_ends(machine, document, &entry, is_new)
     }
 
-    fn put(&self, document: &mut Document, event: &str, matcher: Option<&str>, entry: &Value) -> Result<(), Fault> {
+    pub(super) fn put(
+        &self,
+        document: &mut Document,
+        event: &str,
+        matcher: Option<&str>,
+        entry: &Value,
+    ) -> Result<(), Fault> {
         let found = self.found_under(document, event);
         let Some((first, repeats)) = found.split_first() else {
             let mut item = if self.grouped { json!({ "hooks": [entry] }) } else { entry.clone() };

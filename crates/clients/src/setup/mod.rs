@@ -5,7 +5,8 @@
 
 mod apply;
 mod diff;
-pub(crate) mod hooks;
+pub(crate) mod ends;
+mod hooks;
 pub(crate) mod inventory;
 pub(crate) mod own_tools;
 mod plan;

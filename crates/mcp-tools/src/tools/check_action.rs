@@ -64,6 +64,9 @@ pub struct Checked {
     /// Why some rules could not be checked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<String>,
+    /// The judged rules that apply, but that no model has decided about, each with the reason.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_judged: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -93,7 +96,7 @@ impl Tool for CheckAction {
     fn run(self, caller: &Caller) -> Result<Checked> {
         let (check, decision) = caller.backend.check(self.into_action()?, caller.agent)?;
         let advice = advice(&decision);
-        let Decision { verdict, read_only, findings, errors, .. } = decision;
+        let Decision { verdict, read_only, findings, errors, judged, .. } = decision;
         Ok(Checked {
             check,
             verdict: verdict.name(),
@@ -101,6 +104,7 @@ impl Tool for CheckAction {
             read_only,
             findings: findings.into_iter().map(broken).collect(),
             errors,
+            not_judged: judged.iter().filter(|judged| judged.lacks_verdict()).map(ToString::to_string).collect(),
         })
     }
 }
@@ -143,6 +147,9 @@ fn advice(decision: &Decision) -> &'static str {
         }
         _ if !decision.errors.is_empty() => "Some rules could not be checked. Tell the user before you go ahead.",
         Verdict::Nudge => "You may go ahead. Act on the findings.",
+        Verdict::Allow if decision.judged.iter().any(|judged| judged.lacks_verdict()) => {
+            "No rule that was checked stands in the way. Keep to the rules in `not_judged` yourself."
+        }
         Verdict::Allow => "No rule stands in the way.",
     }
 }
@@ -150,6 +157,7 @@ fn advice(decision: &Decision) -> &'static str {
 fn broken(finding: Finding) -> Broken {
     let doubt = finding.cannot_tell.map(|why| format!("Handrail cannot tell whether this rule is kept: {why}"));
     let rows = (!finding.rows.is_empty()).then(|| format!("Broken by rows {:?}, counted from 1", finding.rows));
+    let reason = finding.judge_reason.map(|reason| format!("The judge's reason: {reason}"));
     Broken {
         map: finding.map,
         rule: finding.rule,
@@ -158,6 +166,6 @@ fn broken(finding: Finding) -> Broken {
         owner: finding.owner,
         quote: finding.quote.map(|quote| quote.to_string()),
         fix: finding.fix,
-        details: finding.evidence.iter().map(Evidence::in_short).chain(doubt).chain(rows).collect(),
+        details: finding.evidence.iter().map(Evidence::in_short).chain(doubt).chain(reason).chain(rows).collect(),
     }
 }

@@ -38,7 +38,10 @@ pub struct ShownRule {
     /// The actions that it is held against. Each line must match.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub applies_to: Vec<String>,
-    /// The condition that breaks it, in CEL.
+    /// A model decides from its text whether it is broken.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    judged: bool,
+    /// The condition that breaks it, in CEL. For a judged rule, the condition under which it is judged.
     #[serde(skip_serializing_if = "Option::is_none")]
     when: Option<String>,
 }
@@ -85,6 +88,7 @@ impl ShownRule {
             quote: rule.quote.map(|quote| quote.to_string()),
             fix: rule.fix,
             applies_to: given.map(|(name, list)| format!("{name}: {}", list.join(", "))).collect(),
+            judged: rule.judge,
             when: rule.when,
         }
     }

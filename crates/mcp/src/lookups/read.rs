@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use handrail_engine::judging::Pending;
 use handrail_engine::{Annotations, Decision, Operation};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -43,15 +44,20 @@ pub fn read(checker: &Checker, wanted: Read, deadline: Instant) -> Result<Option
 /// As if the agent had made the call, except that no pause or mode sets a rule aside.
 fn judge(checker: &Checker, wanted: &Read, deadline: Instant) -> Decision {
     let mut action = checker.call(wanted.tool.clone(), wanted.arguments.clone()).action;
-    let decision = lock(&checker.gate).rules().decide(&action, None).0;
-    match &mut action.operation {
+    let decided = lock(&checker.gate).rules().decide(&action, None);
+    let (mut decision, whereabouts) = match &mut action.operation {
         // A client need not have listed the tools, and only the list says that `open_nodes` reads.
-        Operation::Tool { annotations: hints @ None, .. } if !decision.read_only => {
+        Operation::Tool { annotations: hints @ None, .. } if !decided.0.read_only => {
             *hints = listed_annotations(&checker.relay, &wanted.tool, deadline);
-            lock(&checker.gate).rules().decide(&action, None).0
+            lock(&checker.gate).rules().decide(&action, None)
         }
-        _ => decision,
+        _ => decided,
+    };
+    let brief = lock(&checker.gate).rules().brief(&action, None, &decision, &whereabouts);
+    if let Some(brief) = brief.filter(|_| decision.read_only && !decision.verdict.holds()) {
+        brief.judge(&checker.home, &mut decision, Pending::can_hold);
     }
+    decision
 }
 
 fn listed_annotations(relay: &Relay, tool: &str, deadline: Instant) -> Option<Annotations> {

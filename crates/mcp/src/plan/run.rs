@@ -107,6 +107,7 @@ fn check_again(checker: &Arc<Checker>, previewed: &Previewed) -> Checked {
         Call { agent: previewed.agent.clone(), started_in: None, action: previewed.action(), options: Value::Null };
     let mut checked = checker.decide_fully(call, || true);
     checked.decision.dry_run = false;
+    checked.await_judge(|| true);
     checker.write_down(&mut checked);
     checked
 }

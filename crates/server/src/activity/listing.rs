@@ -120,7 +120,7 @@ async fn with_notes(call: &Call, rows: Vec<Row>) -> Result<Vec<TeamCheck>> {
 }
 
 fn read(row: &Row, notes: &[Row]) -> Result<TeamCheck> {
-    let Event::Check { agent, project, action, decision, .. } = row.json("record")? else {
+    let Event::Check { agent, project, action, mut decision, .. } = row.json("record")? else {
         return Err(Error::internal("a stored check is not one"));
     };
     let (id, actor) = (row.text("id")?, row.text("actor")?);
@@ -136,6 +136,7 @@ fn read(row: &Row, notes: &[Row]) -> Result<TeamCheck> {
                 // A machine may both send a report and upload its record.
                 overrides.extend((!overrides.contains(&report)).then_some(report));
             }
+            Event::Judged { heard, .. } => heard.into_iter().for_each(|heard| decision.add_heard(heard)),
             _ => {}
         }
     }

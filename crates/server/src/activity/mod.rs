@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod check;
+mod late;
 mod listing;
 mod overrides;
 mod recorder;

@@ -1,7 +1,7 @@
 //! A journal's events as rows. Whoever sent them, they are redacted and cut here.
 
 use handrail_engine::map::Source;
-use handrail_engine::{Decision, Finding};
+use handrail_engine::{Action, Decision, Finding};
 use handrail_store::journal::Event;
 use serde::Deserialize;
 
@@ -32,19 +32,32 @@ pub fn check(caller: &Caller, machine: Option<&str>, made: i64, event: &Event) -
     else {
         return Err(Error::internal("not a check"));
     };
-    let rules = lines(broken(&decision).map(|finding| format!("{}/{}", finding.map, finding.rule)));
-    let teams = broken(&decision).filter(|finding| finding.source == Source::Team);
-    let owners = lines(teams.filter_map(|finding| finding.owner.clone()));
-    let headline = action.operation.headline().chars().take(MOST_SEARCHED_CHARACTERS).collect();
-    let about = [headline, id.clone(), project, caller.name.clone(), machine.unwrap_or_default().to_owned()];
-    let words = lines(about.into_iter().chain(broken(&decision).map(|finding| finding.text.clone())));
     let mut row = params![&caller.workspace.id, typed::check_id(id)?, made, &caller.actor, &caller.name];
-    row.extend(params![machine.map(str::to_owned), typed::label(&agent), decision.verdict.name()]);
-    row.extend(params![rules, owners, words, record.to_string()]);
+    row.extend(params![machine.map(str::to_owned), typed::label(&agent)]);
+    row.extend(filters(&About { id, project: &project, sender: &caller.name, machine }, &action, &decision));
+    row.push(record.to_string().into());
     Ok(row)
 }
 
-/// An outcome or an override.
+pub struct About<'a> {
+    pub id: &'a str,
+    pub project: &'a str,
+    pub sender: &'a str,
+    pub machine: Option<&'a str>,
+}
+
+/// The columns `verdict`, `rules`, `owners` and `words`.
+pub fn filters(about: &About, action: &Action, decision: &Decision) -> Vec<Param> {
+    let rules = lines(broken(decision).map(Finding::key));
+    let teams = broken(decision).filter(|finding| finding.source == Source::Team);
+    let owners = lines(teams.filter_map(|finding| finding.owner.clone()));
+    let headline: String = action.operation.headline().chars().take(MOST_SEARCHED_CHARACTERS).collect();
+    let about = [&headline, about.id, about.project, about.sender, about.machine.unwrap_or_default()].map(String::from);
+    let words = lines(about.into_iter().chain(broken(decision).map(|finding| finding.text.clone())));
+    params![decision.verdict.name(), rules, owners, words]
+}
+
+/// An outcome, an override, or the judge's late verdicts.
 pub struct Note<'a> {
     /// What it is kept once by.
     pub id: &'a str,

@@ -1,10 +1,13 @@
 //! `POST /v1/checks`: the records of a machine's journal. Sending one again changes nothing.
 
+use std::collections::BTreeSet;
+
 use handrail_store::journal::{Event, Record};
 use handrail_team_wire::{Upload, Uploaded};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::late;
 use super::rows::{self, CHECKS, NOTES, Note};
 use crate::db::{Param, Sql};
 use crate::error::{Error, Result};
@@ -18,6 +21,8 @@ const MOST_RECORDS: usize = 500;
 struct Sorted {
     checks: Vec<Vec<Param>>,
     notes: Vec<Vec<Param>>,
+    /// The checks that the judge has since found to break a rule.
+    judged: BTreeSet<String>,
     unreadable: u32,
 }
 
@@ -28,11 +33,14 @@ impl Sorted {
         let (made, event) = (record.time.as_microsecond().min(time::now()), &record.event);
         match event {
             Event::Check { .. } => self.checks.push(rows::check(caller, Some(machine), made, event).ok()?),
-            Event::Outcome { .. } | Event::Override { .. } => {
+            Event::Outcome { .. } | Event::Override { .. } | Event::Judged { .. } => {
                 let (id, seq) = (&secret::hash(hash), record.seq.try_into().ok()?);
                 self.notes.push(rows::note(caller, Note { id, made, seq, actor: &caller.actor, event }).ok()?);
             }
             _ => return None,
+        }
+        if let Event::Judged { id, heard } = event {
+            self.judged.extend(heard.iter().any(|heard| heard.finding.is_some()).then(|| id.clone()));
         }
         Some(())
     }
@@ -50,10 +58,13 @@ pub async fn handle(call: Call, Json(Upload { machine, records }): Json<Upload>)
         }
         Ok(sorted)
     });
-    let Sorted { checks, notes, unreadable } = sorted.await?;
+    let Sorted { checks, notes, judged, unreadable } = sorted.await?;
     let readable = checks.len() + notes.len();
     let tx = call.app.db.begin(&format!("upload {}", call.caller.actor)).await?;
     let new = tx.add_new(CHECKS, checks).await? + tx.add_new(NOTES, notes).await?;
+    for check in &judged {
+        late::refile(&tx, &call.caller, check).await?;
+    }
     tx.commit().await?;
     if new > 0 {
         call.app.recorder.announce_soon(call.workspace());

@@ -35,6 +35,7 @@
         <p class="quiet small">
           It looked at {replay.has_older ? "the newest" : "all"} {count(replay.looked_at, "action")}, back to {when(replay.since)}.
           The journal cuts long texts and hides secrets, and files are read as they are today, so a rule about those may differ.
+          The judge is not asked: of a judged rule, only the instant check is replayed.
         </p>
       </div>
       {#each replay.rows as row (row.id)}

@@ -9,6 +9,7 @@
   import Conditions from "./Conditions.svelte";
   import Editing from "./Editing.svelte";
   import { DEFAULT_FILE } from "./forms";
+  import Judging from "./Judging.svelte";
   import Lines from "./Lines.svelte";
   import type { FormWork } from "./work.svelte";
 
@@ -70,8 +71,8 @@
   </section>
 
   <section class="stack tight">
-    <h2>What breaks it</h2>
-    <p class="quiet">An action breaks the rule when it matches all that you fill in. Leave the rest empty.</p>
+    <h2>{open.form.judge ? "What is judged" : "What breaks it"}</h2>
+    <p class="quiet">An action {open.form.judge ? "is judged" : "breaks the rule"} when it matches all that you fill in. Leave the rest empty.</p>
     <div class="card padded stack">
       <fieldset>
         <legend>Kinds of action <span class="quiet plain">({map?.apps.length ? `with none ticked, only calls to ${map.apps.join(", ")}` : "with none ticked, all"})</span></legend>
@@ -118,6 +119,8 @@
       {/if}
     </div>
   </section>
+
+  <Judging bind:form={open.form} hasJudge={book.has_judge} />
 
   <section class="stack tight">
     <h2>Why, and what to do instead <span class="quiet plain">(optional)</span></h2>

@@ -7,7 +7,7 @@ export const DEFAULT_FILE = "my-rules.toml";
 export const blankForm = (): RuleForm => ({
   text: "", response: "ask", learning: false, owner: "", quote_by: "", quote_words: "", fix: "",
   on: [], access: "write", effects: [], programs: [], tools: [], paths: [], hosts: [],
-  each: "", comparisons: [], any: false, everything: false,
+  each: "", comparisons: [], any: false, everything: false, judge: false, violates: "", complies: "",
 });
 
 /** A pattern for one name, whatever signs are in it. */

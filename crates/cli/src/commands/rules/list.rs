@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use handrail_engine::map::Source;
 use handrail_engine::{effects, text};
-use handrail_gate::Rules;
 use handrail_gate::listing::{ListedMap, ListedRule};
+use handrail_gate::{Readiness, Rules};
 use handrail_store::Home;
 use handrail_store::config::Config;
 use serde_json::json;
@@ -64,7 +64,15 @@ fn show(out: &mut impl Write, map: &ListedMap) -> std::io::Result<()> {
 
 fn note(rule: &ListedRule) -> String {
     let note = match rule {
-        ListedRule { judge: true, .. } => "judged; inactive without a judge".to_owned(),
+        ListedRule { readiness: Some(readiness), learning, .. } => {
+            let judged = match readiness {
+                Readiness::Active => "judged",
+                Readiness::InstantOnly => "judged; instant check only, without a judge",
+                Readiness::Inactive => "judged; inactive without a judge",
+                Readiness::Untrusted => "judged; inactive until you trust this project",
+            };
+            format!("{}{judged}", if *learning { "learning; " } else { "" })
+        }
         ListedRule { learning: true, .. } => "learning".to_owned(),
         _ if rule.response != Some(rule.default_response) => format!("changed from {}", rule.default_response.name()),
         _ => return String::new(),

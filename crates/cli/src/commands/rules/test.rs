@@ -37,7 +37,11 @@ pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
         trials.iter().filter(|trial| trial.failed()).try_for_each(|trial| show(&mut out, trial))?;
         writeln!(out, "{} passed, {failed} failed.", counted(passed, "example"))?;
         if not_run > 0 {
-            writeln!(out, "{} of judged rules not run.", counted(not_run, "example"))?;
+            writeln!(
+                out,
+                "{} of judged rules not run: `handrail rules eval` asks the judge.",
+                counted(not_run, "example")
+            )?;
         }
         if !untested.is_empty() {
             writeln!(out, "No examples in: {}.", untested.join(", "))?;

@@ -1,0 +1,49 @@
+//! An action as the judge reads it. A file that is written whole becomes a diff, so that what it already held is not
+//! blamed on the agent.
+
+use std::path::Path;
+use std::time::Duration;
+
+use handrail_engine::{Action, FileEdit, Operation, paths};
+use handrail_store::{Home, facts, files};
+use similar::TextDiff;
+
+use crate::Rules;
+
+const MOST_COMPARED_BYTES: usize = 1 << 20;
+/// Past this the diff is still true, only longer.
+const TIME_TO_COMPARE: Duration = Duration::from_millis(20);
+
+impl Rules {
+    pub(crate) fn as_shown(&mut self, home: &Home, action: &Action, started_in: Option<&str>) -> Action {
+        let mut shown = action.clone();
+        let edits = match &mut shown.operation {
+            Operation::Edit(edit) => std::slice::from_mut(edit),
+            Operation::Patch { files } => files.as_mut_slice(),
+            _ => &mut [],
+        };
+        for edit in edits.iter_mut().filter(|edit| edit.content.is_some()) {
+            let path = paths::resolve(&edit.path, &facts::place(home, action.cwd.as_deref(), started_in));
+            let present = files::read_typed(Path::new(&path), MOST_COMPARED_BYTES).ok();
+            let Some(present) = present.filter(|text| (1..=MOST_COMPARED_BYTES).contains(&text.len())) else {
+                continue;
+            };
+            // A file that the agent may not read is not for a model either.
+            let reading = Action { operation: Operation::Read { path }, cwd: action.cwd.clone() };
+            if !self.decide(&reading, started_in).0.verdict.holds() {
+                compare(edit, &present);
+            }
+        }
+        shown
+    }
+}
+
+fn compare(edit: &mut FileEdit, present: &str) {
+    let Some(content) = edit.content.take_if(|content| content.len() <= MOST_COMPARED_BYTES && content != present)
+    else {
+        return;
+    };
+    let [old, new] = [present, &content].map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+    let diff = TextDiff::configure().timeout(TIME_TO_COMPARE).diff_lines(&old, &new);
+    edit.diff = Some(diff.unified_diff().to_string());
+}

@@ -1,0 +1,76 @@
+//! Judged rules: serves their socket, and asks the model.
+
+mod later;
+mod pool;
+
+use std::io::{self, BufRead, BufReader};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use handrail_engine::judging::{Opinion, Pending};
+use handrail_hub_wire::judging::{Request, SOCKET, Said, Work};
+use handrail_hub_wire::socket::{self, Stream};
+use handrail_judge::{Case, Judgment, Model, Verdict};
+use handrail_store::{AtPath, Home};
+use later::Later;
+use pool::{Lane, Pool};
+
+/// The caller holds the hub's lock.
+pub fn start(home: &Home) -> handrail_store::Result<()> {
+    let dir = home.run();
+    let pool = Pool::new(home.clone(), opinion);
+    let later = Later::start(home, pool.clone());
+    let listener = socket::listen_as(&dir, SOCKET).at("listen in", &dir)?;
+    std::thread::spawn(move || {
+        loop {
+            let (pool, later) = (pool.clone(), Arc::clone(&later));
+            let serve = |stream| std::thread::Builder::new().spawn(move || serve(stream, &pool, &later));
+            if socket::accept(&listener).and_then(serve).is_err() {
+                std::thread::sleep(Duration::from_millis(100));
+            }
+        }
+    });
+    Ok(())
+}
+
+/// The model is looked for each time, so that a change of settings or of sign-in holds from the next action.
+fn opinion(home: &Home, work: &Work, pending: &Pending) -> Opinion {
+    let action = pending.share_of(&work.action);
+    let case = Case::new(&pending.rule, &action);
+    match Model::for_home(home).and_then(|model| model.map(|model| model.judge(&case)).transpose()) {
+        Ok(Some(Judgment { verdict: Verdict::Violates, reason, fix })) => Opinion::Violates { reason, fix },
+        Ok(Some(Judgment { verdict: Verdict::Complies, reason, .. })) => Opinion::Complies { reason },
+        Ok(Some(Judgment { verdict: Verdict::CannotTell, reason, .. })) => Opinion::CannotTell { reason },
+        Ok(None) => Opinion::Failed { cause: "the Handrail that is running has no judge set up".into() },
+        Err(error) => Opinion::Failed { cause: error.to_string() },
+    }
+}
+
+fn serve(stream: Stream, pool: &Pool, later: &Arc<Later>) -> io::Result<()> {
+    let stream = Arc::new(stream);
+    let mut reader = BufReader::new(&*stream);
+    match socket::receive(&mut reader)? {
+        Request::Later { check } => later.take_on(&check),
+        Request::Now(work) => {
+            let is_waiting = Arc::new(AtomicBool::new(true));
+            let said = judge_now(work, pool, &is_waiting);
+            // On a thread of its own, so that a client that does not read holds up no worker.
+            let line = Arc::clone(&stream);
+            std::thread::Builder::new().spawn(move || said.iter().try_for_each(|said| socket::send(&line, &said)))?;
+            let _ = reader.fill_buf();
+            is_waiting.store(false, Ordering::Relaxed);
+            Ok(())
+        }
+    }
+}
+
+fn judge_now(work: Vec<Work>, pool: &Pool, is_waiting: &Arc<AtomicBool>) -> mpsc::Receiver<Said> {
+    let (sender, said) = mpsc::channel();
+    for (number, mut job) in work.into_iter().flat_map(pool::jobs).enumerate() {
+        let (sender, is_waiting) = (sender.clone(), Arc::clone(is_waiting));
+        job.is_wanted = Box::new(move || is_waiting.load(Ordering::Relaxed));
+        pool.submit(Lane::Awaited, job, move |opinion| drop(sender.send(Said { number, opinion })));
+    }
+    said
+}

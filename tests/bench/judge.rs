@@ -1,0 +1,42 @@
+//! The hook with a judged nudge rule and a judge that hangs, beside the same hook with no judge. They take turns.
+
+use serde_json::json;
+
+use crate::hook::{Case, RUNS, WARM_UP};
+use crate::support::Sandbox;
+use crate::support::model::{Reply, Scripted};
+use crate::{Report, median_ms};
+
+const RULE: &str = "[[rule]]\nid = 'colours'\ntext = 'Colours come from the design tokens.'\nresponse = 'nudge'\n\
+                    paths = ['*.css']\njudge = true\n";
+
+pub fn run(report: &mut Report) {
+    let model = Scripted::start(|_| Reply::Hang);
+    let [without, with] = [(); 2].map(|()| Sandbox::new());
+    with.write(".handrail/config.toml", model.config_for("openai", 5));
+    without.write(".handrail/config.toml", "format = 1\n");
+    let _hubs = [&without, &with].map(|sandbox| {
+        sandbox.write(".handrail/maps/design.toml", RULE);
+        sandbox.start_hub()
+    });
+    let mut cases = [("no judge", &without), ("a judge that hangs", &with)].map(|(name, sandbox)| {
+        let command = sandbox.handrail(&["hook", "claude-code"]);
+        (sandbox, Case { name, command, payload: String::new(), says: None, times: Vec::new() })
+    });
+    for run in 0..WARM_UP + RUNS {
+        // Each edit is new to the judge, so its queue fills and then overflows.
+        let edit = json!({"file_path": "src/site.css", "old_string": "red", "new_string": format!("#{run:06}")});
+        // The hub's share of the work falls on whichever runs next, so the order changes.
+        cases.rotate_left(run % 3 % 2);
+        for (sandbox, case) in &mut cases {
+            case.payload = sandbox.payload("Edit", edit.clone());
+            case.run_once();
+        }
+    }
+    let handed_over = with.log().iter().filter(|check| check["judged"][0]["rule"] == "design/colours").count();
+    assert!(handed_over == WARM_UP + RUNS && !model.requests().is_empty(), "every run is handed to the judge");
+    cases.sort_by_key(|(_, case)| case.name);
+    let [hanging, plain] = cases.map(|(_, case)| median_ms(case.times[WARM_UP..].to_vec()));
+    report.row("Hook, whole process: an edit that a judged nudge rule selects, with no judge", plain, "ms", None);
+    report.row("The same with a judge that hangs", hanging / plain, "x no judge", Some(1.25));
+}
