@@ -1,5 +1,6 @@
 //! What the judge says of one case.
 
+use handrail_engine::judging::Opinion;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -23,6 +24,16 @@ pub struct Judgment {
     pub reason: String,
     /// Only where it violates.
     pub fix: Option<String>,
+}
+
+impl From<Judgment> for Opinion {
+    fn from(Judgment { verdict, reason, fix }: Judgment) -> Self {
+        match verdict {
+            Verdict::Violates => Self::Violates { reason, fix },
+            Verdict::Complies => Self::Complies { reason },
+            Verdict::CannotTell => Self::CannotTell { reason },
+        }
+    }
 }
 
 impl Judgment {

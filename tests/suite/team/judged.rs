@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::judged::{REASON, by_the_action, rule};
-use crate::support::model::Scripted;
+use crate::support::assert_mentions;
+use crate::support::model::{Reply, Scripted};
+use crate::support::server::{Database, Replica, Storage};
 
 #[test]
 fn a_late_verdict_reaches_the_team_s_activity_and_the_rule_s_owner() {
@@ -21,4 +23,34 @@ fn a_late_verdict_reaches_the_team_s_activity_and_the_rule_s_owner() {
     assert_eq!(team.owner.key.get("/v1/checks").ok()["checks"].as_array().unwrap().len(), 1);
     let report = json!({"rule": "style/colours", "reason": "It is a name."});
     team.member.key.post(&format!("/v1/checks/{}/override", check["id"].as_str().unwrap()), report).ok();
+}
+
+#[test]
+fn the_server_s_judge_decides_its_own_checks_and_those_of_a_hub_that_was_running_before_the_sign_in() {
+    let model = Scripted::start(|request| match request.data().contains("outage") {
+        true => Reply::status(500, "out of memory"),
+        false => by_the_action(request),
+    });
+    let flags = ["--judge-url", &model.url, "--judge-model", "shared", "--judge-timeout", "30"];
+    let server = Server::set_up(Replica::start(&Storage::new(Database::Sqlite), &flags));
+    let map = format!("id = 'style'\n{}", rule("colours", "stop", ""));
+    server.push_map(&map);
+    let check = |server: &Server, command| {
+        server.admin.key.post("/v1/check", json!({"kind": "shell", "command": command})).ok()
+    };
+    assert_mentions(check(&server, "touch crimson")["message"].as_str().unwrap(), &["stopped", REASON]);
+    assert_eq!(check(&server, "touch plain")["judged"][0]["state"], "complies");
+    assert_mentions(check(&server, "touch outage")["message"].as_str().unwrap(), &["could not check", "out of memory"]);
+    let action = json!({"kind": "shell", "command": "touch crimson"});
+    assert_eq!(server.admin.key.post("/v1/maps/try", json!({"action": action})).ok()["verdict"], "stop");
+
+    let sandbox = Sandbox::new();
+    let _hub = sandbox.start_hub();
+    sign_in(&sandbox, &server.url, &new_key(&server.admin).1).succeeded();
+    assert_mentions(&shell(&sandbox, "touch crimson", 1).finish().stdout, &["deny", REASON]);
+
+    let without = Server::start();
+    without.push_map(&map);
+    let unjudged = check(&without, "touch crimson");
+    assert_eq!([&unjudged["verdict"], &unjudged["judged"][0]["state"]], ["allow", "no_judge"]);
 }

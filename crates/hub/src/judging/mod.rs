@@ -11,7 +11,7 @@ use std::time::Duration;
 use handrail_engine::judging::{Opinion, Pending};
 use handrail_hub_wire::judging::{Request, SOCKET, Said, Work};
 use handrail_hub_wire::socket::{self, Stream};
-use handrail_judge::{Case, Judgment, Model, Verdict};
+use handrail_judge::{Case, Model};
 use handrail_store::{AtPath, Home};
 use later::Later;
 use pool::{Lane, Pool};
@@ -39,9 +39,7 @@ fn opinion(home: &Home, work: &Work, pending: &Pending) -> Opinion {
     let action = pending.share_of(&work.action);
     let case = Case::new(&pending.rule, &action);
     match Model::for_home(home).and_then(|model| model.map(|model| model.judge(&case)).transpose()) {
-        Ok(Some(Judgment { verdict: Verdict::Violates, reason, fix })) => Opinion::Violates { reason, fix },
-        Ok(Some(Judgment { verdict: Verdict::Complies, reason, .. })) => Opinion::Complies { reason },
-        Ok(Some(Judgment { verdict: Verdict::CannotTell, reason, .. })) => Opinion::CannotTell { reason },
+        Ok(Some(judgment)) => judgment.into(),
         Ok(None) => Opinion::Failed { cause: "the Handrail that is running has no judge set up".into() },
         Err(error) => Opinion::Failed { cause: error.to_string() },
     }

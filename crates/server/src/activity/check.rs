@@ -1,5 +1,7 @@
 //! `POST /v1/check`: the same engine as on a machine, with no facts. The server's own disk says nothing of the caller's.
 
+use std::ops::ControlFlow;
+
 use handrail_engine::map::{Map, Source, examples};
 use handrail_engine::{Action, Decision, Facts, Operation, Place, Verdict, digest, message};
 use handrail_store::journal::{self, Event};
@@ -8,8 +10,10 @@ use serde_json::json;
 
 use super::rows;
 use crate::app::App;
+use crate::db::Param;
 use crate::error::Result;
 use crate::http::{Call, Json};
+use crate::judge::judge_pending;
 use crate::people::Caller;
 use crate::rules::{Rules, maps};
 use crate::{time, typed};
@@ -20,35 +24,51 @@ pub async fn handle(call: Call, Json(request): Json<CheckRequest>) -> Result<Jso
 
 /// Decides, and stores the check before anyone learns the verdict. `bytes` is the size of the request.
 pub async fn check(app: &App, caller: &Caller, request: CheckRequest, bytes: usize) -> Result<CheckReply> {
-    let (rules, sender) = (caller.rules(app).await?, caller.clone());
+    let (rules, sender, has_judge) = (caller.rules(app).await?, caller.clone(), app.judge.is_some());
     let decided = app.lane_for(bytes).run(move || {
-        let CheckRequest { action, agent, project, home } = request;
-        let place = examples::place_of(&action, project.as_deref(), home.as_deref());
-        let (id, decision) = (journal::new_check_id(), decide(&rules, None, &action, &place));
-        let reply = CheckReply { digest: digest(&action), message: words(&id, &decision), id, decision };
-        let event = Event::Check {
-            id: reply.id.clone(),
-            agent: typed::label(agent.as_deref().unwrap_or("api")),
-            project: project.or_else(|| action.cwd.clone()).unwrap_or_default(),
-            action: Box::new(action),
-            digest: None,
-            decision: Box::new(reply.decision.clone()),
-        };
-        Ok((reply, rows::check(&sender, None, time::now(), &event)?))
+        let place = examples::place_of(&request.action, request.project.as_deref(), request.home.as_deref());
+        let decision = decide(&rules, None, &request.action, &place, has_judge);
+        Ok(match decision.pending.is_empty() {
+            true => ControlFlow::Break(conclude(&sender, request, decision)?),
+            false => ControlFlow::Continue((sender, request, decision)),
+        })
     });
-    let (reply, row) = decided.await?;
+    let (reply, row) = match decided.await? {
+        ControlFlow::Break(concluded) => concluded,
+        ControlFlow::Continue((sender, request, mut decision)) => {
+            judge_pending(app, caller, &request.action, &mut decision).await?;
+            app.lane_for(bytes).run(move || conclude(&sender, request, decision)).await?
+        }
+    };
     app.recorder.store(&caller.workspace.id, row).await?;
     app.metrics.count_check(reply.decision.verdict);
     Ok(reply)
 }
 
+/// The reply, and the row that is stored.
+fn conclude(sender: &Caller, request: CheckRequest, decision: Decision) -> Result<(CheckReply, Vec<Param>)> {
+    let (CheckRequest { action, agent, project, .. }, id) = (request, journal::new_check_id());
+    let reply = CheckReply { digest: digest(&action), message: words(&id, &decision), id, decision };
+    let event = Event::Check {
+        id: reply.id.clone(),
+        agent: typed::label(agent.as_deref().unwrap_or("api")),
+        project: project.or_else(|| action.cwd.clone()).unwrap_or_default(),
+        action: Box::new(action),
+        digest: None,
+        decision: Box::new(reply.decision.clone()),
+    };
+    Ok((reply, rows::check(sender, None, time::now(), &event)?))
+}
+
 pub async fn try_out(call: Call, Json(TryAction { action, text }): Json<TryAction>) -> Result<Json<Decision>> {
-    let rules = call.caller.rules(&call.app).await?;
+    let (rules, has_judge) = (call.caller.rules(&call.app).await?, call.app.judge.is_some());
     let tried = call.app.heavy.run(move || {
         let draft = text.as_deref().map(maps::read).transpose()?.map(|map| Map { source: Source::Team, ..map });
-        Ok(decide(&rules, draft.as_ref(), &action, &examples::place_of(&action, None, None)))
+        Ok((decide(&rules, draft.as_ref(), &action, &examples::place_of(&action, None, None), has_judge), action))
     });
-    tried.await.map(Json)
+    let (mut decision, action) = tried.await?;
+    judge_pending(&call.app, &call.caller, &action, &mut decision).await?;
+    Ok(Json(decision))
 }
 
 pub async fn example(_: Call, (): ()) -> Result<Json<CheckRequest>> {
@@ -57,10 +77,12 @@ pub async fn example(_: Call, (): ()) -> Result<Json<CheckRequest>> {
     Ok(Json(CheckRequest { action, agent: Some("example".into()), project: None, home: None }))
 }
 
-fn decide(rules: &Rules, draft: Option<&Map>, action: &Action, place: &Place) -> Decision {
+fn decide(rules: &Rules, draft: Option<&Map>, action: &Action, place: &Place, has_judge: bool) -> Decision {
     let live = rules.maps.iter().filter(|map| draft.is_none_or(|draft| draft.id != map.id));
     let parsed = handrail_engine::parse_with(action, place, &rules.kinds);
-    handrail_engine::decide(&parsed, live.chain(draft), &Facts::default())
+    let mut decision = handrail_engine::decide(&parsed, live.chain(draft), &Facts::default());
+    decision.sort_out_pending(has_judge);
+    decision
 }
 
 /// All that decides what runs. A tool's hints about itself do not.
@@ -80,6 +102,10 @@ fn words(check: &str, decision: &Decision) -> Option<String> {
             let held = "Handrail holds this action for approval. Do not run it until the rule's owner has said yes.";
             Some(format!("{held}\n\n{}\nCheck {check}", rules.join("\n")))
         }
+        _ if !decision.errors.is_empty() && !decision.read_only => Some(format!(
+            "Handrail could not check this action in full. Tell the user before you go ahead:\n{}",
+            decision.errors.join("\n")
+        )),
         Verdict::Nudge | Verdict::Allow => message::nudge(decision),
     }
 }

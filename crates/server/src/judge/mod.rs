@@ -1,19 +1,22 @@
 //! One model for all members. Its key never leaves the server.
 
 mod options;
+mod pending;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use handrail_model::{Cache, Deadline, Endpoint, Fault, Key, relay};
+use handrail_model::{Cache, Deadline, Endpoint, Fault, Key, Question, relay};
 use handrail_team_wire::{JudgeQuestion, JudgeReply, JudgeTest, TeamJudge, TeamJudgeState};
 pub use options::Options;
+pub use pending::judge_pending;
 use serde_json::Value;
 
 use crate::app::Lane;
 use crate::error::{Error, Result};
 use crate::http::{Call, Json};
+use crate::people::Caller;
 use crate::people::attempts::Limit;
 
 const AT_ONCE: usize = 32;
@@ -46,8 +49,18 @@ impl Judge {
         Duration::from_secs(self.endpoint.settings().timeout.into())
     }
 
-    fn limit_for(&self, call: &Call) -> Limit {
-        Limit::new(self.limit.into(), "judge", &call.caller.actor)
+    fn limit_for(&self, caller: &Caller) -> Limit {
+        Limit::new(self.limit.into(), "judge", &caller.actor)
+    }
+
+    fn over_limit(&self) -> String {
+        format!("you have asked the {} questions that are allowed in ten minutes", self.limit)
+    }
+
+    /// Remembered by workspace, or the speed of an answer would tell what another has asked.
+    fn ask_once(&self, workspace: &str, question: &Question, deadline: Deadline) -> handrail_model::Result<Value> {
+        let ask = || self.endpoint.ask(question, self.key.as_ref(), deadline);
+        self.cache.get_or_ask(&format!("{workspace} {}", question.digest()), deadline, ask)
     }
 }
 
@@ -71,26 +84,26 @@ pub async fn ask(call: Call, Json(sent): Json<JudgeQuestion>) -> Result<Json<Jud
     if length > LONGEST_QUESTION || question.images.len() > MOST_IMAGES {
         return Ok(reply(Err(Fault::TooLong.because(format!("a question is at most 1 MiB and {MOST_IMAGES} images")))));
     }
-    if let Err(error) = judge.limit_for(&call).spend(&call.app.db).await {
+    if let Err(error) = judge.limit_for(&call.caller).spend(&call.app.db).await {
         let wait = error.retry_after().ok_or(error)?;
-        let why = format!("you have asked the {} questions that are allowed in ten minutes", judge.limit);
+        let why = judge.over_limit();
         return Ok(reply(Err(handrail_model::Error { retry_after: Some(wait), ..Fault::Busy.because(why) })));
     }
     // The time in the queue counts, so a question whose asker has given up costs nothing.
     let deadline = Deadline::after(question.timeout.unwrap_or(judge.timeout()).min(LONGEST_WAIT.max(judge.timeout())));
     let asking = Arc::clone(&judge);
     let answer = judge.lane.run(move || {
-        let ask = || asking.endpoint.ask(&question, asking.key.as_ref(), deadline);
-        // By workspace, or the speed of an answer would tell what another has asked.
-        let name = || format!("{workspace} {}", question.digest());
-        Ok(if reuse { asking.cache.get_or_ask(&name(), deadline, ask) } else { ask() })
+        Ok(match reuse {
+            true => asking.ask_once(&workspace, &question, deadline),
+            false => asking.endpoint.ask(&question, asking.key.as_ref(), deadline),
+        })
     });
     answer.await.map(reply)
 }
 
 pub async fn test(call: Call, (): ()) -> Result<Json<JudgeTest>> {
     let judge = held(&call)?;
-    judge.limit_for(&call).spend(&call.app.db).await?;
+    judge.limit_for(&call.caller).spend(&call.app.db).await?;
     let asking = Arc::clone(&judge);
     let tested = judge.lane.run(move || {
         let Judge { endpoint, key, .. } = &*asking;

@@ -3,13 +3,17 @@
   import Text from "../../components/Text.svelte";
   import type { TeamRule } from "../../lib/types";
   import { VERDICT_NAMES } from "../../lib/words";
+  import { follow } from "../lib/live.svelte";
+  import { server } from "../lib/server";
   import { dotted } from "../lib/words";
 
   /** With `unclaimed`, the owners who are no member, each rule is shown in full. */
   let { rules, unclaimed }: { rules: TeamRule[]; unclaimed?: string[] } = $props();
+
+  const held = follow(["rules"], async () => (rules.some(({ judge }) => judge) ? server.judge() : undefined));
 </script>
 
-{#each rules as { id, text, response, owner, quote, fix, learning } (id)}
+{#each rules as { id, text, response, owner, quote, fix, learning, judge, instant } (id)}
   <div class="row top">
     <span class="mark"><Mark verdict={response} /></span>
     <div class="grow wrap-anywhere">
@@ -19,6 +23,9 @@
       <p class="quiet small">
         <Text text={dotted(VERDICT_NAMES[response], owner ? `Owner: ${owner}` : response === "ask" && "No owner, so the admins answer", unclaimed && id)} />
         {#if learning}<span class="tag">Only counts</span>{/if}
+        {#if judge && held.value}
+          <span class="tag">{held.value.judge ? "Judged" : `${instant ? "Instant check only" : "Inactive"} on machines with no judge`}</span>
+        {/if}
         {#if unclaimed?.some((name) => name.toLowerCase() === owner?.toLowerCase())}<a class="tag waits" href="/members">Owner is no member</a>{/if}
       </p>
     </div>
