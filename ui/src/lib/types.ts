@@ -7,6 +7,11 @@ export const AGENT_NAMES: Record<string, string> = {"claude-code":"Claude Code",
  */
 export type About = { version: string, user_home: string, handrail_home: string, };
 
+/**
+ * The change is derived again. If it is no longer this one, the reply is 409.
+ */
+export type AcceptOffer = { change: string, };
+
 export type Action = {
 /**
  * The folder that relative paths start from.
@@ -284,6 +289,8 @@ errors?: Array<string>,
  * Faults that left the check whole, such as a broken map whose last good copy was used.
  */
 warnings?: Array<string>, };
+
+export type DeclineOffer = { reason: string | null, };
 
 /**
  * `POST /v1/device/requests/{user_code}`, with a session.
@@ -587,6 +594,32 @@ export type LinkStatus = { state: LinkState,
  */
 problem: string | null, };
 
+export type ListedOffer = {
+/**
+ * The rule is this person's, or nobody's. An editor may also decide the others.
+ */
+is_for_me: boolean,
+/**
+ * The same for each repeat, so that repeats merge and what was declined stays declined.
+ */
+id: string, source: Source, map: string,
+/**
+ * For a project's map: the folder that holds `.handrail`.
+ */
+project: string | null, subject: OfferSubject,
+/**
+ * Why it is made, in a sentence.
+ */
+why: string,
+/**
+ * The newest few, oldest first.
+ */
+cases: Array<OfferCase>,
+/**
+ * Of all its cases, with those that are no longer kept.
+ */
+count: number, opened: string, state: OfferState, decided: OfferDecided | null, };
+
 /**
  * One read that a decision rests on, or still lacks.
  */
@@ -716,6 +749,100 @@ servers: { [key in string]: ServerModes }, };
  */
 export type NewKey = { name: string, kind: KeyKind, };
 
+export type Offer = {
+/**
+ * The same for each repeat, so that repeats merge and what was declined stays declined.
+ */
+id: string, source: Source, map: string,
+/**
+ * For a project's map: the folder that holds `.handrail`.
+ */
+project: string | null, subject: OfferSubject,
+/**
+ * Why it is made, in a sentence.
+ */
+why: string,
+/**
+ * The newest few, oldest first.
+ */
+cases: Array<OfferCase>,
+/**
+ * Of all its cases, with those that are no longer kept.
+ */
+count: number, opened: string, state: OfferState, decided: OfferDecided | null, };
+
+export type OfferCase = {
+/**
+ * Who reported or corrected it.
+ */
+by: string,
+/**
+ * The agent whose action it was.
+ */
+agent: string, check: string | null,
+/**
+ * Of the action.
+ */
+time: string, project: string,
+/**
+ * What `~` stood for. If left out, it is guessed from the action's folder.
+ */
+home: string | null, action: Action,
+/**
+ * The reason, or the correction.
+ */
+words: string, };
+
+export type OfferChange = {
+/**
+ * Stands for the lines that it removes and adds.
+ */
+id: string, summary: string,
+/**
+ * A unified diff, with invisible characters spelled out.
+ */
+diff: string, };
+
+export type OfferDecided = { by: string, time: string,
+/**
+ * What was changed, or why it was declined.
+ */
+words: string | null,
+/**
+ * The version of a team's map that it made.
+ */
+version: number | null,
+/**
+ * That version waits for an editor.
+ */
+is_draft: boolean, };
+
+export type OfferState = "open" | "accepted" | "declined";
+
+export type OfferSubject = { "kind": "report", rule: string, verdict: OverrideVerdict, breaks: boolean, } | { "kind": "new_rule", map_name: string, rule: JsonValue, };
+
+/**
+ * An offer, held against its map as that is now.
+ */
+export type OfferView = { offer: Offer,
+/**
+ * The file or the team's map that would change.
+ */
+file: string, rule_text: string | null,
+/**
+ * The narrowest first. Empty if none can be derived, or if the offer is decided.
+ */
+changes: Array<OfferChange>,
+/**
+ * Why there is no change, or what else the owner should know.
+ */
+notes: Array<string>, };
+
+/**
+ * Newest first.
+ */
+export type Offers = { offers: Array<ListedOffer>, };
+
 export type Operator = "is" | "is_not" | "above" | "at_least" | "below" | "at_most" | "contains" | "lacks" | "starts_with" | "ends_with" | "missing";
 
 export type OptionalMap = { takes: "flag" | "paths" | "hosts",
@@ -726,12 +853,32 @@ list: Array<string> | null, };
 
 export type Outcome = { "outcome": "approved" } & Answer | { "outcome": "denied" } & Answer | { "outcome": "no_answer" } | { "outcome": "cancelled" } | { "outcome": "approved_late" } & Answer | { "outcome": "retry", of: string, } | { "outcome": "granted", grants: Array<string>, } | { "outcome": "away" } | { "outcome": "handed_to_agent" } | { "outcome": "no_hub" } | { "outcome": "failed", cause: string, } | { "outcome": "unknown" };
 
-export type Override = { time: string, rule: string, reason: string, };
+export type Override = { time: string, rule: string, reason: string, verdict: OverrideVerdict, };
+
+export type OverrideReceipt = { check: string,
+/**
+ * As `map/rule`.
+ */
+rule: string, source: Source,
+/**
+ * The offer that waits on this machine.
+ */
+offer: string | null,
+/**
+ * What became of the report.
+ */
+message: string, };
 
 /**
- * `POST /v1/checks/{id}/override`: a report that a rule judged wrongly. It changes no rule.
+ * `POST /v1/checks/{id}/override`: a report on how a rule judged. It changes no rule, and makes an offer to the
+ * owner of a team's rule.
  */
-export type OverrideReport = { rule: string, reason: string, };
+export type OverrideReport = { rule: string, reason: string, verdict: OverrideVerdict, };
+
+/**
+ * `missed` is for a rule that should have fired and did not. `right` says that it judged well, either way.
+ */
+export type OverrideVerdict = "wrong_stop" | "wrong_nudge" | "missed" | "right";
 
 /**
  * `POST /v1/session/password`. It ends the person's other sessions.
@@ -1234,7 +1381,7 @@ fields: { [key in string]: JsonValue }, };
  */
 export type TeamMaps = { maps: Array<TeamMap>, };
 
-export type TeamOverride = { by: string, rule: string, reason: string, };
+export type TeamOverride = { by: string, rule: string, reason: string, verdict: OverrideVerdict, };
 
 export type TeamRule = { id: string, text: string, response: Response, owner: string | null, quote: Quote | null, fix: string | null, learning: boolean,
 /**
@@ -1328,7 +1475,7 @@ is_unmapped: boolean, fields: Array<FieldSource>, };
  * The name of an event on `GET /v1/events`. An event only says what to fetch again, so a missed one loses nothing.
  * The stream opens with one of each, has a comment every 15 s, and ends when its key or session does.
  */
-export type Topic = "rules" | "asks" | "tools" | "activity" | "people";
+export type Topic = "rules" | "asks" | "tools" | "activity" | "people" | "offers";
 
 export type Trouble = { message: string,
 /**
