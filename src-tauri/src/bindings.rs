@@ -73,6 +73,8 @@ fn the_ui_s_types_are_up_to_date() {
         handrail_rulebook::RuleSetting,
         handrail_rulebook::SeenTools,
         handrail_rulebook::TextFault,
+        handrail_scan::Report,
+        handrail_scan::servers::ServerScan,
         handrail_team::TeamStatus,
     );
     // The team server's pages.

@@ -20,6 +20,7 @@ mod remote;
 mod review;
 mod routes;
 mod rules;
+mod scan;
 mod server;
 mod setup;
 mod support;

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use crate::support::mcp::{Peer, call, stateless, text};
 use crate::support::{Run, Sandbox, assert_mentions, tool};
 
-fn start(sandbox: &Sandbox) -> (Child, Peer) {
+pub fn start(sandbox: &Sandbox) -> (Child, Peer) {
     let mut server = sandbox.handrail(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let client = Peer::new(server.stdin.take().unwrap(), server.stdout.take().unwrap());
     (server, client)
 }
 
 #[track_caller]
-fn answer(client: &mut Peer, name: &str, arguments: Value) -> Value {
+pub fn answer(client: &mut Peer, name: &str, arguments: Value) -> Value {
     let reply = client.request(stateless(call(1, name, arguments)));
     assert_eq!(reply["result"]["resultType"], "complete");
     assert_eq!(text(&reply).parse::<Value>().ok().as_ref(), Some(&reply["result"]["structuredContent"]), "{reply}");
@@ -22,7 +22,7 @@ fn answer(client: &mut Peer, name: &str, arguments: Value) -> Value {
 }
 
 #[track_caller]
-fn refusal(client: &mut Peer, name: &str, arguments: Value) -> String {
+pub fn refusal(client: &mut Peer, name: &str, arguments: Value) -> String {
     let reply = client.request(stateless(call(1, name, arguments)));
     assert_eq!(reply["result"]["isError"], true, "{reply}");
     text(&reply)

@@ -13,11 +13,12 @@
   import Plan from "./screens/plan/Plan.svelte";
   import Review from "./screens/review/Review.svelte";
   import Rules from "./screens/rules/Rules.svelte";
+  import Scan from "./screens/scan/Scan.svelte";
   import Settings from "./screens/Settings.svelte";
   import Setup from "./screens/setup/Setup.svelte";
   import Sidebar from "./Sidebar.svelte";
 
-  const SCREENS = { inbox: Inbox, plan: Plan, review: Review, activity: Activity, rules: Rules, agents: Agents, settings: Settings };
+  const SCREENS = { inbox: Inbox, plan: Plan, review: Review, activity: Activity, rules: Rules, agents: Agents, scan: Scan, settings: Settings };
   const starting = new Task();
 
   onMount(() => starting.run(() => app.start()));

@@ -13,6 +13,7 @@
     ["activity", "Activity"],
     ["rules", "Rules"],
     ["agents", "Agents"],
+    ["scan", "Scan"],
     ["settings", "Settings"],
   ] as const;
 

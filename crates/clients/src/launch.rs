@@ -161,6 +161,15 @@ pub fn is_proxy(words: &[String]) -> bool {
     is_handrail(program) && arguments.get(skipped).is_some_and(|command| command == "proxy")
 }
 
+/// A server's own command line, past a guard exactly as setup writes it.
+pub fn past_guard(words: &[String]) -> &[String] {
+    let guard = words.split_first().and_then(|(program, arguments)| GuardLine::read(program, arguments));
+    let is_ours = |line: &GuardLine| {
+        !line.is_shared() || line.flags().is_some_and(|flags| GuardLine::shared(flags.to_vec()) == *line)
+    };
+    guard.filter(is_ours).and_then(|line| words.get(line.arguments.len() + 1..)).unwrap_or(words)
+}
+
 pub fn home_flag(home: &Home) -> Vec<String> {
     if home.is_moved() { vec!["--home".to_owned(), home.root().to_string_lossy().into_owned()] } else { Vec::new() }
 }

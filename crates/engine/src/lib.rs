@@ -47,3 +47,4 @@ pub use facts::{Facts, PathFacts, Place};
 pub use outcome::{Answer, Outcome};
 pub use overrides::OverrideVerdict;
 pub use parse::{Parsed, Part, parse, parse_with};
+pub use shell::listed;

@@ -75,7 +75,11 @@ const SECRET_NAMES: &[&str] = &[
 const SECRET_SUFFIXES: &[&str] = &["_pass", "_pwd", "_KEY", "_auth"];
 const AUTH_SCHEMES: &[&str] = &["bearer", "basic", "token"];
 
-pub(crate) fn names_a_secret(name: &str) -> bool {
+pub fn token_prefixes() -> impl Iterator<Item = &'static str> {
+    TOKEN_PREFIXES.iter().map(|(prefix, _)| *prefix)
+}
+
+pub fn names_a_secret(name: &str) -> bool {
     let letters = || name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
     let ends_with = |secret: &&str| letters().take(secret.len()).eq(secret.bytes().rev());
     SECRET_NAMES.iter().any(ends_with)
@@ -234,7 +238,7 @@ fn further_cookies(text: &str) -> usize {
     text.len() - rest.len()
 }
 
-pub(crate) fn is_token(word: &str) -> bool {
+pub fn is_token(word: &str) -> bool {
     word.len() >= 15
         && TOKEN_PREFIXES.iter().any(|(prefix, least)| {
             // Names such as `npm_config_registry` have neither a digit nor a capital.

@@ -10,6 +10,7 @@ pub mod plan;
 pub mod remote;
 pub mod review;
 pub mod rules;
+pub mod scan;
 pub mod settings;
 pub mod team;
 pub mod trust;
@@ -75,6 +76,9 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             rules::rules_start_with,
             rules::rules_tools,
             rules::rules_try,
+            scan::scan_path,
+            scan::scan_servers,
+            scan::scan_stop,
             settings::remove_handrail,
             settings::settings,
             settings::settings_keep_days,

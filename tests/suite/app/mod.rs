@@ -11,6 +11,7 @@ mod plan;
 mod remote;
 mod review;
 mod rules;
+mod scan;
 mod settings;
 mod tray;
 

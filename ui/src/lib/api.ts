@@ -67,6 +67,10 @@ export const api = {
   soften: (map: string, rule: string) => invoke<Nothing>("rules_soften", { map, rule }),
   startWithMaps: (maps: string[]) => invoke<Nothing>("rules_start_with", { maps }),
 
+  scan: (path: string, includeIgnored: boolean) => invoke<T.ScanReport>("scan_path", { path, includeIgnored }),
+  stopScan: () => invoke<Nothing>("scan_stop"),
+  scanServers: () => invoke<T.ServerScan[]>("scan_servers"),
+
   team: () => invoke<T.TeamStatus>("team"),
   beginSignIn: (url: string | null) => invoke<T.SignInCode>("team_begin", { url }),
   finishSignIn: () => invoke<boolean>("team_finish"),
@@ -96,6 +100,7 @@ interface Events {
   plan: Nothing;
   reviews: Nothing;
   health: T.Health;
+  scan: [done: number, all: number];
   show: T.Screen;
   "sign-ins": Nothing;
   tested: T.TestResult;

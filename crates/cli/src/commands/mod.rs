@@ -20,6 +20,7 @@ mod remote_flags;
 mod review;
 mod routes;
 mod rules;
+mod scan;
 mod status;
 mod status_judged;
 mod team;
@@ -90,6 +91,12 @@ pub enum Command {
     Override(overrides::Arguments),
     /// List, accept and decline suggested changes to rules
     Offers(offers::Arguments),
+    /// Look for secrets, hidden code and planted instructions in a repository, skill or MCP server
+    Scan(scan::Arguments),
+    /// Hash a folder's files, before an agent works on them
+    Snapshot(scan::snapshot::Arguments),
+    /// Record what has changed since a snapshot, or verify such a record
+    Receipt(scan::receipt::Arguments),
     /// Stand in front of an MCP server
     Guard(Box<guard::Arguments>),
     /// Stand in front of several MCP servers, as one
@@ -131,6 +138,9 @@ impl Command {
             Self::Why(arguments) => log::why(&home, &arguments),
             Self::Override(arguments) => overrides::run(&home, &arguments),
             Self::Offers(arguments) => offers::run(&home, arguments),
+            Self::Scan(arguments) => scan::run(&arguments),
+            Self::Snapshot(arguments) => scan::snapshot::run(&home, &arguments),
+            Self::Receipt(arguments) => scan::receipt::run(&home, &arguments),
             Self::Guard(arguments) => guard::run(home, *arguments),
             Self::Proxy(arguments) => proxy::run(home, &arguments),
             Self::Remote(command) => command.run(&home),

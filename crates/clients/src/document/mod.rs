@@ -157,6 +157,11 @@ impl Node {
         }
     }
 
+    /// Where its value stands in the text.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
     pub fn is_list(&self) -> bool {
         self.shape == Shape::List
     }

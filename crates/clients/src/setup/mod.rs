@@ -21,6 +21,7 @@ mod tests;
 mod undo;
 
 pub use apply::{SetupReport, apply};
+pub use diff::without_secrets;
 pub use plan::{FileChange, SetupChoices, SetupPlan, plan};
 pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, decide_by_test_rule, prove};
 pub use sidecar::install_sidecar;

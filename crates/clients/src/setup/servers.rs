@@ -22,6 +22,8 @@ pub struct Server {
     pub guard: Option<GuardLine>,
     /// Its own command line or its address, or why it has none that can be guarded.
     pub command: Result<Vec<String>, &'static str>,
+    /// What its entry starts, whether or not that can be guarded. Empty for a remote server.
+    pub launch: Vec<String>,
     pub remote: Option<Remote>,
     /// It starts `handrail proxy`.
     pub is_proxy: bool,
@@ -67,6 +69,7 @@ pub fn find(client: &'static Client, document: &Document, at: &[String]) -> Opti
         None => is_remote(entry).then(|| Remote::of_entry(entry)),
     };
     let is_proxy = words.as_ref().is_ok_and(|words| launch::is_proxy(words));
+    let launch = words.as_deref().map(launch::past_guard).unwrap_or_default().to_vec();
     let command = match (&remote, &guard) {
         (Some(remote), _) => remote.clone().map(|remote| vec![remote.address]),
         (None, Some(guard)) => words.map(|words| words.into_iter().skip(guard.arguments.len() + 1).collect()),
@@ -78,6 +81,7 @@ pub fn find(client: &'static Client, document: &Document, at: &[String]) -> Opti
         project,
         disabled: is_off_there || flag("disabled") == Some(true) || flag("enabled") == Some(false),
         command,
+        launch,
         remote: remote.and_then(Result::ok),
         is_proxy,
         client,

@@ -69,6 +69,9 @@ pub struct ServerSurvey {
     pub project: Option<PathBuf>,
     /// Its own command line or its address, without secrets.
     pub command: Option<String>,
+    /// The words that start it, secrets and all, so they are never shown. Empty for a remote server.
+    #[serde(skip)]
+    pub launch: Vec<String>,
     /// If the client signs in to it now, a guard needs a sign-in of its own. So it is never chosen by default.
     pub may_need_sign_in: bool,
     /// The names of the maps that govern it.
@@ -274,6 +277,7 @@ impl Surveyor<'_> {
             maps: self.governing(&server.name, project.as_ref().or(self.machine.project.as_ref())),
             project,
             command: server.command.as_ref().ok().map(|words| diff::without_secrets(words).join(" ")),
+            launch: server.launch.clone(),
             may_need_sign_in: server.remote.as_ref().is_some_and(Remote::may_need_sign_in),
             tracked,
             disabled: server.disabled,

@@ -69,17 +69,29 @@ fn could_be_env_file(target: &Target) -> bool {
     !target.is_contents && (is_env_file(name) || [".env", ".env.local"].iter().any(|file| target.fits(name, file)))
 }
 
-fn is_key(target: &Target) -> bool {
-    let name = target.name();
+/// Where programs keep their sign-ins, below a home folder.
+pub fn credential_files() -> impl Iterator<Item = &'static str> {
+    CREDENTIALS.split(' ')
+}
+
+/// `name` is in lower case.
+pub fn is_key_name(name: &str) -> bool {
     let has = |list| words(name).any(|word| listed(list, word));
     let has_key_ending = name.rsplit_once('.').is_some_and(|(_, ending)| {
         listed(KEY_ENDINGS, ending)
             && (!has(PUBLIC_WORDS) || has("private privkey") || (has("key") && !has("pub public")))
     });
-    let is_named = listed(SECRET_NAMES, name) || (target.is_pattern && name.starts_with("id_") && name.ends_with('*'));
+    (has_key_ending || listed(SECRET_NAMES, name)) && !has(SAMPLE_WORDS)
+}
+
+fn is_key(target: &Target) -> bool {
+    let name = target.name();
+    let could_be_key = target.is_pattern
+        && name.starts_with("id_")
+        && name.ends_with('*')
+        && !words(name).any(|word| listed(SAMPLE_WORDS, word));
     let folders = target.in_project().unwrap_or_default();
-    (has_key_ending || is_named)
-        && !has(SAMPLE_WORDS)
+    (is_key_name(name) || could_be_key)
         && !segments(folders).any(|folder| listed(SAMPLE_FOLDERS, folder))
         && !target.path.contains("/ssl/certs/")
 }

@@ -16,7 +16,7 @@ mod tests;
 mod value;
 mod walk;
 
-pub(crate) use options::listed;
+pub use options::listed;
 use syntax::Dialect;
 use walk::Walker;
 

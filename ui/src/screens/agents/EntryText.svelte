@@ -1,8 +1,10 @@
 <script lang="ts">
+  import type { Snippet } from "svelte";
+
   import Text from "../../components/Text.svelte";
   import type { Entry } from "./entries";
 
-  let { entry }: { entry: Entry } = $props();
+  let { entry, children }: { entry: Entry; children?: Snippet } = $props();
 </script>
 
 <span class="grow lines">
@@ -10,6 +12,7 @@
   <span class="quiet small one-line" title={entry.detail}><Text text={entry.detail} /></span>
   {#if entry.why}<span class={["small wrap-anywhere", { wrong: entry.standing !== "impossible" }]}>{entry.why}</span>{/if}
   {#if entry.note}<span class="small">{entry.note}</span>{/if}
+  {@render children?.()}
 </span>
 {#if entry.tracked}<span class="tag" title="Git tracks this file, so the change reaches your teammates">In git</span>{/if}
 

@@ -1,13 +1,21 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import { app } from "../../lib/app.svelte";
-  import type { ClientSurvey } from "../../lib/types";
+  import type { ClientSurvey, ServerScan } from "../../lib/types";
   import { entries } from "../agents/entries";
   import EntryText from "../agents/EntryText.svelte";
   import NoAgents from "../agents/NoAgents.svelte";
+  import ServerNote from "../scan/ServerNote.svelte";
   import Team from "../team/Team.svelte";
 
-  let { clients, picked = $bindable(), onlook }: { clients: ClientSurvey[]; picked: string[]; onlook: () => void } = $props();
+  interface Props {
+    clients: ClientSurvey[];
+    /** They come in after the list, which does not wait for them. */
+    scans: ServerScan[];
+    picked: string[];
+    onlook: () => void;
+  }
+  let { clients, scans, picked = $bindable(), onlook }: Props = $props();
 
   const isSignedIn = $derived((app.inbox.value?.link.state ?? "signed_out") !== "signed_out");
   let wantsTeam = $state(false);
@@ -33,6 +41,7 @@
     {#each client.problems as { file, message }, index (index)}<div><Banner text="{app.short(file)}: {message}" /></div>{/each}
     {#each entries(client) as entry (entry.id)}
       {const isOn = $derived(entry.standing === "guarded" || entry.standing === "switched_off")}
+      {const scan = $derived(scans.find(({ id }) => id === entry.id))}
       <label class="row">
         <input
           type="checkbox"
@@ -40,7 +49,7 @@
           disabled={isOn || entry.standing === "impossible"}
           onchange={({ currentTarget }) => pick(entry.id, currentTarget.checked)}
         />
-        <EntryText {entry} />
+        <EntryText {entry}>{#if scan}<ServerNote {scan} />{/if}</EntryText>
       </label>
     {:else}
       <p class="quiet">It has no MCP servers to guard.</p>

@@ -6,7 +6,7 @@
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
-  import type { HookProof, SetupPlan, SetupReport, Survey, UndoReport } from "../../lib/types";
+  import type { HookProof, ServerScan, SetupPlan, SetupReport, Survey, UndoReport } from "../../lib/types";
   import Changes from "../agents/Changes.svelte";
   import { choose, entries } from "../agents/entries";
   import Proofs from "../agents/Proofs.svelte";
@@ -24,6 +24,7 @@
   };
 
   const agents = new Loaded<Survey>();
+  const scans = new Loaded<ServerScan[]>();
   const working = new Task();
   let step = $state<(typeof STEPS)[number]>("Agents");
   let picked = $state<string[]>([]);
@@ -39,6 +40,7 @@
   const wentWrong = $derived(step === "Done" && (report?.problems.length || proofs?.some((proof) => proof.failure)));
 
   async function look() {
+    scans.load(api.scanServers());
     await agents.load(api.survey());
     const wanting = clients?.flatMap(entries).filter(({ standing }) => standing === "off" || standing === "drifted");
     picked = wanting?.filter((entry) => entry.isAdvised).map(({ id }) => id) ?? [];
@@ -80,10 +82,10 @@
           <p class="quiet">{step === "Done" ? report?.restart.join(" ") : HEADINGS[step][1]}</p>
         </div>
       </header>
-      <Banner text={agents.error ?? working.error} />
+      <Banner text={agents.error ?? working.error ?? scans.error} />
       {#if step === "Agents"}
         {#if undone}<Undone report={undone} />{/if}
-        {#if clients}<PickAgents {clients} bind:picked onlook={look} />{/if}
+        {#if clients}<PickAgents {clients} scans={scans.value ?? []} bind:picked onlook={look} />{/if}
       {:else if step === "Rules"}
         <PickRules bind:maps />
       {:else if step === "Review" && plan}

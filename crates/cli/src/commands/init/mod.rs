@@ -12,7 +12,7 @@ use handrail_engine::text;
 use handrail_store::Home;
 use serde_json::json;
 
-use super::{Exit, status};
+use super::{Exit, scan, status};
 use crate::terminal::{self, BOLD, DIM, GREEN, RED, Sign, paint};
 
 #[derive(clap::Args)]
@@ -74,7 +74,8 @@ pub fn machine(home: Home, project: Option<&PathBuf>) -> Result<Machine> {
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let machine = machine(home, arguments.project.as_ref())?;
     let survey = arguments.survey(&machine)?;
-    let picked = match pick::choose(&machine, &survey, arguments)? {
+    let scans = if arguments.takes_servers() { scan::servers::scan(&machine, &survey) } else { Vec::new() };
+    let picked = match pick::choose(&machine, &survey, &scans, arguments)? {
         Ok(picked) => picked,
         Err(exit) => return Ok(exit),
     };
@@ -88,7 +89,9 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         let exit = Exit::yes_if(is_whole && plan.problems.is_empty());
         if arguments.json {
             plan.problems.extend(found_problems);
-            terminal::json(&plan)?;
+            let mut shown = json!(plan);
+            shown.as_object_mut().map(|fields| fields.insert("scans".to_owned(), json!(scans)));
+            terminal::json(&shown)?;
             return Ok(exit);
         }
         plan.changes.iter().try_for_each(|change| show_diff(&mut out, change))?;
@@ -109,7 +112,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let exit = Exit::yes_if(is_whole && is_proved && report.problems.is_empty());
     if arguments.json {
         report.problems.extend(found_problems);
-        terminal::json(&json!({"report": report, "proofs": proofs, "to_do": to_do}))?;
+        terminal::json(&json!({"report": report, "proofs": proofs, "to_do": to_do, "scans": scans}))?;
         return Ok(exit);
     }
     writeln!(out)?;

@@ -6,9 +6,10 @@ use anyhow::Result;
 use handrail_clients::Machine;
 use handrail_clients::setup::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupChoices, Survey};
 use handrail_engine::suggest;
+use handrail_scan::servers::ServerScan;
 
 use super::{Arguments, show_problems};
-use crate::commands::{Exit, status};
+use crate::commands::{Exit, scan, status};
 use crate::terminal::{self, DIM, paint};
 
 pub struct Picked {
@@ -27,7 +28,12 @@ struct Item<'a> {
 }
 
 /// An exit code if there is nothing to go on with. The user has been told why.
-pub fn choose(machine: &Machine, survey: &Survey, arguments: &Arguments) -> Result<Result<Picked, Exit>> {
+pub fn choose(
+    machine: &Machine,
+    survey: &Survey,
+    scans: &[ServerScan],
+    arguments: &Arguments,
+) -> Result<Result<Picked, Exit>> {
     let asks = !arguments.yes && !arguments.dry_run;
     if asks && arguments.json {
         return give_up("--json needs --yes or --dry-run", Exit::BadUsage);
@@ -44,6 +50,7 @@ pub fn choose(machine: &Machine, survey: &Survey, arguments: &Arguments) -> Resu
     };
     if !arguments.json {
         list(machine, survey, arguments, &items)?;
+        scan::servers::show(&mut terminal::out(), machine, scans)?;
     }
     if asks && let Err(exit) = ask(arguments, &mut items)? {
         return Ok(Err(exit));

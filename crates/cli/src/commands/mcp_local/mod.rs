@@ -3,6 +3,9 @@
 //! The hook does not check calls to them, so one that opens a path of the agent's choice checks that read itself.
 
 mod routes;
+mod scan;
+mod snapshot;
+mod trees;
 
 use handrail_mcp_tools::{Row, row};
 use handrail_store::Home;
@@ -12,9 +15,10 @@ pub const TOOLS: &[Row<Here>] = &[
     row::<routes::Recommend, _>(),
     row::<routes::Route, _>(),
     row::<routes::Score, _>(),
+    row::<scan::Scan, _>(),
+    row::<snapshot::Snapshot, _>(),
 ];
 
-#[allow(dead_code)]
 pub struct Here {
     pub home: Home,
     /// Where the agent started this server.

@@ -3,7 +3,7 @@
 use super::{Call, run_inner};
 use crate::effects::{self, Effect};
 use crate::paths;
-use crate::shell::options::listed;
+use crate::shell::options::{Options, listed};
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 use crate::{Manner, Use};
@@ -43,6 +43,9 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "review" if listed("list show log", next) || next.is_empty() => {}
         "review" if listed("watch unwatch mcp", next) => walker.effect(Effect::SelfDisable),
         "review" => walker.effect(Effect::SelfAnswer),
+        "scan" => call.options.operands.iter().skip(1).for_each(|path| walker.touch(path, Use::Read, Manner::Listed)),
+        "receipt" if next == "verify" => {}
+        "snapshot" | "receipt" => saves_record(walker, call),
         "guard" => {
             walker.changes();
             let start = own_args().count() + 1;
@@ -71,6 +74,14 @@ fn routes(walker: &mut Walker, call: &Call) {
             walker.changes();
         }
         _ => walker.effect(Effect::SelfDisable),
+    }
+}
+
+/// A snapshot or receipt goes to Handrail's home, and also to the file that `--out` names.
+fn saves_record(walker: &mut Walker, call: &Call) {
+    walker.changes();
+    for file in Options::parse(call.args, "--out -o").values("--out -o") {
+        walker.touch(file, Use::Write, Manner::Replaced);
     }
 }
 

@@ -1,0 +1,49 @@
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use anyhow::ensure;
+use handrail_clients::setup;
+use handrail_scan::servers::{self, ServerScan};
+use handrail_scan::{Ignores, Report};
+use tauri::AppHandle;
+
+use super::{Reply, blocking};
+use crate::window;
+
+/// A scan goes on only while this is the number that it started with.
+static TURN: AtomicUsize = AtomicUsize::new(0);
+
+#[tauri::command]
+pub async fn scan_path(app: AppHandle, path: String, include_ignored: bool) -> Reply<Report> {
+    let turn = TURN.fetch_add(1, Relaxed) + 1;
+    blocking(app.clone(), move |core| {
+        // A file manager copies a path with quotes around it.
+        let typed = path.trim().trim_matches(['"', '\'']);
+        let in_home = typed.strip_prefix("~/").or((typed == "~").then_some(""));
+        let path = in_home.map_or(PathBuf::from(typed), |rest| core.home.user().join(rest));
+        ensure!(path.is_absolute(), "Give the whole path, such as ~/code/project.");
+        let watch = |done: usize, all: usize| {
+            if done > 0 && done.is_multiple_of(all / 100 + 1) {
+                window::tell(&app, "scan", [done, all]);
+            }
+            TURN.load(Relaxed) == turn
+        };
+        let ignores = if include_ignored { Ignores::Disregarded } else { Ignores::Honoured };
+        Ok(handrail_scan::scan(&path, ignores, &watch)?)
+    })
+    .await
+}
+
+#[tauri::command]
+pub fn scan_stop() {
+    TURN.fetch_add(1, Relaxed);
+}
+
+#[tauri::command]
+pub async fn scan_servers(app: AppHandle) -> Reply<Vec<ServerScan>> {
+    blocking(app, |core| {
+        let machine = core.machine();
+        Ok(servers::scan_all(&machine, &setup::survey_files(&machine)?)?)
+    })
+    .await
+}
