@@ -14,8 +14,9 @@ fn what_is_ignored_is_named_and_can_be_scanned_anyway() {
     let sandbox = Sandbox::new();
     sandbox.write("project/.git/HEAD", "ref: refs/heads/main");
     sandbox.write("project/.gitignore", "\u{feff}dist/\r\n*.sh\r\n!kept.sh\r\n");
-    ["dist/a.sh", "lib/b.sh", "lib/kept.sh", ".git/hooks/pre-commit.sh"]
-        .map(|it| sandbox.write(format!("project/{it}"), DOWNLOAD));
+    for it in ["dist/a.sh", "lib/b.sh", "lib/kept.sh", ".git/hooks/pre-commit.sh"] {
+        sandbox.write(format!("project/{it}"), DOWNLOAD);
+    }
     let found = |arguments: &[&str]| rows(&scan(&sandbox, arguments).1["findings"], &["path"]);
     assert_eq!(found(&[]), [".git/hooks/pre-commit.sh", "lib/kept.sh"]);
     assert_eq!(found(&["--no-ignore"]).len(), 4);

@@ -12,7 +12,9 @@ use crate::support::{Run, Sandbox, assert_mentions};
 fn a_receipt_records_the_work_and_is_verified_until_something_changes() {
     let sandbox = Sandbox::new();
     let project = &sandbox.project;
-    ["same", "edited", "gone", "script", "logs/hidden"].map(|name| sandbox.write(format!("project/{name}"), "abc"));
+    for name in ["same", "edited", "gone", "script", "logs/hidden"] {
+        sandbox.write(format!("project/{name}"), "abc");
+    }
     let before = sandbox.handrail(&["snapshot", "--json", "-o", "before.json"]).run().succeeded().json();
     assert_eq!(before["files"]["same"]["sha256"], "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 
@@ -21,7 +23,9 @@ fn a_receipt_records_the_work_and_is_verified_until_something_changes() {
     fs::set_permissions(project.join("script"), fs::Permissions::from_mode(0o755)).unwrap();
     symlink("same", project.join("link")).unwrap();
     sandbox.write("project/.gitignore", "logs/");
-    ["hidden", "new"].map(|name| sandbox.write(format!("project/logs/{name}"), "changed"));
+    for name in ["hidden", "new"] {
+        sandbox.write(format!("project/logs/{name}"), "changed");
+    }
     let arguments =
         ["receipt", "--before", "before.json", "--agent", "codex", "--summary", "Tidy up", "-o", "receipt.json"];
     let made = sandbox.handrail(&arguments).run();
