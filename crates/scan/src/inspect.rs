@@ -50,10 +50,10 @@ fn finding(check: &Check, mut hit: Hit, path: &str, source: &Source, secrets: &[
         column: before.map(|before| before.rsplit('\n').next().unwrap_or_default().chars().count() + 1),
         detail: (!hit.details.is_empty()).then(|| hit.details.join(" ")),
         excerpt: match &hit.quote {
-Quote::Shown => Some(excerpt(source, &hit.at, secrets)),
-Quote::As(words) => Some(quote(words)),
-Quote::None | Quote::Secret => None,
-},
+            Quote::Shown => Some(excerpt(source, &hit.at, secrets)),
+            Quote::As(words) => Some(quote(words)),
+            Quote::None | Quote::Secret => None,
+        },
         decoded: hit.decoded.as_deref().map(quote),
         advice: check.advice.to_owned(),
     }

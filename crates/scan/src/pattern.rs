@@ -21,7 +21,7 @@ pub fn expand(pattern: &str) -> String {
     let any = |words: Vec<&str>| format!("(?:{})", words.join("|").replace('.', r"\."));
     (pattern.replace(' ', r"(?:\s|\\[nt])+"))
         .replace("{word}", r"(?:\b|\\n)")
-.replace("{tokens}", &any(redact::token_prefixes().collect()))
+        .replace("{tokens}", &any(redact::token_prefixes().collect()))
         .replace("{credentials}", &any(effects::credential_files().collect()))
 }
 

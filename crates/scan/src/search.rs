@@ -47,8 +47,9 @@ impl Search {
             .map(|((check, pattern), stretches)| match check.find {
                 Find::Each(_, judge) => {
                     let matches = stretches.into_iter().flat_map(|part| pattern.all_within(source.text, part));
-                    let past_escape = |at: Range<usize>| at.start + 2 * usize::from(source.after(at.start, 2) == r"\n")..at.end;
-(*check, matches.map(past_escape).filter_map(|at| judge(source, at)).collect())
+                    let past_escape =
+                        |at: Range<usize>| at.start + 2 * usize::from(source.after(at.start, 2) == r"\n")..at.end;
+                    (*check, matches.map(past_escape).filter_map(|at| judge(source, at)).collect())
                 }
                 Find::Whole(_, find) => (*check, find(source)),
             })

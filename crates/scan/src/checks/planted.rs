@@ -112,5 +112,6 @@ fn sentence(source: &Source, at: Range<usize>) -> Range<usize> {
     let lead = END.all(before).pop().into_iter().chain(string).map(|mark| mark.end).max();
     let start = at.start.saturating_sub(before.len()) + lead.unwrap_or_default();
     let end = at.end.saturating_sub(2) + END.find(after).map_or(after.len(), |end| end.start + 2);
-    start + source.run(start, char::is_whitespace).len().min(at.start.saturating_sub(start))..end.max(at.end).min(source.text.len())
+    start + source.run(start, char::is_whitespace).len().min(at.start.saturating_sub(start))
+        ..end.max(at.end).min(source.text.len())
 }
