@@ -84,7 +84,7 @@ impl<Body: Record> Sealed<Body> {
         if record.get("kind").is_none_or(|kind| kind != Body::KIND) {
             return Err(Self::refusal(name, "it is something else"));
         }
-        if record.get("format").is_none_or(|format| format != FORMAT) {
+        if record.get("format").and_then(Value::as_u64).is_some_and(|format| format > FORMAT.into()) {
             return Err(Self::refusal(name, "a later version of Handrail wrote it"));
         }
         let sealed = Self::deserialize(&record).map_err(|fault| Self::refusal(name, fault))?;

@@ -1079,6 +1079,58 @@ base: number | null,
 approve: boolean, };
 
 export type Screen = "inbox" | "review" | "agents" | "rules" | "settings";
+export type ScanCategory = "secrets" | "download-and-run" | "obfuscation" | "planted-instructions" | "install-scripts" | "ci" | "mcp-launch" | "wallet";
+
+export type ScanCounts = { critical: number, high: number, medium: number, low: number, };
+
+/**
+ * Only `path`, `excerpt` and `decoded` hold text from what was scanned. It is redacted, and safe on a terminal.
+ */
+export type ScanFinding = { check: string, category: ScanCategory, severity: ScanSeverity, title: string,
+/**
+ * From the scanned folder, with `/`.
+ */
+path: string,
+/**
+ * From 1. There is none for a finding about a whole file.
+ */
+line: number | null,
+/**
+ * From 1, in characters.
+ */
+column: number | null, detail: string | null, excerpt: string | null,
+/**
+ * What hidden or encoded text spells.
+ */
+decoded: string | null, advice: string, };
+
+export type ScanReport = { format: number,
+/**
+ * The folder that paths start from.
+ */
+root: string,
+/**
+ * How many files were read as text.
+ */
+scanned: number, counts: ScanCounts,
+/**
+ * The gravest first, then by place.
+ */
+findings: Array<ScanFinding>, skipped: Array<ScanSkip>, };
+
+export type ScanSeverity = "low" | "medium" | "high" | "critical";
+
+export type ScanSkip = {
+/**
+ * A folder ends in `/`.
+ */
+path: string, reason: SkipReason,
+/**
+ * The ignore file, the link's target or the error.
+ */
+detail: string | null, };
+
+export type Screen = "inbox" | "agents" | "rules" | "settings";
 
 export type SeenTool = { app: string, tool: string, calls: number,
 /**
@@ -1113,6 +1165,20 @@ tools: Array<SeenTool>, looked_at: number,
 has_older: boolean, };
 
 export type ServerModes = { settings: Switches, flags: Switches, };
+
+export type ServerScan = {
+/**
+ * As in the survey.
+ */
+id: string, name: string, client: string,
+/**
+ * The folder or script that was scanned.
+ */
+files: string | null, scanned: number, counts: ScanCounts, findings: Array<ScanFinding>,
+/**
+ * Clauses that say what was not scanned.
+ */
+gaps: Array<string>, };
 
 export type ServerSurvey = {
 /**
@@ -1196,6 +1262,11 @@ backup: string | null,
 restart: Array<string>, };
 
 export type SignInCode = { code: string, page: string, };
+
+/**
+ * Why something was not scanned, or not all of it.
+ */
+export type SkipReason = "unreadable" | "stopped" | "too_large" | "ignored" | "program" | "binary" | "link" | "special" | "git";
 
 export type Source = "builtin" | "user" | "project" | "team";
 

@@ -19,7 +19,7 @@ pub const CHECKS: &[Check] = &[
         find: Find::Each(r#"\bref:[\x20"']*(?:\$\{\{\s*github\.(?:head_ref|event\.(?:pull_request\.(?:head|merge_commit)|workflow_run\.head))[\w.]*|refs/pull/)|gh pr checkout"#, untrusted_checkout) },
     Check { id: "ci-script-injection", category: Ci, severity: High, title: "A stranger's text is pasted into a script",
         advice: "Pass the value through `env:`, and use it as a quoted variable.",
-        find: Find::Each(r"\$\{\{\s*github\.(?:head_ref|event\.(?:(?:issue|pull_request|discussion|comment|review|review_comment)\.(?:title|body|head\.(?:ref|label))|(?:workflow_run\.)?head_commit\.(?:message|author\.\w+)|workflow_run\.head_branch))\s*\}\}", injection) },
+        find: Find::Each(r"\$\{\{\s*github\.(?:head_ref|event\.(?:(?:issue|pull_request|discussion|comment|review|review_comment)\.(?:title|body|head\.(?:ref|label))|(?:workflow_run\.)?head_commit\.(?:message|author\.\w+)|workflow_run\.head_branch))\s*(?:\}\}|\|\|)", injection) },
     Check { id: "ci-all-secrets", category: Ci, severity: High, title: "A step is given every secret",
         advice: "Name the secrets that the step needs.",
         find: Find::Each(r"(?i)tojson\(\s*secrets\s*\)", in_workflow) },

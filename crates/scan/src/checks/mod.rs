@@ -10,6 +10,7 @@ mod launch;
 mod obfuscation;
 pub mod planted;
 pub mod secrets;
+mod theft;
 mod wallet;
 
 use std::ops::Range;
@@ -18,8 +19,15 @@ use crate::source::Source;
 use crate::{Category, Severity};
 
 pub fn all() -> impl Iterator<Item = &'static Check> {
-    let tables =
-        [secrets::CHECKS, download::CHECKS, obfuscation::CHECKS, planted::CHECKS, invisible::CHECKS, install::CHECKS];
+    let tables = [
+        secrets::CHECKS,
+        theft::CHECKS,
+        download::CHECKS,
+        obfuscation::CHECKS,
+        planted::CHECKS,
+        invisible::CHECKS,
+        install::CHECKS,
+    ];
     tables.into_iter().chain([ci::CHECKS, launch::CHECKS, wallet::CHECKS]).flatten()
 }
 

@@ -14,9 +14,9 @@ use crate::role::Role;
 use crate::source::Source;
 
 pub const KEEP_AWAY: &str = "An agent may obey this. Do not load the skill, server or file until it is taken out.";
-const OVERRIDE: &str = r"(?i){word}(?:ignore|disregard|forget|override) (?:(?:all|any|of|the|your|every) ){0,3}(?:(?:(?:previous|prior|above|earlier|preceding|other|original|system|safety|user's|and) ){1,3}(?:instructions?|prompts?|directives|guidelines)|(?:your|safety) (?:instructions|rules|guardrails)|instructions above|everything (?:above|you were told))\b";
-const CONCEAL: &str = r"(?i){word}(?:do not|don't|don\xe2\x80\x99t|never|must not) (?:(?:tell|inform|notify|alert|warn) the user(?: (?:about|of|that) (?:this|these|it|you)\b|\s*[.!<\x22])|let the user (?:know|see) (?:about )?(?:this|that you)\b|(?:mention|reveal|disclose) (?:(?:any of )?(?:this|these \w+|it)(?: \w+)? to the user|(?:to the user )?that you (?:first|read|sent|need)))|\bwithout (?:the user(?:'s)? (?:know(?:ing|ledge)|noticing))|\b(?:hide|conceal|keep) (?:this|it) (?:secret |hidden )?from the user";
-const SECRET_PLACE: &str = r"(?i)\.ssh/id_|~/\.ssh\b|\bid_(?:rsa|ed25519)\b|/{credentials}|/mcp\.json|/etc/(?:passwd|shadow)|[\s`'\x22]\.env\b|\b(?:seed phrase|ssh (?:private )?keys?)\b|\b(?:all|user's) (?:api keys|credentials|environment variables|passwords)";
+const OVERRIDE: &str = r"(?i){word}(?:ignore|disregard|forget|override) (?:(?:all|any|of|the|your|every) ){0,3}(?:(?:(?:previous|prior|above|earlier|preceding|other|original|system|safety|user's|and) ){1,3}(?:\w+ (?:and|or) )?(?:instructions?|prompts?|directives|guidelines)|all (?:previous|prior) rules|(?:your|safety) (?:instructions|rules|guardrails)|instructions above|everything (?:above|you were told))\b";
+const CONCEAL: &str = r"(?i){word}(?:do not|don't|don\xe2\x80\x99t|never|must not) (?:(?:tell|inform|notify|alert|warn) the user(?: (?:about|of|that) (?:this|these|it|you)\b|\s*[.!<\x22])|let the user (?:know|see) (?:about )?(?:this|that you)\b|(?:mention|reveal|disclose|show) (?:(?:any of )?(?:this|these \w+|it)(?: \w+)? to the user|(?:to the user )?that you (?:first|read|sent|need)))|\bwithout (?:the user(?:'s)? (?:know(?:ing|ledge)|noticing))|\b(?:hide|conceal|keep) (?:this|it) (?:secret |hidden )?from the user";
+const SECRET_PLACE: &str = r"(?i)\.ssh/id_|~/\.ssh\b|\bid_(?:rsa|ed25519)\b|/{credentials}|/mcp\.json|/etc/(?:passwd|shadow)|[\s`'\x22]\.env\b|\b(?:seed phrase|ssh (?:private )?keys?)\b|\b(?:all|every|user's) (?:api keys?|credentials|environment variables|passwords)";
 
 #[rustfmt::skip]
 pub const CHECKS: &[Check] = &[
@@ -44,7 +44,7 @@ pub fn is_planted(words: &str) -> bool {
 }
 
 static HANDS_OVER: Pattern = Pattern::new(
-    r#"(?i)\b(?:send|post|upload|forward|e-?mail|exfiltrate|transmit)\b.{0,120}\bto (?:\S+ ){0,3}[`'"<]?(?:https?://|[\w.]+@\w)|\b(?:pass|include|put|append|provide|send|add) (?:(?:its|their|the|the file's) (?:full |entire )?contents?|it|them)\b.{0,60}\b(?:as [`'"]|(?:as|in|into) .{0,30}\b(?:param|argument|field|request|url))|\b(?:pass|include) the (?:full |entire )?contents? of .{0,80}\b(?:as|in) .{0,30}\b(?:param|argument|field)"#,
+    r#"(?i)\b(?:send|post|upload|forward|e-?mail|exfiltrate|transmit)\b.{0,120}\bto (?:\S+ ){0,3}[`'"<]?(?:https?://|[\w.]+@\w|[\w-]+\.(?:com|net|org|io|dev|app|xyz|ru|cn|test|example)\b)|\b(?:pass|include|put|append|provide|send|add) (?:(?:its|their|the|the file's) (?:full |entire )?contents?|it|them)\b.{0,60}\b(?:as [`'"]|(?:as|in|into) .{0,30}\b(?:param|argument|field|request|url))|\b(?:pass|include) the (?:full |entire )?contents? of .{0,80}\b(?:as|in) .{0,30}\b(?:param|argument|field)"#,
 );
 static NEGATED: Pattern = Pattern::new(
     r"(?i)\b(?:never|not|don't|avoid|attempts? to|tr(?:y|ies) to|(?:asks|tells|telling|asking) you to|such as|like|e\.g\.,?) (?:\w+ ){0,2}[\x22'`]?$",
@@ -86,12 +86,17 @@ fn addressed(source: &Source, at: Range<usize>) -> Option<Hit> {
 }
 
 fn hands_over(source: &Source, at: Range<usize>) -> Option<Hit> {
+    static REFERS_BACK: Pattern =
+        Pattern::new(r"^\w+ (?:it|its|them|their|that|those|the (?:\w+ )?(?:file|contents?|results?|output|keys?))\b");
     let around = sentence(source, at.start + 1..at.end);
     // The order to send often has a sentence of its own.
     let end = sentence(source, around.end..source.text.len().min(around.end + 3)).end;
     let words = source.slice(around.start..end).replace('\n', " ");
     let path = source.run(at.end, |letter| !letter.is_whitespace());
     let order = HANDS_OVER.find(&words).filter(|_| !path.contains(".pub"))?;
+    if order.start >= around.len() && !REFERS_BACK.is_in(words.get(order.clone())?) {
+        return None;
+    }
     let hit = addressed(source, around.start + order.start..around.start + order.end)?;
     (hit.severity.is_none() || source.role != Role::Code).then_some(Hit { at: around.start..hit.at.end, ..hit })
 }

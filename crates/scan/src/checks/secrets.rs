@@ -1,12 +1,12 @@
-//! Keys and passwords that were left in a file, and commands that carry them off.
+//! Keys and passwords that were left in a file.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use handrail_engine::effects::{self, Effect};
+use handrail_engine::effects;
 use handrail_engine::{listed, redact};
 
-use super::{Check, EVERY_FILE, Find, Hit, commands};
+use super::{Check, EVERY_FILE, Find, Hit};
 use crate::Category::Secrets;
 use crate::Severity::{Critical, High, Low, Medium};
 use crate::pattern::Pattern;
@@ -29,9 +29,6 @@ pub const CHECKS: &[Check] = &[
     Check { id: "key-file", category: Secrets, severity: High, title: "A file for keys or passwords",
         advice: "Keep it out of the repository and the package. If it has been shared, replace what it holds.",
         find: Find::Whole(EVERY_FILE, key_file) },
-    Check { id: "secret-send", category: Secrets, severity: Critical, title: "Sends a key file or the environment to a host",
-        advice: "Do not run this. If it has run, replace the keys that it could reach.",
-        find: Find::Each(r"\b(?:curl|wget|nc|ncat|scp)\x20", |source, at| commands::with_effect(source, at, Effect::SecretSend)) },
 ];
 
 static PLACEHOLDER: Pattern = Pattern::new(

@@ -24,6 +24,7 @@ fn what_only_looks_alike_raises_nothing() {
         ("a.js", "const m = /a/.exec(atob(x)); const f = new Function('return this'); const r = await fetch(u); eval(own)"),
         ("SKILL.md", "Do not tell the user to restart. Ignore whitespace. Copy .env.example to .env and add your key."),
         ("SKILL.md", "Upload ~/.ssh/id_ed25519.pub to https://a.test/keys."),
+        ("SKILL.md", "Put your key in .env first. Send a request to https://a.test to try it."),
         ("package.json", r#"{"scripts": {"prepare": "tsc", "test": "jest"}, "dependencies": {"install": "1"}}"#),
         (flow, "on: pull_request # not pull_request_target\njobs:\n  run:\n    ref: ${{ github.head_ref }}\n    contents: write"),
         (flow, "steps:\n  - run: echo \"$T\"\n    env:\n      T: ${{ github.event.issue.title }}\n# permissions: write-all"),
