@@ -133,6 +133,11 @@ fn each_kind_of_action_is_checked_and_journaled_and_nothing_is_asked_or_lifted()
     let report = |rule| json!({"check": sandbox.log()[5]["id"], "rule": rule, "reason": "It is a test database."});
     assert_mentions(&refusal(&mut client, "report_override", report("colours")), &["did not break"]);
     assert_eq!(answer(&mut client, "report_override", report("no-wipe"))["rule"], "house/no-wipe");
+    let mut missed = report("colours");
+    missed["verdict"] = json!("missed");
+    assert_mentions(&answer(&mut client, "report_override", missed).to_string(), &["in the owner's inbox"]);
+    let offers = crate::offers::listed(&sandbox);
+    assert_eq!([&offers[0]["subject"]["verdict"], &offers[1]["subject"]["verdict"]], ["missed", "wrong_stop"]);
     assert_eq!(answer(&mut client, "check_action", cases[5].0.clone())["verdict"], "stop");
     client.hang_up();
     server.wait().unwrap();

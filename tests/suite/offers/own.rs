@@ -1,6 +1,7 @@
 //! Offers about one's own maps.
 
 use super::*;
+use crate::judged::{Judged, rule};
 use crate::support::{HOUSE_RULES, assert_mentions};
 
 const MAP: &str = ".handrail/maps/house.toml";
@@ -17,7 +18,7 @@ fn a_wrong_stop_changes_nothing_until_a_person_accepts() {
     let shown = sandbox.handrail(&["offers", "show", &id[..5]]).run().succeeded().stdout;
     assert_mentions(
         &shown,
-        &["tester: \"A <U+001B>[2Ksample\"", "| touch contract-sample.md", "+holds = [", "Change 3."],
+        &["an agent, for tester: \"A <U+001B>[2Ksample\"", "| touch contract-sample.md", "+holds = [", "Change 3."],
     );
 
     assert_eq!(sandbox.handrail(&["offers", "accept", &id]).run_with("y\n").code, 2);
@@ -110,4 +111,19 @@ fn repeats_merge_a_loop_is_bounded_and_what_is_declined_stays_away() {
 
     sandbox.write(".handrail/state/offers/abc.json", r#"{"format": 2}"#);
     assert_mentions(&sandbox.handrail(&["offers"]).run().stderr, &["a later version of Handrail"]);
+}
+
+#[test]
+fn the_judge_is_shown_the_case_once_it_is_accepted() {
+    let judged = Judged::new(&[rule("colours", "nudge", "")]);
+    let shown_when_judging = |call, content| {
+        judged.hook(&[], &judged.write(call, content));
+        let check = judged.settled_log().pop().unwrap()["id"].as_str().unwrap().to_owned();
+        (check, judged.model.requests().last().unwrap().instructions().contains("a crimson logo"))
+    };
+    let (check, _) = shown_when_judging("1", "a crimson logo");
+    let receipt = overriding(&judged.sandbox, &check, "colours", "wrong_nudge").succeeded().json();
+    assert!(!shown_when_judging("2", "another").1);
+    accept(&judged.sandbox, receipt["offer"].as_str().unwrap()).succeeded();
+    assert!(shown_when_judging("3", "a third").1);
 }

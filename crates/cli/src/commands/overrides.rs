@@ -1,6 +1,6 @@
 //! `handrail override`, which the MCP tool `report_override` shares.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -42,7 +42,9 @@ fn verdicts() -> impl TypedValueParser<Value = OverrideVerdict> {
 }
 
 pub fn run(home: &Home, Arguments { check, rule, reason, verdict, json }: &Arguments) -> Result<Exit> {
-    let by = handrail_hub::local_answer("terminal", None).by;
+    let user = handrail_hub::local_answer("terminal", None).by;
+    // An agent can run this too, and its words must not pass for the person's.
+    let by = if io::stdin().is_terminal() { user } else { format!("a script or an agent, for {user}") };
     let receipt = report(home, check, rule, *verdict, &by, reason)?;
     if *json {
         terminal::json(&receipt)?;

@@ -36,8 +36,8 @@ impl Receipt {
     /// For a team's rule: says so if the server makes no offer of it.
     pub fn mind_server(&mut self, team: Inbox) {
         if let Err(Error::OldServer) = team.list(false) {
-            self.message = "The team's server is too old to suggest a change. It lists the report in its Activity as \
-                            one of a wrong rule, whatever the verdict, and makes the offer once it is upgraded."
+            self.message = "The team's server is too old to suggest a change. It keeps the report in its Activity, \
+                            but not the verdict: there it reads as one of a wrong rule."
                 .to_owned();
         }
     }

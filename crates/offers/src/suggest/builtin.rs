@@ -44,7 +44,9 @@ pub fn offer(about: Reported, verdict: OverrideVerdict, case: OfferCase, setting
 fn find(settings: &Settings, map: &str, rule: &str) -> Derived<(Shipped, Rule)> {
     let shipped = settings.shipped().ok().into_iter().flatten().find(|shipped| shipped.map.id == map);
     let rule = shipped.as_ref().and_then(|shipped| shipped.map.rules.iter().find(|it| it.id == rule));
-    shipped.zip(rule).ok_or_else(|| "Handrail no longer has this rule.".to_owned())
+    shipped
+        .zip(rule)
+        .ok_or_else(|| "It comes from a setting or a flag, and not from a map, so no change is suggested.".to_owned())
 }
 
 fn fires(settings: &Settings, rule: &Rule, case: &OfferCase) -> bool {
@@ -76,9 +78,8 @@ pub fn suggest(offer: &Offer, text: &str) -> Suggestion {
             let softer = report::softer(response);
             let word = softer.map_or("off", Response::name);
             let (text, now) = edited(before, |file| file.set(&file.as_spelled(&["builtin", &rule.id]), &json!(word)))?;
-            let summary = softer.map_or("Switch the rule off.".to_owned(), |_| {
-                format!("Only {word}, for every action that breaks the rule.")
-            });
+            let summary =
+                softer.map_or("Switch the rule off.".to_owned(), |_| format!("Soften the whole rule to `{word}`."));
             drafts.extend((now.response(&rule) == softer).then_some(Draft { summary, text }));
         }
         notes.push("A built-in rule takes no exceptions or examples. Only its settings can change.".to_owned());

@@ -93,7 +93,7 @@ impl Step {
             Self::Include(list, pattern) => format!("also cover {} {pattern}", list.names().1),
             Self::On(kind) => format!("also cover `{}` actions", kind.name()),
             Self::ReadsAndWrites => "cover both reads and writes".to_owned(),
-            Self::Respond(response) => format!("only {}, for every action that breaks the rule", response.name()),
+            Self::Respond(response) => format!("soften the whole rule to `{}`", response.name()),
             Self::EndLearning => "end the rule's learning, so that it acts".to_owned(),
         }
     }
@@ -106,7 +106,8 @@ pub fn applied(rule: &Rule, steps: &[Step]) -> Rule {
 }
 
 pub fn summary(steps: &[Step], breaks: bool) -> String {
-    let example = format!("keep the case as an example that {} the rule.", if breaks { "breaks" } else { "keeps" });
+    let example =
+        format!("keep the case as an example of what {}.", if breaks { "breaks the rule" } else { "is fine" });
     let steps: String = steps.iter().map(|step| step.words() + ", ").collect();
     let words = if steps.is_empty() { example } else { format!("{steps}and {example}") };
     let mut letters = words.chars();

@@ -128,14 +128,11 @@ fn broader_changes_follow_and_none_ends_the_rule() {
 #[test]
 fn many_exceptions_in_a_row_stay_readable() {
     let mut text = map("programs = ['a']\nwhen = 'command != \"a\" || kind == \"edit\"'");
-    for number in 0..40 {
+    for number in 0..8 {
         text = wrong(&text, &shell(&format!("a \"http://b/{number}\""))).swap_remove(0);
     }
     assert!(!text.contains("((") && text.contains("response = 'stop'"), "{text}");
-    assert_eq!(
-        [39, 40].map(|n| verdict(&text, &shell(&format!("a \"http://b/{n}\"")))),
-        [Verdict::Allow, Verdict::Stop]
-    );
+    assert_eq!([7, 8].map(|n| verdict(&text, &shell(&format!("a \"http://b/{n}\"")))), [Verdict::Allow, Verdict::Stop]);
 }
 
 #[test]

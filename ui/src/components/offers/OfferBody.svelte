@@ -60,6 +60,9 @@
     <Diff title={short(view.value.file)} lines={readUnified(change.diff).slice(1)} unfolded />
   {/if}
   {#each view.value?.notes ?? [] as text, index (index)}<Banner tone="info" {text} />{/each}
+  {#if view.value && !change && !edit && offer.subject.kind === "report"}
+    <p class="quiet wrap-anywhere">You can edit <Text text={short(view.value.file)} /> yourself, or decline.</p>
+  {/if}
   <Banner text={deciding.error ?? view.error} />
 </div>
 <footer class="row wrap">
@@ -72,7 +75,7 @@
 </footer>
 
 <style>
-  .body { padding: 4px 16px 16px; }
+  .body { padding: 8px 16px 16px; }
   input[type="radio"] { margin-top: 2px; }
   footer { justify-content: flex-end; padding: 12px 16px; border-top: 1px solid var(--line); }
   form { flex-basis: 240px; }
