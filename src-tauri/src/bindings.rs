@@ -41,6 +41,7 @@ fn the_ui_s_types_are_up_to_date() {
         crate::commands::modes::Mode,
         crate::commands::plan::PlanCall,
         crate::commands::review::Reviews,
+        crate::commands::spend::SpendChange,
         crate::commands::trust::ProjectTrust,
         crate::health::Health,
         handrail_activity::ActivityFilter,
@@ -75,6 +76,9 @@ fn the_ui_s_types_are_up_to_date() {
         handrail_rulebook::TextFault,
         handrail_scan::Report,
         handrail_scan::servers::ServerScan,
+        handrail_spend::Settings,
+        handrail_spend::ledger::Budget,
+        handrail_spend::ledger::Entry,
         handrail_team::TeamStatus,
     );
     // The team server's pages.

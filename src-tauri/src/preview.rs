@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use handrail_engine::{Operation, paths, text};
+use handrail_engine::{Evidence, Finding, Operation, paths, text};
 use handrail_hub_wire::{Ask, AskState, Question};
 
 const MOST_EVIDENCE: usize = 2;
@@ -51,6 +51,7 @@ impl Preview {
             Operation::Patch { .. } => "change files",
             Operation::Read { .. } => "read a file",
             Operation::Fetch { .. } => "fetch a page",
+            Operation::Tool { .. } if question.asking().any(shows_payment) => "make a payment",
             Operation::Tool { .. } => "use a tool",
             Operation::Payment { .. } => "make a payment",
         };
@@ -78,6 +79,10 @@ impl Preview {
             rule: [rule].into_iter().chain(reasons).collect::<Vec<_>>().join(" "),
         }
     }
+}
+
+fn shows_payment(finding: &Finding) -> bool {
+    finding.evidence.iter().any(|evidence| matches!(evidence, Evidence::Payment(_)))
 }
 
 pub fn agent_name(id: &str) -> &str {

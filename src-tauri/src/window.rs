@@ -71,9 +71,11 @@ fn watches(app: &AppHandle) -> Vec<Watch> {
     };
     // Whether a previewed call can run depends on which guards do.
     let plan = vec![handrail_mcp::plan::dir(home), handrail_store::guards::sockets(home)];
+    let spend = vec![handrail_spend::ledger::dir(home)];
     let offers = vec![handrail_offers::local::folder(home)];
     let reviews = vec![handrail_store::watched::dir(home), handrail_review::Listing::folder(home)];
-    let all = [("journal", vec![home.journal()]), ("offers", offers), ("plan", plan), ("reviews", reviews)];
+    let all =
+        [("journal", vec![home.journal()]), ("offers", offers), ("plan", plan), ("reviews", reviews), ("spend", spend)];
     all.into_iter().filter_map(watch).collect()
 }
 

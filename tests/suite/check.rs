@@ -50,7 +50,7 @@ fn every_line_gets_its_decision_in_order_even_a_bad_one() {
     let output = Sandbox::with_house_rules().handrail(&["check", "--json"]).run_with(lines.join("\r\n"));
     let decisions = output.json_lines();
     let verdicts: Vec<_> = decisions.iter().map(|decision| decision["verdict"].as_str().unwrap()).collect();
-    assert_eq!(verdicts, ["allow", "nudge", "stop", "allow", "ask", "allow"]);
+    assert_eq!(verdicts, ["allow", "nudge", "stop", "allow", "ask", "ask"]);
     assert_eq!((&decisions[0]["read_only"], &decisions[1]["read_only"]), (&json!(true), &json!(false)));
     assert_eq!(decisions[4]["findings"][0]["owner"], "Release manager");
     assert_mentions(&output.stderr, &["line 3", "`command`"]);

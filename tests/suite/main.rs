@@ -23,6 +23,7 @@ mod rules;
 mod scan;
 mod server;
 mod setup;
+mod spend;
 mod support;
 mod taint;
 mod team;

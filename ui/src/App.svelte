@@ -16,9 +16,10 @@
   import Scan from "./screens/scan/Scan.svelte";
   import Settings from "./screens/Settings.svelte";
   import Setup from "./screens/setup/Setup.svelte";
+  import Spend from "./screens/spend/Spend.svelte";
   import Sidebar from "./Sidebar.svelte";
 
-  const SCREENS = { inbox: Inbox, plan: Plan, review: Review, activity: Activity, rules: Rules, agents: Agents, scan: Scan, settings: Settings };
+  const SCREENS = { inbox: Inbox, plan: Plan, review: Review, activity: Activity, rules: Rules, agents: Agents, spend: Spend, scan: Scan, settings: Settings };
   const starting = new Task();
 
   onMount(() => starting.run(() => app.start()));

@@ -13,6 +13,7 @@
     ["activity", "Activity"],
     ["rules", "Rules"],
     ["agents", "Agents"],
+    ["spend", "Spend"],
     ["scan", "Scan"],
     ["settings", "Settings"],
   ] as const;

@@ -97,6 +97,9 @@ pub fn explain(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
     for finding in &decision.findings {
         write!(out, "\n{} {}", verdict(finding.response.into()), text::visible(&message::rule(finding)))?;
     }
+    if let Some(payment) = decision.payment.as_ref().filter(|_| !decision.verdict.holds()) {
+        writeln!(out, "\n{payment}")?;
+    }
     let learning = decision.learning.iter().map(|finding| ("learning", finding));
     let monitored = decision.monitored.iter().map(|finding| ("monitor mode", finding));
     for (why, finding) in learning.chain(decision.paused.iter().map(|finding| ("paused", finding))).chain(monitored) {

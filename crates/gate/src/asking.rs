@@ -33,6 +33,8 @@ enum Pending {
 impl Checked {
     /// Raises the ask. `agent_can_prompt` says that the agent has a prompt of its own that really holds the call.
     pub fn ask(&self, wait: Duration, agent_can_prompt: bool) -> Asking {
+        // Nobody would learn the answer to that prompt, and so whether the money is spent.
+        let agent_can_prompt = agent_can_prompt && self.paying.is_none();
         let has_team_side = !self.anyone_may_answer();
         if has_team_side && self.decision.deciding().all(|finding| finding.source == Source::Team) {
             return self.ask_of(Side::Team, wait, false);

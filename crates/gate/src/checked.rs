@@ -11,6 +11,7 @@ use handrail_store::{Home, Timestamp, retries};
 use handrail_team::Direct;
 use serde_json::{Value, json};
 
+use crate::paying::Paying;
 use crate::{Asking, Brief, Whereabouts};
 
 /// An action, with who wants it.
@@ -47,6 +48,7 @@ pub struct Checked {
     pub call: Call,
     pub whereabouts: Whereabouts,
     pub decision: Decision,
+    pub(crate) paying: Option<Paying>,
     pub(crate) standing: Standing,
     pub(crate) is_monitored: bool,
     pub(crate) direct: Option<Arc<Direct>>,
@@ -59,13 +61,14 @@ pub struct Checked {
 }
 
 impl Checked {
-    /// Call this once: it uses up a retry that a person has allowed.
+    /// Call this once: it uses up a retry that a person has allowed, and a pass keeps a payment's reservation.
     pub fn ruling(&self, on_error: OnError) -> Ruling {
         let decision = &self.decision;
+        let on_error = if self.paying.is_some() { OnError::Block } else { on_error };
         match decision.verdict {
             _ if decision.dry_run => Ruling::Refuse(message::dry_run(decision)),
             Verdict::Stop if decision.is_own_stop() && !self.lacks_verdict(on_error) && self.uses_allowed_retry() => {
-                Ruling::Pass { nudge: message::nudge(decision) }
+                self.pass()
             }
             Verdict::Stop => Ruling::Refuse(message::stop(&self.id, decision)),
             _ if decision.awaits_judge() => {
@@ -78,8 +81,12 @@ impl Checked {
                 Ruling::Refuse(message::unchecked(&decision.errors))
             }
             Verdict::Ask => Ruling::Ask,
-            Verdict::Nudge | Verdict::Allow => Ruling::Pass { nudge: message::nudge(decision) },
+            Verdict::Nudge | Verdict::Allow => self.pass(),
         }
+    }
+
+    fn pass(&self) -> Ruling {
+        self.reserve().map_or_else(Ruling::Refuse, |()| Ruling::Pass { nudge: message::nudge(&self.decision) })
     }
 
     /// A person who lifts one stop has not lifted a rule that the judge has yet to decide.
@@ -98,7 +105,7 @@ impl Checked {
     pub fn ruling_after(&self, outcome: &Outcome) -> Ruling {
         if outcome.lets_run() {
             self.accept_shown(outcome);
-            Ruling::Pass { nudge: message::nudge(&self.decision) }
+            self.pass()
         } else {
             Ruling::Refuse(message::refusal(&self.id, &self.decision, outcome))
         }
@@ -122,9 +129,10 @@ impl Checked {
             *annotations = None;
         }
         let records: Vec<_> = self.decision.lookups.iter().filter_map(|lookup| lookup.digest.as_ref()).collect();
+        let options = self.paying.as_ref().map_or_else(|| self.call.options.clone(), Paying::terms);
         let call = match records.is_empty() {
-            true => json!({"action": action, "options": self.call.options}),
-            false => json!({"action": action, "options": self.call.options, "records": records}),
+            true => json!({"action": action, "options": options}),
+            false => json!({"action": action, "options": options, "records": records}),
         };
         digest::of_json(match self.shown_definition() {
             Some(definition) => json!([call, definition]),

@@ -1,11 +1,13 @@
 //! The one path that every action takes, whichever entrance it came by: decide, journal, and ask if need be.
 
 mod asking;
+mod charge;
 mod checked;
 mod judging;
 pub mod listing;
 mod marks;
 mod modes;
+mod paying;
 mod prompted;
 mod readiness;
 mod rules;
@@ -18,6 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use asking::{Asking, Canceller, Waiting};
+pub use charge::{Charge, keep_receipts};
 pub use checked::{Call, Checked, OnError, Ruling};
 use handrail_engine::lookup::Known;
 use handrail_engine::{Decision, Operation};
@@ -46,6 +49,8 @@ pub struct Gate {
     pub session: Option<String>,
     /// How long a call waits for the judge, in place of what the settings say.
     pub patience: Option<Duration>,
+    /// What it lets pass is then done, so a payment that it allows is reserved before it is journaled.
+    pub carries_out: bool,
 }
 
 impl Gate {
@@ -58,6 +63,7 @@ impl Gate {
             started_in: None,
             session: None,
             patience: None,
+            carries_out: false,
             home,
         }
     }
@@ -104,7 +110,7 @@ impl Gate {
         call.started_in = call.started_in.or_else(|| self.started_in.clone());
         self.rules.watch.iter().for_each(|watch| watch.vet_hints(&mut call.action));
         let (mut decision, whereabouts) =
-            self.rules.decide_knowing(&call.action, call.started_in.as_deref(), None, lookups);
+            self.rules.decide_knowing(&call.action, call.started_in.as_deref(), None, lookups, &call.options);
         let app = if let Operation::Tool { app, .. } = &call.action.operation { Some(app.as_str()) } else { None };
         let switches = self.rules.config().switches(app).or(self.switches).or(self.proxy_switches());
         if let Some(app) = app.filter(|_| switches.approve) {
@@ -131,6 +137,7 @@ impl Gate {
         let brief = brief.map(|brief| Brief { patience: self.patience.unwrap_or(brief.patience), ..brief });
         let (id, home, direct) = (journal::new_check_id(), self.home.clone(), self.rules.direct.clone());
         Checked {
+            paying: self.rules.paying.take().map(|paying| paying.of_check(&id)),
             id,
             call,
             whereabouts,
@@ -156,6 +163,7 @@ impl Gate {
     /// Waits for the judge if that is still needed, and afterwards hands it the rules that nobody waits for.
     pub fn write_down(&mut self, checked: &mut Checked) {
         checked.await_judge(|| true);
+        checked.settle_payment(self.carries_out);
         let to_judge = checked.prepare_hand_over(self.session.as_ref());
         let mut decision = checked.decision.clone();
         // They would be the same in every record.

@@ -13,8 +13,10 @@ use handrail_store::maps::{Folder, Loaded};
 use handrail_store::trust::Trust;
 use handrail_store::{Home, facts, judge};
 use handrail_team::Direct;
+use serde_json::Value;
 
 use crate::marks::Marks;
+use crate::paying::Paying;
 use crate::{Brief, Watch, watched};
 
 /// A guard that touches more projects than this starts its memory of them afresh.
@@ -47,6 +49,8 @@ pub struct Rules {
     pub(crate) direct: Option<Arc<Direct>>,
     /// Why the team's rules could not be fetched for the last check.
     pub(crate) team_fault: Option<String>,
+    /// The payment in the last check.
+    pub(crate) paying: Option<Paying>,
     projects: HashMap<String, Folder>,
     pub(crate) watch: Option<Arc<Watch>>,
     /// For the review server, whose edits are the ones that a watched folder takes.
@@ -62,6 +66,7 @@ impl Rules {
             team,
             direct,
             team_fault: None,
+            paying: None,
             home,
             config: Config::default(),
             projects: HashMap::new(),
@@ -85,7 +90,7 @@ impl Rules {
         started_in: Option<&str>,
         draft: Option<&Draft>,
     ) -> (Decision, Whereabouts) {
-        self.decide_knowing(action, started_in, draft, Known::default())
+        self.decide_knowing(action, started_in, draft, Known::default(), &Value::Null)
     }
 
     /// Also waits for the judge's verdict on every rule. Like [`Self::decide`], it journals nothing.
@@ -132,12 +137,16 @@ impl Rules {
         started_in: Option<&str>,
         draft: Option<&Draft>,
         lookups: Known,
+        options: &Value,
     ) -> (Decision, Whereabouts) {
         let config_read = self.reload_config();
         let team_read = self.refresh_team();
         let place = facts::place(&self.home, action.cwd.as_deref(), started_in);
         let mut parsed = handrail_engine::parse_with(action, &place, &self.config.tools);
         let marks = Marks::add_to(&mut parsed, &self.home, &self.config, self.watch.as_deref());
+        // A hook's options are the agent's own words, and only a guard has seen a payment.
+        self.paying = Paying::find(&self.home, &self.config.spend, action, self.watch.as_ref().map(|_| options));
+        self.paying.iter().for_each(|paying| paying.add_to(&mut parsed));
         let mut facts = facts::gather(&parsed);
         let watched = if self.is_reviewing { Ok(Vec::new()) } else { watched::folders(&self.home, &parsed) };
         let watched_fault = watched.map(|folders| facts.watched = folders).err();
@@ -163,6 +172,7 @@ impl Rules {
         }
         marks.explain(&mut decision);
         decision.errors.extend(watched_fault.map(|error| error.to_string()));
+        self.paying.iter_mut().for_each(|paying| paying.assess(&mut decision));
         match team_read {
             Ok(warning) => decision.warnings.extend(warning),
             Err(fault) => decision.errors.push(fault),
@@ -237,6 +247,7 @@ impl Rules {
         }
         let mut parsed = handrail_engine::parse_with(action, place, &of_team);
         Marks::add_to(&mut parsed, &self.home, &self.config, self.watch.as_deref());
+        self.paying.iter().for_each(|paying| paying.add_to(&mut parsed));
         let mut facts = Facts { lookups: known.lookups.clone(), ..facts::gather(&parsed) };
         facts::add_present_text(&parsed, &mut facts);
         Some(handrail_engine::decide(&parsed, maps, &facts))

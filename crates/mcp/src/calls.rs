@@ -68,6 +68,8 @@ pub struct Held {
 
 pub struct Forwarded {
     pub raw_id: String,
+    /// What it asks for, should the answer be a quote.
+    pub item: String,
     pub awaits: Awaits,
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use handrail_engine::{Outcome, Verdict, text};
-use handrail_gate::{Checked, Gate};
+use handrail_gate::{Call, Checked, Gate};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -62,8 +62,9 @@ impl FromClient {
             return Ok(());
         }
         let id = self.request_id(line, &message)?;
-        if !message.is("tools/call") {
-            self.relay.forward(line, id.map(|(key, raw_id)| (key, Forwarded { raw_id, awaits: awaits(&message) })));
+        if !message.is_call() {
+            let request = |(key, raw_id)| (key, Forwarded { raw_id, item: message.item(), awaits: awaits(&message) });
+            self.relay.forward(line, id.map(request));
             lock(&self.relay.calls).own.follow(&message);
             return Ok(());
         }
@@ -93,9 +94,10 @@ impl FromClient {
     }
 
     fn decide(&self, message: &mut Message) -> Result<Checked, Refusal> {
+        let options = self.relay.payments.options_of(message);
         let (tool, arguments) = message.take_tool_call()?;
         lock(&self.relay.calls).own.follow(message);
-        Ok(self.checker.decide(self.checker.call(tool, arguments)))
+        Ok(self.checker.decide(Call { options, ..self.checker.call(tool, arguments) }))
     }
 
     /// A batch is forwarded only if every call in it is a read that no rule objects to.
@@ -105,8 +107,12 @@ impl FromClient {
         let ids = || envelopes.iter().filter(|envelope| envelope.has_method).filter_map(|e| e.id.as_deref());
         match batch.into_iter().try_for_each(|value| self.admit_to_batch(Message::read(value)?)) {
             Ok(()) => {
-                let request =
-                    |id: &str| Some((Key::of_raw(id)?, Forwarded { raw_id: id.into(), awaits: Awaits::Nothing }));
+                let request = |id: &str| {
+                    Some((
+                        Key::of_raw(id)?,
+                        Forwarded { raw_id: id.into(), item: String::new(), awaits: Awaits::Nothing },
+                    ))
+                };
                 self.relay.forward(line, ids().filter_map(request));
             }
             Err(refusal) if ids().next().is_none() => self.refuse(&Envelope::default(), &refusal),
@@ -121,7 +127,7 @@ impl FromClient {
 
     fn admit_to_batch(&mut self, mut message: Message) -> Result<(), Refusal> {
         self.cancels_held_call(&message);
-        if !message.is("tools/call") {
+        if !message.is_call() {
             return Ok(());
         }
         let mut checked = self.decide(&mut message)?;
@@ -135,7 +141,7 @@ impl FromClient {
         checked.record(&Outcome::Failed { cause: "it was sent in a batch".into() });
         Err(Refusal::new(
             INVALID_REQUEST,
-            "the batch holds a write, or a call that breaks a rule or needs the judge. Send each call by itself",
+            "the batch holds a write, a payment, or a call that breaks a rule or needs the judge. Send each call by itself",
         ))
     }
 }

@@ -38,6 +38,7 @@ struct Progress<'a> {
 pub fn handle(relay: &Relay, frame: Frame) {
     if let Frame::Line(line) = &frame {
         relay.watcher.received(line).iter().for_each(|note| relay.log(note));
+        relay.payments.received(relay, line);
     }
     if own_requests::take_answer(relay, &frame) {
         return;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::calls::{Approval, Awaits, Forwarded, Held, Queued};
 use crate::checker::{Checker, needs_lookups};
-use crate::message::{Key, Message};
+use crate::message::{INVALID_REQUEST, Key, Message};
 use crate::nudge::Nudge;
 use crate::relay::{Relay, lock};
 use crate::{pipes, plan, replies};
@@ -19,6 +19,9 @@ pub struct Incoming<Line> {
     line: Line,
     /// `None` for a call sent as a notification, which can get no answer.
     pub id: Option<(Key, String)>,
+    item: String,
+    /// False for a paid request of another method.
+    is_tool_call: bool,
     stateless: bool,
     hook_call: Option<String>,
     /// For a later round trip of one call: the server's state, if it gave any.
@@ -27,9 +30,16 @@ pub struct Incoming<Line> {
 
 impl<'l> Incoming<&'l [u8]> {
     pub fn new(line: &'l [u8], id: Option<(Key, String)>, message: &Message) -> Self {
-        let state = message.params.get("requestState");
-        let continues = state.or(message.params.get("inputResponses")).map(|_| state.cloned());
-        Self { line, id, stateless: message.is_stateless(), hook_call: message.hook_call(), continues }
+        let (item, is_tool_call, continues) = (message.item(), message.is("tools/call"), message.continues());
+        Self {
+            line,
+            id,
+            item,
+            is_tool_call,
+            stateless: message.is_stateless(),
+            hook_call: message.hook_call(),
+            continues,
+        }
     }
 
     /// The caller holds the turn.
@@ -44,8 +54,8 @@ impl<'l> Incoming<&'l [u8]> {
 
 impl<Line: AsRef<[u8]>> Incoming<Line> {
     fn owned(self) -> Incoming<Vec<u8>> {
-        let Self { line, id, stateless, hook_call, continues } = self;
-        Incoming { line: line.as_ref().to_vec(), id, stateless, hook_call, continues }
+        let Self { line, id, item, is_tool_call, stateless, hook_call, continues } = self;
+        Incoming { line: line.as_ref().to_vec(), id, item, is_tool_call, stateless, hook_call, continues }
     }
 
     /// The caller holds the turn.
@@ -87,9 +97,9 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
         }
     }
 
-    /// One approval covers all the round trips of one call.
+    /// One approval covers all the round trips of one call, but no second payment.
     fn take_continuation(&self, relay: &Relay, checked: &Checked) -> Option<String> {
-        let (state, digest) = (self.continues.as_ref()?, checked.digest());
+        let (state, digest) = (self.continues.as_ref().filter(|_| !checked.pays_anew())?, checked.digest());
         let found = lock(&relay.calls)
             .continuations
             .take(|known| known.approval.digest == digest && known.request_state == *state);
@@ -111,7 +121,11 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
                 if let Some((key, _)) = id.as_ref().filter(|_| !checked.decision.read_only) {
                     lock(&relay.calls).note_write(key.clone());
                 }
-                relay.forward(self.line.as_ref(), id.map(|(key, raw_id)| (key, Forwarded { raw_id, awaits })));
+                let request = id.map(|(key, raw_id)| (key, Forwarded { raw_id, item: self.item, awaits }));
+                relay.payments.forward(relay, checked, self.line.as_ref(), request);
+            }
+            (Ruling::Refuse(why), Some((_, raw_id))) if !self.is_tool_call => {
+                relay.reply(replies::error(&raw_id, INVALID_REQUEST, &why));
             }
             (Ruling::Refuse(why), Some((_, raw_id))) => {
                 let why = relay.late.add_to(Some(&why), None).unwrap_or(why);

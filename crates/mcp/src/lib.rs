@@ -14,6 +14,7 @@ mod message;
 mod nudge;
 mod object;
 mod own_requests;
+mod payments;
 mod peers;
 mod pipes;
 pub mod plan;

@@ -1,6 +1,7 @@
 //! What the guard reads out of a client's message.
 
 use handrail_engine::json;
+use handrail_spend::Payment;
 use serde_json::{Map, Value};
 
 pub const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
@@ -81,9 +82,15 @@ impl Message {
         self.method.as_deref() == Some(method)
     }
 
-    /// The tool's name, and its arguments, which are moved out of the message.
+    /// The tool's name, and its arguments, which are moved out of the message. A paid request of another method counts
+    /// as a call to a tool of that name.
     pub fn take_tool_call(&mut self) -> Result<(String, Value), Refusal> {
         refuse_lookalike_keys(&self.params)?;
+        if !self.is("tools/call") {
+            let mut arguments = self.params.clone();
+            arguments.retain(|key, _| !matches!(key.as_str(), "_meta" | "requestState" | "inputResponses"));
+            return Ok((self.method.clone().unwrap_or_default(), Value::Object(arguments)));
+        }
         let name = self.params.get("name").and_then(Value::as_str).map(String::from);
         let name = name.ok_or_else(|| Refusal::new(INVALID_PARAMS, "the call names no tool"))?;
         match self.params.remove("arguments") {
@@ -91,6 +98,23 @@ impl Message {
             Some(arguments @ Value::Object(_)) => Ok((name, arguments)),
             Some(_) => Err(Refusal::new(INVALID_PARAMS, "the call's arguments are not an object")),
         }
+    }
+
+    /// The tool, prompt or resource that a request is for.
+    pub fn item(&self) -> String {
+        let named = ["name", "uri"].into_iter().find_map(|key| self.params.get(key)?.as_str());
+        named.or(self.method.as_deref()).unwrap_or_default().to_owned()
+    }
+
+    /// Whether it has to be checked: it calls a tool, or pays for anything.
+    pub fn is_call(&self) -> bool {
+        self.is("tools/call") || !Payment::carried_by(&self.params).is_empty()
+    }
+
+    /// For a later round trip of one call: the server's state, if it gave any.
+    pub fn continues(&self) -> Option<Option<Value>> {
+        let state = self.params.get("requestState");
+        state.or(self.params.get("inputResponses")).map(|_| state.cloned())
     }
 
     /// Whether the request is of the 2026 generation, in which every result needs a `resultType`.

@@ -15,6 +15,7 @@ use crate::framing::{Frame, Lines};
 use crate::from_client::FromClient;
 use crate::late::Late;
 use crate::message::{INTERNAL_ERROR, Key};
+use crate::payments::Payments;
 use crate::pipes::{self, ClientInput};
 use crate::server::{Input, Server, SpawnError, Upstream};
 use crate::watch::Watcher;
@@ -28,6 +29,8 @@ const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 pub struct Options {
     /// The name that maps know this server by.
     pub server: String,
+    /// Where a remote server is.
+    pub host: Option<String>,
     pub agent: Option<String>,
     /// `None` takes the wait from the settings.
     pub ask_wait: Option<Duration>,
@@ -46,6 +49,7 @@ pub struct Relay {
     pub watcher: Watcher,
     pub details: Details,
     pub late: Late,
+    pub payments: Payments,
     /// Held while a client's message is handled, and while a held call is let go.
     pub turn: Mutex<()>,
     /// While a call is held: all that was read from the client has been handled.
@@ -76,6 +80,7 @@ pub fn run(mut gate: Gate, options: Options, upstream: Upstream) -> Result<u8, S
     let relay = Arc::new(Relay {
         details: Details::new(options.decision_meta),
         late: Late::new(gate.home()),
+        payments: Payments::new(gate.home(), &options),
         options,
         calls: Mutex::default(),
         watcher: Watcher::new(gate.watch()),
@@ -107,6 +112,7 @@ pub fn run(mut gate: Gate, options: Options, upstream: Upstream) -> Result<u8, S
     let mut is_interrupted = ending == Some(Event::Interrupted);
     is_interrupted |= wait_for(&server_output, if is_interrupted { TIME_TO_EXIT } else { TIME_TO_ANSWER }, &events);
 
+    relay.payments.end();
     unanswered.extend(lock(&relay.calls).forwarded.drain().map(|(_, request)| request.raw_id));
     if !is_interrupted {
         let how = status.map_or_else(|| "it was stopped".to_owned(), |status| status.to_string());
@@ -188,14 +194,12 @@ fn watch_signals(events: Sender<Event>) {
 fn watch_signals(_events: Sender<Event>) {}
 
 impl Relay {
-    /// Sends a line to the server, and notes the requests in it.
-    pub fn forward(&self, line: &[u8], requests: impl IntoIterator<Item = (Key, Forwarded)>) {
+    /// Sends a line to the server, and notes the requests in it. False if the server is gone.
+    pub fn forward(&self, line: &[u8], requests: impl IntoIterator<Item = (Key, Forwarded)>) -> bool {
         lock(&self.calls).forwarded.extend(requests);
         self.watcher.sent(line);
         // If the server is gone, its requests are answered when the guard ends.
-        if let Some(server) = lock(&self.to_server).as_mut() {
-            let _ = server.write_all(line);
-        }
+        lock(&self.to_server).as_mut().is_some_and(|server| server.write_all(line).is_ok())
     }
 
     pub fn reply(&self, message: String) {

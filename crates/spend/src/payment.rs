@@ -57,6 +57,8 @@ pub struct Payment {
     pub other_amount: Option<String>,
     pub payee: Payee,
     pub network: Option<String>,
+    /// The URL that the seller gives for what is bought.
+    pub resource: Option<String>,
     /// Why it cannot be vouched for. That is an ask.
     pub doubt: Option<String>,
     /// What is wrong with it. That is a stop.

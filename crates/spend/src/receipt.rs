@@ -1,17 +1,19 @@
 //! Reads settlement receipts. Only the payment's metadata is taken from one.
 
 use handrail_engine::{digest, json};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::fields::{self, field};
-use crate::{Amount, assets, host_of};
+use crate::{Amount, Payee, assets, host_of};
 
 pub const MAX_RECEIPT_BYTES: usize = 16 << 20;
 const META_KEY: &str = "x402/payment-response";
+const WANTED: &str = "Give JSON with `success` and `transaction`, or the base64 value of a PAYMENT-RESPONSE header";
 const HEADERS: [&str; 2] = ["payment-response", "x-payment-response"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Settlement {
@@ -22,13 +24,14 @@ pub enum Settlement {
 }
 
 /// What a seller says about a payment. Nothing here is checked against a chain.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Receipt {
     pub state: Settlement,
     pub transaction: Option<String>,
     pub network: Option<String>,
     pub payer: Option<String>,
-    /// Most receipts have none of these three.
+    /// In USDC. Most receipts give no amount, payee or host.
+    #[schemars(with = "Option<String>")]
     pub amount: Option<Amount>,
     pub payee: Option<String>,
     pub host: Option<String>,
@@ -39,29 +42,38 @@ pub struct Receipt {
 impl Receipt {
     /// Reads JSON or base64, alone, in a list or one a line, or the headers of an HTTP response. All or nothing.
     pub fn read_all(text: &str) -> Result<Vec<Self>, String> {
-        let text = text.trim_start_matches('\u{feff}').trim();
-        let from_value = |value: &Value| match value {
-            Value::Array(items) => items.iter().map(Self::find).collect(),
-            _ => Self::find(value).map(|receipt| vec![receipt]),
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let is_remark = |line: &str| ["#", "//", "```"].iter().any(|mark| line.starts_with(mark));
+        let lines: Vec<_> = text.lines().map(str::trim).map(|line| if is_remark(line) { "" } else { line }).collect();
+        let (numbered, whole) =
+            (|| lines.iter().copied().zip(1..).filter(|(line, _)| !line.is_empty()), lines.join("\n"));
+        let headers: Vec<_> = numbered().filter_map(|(line, at)| Some((header_value(line)?, at))).collect();
+        let opens_document = |(first, _): (&str, u32)| first.starts_with(['{', '[']) && !first.ends_with(['}', ']']);
+        let pieces = match Self::read_piece(&whole) {
+            Some(receipts) if !receipts.is_empty() => return Ok(receipts),
+            _ if !headers.is_empty() => headers,
+            _ if numbered().next().is_some_and(opens_document) => {
+                let fault = json::read(whole.as_bytes()).err().map(|fault| format!("it is not valid JSON: {fault}"));
+                return Err(fault.unwrap_or_else(|| format!("not all of it is receipts. {WANTED}")));
+            }
+            _ => numbered().collect(),
         };
-        let in_headers: Vec<_> =
-            text.lines().zip(1..).filter_map(|(line, at)| Some((header_value(line)?, at))).collect();
-        let one = |line: &str| from_value(&json::read(line.as_bytes()).unwrap_or_else(|_| line.trim().into()));
-        if let Some(receipts) = one(text).filter(|receipts| !receipts.is_empty()) {
-            return Ok(receipts);
-        }
-        let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty() && !line.trim().starts_with('#'));
-        let lines = if in_headers.is_empty() { lines.collect() } else { in_headers };
-        let wanted = "JSON with `success` and `transaction`, or the base64 value of a PAYMENT-RESPONSE header";
-        let read =
-            |(line, at): (&str, u32)| one(line).ok_or_else(|| format!("line {at} is not a receipt. Give {wanted}"));
-        let receipts = lines.into_iter().map(read).collect::<Result<Vec<_>, _>>()?.concat();
-        if receipts.is_empty() { Err(format!("there is no receipt. Give {wanted}")) } else { Ok(receipts) }
+        let read = |(line, at)| Self::read_piece(line).ok_or_else(|| format!("line {at} is not a receipt. {WANTED}"));
+        let receipts = pieces.into_iter().map(read).collect::<Result<Vec<_>, _>>()?.concat();
+        if receipts.is_empty() { Err(format!("there is no receipt. {WANTED}")) } else { Ok(receipts) }
     }
 
-    /// The receipt in an MCP result's `_meta`.
+    fn read_piece(text: &str) -> Option<Vec<Self>> {
+        match json::read(text.as_bytes()).unwrap_or_else(|_| text.into()) {
+            Value::Array(items) => items.iter().map(Self::find).collect(),
+            value => Self::find(&value).map(|receipt| vec![receipt]),
+        }
+    }
+
+    /// The receipt in an MCP result's `_meta`, or in the new quote that follows a failed settlement.
     pub fn in_result(result: &Value) -> Option<Self> {
-        Self::read(&fields::opened(field(field(result, "_meta")?, META_KEY)?)?)
+        let under = |holder| Self::read(&fields::opened(field(field(result, holder)?, META_KEY)?)?);
+        under("_meta").or_else(|| under("structuredContent"))
     }
 
     /// A receipt, or what holds one: an MCP reply or result, or an object of headers.
@@ -96,6 +108,13 @@ impl Receipt {
             host: resource.filter(|url| url.starts_with("http")).and_then(host_of).filter(|host| is_identifier(host)),
             error,
         })
+    }
+
+    /// Fills in what the receipt does not say itself.
+    pub fn complete(&mut self, payee: Payee, amount: Option<Amount>) {
+        self.payee = self.payee.take().or(payee.address);
+        self.host = self.host.take().or(payee.host);
+        self.amount = self.amount.or(amount);
     }
 
     /// The same for every copy of one receipt.

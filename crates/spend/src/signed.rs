@@ -38,7 +38,7 @@ impl Payment {
 struct Signature {
     units: String,
     to: String,
-    /// Signer and nonce.
+    /// Signer and nonce. Permit2 keeps nonces of its own.
     key: Option<String>,
     /// These two are in a Permit2 signature only.
     token: Option<String>,
@@ -59,7 +59,8 @@ impl Signature {
         };
         let address = |object: Option<&Value>, name| Some(assets::address(&fields::text(object?, &[name])?));
         let (Some(to), permitted) = (address(to, "to"), field(signed, "permitted")) else { return Ok(None) };
-        let key = address(Some(signed), "nonce").map(|nonce| json!([address(Some(signed), "from"), nonce]).to_string());
+        let key = address(Some(signed), "nonce")
+            .map(|nonce| json!([address(Some(signed), "from"), nonce, permitted.is_some()]).to_string());
         Ok(Some(Self {
             units: amount.as_deref().and_then(units).ok_or("its signed amount is not written in plain digits")?,
             to,
@@ -124,8 +125,9 @@ fn read(payload: &Value, quotes: &[Terms]) -> Result<Payment, String> {
         payee: Payee {
             address: Some(text::one_line(&terms.pay_to, 200)).filter(|address| !address.is_empty()),
             host: None,
-            claimed_host: url.filter(|url| !url.starts_with("mcp:")).and_then(|url| host_of(&url)),
+            claimed_host: url.as_deref().filter(|url| !url.starts_with("mcp:")).and_then(host_of),
         },
+        resource: url,
     })
 }
 

@@ -40,11 +40,17 @@ impl Terms {
 
     /// The options that an MCP reply quotes, in a tool's error or in an error of the protocol.
     pub fn in_reply(reply: &Value) -> Vec<Self> {
-        let at = |pointer: &str| reply.pointer(pointer).and_then(fields::opened);
-        let failed = reply.pointer("/result/isError") == Some(&Value::Bool(true));
-        let in_result = ["/result/structuredContent", "/result/content/0/text", "/result/_meta/x402~1error"];
-        let places = in_result.into_iter().filter(|_| failed).chain(["/error/data", "/error/data/x402"]);
-        places.filter_map(at).map(|quote| Self::in_quote(&quote)).find(|all| !all.is_empty()).unwrap_or_default()
+        let result = reply.get("result").filter(|result| result.get("isError") == Some(&Value::Bool(true)));
+        let items = result.and_then(|result| result.get("content")?.as_array()).into_iter().flatten();
+        // FastMCP puts words of its own before the JSON.
+        let in_text = items.filter_map(|item| {
+            let text = item.get("text")?.as_str()?;
+            fields::decode(text.get(text.find('{')?..=text.rfind('}')?)?)
+        });
+        let in_result = ["/structuredContent", "/_meta/x402~1error"].map(|at| result?.pointer(at));
+        let in_error = ["/error/data", "/error/data/x402"].map(|at| reply.pointer(at));
+        let quotes = in_result.into_iter().chain(in_error).flatten().filter_map(fields::opened).chain(in_text);
+        quotes.map(|quote| Self::in_quote(&quote)).find(|options| !options.is_empty()).unwrap_or_default()
     }
 
     /// `None` for any other asset.

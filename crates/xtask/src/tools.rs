@@ -16,7 +16,7 @@ pub fn provide(workspace: &Workspace) -> Result<PathBuf> {
     install_once(&lists, &["package.json", "package-lock.json"], &tools.join("agents"), |dir| {
         system::npm(dir, &["ci", "--no-audit", "--no-fund"]).run()
     })?;
-    // The SQLite server needs an older SDK than the others.
+    // The SQLite server and x402 need an older SDK than the others.
     for (list, folder) in [("requirements.txt", "python"), ("requirements-sqlite.txt", "sqlite")] {
         install_once(&lists, &[list], &tools.join(folder), |dir| python(dir, list))?;
     }

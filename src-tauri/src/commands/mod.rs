@@ -12,6 +12,7 @@ pub mod review;
 pub mod rules;
 pub mod scan;
 pub mod settings;
+pub mod spend;
 pub mod team;
 pub mod trust;
 
@@ -85,6 +86,10 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             settings::settings_start_at_login,
             settings::start,
             settings::test_notification,
+            spend::spend_budget,
+            spend::spend_change,
+            spend::spend_history,
+            spend::spend_settings,
             team::team,
             team::team_begin,
             team::team_cancel,

@@ -13,6 +13,7 @@ mod review;
 mod rules;
 mod scan;
 mod settings;
+mod spend;
 mod tray;
 
 use serde_json::{Value, json};

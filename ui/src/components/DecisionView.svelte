@@ -5,6 +5,7 @@
   import FindingView from "./FindingView.svelte";
   import JudgedView from "./JudgedView.svelte";
   import Mark from "./Mark.svelte";
+  import PaymentView from "./PaymentView.svelte";
   import Text from "./Text.svelte";
 
   let { decision }: { decision: Decision } = $props();
@@ -17,6 +18,7 @@
   {const why = $derived(decision.monitored?.length ? ", because monitor mode was on" : decision.read_only ? ", and it only reads" : "")}
   <p class="row"><Mark verdict="allow" /> <strong>No rule holds it{why}.</strong></p>
 {/each}
+{#if decision.payment && decision.verdict !== "ask" && decision.verdict !== "stop"}<PaymentView payment={decision.payment} />{/if}
 {#each decision.learning ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: this rule is learning" />{/each}
 {#each decision.paused ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: Handrail was paused" />{/each}
 {#each decision.monitored ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: monitor mode was on" />{/each}

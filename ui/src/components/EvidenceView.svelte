@@ -1,9 +1,10 @@
-<!-- What a finding rests on: where each untrusted value came from, or how a tool's definition changed. -->
+<!-- What a finding rests on: where each untrusted value came from, how a tool's definition changed, or what is paid. -->
 <script lang="ts">
   import { readUnified } from "../lib/diff";
   import type { Evidence, ValueKind } from "../lib/types";
   import { count, when } from "../lib/words";
   import Diff from "./Diff.svelte";
+  import PaymentView from "./PaymentView.svelte";
   import Text from "./Text.svelte";
 
   let { evidence }: { evidence: Evidence[] } = $props();
@@ -18,6 +19,8 @@
         <p class="mono"><Text text={item.value} /></p>
         <p class="quiet small">{NAMES[item.what]} seen at {when(item.seen)} in <Text text={item.source} /></p>
       </div>
+    {:else if item.kind === "payment"}
+      <PaymentView payment={item} />
     {:else if item.kind === "more_values"}
       <p class="quiet small">And {count(item.count, "more value")}</p>
     {:else if item.kind === "definition"}

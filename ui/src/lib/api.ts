@@ -71,6 +71,11 @@ export const api = {
   stopScan: () => invoke<Nothing>("scan_stop"),
   scanServers: () => invoke<T.ServerScan[]>("scan_servers"),
 
+  spendSettings: () => invoke<T.SpendSettings>("spend_settings"),
+  spendBudget: () => invoke<T.SpendBudget>("spend_budget"),
+  spendHistory: (limit: number) => invoke<T.SpendEntry[]>("spend_history", { limit }),
+  changeSpend: (change: T.SpendChange) => invoke<Nothing>("spend_change", { change }),
+
   team: () => invoke<T.TeamStatus>("team"),
   beginSignIn: (url: string | null) => invoke<T.SignInCode>("team_begin", { url }),
   finishSignIn: () => invoke<boolean>("team_finish"),
@@ -103,6 +108,7 @@ interface Events {
   scan: [done: number, all: number];
   show: T.Screen;
   "sign-ins": Nothing;
+  spend: Nothing;
   tested: T.TestResult;
 }
 

@@ -7,7 +7,7 @@ import { toast } from "./toast.svelte";
 import type { About, Check, Facets, Inbox, Mode, Modes, Reviews, Screen, TestResult, Trouble } from "./types";
 import { agentName } from "./words";
 
-export type Place = Screen | "activity" | "plan" | "scan" | "setup";
+export type Place = Screen | "activity" | "plan" | "scan" | "spend" | "setup";
 
 class AppState {
   place = $state<Place>();

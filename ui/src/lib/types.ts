@@ -48,6 +48,11 @@ export type ActivityRow = { id: string, time: string, agent: string, project: st
 monitored: Verdict | null, dry_run: boolean, };
 
 /**
+ * It is written as a decimal string, such as "0.25".
+ */
+export type Amount = string;
+
+/**
  * What an MCP server says about its own tool. These are hints from an untrusted party.
  */
 export type Annotations = { readOnlyHint?: boolean | null, destructiveHint?: boolean | null, };
@@ -892,6 +897,7 @@ export type PasswordChange = { current: string, new: string, };
 export type PasswordSignIn = { email: string, password: string, };
 
 export type PersonsChoice = "accepting" | "accepted" | "rejected";
+export type PayeeList = "trusted" | "denied";
 
 /**
  * A write that a dry run has previewed.
@@ -1129,6 +1135,7 @@ path: string, reason: SkipReason,
  * The ignore file, the link's target or the error.
  */
 detail: string | null, };
+export type ScoreLines = { allow_from: number, ask_below: number, stop_below: number, };
 
 export type Screen = "inbox" | "agents" | "rules" | "settings";
 
@@ -1206,6 +1213,8 @@ maps: Array<string>,
  */
 tracked: boolean, disabled: boolean, is_proxy: boolean, } & ({ "state": "guarded" } | { "state": "unguarded" } | { "state": "drifted", why: string, } | { "state": "cannot_guard", why: string, });
 
+export type Settlement = "pending" | "failed" | "settled";
+
 /**
  * Whatever is not named here stays as it is.
  */
@@ -1275,6 +1284,53 @@ export type Span = { from: string,
  * `None` for always.
  */
 until: string | null, };
+
+export type SpendBudget = { spent_today: Amount, left_today: Amount,
+/**
+ * The part that went to unknown payees.
+ */
+trial_spent_today: Amount, trial_left_today: Amount,
+/**
+ * When the next day starts, in RFC 3339.
+ */
+resets: string, };
+
+export type SpendChange = { "change": "limit", limit: SpendLimit, amount: string, } | { "change": "strategy", strategy: SpendStrategy, } | { "change": "list", list: PayeeList, payee: string, is_on: boolean, };
+
+export type SpendEntry = {
+/**
+ * In RFC 3339.
+ */
+time: string, amount: Amount | null,
+/**
+ * What was paid in another asset, in words.
+ */
+other_amount: string | null, payee: string | null, host: string | null, network: string | null,
+/**
+ * `None` for a payment that has no receipt.
+ */
+state: Settlement | null, transaction: string | null, payer: string | null, error: string | null,
+/**
+ * These four are `None` for a receipt whose payment Handrail did not see.
+ */
+agent: string | null, server: string | null, tool: string | null, check: string | null, };
+
+export type SpendLimit = "max_daily" | "max_per_request" | "ask_above" | "trial_daily" | "trial_per_request";
+
+export type SpendSettings = { max_per_request: Amount, max_daily: Amount, ask_above: Amount,
+/**
+ * Hosts, which may be patterns, and payee addresses.
+ */
+trusted: Array<string>, denied: Array<string>, strategy: SpendStrategy, unknown: TrialCaps, score: ScoreLines,
+/**
+ * The first setting here that could not be read. Its default may be looser than was meant, so nothing is paid.
+ */
+fault: string | null, };
+
+/**
+ * What happens to a payment to an unknown payee.
+ */
+export type SpendStrategy = "strict" | "balanced" | "explorer";
 
 export type Spending = {
 /**
@@ -1547,6 +1603,11 @@ is_unmapped: boolean, fields: Array<FieldSource>, };
  * The stream opens with one of each, has a comment every 15 s, and ends when its key or session does.
  */
 export type Topic = "rules" | "asks" | "tools" | "activity" | "people" | "offers";
+
+/**
+ * What unknown payees may be paid unasked. The daily cap is for all of them together.
+ */
+export type TrialCaps = { max_per_request: Amount, max_daily: Amount, };
 
 export type Trouble = { message: string,
 /**

@@ -65,7 +65,7 @@
   <Judge />
 
   <section class="card list" aria-label="Guarding">
-    <Setting as="div" title={pausedUntil ? `Paused until ${when(pausedUntil)}` : "Pause"} text="Actions are still recorded. Self-protection and team rules stay on.">
+    <Setting as="div" title={pausedUntil ? `Paused until ${when(pausedUntil)}` : "Pause"} text="Actions are still recorded. Self-protection, team rules and spending limits stay on.">
       {#if pausedUntil}
         <button onclick={() => save(() => api.change({ change: "resume" }))}>Resume</button>
       {:else}

@@ -89,11 +89,13 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
     let running = guards::register(&home, &arguments.server, stands_for, switches);
     let mut gate = Gate::new(home).watching(watch);
     (gate.switches, gate.behind) = (switches, arguments.behind);
+    gate.carries_out = true;
     gate.started_in = arguments.started_in.as_deref().map(facts::text);
     gate.patience = arguments.timeout.map(|timeout| Duration::from_millis(timeout.into()));
     let mut command = arguments.command.into_iter();
     let options = handrail_mcp::Options {
         server: arguments.server,
+        host: target.as_ref().and_then(|target| handrail_spend::host_of(target.url())),
         agent: arguments.agent,
         ask_wait: arguments.ask_wait.map(Duration::from_secs),
         on_error: if arguments.fail_open { OnError::Pass } else { OnError::Block },

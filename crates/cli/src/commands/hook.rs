@@ -199,6 +199,7 @@ impl Run {
             return Ok(Reply::Deny(message::stop("test", &decision.unwrap_or_default())));
         }
         let mut gate = Gate::new(home.clone());
+        gate.carries_out = true;
         gate.session = Some(hook::session(self.caller, &self.payload));
         let checks = gate.check_all(actions.map(|action| {
             let (agent, started_in, options) = (self.caller.id.to_owned(), started_in.clone(), options.clone());
@@ -259,7 +260,10 @@ impl Run {
 
 fn carry_out(checked: &Checked, ruling: Ruling, wait: Duration, has_prompt: impl Fn() -> bool) -> Reply {
     let outcome = match ruling {
-        Ruling::Pass { nudge } => return Reply::Pass { nudge },
+        Ruling::Pass { nudge } => {
+            checked.charge().into_iter().for_each(handrail_gate::Charge::unanswered);
+            return Reply::Pass { nudge };
+        }
         Ruling::Refuse(why) => return Reply::Deny(why),
         Ruling::Ask => match checked.ask(wait, has_prompt()) {
             Asking::Ended(outcome) => outcome,

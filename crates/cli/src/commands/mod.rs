@@ -21,6 +21,7 @@ mod review;
 mod routes;
 mod rules;
 mod scan;
+mod spend;
 mod status;
 mod status_judged;
 mod team;
@@ -91,6 +92,9 @@ pub enum Command {
     Override(overrides::Arguments),
     /// List, accept and decline suggested changes to rules
     Offers(offers::Arguments),
+    /// Show what agents have paid, and keep receipts
+    #[command(subcommand)]
+    Spend(spend::Command),
     /// Look for secrets, hidden code and planted instructions in a repository, skill or MCP server
     Scan(scan::Arguments),
     /// Hash a folder's files, before an agent works on them
@@ -138,6 +142,7 @@ impl Command {
             Self::Why(arguments) => log::why(&home, &arguments),
             Self::Override(arguments) => overrides::run(&home, &arguments),
             Self::Offers(arguments) => offers::run(&home, arguments),
+            Self::Spend(command) => command.run(&home),
             Self::Scan(arguments) => scan::run(&arguments),
             Self::Snapshot(arguments) => scan::snapshot::run(&home, &arguments),
             Self::Receipt(arguments) => scan::receipt::run(&home, &arguments),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use handrail_engine::{Answer, Decision, Finding, Operation, Outcome, Verdict, redact, text};
-use handrail_gate::{Asking, Call, Checked, Ruling};
+use handrail_gate::{Asking, Call, Charge, Checked, Ruling};
 use handrail_store::guards::{self, RunningGuard};
 use handrail_store::{Home, Timestamp};
 use serde::Deserialize;
@@ -34,6 +34,9 @@ pub fn collect(checker: &Checker, checked: &Checked, line: &[u8]) -> Result<(), 
         arguments: Option<&'a RawValue>,
     }
     let Operation::Tool { app, tool, annotations, .. } = &checked.call.action.operation else { return Ok(()) };
+    if checked.carries_payment() {
+        return Err("its payment is signed, and would expire there".into());
+    }
     let shape: Shape = serde_json::from_slice(line).map_err(|fault| fault.to_string())?;
     let options = &checker.relay.options;
     let call = Previewed {
@@ -133,10 +136,15 @@ fn send(checker: &Arc<Checker>, checked: &Checked, call: &Previewed) -> Result<S
     let prepare = || {
         checker.outdated(checked).map_or(Ok(()), Err)?;
         let request = Request::tool_call(relay, &call.tool, &call.arguments, Instant::now() + relay.options.timeout)?;
+        checked.reserve()?;
         saved::claim(&checker.home, &call.id).map_err(|error| format!("it cannot be marked as run: {error}"))?;
         Ok(request.writing())
     };
-    let request = prepare().inspect_err(|cause: &String| checked.record(&Outcome::Failed { cause: cause.clone() }))?;
+    let request = prepare().inspect_err(|cause: &String| {
+        checked.not_sent();
+        checked.record(&Outcome::Failed { cause: cause.clone() });
+    })?;
+    checked.charge().into_iter().for_each(Charge::unanswered);
     Ok(request.send(relay))
 }
 

@@ -103,7 +103,12 @@ impl Config {
             }
             Ok(Some(((config, faults), text))) => {
                 files::keep_copy(&last_good, &text);
-                Ok((config, faults.iter().map(|fault| format!("{fault} This setting is ignored.")).collect()))
+                let warning = |fault: String| match config.spend.fault.as_ref() == Some(&fault) {
+                    true => format!("{fault} Nothing is paid until this is mended."),
+                    false => format!("{fault} This setting is ignored."),
+                };
+                let warnings = faults.iter().map(ToString::to_string).map(warning).collect();
+                Ok((config, warnings))
             }
             Err(error) => {
                 let text = files::read_typed(&last_good, map::MAX_BYTES).ok();

@@ -52,6 +52,7 @@ impl Journal {
     pub fn append_line(&self, event: &Event) -> Result<Vec<u8>> {
         let stored = event.to_stored().map_err(io::Error::from).at("write", &self.dir)?;
         let durability = match event {
+            Event::Check { decision, .. } if decision.payment.is_some() => Durability::Synced,
             Event::Check { .. } | Event::Judged { .. } => Durability::Unsynced,
             _ => Durability::Synced,
         };

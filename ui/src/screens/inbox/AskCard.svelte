@@ -19,10 +19,12 @@
   const from = $derived(ask.team?.from);
   const mayApprove = $derived(ask.team?.may_approve ?? true);
   const owners = $derived(ask.team?.waiting_for.join(", ") || "the rule’s owner");
+  const evidence = $derived(ask.findings.flatMap((finding) => finding.evidence ?? []));
+  const wanted = $derived(evidence.some(({ kind }) => kind === "payment") ? "make a payment" : wish(ask.action));
   // The values or the definition that the ask shows are not asked about again.
-  const approval = $derived(ask.findings.some(({ evidence }) => evidence?.length) ? "Approve and trust" : "Approve once");
+  const approval = $derived(evidence.some(({ kind }) => kind !== "payment") ? "Approve and trust" : "Approve once");
   const folder = $derived(ask.action.cwd ?? ask.project);
-  const title = $derived(`${from ? `${from}’s ` : ""}${app.agentName(ask.agent)} ${isOpen ? "wants" : "wanted"} to ${wish(ask.action)}`);
+  const title = $derived(`${from ? `${from}’s ` : ""}${app.agentName(ask.agent)} ${isOpen ? "wants" : "wanted"} to ${wanted}`);
   let reason = $state("");
 
   // A row that has just slid under the pointer must not take a click that was meant for another.

@@ -45,7 +45,7 @@
   <Banner text={app.inbox.error ?? changing.error} />
   <Banner text={need(app.inbox.value?.link)}><button onclick={() => (app.place = "settings")}>Open Settings</button></Banner>
   {#if standing?.pause?.until}
-    <Banner tone="info" text="Paused until {when(standing.pause.until)}. Only self-protection and team rules hold anything.">
+    <Banner tone="info" text="Paused until {when(standing.pause.until)}. Only self-protection, team rules and spending limits hold anything.">
       <button onclick={() => change({ change: "resume" })}>Resume</button>
     </Banner>
   {/if}

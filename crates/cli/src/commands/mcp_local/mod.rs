@@ -2,6 +2,7 @@
 //!
 //! The hook does not check calls to them, so one that opens a path of the agent's choice checks that read itself.
 
+mod parse_receipt;
 mod routes;
 mod scan;
 mod snapshot;
@@ -11,6 +12,7 @@ use handrail_mcp_tools::{Row, row};
 use handrail_store::Home;
 
 pub const TOOLS: &[Row<Here>] = &[
+    row::<parse_receipt::ParseReceipt, _>(),
     row::<routes::Categories, _>(),
     row::<routes::Recommend, _>(),
     row::<routes::Route, _>(),

@@ -39,7 +39,7 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         // A receipt raises the score of its payee.
         "spend" if next == "receipts" && listed("list summary", call.options.operand(2)) => {}
         "spend" if next == "status" || next.is_empty() => {}
-        "spend" => walker.effect(Effect::SelfAnswer),
+        "spend" => walker.effect(Effect::SelfDisable),
         "review" if listed("list show log", next) || next.is_empty() => {}
         "review" if listed("watch unwatch mcp", next) => walker.effect(Effect::SelfDisable),
         "review" => walker.effect(Effect::SelfAnswer),

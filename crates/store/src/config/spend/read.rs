@@ -107,7 +107,8 @@ fn payees(table: &Table, key: &str) -> Result<Option<Vec<String>>> {
         let digits = entry.strip_prefix("0x").filter(|_| !entry.contains(['.', '*']));
         digits.is_some_and(|it| ![40, 64].contains(&it.len()) || !it.bytes().all(|byte| byte.is_ascii_hexdigit()))
     };
-    match list.iter().find(|entry| entry.starts_with('!') || entry.contains(' ') || is_cut_address(entry)) {
+    let is_several = |entry: &str| entry.contains([' ', ';']) || (entry.contains(',') && !entry.contains('{'));
+    match list.iter().find(|entry| entry.starts_with('!') || is_several(entry) || is_cut_address(entry)) {
         Some(wrong) => {
             let advice =
                 "List each by itself, as in [\"api.example.com\", \"*.example.org\"]. An address is 0x and 40 digits.";
