@@ -27,3 +27,4 @@ mod spend;
 mod support;
 mod taint;
 mod team;
+mod upgrade;
