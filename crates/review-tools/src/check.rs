@@ -46,7 +46,9 @@ fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
     lock.lock().at("lock", &dir)?;
     let mut snapshots = BTreeMap::new();
     for (file, staged) in status::waiting(desk)?.iter().filter_map(|review| review.open(home).ok()) {
-        snapshots.insert(inside.join(&file.target.path), file.kept(&staged.staged_hash)?);
+        if let Ok(path) = file.target.real().strip_prefix(&project) {
+            snapshots.insert(path.to_owned(), file.kept(&staged.staged_hash)?);
+        }
     }
     overlay::update(&project, &copy, &snapshots)?;
 

@@ -1,5 +1,6 @@
 //! The tools that change the working copy. None touches the source.
 
+use handrail_engine::digest;
 use handrail_mcp_tools::Tool;
 use handrail_review::{File, text};
 use handrail_store::journal::ReviewStep;
@@ -27,12 +28,13 @@ pub struct Composed {
     warning: Option<String>,
 }
 
-fn keep(file: &mut File, from: Option<&[u8]>, new: &str, step: ReviewStep) -> Result<Composed> {
+fn keep(desk: &Desk, file: &mut File, from: Option<&[u8]>, new: &str, step: ReviewStep) -> Result<Composed> {
     let changed = from.is_none() || file.decode(from)? != text::plain(new);
     let candidate_hash = match from {
-        Some(same) if !changed => handrail_engine::digest::of_bytes(same),
+        Some(same) if !changed => digest::of_bytes(same),
         _ => file.compose(from, new, step)?,
     };
+    desk.last_read().remove(&file.target.path);
     let (path, symbols) = (file.target.path.clone(), Vec::new());
     let validated = handrail_symbols::Language::of(&path).is_some();
     Ok(Composed { path, changed, validated, candidate_hash, symbols, warning: warning(file) })
@@ -50,7 +52,7 @@ fn edit(
         let (edited, symbols) = change(&source)?;
         let note = Some(symbols.first().map_or(note, |symbol| &symbol.key).to_owned());
         let step = ReviewStep { note, ..file.step(tool, caller.agent) };
-        let composed = keep(&mut file, Some(&bytes), edited.as_ref().unwrap_or(&source).text(), step)?;
+        let composed = keep(desk, &mut file, Some(&bytes), edited.as_ref().unwrap_or(&source).text(), step)?;
         Ok(Composed { symbols: symbols.iter().map(ShownSymbol::for_editing).collect(), ..composed })
     })
 }
@@ -75,6 +77,10 @@ impl Tool<Desk> for SubmitFile {
         attempt(caller, Self::NAME, &self.path, |desk| {
             let mut file = desk.open(&self.path)?;
             let current = file.current()?;
+            let read = desk.last_read().get(&file.target.path).cloned().filter(|_| file.record.is_none());
+            if read.zip(current.as_deref()).is_some_and(|(read, source)| read != digest::of_bytes(source)) {
+                return Err(Error::ReadEarlier(file.target.path.clone()));
+            }
             // First, since what cannot be saved need not be parsed.
             text::encode(None, &self.content)
                 .map_err(|fault| handrail_review::Error::BadText { path: self.path.clone(), fault })?;
@@ -82,7 +88,7 @@ impl Tool<Desk> for SubmitFile {
                 source.replace_all(text::plain(&self.content))?;
             }
             let step = file.step(Self::NAME, caller.agent);
-            keep(&mut file, current.as_deref(), &self.content, step)
+            keep(desk, &mut file, current.as_deref(), &self.content, step)
         })
     }
 }

@@ -55,7 +55,7 @@ impl Tool<Desk> for FindFile {
             let on_disk = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
             let on_disk = on_disk.filter_map(|entry| Some(paths::below(&facts::text(entry.path()), &root)?.to_owned()));
             let records = handrail_review::list(&desk.root.home)?.records.into_iter();
-            let composed = records.filter(|record| record.root == desk.root.path).map(|record| record.path);
+            let composed = records.filter_map(|record| desk.root.own_path(&record.root, &record.path));
             let rank = |path: String| {
                 let lower = path.to_lowercase();
                 let fits = lower.contains(query) || (is_pattern && glob::covers_path_at_any_depth(query, &lower));

@@ -9,6 +9,8 @@ mod reviewing;
 mod rules;
 mod status;
 
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use handrail_mcp_tools::{Row, row};
@@ -48,10 +50,12 @@ pub const TOOLS: &[Row<Desk>] = &[
 
 /// What one server works with.
 pub struct Desk {
-    pub root: Root,
+    root: Root,
     /// The user's command for an overlay copy.
-    pub check: Option<String>,
-    pub check_timeout: Duration,
+    check: Option<String>,
+    check_timeout: Duration,
+    /// The hash of each source as this agent last read it, until it composes.
+    last_read: Mutex<HashMap<String, String>>,
 }
 
 type Caller<'a> = handrail_mcp_tools::Caller<'a, Desk>;
@@ -69,6 +73,8 @@ enum Error {
         "`{0}` is in no language that has symbols here. Read it with get_source_map in `full` mode, and replace it with submit_file"
     )]
     WholeFileOnly(String),
+    #[error("`{0}` has changed since you read it, and your text would undo that. Read it again")]
+    ReadEarlier(String),
     #[error("{0}")]
     Arguments(&'static str),
     /// By a rule, whose check is journaled. The text is whole as it is.
@@ -77,6 +83,14 @@ enum Error {
 }
 
 impl Desk {
+    pub fn new(root: Root, check: Option<String>, check_timeout: Duration) -> Self {
+        Self { root, check, check_timeout, last_read: Mutex::default() }
+    }
+
+    fn last_read(&self) -> MutexGuard<'_, HashMap<String, String>> {
+        self.last_read.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn open(&self, path: &str) -> Result<File> {
         Ok(File::open(self.root.locate(path)?)?)
     }

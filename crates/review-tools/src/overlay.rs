@@ -33,9 +33,7 @@ pub fn update(project: &Path, overlay: &Path, snapshots: &BTreeMap<PathBuf, Vec<
             folders.push(path.to_owned());
             make_folder(&to)
         } else if kind.is_symlink() {
-            // One that leads back into the project must not let the check write there.
-            fs::read_link(from)
-                .and_then(|it| link(&it.strip_prefix(project).map_or(it.clone(), |rest| overlay.join(rest)), &to))
+            copy_link(project, overlay, path)
         } else if kind.is_file() && !snapshots.contains_key(path) {
             fs::read(from).and_then(|content| put(&to, &content, Some(from)))
         } else {
@@ -51,16 +49,43 @@ pub fn update(project: &Path, overlay: &Path, snapshots: &BTreeMap<PathBuf, Vec<
             .at("copy", path)?;
         wanted.extend(path.ancestors().map(Path::to_owned));
     }
+    let mut linked = Vec::new();
     for path in folders.iter().flat_map(|folder| DEPENDENCIES.map(|name| folder.join(name))) {
         if project.join(&path).is_dir() && wanted.insert(path.clone()) {
-            link(&project.join(&path), &overlay.join(&path)).at("link", &path)?;
+            link_packages(project, overlay, &path).at("link", &path)?;
+            linked.push(overlay.join(path));
         }
     }
     // The project's ignore files have been copied, so what a build has left is passed over here too.
     let present = walk(overlay).parents(false).build().flatten().map(ignore::DirEntry::into_path);
+    let present = present.filter(|path| !linked.iter().any(|folder| path.starts_with(folder)));
     let stale: Vec<_> =
         present.filter(|it| it.strip_prefix(overlay).is_ok_and(|path| !wanted.contains(path))).collect();
     stale.iter().try_for_each(|path| remove(path).at("remove", path))
+}
+
+/// One that leads back into the project must lead into the overlay, or the check would read and write the source.
+fn copy_link(project: &Path, overlay: &Path, path: &Path) -> io::Result<()> {
+    let from = project.join(path);
+    let Ok(real) = from.canonicalize() else { return remove(&overlay.join(path)) };
+    link(&real.strip_prefix(project).map_or(real.clone(), |inside| overlay.join(inside)), &overlay.join(path))
+}
+
+/// Each package by itself, since a workspace links its own among them.
+fn link_packages(project: &Path, overlay: &Path, folder: &Path) -> io::Result<()> {
+    make_folder(&overlay.join(folder))?;
+    for entry in fs::read_dir(overlay.join(folder))?.flatten().filter(|entry| entry.path().is_symlink()) {
+        remove(&entry.path())?;
+    }
+    fs::read_dir(project.join(folder))?.flatten().try_for_each(|entry| {
+        let (name, kind) = (entry.file_name().to_string_lossy().into_owned(), entry.file_type()?);
+        match name.as_str() {
+            ".cache" | ".vite" | ".tmp" => Ok(()),
+            _ if kind.is_symlink() => copy_link(project, overlay, &folder.join(name)),
+            _ if kind.is_dir() && name.starts_with('@') => link_packages(project, overlay, &folder.join(name)),
+            _ => link(&entry.path(), &overlay.join(folder).join(name)),
+        }
+    })
 }
 
 fn remove(path: &Path) -> io::Result<()> {

@@ -139,6 +139,9 @@ impl Tool<Desk> for GetSourceMap {
             let content = file.decode(Some(&bytes))?;
             let source = parse(&file, &content)?;
             file.journal(file.step(Self::NAME, caller.agent))?;
+            if !about.is_candidate {
+                caller.here.last_read().insert(about.path.clone(), digest::of_bytes(&bytes));
+            }
             let mut symbols = source.iter().flat_map(Source::symbols).skip(self.offset);
             let errors = source.iter().flat_map(Source::syntax_errors).take(MOST_ERRORS);
             let imports = source.as_ref().filter(|_| self.mode >= Mode::Detail).map(Source::imports);

@@ -55,8 +55,17 @@ impl Tool<Desk> for StageCandidateForReview {
 
     fn run(self, caller: &Caller) -> Reply<Frozen> {
         attempt(caller, Self::NAME, &self.path, |desk| {
-            let file = desk.open(&self.path)?;
-            let (mut staging, target) = (file.prepare_staging()?, file.target.clone());
+            let mut file = desk.open(&self.path)?;
+            let (mut staging, target) = match file.prepare_staging() {
+                // The agent has taken its edits back, so their snapshot is not left to be accepted.
+                Err(error @ handrail_review::Error::NoChanges(_)) if file.is_snapshot_behind()? => {
+                    file.refresh(caller.agent)?;
+                    drop(file);
+                    let _ = launch::tell_app(&desk.root.home, None);
+                    return Err(error.into());
+                }
+                prepared => (prepared?, file.target.clone()),
+            };
             let original = staging.original.clone().unwrap_or_default();
             let parsed = parse(&file, &original)?.map(|source| source.replace_all(staging.candidate.clone()));
             staging.validated = parsed.transpose()?.is_some();
@@ -107,6 +116,8 @@ pub struct Launched {
     #[serde(skip_serializing_if = "Option::is_none")]
     decision: Option<PersonsDecision>,
     next: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
 }
 
 impl Tool<Desk> for LaunchStagedDiff {
@@ -123,6 +134,12 @@ impl Tool<Desk> for LaunchStagedDiff {
             let target = file.target.clone();
             let staged =
                 file.staged().cloned().ok_or_else(|| handrail_review::Error::NotStaged(target.path.clone()))?;
+            let warning = match file.is_snapshot_behind()? {
+                true => {
+                    Some("Your edits since staging are not in this snapshot. Stage again to include them.".to_owned())
+                }
+                false => crate::warning(&file).filter(|_| staged.decided.is_none()),
+            };
             file.journal(file.step(Self::NAME, caller.agent))?;
             file.change_staged(|staged| staged.launched = true)?;
             drop(file);
@@ -140,7 +157,7 @@ impl Tool<Desk> for LaunchStagedDiff {
                     status::WAIT
                 ),
             };
-            Ok(Launched { path: target.path, review: id, shown: shown.is_ok(), decision, next })
+            Ok(Launched { path: target.path, review: id, shown: shown.is_ok(), decision, next, warning })
         })
     }
 }

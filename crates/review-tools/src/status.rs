@@ -26,7 +26,7 @@ pub fn wait(desk: &Desk, seconds: u64, is_over: impl Fn(&[Review]) -> bool) -> R
 
 pub fn waiting(desk: &Desk) -> Result<Vec<Review>> {
     let all = handrail_review::list(&desk.root.home)?.waiting();
-    Ok(all.into_iter().filter(|review| review.root == desk.root.path).collect())
+    Ok(all.into_iter().filter(|review| desk.root.own_path(&review.root, &review.path).is_some()).collect())
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -105,11 +105,12 @@ impl Tool<Desk> for GetMonitorStatus {
         attempt(caller, Self::NAME, ".", |desk| {
             wait(desk, self.wait_seconds, |waiting| waiting.iter().all(|review| !review.staged.launched))?;
             let (root, listing) = (&desk.root, handrail_review::list(&desk.root.home)?);
+            let own = |record: Record| Some(Record { path: root.own_path(&record.root, &record.path)?, ..record });
             Ok(Status {
                 root: facts::text(&root.path),
                 watched: watched::roots(&root.home)?.contains(&root.path),
                 has_check_command: desk.check.is_some(),
-                files: listing.records.into_iter().filter(|it| it.root == root.path).map(FileStatus::from).collect(),
+                files: listing.records.into_iter().filter_map(own).map(FileStatus::from).collect(),
                 faults: listing.faults,
             })
         })

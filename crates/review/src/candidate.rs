@@ -45,6 +45,13 @@ impl File {
         Ok(hash(self.target.source()?.as_deref()) != record.base_hash)
     }
 
+    /// Whether the agent has composed more since it staged.
+    pub fn is_snapshot_behind(&self) -> Result<bool> {
+        let Some(staged) = self.staged().filter(|staged| staged.decided.is_none()) else { return Ok(false) };
+        let snapshot = self.kept(&staged.staged_hash)?;
+        Ok(self.working()?.is_some_and(|working| !text::is_alike(&working, &snapshot)))
+    }
+
     fn encode(&self, model: Option<&[u8]>, text: &str) -> Result<Vec<u8>> {
         text::encode(model, text).map_err(|fault| self.target.fault(fault))
     }

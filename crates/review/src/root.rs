@@ -54,6 +54,11 @@ impl Root {
         words.map(|word| message::shell_word(&word)).collect::<Vec<_>>().join(" ")
     }
 
+    /// The path from this root of a file that is recorded under `root`. One watched folder may lie inside another.
+    pub fn own_path(&self, root: &Path, path: &str) -> Option<String> {
+        paths::below(&facts::text(&root.join(path)), &facts::text(&self.path)).map(str::to_owned)
+    }
+
     /// `given` is absolute, or starts from the root.
     pub fn locate(&self, given: &str) -> Result<Target> {
         let refused = |why| Error::BadPath { path: given.to_owned(), why };
@@ -65,7 +70,6 @@ impl Root {
             None if paths::below(&written, &root).is_some() => Err(refused("a link leads out of the watched folder")),
             None => Err(refused("it lies outside the watched folder")),
             Some(_) if real.is_symlink() => Err(refused("its links go round in a circle")),
-            Some(_) if real.is_dir() => Err(refused("it is a folder. List its files with find_file")),
             Some(_) if real.to_str().is_none() || real_text.contains(char::is_control) => {
                 Err(refused("its name holds a character that cannot be shown"))
             }
@@ -98,6 +102,12 @@ impl Target {
     pub fn source(&self) -> Result<Option<Vec<u8>>> {
         if self.root.locate(&self.path)?.path != self.path {
             return Err(Error::BadPath { path: self.path.clone(), why: "it has become a link" });
+        }
+        if self.real().is_dir() {
+            return Err(Error::BadPath {
+                path: self.path.clone(),
+                why: "it is a folder. List its files with find_file",
+            });
         }
         self.read(&self.real())
     }

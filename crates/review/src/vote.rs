@@ -66,12 +66,15 @@ impl File {
         })?;
         if outcome == VoteOutcome::DirtyUnexpected {
             let state = match (is_original, is_staged || is_alike) {
-                (true, _) => "is still the original",
-                (_, true) => "is the staged file",
-                _ => "is neither the original nor the staged file",
+                (true, _) => "was still the original",
+                (_, true) => "was the staged file",
+                _ => "was neither the original nor the staged file",
             };
-            self.save(Record { block: Some(format!("the vote was `{said}`, but the source {state}")), ..record })?;
+            self.save(Record { block: Some(format!("the agent voted {said} while the source {state}")), ..record })?;
         } else {
+            // An agent that votes before the person has looked withdraws its own work.
+            let withdrawn = snapshot.as_ref().filter(|_| outcome == VoteOutcome::Rejected && staged.decided.is_none());
+            withdrawn.map(|snapshot| self.back_up("candidate", snapshot)).transpose()?;
             self.close_review(record, source.as_deref(), snapshot.as_deref())?;
         }
         Ok(Counted { outcome, staged, source_hash })

@@ -79,11 +79,19 @@ impl Source {
         if alone.imports().len() != 1 || nodes != 1 || !alone.syntax_errors().is_empty() {
             return Err(Error::NotAnImport(import.trim().to_owned()));
         }
-        if present.iter().any(|known| plain(&known.text) == plain(&statement)) {
+        if present.iter().any(|known| plain(&known.text) == plain(&statement) && self.always_counts(known)) {
             return Ok(None);
         }
         let (at, new) = self.place_for(&statement, &present);
         self.replace_all([part(&self.text, ..at), &new, part(&self.text, at..)].concat()).map(Some)
+    }
+
+    /// Not under `#[cfg]`, nor between `#if` and `#endif`.
+    fn always_counts(&self, import: &Import) -> bool {
+        let above = || part(&self.text, ..import.range.start).lines().map(str::trim_start);
+        let count = |word| above().filter(|line| line.starts_with(word)).count();
+        !part(&self.text, import.range.clone()).contains("#[cfg")
+            && (self.language.is_indented || count("#if") == count("#endif"))
     }
 
     /// Below the imports at the top, since the order of imports can matter.
@@ -92,13 +100,7 @@ impl Source {
         let goes_first = self.language.imports.first.iter().any(|start| statement.starts_with(start));
         let first_code = self.symbols.iter().find(|symbol| symbol.kind != "namespace").map(|it| it.range.start);
         let at_top = |import: &&Import| first_code.is_none_or(|code| import.range.start < code);
-        // One between `#if` and `#endif` does not always count.
-        let is_certain = |import: &&Import| {
-            let count =
-                |word| part(text, ..import.range.start).lines().filter(|it| it.trim_start().starts_with(word)).count();
-            self.language.is_indented || count("#if") == count("#endif")
-        };
-        match present.iter().filter(at_top).rfind(is_certain).filter(|_| !goes_first) {
+        match present.iter().filter(at_top).rfind(|import| self.always_counts(import)).filter(|_| !goes_first) {
             Some(last) => {
                 let line = statement.strip_prefix("import ").filter(|_| last.is_in_group).unwrap_or(statement);
                 let rest = part(text, last.range.end..line_end(text, last.range.end)).trim_start();

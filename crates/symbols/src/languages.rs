@@ -3,11 +3,15 @@
 use tree_sitter::Node;
 
 use crate::names::{self, Name};
+use crate::{SyntaxError, gaps};
 
 pub struct Language {
     pub name: &'static str,
     pub endings: &'static str,
     pub(crate) grammar: fn() -> tree_sitter::Language,
+    pub(crate) mask: fn(&str) -> String,
+    /// Those that the grammar does not notice.
+    pub(crate) more_errors: fn(Node, &str) -> Vec<SyntaxError>,
     /// The node kinds that are symbols, and what each is called.
     pub(crate) symbols: &'static [(&'static str, &'static str)],
     /// The kinds of symbol that hold others.
@@ -56,6 +60,8 @@ const C_SHARP: Language = Language {
     name: "C#",
     endings: "cs csx",
     grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
+    mask: str::to_owned,
+    more_errors: gaps::unpaired_directives,
     symbols: &[
         ("namespace_declaration file_scoped_namespace_declaration", "namespace"),
         ("class_declaration", "class"),
@@ -96,6 +102,8 @@ const RUST: Language = Language {
     name: "Rust",
     endings: "rs",
     grammar: || tree_sitter_rust::LANGUAGE.into(),
+    mask: gaps::mask_rust,
+    more_errors: |_, _| Vec::new(),
     symbols: &[
         ("mod_item", "module"),
         ("impl_item", "impl"),
@@ -130,6 +138,8 @@ const TYPESCRIPT: Language = Language {
     name: "TypeScript",
     endings: "ts mts cts",
     grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    mask: gaps::mask_script,
+    more_errors: |_, _| Vec::new(),
     symbols: &[
         ("internal_module module", "namespace"),
         ("class_declaration abstract_class_declaration class", "class"),
@@ -172,6 +182,8 @@ const PYTHON: Language = Language {
     name: "Python",
     endings: "py pyi pyw",
     grammar: || tree_sitter_python::LANGUAGE.into(),
+    mask: str::to_owned,
+    more_errors: gaps::misshapen_blocks,
     symbols: &[
         ("class_definition", "class"),
         ("function_definition", "function"),
@@ -198,6 +210,8 @@ const GO: Language = Language {
     name: "Go",
     endings: "go",
     grammar: || tree_sitter_go::LANGUAGE.into(),
+    mask: str::to_owned,
+    more_errors: |_, _| Vec::new(),
     symbols: &[
         ("function_declaration", "function"),
         ("method_declaration", "method"),

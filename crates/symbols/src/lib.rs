@@ -3,6 +3,7 @@
 //! Text in, text out, with `\n` for line ends. Keeping a file's encoding is the caller's job.
 
 mod edit;
+mod gaps;
 mod imports;
 mod languages;
 mod layout;

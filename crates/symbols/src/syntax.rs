@@ -9,7 +9,6 @@ use handrail_engine::text;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use crate::languages::Language;
-use crate::layout::{indent_at, starts_line};
 use crate::names::children;
 use crate::{Error, Result, part};
 
@@ -37,7 +36,7 @@ pub fn parse(language: &Language, text: &str) -> Result<Tree> {
     let mut go_on =
         |_: &ParseState| if started.elapsed() < PATIENCE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     // Some grammars miss the end of the last line, which their languages do without.
-    let ended = [text, if text.ends_with('\n') { "" } else { "\n" }].concat();
+    let ended = (language.mask)(text) + if text.ends_with('\n') { "" } else { "\n" };
     let mut read = |offset: usize, _| ended.as_bytes().get(offset..).unwrap_or_default();
     let tree = parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut go_on)));
     tree.ok_or_else(|| Error::Unparsed("it takes too long".to_owned()))
@@ -57,7 +56,7 @@ pub fn descendants<'tree>(root: Node<'tree>, enters: impl Fn(Node) -> bool) -> i
 
 pub fn errors(language: &Language, tree: &Tree, text: &str) -> Vec<SyntaxError> {
     let mut errors = Vec::new();
-    for node in descendants(tree.root_node(), |node| node.has_error() || language.is_indented) {
+    for node in descendants(tree.root_node(), |node| node.has_error()) {
         let is_hidden = || node.has_error() && !children(node).iter().any(Node::has_error);
         if node.is_missing() {
             errors.push(error_at(node, format!("`{}` is missing", node.kind())));
@@ -65,28 +64,15 @@ pub fn errors(language: &Language, tree: &Tree, text: &str) -> Vec<SyntaxError> 
             let start = part(text, node.start_byte()..node.end_byte().min(text.len())).lines().next();
             let start: String = start.unwrap_or_default().chars().take(40).collect();
             errors.push(error_at(node, format!("cannot read `{}`", text::visible(&start))));
-        } else if language.is_indented && matches!(node.kind(), "block" | "module") {
-            errors.extend(badly_indented(node, text));
         }
     }
+    errors.extend((language.more_errors)(tree.root_node(), text));
     errors
 }
 
-fn error_at(node: Node, what: String) -> SyntaxError {
+pub fn error_at(node: Node, what: String) -> SyntaxError {
     let place = node.start_position();
     SyntaxError { line: place.row + 1, column: place.column + 1, what }
-}
-
-/// Python's grammar takes an empty block, and a statement that is out of line with its neighbours.
-fn badly_indented(block: Node, text: &str) -> Option<SyntaxError> {
-    let mut statements = children(block).into_iter().filter(|node| node.is_named() && !node.is_extra()).peekable();
-    let wanted = match statements.peek() {
-        _ if block.kind() == "module" => "",
-        Some(first) => indent_at(text, first.start_byte()),
-        None => return Some(error_at(block, "an indented block is missing".to_owned())),
-    };
-    let stray = statements.find(|it| starts_line(text, it.start_byte()) && indent_at(text, it.start_byte()) != wanted);
-    stray.map(|statement| error_at(statement, "the indentation does not match the lines above".to_owned()))
 }
 
 /// An edit moves the errors below it, so they are matched by what they say and not by where they are.

@@ -13,8 +13,10 @@ fn a_check_sees_the_snapshots_in_a_copy_of_the_project_and_blocks_nothing() {
     sandbox.write("project/node_modules/unit/index.js", "module.exports = 'kg';");
     sandbox.write("project/src/weight.js", "module.exports = 1;\n");
     sandbox.write("project/src/gone.js", "");
-    sandbox.write("project/main.js", "console.log(require('./src/weight').toFixed(1), require('unit'));");
+    sandbox.write("project/main.js", "console.log(require('@own/weight').toFixed(1), require('unit'));");
     std::os::unix::fs::symlink(sandbox.project.join("src/lib.rs"), sandbox.project.join("src/alias.rs")).unwrap();
+    std::fs::create_dir(sandbox.project.join("node_modules/@own")).unwrap();
+    std::os::unix::fs::symlink("../../src/weight.js", sandbox.project.join("node_modules/@own/weight.js")).unwrap();
     let before = files_in(&sandbox, "project/src");
     let mut agent = Agent::with(
         &sandbox,

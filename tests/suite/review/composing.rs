@@ -165,3 +165,47 @@ fn the_official_client_takes_every_tool_s_result() {
         assert_eq!(sandbox.check(action)["verdict"], "allow", "{tool}");
     }
 }
+
+#[test]
+fn a_whole_file_is_refused_if_the_person_has_changed_it_since_it_was_read() {
+    let sandbox = project();
+    let mut agent = Agent::start(&sandbox);
+    agent.on("get_source_map", "lib.rs");
+    sandbox.write("project/src/lib.rs", "fn by_hand() {}\n");
+    assert_mentions(&agent.refusal("submit_file", json!({"path": "lib.rs", "content": LIB})), &["since you read it"]);
+    agent.on("get_source_map", "lib.rs");
+    for content in ["fn one() {}\n", "fn two() {}\n"] {
+        accept(&sandbox, &agent.propose("lib.rs", content));
+        assert_eq!(agent.vote("lib.rs", "accepted"), "accepted");
+    }
+}
+
+#[test]
+fn a_snapshot_that_is_behind_is_pointed_out_and_one_that_is_taken_back_goes() {
+    let sandbox = project();
+    let mut agent = Agent::start(&sandbox);
+    agent.propose("lib.rs", "fn one() {}\n");
+    agent.call("submit_file", json!({"path": "lib.rs", "content": LIB}));
+    assert_mentions(agent.on("launch_staged_diff", "lib.rs")["warning"].as_str().unwrap(), &["Stage again"]);
+    assert_mentions(&agent.refusal("stage_candidate_for_review", json!({"path": "lib.rs"})), &["no changes"]);
+    assert_eq!(agent.files(), json!([]));
+
+    agent.propose("new.rs", "fn one() {}\n");
+    std::fs::create_dir(sandbox.project.join("src/new.rs")).unwrap();
+    assert_eq!(agent.vote("new.rs", "rejected"), "dirty-unexpected");
+    agent.on("refresh_file", "new.rs");
+    assert_eq!(agent.files(), json!([]));
+}
+
+#[test]
+fn a_server_on_a_folder_above_sees_the_same_review() {
+    let sandbox = project();
+    let id = Agent::start(&sandbox).propose("lib.rs", "fn one() {}\n");
+    let mut outer = Agent::on_folder(&sandbox, ".", &[]);
+    assert_eq!(json!([outer.files()[0]["path"], outer.files()[0]["review"]]), json!(["src/lib.rs", id]));
+    assert_eq!(outer.vote("src/lib.rs", "rejected"), "rejected");
+    assert_eq!(
+        sandbox.read(format!(".handrail/backups/{}", files_in(&sandbox, ".handrail/backups")[0])),
+        "fn one() {}\n"
+    );
+}

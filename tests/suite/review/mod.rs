@@ -32,8 +32,12 @@ impl Agent {
     }
 
     pub fn with(sandbox: &Sandbox, flags: &[&str]) -> Self {
+        Self::on_folder(sandbox, "src", flags)
+    }
+
+    pub fn on_folder(sandbox: &Sandbox, root: &str, flags: &[&str]) -> Self {
         let mut server =
-            Guard::spawn(sandbox, "review", sandbox.handrail(&["review", "mcp", "--root", "src"]).args(flags));
+            Guard::spawn(sandbox, "review", sandbox.handrail(&["review", "mcp", "--root", root]).args(flags));
         server.client.initialize();
         Self(server)
     }

@@ -28,6 +28,8 @@ fn direct_writes_are_stopped_until_a_person_stops_the_watch() {
         "rm s*/lib.rs",
         "rm -rf ./*",
         "git restore src/lib.rs",
+        "gofmt -w src/a.go",
+        "sd a b src/lib.rs",
         "find src -name '*.rs' -delete",
         "python3 -c \"open('src/lib.rs', 'w').write('')\"",
     ];
@@ -41,6 +43,15 @@ fn direct_writes_are_stopped_until_a_person_stops_the_watch() {
         "git switch main",
         "git apply a.diff",
         "patch -p1 < a.diff",
+        "git checkout -B main origin/main",
+        "git switch -c next origin/other",
+        "git -C . pull",
+        "gh pr checkout 3",
+        "ruff format --config a.toml",
+        "prettier --write '**/*.ts'",
+        "find . -name '*.rs' -exec sed -i s/a/b/ {} +",
+        "grep -rl a src | xargs sed -i s/a/b/",
+        "cp -r /tmp/other/. .",
     ];
     assert_verdicts(&sandbox, "ask", &rewrites);
     let ordinary = [
@@ -52,6 +63,11 @@ fn direct_writes_are_stopped_until_a_person_stops_the_watch() {
         "cargo fmt --check",
         "git add src && git commit -m 'merge' && git checkout -b next",
         "git stash list",
+        "git switch -c next && git reset HEAD~1 && git branch -d clean",
+        "prettier --write README.md",
+        "find . -name '*.pyc' -delete",
+        "log=$(mktemp) && cargo test > $log",
+        "mkdir -p . docs",
         "git reset HEAD src/lib.rs",
         "rm -rf target",
         "handrail review list",
@@ -63,6 +79,9 @@ fn direct_writes_are_stopped_until_a_person_stops_the_watch() {
         &["handrail review accept 1", "script -c 'handrail review accept 1'", "handrail review $X"],
     );
     assert_verdicts(&sandbox, "ask", &["handrail review unwatch src", "rm ~/.handrail/state/review/watched.json"]);
+
+    let checkout = json!({"kind": "tool", "app": "git", "tool": "git_checkout", "arguments": {"branch_name": "main"}});
+    assert_eq!(sandbox.check(checkout)["verdict"], "ask");
 
     let file = sandbox.project.join("src/lib.rs");
     let write = sandbox.payload("Write", json!({"file_path": file, "content": ""}));

@@ -93,7 +93,7 @@ effects! {
     SecretLoad "secret.load" read "Hands a secret file to a program without showing it, as `source .env` does",
     SecretSend "secret.send" write "Sends a secret file or the whole environment to a host",
     WriteWatched "review.write" write "Changes a file in a folder that is under staged review",
-    RewriteWatched "review.rewrite" write "Runs a formatter, or a git command that rewrites files, where a folder is under staged review",
+    RewriteWatched "review.rewrite" write "May change files in such a folder without naming them, as a formatter or `git pull` does",
     TaintUse "taint.use" read "Uses a value from untrusted content in a write, or carries data to a host from it",
     ToolChanged "tool.changed" read "Calls a tool whose definition is not the one that was accepted",
     ToolNew "tool.new" read "Calls a tool that its server added later, and that nobody has accepted",
@@ -113,7 +113,7 @@ pub fn of(part: &Part, place: &Place, facts: &Facts) -> Vec<Effect> {
     if analysis.leased_push_from.is_some() && facts.branch.as_deref().is_some_and(is_shared_branch) {
         effects.push(Effect::ForcePush);
     }
-    effects.extend(watched::rewritten(analysis, place, facts));
+    effects.extend(watched::rewritten(part, place, facts));
     if !analysis.paths.is_empty() {
         let landmarks = Landmarks::new(place, facts);
         let mut clients = clients::Check::new(&part.operation, place, facts);
@@ -122,7 +122,7 @@ pub fn of(part: &Part, place: &Place, facts: &Facts) -> Vec<Effect> {
                 let target = Target::new(touch, path, &landmarks);
                 effects.extend(secrets::effect(&target, index == 0));
                 places::effects(&target, facts, &mut effects);
-                effects.extend(watched::written(&target, facts));
+                effects.extend(watched::written(&target, place, facts));
             }
             if touch.manner == Manner::Restored {
                 let is_folder = touch.recursive || facts.paths.get(&touch.path).is_some_and(|known| known.is_folder);

@@ -63,6 +63,10 @@ fn an_added_syntax_error_is_refused_in_every_language() {
     for (file, text, content) in [
         ("a.cs", "class A { void f() { } }", "void f() { int x = 1 }"),
         ("a.cs", "class A { void f() { } }", "void f() { "),
+        ("a.cs", "class A { void f() { } }", "void f() {\n#region Rest\n}"),
+        ("a.cs", "class A { void f() { } }", "void f() {\n#endif\n}"),
+        ("a.py", "def f(): pass", "def f():\n    try:\n        g()"),
+        ("a.py", "def f(): pass", "def f():\n    if a:\n        g()\n      else:\n        h()"),
         ("a.rs", "fn f() {}", "fn f() { let x = ; }"),
         ("a.ts", "function f() {}", "function f(: void {}"),
         ("a.js", "function f() {}", "function f() { return (1; }"),
@@ -76,6 +80,22 @@ fn an_added_syntax_error_is_refused_in_every_language() {
     }
     let only_method = parse("a.py", "class A:\n    def f(self): pass\n");
     assert!(refusal(only_method.remove_symbol("f", &only_method.find("f").unwrap().hash)).contains("block is missing"));
+}
+
+#[test]
+fn valid_code_that_a_grammar_lacks_is_taken() {
+    for (file, text) in [
+        ("a.jsx", "const A = () => a && <a href=\"/x?a=1&b=2\">Tom & Jerry &amp; Co</a>;"),
+        ("a.tsx", "type T = A & B;\nconst A = <p>Terms & Privacy</p>;"),
+        (
+            "a.ts",
+            "export type * from 'a';\nf<typeof import(\"é\")>();\nconst b: import('b').B<1> = await import(name);",
+        ),
+        ("a.rs", "fn f() { g(str![\"a\"]); }"),
+        ("a.py", "try:\n    a = [x for x in y\n         if x]\nexcept E: pass\nelse:\n    b()\n"),
+    ] {
+        assert_eq!(parse(file, "").replace_all(text.to_owned()).unwrap().text(), text);
+    }
 }
 
 #[test]

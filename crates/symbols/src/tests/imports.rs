@@ -51,6 +51,7 @@ fn an_import_is_removed_by_its_module_and_with_its_attribute() {
     assert_eq!(script.remove_import("./a").unwrap().text(), "import b from \"./b\";\n");
     let rust = parse("a.rs", "#[cfg(unix)]\nuse a;\nuse b::{c, d};\n");
     assert_eq!(rust.remove_import("a").unwrap().text(), "use b::{c, d};\n");
+    assert_eq!(rust.add_import("a").unwrap().unwrap().text(), "#[cfg(unix)]\nuse a;\nuse b::{c, d};\nuse a;\n");
     assert!(refusal(rust.remove_import("b::c")).contains("It has: `use a;` `use b::{c, d};`"));
 }
 

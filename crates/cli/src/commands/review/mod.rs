@@ -128,7 +128,7 @@ fn serve(home: Home, arguments: Serve) -> Result<Exit> {
     watched::set(&home, &root.path, true, arguments.agent.as_deref().unwrap_or("review mcp"))?;
     let rules = mcp::Local::new(home, Some(facts::text(&root.path)));
     let check = arguments.check.filter(|command| !command.trim().is_empty());
-    let desk = Desk { root, check, check_timeout: Duration::from_secs(arguments.check_timeout) };
+    let desk = Desk::new(root, check, Duration::from_secs(arguments.check_timeout));
     handrail_mcp_tools::serve_stdio(Service::bare(NAME, INSTRUCTIONS, rules, arguments.agent).with(TOOLS, desk))?;
     Ok(Exit::Yes)
 }
