@@ -14,6 +14,7 @@ mod model;
 mod offers;
 mod own_tools;
 mod pages;
+mod policies;
 mod preview;
 mod proxy;
 mod remote;

@@ -150,13 +150,13 @@ pub fn with_mapping(text: &str, map: &Map, app: &str, tool: &str, fields: &[Fiel
     Ok(editor.text())
 }
 
-fn appended(text: &str, table: &str) -> String {
+pub fn appended(text: &str, table: &str) -> String {
     let gap = if text.is_empty() || text.ends_with("\n\n") { 0 } else { 2 - usize::from(text.ends_with('\n')) };
     [text, &"\n".repeat(gap), table].concat()
 }
 
 /// The name of an array of tables, in the file's letter case.
-fn heading(text: &str, key: &str) -> Result<String> {
+pub fn heading(text: &str, key: &str) -> Result<String> {
     let editor = Editor::new(text)?;
     let path = editor.spelled(&[], key);
     if editor.0.get(&path).is_some_and(Node::is_list) { by_hand() } else { Ok(path.concat()) }
@@ -184,14 +184,14 @@ fn by_hand<T>() -> Result<T> {
     refuse("This map is laid out in a way that only the text editor can change safely.")
 }
 
-struct Editor(Document);
+pub struct Editor(Document);
 
 impl Editor {
-    fn new(text: &str) -> Result<Self> {
+    pub fn new(text: &str) -> Result<Self> {
         Ok(Self(Document::parse(text.as_bytes(), Syntax::Toml)?))
     }
 
-    fn text(&self) -> String {
+    pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.0.bytes()).into_owned()
     }
 
@@ -201,11 +201,11 @@ impl Editor {
         below(table, keys.find(|found| found.eq_ignore_ascii_case(key)).unwrap_or(key))
     }
 
-    fn table(&self, key: &str, index: usize) -> Vec<String> {
+    pub fn table(&self, key: &str, index: usize) -> Vec<String> {
         below(&self.spelled(&[], key), index)
     }
 
-    fn put(&mut self, table: &[String], key: &str, value: Option<&Value>) -> Result<()> {
+    pub fn put(&mut self, table: &[String], key: &str, value: Option<&Value>) -> Result<()> {
         self.put_at(&self.spelled(table, key), value)
     }
 

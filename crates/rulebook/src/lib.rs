@@ -8,6 +8,7 @@ mod file;
 mod form;
 mod listing;
 mod remap;
+mod rule_text;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use handrail_clients::document::Fault;
 use handrail_engine::map::MapError;
 pub use listing::{Rulebook, list};
 pub use remap::remap;
+pub use rule_text::{with_rule_keys, with_rules};
 pub use settings::{RuleSetting, change, soften, start_with};
 pub use tools::{FieldSource, SeenTools, mapping_for, names, tools};
 pub use trial::{Replay, TextFault, lint, replay, try_action};
@@ -53,7 +55,7 @@ fn refuse<T>(why: impl Into<String>) -> Result<T> {
 }
 
 /// An id made of the first words of a text, which `is_taken` does not know yet.
-fn new_id(text: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub fn new_id(text: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let text = text.to_lowercase();
     let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| (1..20).contains(&word.len()));
     let stem = words.take(5).collect::<Vec<_>>().join("-");

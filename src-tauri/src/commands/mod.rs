@@ -7,6 +7,7 @@ pub mod judge;
 pub mod modes;
 pub mod offers;
 pub mod plan;
+pub mod policies;
 pub mod remote;
 pub mod review;
 pub mod rules;
@@ -56,6 +57,16 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             plan::plan_list,
             plan::plan_run,
             plan::plan_waiting,
+            policies::policies_draft,
+            policies::policies_export,
+            policies::policies_export_text,
+            policies::policies_find,
+            policies::policies_import,
+            policies::policies_learning,
+            policies::policies_model,
+            policies::policies_promote,
+            policies::policies_propose_tool,
+            policies::policies_settle_check,
             remote::remote_list,
             remote::remote_sign_in,
             remote::remote_sign_out,

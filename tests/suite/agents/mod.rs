@@ -4,6 +4,7 @@ mod codex_trust;
 mod dialects;
 mod judged;
 mod own_prompt;
+mod policy;
 mod remote;
 mod taint;
 

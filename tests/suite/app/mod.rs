@@ -8,6 +8,7 @@ mod judged;
 mod main_job;
 mod notifications;
 mod plan;
+mod policies;
 mod remote;
 mod review;
 mod rules;

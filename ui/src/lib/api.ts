@@ -76,6 +76,18 @@ export const api = {
   spendHistory: (limit: number) => invoke<T.SpendEntry[]>("spend_history", { limit }),
   changeSpend: (change: T.SpendChange) => invoke<Nothing>("spend_change", { change }),
 
+  modelName: () => invoke<string | null>("policies_model"),
+  findDocuments: (folder: string) => invoke<T.PolicyDocument[]>("policies_find", { folder }),
+  draftImport: (documents: T.PolicyDocument[], project: string | null, ask: boolean) =>
+    invoke<T.ImportDraft>("policies_draft", { documents, project, ask }),
+  saveImport: (draft: T.ImportDraft) => invoke<T.Imported>("policies_import", { draft }),
+  learning: (projects: string[]) => invoke<T.Learning>("policies_learning", { projects }),
+  promote: (rules: T.RulePlace[], response?: T.Response) => invoke<Nothing>("policies_promote", { rules, response }),
+  settleCheck: (rule: T.RulePlace, check: T.ProposedCheck | null) => invoke<Nothing>("policies_settle_check", { rule, check }),
+  proposeTool: (server: string, tool: string) => invoke<T.ToolProposal>("policies_propose_tool", { server, tool }),
+  exportText: (map: T.MapName, format: T.DocumentFormat) => invoke<string>("policies_export_text", { map, format }),
+  exportMap: (map: T.MapName, format: T.DocumentFormat, path: string) => invoke<T.ExportedMap>("policies_export", { map, format, path }),
+
   team: () => invoke<T.TeamStatus>("team"),
   beginSignIn: (url: string | null) => invoke<T.SignInCode>("team_begin", { url }),
   finishSignIn: () => invoke<boolean>("team_finish"),

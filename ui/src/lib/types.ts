@@ -311,6 +311,34 @@ workspace: string, };
  */
 export type DeviceWaiting = { user_code: string, machine: string, asked: string, };
 
+export type DocumentFormat = "agents" | "design" | "skill";
+
+export type DraftRule = {
+/**
+ * Stands for the sentence and the files that its document is for.
+ */
+key: string, text: string, file: string, origin: string | null, section: string | null, fix: string | null, response: Response,
+/**
+ * The files that its document is for.
+ */
+scope: Array<string>, selectors: unknown,
+/**
+ * The selectors in words.
+ */
+reach: string, when: string | null, judge: boolean, breaks: Array<Action>, holds: Array<Action>, instant: ProposedCheck | null,
+/**
+ * A person has read `instant`, and wants it to count.
+ */
+accepts_instant: boolean,
+/**
+ * What a model said of it, and which of its proposals were dropped.
+ */
+notes: Array<string>, is_chosen: boolean,
+/**
+ * A person left it out of an earlier import, or has deleted it since.
+ */
+was_left_out: boolean, };
+
 export type Evidence = { "kind": "value", what: ValueKind, value: string,
 /**
  * The call whose output held it, such as "fetch https://example.com/page".
@@ -340,6 +368,12 @@ diff: string, } | { "kind": "payment" } & Spending | { "kind": "unknown" };
 export type ExportFormat = "csv" | "jsonl";
 
 export type Exported = { file: string, checks: number, };
+
+export type ExportedMap = { path: string, changed: boolean, backup: string | null, rules: number,
+/**
+ * Left out, because the file says them in its own words.
+ */
+already_there: number, notes: Array<string>, };
 
 /**
  * The values that there are to filter by.
@@ -437,6 +471,33 @@ id: string, file: string, project: string | null,
  * Git tracks the file, so it changes only when the user picks this hook.
  */
 tracked: boolean, } & ({ "state": "on" } | { "state": "absent" } | { "state": "drifted", why: string, } | { "state": "switched_off", why: string, } | { "state": "cannot_add", why: string, });
+
+/**
+ * What an import would add. Nothing is written until it is saved.
+ */
+export type ImportDraft = {
+/**
+ * The project whose maps it joins. `None` for the person's own.
+ */
+project: string | null, map: string, name: string, file: string, rules: Array<DraftRule>,
+/**
+ * How many of the documents' rules are in a map already, or were exported from one.
+ */
+known: number, notes: Array<string>, };
+
+export type Imported = { path: string,
+/**
+ * One for each of the draft's rules. `None` for one that was not added.
+ */
+ids: Array<string | null>,
+/**
+ * The map's whole text.
+ */
+text: string,
+/**
+ * It is a project's map, whose judged rules do not run yet.
+ */
+waits_for_trust: boolean, };
 
 export type Inbox = { asks: Array<InboxAsk>, standing: Standing, link: LinkStatus, };
 
@@ -591,6 +652,32 @@ export type Keys = { keys: Array<Key>, };
 
 export type KindChoice = "read" | "write" | "guess";
 
+export type Learning = { rules: Array<LearningRule>, looked_at: number,
+/**
+ * The journal goes back further than that.
+ */
+has_older: boolean, has_judge: boolean, };
+
+export type LearningCase = { check: string, time: string, headline: string, would: Response, reason: string | null, };
+
+export type LearningRule = { map: string, map_name: string, source: Source, id: string,
+/**
+ * `None` for a team's rule.
+ */
+place: RulePlace | null, text: string, response: Response, quote: Quote | null, reach: string,
+/**
+ * False for a rule that is listed only for its `proposed` check.
+ */
+learning: boolean, judge: boolean, waits_for_trust: boolean, proposed: ProposedCheck | null,
+/**
+ * How many actions broke it.
+ */
+hits: number,
+/**
+ * The newest of them.
+ */
+cases: Array<LearningCase>, };
+
 export type LinkState = "signed_out" | "connecting" | "connected" | "offline" | "keychain_locked" | "keychain_missing" | "key_rejected" | "misconfigured";
 
 export type LinkStatus = { state: LinkState,
@@ -671,6 +758,8 @@ export type MapHistory = { map: TeamMap,
  * Newest first.
  */
 versions: Array<MapVersion>, };
+
+export type MapName = { id: string, source: Source, project: string | null, };
 
 /**
  * A map as it is edited: with no BOM, and with lines that end in LF.
@@ -908,9 +997,26 @@ export type PlanCall = { id: string,
  */
 seal: string, time: string, agent: string, server: string, folder: string, action: Action, decision: Decision, diffs: Array<FileDiff>, has_guard: boolean, result: RunResult | null, };
 
+export type PolicyDocument = {
+/**
+ * As a rule quotes it: its path in its project.
+ */
+name: string, text: string,
+/**
+ * `None` for one that was pasted or handed over.
+ */
+project: string | null, };
+
 export type Preferences = { starts_at_login: boolean, keep_days: number, ask_wait: number, fail_closed: boolean, };
 
 export type ProjectTrust = { project: string, maps: Array<TrustRequest>, };
+
+/**
+ * A model's proposal for a rule's `instant`.
+ */
+export type ProposedCheck = { violates: string | null, complies: string | null, };
+
+export type ProposedMapping = { file: string, name: string, fields: Array<FieldSource>, };
 
 /**
  * Where a rule comes from: an expert's words, or a place in a written policy.
@@ -1050,6 +1156,15 @@ judge: boolean,
  * The two halves of a judged rule's instant check, in CEL.
  */
 violates: string, complies: string, };
+
+/**
+ * Where a rule that a person may change is kept.
+ */
+export type RulePlace = {
+/**
+ * `None` for one of the person's own maps.
+ */
+project: string | null, file: string, id: string, };
 
 export type RuleSetting = { "setting": "builtin", rule: string, response: Response | null, } | { "setting": "optional", map: string, list: Array<string> | null, } | { "setting": "tool", app: string, tool: string, kind: ToolKind | null, };
 
@@ -1597,6 +1712,12 @@ export type ToolMap = { file: string, name: string,
  * Its latest call is a write in which the map finds none of its fields.
  */
 is_unmapped: boolean, fields: Array<FieldSource>, };
+
+export type ToolProposal = { kind: ToolKind, reason: string, maps: Array<ProposedMapping>,
+/**
+ * What was dropped, and why.
+ */
+notes: Array<string>, };
 
 /**
  * The name of an event on `GET /v1/events`. An event only says what to fetch again, so a missed one loses nothing.

@@ -2,6 +2,7 @@
 
 mod asks;
 mod check;
+mod export;
 mod guard;
 pub mod hook;
 mod hook_late;
@@ -27,6 +28,7 @@ mod status_judged;
 mod team;
 mod test;
 mod tools;
+mod tools_propose;
 mod trust;
 mod undo;
 
@@ -52,7 +54,7 @@ pub enum Command {
     Plan(plan::Arguments),
     /// Let a project's look-ups and judged rules run (needs a terminal)
     Trust(trust::Arguments),
-    /// List, lint, test, start and share Work Maps
+    /// List, lint, test, start, import and share Work Maps
     #[command(subcommand)]
     Rules(rules::Command),
     /// Choose and test the model that decides rules in plain words
@@ -61,6 +63,8 @@ pub enum Command {
     Routes(routes::Arguments),
     /// Keep a local record of payments, which feeds the scores of services
     Telemetry(routes::telemetry::Arguments),
+    /// Write a map as an AGENTS.md section, a DESIGN.md or a SKILL.md
+    Export(export::Arguments),
     /// Show how the tools of guarded servers have changed, and accept that
     Tools(tools::Arguments),
     /// List the asks that wait for an answer
@@ -131,6 +135,7 @@ impl Command {
             Self::Judge(arguments) => judge::run(&home, arguments),
             Self::Routes(arguments) => routes::run(&home, arguments),
             Self::Telemetry(arguments) => routes::telemetry::run(&home, arguments),
+            Self::Export(arguments) => export::run(&home, &arguments),
             Self::Tools(arguments) => tools::run(&home, &arguments),
             Self::Asks(arguments) => asks::list(&home, &arguments),
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),

@@ -16,28 +16,31 @@ use crate::terminal::{self, BOLD, DIM, GREEN, RED, Sign, paint};
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Arguments {
     #[command(subcommand)]
-    accept: Option<Accept>,
+    command: Option<Command>,
     /// Print every pinned tool, as a JSON list
     #[arg(long)]
     json: bool,
 }
 
 #[derive(clap::Subcommand)]
-enum Accept {
+enum Command {
     /// Show a server's changed and new tools, and accept them (needs a terminal)
     Accept {
         server: String,
         /// Only these tools
         tools: Vec<String>,
     },
+    /// Have the judge's model propose a tool's kind and field mapping, to confirm in a terminal
+    Propose(super::tools_propose::Arguments),
 }
 
 pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     let faults: Vec<_> = pins::each(home).filter_map(Result::err).collect();
     faults.iter().for_each(|fault| terminal::error(&fault.to_string()));
     let all = pins::all(home);
-    match &arguments.accept {
-        Some(Accept::Accept { server, tools }) => return accept(home, all, server, tools),
+    match &arguments.command {
+        Some(Command::Accept { server, tools }) => return accept(home, all, server, tools),
+        Some(Command::Propose(arguments)) => return super::tools_propose::run(home, arguments),
         None if arguments.json => print_json(&all)?,
         None => list(&mut terminal::out(), &all)?,
     }

@@ -7,6 +7,7 @@
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { BookMap, BookRule } from "../../lib/types";
+  import Export from "../policies/Export.svelte";
   import { blankForm } from "./forms";
   import RuleRow from "./RuleRow.svelte";
   import { work } from "./work.svelte";
@@ -15,6 +16,7 @@
 
   const opening = new Task();
   let doomed = $state.raw<{ rule?: BookRule }>();
+  let isExporting = $state(false);
 
   const servers = $derived(map.apps.length > 0 && `Only for ${map.apps.join(", ")}`);
   const about = $derived([!onchange && map.place && `From ${app.short(map.place)}`, servers, map.description].filter(Boolean).join(" · "));
@@ -44,10 +46,12 @@
       <span class="row controls">
         {#if !map.fault}<button class="plain" onclick={() => work.startForm(map.place, blankForm())}>Add rule</button>{/if}
         <button class="plain" onclick={() => openText()}>Edit as text</button>
+        {#if !map.fault}{@render exporter()}{/if}
         <button class="plain" onclick={() => (doomed = {})}>Delete map</button>
       </span>
     {:else}
       <span class="tag">{map.place ? "Project" : "Team"} map, read-only</span>
+      {@render exporter()}
     {/if}
   </header>
   {#if opening.error}<div><Banner text={opening.error} /></div>{/if}
@@ -73,6 +77,14 @@
   {/each}
 </section>
 
+{#snippet exporter()}
+  <button class="plain" aria-label="Export: {map.name}" onclick={() => (isExporting = true)}>Export</button>
+{/snippet}
+
+{#if isExporting}
+  {const project = $derived((!onchange && map.place) || null)}
+  <Export name={map.name} map={{ id: map.id, source: onchange ? "user" : project ? "project" : "team", project }} onclose={() => (isExporting = false)} />
+{/if}
 {#if doomed}
   {const { rule } = $derived(doomed)}
   <Confirm

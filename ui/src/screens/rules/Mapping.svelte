@@ -2,16 +2,29 @@
 <script lang="ts">
   import { untrack } from "svelte";
 
+  import Banner from "../../components/Banner.svelte";
   import FieldSources from "../../components/FieldSources.svelte";
   import FormDialog from "../../components/FormDialog.svelte";
   import Text from "../../components/Text.svelte";
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
+  import { Task } from "../../lib/loading.svelte";
   import type { SeenTool, ToolMap } from "../../lib/types";
 
-  let { tool, map, onsaved, onclose }: { tool: SeenTool; map: ToolMap; onsaved: () => Promise<void>; onclose: () => void } = $props();
+  let { tool, map, hasModel, onsaved, onclose }: { tool: SeenTool; map: ToolMap; hasModel: boolean; onsaved: () => Promise<void>; onclose: () => void } = $props();
 
   let fields = $state(untrack(() => structuredClone(map.fields)));
+  const asking = new Task();
+  let proposed = $state<string>();
+
+  async function propose() {
+    const { maps, notes } = await api.proposeTool(tool.app, tool.tool);
+    const found = maps.find(({ file }) => file === map.file)?.fields ?? [];
+    const empty = fields.filter(({ field, from }) => !from.trim() && found.some((source) => source.field === field));
+    empty.forEach((source) => Object.assign(source, found.find(({ field }) => field === source.field)));
+    const filled = empty.map(({ field }) => field).join(", ");
+    proposed = [filled ? `The model filled in ${filled}. Check that before you save.` : "The model found none of the empty fields.", ...notes].join("\n");
+  }
 
   async function save() {
     await api.saveMap(await api.draftMap(map.file, { edit: "map_fields", app: tool.app, tool: tool.tool, fields }));
@@ -26,6 +39,8 @@
     its own name and its aliases.
   </p>
   <FieldSources bind:fields paths={tool.arguments} />
+  {#if hasModel}<div><button type="button" disabled={asking.busy} onclick={() => asking.run(propose)}>{asking.busy ? "Asking…" : "Ask the model"}</button></div>{/if}
+  <Banner tone={asking.error ? "error" : "info"} text={asking.error ?? proposed} />
   {#if tool.arguments.length > 0}
     <p class="quiet small wrap-anywhere">Its latest call had: <code><Text text={tool.arguments.join(", ")} /></code></p>
   {/if}

@@ -11,6 +11,9 @@
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
   import type { BookMap, Check, Rulebook } from "../../lib/types";
+  import Import from "../policies/Import.svelte";
+  import { importing } from "../policies/importing.svelte";
+  import Learning from "../policies/Learning.svelte";
   import BuiltIn from "./BuiltIn.svelte";
   import { blankForm, DEFAULT_FILE, formFrom } from "./forms";
   import MapCard from "./MapCard.svelte";
@@ -22,13 +25,13 @@
   import Trust from "./Trust.svelte";
   import { work } from "./work.svelte";
 
-  const TABS: [string, string][] = [["own", "Your maps"], ["shipped", "Built-in"], ["tools", "Tools"], ["try", "Try it"]];
+  const TABS: [string, string][] = [["own", "Your maps"], ["learning", "Learning"], ["shipped", "Built-in"], ["tools", "Tools"], ["try", "Try it"]];
   const book = new Loaded<Rulebook>();
   let tab = $state("own");
   let search = $state("");
   let isNaming = $state(false);
 
-  const projects = $derived(JSON.stringify(app.facets.value?.projects ?? []));
+  const projects = $derived(JSON.stringify([...new Set([...(app.facets.value?.projects ?? []), ...importing.projects])]));
   const reload = () => book.load(api.rulebook(JSON.parse(projects)));
   // The hub also says when the team's maps have changed.
   $effect(() => void (app.inbox.value, reload()));
@@ -67,9 +70,12 @@
       <MapEditor bind:open={work.open} onclose={close} />
     {/if}
   {/key}
+{:else if importing.isOpen}
+  <Import projects={JSON.parse(projects)} onimported={() => ((tab = "learning"), reload())} />
 {:else}
   <Page title="Rules">
     {#snippet actions()}
+      <button onclick={() => (importing.isOpen = true)}>Import</button>
       <button disabled={!book.value} onclick={() => (isNaming = true)}>New map</button>
       <button class="primary" disabled={!book.value} onclick={() => work.startForm(DEFAULT_FILE, blankForm())}><Icon name="plus" size={15} />New rule</button>
     {/snippet}
@@ -84,6 +90,8 @@
 
     {#if tab === "tools"}
       <Tools />
+    {:else if tab === "learning"}
+      <Learning projects={JSON.parse(projects)} onchange={reload} />
     {:else if tab === "try"}
       <TryIt />
     {:else if book.value}

@@ -8,14 +8,18 @@
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { SeenTool, SeenTools, ToolMap } from "../../lib/types";
   import { count } from "../../lib/words";
+  import ProposedKind from "../policies/ProposedKind.svelte";
   import Mapping from "./Mapping.svelte";
 
   const seen = new Loaded<SeenTools>();
   const changing = new Task();
+  const model = new Loaded<string | null>();
+  let asked = $state.raw<SeenTool>();
   let mapping = $state.raw<{ tool: SeenTool; map: ToolMap }>();
 
   const reload = () => seen.load(api.tools());
   reload();
+  model.load(api.modelName());
   const servers = $derived([...new Set(seen.value?.tools.map((tool) => tool.app))]);
 
   function setKind(tool: SeenTool, select: HTMLSelectElement) {
@@ -50,6 +54,7 @@
           <span class="grow mono wrap-anywhere"><Text text={tool.tool} /></span>
           <span class="quiet small numbers">{count(tool.calls, "call")}</span>
           {#if tool.team_kind}<span class="tag">Set by your team</span>{/if}
+          {#if model.value && !tool.team_kind}<button class="plain" aria-label="Ask the model about {tool.tool}" onclick={() => (asked = tool)}>Ask the model</button>{/if}
           <select aria-label="Kind of {tool.tool}" disabled={!!tool.team_kind} value={tool.team_kind ?? tool.kind ?? ""} onchange={(event) => setKind(tool, event.currentTarget)}>
             <option value="">Automatic: {tool.guess}s</option>
             <option value="read">Reads</option>
@@ -69,7 +74,8 @@
 {/each}
 {#if seen.value?.has_older}<p class="quiet small">From the newest {count(seen.value.looked_at, "action")}.</p>{/if}
 
-{#if mapping}<Mapping {...mapping} onsaved={reload} onclose={() => (mapping = undefined)} />{/if}
+{#if asked}<ProposedKind tool={asked} onsaved={reload} onclose={() => (asked = undefined)} />{/if}
+{#if mapping}<Mapping {...mapping} hasModel={!!model.value} onsaved={reload} onclose={() => (mapping = undefined)} />{/if}
 
 <style>
   .tool { padding-block: 7px; }

@@ -1,6 +1,8 @@
 //! `handrail rules`
 
 mod eval;
+mod import;
+mod learning;
 mod lint;
 mod list;
 mod new;
@@ -33,6 +35,14 @@ pub enum Command {
     Eval(eval::Arguments),
     /// Start a map
     New(new::Arguments),
+    /// Make learning rules of a written policy, an AGENTS.md, a CLAUDE.md or Cursor rules
+    Import(import::Arguments),
+    /// Show what each learning rule would have done
+    Learning(learning::List),
+    /// Let learning rules hold (needs a terminal)
+    Promote(learning::Promote),
+    /// Accept the instant checks that a model proposed for imported rules (needs a terminal)
+    AcceptCheck(learning::AcceptCheck),
     /// Send maps to your team, as drafts or live
     Push(push::Arguments),
     /// Write the team's live maps into a folder
@@ -67,6 +77,10 @@ impl Command {
             Self::Test(files) => test::run(&home, &files),
             Self::Eval(arguments) => eval::run(home, &arguments),
             Self::New(arguments) => new::run(&home, &arguments),
+            Self::Import(arguments) => import::run(&home, &arguments),
+            Self::Learning(arguments) => learning::list(&home, &arguments),
+            Self::Promote(arguments) => learning::promote(&home, &arguments),
+            Self::AcceptCheck(arguments) => learning::accept_check(&home, &arguments),
             Self::Push(arguments) => push::run(&home, &arguments),
             Self::Pull(arguments) => pull::run(&home, &arguments),
             Self::Schema => Ok(std::io::stdout().write_all(map::SCHEMA.as_bytes()).map(|()| Exit::Yes)?),

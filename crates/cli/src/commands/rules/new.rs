@@ -30,7 +30,7 @@ pub struct Arguments {
     json: bool,
 }
 
-fn id(text: &str) -> Result<String, &'static str> {
+pub fn id(text: &str) -> Result<String, &'static str> {
     let id = text.strip_suffix(".toml").unwrap_or(text);
     let is_plain = id.starts_with(char::is_alphanumeric) && id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
     if is_plain { Ok(id.to_owned()) } else { Err("use letters, digits, - and _") }

@@ -26,7 +26,11 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
             walker.effect(Effect::SelfDisable)
         }
         "tools" if next == "accept" || next.starts_with(paths::UNKNOWN) => walker.effect(Effect::SelfAnswer),
+        "tools" if next == "propose" => walker.effect(Effect::SelfDisable),
         "tools" => {}
+        "export" => export(walker, call),
+        "rules" if next == "import" => walker.effect(Effect::SelfEditMaps),
+        "rules" if next == "learning" => {}
         "judge" if listed("status test", next) || next.is_empty() => {}
         "judge" => walker.effect(Effect::SelfDisable),
         "rules" if next == "eval" => {}
@@ -82,6 +86,16 @@ fn saves_record(walker: &mut Walker, call: &Call) {
     walker.changes();
     for file in Options::parse(call.args, "--out -o").values("--out -o") {
         walker.touch(file, Use::Write, Manner::Replaced);
+    }
+}
+
+/// It only prints, unless it is given a file to write.
+fn export(walker: &mut Walker, call: &Call) {
+    if call.args.iter().any(Value::could_be_option) {
+        walker.changes();
+    }
+    for file in Options::parse(call.args, "--home --format -o --output").values("-o --output") {
+        walker.touch(file, Use::Write, Manner::Plain);
     }
 }
 

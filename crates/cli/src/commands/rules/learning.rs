@@ -1,0 +1,151 @@
+//! `handrail rules learning`, `promote` and `accept-check`
+
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use handrail_engine::map::Response;
+use handrail_engine::text;
+use handrail_policies::{Learning, LearningRule};
+use handrail_store::{Home, facts};
+
+use super::{Exit, counted};
+use crate::terminal::{self, BOLD, DIM, paint};
+
+const CASES_SHOWN: usize = 3;
+
+#[derive(clap::Args)]
+pub struct List {
+    /// Only these maps or rules
+    #[arg(value_name = "MAP[/RULE]")]
+    names: Vec<String>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Promote {
+    /// A rule, or a map for all its learning rules
+    #[arg(value_name = "MAP[/RULE]", required = true)]
+    names: Vec<String>,
+    /// What the rules do from now on [default: what each says]
+    #[arg(long, value_parser = PossibleValuesParser::new(Response::CHOICES.map(|it| it.0)).try_map(response))]
+    response: Option<Response>,
+}
+
+#[derive(clap::Args)]
+pub struct AcceptCheck {
+    /// A rule, or a map for all its proposed checks
+    #[arg(value_name = "MAP[/RULE]", required = true)]
+    names: Vec<String>,
+    /// Throw the proposals away
+    #[arg(long)]
+    decline: bool,
+}
+
+fn response(word: String) -> serde_json::Result<Response> {
+    serde_json::from_value(word.into())
+}
+
+/// Each name must find a rule that `is_wanted`.
+fn named(home: &Home, names: &[String], what: &str, is_wanted: fn(&LearningRule) -> bool) -> Result<Learning> {
+    let mut learning = handrail_policies::learning(home, &[facts::place(home, None, None).project.into()])?;
+    let fits = |rule: &LearningRule, name: &String| {
+        [&rule.map, &rule.id, &format!("{}/{}", rule.map, rule.id)].contains(&name)
+    };
+    learning.rules.retain(|rule| is_wanted(rule) && (names.is_empty() || names.iter().any(|name| fits(rule, name))));
+    if let Some(name) = names.iter().find(|name| !learning.rules.iter().any(|rule| fits(rule, name))) {
+        bail!("`{name}` names no {what}; `handrail rules learning` lists them");
+    }
+    Ok(learning)
+}
+
+pub fn list(home: &Home, arguments: &List) -> Result<Exit> {
+    let learning = named(home, &arguments.names, "learning rule", |_| true)?;
+    let mut out = terminal::out();
+    if arguments.json {
+        terminal::json(&learning)?;
+    } else if learning.rules.is_empty() {
+        writeln!(out, "No rule is learning. `handrail rules import FILE` makes some from a document.")?;
+    } else {
+        let cases = if arguments.names.is_empty() { CASES_SHOWN } else { usize::MAX };
+        learning.rules.iter().try_for_each(|rule| show(&mut out, rule, learning.has_judge, cases))?;
+        let extent = if learning.has_older { "the newest " } else { "" };
+        writeln!(out, "\nCounted over {extent}{}.", counted(learning.looked_at, "action"))?;
+    }
+    Ok(Exit::Yes)
+}
+
+fn show(out: &mut impl Write, rule: &LearningRule, has_judge: bool, cases: usize) -> io::Result<()> {
+    let count = match rule.hits {
+        _ if !rule.learning => "holds already".to_owned(),
+        0 if rule.waits_for_trust => "waits for `handrail trust`".to_owned(),
+        0 if rule.judge && !has_judge => "needs a judge".to_owned(),
+        hits => format!("broken by {}", counted(hits, "action")),
+    };
+    let name = paint(BOLD, format_args!("{}/{}", rule.map, rule.id));
+    writeln!(out, "{}  {name} {}", terminal::verdict(rule.response.into()), paint(DIM, format_args!("({count})")))?;
+    writeln!(out, "         {}", text::one_line(&rule.text, 400))?;
+    for (key, cel) in rule.proposed.iter().flat_map(|check| check.parts()) {
+        writeln!(out, "         proposed: {key} = {}", text::one_line(cel, usize::MAX))?;
+    }
+    for case in rule.cases.iter().take(cases) {
+        let reason =
+            case.reason.as_deref().map(|reason| format!(": {}", text::one_line(reason, 200))).unwrap_or_default();
+        writeln!(out, "         | {} {}{}", paint(DIM, &case.check), case.headline, paint(DIM, reason))?;
+    }
+    Ok(())
+}
+
+/// The name of the person at the terminal, if there is one.
+fn person(command: &str) -> Option<String> {
+    if !io::stdin().is_terminal() {
+        terminal::error(&format!(
+            "`rules {command}` needs a terminal, so that a script or an agent does not decide for you"
+        ));
+        return None;
+    }
+    Some(handrail_hub::local_answer("terminal", None).by)
+}
+
+pub fn promote(home: &Home, arguments: &Promote) -> Result<Exit> {
+    let Some(by) = person("promote") else { return Ok(Exit::BadUsage) };
+    let mut learning = named(home, &arguments.names, "learning rule", |rule| rule.learning)?;
+    let Some(places) = learning.rules.iter().map(|rule| rule.place.clone()).collect::<Option<Vec<_>>>() else {
+        bail!("a team's rule is changed in the team's pages, or with `handrail rules push`");
+    };
+    let mut out = terminal::out();
+    for rule in &mut learning.rules {
+        rule.response = arguments.response.unwrap_or(rule.response);
+        show(&mut out, rule, learning.has_judge, CASES_SHOWN)?;
+    }
+    if !terminal::confirm(&mut out, &format!("Let {} hold from the next action?", counted(places.len(), "rule")))? {
+        writeln!(out, "Nothing was changed.")?;
+        return Ok(Exit::No);
+    }
+    handrail_policies::promote(home, &places, arguments.response, &by)?;
+    writeln!(out, "Promoted.")?;
+    Ok(Exit::Yes)
+}
+
+pub fn accept_check(home: &Home, arguments: &AcceptCheck) -> Result<Exit> {
+    let Some(by) = person("accept-check") else { return Ok(Exit::BadUsage) };
+    let learning = named(home, &arguments.names, "rule with a proposed check", |rule| rule.proposed.is_some())?;
+    let (mut out, mut done) = (terminal::out(), 0);
+    for (rule, place, check) in
+        learning.rules.iter().filter_map(|it| Some((it, it.place.as_ref()?, it.proposed.as_ref()?)))
+    {
+        show(&mut out, rule, learning.has_judge, 0)?;
+        if arguments.decline {
+            handrail_policies::decline_check(home, place)?;
+        } else if terminal::confirm(&mut out, "Let this check settle the rule's clear cases, with no model?")? {
+            handrail_policies::accept_check(home, place, check, &by)?;
+        } else {
+            continue;
+        }
+        done += 1;
+    }
+    writeln!(out, "{} {}.", if arguments.decline { "Declined" } else { "Accepted" }, counted(done, "check"))?;
+    Ok(Exit::yes_if(done > 0))
+}

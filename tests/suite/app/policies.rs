@@ -1,0 +1,81 @@
+use serde_json::json;
+
+use super::{MARKUP, assert_passed, hook, refusal, shell};
+use crate::policies::{POLICY, call_a_shop, designer};
+use crate::support::desktop::Desktop;
+use crate::support::model::Scripted;
+use crate::support::window::Window;
+use crate::support::{Sandbox, assert_mentions};
+
+#[test]
+fn a_policy_is_imported_counted_promoted_and_exported_in_the_window() {
+    let (sandbox, model) = (Sandbox::new(), Scripted::start(designer));
+    model.set_up(&sandbox);
+    sandbox.write("project/AGENTS.md", POLICY);
+    let picked = sandbox.write("picked.txt", "\u{feff}Never run `make clean`.\r\n");
+    call_a_shop(&sandbox);
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open_at(&desktop, "Rules");
+
+    window.click("Import");
+    window.toggle("AGENTS.md");
+    window.act("//input[@type = 'file']", "value", json!({"text": picked}));
+    window.see(&["picked.txt"]);
+    window.fill("Or paste a policy", &format!("Never write `{MARKUP}`."));
+    window.choose("Where the rules apply", "Only in ~/project");
+    window.inspect("import-documents");
+    window.click("Make a draft");
+    window.see(&[
+        "5 rules for the map “Project instructions”",
+        "AGENTS.md, Colour",
+        "Dropped the model's instant check",
+        MARKUP,
+    ]);
+    window.toggle("Never write");
+    window.inspect("import-review");
+    window.click("Add 4 rules in learning");
+    window.see(&["No action has broken it yet."]);
+    let map = || sandbox.read("project/.handrail/maps/project-instructions.toml");
+    assert!(map().contains("file = \"picked.txt\"") && !map().contains("onerror") && !map().contains("instant"));
+
+    assert_passed(shell(&sandbox, "npm run deploy"));
+    assert_passed(hook(
+        &sandbox,
+        "Write",
+        json!({"file_path": sandbox.project.join("a.css"), "content": "a { color: #fff }"}),
+    ));
+    window.see(&["Would have stopped 1 action", "Would have nudged 1 action"]);
+    window.act("//summary[contains(., 'nudged')]", "click", json!({}));
+    window.see(&["It sets a colour by its value."]);
+    window.inspect("import-learning");
+    window.click("Promote: Never: run `npm run deploy`");
+    window.see_no("Would have stopped");
+    assert_mentions(&refusal(shell(&sandbox, "npm run deploy")), &["From AGENTS.md, Generated files"]);
+    window.click("Accept the check");
+    window.see_no("Proposed: broken if");
+    assert_mentions(&map(), &["instant = { violates = "]);
+
+    window.toggle("Your maps");
+    window.click("Export: Project instructions");
+    window.toggle("DESIGN.md");
+    window.see(&["# Design", "### Generated files"]);
+    window.inspect("export");
+    window.click("Write");
+    window.see(&["Wrote 4 rules into ~/project/DESIGN.md"]);
+    assert_mentions(&sandbox.read("project/DESIGN.md"), &["- Never: run `npm run deploy`"]);
+
+    window.toggle("Tools");
+    window.click("Map fields");
+    window.click("Ask the model");
+    window.see(&["The model filled in amount.", "has no argument `why`"]);
+    window.inspect("tools-proposed-mapping");
+    assert!(!sandbox.read(".handrail/maps/shop.toml").contains("money.sum"));
+    window.click("Save");
+    window.see_no("Unmapped");
+    window.click("Ask the model about tally");
+    window.see(&["The model says that it reads."]);
+    window.inspect("tools-proposed-kind");
+    window.click("Take it for a read");
+    window.see_no("The model says");
+    assert_mentions(&sandbox.read(".handrail/config.toml"), &["tally = \"read\""]);
+}

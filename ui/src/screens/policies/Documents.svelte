@@ -1,0 +1,101 @@
+<!-- The documents to import: found in a project, picked or pasted. -->
+<script lang="ts">
+  import { onMount } from "svelte";
+
+  import Banner from "../../components/Banner.svelte";
+  import Text from "../../components/Text.svelte";
+  import { api } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Loaded, Task } from "../../lib/loading.svelte";
+  import type { PolicyDocument } from "../../lib/types";
+  import { importing, readPicked } from "./importing.svelte";
+
+  let { projects }: { projects: string[] } = $props();
+
+  const model = new Loaded<string | null>();
+  const adding = new Task();
+  let offered = $state<PolicyDocument[]>([...importing.chosen]);
+  let folder = $state("");
+  let picker: HTMLInputElement;
+  let asksModel = $state(true);
+
+  const key = ({ project, name }: PolicyDocument) => `${project}/${name}`;
+  const isChosen = (document: PolicyDocument) => importing.chosen.some((it) => key(it) === key(document));
+  const places = $derived([...new Set([...projects, ...offered.flatMap(({ project }) => project ?? [])])]);
+  const sources = $derived(new Set(importing.chosen.map(({ project }) => project)));
+  // A project's own instructions stay with it, unless the person says otherwise.
+  let place = $derived((sources.size === 1 && [...sources][0]) || "");
+
+  function offer(documents: PolicyDocument[]) {
+    offered = [...offered.filter((it) => !documents.some((document) => key(document) === key(it))), ...documents];
+  }
+  function choose(document: PolicyDocument, on: boolean) {
+    importing.chosen = [...importing.chosen.filter((it) => key(it) !== key(document)), ...(on ? [document] : [])];
+  }
+  function add(documents: PolicyDocument[]) {
+    offer(documents);
+    documents.forEach((document) => choose(document, true));
+  }
+
+  const pick = () => adding.run(() => Promise.all([...(picker.files ?? [])].map(readPicked)).then(add).finally(() => (picker.value = "")));
+  function look(event: SubmitEvent) {
+    event.preventDefault();
+    adding.run(async () => {
+      const found = await api.findDocuments(folder);
+      if (found.length === 0) throw new Error("That folder has no AGENTS.md, CLAUDE.md or Cursor rules.");
+      add(found);
+    });
+  }
+
+  onMount(async () => {
+    model.load(api.modelName());
+    // A project that has gone has nothing to offer.
+    for (const project of projects) offer(await api.findDocuments(project).catch(() => []));
+  });
+</script>
+
+<p class="quiet">A written policy, an AGENTS.md, a CLAUDE.md or Cursor rules become a draft. You review it, and its rules only count until you promote them.</p>
+
+<section class="card list" aria-label="Documents">
+  {#each offered as document (key(document))}
+    <label class="row">
+      <input type="checkbox" checked={isChosen(document)} onchange={(event) => choose(document, event.currentTarget.checked)} />
+      <span class="grow wrap-anywhere"><Text text={document.name} /></span>
+      <span class="quiet small wrap-anywhere"><Text text={document.project ? app.short(document.project) : "Picked"} /></span>
+    </label>
+  {/each}
+  <form class="row" onsubmit={look}>
+    <input type="text" class="grow" aria-label="Project folder" placeholder="A project’s folder, such as ~/work/shop" spellcheck="false" bind:value={folder} />
+    <button disabled={!folder.trim() || adding.busy}>Look there</button>
+    <button type="button" onclick={() => picker.click()}>Pick files…</button>
+    <input type="file" class="for-readers" tabindex="-1" aria-label="Files" multiple bind:this={picker} onchange={pick} />
+  </form>
+</section>
+<Banner text={adding.error} />
+
+<label class="field"><span>Or paste a policy</span><textarea rows="6" bind:value={importing.pasted}></textarea></label>
+<label class="field">
+  <span>Where the rules apply</span>
+  <select bind:value={place}>
+    <option value="">In every project</option>
+    {#each places as project (project)}<option value={project}>Only in {app.short(project)}</option>{/each}
+  </select>
+  {#if place}<span class="quiet small">The map is kept in the project’s .handrail/maps.</span>{/if}
+</label>
+{#if model.value}
+  <label class="row"><input type="checkbox" bind:checked={asksModel} /><span>Send the text to <Text text={model.value} />, to propose selectors, instant checks and examples</span></label>
+{/if}
+
+<Banner text={importing.error} />
+<div class="row">
+  {#if importing.isReading}
+    <span class="quiet" role="status">Reading… With a model, a long document takes minutes.</span>
+    <button onclick={() => importing.stopReading()}>Stop waiting</button>
+  {:else}
+    <button class="primary" disabled={importing.chosen.length === 0 && !importing.pasted.trim()} onclick={() => importing.read(place || null, asksModel && !!model.value)}>Make a draft</button>
+  {/if}
+</div>
+
+<style>
+  form { position: relative; }
+</style>

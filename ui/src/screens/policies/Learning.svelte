@@ -1,0 +1,81 @@
+<!-- What each learning rule would have done. -->
+<script lang="ts">
+  import Banner from "../../components/Banner.svelte";
+  import Confirm from "../../components/Confirm.svelte";
+  import Empty from "../../components/Empty.svelte";
+  import Text from "../../components/Text.svelte";
+  import { api } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { Loaded } from "../../lib/loading.svelte";
+  import type { Learning, LearningRule, RulePlace } from "../../lib/types";
+  import { count } from "../../lib/words";
+  import Detail from "../activity/Detail.svelte";
+  import { importing } from "./importing.svelte";
+  import LearningRow from "./LearningRow.svelte";
+
+  let { projects, onchange }: { projects: string[]; onchange: () => Promise<void> } = $props();
+
+  /** Counting reads the journal, so a busy agent does not start it for every action. */
+  const PAUSE_MS = 1000;
+  const learning = new Loaded<Learning>();
+  let shown = $state<string>();
+  let promoting = $state.raw<RulePlace[]>();
+  let due: ReturnType<typeof setTimeout> | undefined;
+
+  const reload = () => learning.load(api.learning(projects));
+  reload();
+  $effect(() => {
+    void app.indexed;
+    due ??= setTimeout(() => reload().then(() => (due = undefined)), PAUSE_MS);
+  });
+  $effect(() => () => clearTimeout(due));
+
+  const mapOf = ({ source, map, place }: LearningRule) => [source, map, place?.project, place?.file].join("\n");
+  const rules = $derived(learning.value?.rules ?? []);
+  const maps = $derived(rules.filter((rule, index) => rules.findIndex((it) => mapOf(it) === mapOf(rule)) === index));
+
+  const changed = async () => void (await Promise.all([reload(), onchange()]));
+  async function promoteAll(places: RulePlace[]) {
+    await api.promote(places);
+    app.say("Promoted. They hold from the next action.");
+    await changed();
+  }
+</script>
+
+<svelte:window onfocus={reload} />
+
+<Banner text={learning.error} />
+{#if learning.value && rules.length === 0}
+  <Empty icon="rules" title="No rule is learning" text="A learning rule only counts what it would have done. Rules from a policy or an AGENTS.md start that way.">
+    <button onclick={() => (importing.isOpen = true)}>Import a document</button>
+  </Empty>
+{:else if learning.value}
+  <p class="quiet">These rules hold nothing yet. They were counted over {learning.value.has_older ? "the newest " : ""}{count(learning.value.looked_at, "action")}.</p>
+  {#if !learning.value.has_judge && rules.some((rule) => rule.judge)}
+    <Banner tone="info" text="No judge is set up, so a judged rule counts only what its instant check settles.">
+      <button onclick={() => (app.place = "settings")}>Open Settings</button>
+    </Banner>
+  {/if}
+{/if}
+
+{#each maps as first (mapOf(first))}
+  {const own = $derived(rules.filter((rule) => mapOf(rule) === mapOf(first)))}
+  {const places = $derived(own.flatMap((rule) => (rule.learning && rule.place) || []))}
+  <section class="card list" aria-label={first.map_name}>
+    <header class="row">
+      <div class="grow wrap-anywhere">
+        <h2><Text text={first.map_name} /></h2>
+        {#if first.place?.project}<p class="quiet small">In <Text text={app.short(first.place.project)} /></p>{/if}
+      </div>
+      {#if !first.place}<span class="tag">Team map, promoted in the team’s pages</span>{/if}
+      {#if places.length > 1}<button class="plain" onclick={() => (promoting = places)}>Promote all</button>{/if}
+    </header>
+    {#each own as rule (rule.id)}<LearningRow {rule} onshow={(check) => (shown = check)} onchange={changed} />{/each}
+  </section>
+{/each}
+
+{#if shown}<Detail id={shown} onclose={() => (shown = undefined)} />{/if}
+{#if promoting}
+  {const places = $derived(promoting)}
+  <Confirm title="Promote {count(places.length, 'rule')}?" text="Each will stop, ask or nudge as its map says, from the next action." yes="Promote" onyes={() => promoteAll(places)} onclose={() => (promoting = undefined)} />
+{/if}
