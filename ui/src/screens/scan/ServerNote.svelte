@@ -9,7 +9,7 @@
 
   const gravest = $derived(scan.findings[0]);
   const words = $derived([
-    `Scan: ${tally(scan.counts).toLowerCase()}${scan.scanned > 0 ? ` in ${count(scan.scanned, "file")}` : ""}.`,
+    (scan.scanned > 0 || gravest) && `Scan: ${tally(scan.counts).toLowerCase()}${scan.scanned > 0 ? ` in ${count(scan.scanned, "file")}` : ""}.`,
     gravest && `${gravest.title} (${place(gravest)}).`,
     scan.gaps.length > 0 && `Not scanned: ${scan.gaps.join("; ")}.`,
   ]);

@@ -32,6 +32,8 @@ pub fn show(out: &mut impl Write, machine: &Machine, scans: &[ServerScan]) -> Re
         };
         let place = files.as_ref().map(|files| text::one_line(&machine.short(files), 300));
         let read = place.map(|place| paint(DIM, format!("  {} of {place}", counted(*scanned, "file"))));
+        let counts =
+            if *scanned == 0 && findings.is_empty() { "no file was scanned".to_owned() } else { counts.to_string() };
         writeln!(out, "  {sign} {} in {client}: {counts}{}", text::one_line(name, 80), read.unwrap_or_default())?;
         for finding in findings.iter().take(MOST_SHOWN) {
             writeln!(
