@@ -11,7 +11,7 @@
 <section class="card padded stack tight" aria-label="Today">
   <p><span class="left numbers">{budget.left_today}</span> USDC left today</p>
   <div class="bar" role="meter" aria-label="Spent today" aria-valuemin="0" aria-valuemax="100" aria-valuenow={Math.round(percent)}>
-    <div class:spent={isSpent} style:width="{percent}%"></div>
+    <div class={{ spent: isSpent }} style:width="{percent}%"></div>
   </div>
   <p class="row quiet small">
     <span class="grow">{budget.spent_today} of {limit} spent</span>
