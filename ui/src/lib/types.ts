@@ -1199,7 +1199,6 @@ base: number | null,
  */
 approve: boolean, };
 
-export type Screen = "inbox" | "review" | "agents" | "rules" | "settings";
 export type ScanCategory = "secrets" | "download-and-run" | "obfuscation" | "planted-instructions" | "install-scripts" | "ci" | "mcp-launch" | "wallet";
 
 export type ScanCounts = { critical: number, high: number, medium: number, low: number, };
@@ -1252,7 +1251,7 @@ path: string, reason: SkipReason,
 detail: string | null, };
 export type ScoreLines = { allow_from: number, ask_below: number, stop_below: number, };
 
-export type Screen = "inbox" | "agents" | "rules" | "settings";
+export type Screen = "inbox" | "review" | "agents" | "rules" | "settings";
 
 export type SeenTool = { app: string, tool: string, calls: number,
 /**
