@@ -90,6 +90,8 @@ fn an_agent_reads_the_catalogue_freely_and_is_held_where_it_could_move_a_score()
             assert_eq!(json!([decision["verdict"], decision["read_only"]]), json!([verdict, is_read]), "{command}");
         }
     }
+    let played = r#"echo '{"params": {"_meta": {"x402/payment": {}}}}' | handrail guard --server shop -- cat"#;
+    assert_eq!(sandbox.check(json!({"kind": "shell", "command": played}))["verdict"], "stop");
 }
 
 /// The official client holds each result against the tool's output schema.

@@ -8,7 +8,7 @@ mod tree;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
-use handrail_store::{AtPath, Home, files};
+use handrail_store::{Home, files};
 use serde::Serialize;
 
 use crate::catalogue::{self, Imported, Stored};
@@ -29,14 +29,16 @@ pub struct ServicesImported {
 
 /// Stores nothing. `name` is for the messages.
 pub fn read(name: &str, input: impl Read) -> Result<Vec<Service>> {
-    let text = files::decode_typed(input, MOST_BYTES).at("read", name.as_ref())?;
+    let text = files::decode_typed(input, MOST_BYTES).map_err(|why| Error::Usage(format!("cannot read {name}: {why}")))?;
     if text.len() > MOST_BYTES {
-        return Err(Error::Refused(format!("{name} is larger than 4 MiB")));
+        return Err(Error::Usage(format!("{name} is larger than 4 MiB")));
     }
     if text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}').is_empty() {
-        return Err(Error::Refused(format!("{name} is empty")));
+        return Err(Error::Usage(format!("{name} is empty")));
     }
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    // A list that is copied from a chat comes in a fence. Its lines keep their numbers.
+    let text = text.lines().map(|line| if line.starts_with("```") { "" } else { line }).collect::<Vec<_>>().join("\n");
     Ok(entries::read(tree::File { name, text: &text })?)
 }
 

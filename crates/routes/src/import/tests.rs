@@ -18,6 +18,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         format!("\u{feff}# mine\n---\nFormat: 1\n{clean}---\n").replace('\n', "\r\n"),
         clean.replace('"', ""),
         clean.replace("services:\n", "").replace("  - ", "").replace("    ", "").replace("\"0.00005\"", "$0.00005"),
+        format!("```json\n{json}\n```\n"),
         json,
     ];
     for saved in texts.map(String::into_bytes).into_iter().chain([utf16]) {

@@ -50,6 +50,10 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "scan" => call.options.operands.iter().skip(1).for_each(|path| walker.touch(path, Use::Read, Manner::Listed)),
         "receipt" if next == "verify" => {}
         "snapshot" | "receipt" => saves_record(walker, call),
+        // Payments and receipts that an agent plays to a guard of its own would count in a score.
+        "guard" | "proxy" if call.args.iter().chain([call.input]).any(|it| it.text.contains("x402/payment")) => {
+            walker.effect(Effect::SelfAnswer)
+        }
         "guard" => {
             walker.changes();
             let start = own_args().count() + 1;
