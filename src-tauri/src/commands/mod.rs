@@ -10,6 +10,7 @@ pub mod plan;
 pub mod policies;
 pub mod remote;
 pub mod review;
+pub mod routes;
 pub mod rules;
 pub mod scan;
 pub mod settings;
@@ -75,6 +76,12 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             review::review_open_in_tool,
             review::review_view,
             review::review_watch,
+            routes::routes_facilitator,
+            routes::routes_import,
+            routes::routes_list,
+            routes::routes_probe,
+            routes::routes_sync,
+            routes::routes_telemetry,
             rules::rules_change,
             rules::rules_create,
             rules::rules_delete,

@@ -13,6 +13,7 @@ mod remote;
 mod review;
 mod rules;
 mod scan;
+mod services;
 mod settings;
 mod spend;
 mod tray;

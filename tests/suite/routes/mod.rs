@@ -3,6 +3,7 @@
 mod bazaar;
 mod catalogue;
 mod probe;
+mod telemetry;
 
 use serde_json::{Value, json};
 

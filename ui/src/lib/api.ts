@@ -75,6 +75,12 @@ export const api = {
   spendBudget: () => invoke<T.SpendBudget>("spend_budget"),
   spendHistory: (limit: number) => invoke<T.SpendEntry[]>("spend_history", { limit }),
   changeSpend: (change: T.SpendChange) => invoke<Nothing>("spend_change", { change }),
+  services: (category: string | null, query: string, limit: number) => invoke<T.ServicesPage>("routes_list", { category, query, limit }),
+  importServices: (name: string, bytes: number[], replace: boolean) => invoke<T.ServicesImported>("routes_import", { name, bytes, replace }),
+  facilitator: () => invoke<string>("routes_facilitator"),
+  syncServices: (facilitator: string) => invoke<T.ServicesSynced>("routes_sync", { facilitator }),
+  probeService: (id: string) => invoke<T.ProbeResult>("routes_probe", { id }),
+  setTelemetry: (on: boolean) => invoke<Nothing>("routes_telemetry", { on }),
 
   modelName: () => invoke<string | null>("policies_model"),
   findDocuments: (folder: string) => invoke<T.PolicyDocument[]>("policies_find", { folder }),

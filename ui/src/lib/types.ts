@@ -124,6 +124,8 @@ readiness: Readiness | null, protects_handrail: boolean,
  */
 form: RuleForm | null, };
 
+export type CategoryCount = { name: string, aliases: Array<string>, services: number, };
+
 /**
  * A checked action with all that happened to it afterwards.
  */
@@ -677,6 +679,10 @@ hits: number,
  * The newest of them.
  */
 cases: Array<LearningCase>, };
+/**
+ * What the service's own address last said.
+ */
+export type LastProbe = { time: string, alive: boolean, price: Amount | null, pay_to: string | null, };
 
 export type LinkState = "signed_out" | "connecting" | "connected" | "offline" | "keychain_locked" | "keychain_missing" | "key_rejected" | "misconfigured";
 
@@ -985,8 +991,9 @@ export type PasswordChange = { current: string, new: string, };
  */
 export type PasswordSignIn = { email: string, password: string, };
 
-export type PersonsChoice = "accepting" | "accepted" | "rejected";
 export type PayeeList = "trusted" | "denied";
+
+export type PersonsChoice = "accepting" | "accepted" | "rejected";
 
 /**
  * A write that a dry run has previewed.
@@ -1009,6 +1016,20 @@ project: string | null, };
 
 export type Preferences = { starts_at_login: boolean, keep_days: number, ask_wait: number, fail_closed: boolean, };
 
+export type ProbeResult = { url: string, method: string,
+/**
+ * It answered, and not to say that it is broken or gone.
+ */
+alive: boolean, status: number | null, latency_ms: number | null, x402_version: number | null,
+/**
+ * Each way to pay that it offers.
+ */
+quotes: Array<QuotedPrice>,
+/**
+ * Why it gave no quote, and where its quote differs from the catalogue.
+ */
+notes: Array<string>, };
+
 export type ProjectTrust = { project: string, maps: Array<TrustRequest>, };
 
 /**
@@ -1022,6 +1043,19 @@ export type ProposedMapping = { file: string, name: string, fields: Array<FieldS
  * Where a rule comes from: an expert's words, or a place in a written policy.
  */
 export type Quote = { by: string | null, words: string | null, file: string | null, section: string | null, };
+
+/**
+ * One way to pay that a quote offers.
+ */
+export type QuotedPrice = {
+/**
+ * `None` for any asset but USDC.
+ */
+price: Amount | null,
+/**
+ * The amount in the asset's smallest unit.
+ */
+units: string, asset: string, network: string, scheme: string, pay_to: string | null, };
 
 export type Readiness = "active" | "instant_only" | "inactive" | "untrusted";
 
@@ -1129,6 +1163,16 @@ export type Reviews = { waiting: Array<Review>, folders: Array<WatchedFolder>, h
 export type Risk = "low" | "medium" | "high";
 
 export type Role = "member" | "editor" | "admin";
+
+export type RouteScore = {
+/**
+ * The sum of the terms' points.
+ */
+total: number, tier: ScoreTier,
+/**
+ * How many calls it rests on.
+ */
+samples: number, terms: Array<ScoreTerm>, };
 
 export type RuleCount = { rule: string, hits: number,
 /**
@@ -1251,6 +1295,37 @@ path: string, reason: SkipReason,
 detail: string | null, };
 export type ScoreLines = { allow_from: number, ask_below: number, stop_below: number, };
 
+export type ScoreLines = { allow_from: number, ask_below: number, stop_below: number, };
+
+export type ScoreTerm = { name: string, points: number, out_of: number, why: string, };
+
+/**
+ * Where a score lies among the lines of `[spend]`.
+ */
+export type ScoreTier = "automatic" | "trial" | "untried" | "ask" | "stop";
+
+export type ScoredService = {
+/**
+ * Its quote, or what it last charged if that was more.
+ */
+expected_price: Amount | null, score: RouteScore,
+/**
+ * A digest of the address, method, tool and payee, so that an entry which changes one is another service.
+ */
+id: string, origin: ServiceOrigin, name: string, description: string, url: string, host: string, method: string,
+/**
+ * For a tool of an MCP server.
+ */
+tool: string | null, categories: Array<string>,
+/**
+ * As listed, in USDC.
+ */
+price: Amount | null, pay_to: string | null, network: string | null,
+/**
+ * The fields that it promises in a reply.
+ */
+returns: Array<string>, probed: LastProbe | null, };
+
 export type Screen = "inbox" | "review" | "agents" | "rules" | "settings";
 
 export type SeenTool = { app: string, tool: string, calls: number,
@@ -1326,6 +1401,37 @@ maps: Array<string>,
  * Git tracks the file, so it changes only when the user picks this server.
  */
 tracked: boolean, disabled: boolean, is_proxy: boolean, } & ({ "state": "guarded" } | { "state": "unguarded" } | { "state": "drifted", why: string, } | { "state": "cannot_guard", why: string, });
+
+/**
+ * Handrail sets it from where an entry came. No entry can state it.
+ */
+export type ServiceOrigin = "built-in" | "imported" | "discovered";
+
+export type ServicesImported = { added: number, updated: number,
+/**
+ * A built-in service stays as it is, and counts here.
+ */
+unchanged: number, removed: number, };
+
+export type ServicesPage = { services: Array<ScoredService>,
+/**
+ * How many fit, with those beyond the limit.
+ */
+total: number, categories: Array<CategoryCount>, synced: SyncState | null, telemetry: TelemetryStatus, };
+
+export type ServicesSynced = { facilitator: string, pages: number,
+/**
+ * How many discovered services the catalogue now has.
+ */
+services: number, added: number, removed: number,
+/**
+ * Items with no web address.
+ */
+skipped: number,
+/**
+ * The Bazaar has more than was read.
+ */
+partial: boolean, };
 
 export type Settlement = "pending" | "failed" | "settled";
 
@@ -1499,6 +1605,8 @@ approve: boolean,
  * Broken rules are journaled, and hold nothing.
  */
 monitor: boolean, };
+
+export type SyncState = { facilitator: string, time: string, };
 
 export type TeamAgent = { from: string, machine: string,
 /**
@@ -1680,6 +1788,12 @@ mappings: Array<TeamMapping>, };
  * `GET /v1/tools`
  */
 export type TeamTools = { tools: Array<TeamTool>, };
+
+export type TelemetryStatus = { enabled: boolean, events: number,
+/**
+ * Those that count in scores.
+ */
+scored: number, folder: string, keep_days: number, most_bytes: number, };
 
 export type TestResult = "answered" | "no_buttons";
 

@@ -29,7 +29,8 @@ pub struct ServicesImported {
 
 /// Stores nothing. `name` is for the messages.
 pub fn read(name: &str, input: impl Read) -> Result<Vec<Service>> {
-    let text = files::decode_typed(input, MOST_BYTES).map_err(|why| Error::Usage(format!("cannot read {name}: {why}")))?;
+    let text =
+        files::decode_typed(input, MOST_BYTES).map_err(|why| Error::Usage(format!("cannot read {name}: {why}")))?;
     if text.len() > MOST_BYTES {
         return Err(Error::Usage(format!("{name} is larger than 4 MiB")));
     }

@@ -6,8 +6,9 @@
   import { on } from "../../lib/api";
   import Budget from "./Budget.svelte";
   import History from "./History.svelte";
+  import Services from "./Services.svelte";
 
-  let tab = $state<"budget" | "history">("budget");
+  let tab = $state<"budget" | "history" | "services">("budget");
   /** Rises whenever the ledger has changed. */
   let changes = $state(0);
 
@@ -19,11 +20,13 @@
 
 <Page title="Spend">
   {#snippet actions()}
-    <Segments label="Show" options={[["budget", "Budget"], ["history", "History"]]} bind:value={tab} />
+    <Segments label="Show" options={[["budget", "Budget"], ["history", "History"], ["services", "Services"]]} bind:value={tab} />
   {/snippet}
   {#if tab === "budget"}
     <Budget {changes} />
   {:else if tab === "history"}
     <History {changes} />
+  {:else}
+    <Services {changes} />
   {/if}
 </Page>
