@@ -48,7 +48,8 @@ fn walk(blocks: &[Block], mut context: Context, found: &mut Vec<Passage>) {
                         Some(Block::List { is_numbered, items }) => {
                             let list = List { is_numbered: *is_numbered, items };
                             list.read_below(&line, &context, found);
-                            context = list.ends_in_a_heading().map(|label| of_heading.under(&label)).unwrap_or(context);
+                            let heading = list.ends_in_a_heading().filter(|_| !line.ends_with(':'));
+                            context = heading.map(|label| of_heading.under(&label)).unwrap_or(context);
                             blocks.next();
                         }
                         Some(Block::Code) => context.add(&line, found),
