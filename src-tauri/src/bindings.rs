@@ -38,6 +38,7 @@ fn the_ui_s_types_are_up_to_date() {
         settings::Preferences,
         crate::commands::team::SignInCode,
         crate::attention::TestResult,
+        crate::commands::corrections::Corrections,
         crate::commands::modes::Mode,
         crate::commands::plan::PlanCall,
         crate::commands::review::Reviews,

@@ -5,6 +5,7 @@ mod agents;
 mod app;
 mod asks;
 mod check;
+mod corrections;
 mod guard;
 mod hook;
 mod journal;

@@ -123,6 +123,21 @@ pub(crate) struct Hooks {
     pub shell_payload: fn(&str) -> Value,
     /// Where a reply says `deny`, as a JSON pointer.
     pub denial: &'static str,
+    pub prompt: PromptHook,
+}
+
+/// The hook that sees what the person types, for learning from corrections.
+#[derive(Clone, Copy)]
+pub(crate) struct PromptHook {
+    pub event: &'static str,
+    /// In the entry's own unit. Past it the agent goes on with the prompt, so it holds even if Handrail never starts.
+    pub timeout: u64,
+    /// For an agent that needs an answer: the one that lets the prompt go on as it is.
+    pub go_on: Option<&'static str>,
+}
+
+impl PromptHook {
+    pub const USUAL: Self = Self { event: "UserPromptSubmit", timeout: 1, go_on: None };
 }
 
 /// A file that has Handrail's hook in it.

@@ -9,6 +9,8 @@ const SHARED_GUARD_START: &str = r#"test -x ~/.handrail/bin/handrail && exec ~/.
 const ABSENT: &str = "Handrail is not installed here, so this runs unchecked.";
 /// Marks the hook in a project's file, which steps back where the user's own hook checks the call.
 pub const SHARED_FLAG: &str = "--shared";
+/// Marks the hook that sees prompts, which has to know that before it reads anything.
+pub const PROMPT_FLAG: &str = "--prompt";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shell {
@@ -40,7 +42,7 @@ pub struct HookLine {
 
 impl HookLine {
     /// With `passes_if_absent`, a missing program is a notice and not a failure, on which some agents block every call.
-    pub fn spell(&self, shell: Shell, passes_if_absent: bool, notice: fn(&str) -> String) -> String {
+    pub fn spell(&self, shell: Shell, passes_if_absent: bool, notice: impl Fn(&str) -> String) -> String {
         let arguments = self.arguments.iter().map(|word| shell.quote(word)).collect::<Vec<_>>().join(" ");
         let program = match (&self.program, shell) {
             (Some(program), _) => shell.quote(program),

@@ -13,6 +13,6 @@ pub mod user_file;
 pub mod user_text;
 
 pub use client::{Client, LONGEST_ASK_WAIT};
-pub use launch::{SHARED_FLAG, home_flag, past_guard};
+pub use launch::{PROMPT_FLAG, SHARED_FLAG, home_flag, past_guard};
 pub use machine::{Machine, Os};
 pub use settings::{set_setting, set_settings};

@@ -5,6 +5,7 @@
 
 mod asks;
 mod connection;
+mod corrections;
 mod judging;
 mod standing;
 mod team;
@@ -99,6 +100,8 @@ impl Hub {
         });
         let asks = Asks::new(home, Arc::clone(&host), Team::new(home, link.clone(), commands.clone()));
         std::thread::spawn(move || asks.run(&inbox));
+
+        corrections::start(home, link.clone());
 
         let told = Arc::clone(&host);
         let sign_ins = handrail_oauth::SignIns::new(home, move |servers| told.sign_ins_changed(servers));

@@ -189,6 +189,14 @@ impl Offer {
         Self { state, decided: Some(decided), ..self }
     }
 
+    /// A decided offer of a new rule, with nothing left of its cases. A rule that was accepted is in its map anyway.
+    pub fn without_cases(mut self) -> Self {
+        if let (OfferSubject::NewRule { rule, .. }, OfferState::Declined) = (&mut self.subject, self.state) {
+            *rule = json!({"id": "forgotten"});
+        }
+        Self { cases: Vec::new(), ..self }
+    }
+
     /// Why it cannot be decided, if it has been already.
     pub fn closed(&self) -> Option<String> {
         let verb = if self.state == OfferState::Accepted { "accepted" } else { "declined" };

@@ -3,6 +3,7 @@
 mod activity;
 mod app;
 mod asks;
+mod corrections;
 mod db;
 mod error;
 mod events;

@@ -9,7 +9,7 @@ use crate::http::{self, Json, Route, Visit};
 use crate::people::Access::{Admin, Agent, Browser, Editor, Member};
 use crate::people::{device, invitations, join, keys, members, sessions, workspaces};
 use crate::rules::{self, maps, tools, versions};
-use crate::{asks, events, judge, mcp, metrics, offers};
+use crate::{asks, corrections, events, judge, mcp, metrics, offers};
 
 #[rustfmt::skip]
 pub fn all() -> Vec<Route> {
@@ -83,6 +83,10 @@ pub fn all() -> Vec<Route> {
         Route::only(Member, "GET /v1/offers/{id}", offers::one, "One offer, with its changes to the live map"),
         Route::only(Member, "POST /v1/offers/{id}/accept", offers::accept, "Make a version with one of its changes"),
         Route::only(Member, "POST /v1/offers/{id}/decline", offers::decline, "Turn it down for good"),
+
+        Route::only(Member, "POST /v1/corrections", corrections::add, "Share one of one's corrections"),
+        Route::only(Member, "GET /v1/corrections", corrections::list, "List one's own corrections"),
+        Route::only(Member, "DELETE /v1/corrections/{id}", corrections::forget, "Forget one of one's corrections"),
 
         Route::only(Agent, "GET /v1/events", events::stream, "Hear what to fetch again"),
         Route::only(Agent, "POST /mcp", mcp::handle, "Handrail's own MCP tools, over Streamable HTTP").large(),

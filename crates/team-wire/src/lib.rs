@@ -16,6 +16,7 @@ macro_rules! wire {
 
 mod activity;
 mod asks;
+mod corrections;
 mod judge;
 mod maps;
 mod people;
@@ -24,6 +25,7 @@ mod tools;
 
 pub use activity::*;
 pub use asks::*;
+pub use corrections::*;
 pub use judge::*;
 pub use maps::*;
 pub use people::*;

@@ -114,6 +114,10 @@ impl Api {
         self.read(self.send(Method::POST, path, |request| request.json(body))?)
     }
 
+    pub fn delete(&self, path: &[&str]) -> Result<()> {
+        self.send(Method::DELETE, path, |request| request).map(drop)
+    }
+
     /// For a request whose reply says nothing more than that it worked.
     pub(crate) fn tell(&self, path: &[&str], body: &impl Serialize) -> Result<()> {
         self.send(Method::POST, path, |request| request.json(body)).map(drop)

@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod agents;
+pub mod corrections;
 pub mod inbox;
 pub mod judge;
 pub mod modes;
@@ -40,6 +41,9 @@ pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
             agents::agents_prove,
             agents::agents_survey,
             agents::agents_undo,
+            corrections::corrections,
+            corrections::corrections_forget,
+            corrections::corrections_set,
             inbox::inbox,
             inbox::inbox_answer,
             inbox::inbox_change,

@@ -1,6 +1,7 @@
 //! The real agents, set up by `init`, with a real server behind the guard. Only the model is scripted.
 
 mod codex_trust;
+mod corrections;
 mod dialects;
 mod judged;
 mod own_prompt;

@@ -2,6 +2,7 @@
 
 mod activity;
 mod agents;
+mod corrections;
 mod evidence;
 mod inbox;
 mod judged;

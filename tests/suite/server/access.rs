@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::corrections::correction;
 use super::{SHOP, open_ask, path, question, schema, shop_call};
 use crate::support::model::{Reply, Scripted};
 use crate::support::server::{Api, Database, PASSWORD, Person, Server, make_key};
@@ -30,7 +31,7 @@ const LEAST_ROLE: &[(&str, &str)] = &[
         "GET /v1/members, GET /v1/keys, POST /v1/keys, DELETE /v1/keys/{id}, POST /v1/maps, POST /v1/maps/try, \
          GET /v1/maps/{id}, POST /v1/maps/{id}/versions/{n}/reject, GET /v1/tools, GET /v1/checks, GET /v1/agents, \
          POST /v1/asks/{id}/decision, GET /v1/offers, GET /v1/offers/{id}, POST /v1/offers/{id}/accept, \
-         POST /v1/offers/{id}/decline",
+         POST /v1/offers/{id}/decline, POST /v1/corrections, GET /v1/corrections, DELETE /v1/corrections/{id}",
     ),
     (
         "browser",
@@ -136,6 +137,10 @@ fn request(server: &Server, route: &Route, owner: &Api, person: &Person) -> (Str
         (_, other) if other.starts_with("/v1/offers/{id}") => {
             let view = super::offers::report(admin, &shop_call("publish", json!({"name": fresh("v")})), "publish");
             (at(&view["offer"]), json!({"change": view["changes"][0]["id"]}))
+        }
+        (_, "/v1/corrections") => plain(correction(&fresh("c"), "no, that is wrong")),
+        (_, "/v1/corrections/{id}") => {
+            (at(&owner.post("/v1/corrections", correction(&fresh("c"), "no, that is wrong")).ok()), json!({}))
         }
         (_, "/mcp") => plain(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})),
         (_, "/v1/heartbeats") => plain(json!({"machine": "laptop", "version": "1", "agents": []})),

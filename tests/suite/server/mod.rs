@@ -15,6 +15,7 @@ macro_rules! on_both {
 mod access;
 mod activity;
 mod asks;
+mod corrections;
 mod defences;
 mod device;
 mod maps;

@@ -4,6 +4,7 @@ mod choices;
 mod configs;
 mod files;
 mod own_tools;
+mod prompt_hook;
 mod remote;
 mod repair;
 

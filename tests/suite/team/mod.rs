@@ -1,6 +1,7 @@
 //! Machines that are signed in to a real team server.
 
 mod asks;
+mod corrections;
 mod desktops;
 mod judged;
 mod offers;

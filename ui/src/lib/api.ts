@@ -107,6 +107,10 @@ export const api = {
   testJudge: () => invoke<T.JudgeTest>("judge_test"),
   forgetJudge: () => invoke<boolean>("judge_forget"),
 
+  corrections: () => invoke<T.Corrections>("corrections"),
+  setLearning: (learning: T.Learning | null) => invoke<Nothing>("corrections_set", { learning }),
+  forgetCorrection: (id: string | null) => invoke<number>("corrections_forget", { id }),
+
   settings: () => invoke<T.Preferences>("settings"),
   keepDays: (days: number) => invoke<Nothing>("settings_keep_days", { days }),
   startAtLogin: (on: boolean) => invoke<Nothing>("settings_start_at_login", { on }),

@@ -216,7 +216,11 @@ hooks: Array<HookSurvey>, servers: Array<ServerSurvey>,
 /**
  * The entry for Handrail's own MCP tools.
  */
-tools: HookSurvey | null, problems: Array<SetupProblem>,
+tools: HookSurvey | null,
+/**
+ * The hook that sees prompts, for learning from corrections. It is only ever in the user's own file.
+ */
+prompt_hook: HookSurvey | null, problems: Array<SetupProblem>,
 /**
  * In seconds. At 0, an ask goes to the agent's own prompt.
  */
@@ -238,6 +242,71 @@ export type Comparison = { subject: Compared,
 field: string, operator: Operator, value: string, };
 
 export type Decided = { choice: PersonsChoice, answer: Answer, };
+export type Correction = { id: string, time: string, agent: string,
+/**
+ * It never leaves this machine.
+ */
+project: string,
+/**
+ * What the person typed, redacted.
+ */
+words: string,
+/**
+ * What the agent had done or tried, redacted.
+ */
+action: Action,
+/**
+ * Names that action, so that saying a thing twice about it is no recurrence.
+ */
+step: string,
+/**
+ * Its wording is meant for every later action too.
+ */
+is_general: boolean,
+/**
+ * The same for corrections that say the same.
+ */
+topic: string, image: CorrectionImage | null,
+/**
+ * The id of the offer that it is part of. With none, it is only a precedent.
+ */
+offer: string | null,
+/**
+ * The id of the workspace that it is for: the one that this machine was signed in to, if sharing was on.
+ */
+team: string | null,
+/**
+ * That team's server has it.
+ */
+shared: boolean, };
+
+export type CorrectionImage = {
+/**
+ * Set until the hub has seen to it.
+ */
+source: ImageSource | null,
+/**
+ * What a model saw in it, each of which an edit can be checked against.
+ */
+properties: Array<string>,
+/**
+ * Why it was not described.
+ */
+problem: string | null,
+/**
+ * Only if the person chose to keep images.
+ */
+copy: string | null, };
+
+export type Corrections = {
+/**
+ * `None` while learning is off.
+ */
+learning: Learning | null, disclosure: Disclosure,
+/**
+ * Oldest first.
+ */
+kept: Array<Correction>, problems: Array<string>, };
 
 export type Decision = { verdict: Verdict, read_only: boolean,
 /**
@@ -340,6 +409,10 @@ notes: Array<string>, is_chosen: boolean,
  * A person left it out of an earlier import, or has deleted it since.
  */
 was_left_out: boolean, };
+/**
+ * What the person is told beside the switch, in the window and in the terminal alike.
+ */
+export type Disclosure = { kept: string, shared: string, judged: string, };
 
 export type Evidence = { "kind": "value", what: ValueKind, value: string,
 /**
@@ -500,6 +573,12 @@ text: string,
  * It is a project's map, whose judged rules do not run yet.
  */
 waits_for_trust: boolean, };
+export type ImageSource = { "kind": "file", path: string, modified: string, } | { "kind": "pasted", transcript: string, offset: number, label: string, };
+
+/**
+ * What becomes of an image that a correction refers to.
+ */
+export type ImageUse = "off" | "describe" | "keep";
 
 export type Inbox = { asks: Array<InboxAsk>, standing: Standing, link: LinkStatus, };
 
@@ -683,6 +762,11 @@ cases: Array<LearningCase>, };
  * What the service's own address last said.
  */
 export type LastProbe = { time: string, alive: boolean, price: Amount | null, pay_to: string | null, };
+export type Learning = { images: ImageUse,
+/**
+ * Corrections go to the team's server, while this machine is signed in to one.
+ */
+share: boolean, };
 
 export type LinkState = "signed_out" | "connecting" | "connected" | "offline" | "keychain_locked" | "keychain_missing" | "key_rejected" | "misconfigured";
 
@@ -1451,6 +1535,10 @@ hooks: Array<string>,
  * The ids of the entries for Handrail's own tools to add or repair.
  */
 tools: Array<string>,
+/**
+ * The ids of the prompt hooks to add or repair, for learning from corrections.
+ */
+prompt_hooks: Array<string>,
 /**
  * The ids of servers, hooks and such entries to take Handrail out of.
  */

@@ -14,6 +14,7 @@
   import type { Preferences, UndoReport } from "../lib/types";
   import { count, when } from "../lib/words";
   import Undone from "./agents/Undone.svelte";
+  import Learning from "./corrections/Learning.svelte";
   import DesktopSettings from "./DesktopSettings.svelte";
   import Judge from "./judge/Judge.svelte";
   import Team from "./team/Team.svelte";
@@ -90,6 +91,8 @@
       </Setting>
     {/if}
   </section>
+
+  {#key removed}<Learning />{/key}
 
   <section class="card list" aria-label="Removal">
     <Setting as="div" title="Remove Handrail" text="Takes it out of every agent, and stops it starting at login.">

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use handrail_clients::agents::{self, claude_code};
 use handrail_clients::hook::{self, Dialect, Event, McpCall, PendingCall, Reply, Wants};
-use handrail_clients::{Client, LONGEST_ASK_WAIT, Machine, SHARED_FLAG, setup};
+use handrail_clients::{Client, LONGEST_ASK_WAIT, Machine, PROMPT_FLAG, SHARED_FLAG, setup};
 use handrail_engine::{Action, Outcome, json, message, text};
 use handrail_gate::{Asking, Call, Checked, Gate, OnError, Prompted, Ruling};
 use handrail_store::config::Config;
@@ -16,7 +16,7 @@ use handrail_store::{Home, notes};
 use serde_json::Value;
 
 use super::hook_late::Late;
-use super::{Exit, hook_taint, mcp};
+use super::{Exit, hook_prompt, hook_taint, mcp};
 use crate::terminal;
 
 const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
@@ -35,6 +35,9 @@ pub struct Arguments {
     /// For a project's file: step back where the user's own hook checks the call
     #[arg(long)]
     shared: bool,
+    /// For the entry that sees prompts: keep a correction, if learning is on, and let every prompt go on
+    #[arg(long)]
+    prompt: bool,
     #[arg(skip)]
     moved_home: Option<PathBuf>,
     /// Mistakes on the command line, and faults met on the way. The user sees them; the check goes on.
@@ -58,6 +61,7 @@ impl Arguments {
                 _ if !is_hook => return None,
                 "--fail-closed" => arguments.fail_closed = true,
                 SHARED_FLAG => arguments.shared = true,
+                PROMPT_FLAG => arguments.prompt = true,
                 "--ask-wait" => match value().and_then(|seconds| seconds.to_str()?.parse().ok()) {
                     Some(seconds) => arguments.ask_wait = Some(seconds),
                     None => arguments.warnings.push("--ask-wait takes a whole number of seconds".into()),
@@ -88,6 +92,9 @@ pub fn run(mut arguments: Arguments) -> Exit {
         arguments.warnings.push(format!("the hook does not know the agent `{}`", arguments.agent));
         &claude_code::CLIENT
     });
+    if arguments.prompt {
+        return hook_prompt::run(named, arguments.moved_home);
+    }
     let mut run = Run {
         arguments,
         caller: named,
@@ -96,12 +103,16 @@ pub fn run(mut arguments: Arguments) -> Exit {
         prompted: None,
         judged_later: Vec::new(),
     };
+
     let answered = catch_unwind(AssertUnwindSafe(|| run.answer()));
     let reply = answered.unwrap_or_else(|_| Err("the check crashed".into())).unwrap_or_else(|fault| {
         run.arguments.warnings.push(format!("this action was not checked: {fault}"));
         let is_set = || run.home().is_ok_and(|home| Config::load(&home).is_ok_and(|config| config.fail_closed));
         if run.arguments.fail_closed || is_set() { Reply::Deny(message::unchecked(&[fault])) } else { PASS }
     });
+    if let Ok(home) = run.home() {
+        hook_prompt::note_call(&home, run.caller, &run.payload, &reply);
+    }
     let warnings = &run.arguments.warnings;
     let warning = (!warnings.is_empty()).then(|| format!("Handrail: {}", warnings.join("\n")));
     // Not every agent shows a warning from the answer, but each keeps a log of this.

@@ -2,10 +2,12 @@
 
 mod asks;
 mod check;
+mod corrections;
 mod export;
 mod guard;
 pub mod hook;
 mod hook_late;
+mod hook_prompt;
 mod hook_taint;
 mod init;
 mod judge;
@@ -67,6 +69,8 @@ pub enum Command {
     Export(export::Arguments),
     /// Show how the tools of guarded servers have changed, and accept that
     Tools(tools::Arguments),
+    /// Show and forget what was learned from your corrections, and switch learning on or off
+    Corrections(corrections::Arguments),
     /// List the asks that wait for an answer
     Asks(asks::List),
     /// Approve an ask (needs a terminal)
@@ -137,6 +141,7 @@ impl Command {
             Self::Telemetry(arguments) => routes::telemetry::run(&home, arguments),
             Self::Export(arguments) => export::run(&home, &arguments),
             Self::Tools(arguments) => tools::run(&home, &arguments),
+            Self::Corrections(arguments) => corrections::run(home, arguments),
             Self::Asks(arguments) => asks::list(&home, &arguments),
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),
             Self::Deny { id, reason } => asks::answer(&home, id, Choice::Deny, reason),

@@ -19,6 +19,7 @@ use super::{Exit, init, judge, team};
 use crate::terminal::{self, BOLD, DIM, Sign, paint};
 
 pub const HOOK_LABEL: &str = "(hook)";
+pub const PROMPT_LABEL: &str = "(prompt)";
 pub const TOOLS_LABEL: &str = "(tools)";
 const WIDEST_NAME: usize = 24;
 
@@ -42,6 +43,8 @@ struct Status<'a> {
     hub_running: bool,
     modes: Modes,
     judged_rules: JudgedRules,
+    /// The person has switched learning from corrections on.
+    learns_corrections: bool,
     team: TeamStatus,
     judge: JudgeStatus,
     #[serde(flatten)]
@@ -56,15 +59,16 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let signs = || hooks().map(|hook| hook_state(hook).0).chain(servers().map(server_sign));
     let has_problems = !survey.problems.is_empty() || survey.clients.iter().any(|client| !client.problems.is_empty());
     let (is_guarding, has_faults) = (signs().any(|sign| sign == Sign::Good), signs().any(|sign| sign == Sign::Bad));
-    let mut tools = survey.clients.iter().flat_map(|client| &client.tools);
-    let tools_drifted = tools.any(|tools| matches!(tools.state, HookState::Drifted { .. }));
+    let mut extras = survey.clients.iter().flat_map(|client| client.tools.iter().chain(&client.prompt_hook));
+    let extras_drifted = extras.any(|entry| matches!(entry.state, HookState::Drifted { .. }));
     let team = TeamStatus::probe(&machine.home, arguments.url.as_deref());
     let of_team = team::exit_for(&team);
     let status = Status {
-        ok: is_guarding && !has_faults && !has_problems && !tools_drifted && of_team == Exit::Yes,
+        ok: is_guarding && !has_faults && !has_problems && !extras_drifted && of_team == Exit::Yes,
         hub_running: is_hub_running(&machine.home),
         modes: Modes::now(&machine.home),
         judged_rules: JudgedRules::now(&machine.home, machine.project.as_deref().map(facts::text).as_deref()),
+        learns_corrections: handrail_corrections::Learning::is_on(&machine.home),
         team,
         judge: handrail_judge::setup::status(&machine.home),
         survey: &survey,
@@ -83,6 +87,9 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     for line in status.modes.sentences() {
         writeln!(out, "{} {}", paint(terminal::YELLOW, "!"), text::visible(&line))?;
     }
+    if let Some((sign, line)) = super::corrections::standing(&survey, status.learns_corrections) {
+        writeln!(out, "{sign} {line}")?;
+    }
     if status.hub_running {
         writeln!(out, "{} The hub is running, so asks reach you.", Sign::Good)?;
     } else {
@@ -93,7 +100,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         judge::show(&mut out, &status.judge)?;
     }
     status.judged_rules.show(&mut out)?;
-    let has_drift = tools_drifted
+    let has_drift = extras_drifted
         || hooks().any(|hook| matches!(hook.state, HookState::Drifted { .. }))
         || servers().any(|server| matches!(server.state, ServerState::Drifted { .. }));
     if has_drift {
@@ -115,7 +122,9 @@ fn show_client(out: &mut impl Write, machine: &Machine, client: &ClientSurvey, w
     let seen = seen.map_or("not seen lately".to_owned(), |time| format!("last seen {time}"));
     writeln!(out, "{}  {}", heading(client), paint(DIM, seen))?;
     let hooks = client.hooks.iter().filter(|hook| hook.project.is_none() || hook.state != HookState::Absent);
-    for (label, entry) in hooks.map(|hook| (HOOK_LABEL, hook)).chain(client.tools.iter().map(|it| (TOOLS_LABEL, it))) {
+    let prompt_hook = client.prompt_hook.iter().filter(|hook| hook.state != HookState::Absent);
+    let hooks = hooks.map(|hook| (HOOK_LABEL, hook)).chain(prompt_hook.map(|hook| (PROMPT_LABEL, hook)));
+    for (label, entry) in hooks.chain(client.tools.iter().map(|it| (TOOLS_LABEL, it))) {
         let (sign, state) = hook_state(entry);
         writeln!(out, "  {sign} {}", entry_line(machine, label, entry, &state, width))?;
     }
@@ -137,7 +146,7 @@ pub fn heading(client: &ClientSurvey) -> String {
 
 pub fn name_width(survey: &Survey) -> usize {
     let names = survey.clients.iter().flat_map(|client| &client.servers).map(|server| server.name.chars().count());
-    names.max().unwrap_or_default().clamp(TOOLS_LABEL.len(), WIDEST_NAME)
+    names.max().unwrap_or_default().clamp(PROMPT_LABEL.len(), WIDEST_NAME)
 }
 
 pub fn hook_state(hook: &HookSurvey) -> (Sign, String) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, STATUS_LINE, Servers, system_message};
+use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, STATUS_LINE, Servers, system_message};
 use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
 use crate::launch::{HookLine, Shell};
 use crate::machine::within;
@@ -42,6 +42,7 @@ pub static CLIENT: Client = Client {
         switched_off,
         shell_payload,
         denial: DENIAL,
+        prompt: PromptHook::USUAL,
     }),
 };
 

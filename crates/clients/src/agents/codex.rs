@@ -7,7 +7,7 @@ use handrail_store::facts;
 use serde_json::{Value, json};
 
 use super::claude_code;
-use crate::client::{Files, Hooks, Installed, RemoteForm, Servers, system_message};
+use crate::client::{Files, Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
 use crate::document::Document;
 use crate::hook::{Dialect, Event, McpName, field};
 use crate::launch::Shell;
@@ -55,6 +55,7 @@ pub static CLIENT: Client = Client {
             payload
         },
         denial: claude_code::DENIAL,
+        prompt: PromptHook::USUAL,
     }),
 };
 
@@ -73,7 +74,11 @@ fn switched_off(machine: &Machine, hook: &Installed) -> Option<String> {
     }
     hook.entries.iter().find_map(|at| {
         let [_, event, group, _, position] = at.as_slice() else { return None };
-        let event = if event == "PreToolUse" { "pre_tool_use" } else { "post_tool_use" };
+        let event = match event.as_str() {
+            "PreToolUse" => "pre_tool_use",
+            "UserPromptSubmit" => "user_prompt_submit",
+            _ => "post_tool_use",
+        };
         let spellings = [hook.path.to_owned(), user_file::resolve(hook.path)];
         let keys = spellings.map(|file| format!("{}:{event}:{group}:{position}", file.display()));
         let state = keys.iter().find_map(|key| config.get(&["hooks", "state", key]));

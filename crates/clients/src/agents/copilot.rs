@@ -6,7 +6,7 @@ use handrail_engine::Operation;
 use serde_json::{Value, json};
 
 use super::{claude_code, vscode};
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, Servers, system_message};
+use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, Servers, system_message};
 use crate::hook::{Dialect, Event, Input, McpName, Reply, field};
 use crate::launch::{HookLine, Shell};
 use crate::machine::{entries, within};
@@ -45,6 +45,7 @@ pub(super) const HOOKS: Hooks = Hooks {
     switched_off,
     shell_payload: |command| json!({"hook_event_name": "PreToolUse", "timestamp": "", "tool_name": "Bash", "tool_input": {"command": command}}),
     denial: claude_code::DENIAL,
+    prompt: PromptHook::USUAL,
 };
 pub(super) const HOOK_FILE: &str = "hooks/handrail.json";
 

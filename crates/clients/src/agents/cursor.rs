@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::Client;
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, RemoteForm, Servers};
+use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, PromptHook, RemoteForm, Servers};
 use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
 use crate::launch::Shell;
 
@@ -45,6 +45,7 @@ pub static CLIENT: Client = Client {
         switched_off: |_, _| None,
         shell_payload: |command| json!({"hook_event_name": "beforeShellExecution", "cursor_version": "", "command": command}),
         denial: "/permission",
+        prompt: PromptHook { event: "beforeSubmitPrompt", timeout: 1, go_on: Some(r#"{"continue":true}"#) },
     }),
 };
 

@@ -6,7 +6,7 @@ use handrail_engine::Operation;
 use handrail_store::processes;
 use serde_json::{Value, json};
 
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, RemoteForm, Servers, system_message};
+use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
 use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
 use crate::launch::Shell;
 use crate::machine::within;
@@ -50,6 +50,7 @@ pub static CLIENT: Client = Client {
         switched_off,
         shell_payload: |command| json!({"hook_event_name": "BeforeTool", "tool_name": "run_shell_command", "tool_input": {"command": command}}),
         denial: "/decision",
+        prompt: PromptHook { event: "BeforeAgent", timeout: 1200, go_on: None },
     }),
 };
 

@@ -4,6 +4,7 @@ mod caller;
 mod finished;
 mod input;
 mod patch;
+pub mod prompt;
 mod servers;
 mod session;
 

@@ -56,22 +56,26 @@ impl Hooks {
         if place == HookPlace::Project && !flags.iter().any(|flag| flag == SHARED_FLAG) {
             flags.push(SHARED_FLAG.to_owned());
         }
-        let arguments = [steps(&["hook", self.agent]), flags].concat();
         let is_shared = place != HookPlace::Private || present.is_some_and(|line| line.program.is_none());
-        let line = if is_shared {
-            HookLine { program: None, arguments }
-        } else {
-            let sidecar = machine.home.sidecar().to_string_lossy().into_owned();
-            // Every shell on Windows takes forward slashes, and then most paths need no quotes.
-            let program = if machine.os == Os::Windows { sidecar.replace('\\', "/") } else { sidecar };
-            HookLine { program: Some(program), arguments: [launch::home_flag(&machine.home), arguments].concat() }
-        };
+        let line = self.line(machine, flags, is_shared);
         let entry = (self.entry)(line.spell(self.shell(machine.os), self.blocks_if_absent, self.notice), &line);
         if self.versioned && document.get(&["version"]).is_none() {
             document.set(&steps(&["version"]), &json!(1))?;
         }
         self.events.iter().try_for_each(|(event, matcher)| self.put(document, event, *matcher, &entry))?;
         self.follow_ends(machine, document, &entry, is_new)
+    }
+
+    /// A shared line names no path of this machine.
+    pub(super) fn line(&self, machine: &Machine, flags: Vec<String>, is_shared: bool) -> HookLine {
+        let arguments = [steps(&["hook", self.agent]), flags].concat();
+        if is_shared {
+            return HookLine { program: None, arguments };
+        }
+        let sidecar = machine.home.sidecar().to_string_lossy().into_owned();
+        // Every shell on Windows takes forward slashes, and then most paths need no quotes.
+        let program = if machine.os == Os::Windows { sidecar.replace('\\', "/") } else { sidecar };
+        HookLine { program: Some(program), arguments: [launch::home_flag(&machine.home), arguments].concat() }
     }
 
     pub(super) fn put(
@@ -101,7 +105,7 @@ impl Hooks {
         fields.try_for_each(|(key, value)| document.set(&below(&first.at, key), value))
     }
 
-    fn take_out(&self, document: &mut Document, at: &[String]) -> Result<(), Fault> {
+    pub(super) fn take_out(&self, document: &mut Document, at: &[String]) -> Result<(), Fault> {
         let is_alone_in_group = self.grouped
             && at.get(..4).and_then(|list| document.get(list)).is_some_and(|list| list.children.len() == 1);
         document.remove(if is_alone_in_group { at.get(..3).unwrap_or(at) } else { at })

@@ -40,6 +40,10 @@ impl ConfigFile {
         self.id(hooks.agent)
     }
 
+    pub fn prompt_hook_id(&self, hooks: &Hooks) -> String {
+        self.id(&format!("{} prompts", hooks.agent))
+    }
+
     fn id(&self, entry: &str) -> String {
         digest::of_bytes(format!("{entry} {}", self.path.display()).as_bytes()).chars().take(16).collect()
     }

@@ -10,6 +10,7 @@ mod hooks;
 pub(crate) mod inventory;
 pub(crate) mod own_tools;
 mod plan;
+mod prompt_hook;
 mod prove;
 mod record;
 pub(crate) mod remote;

@@ -30,6 +30,8 @@ pub struct SetupChoices {
     pub hooks: Vec<String>,
     /// The ids of the entries for Handrail's own tools to add or repair.
     pub tools: Vec<String>,
+    /// The ids of the prompt hooks to add or repair, for learning from corrections.
+    pub prompt_hooks: Vec<String>,
     /// The ids of servers, hooks and such entries to take Handrail out of.
     pub remove: Vec<String>,
     /// In seconds, for every agent without a wait of its own.
@@ -48,7 +50,10 @@ impl SetupChoices {
         let hooks = hooks.filter(|hook| !hook.tracked && matches!(hook.state, HookState::Drifted { .. }));
         let tools = survey.clients.iter().flat_map(|client| &client.tools);
         let tools = tools.filter(|tools| matches!(tools.state, HookState::Drifted { .. }));
+        let prompt_hooks = survey.clients.iter().flat_map(|client| &client.prompt_hook);
+        let prompt_hooks = prompt_hooks.filter(|hook| !hook.tracked && matches!(hook.state, HookState::Drifted { .. }));
         Self {
+            prompt_hooks: prompt_hooks.map(|hook| hook.id.clone()).collect(),
             tools: tools.map(|tools| tools.id.clone()).collect(),
             servers: servers.map(|server| server.id.clone()).collect(),
             hooks: hooks.map(|hook| hook.id.clone()).collect(),
@@ -141,6 +146,11 @@ enum Edit {
         hooks: &'static Hooks,
         wanted: bool,
     },
+    PromptHook {
+        file: ConfigFile,
+        hooks: &'static Hooks,
+        wanted: bool,
+    },
     Tools {
         file: ConfigFile,
         wanted: bool,
@@ -163,7 +173,10 @@ pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>
         jobs.push(Job { path, real, project: None, tracked: false, edits: settings });
     }
     let mut unknown: HashSet<_> =
-        [&choices.servers, &choices.hooks, &choices.tools, &choices.remove].into_iter().flatten().collect();
+        [&choices.servers, &choices.hooks, &choices.tools, &choices.prompt_hooks, &choices.remove]
+            .into_iter()
+            .flatten()
+            .collect();
     let projects = known_projects(machine, &record::setups(&machine.home).0);
     for client in CLIENTS {
         let wait = config.ask_wait_for(client.id).as_secs();
@@ -192,8 +205,18 @@ pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>
             let id = file.hook_id(hooks);
             unknown.remove(&id);
             let is_removed = choices.remove.contains(&id);
+            let prompt_id = file.prompt_hook_id(hooks);
+            let names_prompt = file.project.is_none() && unknown.remove(&prompt_id);
+            // It is of no use without the hook that sees the actions, and goes first so that the record names it.
+            let drops_prompt = is_removed || (names_prompt && choices.remove.contains(&prompt_id));
+            if drops_prompt {
+                add(&mut jobs, file, Edit::PromptHook { file: file.clone(), hooks, wanted: false });
+            }
             if is_removed || choices.hooks.contains(&id) {
                 add(&mut jobs, file, Edit::Hook { file: file.clone(), hooks, wanted: !is_removed });
+            }
+            if names_prompt && !drops_prompt {
+                add(&mut jobs, file, Edit::PromptHook { file: file.clone(), hooks, wanted: true });
             }
         }
     }
@@ -311,6 +334,20 @@ impl Edit {
                 }
                 let (id, client) = (file.hook_id(hooks), file.client.id.to_owned());
                 Ok((Entry::Hook { id, client, wanted: *wanted }, phrase.to_owned()))
+            }
+            Self::PromptHook { file, hooks, wanted } => {
+                let verb = match (wanted, hooks.prompt_entry(document)) {
+                    (false, _) => "remove",
+                    (true, None) => "add",
+                    (true, Some(_)) => "repair",
+                };
+                if *wanted {
+                    hooks.install_prompt(machine, document, tracked)?;
+                } else {
+                    hooks.remove_prompt(document)?;
+                }
+                let (id, client) = (file.prompt_hook_id(hooks), file.client.id.to_owned());
+                Ok((Entry::Hook { id, client, wanted: *wanted }, format!("{verb} the prompt hook")))
             }
             Self::Tools { file, wanted } => {
                 if *wanted {

@@ -16,7 +16,7 @@ use super::record;
 use super::remote::Remote;
 use super::servers::{self, Server};
 use super::sidecar::is_runnable;
-use super::{Result, diff, own_tools};
+use super::{Result, diff, own_tools, prompt_hook};
 use crate::agents::CLIENTS;
 use crate::client::{Hooks, Installed};
 use crate::document::{Document, Syntax};
@@ -51,6 +51,8 @@ pub struct ClientSurvey {
     pub servers: Vec<ServerSurvey>,
     /// The entry for Handrail's own MCP tools.
     pub tools: Option<HookSurvey>,
+    /// The hook that sees prompts, for learning from corrections. It is only ever in the user's own file.
+    pub prompt_hook: Option<HookSurvey>,
     pub problems: Vec<SetupProblem>,
     /// In seconds. At 0, an ask goes to the agent's own prompt.
     pub ask_wait: u32,
@@ -222,6 +224,7 @@ impl Surveyor<'_> {
             tools: own_tools::file(self.machine, client)
                 .filter(|_| is_installed)
                 .map(|file| own_tools::survey(self.machine, &file)),
+            prompt_hook: None,
             problems: Vec::new(),
             ask_wait: seconds(self.config.ask_wait_for(client.id)),
             last_seen: None,
@@ -236,7 +239,13 @@ impl Surveyor<'_> {
         for file in inventory::hook_files(self.machine, client, projects) {
             let Some(hooks) = client.hooks.filter(|_| is_installed) else { break };
             let document = read(&file, &mut found.problems);
-            found.hooks.push(self.hook(&file, hooks, document.as_ref()));
+            let hook = self.hook(&file, hooks, document.as_ref());
+            if file.project.is_none() {
+                let seen =
+                    document.as_ref().map(|it| prompt_hook::survey(self.machine, &file, it, &hook, &self.wanted));
+                found.prompt_hook = seen.flatten();
+            }
+            found.hooks.push(hook);
         }
         (is_installed || !found.servers.is_empty() || !found.problems.is_empty()).then_some(found)
     }

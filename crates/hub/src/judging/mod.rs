@@ -9,6 +9,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use handrail_engine::judging::{Opinion, Pending};
+use handrail_engine::map::{Response, Source};
 use handrail_hub_wire::judging::{Request, SOCKET, Said, Work};
 use handrail_hub_wire::socket::{self, Stream};
 use handrail_judge::{Case, Model};
@@ -37,7 +38,11 @@ pub fn start(home: &Home) -> handrail_store::Result<()> {
 /// The model is looked for each time, so that a change of settings or of sign-in holds from the next action.
 fn opinion(home: &Home, work: &Work, pending: &Pending) -> Opinion {
     let action = pending.share_of(&work.action);
-    let case = Case::new(&pending.rule, &action);
+    let mut case = Case::new(&pending.rule, &action);
+    // What one member has said must not talk the judge out of a team's stop or ask.
+    if pending.finding.source != Source::Team || pending.finding.response == Response::Nudge {
+        case.precedents = handrail_corrections::precedents(home, &action);
+    }
     match Model::for_home(home).and_then(|model| model.map(|model| model.judge(&case)).transpose()) {
         Ok(Some(judgment)) => judgment.into(),
         Ok(None) => Opinion::Failed { cause: "the Handrail that is running has no judge set up".into() },

@@ -23,9 +23,11 @@ pub fn put(home: &Home, offer: Offer) -> Result<OfferPut> {
     Ok(put)
 }
 
-/// Takes an open offer back, as if it had never been made.
+/// Takes an open offer back, as if it had never been made. A decided one loses its cases, and stays decided.
 pub fn withdraw(home: &Home, id: &str) -> Result<()> {
-    Shelf::lock(home)?.remove_open(id)
+    let shelf = Shelf::lock(home)?;
+    shelf.remove_open(id)?;
+    load(home, id)?.map_or(Ok(()), |decided| shelf.save(&decided.without_cases()))
 }
 
 pub fn view(home: &Home, id: &str) -> Result<OfferView> {

@@ -39,6 +39,7 @@ async fn remove_old(db: &Db) -> Result<()> {
             ("agents", "actor, machine, agent", "last_seen"),
             ("check_notes", "check_id, id", "made"),
             ("checks", "id", "made"),
+            ("corrections", "member, id", "made"),
         ] {
             let old = format!("SELECT {key} FROM {table} WHERE workspace = $1 AND {time} < $2 LIMIT {ROWS_AT_ONCE}");
             let sql = format!("DELETE FROM {table} WHERE workspace = $1 AND ({key}) IN ({old}) RETURNING 1");

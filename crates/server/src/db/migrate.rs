@@ -4,7 +4,11 @@ use anyhow::{Result, ensure};
 
 use super::{Db, Sql, params};
 
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/1.sql"),
+    include_str!("../../migrations/2.sql"),
+    include_str!("../../migrations/3.sql"),
+];
 
 /// All of it or none, and one replica at a time.
 pub async fn run(db: &Db) -> Result<()> {

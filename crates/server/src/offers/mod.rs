@@ -9,7 +9,7 @@ use handrail_engine::map::Source;
 use handrail_offers::{ListedOffer, Offer, OfferState, OfferView, Offers, Suggestion};
 use handrail_team_wire::{MapVersion, Role};
 pub use reports::{catch_up, offer_for};
-pub use stored::{forget_before, put};
+pub use stored::{begin, forget_before, put, withdraw};
 
 use crate::db::{Sql, params};
 use crate::error::{Error, Result};

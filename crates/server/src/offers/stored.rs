@@ -31,6 +31,18 @@ pub async fn put(tx: &mut Tx, workspace: &str, offer: Offer) -> Result<OfferPut>
     Ok(put)
 }
 
+/// Takes an open offer back, as if it had never been made. A decided one loses its cases, and stays decided.
+pub async fn withdraw(tx: &mut Tx, workspace: &str, id: &str) -> Result<()> {
+    match find(tx, workspace, id).await? {
+        Some((OfferState::Open, _)) => {
+            tx.announce(workspace, Topic::Offers);
+            tx.run("DELETE FROM offers WHERE workspace = $1 AND id = $2", params![workspace, id]).await
+        }
+        Some((state, Some(decided))) => save(tx, workspace, &decided.without_cases(), state).await.map(drop),
+        _ => Ok(()),
+    }
+}
+
 /// False if its state is no longer what it `was`: someone has decided it meanwhile.
 pub async fn save(tx: &mut Tx, workspace: &str, offer: &Offer, was: OfferState) -> Result<bool> {
     let sql = "INSERT INTO offers (workspace, id, state, map, rule, changed, draft, body)

@@ -20,7 +20,7 @@
   const drifted = $derived(all.filter((entry) => entry.standing === "drifted"));
   const [tone, status] = $derived.by(() => {
     if (drifted.length > 0) return ["bad", "Drifted"];
-    if (all.some((entry) => entry.standing === "switched_off")) return ["bad", "Switched off"];
+    if (all.some((entry) => entry.standing === "switched_off" && entry.kind !== "prompt_hooks")) return ["bad", "Switched off"];
     return all.some((entry) => entry.standing === "guarded" && entry.kind !== "tools") ? ["good", "Guarded"] : ["", "Off"];
   });
 </script>

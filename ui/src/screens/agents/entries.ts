@@ -7,7 +7,7 @@ export type Standing = "guarded" | "off" | "drifted" | "switched_off" | "impossi
 
 export interface Entry {
   id: string;
-  kind: "hooks" | "servers" | "tools";
+  kind: "hooks" | "servers" | "tools" | "prompt_hooks";
   title: string;
   detail: string;
   standing: Standing;
@@ -68,10 +68,17 @@ export function entries(client: ClientSurvey): Entry[] {
       title: "Rules up front",
       detail: `Handrail’s own MCP tools, in ${app.short(tools.file)}`,
     })),
+    ...(client.prompt_hook ? [client.prompt_hook] : []).map((hook) => ({
+      ...shared(hook, "Cannot be added: "),
+      kind: "prompt_hooks" as const,
+      isAdvised: hook.state === "drifted" && !hook.tracked,
+      title: "Your corrections",
+      detail: "A hook that sees your prompts. It keeps nothing until you switch on learning in Settings",
+    })),
   ];
 }
 
 export function choose(chosen: Entry[]): Partial<SetupChoices> {
   const ids = (kind: Entry["kind"]) => [...new Set(chosen.filter((entry) => entry.kind === kind).map(({ id }) => id))];
-  return { hooks: ids("hooks"), servers: ids("servers"), tools: ids("tools") };
+  return { hooks: ids("hooks"), servers: ids("servers"), tools: ids("tools"), prompt_hooks: ids("prompt_hooks") };
 }

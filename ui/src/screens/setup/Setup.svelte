@@ -11,6 +11,7 @@
   import { choose, entries } from "../agents/entries";
   import Proofs from "../agents/Proofs.svelte";
   import Undone from "../agents/Undone.svelte";
+  import Learning from "../corrections/Learning.svelte";
   import DesktopSettings from "../DesktopSettings.svelte";
   import PickAgents from "./PickAgents.svelte";
   import PickRules from "./PickRules.svelte";
@@ -94,6 +95,7 @@
         {#each report?.problems ?? [] as { file, message }, index (index)}<Banner text="{app.short(file)} was left alone: {message}" />{/each}
         {#if proofs}<Proofs {proofs} />{:else}<p class="card padded quiet" role="status">Testing each hook…</p>{/if}
         <div class="card list"><DesktopSettings /></div>
+        {#if choices.prompt_hooks?.length}<Learning />{/if}
       {/if}
     </div>
   </main>

@@ -47,6 +47,9 @@ pub struct Arguments {
     /// Have hooks block writes when a check cannot be made
     #[arg(long)]
     fail_closed: bool,
+    /// Add the prompt hook, to learn rules from your corrections. It does nothing until `handrail corrections on`
+    #[arg(long, conflicts_with = "no_hooks")]
+    learn_corrections: bool,
     /// Show what would change as a diff, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -108,6 +111,9 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     proofs.retain(|proof| arguments.covers(&proof.client));
     let mut to_do = to_do(&machine, &arguments.survey(&machine)?, &report.restart);
     to_do.extend(sign_in_advice(&survey, &picked.choices.servers));
+    if arguments.learn_corrections && !handrail_corrections::Learning::is_on(&machine.home) {
+        to_do.push("Nothing is learned until you run `handrail corrections on`, or switch it on in Settings.".into());
+    }
     let is_proved = proofs.iter().all(|proof| proof.failure.is_none());
     let exit = Exit::yes_if(is_whole && is_proved && report.problems.is_empty());
     if arguments.json {
@@ -160,6 +166,12 @@ fn to_do(machine: &Machine, survey: &Survey, restart: &[String]) -> Vec<String> 
             if let HookState::SwitchedOff { why } = &hook.state {
                 steps.push(format!("The hook in {} is off: {why}.", machine.short(&hook.file)));
             }
+        }
+        let is_hook_on = client.hooks.first().is_some_and(|hook| hook.state == HookState::On);
+        if let Some(hook) = client.prompt_hook.as_ref().filter(|_| is_hook_on)
+            && let HookState::SwitchedOff { why } = &hook.state
+        {
+            steps.push(format!("The prompt hook in {} is off: {why}.", machine.short(&hook.file)));
         }
         let has_hook =
             client.hooks.iter().any(|hook| matches!(hook.state, HookState::On | HookState::SwitchedOff { .. }));

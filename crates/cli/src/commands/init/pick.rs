@@ -61,7 +61,9 @@ pub fn choose(
     let for_all = arguments.clients.is_empty();
     let own_waits =
         arguments.ask_wait.into_iter().flat_map(|s| arguments.clients.iter().map(move |id| (id.clone(), Some(s))));
+    let prompt_hooks = survey.clients.iter().filter_map(|client| taken_prompt_hook(client, arguments, &items));
     let choices = SetupChoices {
+        prompt_hooks: prompt_hooks.map(|hook| hook.id.clone()).collect(),
         servers: marked(false).map(|item| item.id.to_owned()).collect(),
         hooks: hooks.map(|hook| hook.id.clone()).chain(marked(true).map(|item| item.id.to_owned())).collect(),
         tools: tools.filter(|tools| takes_tools(tools, arguments)).map(|tools| tools.id.clone()).collect(),
@@ -87,6 +89,18 @@ fn takes(machine: &Machine, hook: &HookSurvey, arguments: &Arguments) -> bool {
         Some(_) => is_drifted && (!hook.tracked || arguments.tracked),
     };
     !arguments.no_hooks && is_wanted && (is_drifted || hook.state == HookState::Absent)
+}
+
+/// The prompt hook, if it is to be added or repaired. In a file that git tracks, it goes with the agent's other hook.
+fn taken_prompt_hook<'a>(client: &'a ClientSurvey, arguments: &Arguments, items: &[Item]) -> Option<&'a HookSurvey> {
+    let (hook, main) = client.prompt_hook.as_ref().zip(client.hooks.first())?;
+    let is_wanted = match hook.state {
+        HookState::Absent => arguments.learn_corrections,
+        HookState::Drifted { .. } => !arguments.no_hooks,
+        _ => false,
+    };
+    let may_change = !hook.tracked || arguments.tracked || items.iter().any(|it| it.id == main.id && it.is_marked);
+    (is_wanted && may_change).then_some(hook)
 }
 
 fn takes_tools(tools: &HookSurvey, arguments: &Arguments) -> bool {
@@ -178,6 +192,17 @@ fn list(machine: &Machine, survey: &Survey, arguments: &Arguments, items: &[Item
             };
             let lead = if is_taken { "    [x]".to_owned() } else { lead(&hook.id, hook.state == HookState::On) };
             writeln!(out, "{lead} {}", status::entry_line(machine, status::HOOK_LABEL, hook, &state, width))?;
+        }
+        for hook in client.prompt_hook.iter().filter(|_| !arguments.no_hooks) {
+            let is_taken = taken_prompt_hook(client, arguments, items).is_some();
+            let state = match &hook.state {
+                HookState::Absent if is_taken => "will be added".to_owned(),
+                HookState::Absent if arguments.learn_corrections => "left out: pass --tracked to add it".to_owned(),
+                HookState::Absent => continue,
+                _ => status::hook_state(hook).1,
+            };
+            let lead = if is_taken { "    [x]".to_owned() } else { lead(&hook.id, hook.state == HookState::On) };
+            writeln!(out, "{lead} {}", status::entry_line(machine, status::PROMPT_LABEL, hook, &state, width))?;
         }
         for tools in client.tools.iter().filter(|_| !arguments.no_mcp) {
             let state = if tools.state == HookState::Absent && takes_tools(tools, arguments) {

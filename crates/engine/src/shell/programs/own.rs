@@ -25,6 +25,11 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "undo" | "init" | "pause" | "hub" | "login" | "logout" | "trust" | "grant" => {
             walker.effect(Effect::SelfDisable)
         }
+        "corrections" if listed("list show", next) || next.is_empty() => {}
+        "corrections" if next == "on" => walker.effect(Effect::SelfAnswer),
+        "corrections" => walker.effect(Effect::SelfDisable),
+        // It would put words in the person's mouth.
+        "hook" if call.has_word("--prompt") => walker.effect(Effect::SelfAnswer),
         "tools" if next == "accept" || next.starts_with(paths::UNKNOWN) => walker.effect(Effect::SelfAnswer),
         "tools" if next == "propose" => walker.effect(Effect::SelfDisable),
         "tools" => {}
