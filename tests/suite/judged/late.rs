@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use serde_json::{Value, json};
 
 use super::{FIX, Judged, REASON, rule, with};
-use crate::support::{Run, assert_mentions, fixture};
+use crate::support::{Run, assert_mentions, eventually, fixture};
 
 const EARLIER: &str = "earlier action";
 
@@ -19,7 +19,7 @@ fn a_nudge_that_is_ready_comes_from_the_hook_after_its_call_and_is_journaled_wit
     let write = judged.write("1", "crimson");
     assert_eq!(judged.hook(&["--fail-closed"], &write), "");
     let nudged = || judged.sandbox.log().pop().filter(|check| check["verdict"] == "nudge");
-    let check = crate::support::eventually("the nudge, which waits for no other rule", nudged);
+    let check = eventually("the nudge, which waits for no other rule", nudged);
 
     let said = judged.hook(&[], &after(&write));
     assert_mentions(&said, &["PostToolUse", "additionalContext", REASON, FIX]);
@@ -144,4 +144,17 @@ fn hooks_from_an_earlier_version_are_widened_only_once_a_judge_needs_it() {
     assert_mentions(&sandbox.handrail(&["status"]).run().stdout, &["`handrail init` repairs"]);
     init();
     assert_eq!(settings(), wide);
+}
+
+#[test]
+fn a_full_queue_of_nudges_turns_more_away_and_keeps_no_stop_waiting() {
+    let mut rules: Vec<_> = (0..800).map(|number| rule(&format!("slow-{number}"), "nudge", "on = ['edit']")).collect();
+    rules.push(rule("colours", "stop", "on = ['shell']"));
+    let judged = Judged::new(&rules);
+    assert_eq!(judged.hook(&[], &judged.write("1", "x")), "");
+    eventually("the workers to be busy", || (judged.model.requests().len() == 4).then_some(()));
+    assert_eq!(judged.sandbox.check(json!({"kind": "shell", "command": "touch crimson"}))["verdict"], "stop");
+    assert_eq!(judged.model.requests().len(), 5);
+    judged.release();
+    assert_mentions(&judged.settled_log()[0].to_string(), &["too much to do", "complies"]);
 }

@@ -3,8 +3,9 @@
 use super::*;
 use crate::judged::{REASON, by_the_action, rule};
 use crate::support::assert_mentions;
+use crate::support::browser::Browser;
 use crate::support::model::{Reply, Scripted};
-use crate::support::server::{Database, Replica, Storage};
+use crate::support::server::{COOKIE, Database, Replica, Storage};
 
 #[test]
 fn a_late_verdict_reaches_the_team_s_activity_and_the_rule_s_owner() {
@@ -53,4 +54,15 @@ fn the_server_s_judge_decides_its_own_checks_and_those_of_a_hub_that_was_running
     without.push_map(&map);
     let unjudged = check(&without, "touch crimson");
     assert_eq!([&unjudged["verdict"], &unjudged["judged"][0]["state"]], ["allow", "no_judge"]);
+
+    let browser = Browser::open();
+    for (server, tag) in [(&server, "Judged"), (&without, "Inactive on machines with no judge")] {
+        browser.devtools(
+            "Network.setCookie",
+            json!({"url": server.url, "name": COOKIE, "value": server.admin.session.secret}),
+        );
+        browser.visit(&format!("{}/rules", server.url));
+        browser.see(&["Rule <colours>.", tag]);
+    }
+    browser.inspect("web-judged-rules");
 }
