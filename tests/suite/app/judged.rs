@@ -27,6 +27,7 @@ fn a_rule_is_made_judged_tried_and_its_late_verdict_shows_in_activity() {
     assert_mentions(&sandbox.read(".handrail/maps/my-rules.toml"), &["judge = true", "instant = { violates ="]);
 
     model.set_up(&sandbox);
+    window.toggle("Try it");
     window.fill("Command to try", "touch crimson");
     window.click("Check");
     window.see(&["It would run, with a nudge.", REASON, FIX]);
