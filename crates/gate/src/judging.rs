@@ -1,5 +1,7 @@
 //! Has the hub judge what is pending: at once where a verdict could hold the action, and else afterwards.
 
+use std::fs::OpenOptions;
+use std::io::Write;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
@@ -7,8 +9,7 @@ use handrail_engine::judging::{JudgedState, Opinion, Pending};
 use handrail_engine::{Action, Decision, Verdict};
 use handrail_hub_wire::Error;
 use handrail_hub_wire::judging::{self, Line, Said, Work};
-use handrail_store::files::{self, Durability};
-use handrail_store::{Home, retries};
+use handrail_store::{Home, files, retries};
 
 use crate::Checked;
 
@@ -146,10 +147,12 @@ impl Checked {
         let pending = self.decision.pending.clone();
         let work = self.brief.as_ref().filter(|_| !pending.is_empty())?.work(&self.id, pending, session.cloned());
         let dir = self.home.run();
-        let prepared = Line::open(&dir).map_err(|error| error.to_string()).and_then(|line| {
+        let prepared: Result<_, String> = Line::open(&dir).map_err(|error| error.to_string()).and_then(|line| {
             let bytes = serde_json::to_vec(&work).map_err(|error| error.to_string())?;
-            let written = files::replace_private(&judging::work_file(&dir, &self.id), &bytes, Durability::Unsynced);
-            written.map(|()| line).map_err(|error| error.to_string())
+            // In place, since the hub reads it only once it is told to.
+            let file = files::open_private(&judging::work_file(&dir, &self.id), OpenOptions::new().write(true));
+            file.map_err(|error| error.to_string())?.write_all(&bytes).map_err(|error| error.to_string())?;
+            Ok(line)
         });
         for pending in work.pending {
             match &prepared {

@@ -98,10 +98,11 @@ fn with_form(text: &str, index: usize, was: Option<&RuleForm>, form: &RuleForm) 
     if was.map(RuleForm::quote) != Some(form.quote()) {
         editor.put_members(&rule, "quote", form.quote())?;
     }
+    if was.map(RuleForm::instant) != Some(form.instant()) {
+        editor.put_members(&rule, "instant", form.instant())?;
+    }
     if form.instant().iter().all(|(_, cel)| cel.is_none()) {
         editor.put(&rule, "instant", None)?;
-    } else if was.map(RuleForm::instant) != Some(form.instant()) {
-        editor.put_members(&rule, "instant", form.instant())?;
     }
     Ok(editor.text())
 }
@@ -210,9 +211,11 @@ impl Editor {
     }
 
     /// A table that is there keeps its other members.
-    fn put_members(&mut self, table: &[String], key: &str, members: [(&str, Option<Value>); 2]) -> Result<()> {
+    fn put_members(&mut self, table: &[String], key: &str, mut members: [(&str, Option<Value>); 2]) -> Result<()> {
         let inner = self.spelled(table, key);
         if self.0.get(&inner).is_some_and(Node::is_object) {
+            // Removals come last: a table of dotted keys is gone with its last member.
+            members.sort_by_key(|(_, value)| value.is_none());
             return members.iter().try_for_each(|(key, value)| self.put(&inner, key, value.as_ref()));
         }
         let given: Vec<_> = members.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
