@@ -39,7 +39,7 @@ fn other_calls_flow_while_one_waits_for_the_judge_and_a_cancelled_one_is_never_s
     // What a client sends just before it hangs up is still judged and sent.
     guard.client.send(paint(4, "token"));
     guard.client.hang_up();
-    assert_eq!(answer(&mut guard, &mut server, 4, || ()), "done");
+    assert_eq!(server.receive()["id"], 4);
 }
 
 #[test]
