@@ -1377,7 +1377,6 @@ path: string, reason: SkipReason,
  * The ignore file, the link's target or the error.
  */
 detail: string | null, };
-export type ScoreLines = { allow_from: number, ask_below: number, stop_below: number, };
 
 export type ScoreLines = { allow_from: number, ask_below: number, stop_below: number, };
 

@@ -51,7 +51,7 @@
 <Banner text={page.error ?? switching.error} />
 
 {#if page.value}
-  {@const { services, total, synced, telemetry } = page.value}
+  {const { services, total, synced, telemetry } = $derived(page.value)}
   <div class="card list">
     <Setting
       title="Telemetry"
