@@ -19,6 +19,7 @@ const MOST_CHECKS: usize = 50_000;
 const MOST_CASES: usize = 20;
 
 #[derive(Debug, Default, Serialize, TS)]
+#[ts(rename = "LearningRules")]
 pub struct Learning {
     pub rules: Vec<LearningRule>,
     pub looked_at: usize,

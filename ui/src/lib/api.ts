@@ -87,7 +87,7 @@ export const api = {
   draftImport: (documents: T.PolicyDocument[], project: string | null, ask: boolean) =>
     invoke<T.ImportDraft>("policies_draft", { documents, project, ask }),
   saveImport: (draft: T.ImportDraft) => invoke<T.Imported>("policies_import", { draft }),
-  learning: (projects: string[]) => invoke<T.Learning>("policies_learning", { projects }),
+  learning: (projects: string[]) => invoke<T.LearningRules>("policies_learning", { projects }),
   promote: (rules: T.RulePlace[], response?: T.Response) => invoke<Nothing>("policies_promote", { rules, response }),
   settleCheck: (rule: T.RulePlace, check: T.ProposedCheck | null) => invoke<Nothing>("policies_settle_check", { rule, check }),
   proposeTool: (server: string, tool: string) => invoke<T.ToolProposal>("policies_propose_tool", { server, tool }),

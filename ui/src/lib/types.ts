@@ -241,7 +241,6 @@ export type Comparison = { subject: Compared,
  */
 field: string, operator: Operator, value: string, };
 
-export type Decided = { choice: PersonsChoice, answer: Answer, };
 export type Correction = { id: string, time: string, agent: string,
 /**
  * It never leaves this machine.
@@ -307,6 +306,8 @@ learning: Learning | null, disclosure: Disclosure,
  * Oldest first.
  */
 kept: Array<Correction>, problems: Array<string>, };
+
+export type Decided = { choice: PersonsChoice, answer: Answer, };
 
 export type Decision = { verdict: Verdict, read_only: boolean,
 /**
@@ -382,6 +383,11 @@ workspace: string, };
  */
 export type DeviceWaiting = { user_code: string, machine: string, asked: string, };
 
+/**
+ * What the person is told beside the switch, in the window and in the terminal alike.
+ */
+export type Disclosure = { kept: string, shared: string, judged: string, };
+
 export type DocumentFormat = "agents" | "design" | "skill";
 
 export type DraftRule = {
@@ -409,10 +415,6 @@ notes: Array<string>, is_chosen: boolean,
  * A person left it out of an earlier import, or has deleted it since.
  */
 was_left_out: boolean, };
-/**
- * What the person is told beside the switch, in the window and in the terminal alike.
- */
-export type Disclosure = { kept: string, shared: string, judged: string, };
 
 export type Evidence = { "kind": "value", what: ValueKind, value: string,
 /**
@@ -547,6 +549,13 @@ id: string, file: string, project: string | null,
  */
 tracked: boolean, } & ({ "state": "on" } | { "state": "absent" } | { "state": "drifted", why: string, } | { "state": "switched_off", why: string, } | { "state": "cannot_add", why: string, });
 
+export type ImageSource = { "kind": "file", path: string, modified: string, } | { "kind": "pasted", transcript: string, offset: number, label: string, };
+
+/**
+ * What becomes of an image that a correction refers to.
+ */
+export type ImageUse = "off" | "describe" | "keep";
+
 /**
  * What an import would add. Nothing is written until it is saved.
  */
@@ -573,12 +582,6 @@ text: string,
  * It is a project's map, whose judged rules do not run yet.
  */
 waits_for_trust: boolean, };
-export type ImageSource = { "kind": "file", path: string, modified: string, } | { "kind": "pasted", transcript: string, offset: number, label: string, };
-
-/**
- * What becomes of an image that a correction refers to.
- */
-export type ImageUse = "off" | "describe" | "keep";
 
 export type Inbox = { asks: Array<InboxAsk>, standing: Standing, link: LinkStatus, };
 
@@ -733,11 +736,16 @@ export type Keys = { keys: Array<Key>, };
 
 export type KindChoice = "read" | "write" | "guess";
 
-export type Learning = { rules: Array<LearningRule>, looked_at: number,
 /**
- * The journal goes back further than that.
+ * What the service's own address last said.
  */
-has_older: boolean, has_judge: boolean, };
+export type LastProbe = { time: string, alive: boolean, price: Amount | null, pay_to: string | null, };
+
+export type Learning = { images: ImageUse,
+/**
+ * Corrections go to the team's server, while this machine is signed in to one.
+ */
+share: boolean, };
 
 export type LearningCase = { check: string, time: string, headline: string, would: Response, reason: string | null, };
 
@@ -758,15 +766,12 @@ hits: number,
  * The newest of them.
  */
 cases: Array<LearningCase>, };
+
+export type LearningRules = { rules: Array<LearningRule>, looked_at: number,
 /**
- * What the service's own address last said.
+ * The journal goes back further than that.
  */
-export type LastProbe = { time: string, alive: boolean, price: Amount | null, pay_to: string | null, };
-export type Learning = { images: ImageUse,
-/**
- * Corrections go to the team's server, while this machine is signed in to one.
- */
-share: boolean, };
+has_older: boolean, has_judge: boolean, };
 
 export type LinkState = "signed_out" | "connecting" | "connected" | "offline" | "keychain_locked" | "keychain_missing" | "key_rejected" | "misconfigured";
 

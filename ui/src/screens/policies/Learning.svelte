@@ -7,7 +7,7 @@
   import { api } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
-  import type { Learning, LearningRule, RulePlace } from "../../lib/types";
+  import type { LearningRule, LearningRules, RulePlace } from "../../lib/types";
   import { count } from "../../lib/words";
   import Detail from "../activity/Detail.svelte";
   import { importing } from "./importing.svelte";
@@ -17,7 +17,7 @@
 
   /** Counting reads the journal, so a busy agent does not start it for every action. */
   const PAUSE_MS = 1000;
-  const learning = new Loaded<Learning>();
+  const learning = new Loaded<LearningRules>();
   let shown = $state<string>();
   let promoting = $state.raw<RulePlace[]>();
   let due: ReturnType<typeof setTimeout> | undefined;
