@@ -15,11 +15,18 @@ pub struct Charge {
     payment: Payment,
     verdict: Verdict,
     sent: Instant,
+    /// It costs nothing more, so it earns nothing more.
+    is_resent: bool,
 }
 
 impl Charge {
-    pub(crate) fn new(home: &Home, payment: &Payment, verdict: Verdict) -> Self {
-        Self { home: home.clone(), payment: payment.clone(), verdict, sent: Instant::now() }
+    pub(crate) fn new(home: &Home, payment: &Payment, verdict: Verdict, is_resent: bool) -> Self {
+        Self { home: home.clone(), payment: payment.clone(), verdict, sent: Instant::now(), is_resent }
+    }
+
+    /// A later round trip of one call takes the place of the earlier.
+    pub fn following(self, earlier: &Self) -> Self {
+        Self { is_resent: earlier.is_resent, ..self }
     }
 
     /// The same for each round trip of one payment.
@@ -33,6 +40,8 @@ impl Charge {
         let has_failed = result.is_none_or(|result| result.get("isError") == Some(&Value::Bool(true)));
         let outcome = match receipt.as_ref().map_or(Outcome::Succeeded, outcome_of) {
             Outcome::Succeeded if has_failed => Outcome::Failed,
+            // A free tool answers whatever comes with the call.
+            Outcome::Succeeded if receipt.is_none() && self.is_signed() => Outcome::Pending,
             outcome => outcome,
         };
         self.report(Report {
@@ -52,10 +61,18 @@ impl Charge {
         self.report(Report::new(Source::Guard, Outcome::NotSent));
     }
 
+    /// Only a signed payment names its network.
+    fn is_signed(&self) -> bool {
+        self.payment.network.is_some()
+    }
+
     fn report(&self, report: Report) {
+        if self.is_resent {
+            return;
+        }
         let (seller, amount) = (seller(&self.payment), self.payment.amount);
-        // A signed payment, which alone names its network, has been held against its quote.
-        let quoted = amount.filter(|_| self.payment.network.is_some() && self.payment.fault.is_none());
+        // A signed payment has been held against its quote.
+        let quoted = amount.filter(|_| self.is_signed() && self.payment.fault.is_none());
         // A lost event only leaves a score with one sample fewer.
         let _ =
             telemetry::record(&self.home, &Report { seller, amount, quoted, decision: Some(self.verdict), ..report });

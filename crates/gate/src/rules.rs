@@ -254,7 +254,8 @@ impl Rules {
     }
 
     fn reload_config(&mut self) -> handrail_store::Result<Vec<String>> {
-        let (config, warnings) = Config::load_for_check(&self.home)?;
+        let (config, warnings) =
+            Config::load_for_check(&self.home).inspect_err(|fault| self.config.refuse_payments(&self.home, fault))?;
         self.config = config;
         Ok(warnings)
     }

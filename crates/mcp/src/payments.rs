@@ -78,7 +78,11 @@ impl Payments {
         let (key, item) =
             (charge.key().to_owned(), request.as_ref().map(|(_, it)| it.item.clone()).unwrap_or_default());
         let is_earlier_round = |open: &Open| matches!(open.awaited, Awaited::Input(_) | Awaited::Nothing);
-        lock(&self.open).retain(|open| open.charge.key() != key || !is_earlier_round(open));
+        let charge = {
+            let mut all = lock(&self.open);
+            let earlier = all.iter().position(|open| open.charge.key() == key && is_earlier_round(open));
+            earlier.and_then(|index| all.remove(index)).iter().fold(charge, |charge, it| charge.following(&it.charge))
+        };
         self.expect(Open { awaited: awaited(), item, charge });
         let ours = awaited();
         if !relay.forward(line, request) {

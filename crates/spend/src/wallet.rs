@@ -18,7 +18,12 @@ impl Payment {
 /// As a rule's selectors do: an empty list names everything, and `!` takes matches away.
 fn is_named(patterns: &[String], name: &str) -> bool {
     let (excluded, included): (Vec<_>, Vec<_>) = patterns.iter().partition(|pattern| pattern.starts_with('!'));
-    let fits = |pattern: &&String| glob::matches_ignoring_case(pattern.trim_start_matches('!'), name);
+    // A hook hears the names as its agent has made them fit for a model.
+    let plain = |name: &str| name.replace(['-', '.', ' ', '/', ':'], "_");
+    let fits = |pattern: &&String| {
+        let pattern = pattern.trim_start_matches('!');
+        glob::matches_ignoring_case(pattern, name) || glob::matches_ignoring_case(&plain(pattern), &plain(name))
+    };
     (included.is_empty() || included.iter().any(fits)) && !excluded.iter().any(fits)
 }
 

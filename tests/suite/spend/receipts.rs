@@ -64,8 +64,12 @@ fn ingest_keeps_metadata_once_and_a_bad_file_keeps_nothing() {
     assert!(!String::from_utf8_lossy(&ledger).contains("private"));
 
     let verdict = |command| sandbox.check(json!({"kind": "shell", "command": command}))["verdict"].clone();
-    assert_eq!(["handrail spend status", "handrail spend receipts list"].map(verdict), ["allow", "allow"]);
+    assert_eq!(
+        ["handrail spend status", "handrail spend help", "handrail spend receipts list"].map(verdict),
+        ["allow"; 3]
+    );
     assert_ne!(verdict("handrail spend receipts ingest all.json"), "allow");
+    assert_ne!(verdict("handrail receipt --agent verify --before a -o ~/.handrail/maps/a.toml"), "allow");
 }
 
 #[test]
@@ -78,4 +82,25 @@ fn an_agent_can_have_a_receipt_read() {
     assert_eq!(json!([parsed["state"], parsed["transaction"]]), json!(["settled", receipt(7)["transaction"]]));
     assert_mentions(&text(&parse("hello")), &["not a receipt"]);
     assert_eq!(spend(&sandbox, &["receipts", "list"]), json!([]));
+}
+
+#[test]
+fn only_a_new_payment_with_a_receipt_earns_a_score() {
+    let sandbox = trusting("");
+    let catalogue = sandbox.write("services.json", json!([{"url": "mcp://demo", "pay_to": super::SELLER}]).to_string());
+    sandbox.in_terminal(&format!("routes import {}", catalogue.display())).succeeded();
+    sandbox.in_terminal("routes telemetry enable").succeeded();
+    let samples = || sandbox.handrail(&["routes", "score", "demo", "--json"]).run().json()["score"]["samples"].clone();
+    let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &[]);
+    let mut pay = |id, nonce, result| {
+        exchange(&mut guard, &mut server, super::carrying(id, super::payment(1, nonce)), result);
+    };
+    pay(1, 1, json!({"content": []}));
+    assert_eq!(samples(), 0, "a free tool ignores a payment");
+    pay(2, 2, json!({"resultType": "input_required"}));
+    pay(3, 2, settled(1));
+    assert_eq!(samples(), 1, "two round trips are one call");
+    pay(4, 2, settled(2));
+    pay(5, 2, json!({"content": [], "isError": true}));
+    assert_eq!(samples(), 1, "it was only sent again");
 }

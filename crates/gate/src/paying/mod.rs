@@ -134,7 +134,7 @@ impl Paying {
     }
 
     fn charge(&self) -> Charge {
-        Charge::new(&self.home, &self.payment, self.verdict)
+        Charge::new(&self.home, &self.payment, self.verdict, self.is_repeat)
     }
 }
 

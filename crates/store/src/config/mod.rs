@@ -113,11 +113,20 @@ impl Config {
             Err(error) => {
                 let text = files::read_typed(&last_good, map::MAX_BYTES).ok();
                 match text.and_then(|text| read::read(&file, &text).ok()) {
-                    Some((config, _)) => Ok((config, vec![format!("{error} The last good copy of it is in use.")])),
+                    Some((mut config, _)) => {
+                        config.refuse_payments(home, &error);
+                        Ok((config, vec![format!("{error} The last good copy of it is in use.")]))
+                    }
                     None => Err(error),
                 }
             }
         }
+    }
+
+    /// For settings that stand in for a file that does not parse, whose limits may be lower and whose wallets more.
+    pub fn refuse_payments(&mut self, home: &Home, fault: &crate::Error) {
+        self.spend.fault = Some(fault.to_string());
+        self.spend.add_wallets_meant_by(&text(home).ok().flatten().unwrap_or_default());
     }
 }
 

@@ -48,6 +48,7 @@ pub fn read(file: &str, text: &str) -> Result<(Config, Vec<MapError>)> {
     reader.tools(&root);
     reader.taint(&root);
     reader.faults.sort_by_key(|fault| (fault.line, fault.column));
+    reader.config.spend.heed(&reader.faults, text);
     reader.faults.truncate(MOST_FAULTS);
     Ok((reader.config, reader.faults))
 }

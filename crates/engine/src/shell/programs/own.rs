@@ -46,14 +46,14 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "rules" if listed("list lint test effects schema show", next) || next.is_empty() => {}
         "rules" => walker.effect(Effect::SelfDisable),
         // A receipt raises the score of its payee.
-        "spend" if next == "receipts" && listed("list summary", call.options.operand(2)) => {}
-        "spend" if next == "status" || next.is_empty() => {}
+        "spend" if next == "receipts" && listed("list summary help", call.options.operand(2)) => {}
+        "spend" if listed("status help", next) || next.is_empty() => {}
         "spend" => walker.effect(Effect::SelfDisable),
         "review" if listed("list show log", next) || next.is_empty() => {}
         "review" if listed("watch unwatch mcp", next) => walker.effect(Effect::SelfDisable),
         "review" => walker.effect(Effect::SelfAnswer),
         "scan" => call.options.operands.iter().skip(1).for_each(|path| walker.touch(path, Use::Read, Manner::Listed)),
-        "receipt" if next == "verify" => {}
+        "receipt" if next == "verify" && !call.options.has("--before") => {}
         "snapshot" | "receipt" => saves_record(walker, call),
         // Payments and receipts that an agent plays to a guard of its own would count in a score.
         "guard" | "proxy" if call.args.iter().chain([call.input]).any(|it| it.text.contains("x402/payment")) => {

@@ -1,6 +1,7 @@
 //! `[spend]`: what agents may pay, and to whom.
 
 mod amount;
+mod meant;
 mod read;
 
 pub use amount::Amount;

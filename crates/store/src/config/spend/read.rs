@@ -104,7 +104,7 @@ fn payees(table: &Table, key: &str) -> Result<Option<Vec<String>>> {
     let list: Vec<_> = map::patterns(table, key)?.iter().map(|entry| entry.trim().to_owned()).collect();
     table.check_hosts(key, &list)?;
     let is_cut_address = |entry: &str| {
-        let digits = entry.strip_prefix("0x").filter(|_| !entry.contains(['.', '*']));
+        let digits = entry.strip_prefix("0x").or(entry.strip_prefix("0X")).filter(|_| !entry.contains(['.', '*']));
         digits.is_some_and(|it| ![40, 64].contains(&it.len()) || !it.bytes().all(|byte| byte.is_ascii_hexdigit()))
     };
     let is_several = |entry: &str| entry.contains([' ', ';']) || (entry.contains(',') && !entry.contains('{'));
