@@ -9,6 +9,7 @@ use url::Url;
 
 use crate::score::Record;
 use crate::service::{self, Service, ServiceOrigin};
+use crate::spending::Firewall;
 use crate::{Catalogue, Result, telemetry};
 
 /// Who a payment goes to, as far as that is known.
@@ -38,7 +39,7 @@ impl Seller<'_> {
 impl Catalogue {
     /// All that is known of the seller must agree with the entry. Anyone can get an entry discovered, so such a one needs
     /// both the host and the payee.
-    pub fn entry_of(&self, seller: Seller) -> Option<&Service> {
+    fn entries_of(&self, seller: Seller) -> Vec<&Service> {
         let (host, payee) = (seller.host(), seller.payee());
         let is_seller = |entry: &&Service| match (host.as_deref(), payee.as_deref()) {
             (Some(host), Some(payee)) => entry.host == host && entry.payee() == Some(payee),
@@ -47,10 +48,15 @@ impl Catalogue {
             (None, Some(payee)) => entry.pay_to.as_deref() == Some(payee),
             (None, None) => false,
         };
+        self.services.iter().filter(is_seller).collect()
+    }
+
+    /// Of the seller's entries, the one for what is bought.
+    pub fn entry_of(&self, seller: Seller) -> Option<&Service> {
         let url = seller.url.and_then(|url| service::address(url).ok());
         let tool = seller.url.and_then(|url| url.strip_prefix("mcp://tool/"));
         let fits =
-            self.services.iter().filter(is_seller).filter_map(|entry| Some((entry, fit(entry, url.as_ref(), tool)?)));
+            self.entries_of(seller).into_iter().filter_map(|entry| Some((entry, fit(entry, url.as_ref(), tool)?)));
         fits.min_by_key(|(entry, fit)| (entry.origin == ServiceOrigin::Discovered, Reverse(*fit)))
             .map(|(entry, _)| entry)
     }
@@ -75,5 +81,12 @@ pub fn score(home: &Home, seller: Seller) -> Result<Option<u8>> {
     if calls.is_empty() {
         return Ok(None);
     }
-    Ok(Catalogue::load(home)?.entry_of(seller).and_then(|entry| Record::of(entry, &calls).earned()))
+    let (catalogue, earned) = (Catalogue::load(home)?, |entry: &Service| Record::of(entry, &calls).earned());
+    if let Some(entry) = catalogue.entry_of(seller) {
+        return Ok(earned(entry));
+    }
+    // The seller itself says what is bought, so a new address must not shed a bad record. It inherits no good one.
+    let Some(worst) = catalogue.entries_of(seller).into_iter().filter_map(earned).min() else { return Ok(None) };
+    let lines = Firewall::load(home)?.lines;
+    Ok((worst < lines.ask_below.min(lines.allow_from).max(lines.stop_below)).then_some(worst))
 }

@@ -164,6 +164,16 @@ fn naming_another_s_host_or_payee_neither_borrows_its_score_nor_spoils_it() {
 }
 
 #[test]
+fn an_address_that_is_not_listed_has_its_seller_s_bad_score_and_not_its_good_one() {
+    let (machine, elsewhere) = (Machine::new(), Seller { url: Some("https://good.example/v2"), ..GOOD });
+    machine.pay(10, GOOD, Outcome::Succeeded);
+    assert_eq!(machine.score(elsewhere), None);
+    machine.pay(20, GOOD, Outcome::Failed);
+    assert!(machine.score(GOOD).unwrap() < 60);
+    assert_eq!(machine.score(elsewhere), machine.score(GOOD));
+}
+
+#[test]
 fn a_discovered_entry_has_only_the_payments_that_fit_it_whole() {
     let machine = Machine::new();
     machine.discover(&[("found", "https://found.example/a", STRANGER)]);
