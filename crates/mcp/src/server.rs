@@ -73,8 +73,8 @@ impl Process {
         let name = || program.to_string_lossy().into_owned();
         let other = |cause| SpawnError::Other { program: name(), cause };
         let mut command = Command::new(found_on_path(program));
-        // The team's key is Handrail's own.
-        command.env_remove("HANDRAIL_KEY");
+        // The team's key and the judge's are Handrail's own.
+        command.env_remove("HANDRAIL_KEY").env_remove("HANDRAIL_JUDGE_KEY");
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
         let group = Group::around(&mut command).map_err(other)?;
         let mut child = command.spawn().map_err(|cause| match cause.kind() {

@@ -51,6 +51,10 @@ pub fn forms(action: &Action, place: &Place) -> Vec<Value> {
     forms
 }
 
+pub fn is_cut(action: &Action, place: &Place) -> bool {
+    forms(action, place).first().is_some_and(|form| form.to_string().contains("… ["))
+}
+
 /// Each line that a large edit adds, as an edit by itself.
 pub fn single_lines(action: &Action, place: &Place) -> Vec<Value> {
     let portable = portable(action, place);

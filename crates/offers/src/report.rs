@@ -21,6 +21,8 @@ pub enum Unreportable {
     NotBroken(String),
     #[error("did break the rule {0}, so the rule did not miss it")]
     Broken(String),
+    #[error("has no verdict from the judge on the rule {0}, so there is none to call right")]
+    NotJudged(String),
     #[error("met no rule called {0}")]
     Unknown(String),
     #[error("met several rules called {0}. Give it as MAP/RULE")]
@@ -62,7 +64,15 @@ impl Reported {
             (None, _) if known.windows(2).any(|pair| matches!(pair, [one, other] if one.map != other.map)) => {
                 Err(Unreportable::Ambiguous(name.into()))
             }
-            (None, _) => known.into_iter().next().ok_or_else(|| Unreportable::Unknown(name.into())),
+            (None, _) => {
+                let about = known.into_iter().next().ok_or_else(|| Unreportable::Unknown(name.into()))?;
+                // The case would become one of its `holds`, though nothing has found it fine.
+                let is_open = decision.judged.iter().any(|it| it.rule == about.key() && it.lacks_verdict());
+                match verdict {
+                    OverrideVerdict::Right if is_open => Err(Unreportable::NotJudged(about.key())),
+                    _ => Ok(about),
+                }
+            }
         }
     }
 

@@ -31,7 +31,7 @@ pub fn shell(line: &str) -> Command {
     std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/S /C \"{line}\""));
     #[cfg(not(windows))]
     command.args(["-c", line]);
-    command.env_remove("HANDRAIL_KEY").stdin(Stdio::null());
+    command.env_remove("HANDRAIL_KEY").env_remove("HANDRAIL_JUDGE_KEY").stdin(Stdio::null());
     command
 }
 

@@ -4,6 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use super::*;
 use crate::support::assert_mentions;
+use crate::support::mcp::{Guard, call};
 
 fn set(sandbox: &Sandbox, api: &str, url: &str) -> Output {
     let arguments = ["judge", "set", "--api", api, "--url", url, "--model", "m", "--timeout", "30", "--paste"];
@@ -62,4 +63,19 @@ fn a_key_for_plain_http_to_another_machine_is_refused_and_nothing_changes() {
     let output = set(&sandbox, "openai", "http://model.example.com/v1");
     assert_mentions(&output.stderr, &["plain HTTP"]);
     assert_eq!((output.code, sandbox.home.join(CONFIG).exists()), (2, false));
+}
+
+#[test]
+fn no_key_reaches_a_guarded_server_or_a_review_s_check() {
+    let sandbox = crate::review::project();
+    let variables = [("HANDRAIL_JUDGE_KEY", KEY), ("HANDRAIL_KEY", ""), ("OTHER_KEY", "kept")];
+    let tell = format!("env | grep _KEY= >> '{}'", sandbox.home.join("seen").display());
+    let mut guard = sandbox.handrail(&["guard", "--server", "demo", "--", "sh", "-c", &tell]);
+    Guard::spawn(&sandbox, "guard", guard.envs(variables)).exit_code();
+    let mut review = sandbox.handrail(&["review", "mcp", "--root", "src", "--check", &tell]);
+    let mut review = Guard::spawn(&sandbox, "review", review.envs(variables));
+    review.client.initialize();
+    review.client.request(call(1, "submit_file", json!({"path": "a.txt", "content": "a"})));
+    review.client.request(call(2, "stage_candidate_for_review", json!({"path": "a.txt"})));
+    assert_eq!(sandbox.read("seen"), "OTHER_KEY=kept\n".repeat(2));
 }

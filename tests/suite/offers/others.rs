@@ -1,6 +1,7 @@
 //! Offers about rules that are not one's own: the built-in ones, and a project's.
 
 use super::*;
+use crate::judged::{Judged, rule};
 use crate::support::{HOUSE_RULES, assert_mentions};
 
 #[test]
@@ -34,4 +35,14 @@ fn a_project_s_map_changes_only_by_a_yes_and_never_through_a_link() {
     std::fs::remove_file(&map).and_then(|()| std::os::unix::fs::symlink(&elsewhere, &map)).unwrap();
     assert_mentions(&accept(&sandbox, &ids[1]).stdout, &["a link to a file outside"]);
     assert_eq!(sandbox.read(elsewhere), HOUSE_RULES);
+}
+
+#[test]
+fn a_rule_that_the_judge_gave_no_verdict_on_cannot_be_called_right() {
+    let judged = Judged::new(&[rule("colours", "stop", ""), rule("fails", "stop", "")]);
+    let (sandbox, check) = (&judged.sandbox, checked(&judged.sandbox, "touch a"));
+    assert_mentions(&overriding(sandbox, &check, "fails", "right").stderr, &["no verdict from the judge"]);
+    assert!(listed(sandbox).is_empty());
+    overriding(sandbox, &check, "fails", "missed").succeeded();
+    overriding(sandbox, &check, "colours", "right").succeeded();
 }

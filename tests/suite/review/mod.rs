@@ -3,6 +3,7 @@
 mod accepting;
 mod checks;
 mod composing;
+mod judged;
 mod votes;
 mod watching;
 

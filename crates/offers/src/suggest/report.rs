@@ -13,6 +13,9 @@ const NOT_REPRODUCED: &str = "Held against the case as it was recorded, the rule
     asked for. Either it has been mended since, or the first verdict rested on what is not recorded: a file on the disk, \
     a tool's kind, or text that was cut or redacted.";
 
+const CUT: &str = "The case is too long to keep whole. Accept it only if the example still shows what decides it: \
+    if not, it would mislead the judge, so write a short one by hand.";
+
 struct Case<'a> {
     text: &'a str,
     map: &'a Map,
@@ -53,6 +56,7 @@ pub fn suggest(offer: &Offer, verdict: OverrideVerdict, breaks: bool, suggestion
     if is_for_judge {
         notes
             .push("A model judges this rule, and is shown its examples. They guide it, and do not bind it.".to_owned());
+        notes.extend(example::is_cut(case.action, &case.place).then(|| CUT.to_owned()));
     } else if needs_no_step && verdict != OverrideVerdict::Right && ends_learning.is_none() {
         notes.push(NOT_REPRODUCED.to_owned());
     } else if verdict == OverrideVerdict::WrongStop {
