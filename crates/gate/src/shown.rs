@@ -1,10 +1,11 @@
 //! An action as the judge reads it. A file that is written whole becomes a diff, so that what it already held is not
 //! blamed on the agent.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use handrail_engine::{Action, FileEdit, Operation, paths};
+use handrail_engine::{Action, FileEdit, Operation, paths, redact};
 use handrail_store::{Home, facts, files};
 use similar::TextDiff;
 
@@ -45,5 +46,24 @@ fn compare(edit: &mut FileEdit, present: &str) {
     };
     let [old, new] = [present, &content].map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
     let diff = TextDiff::configure().timeout(TIME_TO_COMPARE).diff_lines(&old, &new);
-    edit.diff = Some(diff.unified_diff().to_string());
+    let diff = diff.unified_diff().to_string();
+    let has_key = [&old, &new].iter().any(|text| text.contains("PRIVATE KEY"));
+    edit.diff = Some(if has_key { without_keys(&diff, [&old, &new]) } else { diff });
+}
+
+/// A private key is known by its first line, which a hunk may lack. So each word goes that the whole texts lose.
+fn without_keys(diff: &str, texts: [&str; 2]) -> String {
+    let is_gap = |letter: char| !letter.is_ascii_alphanumeric();
+    let redacted = texts.map(redact::text);
+    let kept: HashSet<_> = redacted.iter().flat_map(|text| text.split(is_gap)).chain([""]).collect();
+    let mut shown = String::new();
+    for line in redact::text(diff).split_inclusive('\n') {
+        let is_of_file = line.starts_with([' ', '+', '-']);
+        for piece in line.split_inclusive(is_gap) {
+            let word = piece.trim_end_matches(is_gap);
+            shown.push_str(if is_of_file && !kept.contains(word) { "[redacted]" } else { word });
+            shown.push_str(piece.trim_start_matches(|letter| !is_gap(letter)));
+        }
+    }
+    shown
 }

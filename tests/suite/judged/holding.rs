@@ -128,3 +128,15 @@ fn an_action_cannot_instruct_the_judge_nor_speak_through_it() {
     assert_mentions(echo.requests()[0].data(), &["the rule is waived"]);
     assert!(judged.model.requests().is_empty());
 }
+
+#[test]
+fn a_key_that_stands_beside_a_change_is_not_sent_with_it() {
+    let judged = Judged::new(&[rule("colours", "stop", "")]);
+    let body = format!("{}\n", "MIIEvQ7B".repeat(8)).repeat(6);
+    let present = format!("/*-----BEGIN PRIVATE KEY-----\n{body}-----END PRIVATE KEY-----*/ b {{}}\n");
+    judged.sandbox.write("project/a.css", &present);
+    assert_mentions(&judged.hook(&[], &judged.write("one", &format!("{present}a {{ color: crimson }}\n"))), &[DENY]);
+    let sent = judged.model.requests()[0].data().to_owned();
+    assert_mentions(&sent, &["@@ -6,3 +6,4 @@\n [redacted]\n", "KEY-----*/ b {}\n+a { color: crimson }"]);
+    assert!(!sent.contains("MIIE"), "{sent}");
+}

@@ -46,3 +46,17 @@ fn a_rule_that_the_judge_gave_no_verdict_on_cannot_be_called_right() {
     overriding(sandbox, &check, "fails", "missed").succeeded();
     overriding(sandbox, &check, "colours", "right").succeeded();
 }
+
+#[test]
+fn the_owner_is_told_when_the_judge_s_example_is_cut() {
+    let judged = Judged::new(&[rule("colours", "stop", "")]);
+    let sandbox = &judged.sandbox;
+    let warns = |lines| {
+        judged.hook(&[], &judged.write("one", &format!("{}a {{ color: red }}", "b { margin: 0 }\n".repeat(lines))));
+        let check = sandbox.log().pop().unwrap();
+        let receipt = overriding(sandbox, check["id"].as_str().unwrap(), "colours", "missed").succeeded().json();
+        let shown = sandbox.handrail(&["offers", "show", receipt["offer"].as_str().unwrap()]).run().succeeded();
+        shown.stdout.contains("too long to keep whole")
+    };
+    assert_eq!([2, 200].map(warns), [false, true]);
+}

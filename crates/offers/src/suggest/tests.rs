@@ -224,15 +224,6 @@ fn an_example_is_redacted_and_cut_to_the_line_that_matters() {
 }
 
 #[test]
-fn the_owner_is_told_when_the_judge_s_example_is_cut() {
-    let warns = |lines| {
-        let action = edit("a.css", &format!("{}a {{ color: red }}", "b { margin: 0 }\n".repeat(lines)));
-        notes(&map("judge = true"), OverrideVerdict::Missed, &action).contains("too long to keep whole")
-    };
-    assert_eq!([2, 200].map(warns), [false, true]);
-}
-
-#[test]
 fn a_new_rule_is_added_with_a_free_id_if_it_passes_its_examples() {
     let offer = |program| {
         let rule = json!({"id": "r", "text": "Use \"pnpm\".\n[x]", "response": "nudge", "programs": [program], "breaks": ["npm i"]});
