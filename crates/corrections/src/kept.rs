@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use handrail_store::{AtPath, Home, SignedDuration, Timestamp, files};
 use serde::{Deserialize, Serialize};
 
-use crate::{Correction, Error, ImageUse, Learning, Result};
+use crate::{Correction, Error, ImageUse, Learning, Result, offering};
 
 const FORMAT: u32 = 1;
 pub const MOST: usize = 300;
@@ -114,11 +114,14 @@ impl Forgotten {
 /// Removes what is too old or too much, and what the setting no longer allows. `None` is learning that is off.
 pub fn hold_to(home: &Home, learning: Option<Learning>) -> Result<()> {
     let (images, mut copies) = (learning.map(|learning| learning.images), 0);
-    for (newer, correction) in all(home)?.0.iter().rev().enumerate() {
-        if newer >= MOST || Timestamp::now().duration_since(correction.time) > KEPT_FOR {
-            remove(home, &correction.id)?;
-            continue;
-        }
+    let all = all(home)?.0;
+    let too_old = all.partition_point(|correction| Timestamp::now().duration_since(correction.time) > KEPT_FOR);
+    let (past, rest) = all.split_at(too_old.max(all.len().saturating_sub(MOST)));
+    if !past.is_empty() {
+        offering::discard(home, past)?;
+        learning.map_or(Ok(()), |_| offering::offer_due(home))?;
+    }
+    for correction in rest.iter().rev() {
         let copy = correction.image.as_ref().and_then(|image| image.copy.as_ref());
         copies += usize::from(copy.is_some());
         let drops_copy = copy.is_some() && (copies > MOST_IMAGES || images.is_some_and(|it| it != ImageUse::Keep));

@@ -59,7 +59,8 @@ pub fn learn(home: &Home, learning: Learning, heard: Heard, steps: &[Step]) -> R
 
 /// Pasted code is not the person's wording, and may be anything.
 fn without_code_blocks(prompt: &str) -> String {
-    prompt.split("```").enumerate().map(|(index, part)| if index % 2 == 0 { part } else { "[code]" }).collect()
+    let fence = if prompt.contains("```") { "```" } else { "~~~" };
+    prompt.split(fence).enumerate().map(|(index, part)| if index % 2 == 0 { part } else { "[code]" }).collect()
 }
 
 /// The step that holds what the words object to, else the one that shares most words with them, else the last change.

@@ -12,6 +12,7 @@ pub mod kept;
 mod learn;
 mod learning;
 mod likeness;
+mod named_secrets;
 mod offering;
 mod phrases;
 mod precedents;

@@ -60,15 +60,20 @@ fn offer(home: &Home, topic: &str, alike: &[Correction]) -> Option<Offer> {
 /// again if the others still call for it. A rule that was accepted stays.
 pub fn forget(home: &Home, id: Option<&str>) -> Result<usize> {
     let chosen = id.map_or_else(|| Ok(kept::all(home)?.0), |id| kept::find(home, id).map(|one| vec![one]))?;
-    for correction in &chosen {
-        correction.offer.iter().try_for_each(|offer| local::withdraw(home, offer))?;
-        kept::remove(home, &correction.id)?;
-    }
+    discard(home, &chosen)?;
     if id.is_none() {
         kept::remove_remains(home)?;
     }
+    offer_due(home).map(|()| chosen.len())
+}
+
+/// Removes them, and the offers that quote them. [`offer_due`] makes such an offer again from the others.
+pub(crate) fn discard(home: &Home, chosen: &[Correction]) -> Result<()> {
+    for correction in chosen {
+        correction.offer.iter().try_for_each(|offer| local::withdraw(home, offer))?;
+        kept::remove(home, &correction.id)?;
+    }
     let has_lost_its_offer =
         |other: &&Correction| other.offer.is_some() && chosen.iter().any(|it| it.offer == other.offer);
-    kept::all(home)?.0.iter().filter(has_lost_its_offer).try_for_each(|other| set_offer(home, &other.id, None))?;
-    offer_due(home).map(|()| chosen.len())
+    kept::all(home)?.0.iter().filter(has_lost_its_offer).try_for_each(|other| set_offer(home, &other.id, None))
 }

@@ -2,32 +2,50 @@
 //!
 //! People write secrets more loosely than programs do, so this goes further than [`handrail_engine::redact`].
 
-use handrail_engine::{Action, redact, text};
+use handrail_engine::effects::{credential_files, is_env_file, is_key_name};
+use handrail_engine::{Action, FileEdit, Operation, redact, text};
 use serde_json::Value;
 
+use crate::named_secrets::without_named_secrets;
 use crate::words::is_listed;
 
 const LONGEST_TEXT: usize = 3000;
 const MOST_ITEMS: usize = 20;
 const MOST_LEVELS: usize = 8;
 const LARGEST_ACTION: usize = 16 << 10;
-const SECRET_NAMES: &str = "password|passphrase|passcode|pwd|pin|key|token|secret";
 const NOT_DOMAINS: &str = "png|jpg|jpeg|gif|webp|svg";
 
 /// Doing it again changes nothing.
 pub fn text(source: &str) -> String {
-    let without_keys = loose_keys(&redact::text(source));
+    let without_keys = replaced(&without_named_secrets(&redact::text(source)), "[redacted]", random);
     replaced(&replaced(&without_keys, "[email]", mail_address), "[phone]", phone_number)
 }
 
 /// `None` if too little of it could be kept.
 pub fn action(action: &Action) -> Option<Action> {
+    let mut action = action.clone();
+    match &mut action.operation {
+        Operation::Edit(edit) => empty_if_secret(edit),
+        Operation::Patch { files } => files.iter_mut().for_each(empty_if_secret),
+        _ => {}
+    }
     [LONGEST_TEXT, 300].into_iter().find_map(|limit| {
-        let mut value = serde_json::to_value(action).ok()?;
+        let mut value = serde_json::to_value(&action).ok()?;
         clean(&mut value, limit, 0);
         redact::json(&mut value);
         (value.to_string().len() <= LARGEST_ACTION).then(|| serde_json::from_value(value).ok())?
     })
+}
+
+/// Any line of a file of secrets may be one, whatever it is called.
+fn empty_if_secret(edit: &mut FileEdit) {
+    let path = format!("/{}", edit.path.to_lowercase().replace('\\', "/"));
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let holds_sign_ins = credential_files().any(|file| path.ends_with(&format!("/{}", file.to_lowercase())));
+    if is_env_file(name) || is_key_name(name) || holds_sign_ins {
+        let content = (!edit.delete).then(|| "[redacted]".to_owned());
+        (edit.content, edit.diff, edit.replace) = (content, None, Vec::new());
+    }
 }
 
 /// Redacted, and cut between words, so that no secret is left half and unrecognised.
@@ -72,7 +90,8 @@ fn replaced(source: &str, mark: &str, find: fn(&str) -> Option<usize>) -> String
             result.push(letter)
         }
         rest = rest.get(found.unwrap_or(letter.len_utf8())..).unwrap_or_default();
-        in_word = letter.is_alphanumeric() || matches!(letter, '_' | '#');
+        // Chinese and Japanese put no space before a number.
+        in_word = letter.is_ascii_alphanumeric() || matches!(letter, '_' | '#');
     }
     result
 }
@@ -107,36 +126,17 @@ fn phone_number(text: &str) -> Option<usize> {
             }
             _ => false,
         };
-        if is_phone && !rest.starts_with(char::is_alphabetic) {
+        let has_extension = rest.trim_start_matches(['e', 'x', 't', '.']).starts_with(|it: char| it.is_ascii_digit());
+        if is_phone && (!rest.starts_with(|it: char| it.is_ascii_alphabetic()) || (has_extension && groups.len() > 2)) {
             found = Some(text.len() - rest.len());
         }
-        let gap = run(rest, |letter| " -./()\u{a0}".contains(letter));
-        rest = rest.get(gap.len()..).filter(|_| gap.len() <= 3 && count < 15).unwrap_or_default();
+        let gap = run(rest, |letter| " -–‑./()\u{a0}\u{202f}".contains(letter));
+        rest = rest.get(gap.len()..).filter(|_| gap.chars().count() <= 3 && count < 15).unwrap_or_default();
     }
     found
 }
 
-/// What follows "the password is", and any long word that looks random.
-fn loose_keys(source: &str) -> String {
-    let (mut result, mut named_before) = (String::with_capacity(source.len()), 0);
-    for piece in source.split_inclusive(char::is_whitespace) {
-        let word = piece.trim_matches(|letter: char| letter.is_whitespace() || "`'\",.;:()".contains(letter));
-        let is_odd = word.len() >= 4 && word.contains(|letter: char| letter.is_ascii_digit());
-        let is_value = named_before > 0 && is_odd && !word.starts_with(['-', '$', '[']) && !word.contains('(');
-        result.push_str(&if is_value {
-            piece.replacen(word, "[redacted]", 1)
-        } else {
-            replaced(piece, "[redacted]", random)
-        });
-        named_before = match word.to_lowercase().as_str() {
-            name if is_listed(name, SECRET_NAMES) => 1,
-            "is" | "was" | "be" | "should" | "to" | "" => named_before,
-            _ => 0,
-        };
-    }
-    result
-}
-
+/// A long word that looks random.
 fn random(text: &str) -> Option<usize> {
     let word = run(text, |letter| letter.is_ascii_alphanumeric()).as_bytes();
     let switches = word.windows(2).filter(|pair| matches!(pair, [a, b] if a.is_ascii_digit() != b.is_ascii_digit()));

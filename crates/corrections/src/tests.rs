@@ -178,6 +178,19 @@ fn addresses_phones_and_keys_are_taken_out() {
         ("tel:+442079460958, 020 7946 0958, 06.12.34.56.78", "tel:[phone], [phone], [phone]"),
         ("call 4155550132, 415.555.0132 or 555-0132.", "call [phone], [phone] or [phone]."),
         (&format!("use {token}, the password is hunter2!"), "use [redacted], the password is [redacted]"),
+        ("415.555.0132x12, 415–555–0132, 电话13812345678是", "[phone]x12, [phone], 电话[phone]是"),
+        (
+            "the password is correcthorse, the db pass is s3cr3t",
+            "the password is [redacted], the db pass is [redacted]",
+        ),
+        ("the password for staging is Tr0ub4dor&3.", "the password for staging is [redacted]."),
+        (
+            "use the password \"open sesame\" or pw hunter2",
+            "use the password \"[redacted] [redacted]\" or pw [redacted]",
+        ),
+        ("no, hunter2 is the password", "no, [redacted] is the password"),
+        ("use 550e8400-e29b-41d4-a716-446655440000 as the API key.", "use [redacted] as the API key."),
+        ("the secret key is aBcDeFgH/IjKlMnOp/QrStUvWx", "the secret key is [redacted]"),
         ("X-Sign 9f86d081884c7d659a2feaa0c55ad015", "X-Sign [redacted]"),
     ] {
         assert_eq!(private::text(source), expected);
@@ -187,6 +200,8 @@ fn addresses_phones_and_keys_are_taken_out() {
         "npm i left-pad@1.3.0 @scope/a; git clone git@example.com:a/b logo@2x.png",
         "on 2026-12-25 at 09:17, or 01.02.2026 10:00, v10.20.30 at 192.168.100.200:8080",
         "margin: 0 10px; viewBox='0 0 100 200' color: #001122 in 500-1000 ms",
+        "the password is hashed, the password is wrong, the password is in the vault",
+        "use argon2 as the password hash, use uuid4 as the key, and pass utf8 to it",
         "the key is missing from convertBase64ToUtf8String",
     ] {
         assert_eq!(private::text(source), source);
@@ -204,4 +219,13 @@ fn a_kept_action_is_bounded_and_a_cut_leaves_no_half_of_an_address() {
     let kept = json!(private::action(&call).unwrap())["arguments"].clone();
     assert_eq!(kept["[email]"], json!({"Phone": "[phone]", "apiKey": "[redacted]"}));
     assert_eq!(kept["rows"][20], "… [4980 more items]");
+}
+
+#[test]
+fn nothing_is_kept_of_what_goes_into_a_file_of_secrets() {
+    for path in [".env.local", "api/.ENV", "certs/server.key", "~/.aws/credentials"] {
+        assert_eq!(private::action(&edit(path, "SMTP=tiger")), Some(edit(path, "[redacted]")));
+    }
+    let sample = edit(".env.example", "SMTP=tiger");
+    assert_eq!(private::action(&sample), Some(sample));
 }

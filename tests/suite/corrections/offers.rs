@@ -98,3 +98,17 @@ fn only_the_newest_are_kept_and_none_for_ever() {
     let all = kept(&sandbox);
     assert_eq!((all.len(), &all[0]["id"], &all[299]), (300, &json!("h299"), &newest));
 }
+
+#[test]
+fn a_correction_that_is_too_old_leaves_its_offer_too() {
+    let sandbox = learning();
+    let session = Session(&sandbox, "a");
+    session.shell("npm install");
+    let id = session.correct("never use npm, you muppet")["id"].as_str().unwrap().to_owned();
+    only_offer(&sandbox);
+    let file = format!(".handrail/state/corrections/{id}.json");
+    let mut stored: serde_json::Value = sandbox.read(&file).parse().unwrap();
+    stored["time"] = json!("2020-01-01T00:00:00Z");
+    sandbox.write(&file, stored.to_string());
+    assert_eq!((kept(&sandbox).len(), files_with(&sandbox, "muppet").as_str()), (0, ""));
+}
