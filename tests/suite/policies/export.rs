@@ -80,3 +80,18 @@ fn export_and_import_do_not_feed_each_other() {
     assert_eq!(export(&sandbox, &["design", "-o", "design.md"])["already_there"], 3);
     assert_eq!(sandbox.read("project/design.md"), POLICY);
 }
+
+#[test]
+fn only_a_document_is_added_to() {
+    let sandbox = with_starter();
+    let files = [sandbox.write("project/package.json", "{}\n"), sandbox.write(".bashrc", "{}\n")];
+    std::os::unix::fs::symlink(&files[1], sandbox.project.join("AGENTS.md")).unwrap();
+    std::os::unix::fs::symlink(sandbox.home.join(".zshrc"), sandbox.project.join("CLAUDE.md")).unwrap();
+    for output in ["package.json", ".", "CLAUDE.md"] {
+        assert_mentions(&sandbox.handrail(&["export", "design-system", "-o", output]).run().stderr, &["left as it is"]);
+    }
+    assert_eq!(files.map(|file| sandbox.read(&file)), ["{}\n"; 2]);
+    assert!(!sandbox.home.join(".zshrc").exists());
+    sandbox.write("project/.cursorrules", "Be kind.\n");
+    assert_eq!(export(&sandbox, &["design-system", "-o", ".cursorrules"])["changed"], true);
+}

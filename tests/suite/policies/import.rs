@@ -150,3 +150,24 @@ fn an_agent_may_only_read_and_export() {
     }
     assert_eq!(sandbox.check(shell("handrail export a --format skill"))["read_only"], true);
 }
+
+#[test]
+fn a_forbidden_command_is_known_with_its_options_in_any_order() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/ops.md", "- Never run `rm -rf`.\n- Never run `terraform apply`.\n");
+    import(&sandbox, &["ops.md"]);
+    sandbox.typing("rules promote ops", "y\n").succeeded();
+    let is_stopped = |command| sandbox.check(shell(command))["verdict"] == "stop";
+    assert_eq!(["rm -fr a", "rm -r -f a", "rm -rfv a", "terraform -chdir=a apply"].map(is_stopped), [true; 4]);
+    assert_eq!(["rm -f a", "rm --force a", "terraform help apply", "terraform"].map(is_stopped), [false; 4]);
+}
+
+#[test]
+fn a_key_in_a_document_stays_out_of_the_map() {
+    let (sandbox, key) = (Sandbox::new(), format!("ghp_{}", "a1B2".repeat(9)));
+    sandbox.write("project/ops.md", format!("- Always use {key} in CI.\n- Never print a secret: mask it.\n"));
+    let report = import(&sandbox, &["ops.md"]);
+    assert_eq!(texts(&report), ["Always use [redacted] in CI.", "Never print a secret: mask it."]);
+    assert!(!sandbox.read(".handrail/maps/ops.toml").to_lowercase().contains("a1b2"));
+    assert_eq!(import(&sandbox, &["ops.md"])["known"], 2);
+}

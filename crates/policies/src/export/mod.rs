@@ -9,15 +9,17 @@ mod tests;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use handrail_clients::user_file;
+use handrail_engine::listed;
 use handrail_engine::map::{Map, Rule};
 use handrail_store::{Home, facts};
 pub(crate) use render::{narrowed_reach, reach_in_words};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::reading::{self, FrontMatter, gist};
+use crate::reading::{self, FrontMatter, gist, without_keys};
 use crate::text_file::TextFile;
-use crate::{Error, Result};
+use crate::{Error, Result, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -84,15 +86,29 @@ fn opening(map: &Map, format: Format, skill_name: &str) -> String {
     }
 }
 
+/// `.cursorrules` and its like have no ending.
+fn is_document(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let ending = name.rsplit('.').next().unwrap_or_default();
+    listed("md markdown mdc mdx txt", ending) || (path.extension().is_none() && ending.ends_with("rules"))
+}
+
 /// Puts the map's section into a file, in place of an earlier one. A folder stands for the format's usual file in it.
 pub fn write(home: &Home, map: &Map, format: Format, path: &Path) -> Result<Written> {
     let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
     let path = if is_folder { format.file_in(path, map) } else { path.to_owned() };
     let path = std::path::absolute(&path).unwrap_or(path);
     let file = TextFile::open(&path)?;
+    let real = user_file::resolve(&path);
+    // A slip, or a link in a cloned repository, must not put Markdown into a script or a config file.
+    if path.symlink_metadata().is_ok() && !is_document(&real) && !section::is_in(&file.text, &map.id) {
+        return refuse(format!("{} was left as it is: it is not named as Markdown or plain text", real.display()));
+    }
     let body = FrontMatter::read(&file.text).body;
-    let said: HashSet<_> = reading::passages(&section::apart(body).0).iter().map(|it| gist(&it.text)).collect();
-    let (there, rules): (Vec<Rule>, Vec<Rule>) = map.rules.iter().partition(|rule| said.contains(&gist(&rule.text)));
+    let said: HashSet<_> =
+        reading::passages(&section::apart(body).0).iter().map(|it| gist(&without_keys(&it.text))).collect();
+    let (there, rules): (Vec<Rule>, Vec<Rule>) =
+        map.rules.iter().partition(|rule| said.contains(&gist(&without_keys(&rule.text))));
 
     let (mut notes, mut old) = (Vec::new(), file.text.clone());
     if old.trim().is_empty() || (format == Format::Skill && body.len() == old.len()) {

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use crate::Document;
 use crate::export::narrowed_reach;
-use crate::reading::{Passage, Reach, gist};
+use crate::reading::{Passage, Reach, gist, without_keys};
 
 const LONGEST_TEXT: usize = 1500;
 
@@ -63,15 +63,15 @@ impl ProposedCheck {
 
 impl DraftRule {
     pub(super) fn new(document: &Document, passage: &Passage, scope: &[String]) -> Self {
-        let shown = |words: &str| text::one_line(words, LONGEST_TEXT);
+        let shown = |words: &str| text::one_line(&without_keys(words), LONGEST_TEXT);
         let Reach { selectors, when, needs_judge, response } =
-            Reach::of(&passage.text, passage.section.as_deref(), scope);
+            Reach::of(&without_keys(&passage.text), passage.section.as_deref(), scope);
         let mut key = digest::of_json(json!([gist(&passage.text), scope]));
         key.truncate(24);
         Self {
             key,
             text: shown(&passage.text),
-            file: shown(&document.name),
+            file: text::one_line(&document.name, LONGEST_TEXT),
             origin: document.origin(),
             section: passage.section.as_deref().map(|section| text::one_line(section, 200)),
             fix: passage.fix.as_deref().map(shown),

@@ -96,8 +96,10 @@ fn commands(lines: &[String]) -> Option<Reach> {
         let args: Vec<_> = line.split_whitespace().skip(1).collect();
         let verb = args.first().filter(|first| !first.starts_with('-'));
         let parts = [format!("c.program == {}", json!(name))].into_iter();
-        let parts = parts.chain(args.iter().map(|arg| format!("{} in c.args", json!(arg))));
-        let parts = parts.chain(verb.map(|verb| format!("c.args[0] == {}", json!(verb))));
+        let parts = parts.chain(args.iter().copied().map(has_argument));
+        // Options may stand before the verb, as in `git -C web push`.
+        let leads = |verb| format!("(c.args[0] == {} || c.args[0].startsWith(\"-\"))", json!(verb));
+        let parts = parts.chain(verb.map(leads));
         tests.push(parts.collect::<Vec<_>>().join(" && "));
         if !reach.selectors.programs.iter().any(|known| known == name) {
             reach.selectors.programs.push(name.to_owned());
@@ -107,4 +109,15 @@ fn commands(lines: &[String]) -> Option<Reach> {
     let has_args = lines.iter().any(|line| line.contains(' '));
     reach.when = has_args.then(|| format!("commands.exists(c, {})", tests.join(" || ")));
     Some(reach)
+}
+
+/// `-rf` is also written `-fr`, `-r -f` and `-rfv`.
+fn has_argument(arg: &str) -> String {
+    let are_flags =
+        |letters: &&str| (1..=3).contains(&letters.len()) && letters.bytes().all(|it| it.is_ascii_alphabetic());
+    let has_flag = |letter| format!("c.args.exists(a, a.matches(\"^-[a-zA-Z]{{0,3}}{letter}[a-zA-Z]{{0,3}}$\"))");
+    match arg.strip_prefix('-').filter(are_flags) {
+        Some(letters) => letters.chars().map(has_flag).collect::<Vec<_>>().join(" && "),
+        None => format!("{} in c.args", json!(arg)),
+    }
 }

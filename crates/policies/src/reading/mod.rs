@@ -29,3 +29,15 @@ pub fn gist(sentence: &str) -> String {
         .collect::<String>()
         .to_lowercase()
 }
+
+/// A map is shown to agents, journaled and shared. This goes word by word and spares short values, or else
+/// "Keep it secret: never log it" would lose a word.
+pub fn without_keys(sentence: &str) -> String {
+    const SHORTEST_KEY: usize = 12;
+    let shown = |word: &str| {
+        let redacted = handrail_engine::redact::text(word);
+        let is_key = word.len() + "[redacted]".len() >= redacted.len() + SHORTEST_KEY;
+        if is_key { redacted.into_owned() } else { word.to_owned() }
+    };
+    sentence.split_inclusive(char::is_whitespace).map(shown).collect()
+}
