@@ -1,12 +1,13 @@
 //! The hook as a whole process, beside `cat` with the same input. They take turns, so that noise falls on both.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, binary};
 use crate::{Report, median_ms};
 
 pub const WARM_UP: usize = 50;
@@ -53,6 +54,27 @@ fn with_rules(maps: usize, rules_in_each: usize) -> Sandbox {
 pub fn run(report: &mut Report) {
     usual_actions(report);
     largest_commands(report);
+    if let Some(other) = std::env::var_os("HANDRAIL_BENCH_BESIDE") {
+        beside_another_build(report, other.into());
+    }
+}
+
+/// Shows what a change costs, such as linking something large.
+fn beside_another_build(report: &mut Report, other: PathBuf) {
+    let sandboxes = [(); 2].map(|()| Sandbox::with_house_rules());
+    let mut cases = [(binary("handrail"), &sandboxes[0]), (other, &sandboxes[1])].map(|(program, sandbox)| {
+        // Both are copied, since how a file came into the page cache changes how fast it is mapped.
+        let copy = sandbox.home.join("handrail");
+        std::fs::copy(program, &copy).unwrap();
+        let (mut command, payload) = (sandbox.command(copy), sandbox.payload("Bash", json!({"command": "cargo test"})));
+        command.args(["hook", "claude-code"]);
+        Case { name: "a command that passes", command, payload, says: None, times: Vec::new() }
+    });
+    for _ in 0..WARM_UP + RUNS {
+        cases.iter_mut().for_each(Case::run_once);
+    }
+    let [own, other] = cases.map(|case| median_ms(case.times[WARM_UP..].to_vec()));
+    report.row("Hook, whole process: a command that passes", own / other, "x the other build", None);
 }
 
 /// Commands just under the limit of 1 MiB, each with a danger in it that must still be held.
