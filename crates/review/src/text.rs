@@ -42,7 +42,7 @@ fn as_saved(bytes: &[u8]) -> Result<(String, Encoding), Fault> {
 
 /// Without a BOM, and with `\n` for each line end.
 pub fn plain(text: &str) -> String {
-    text.trim_start_matches(BOM).replace("\r\n", "\n")
+    text.trim_start_matches(BOM).replace(line_end(text).unwrap_or("\r\n"), "\n")
 }
 
 pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
@@ -58,13 +58,14 @@ pub fn describe(bytes: &[u8]) -> Result<String, Fault> {
         Encoding::Utf16Be => "utf-16be",
         Encoding::Windows1252 => "not Unicode, read as windows-1252",
     };
-    let ends = line_end(&text).map_or("mixed line ends", |end| if end == "\n" { "LF" } else { "CRLF" });
+    let ends = line_end(&text).map_or("mixed line ends".into(), |end| end.replace('\r', "CR").replace('\n', "LF"));
     Ok(format!("{name}{}, {ends}", if text.starts_with(BOM) { " with BOM" } else { "" }))
 }
 
 /// `None` if it has both kinds.
 fn line_end(text: &str) -> Option<&'static str> {
     match text.matches("\r\n").count() {
+        0 if text.contains('\r') && !text.contains('\n') => Some("\r"),
         0 => Some("\n"),
         count => (count == text.matches('\n').count()).then_some("\r\n"),
     }
@@ -115,8 +116,9 @@ mod tests {
 
     #[test]
     fn an_edit_changes_nothing_but_its_own_bytes() {
-        let ways: [fn(&str) -> Vec<u8>; 7] = [
+        let ways: [fn(&str) -> Vec<u8>; 8] = [
             |text| text.into(),
+            |text| text.replace('\n', "\r").into(),
             |text| text.replace('\n', "\r\n").into(),
             |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
             |text| text.replacen('\n', "\r\n", 2).into(),

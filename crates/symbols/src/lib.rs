@@ -26,7 +26,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("the file cannot be parsed: {0}")]
     Unparsed(String),
-    #[error("no symbol has the key `{key}`.{}", .closest.as_ref().map(|it| format!(" Did you mean `{it}`?")).unwrap_or_default())]
+    #[error("no symbol has the key `{key}`{}", .closest.as_ref().map(|it| format!(". The closest is `{it}`")).unwrap_or_default())]
     NoSuchSymbol { key: String, closest: Option<String> },
     #[error("`{key}` fits several symbols. Give one of these keys: {}", .keys.join(", "))]
     Ambiguous { key: String, keys: Vec<String> },

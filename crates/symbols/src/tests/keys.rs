@@ -81,7 +81,7 @@ fn a_key_may_be_shortened_while_it_fits_one_symbol() {
     assert_eq!(source.find("Line.Add").unwrap().key, "Shop.Core.Cart<T>.Line.Add(int)");
     assert_eq!(source.find("Add( ref  int )").unwrap().name, "Add(ref int)");
     assert!(refusal(source.find("Add")).contains("Shop.Core.Cart<T>.Add(ref int)"));
-    assert!(refusal(source.find("Shop.Core.Prize")).contains("Did you mean `Shop.Core.Price`?"));
+    assert!(refusal(source.find("Shop.Core.Prize")).contains("The closest is `Shop.Core.Price`"));
     assert!(source.find("ount").is_err());
 }
 

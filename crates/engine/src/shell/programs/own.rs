@@ -34,16 +34,13 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "tools" if next == "propose" => walker.effect(Effect::SelfDisable),
         "tools" => {}
         "export" => export(walker, call),
-        "rules" if next == "import" => walker.effect(Effect::SelfEditMaps),
-        "rules" if next == "learning" => {}
         "judge" if listed("status test", next) || next.is_empty() => {}
         "judge" => walker.effect(Effect::SelfDisable),
-        "rules" if next == "eval" => {}
         "routes" | "telemetry" => routes(walker, call),
         "offers" if listed("list show", next) || next.is_empty() => {}
         "offers" => walker.effect(Effect::SelfAnswer),
-        "rules" if next == "new" => walker.effect(Effect::SelfEditMaps),
-        "rules" if listed("list lint test effects schema show", next) || next.is_empty() => {}
+        "rules" if listed("new import", next) => walker.effect(Effect::SelfEditMaps),
+        "rules" if listed("list lint test eval learning effects schema show", next) || next.is_empty() => {}
         "rules" => walker.effect(Effect::SelfDisable),
         // A receipt raises the score of its payee.
         "spend" if next == "receipts" && listed("list summary help", call.options.operand(2)) => {}
