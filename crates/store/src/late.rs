@@ -1,7 +1,7 @@
 //! Nudges that the judge gave after their action had gone ahead. Each waits here for its agent's session.
 //!
-//! A session has a folder. The hub adds `CHECK.ID.nudge`. The hook or guard adds the empty `CHECK.CALL.passed`,
-//! `.prompted` or `.ran`, without which a nudge is never handed out: its action may have been refused.
+//! A session has two folders. The hub adds `CHECK.ID.nudge` to one. To the other the hook or guard adds the empty
+//! `CHECK.CALL.passed`, `.prompted` or `.ran`, without which a nudge is never handed out: its action may have been refused.
 
 use std::collections::BTreeMap;
 use std::fs::{self, OpenOptions};
@@ -45,9 +45,13 @@ impl Progress {
     }
 }
 
-/// One agent session's folder. The format's version is in its path.
+/// One agent session's folders. The format's version is in their path.
 #[derive(Clone)]
-pub struct Mailbox(PathBuf);
+pub struct Mailbox {
+    nudges: PathBuf,
+    /// Apart, since every judged call leaves one, and a hook before a call seldom has to list them.
+    marks: PathBuf,
+}
 
 struct Entry {
     check: String,
@@ -58,23 +62,20 @@ struct Entry {
 
 impl Mailbox {
     pub fn of(home: &Home, session: &str) -> Self {
-        Self(root(home).join(key(session)))
-    }
-
-    fn path(&self, check: &str, middle: &str, ending: &str) -> PathBuf {
-        // The id comes over the hub's socket.
-        self.0.join(format!("{}.{middle}.{ending}", check.replace(|c: char| !c.is_ascii_alphanumeric(), "")))
+        let nudges = root(home).join(key(session));
+        Self { marks: nudges.with_extension("calls"), nudges }
     }
 
     pub fn leave(&self, check: &str, nudge: &LateNudge) -> Result<()> {
-        let path = self.path(check, &journal::new_check_id(), NUDGE);
+        let path = entry_path(&self.nudges, check, &journal::new_check_id(), NUDGE);
         let bytes = serde_json::to_vec(nudge).map_err(std::io::Error::from).at("write", &path)?;
         files::replace_private(&path, &bytes, Durability::Unsynced)
     }
 
     /// Says that the check's nudges are wanted. `call` names its call alike before and after it runs.
     pub fn expect(&self, check: &str, call: &str, progress: Progress) -> Result<()> {
-        files::open_private(&self.path(check, &key(call), progress.name()), OpenOptions::new().write(true)).map(drop)
+        let path = entry_path(&self.marks, check, &key(call), progress.name());
+        files::open_private(&path, OpenOptions::new().write(true)).map(drop)
     }
 
     /// The words of the nudges that are due. Of any number of callers, one gets each.
@@ -86,7 +87,11 @@ impl Mailbox {
         finished: Option<impl Fn() -> String>,
         passed_counts_as_run: impl Fn() -> bool,
     ) -> Option<String> {
-        let (nudges, marks): (Vec<_>, Vec<_>) = self.entries().partition(|entry| entry.ending == NUDGE);
+        let nudges: Vec<_> = entries(&self.nudges).filter(|entry| entry.ending == NUDGE).collect();
+        if nudges.is_empty() && finished.is_none() {
+            return None;
+        }
+        let marks: Vec<_> = entries(&self.marks).collect();
         let finished = finished.filter(|_| !marks.is_empty()).map(|call| key(&call()));
         let is_just_run = |mark: &Entry| Some(&mark.middle) == finished.as_ref();
         for mark in marks.iter().filter(|mark| is_just_run(mark) && mark.ending != Progress::Ran.name()) {
@@ -113,14 +118,19 @@ impl Mailbox {
         });
         words.reduce(|all, next| format!("{all}\n\n{next}"))
     }
+}
 
-    fn entries(&self) -> impl Iterator<Item = Entry> + use<> {
-        self.0.read_dir().into_iter().flatten().flatten().filter_map(|file| {
-            let parts: Vec<_> = file.file_name().to_str()?.split('.').map(String::from).collect();
-            let [check, middle, ending] = parts.try_into().ok()?;
-            Some(Entry { check, middle, ending, path: file.path() })
-        })
-    }
+fn entry_path(dir: &Path, check: &str, middle: &str, ending: &str) -> PathBuf {
+    // The id comes over the hub's socket.
+    dir.join(format!("{}.{middle}.{ending}", check.replace(|c: char| !c.is_ascii_alphanumeric(), "")))
+}
+
+fn entries(dir: &Path) -> impl Iterator<Item = Entry> + use<> {
+    dir.read_dir().into_iter().flatten().flatten().filter_map(|file| {
+        let parts: Vec<_> = file.file_name().to_str()?.split('.').map(String::from).collect();
+        let [check, middle, ending] = parts.try_into().ok()?;
+        Some(Entry { check, middle, ending, path: file.path() })
+    })
 }
 
 fn root(home: &Home) -> PathBuf {

@@ -65,8 +65,8 @@ fn no_nudge_comes_for_an_action_that_did_not_run_or_long_after_it() {
     assert_mentions(&judged.hook(&[], &with(&failed, json!({"hook_event_name": "PostToolUseFailure"}))), &[REASON]);
     judged.hook(&[], &stale);
     judged.settled_log();
-    let session = judged.sandbox.home.join(".handrail/run/late-1").read_dir().unwrap().next().unwrap().unwrap();
-    for file in session.path().read_dir().unwrap() {
+    let folders = judged.sandbox.home.join(".handrail/run/late-1").read_dir().unwrap();
+    for file in folders.flat_map(|folder| folder.unwrap().path().read_dir().unwrap()) {
         std::fs::File::open(file.unwrap().path()).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     }
     assert_eq!(judged.hook(&[], &after(&stale)), "");
