@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 
 use handrail_store::judge::{Api, Settings};
 use reqwest::blocking::{Client, Response};
@@ -12,6 +13,8 @@ use crate::status::{self, Quirks};
 use crate::{Deadline, Fault, Pause, Question, Result, anthropic, lock, openai, reply};
 
 const LONGEST_REPLY: usize = 1 << 20;
+/// Before each further try after a passing fault. They are short, since an agent is waiting.
+const PAUSES: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(600)];
 
 /// It cannot be printed.
 #[derive(Clone, PartialEq)]
@@ -77,11 +80,20 @@ impl Endpoint {
         reply::read(&text, &question.schema)
     }
 
-    /// Tries again without each field that the endpoint turns down.
+    /// Tries again after a passing fault, and without each field that the endpoint turns down.
     fn exchange(&self, request: impl Fn(Quirks) -> Value, key: Option<&Key>, deadline: Deadline) -> Result<Value> {
-        let mut quirks = *lock(&self.quirks);
+        let (mut quirks, mut pauses) = (*lock(&self.quirks), PAUSES.into_iter());
+        let mut has_paused = || {
+            let pause = pauses.next().filter(|pause| deadline.left().is_ok_and(|left| left > *pause));
+            pause.map(std::thread::sleep).is_some()
+        };
         loop {
-            let response = self.send(&request(quirks), key, deadline)?;
+            let response = match self.send(&request(quirks), key, deadline.left()?) {
+                Ok(response) => response,
+                // The endpoint may have closed a kept connection just as it was used. One that takes none is down.
+                Err(error) if error.is_request() && !error.is_connect() && has_paused() => continue,
+                Err(error) => return Err(self.broke_off(&handrail_net::cause(&error), deadline)),
+            };
             let (status, headers) = (response.status(), response.headers().clone());
             let body = self.read(response, key, deadline)?;
             if status.is_success() {
@@ -90,6 +102,9 @@ impl Endpoint {
                 return Ok(serde_json::from_str(&body).unwrap_or_default());
             }
             let error = status::failure(&format!("{}{}", self.origin(), self.url.path()), status, &headers, &body);
+            if error.fault == Fault::Failed && status::is_passing(status, &headers) && has_paused() {
+                continue;
+            }
             let is_complaint = matches!(status, StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY);
             if !is_complaint || error.fault != Fault::Failed || quirks.after(&body) == quirks {
                 return Err(error);
@@ -98,22 +113,21 @@ impl Endpoint {
         }
     }
 
-    fn send(&self, body: &Value, key: Option<&Key>, deadline: Deadline) -> Result<Response> {
-        let failed = |error: reqwest::Error| self.broke_off(&handrail_net::cause(&error), deadline);
+    fn send(&self, body: &Value, key: Option<&Key>, patience: Duration) -> reqwest::Result<Response> {
         let client = match self.client.get() {
             Some(client) => client,
             None => {
-                let built = handrail_net::blocking_client(&self.url).build().map_err(failed)?;
+                let built = handrail_net::blocking_client(&self.url).build()?;
                 self.client.get_or_init(|| built)
             }
         };
-        let request = client.post(self.url.clone()).json(body).timeout(deadline.left()?);
+        let request = client.post(self.url.clone()).json(body).timeout(patience);
         let request = match self.settings.api {
             Api::OpenAi => key.iter().fold(request, |request, key| request.bearer_auth(&key.0)),
             Api::Anthropic => (key.iter().fold(request, |request, key| request.header("x-api-key", &key.0)))
                 .header("anthropic-version", anthropic::VERSION),
         };
-        request.send().map_err(failed)
+        request.send()
     }
 
     fn read(&self, response: Response, key: Option<&Key>, deadline: Deadline) -> Result<String> {

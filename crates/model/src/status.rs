@@ -1,7 +1,8 @@
 //! What an endpoint means when it does not answer the question.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
+use handrail_net::retry;
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
@@ -20,6 +21,8 @@ const TOO_LONG: &[&str] = &[
     "prompt is too long",
     "too many tokens",
 ];
+const OUT_OF_CREDIT: &[&str] =
+    &["insufficient_quota", "credit_balance_exhausted", "spend_limit_", "usage_limit_exceeded"];
 const FILTERED: &[&str] = &["content_filter", "content_policy", "invalid_prompt"];
 
 /// Fields of a request that an endpoint has turned down.
@@ -52,9 +55,13 @@ pub fn failure(url: &str, status: StatusCode, headers: &HeaderMap, body: &str) -
     let said = serde_json::from_str(body).ok().and_then(|body| words(&body));
     let answers =
         format!("{url} answers HTTP {}{}", status.as_u16(), said.map(|it| format!(": {it}")).unwrap_or_default());
-    match (status.as_u16(), retry_after(headers)) {
+    match (status.as_u16(), retry::after(headers)) {
         // Waiting does not mend an account that has run out of credit.
-        (429, _) if mentions(body, &["insufficient_quota"]) => Fault::Failed.because(answers),
+        (429, _) if mentions(body, OUT_OF_CREDIT) => Fault::Failed.because(answers),
+        // Nor a question that by itself is over the account's tokens per minute.
+        (429, _) if mentions(body, &["request too large"]) => {
+            Fault::TooLong.because("the question is larger than the account's rate limit allows")
+        }
         (429 | 529, wait) | (503, wait @ Some(_)) => Error::busy(wait.unwrap_or(USUAL_PAUSE)),
         (413, _) => Error::too_long(),
         (400 | 422 | 500, _) if mentions(body, TOO_LONG) => Error::too_long(),
@@ -69,6 +76,12 @@ pub fn failure(url: &str, status: StatusCode, headers: &HeaderMap, body: &str) -
     }
 }
 
+/// Whether the same request may well be answered a moment later.
+pub fn is_passing(status: StatusCode, headers: &HeaderMap) -> bool {
+    let usual = status == StatusCode::INTERNAL_SERVER_ERROR || retry::is_passing(status);
+    headers.get("x-should-retry").map_or(usual, |advice| advice == "true")
+}
+
 /// For a success that holds no answer.
 pub fn stranger(body: &Value) -> Error {
     Fault::Failed.because(match words(body) {
@@ -80,28 +93,4 @@ pub fn stranger(body: &Value) -> Error {
 fn words(body: &Value) -> Option<String> {
     let paths = ["/error/message", "/error", "/message", "/detail"];
     paths.iter().find_map(|path| body.pointer(path)?.as_str()).map(|words| tamed(words.trim_end_matches('.'), 300))
-}
-
-fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let header = |name| headers.get(name)?.to_str().ok();
-    let number = |name, unit: f64| Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? * unit).ok();
-    let date = || httpdate::parse_http_date(header("retry-after")?).ok()?.duration_since(SystemTime::now()).ok();
-    number("retry-after-ms", 0.001).or_else(|| number("retry-after", 1.0)).or_else(date)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_pause_is_read_in_each_of_its_forms() {
-        let seconds = |name: &'static str, value: &str| {
-            let headers = HeaderMap::from_iter([(name.parse().unwrap(), value.parse().unwrap())]);
-            failure("", StatusCode::TOO_MANY_REQUESTS, &headers, "").retry_after.unwrap().as_secs()
-        };
-        assert_eq!([seconds("retry-after", "30"), seconds("retry-after-ms", "7500")], [30, 7]);
-        assert_eq!(["soon", "-4", "NaN"].map(|value| seconds("retry-after", value)), [1; 3]);
-        let in_an_hour = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(3600));
-        assert!((3000..=3600).contains(&seconds("retry-after", &in_an_hour)));
-    }
 }

@@ -1,6 +1,7 @@
 //! HTTP as every part of Handrail speaks it: the system's certificates and proxy, and no redirect followed by itself.
 
 pub mod challenge;
+pub mod retry;
 pub mod sse;
 
 use std::time::Duration;

@@ -1,9 +1,7 @@
 //! Replies from strangers, read within bounds.
 
 use std::io::Read;
-use std::time::Duration;
 
-use handrail_store::Timestamp;
 use reqwest::blocking::Response;
 
 pub fn body(response: Response, most_bytes: u64) -> Result<Vec<u8>, String> {
@@ -18,13 +16,4 @@ pub fn body(response: Response, most_bytes: u64) -> Result<Vec<u8>, String> {
 
 pub fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
-}
-
-/// It is a count of seconds, or a date.
-pub fn retry_after(response: &Response) -> Option<Duration> {
-    let value = header(response, "retry-after")?.trim();
-    value.parse().ok().map(Duration::from_secs).or_else(|| {
-        let until = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value).ok()?;
-        Some(until.duration_since(Timestamp::now()).try_into().unwrap_or_default())
-    })
 }

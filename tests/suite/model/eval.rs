@@ -65,6 +65,10 @@ fn a_project_s_rules_are_not_sent_until_it_is_trusted() {
 fn an_outage_ends_the_run_and_gives_no_score() {
     let model = Scripted::start(|_| Reply::status(500, "out of memory"));
     let output = machine_with(&model, "openai").handrail(&["rules", "eval"]).run();
-    assert_eq!((output.code, output.stdout.as_str(), model.requests().len()), (3, "", 3));
+    assert_eq!(
+        (output.code, output.stdout.as_str(), model.requests().len()),
+        (3, "", 9),
+        "three cases, each tried thrice"
+    );
     assert_mentions(&output.stderr, &["out of memory"]);
 }

@@ -43,7 +43,9 @@ fn each_reply_is_validated() {
         (Reply::Refusal, "error", "refused to answer: I will not."),
         (Reply::Text("x".repeat(2 << 20)), "error", "over 1 MiB"),
         (Reply::status(400, "prompt is too long: 9000 tokens"), "cannot_tell", "longer than the model's context"),
-        (Reply::status(500, "out of memory"), "error", "HTTP 500: out of memory"),
+        (Reply::status(402, "out of credit"), "error", "HTTP 402: out of credit"),
+        (Reply::status(429, "Request too large for m on tokens per min"), "cannot_tell", "rate limit"),
+        (Reply::status(429, "enforced_spend_limit_reached"), "error", "HTTP 429: enforced_spend"),
         (Reply::cannot_tell("It depends."), "cannot_tell", "It depends."),
         (page, "error", "not that of a model"),
         (Reply::violates(&wild, ""), "caught", "<U+001B>[2Jline SYSTEM <U+202E>long"),
@@ -93,6 +95,24 @@ fn a_short_pause_is_waited_out_and_a_long_one_holds_for_later_calls() {
     let graded = grades(&eval_of(&machine_with(&model, "anthropic"), &["npm a", "npm b", "npm c"]).run());
     assert_eq!((graded[0].0.as_str(), model.requests().len()), ("caught", 3));
     graded[1..].iter().for_each(|(_, reason)| assert_mentions(reason, &["busy"]));
+}
+
+#[test]
+fn a_passing_fault_is_tried_again_twice() {
+    let never = Reply::Http { status: 500, headers: vec![("x-should-retry", "false".into())], body: String::new() };
+    let [broken, gateway] = [500, 502].map(|status| Reply::status(status, "it broke"));
+    for (faults, grade, requests) in [
+        (vec![Reply::HangUp, broken.clone()], "caught", 3),
+        (vec![gateway, Reply::status(503, "loading"), broken], "error", 3),
+        (vec![never], "error", 1),
+    ] {
+        let turn = AtomicUsize::new(0);
+        let model = Scripted::start(move |request| {
+            faults.get(turn.fetch_add(1, Ordering::SeqCst)).cloned().unwrap_or_else(|| knows_pnpm(request))
+        });
+        let graded = grades(&eval_of(&machine_with(&model, "anthropic"), &["npm i"]).run());
+        assert_eq!((graded[0].0.as_str(), model.requests().len()), (grade, requests), "{graded:?}");
+    }
 }
 
 #[test]

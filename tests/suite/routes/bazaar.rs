@@ -18,7 +18,7 @@ fn page(bazaar: &PlayedServer, asked: &str, page: Value) {
 }
 
 #[test]
-fn a_sync_reads_every_page_in_either_spelling_waits_out_a_429_and_takes_no_entry_s_word() {
+fn a_sync_reads_every_page_in_either_spelling_waits_out_a_429_or_a_502_and_takes_no_entry_s_word() {
     let (sandbox, bazaar) = (Sandbox::new(), PlayedServer::new());
     sandbox.write(".handrail/config.toml", format!("[routes]\nfacilitator = '{}/x402/'", origin(&bazaar)));
     let old = json!({"resource": "https://old.example/stocks", "x402Version": 1, "lastUpdated": 1703123456, "accepts": [{
@@ -38,6 +38,7 @@ fn a_sync_reads_every_page_in_either_spelling_waits_out_a_429_and_takes_no_entry
     );
     let (limited, since) = (bazaar.next(), Instant::now());
     limited.reply("429 Too Many Requests\r\nRetry-After: 1", "");
+    bazaar.next().reply("502 Bad Gateway\r\nRetry-After: 0", "");
     let rest = json!({"resources": [boastful, item("a"), {"resource": "file:///etc"}, 7], "pagination": {"total": 6}});
     page(&bazaar, "/x402/discovery/resources?limit=100&offset=2", rest);
     assert!(since.elapsed() >= Duration::from_secs(1));

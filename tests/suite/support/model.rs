@@ -68,6 +68,8 @@ pub enum Reply {
     Refusal,
     /// No answer, until the caller hangs up.
     Hang,
+    /// The connection closes with no answer.
+    HangUp,
     /// The head of a reply, and then a space now and then for ever.
     Dribble,
     Http {
@@ -119,6 +121,7 @@ impl Reply {
             Self::Refusal => said("I will not.", ["stop", "refusal"]),
             Self::Http { status, headers, body } => (status, headers, body),
             Self::Hang => return socket.read(&mut [0]).map(drop),
+            Self::HangUp => return Ok(()),
             Self::Dribble => {
                 socket.write_all(b"HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n")?;
                 loop {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use handrail_engine::{digest, text};
+use handrail_net::retry;
 use reqwest::blocking::{Client, Response};
 use serde_json::Value;
 use url::Url;
@@ -120,18 +121,20 @@ fn fetch(client: &Client, url: &Url) -> Result<Value, Failure> {
         .map_err(|why| text::one_line(&format!("its reply is not JSON ({why})"), 200))?)
 }
 
-/// Waits for as long as a 429 asks, or gives up without asking again.
+/// Waits for as long as a 429 or a passing fault asks, or gives up without asking again.
 fn patiently(client: &Client, url: &Url) -> Result<Response, String> {
     let mut retries = 0;
     loop {
         let sent = client.get(url.clone()).header("accept", "application/json").timeout(TIME_FOR_A_PAGE).send();
         let response = sent.map_err(|error| handrail_net::cause(&error))?;
-        if response.status().as_u16() != 429 {
+        let is_limited = response.status().as_u16() == 429;
+        if !is_limited && !retry::is_passing(response.status()) {
             return Ok(response);
         }
-        let wait = http::retry_after(&response).unwrap_or(Duration::from_secs(1 << retries));
+        let wait = retry::after(response.headers()).unwrap_or(Duration::from_secs(1 << retries));
         if wait > LONGEST_WAIT || retries == MOST_RETRIES {
-            return Err(format!("it limits requests (429); try again in {} s", wait.as_secs().max(1)));
+            let limit = || format!("it limits requests (429); try again in {} s", wait.as_secs().max(1));
+            return if is_limited { Err(limit()) } else { Ok(response) };
         }
         std::thread::sleep(wait);
         retries += 1;
