@@ -14,6 +14,9 @@ pub use crate::replies::{error, tool_error};
 /// The one tool of a remote server that waits for a sign-in. It is Handrail's, not the server's.
 pub const SIGN_IN_TOOL: &str = "handrail_sign_in_status";
 
+/// In the `_meta` of what is sent for a `subscriptions/listen`, that request's id.
+pub const SUBSCRIPTION_KEY: &str = "io.modelcontextprotocol/subscriptionId";
+
 /// `id` is raw JSON.
 pub fn request(id: &str, method: &str, params: &Object) -> String {
     format!(r#"{{"jsonrpc":"2.0","id":{id},"method":{},"params":{params}}}"#, json!(method))

@@ -165,7 +165,9 @@ impl Proxy {
         if !self.is_wanted(call) {
             return Reply::Nothing;
         }
-        let Some(id) = link.send(&call.method, params, call.events.clone(), call.is_stateless) else {
+        // A server that has been started again takes no call before its greeting.
+        let sent = link.about().and_then(|_| link.send(&call.method, params, call.events.clone(), call.is_stateless));
+        let Some(id) = sent else {
             return Reply::failure(call, &format!("{} The call did not run.", link.trouble()));
         };
         call.unsent = None;
@@ -211,6 +213,10 @@ impl Proxy {
             }
         };
         lock(&self.parked).remove(&state);
+        // To the server's next run, the id would mean another request.
+        if early.iter().any(|event| matches!(event, Event::Gone)) {
+            return responses.map(drop);
+        }
         let id = request.raw("id")?;
         link.write(match responses.as_ref().and_then(|responses| responses.get(INPUT_KEY)) {
             Some(response) => wire::result(id, &response),

@@ -6,13 +6,14 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use handrail_engine::text;
-use handrail_mcp::wire::{self, Envelope, Frame, INVALID_PARAMS, INVALID_REQUEST, Key, Lines, Object, lock};
+use handrail_mcp::wire::{
+    self, Envelope, Frame, INVALID_PARAMS, INVALID_REQUEST, Key, Lines, Object, SUBSCRIPTION_KEY, lock,
+};
 use serde_json::json;
 
 use crate::Proxy;
 use crate::calls::{Call, Event, Reply};
 use crate::catalog::{KINDS, Kind, PROMPTS, TOOLS};
-use crate::from_servers::SUBSCRIPTION_KEY;
 use crate::greeting::{self, STATELESS_VERSION};
 
 const METHOD_NOT_FOUND: i32 = -32601;
@@ -117,7 +118,10 @@ impl Proxy {
             "subscriptions/listen" => return self.listen(call, &params),
             "resources/subscribe" => self.watch(&uri, true),
             "resources/unsubscribe" => self.watch(&uri, false),
-            "logging/setLevel" => self.in_session().for_each(|link| _ = link.tell(&call.method, &params)),
+            "logging/setLevel" => {
+                *lock(&self.log_level) = Some(params.clone());
+                self.in_session().for_each(|link| _ = link.tell(&call.method, &params));
+            }
             "ping" => {}
             _ => return Reply::error(METHOD_NOT_FOUND, "Method not found"),
         }

@@ -5,13 +5,12 @@ use std::process::ChildStdout;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::Sender;
 
-use handrail_mcp::wire::{self, Frame, INTERNAL_ERROR, Lines, Object, lock};
+use handrail_mcp::wire::{self, Frame, INTERNAL_ERROR, Lines, Object, SUBSCRIPTION_KEY, lock};
 
 use crate::Proxy;
 use crate::calls::Event;
 use crate::link::Link;
 
-pub const SUBSCRIPTION_KEY: &str = "io.modelcontextprotocol/subscriptionId";
 const PIPE_BUFFER_BYTES: usize = 64 << 10;
 
 /// Who waits for the client's reply.
@@ -22,8 +21,7 @@ pub enum Question {
 }
 
 impl Proxy {
-    pub fn read_server(&self, server: usize, output: ChildStdout) {
-        let Some(link) = self.links.get(server) else { return };
+    pub fn read_server(&self, server: usize, link: &Link, output: ChildStdout) {
         let mut lines = Lines::new(BufReader::with_capacity(PIPE_BUFFER_BYTES, output));
         while let Some(frame) = lines.next() {
             let message = match frame {
@@ -39,10 +37,6 @@ impl Proxy {
                 (Some(method), Some(id)) => self.pass_request(server, link, &method, id, message),
                 (Some(method), None) => self.pass_notice(server, &method, message.get("params").unwrap_or_default()),
             }
-        }
-        if link.mark_gone() {
-            wire::log(&link.name, "the server has ended. The others go on");
-            self.announce_lists_of(server);
         }
     }
 
@@ -81,20 +75,26 @@ impl Proxy {
         }
     }
 
-    fn pass_notice(&self, server: usize, method: &str, mut params: Object) {
+    fn pass_notice(&self, server: usize, method: &str, params: Object) {
         match method {
             // Its token is the client's own.
             "notifications/progress" => self.tell_client(&wire::notice(method, &params)),
             "notifications/cancelled" => {
-                let is_it = |it: &Question| matches!(it, Question::OfServer(by, id) if *by == server && Some(id.as_str()) == params.raw("requestId"));
-                let number = lock(&self.questions).extract_if(|_, question| is_it(question)).map(|(it, _)| it).next();
-                if let Some(number) = number {
-                    params.set("requestId", &number);
-                    self.tell_client(&wire::notice(method, &params));
-                }
+                self.withdraw_questions(server, |id| Some(id) == params.raw("requestId"), &params);
             }
             "notifications/subscriptions/acknowledged" => {}
             _ => self.announce(method, params),
+        }
+    }
+
+    /// Tells the client that these requests of a server's need no reply, and lets none through.
+    pub fn withdraw_questions(&self, server: usize, has_id: impl Fn(&str) -> bool, params: &Object) {
+        let is_it = |it: &Question| matches!(it, Question::OfServer(by, id) if *by == server && has_id(id));
+        let withdrawn: Vec<_> = lock(&self.questions).extract_if(|_, question| is_it(question)).collect();
+        for (number, _) in withdrawn {
+            let mut params = params.clone();
+            params.set("requestId", &number);
+            self.tell_client(&wire::notice("notifications/cancelled", &params));
         }
     }
 

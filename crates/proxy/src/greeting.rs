@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use handrail_mcp::wire::{self, Object, VERSION_KEY};
+use handrail_mcp::wire::{self, Object, VERSION_KEY, lock};
 use serde_json::{Value, json};
 
 use crate::Proxy;
@@ -13,7 +13,8 @@ pub const OWN_PREFIX: &str = "io.modelcontextprotocol/";
 pub const STATELESS_VERSION: &str = "2026-07-28";
 /// The newest first.
 const SESSION_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
+pub const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
+const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
 const CLIENT_KEY: &str = "io.modelcontextprotocol/clientInfo";
 /// A server's first start may have to download it.
 const TIME_TO_START: Duration = Duration::from_secs(600);
@@ -32,6 +33,14 @@ pub fn is_stateless(params: &Object) -> bool {
     params.get::<Object>("_meta").is_some_and(|meta| meta.raw(VERSION_KEY).is_some())
 }
 
+/// Tasks differ between the generations, and are not passed on. A server that made one would strand its result.
+pub fn drop_tasks(capabilities: &mut Object) {
+    capabilities.retain(|name| name != "tasks");
+    if capabilities.raw("extensions").is_some() {
+        capabilities.change("extensions", |extensions| extensions.retain(|name| name != TASKS_EXTENSION));
+    }
+}
+
 fn session_version(params: &Object) -> &'static str {
     let (asked, [newest, ..]) = (params.get::<String>("protocolVersion"), SESSION_VERSIONS);
     SESSION_VERSIONS.into_iter().find(|version| asked.as_deref() == Some(version)).unwrap_or(newest)
@@ -45,8 +54,7 @@ impl Greeting {
     fn of(params: &Object) -> Self {
         let meta: Object = params.get("_meta").unwrap_or_default();
         let mut capabilities: Object = params.get("capabilities").or(meta.get(CAPABILITIES_KEY)).unwrap_or_default();
-        // Tasks differ between the generations, and are not passed on.
-        capabilities.retain(|name| name != "tasks");
+        drop_tasks(&mut capabilities);
         let client = params.get("clientInfo").or(meta.get(CLIENT_KEY)).unwrap_or_else(own_info);
         Self { at: Instant::now(), version: session_version(params), capabilities, client }
     }
@@ -86,15 +94,20 @@ impl Proxy {
     }
 
     /// Tries again for as long as the guard runs, since a remote server may only be out of reach for now.
-    fn open(&self, server: usize) {
+    pub fn open(&self, server: usize) {
         let Some((link, greeting)) = self.links.get(server).zip(self.greeting.get()) else { return };
-        let mut pause = FIRST_PAUSE;
-        loop {
+        let (mut pause, launch) = (FIRST_PAUSE, link.launches());
+        while link.launches() == launch {
             match greeting.greet(link) {
                 Ok(about) => {
                     // No list has gone out without a server that is on time.
-                    let is_late = pause > FIRST_PAUSE || Instant::now() >= self.start_deadline(1);
+                    let is_late = launch > 1 || pause > FIRST_PAUSE || Instant::now() >= self.start_deadline(1);
+                    let has_session = about.stateless_meta.is_none();
                     link.set_phase(Phase::Ready(about));
+                    link.watch_again();
+                    if let Some(level) = lock(&self.log_level).as_ref().filter(|_| has_session) {
+                        link.tell("logging/setLevel", level);
+                    }
                     if is_late {
                         self.announce_lists_of(server);
                     }

@@ -9,6 +9,7 @@ mod from_servers;
 mod greeting;
 mod link;
 mod lists;
+mod restart;
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -52,6 +53,8 @@ struct Proxy {
     questions: Mutex<HashMap<u64, Question>>,
     /// The id and the filter of each open `subscriptions/listen`.
     listeners: Mutex<HashMap<Key, (String, Object)>>,
+    /// The client's last `logging/setLevel`, for a server that joins after it.
+    log_level: Mutex<Option<Object>>,
     numbers: AtomicU64,
     endings: Sender<Ending>,
 }
@@ -77,11 +80,12 @@ pub fn run(upstreams: Vec<Upstream>, patience: Duration) {
         parked: Mutex::default(),
         questions: Mutex::default(),
         listeners: Mutex::default(),
+        log_level: Mutex::default(),
         numbers: AtomicU64::new(0),
         endings,
     });
     for (server, output) in outputs.into_iter().enumerate().filter_map(|(server, output)| Some((server, output?))) {
-        proxy.spawn(move |proxy| proxy.read_server(server, output));
+        proxy.spawn(move |proxy| proxy.keep_running(server, output));
     }
     proxy.spawn(|proxy| {
         proxy.read_client();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
@@ -12,9 +12,11 @@ use serde_json::json;
 
 use crate::Upstream;
 use crate::calls::Event;
+use crate::greeting::{self, CAPABILITIES_KEY};
 
 pub struct Link {
     pub name: String,
+    guard: Mutex<Result<Command, String>>,
     process: Mutex<Option<Child>>,
     state: Mutex<State>,
     started: Condvar,
@@ -24,10 +26,12 @@ struct State {
     phase: Phase,
     /// A thread does the writing, so that a guard that reads nothing holds nobody up.
     to_guard: Option<Sender<String>>,
+    is_closed: bool,
+    launches: u32,
     last_id: u64,
     pending: BTreeMap<u64, Pending>,
-    /// The request that listens for each resource, in the 2026 generation.
-    watched: HashMap<String, u64>,
+    /// The resources that the client follows. In the 2026 generation, each has a request that listens for it.
+    watched: HashMap<String, Option<u64>>,
 }
 
 struct Pending {
@@ -54,26 +58,55 @@ pub struct About {
 
 impl Link {
     pub fn start(upstream: Upstream) -> (Self, Option<ChildStdout>) {
-        let spawn = |mut guard: std::process::Command| {
-            guard.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(|error| error.to_string())
+        let state = State {
+            phase: Phase::Starting,
+            to_guard: None,
+            is_closed: false,
+            launches: 0,
+            last_id: 0,
+            pending: BTreeMap::new(),
+            watched: HashMap::new(),
         };
-        let (mut process, phase) = match upstream.guard.and_then(spawn) {
-            Ok(process) => (Some(process), Phase::Starting),
+        let (name, guard) = (upstream.name, upstream.guard.into());
+        let link = Self { name, guard, process: Mutex::default(), state: state.into(), started: Condvar::new() };
+        let output = link.launch();
+        (link, output)
+    }
+
+    /// Starts the guard, in place of any that has ended.
+    pub fn launch(&self) -> Option<ChildStdout> {
+        self.kill();
+        // Locked meanwhile, so that the proxy's end cannot miss a process.
+        let mut state = lock(&self.state);
+        if state.is_closed {
+            return None;
+        }
+        let spawned = lock(&self.guard).as_mut().map_err(|why| why.clone()).and_then(|guard| {
+            guard.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(|error| error.to_string())
+        });
+        let mut process = match spawned {
+            Ok(process) => process,
             Err(why) => {
-                wire::log(&upstream.name, &format!("cannot start the server: {why}"));
-                (None, Phase::Failed(format!("could not be started: {why}")))
+                wire::log(&self.name, &format!("cannot start the server: {why}"));
+                state.phase = Phase::Failed(format!("could not be started: {why}"));
+                return None;
             }
         };
-        let to_guard = process.as_mut().and_then(|process| process.stdin.take()).map(|mut stdin| {
+        state.launches += 1;
+        state.to_guard = process.stdin.take().map(|mut stdin| {
             let (sender, lines) = mpsc::channel::<String>();
             std::thread::spawn(move || {
                 lines.into_iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes()))
             });
             sender
         });
-        let output = process.as_mut().and_then(|process| process.stdout.take());
-        let state = State { phase, to_guard, last_id: 0, pending: BTreeMap::new(), watched: HashMap::new() };
-        (Self { name: upstream.name, process: process.into(), state: state.into(), started: Condvar::new() }, output)
+        let output = process.stdout.take();
+        *lock(&self.process) = Some(process);
+        output
+    }
+
+    pub fn launches(&self) -> u32 {
+        lock(&self.state).launches
     }
 
     pub fn phase(&self) -> Phase {
@@ -125,9 +158,12 @@ impl Link {
     fn in_own_generation(&self, params: &Object) -> Object {
         let mut params = params.clone();
         match self.about().map(|about| about.stateless_meta) {
-            Some(Some(needed)) => params.change("_meta", |meta| meta.add_missing(&needed)),
-            Some(None) if crate::greeting::is_stateless(&params) => {
-                params.change("_meta", |meta| meta.retain(|key| !key.starts_with(crate::greeting::OWN_PREFIX)));
+            Some(Some(needed)) => params.change("_meta", |meta| {
+                meta.add_missing(&needed);
+                meta.change(CAPABILITIES_KEY, greeting::drop_tasks);
+            }),
+            Some(None) if greeting::is_stateless(&params) => {
+                params.change("_meta", |meta| meta.retain(|key| !key.starts_with(greeting::OWN_PREFIX)));
             }
             _ => {}
         }
@@ -162,17 +198,28 @@ impl Link {
         }
     }
 
+    /// A server that is not ready is told by [`Self::watch_again`].
     pub fn watch(&self, uri: &str, is_wanted: bool) {
-        if self.about().is_some_and(|about| about.stateless_meta.is_none()) {
-            let method = if is_wanted { "resources/subscribe" } else { "resources/unsubscribe" };
-            self.tell(method, &Object::of(&json!({"uri": uri})));
-            return;
-        }
         let earlier = lock(&self.state).watched.remove(uri);
-        earlier.into_iter().for_each(|id| self.cancel(id));
-        let filter = Object::of(&json!({"notifications": {"resourceSubscriptions": [uri]}}));
-        let listening = is_wanted.then(|| self.tell("subscriptions/listen", &filter)).flatten();
-        lock(&self.state).watched.extend(listening.map(|id| (uri.to_owned(), id)));
+        earlier.flatten().into_iter().for_each(|id| self.cancel(id));
+        let listening = match self.about().map(|about| about.stateless_meta) {
+            Some(None) => {
+                let method = if is_wanted { "resources/subscribe" } else { "resources/unsubscribe" };
+                self.tell(method, &Object::of(&json!({"uri": uri})));
+                None
+            }
+            Some(Some(_)) if is_wanted => {
+                let filter = json!({"notifications": {"resourceSubscriptions": [uri]}});
+                self.tell("subscriptions/listen", &Object::of(&filter))
+            }
+            _ => None,
+        };
+        lock(&self.state).watched.extend(is_wanted.then(|| (uri.to_owned(), listening)));
+    }
+
+    pub fn watch_again(&self) {
+        let uris: Vec<_> = lock(&self.state).watched.keys().cloned().collect();
+        uris.iter().for_each(|uri| self.watch(uri, true));
     }
 
     pub fn answered(&self, answer: Object) {
@@ -187,16 +234,17 @@ impl Link {
     }
 
     /// The guard's output has ended. True if nobody asked for that.
-    pub fn mark_gone(&self) -> bool {
+    pub fn mark_gone(&self, clause: &str) -> bool {
         let mut state = lock(&self.state);
-        state.phase = Phase::Failed("has ended".to_owned());
+        state.phase = Phase::Failed(clause.to_owned());
         std::mem::take(&mut state.pending).into_values().for_each(|pending| drop(pending.events.send(Event::Gone)));
         self.started.notify_all();
         state.to_guard.take().is_some()
     }
 
     pub fn close(&self) {
-        lock(&self.state).to_guard = None;
+        let mut state = lock(&self.state);
+        (state.to_guard, state.is_closed) = (None, true);
     }
 
     pub fn has_ended(&self) -> bool {

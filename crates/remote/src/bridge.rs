@@ -20,6 +20,7 @@ use crate::http::Http;
 use crate::message::Outgoing;
 use crate::mirror::Marks;
 use crate::session::{INITIALIZED, Sessions};
+use crate::subscriptions::{LISTEN, Subscriptions};
 use crate::{Error, Target, stand_in};
 
 const PIPE_BUFFER_BYTES: usize = 64 << 10;
@@ -30,6 +31,7 @@ const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 pub struct Bridge {
     pub http: Http,
     pub sessions: Sessions,
+    pub subscriptions: Subscriptions,
     pub marks: Mutex<Marks>,
     pub awaited: Mutex<HashMap<Key, oneshot::Sender<Vec<u8>>>>,
     pub awaits_sign_in: AtomicBool,
@@ -53,6 +55,7 @@ pub fn start(target: Target) -> Result<Upstream, Error> {
     let bridge = Arc::new(Bridge {
         http: Http::new(target)?,
         sessions: Sessions::default(),
+        subscriptions: Subscriptions::default(),
         marks: Mutex::default(),
         awaited: Mutex::default(),
         awaits_sign_in: AtomicBool::new(false),
@@ -99,7 +102,7 @@ impl Bridge {
                 }
             }
             let (key, is_stateless) = (message.key(), message.version.is_some());
-            let is_endless = message.method == "subscriptions/listen";
+            let is_endless = message.method == LISTEN;
             let (done, next) = oneshot::channel();
             if matches!(message.method.as_str(), "initialize" | INITIALIZED) {
                 handshake = next.shared();
@@ -152,9 +155,10 @@ impl Bridge {
     }
 
     pub async fn pass_on(self: &Arc<Self>, message: &Outgoing) -> Result<Vec<u8>, Failure> {
-        match message.version {
-            Some(_) => self.exchange_stateless(message).await,
-            None => self.exchange_in_session(message).await,
+        match (&message.version, message.key().filter(|_| message.method == LISTEN)) {
+            (Some(_), Some(key)) => self.keep_subscribed(message, key).await,
+            (Some(_), None) => self.exchange_stateless(message).await,
+            (None, _) => self.exchange_in_session(message).await,
         }
     }
 

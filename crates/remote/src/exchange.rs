@@ -1,5 +1,6 @@
 //! Sends one message, and gets its answer from whichever stream brings it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -126,7 +127,10 @@ impl Bridge {
             return messages.for_each(|message| self.receive(message.get().into()));
         }
         match Incoming::read(data) {
-            Some(Incoming { line, answers: Some(request) }) => self.settle(&request, line),
+            Some(Incoming { line, answers: Some(request), .. }) => self.settle(&request, line),
+            Some(Incoming { line, is_acknowledgement: true, .. }) => {
+                self.subscriptions.acknowledge(line).into_iter().for_each(|line| self.emit(line));
+            }
             Some(Incoming { line, .. }) => self.emit(line),
             None => {}
         }
@@ -150,10 +154,12 @@ impl Bridge {
         let (mut params, mut meta) = (Object::default(), call.params.get::<Object>("_meta").unwrap_or_default());
         meta.retain(|key| key.starts_with("io.modelcontextprotocol/"));
         params.set("_meta", &meta);
-        for _ in 0..MOST_PAGES {
+        let mut cursors = HashSet::new();
+        while cursors.len() < MOST_PAGES {
             let page = self.exchange(&self.own_request("tools/list", &params), &Session::default()).await;
             let page = self.learn_marks(page.map_err(|failure| Failure::NotRun(failure.clause()))?.line);
-            let Some(cursor) = result_of(&page).and_then(|page| page.get::<String>("nextCursor")) else { break };
+            let cursor = result_of(&page).and_then(|page| page.get::<String>("nextCursor"));
+            let Some(cursor) = cursor.filter(|cursor| cursors.insert(cursor.clone())) else { break };
             params.set("cursor", &cursor);
         }
         Ok(())

@@ -126,7 +126,17 @@ impl Http {
         let body = body.ok().and_then(Result::ok).unwrap_or_default();
         let token = self.access.last().map(|Hidden(token)| token);
         let body = self.target.without_secrets(&String::from_utf8_lossy(&body), token.as_deref());
-        Failure::Status { status: response.status(), body }
+        let status = response.status();
+        let is_busy = matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE);
+        // The agent sees no header, and would try again at once.
+        let body = match handrail_net::retry::after(response.headers()).filter(|_| is_busy) {
+            Some(wait) => {
+                let words = if body.trim_start().starts_with('<') { "" } else { body.trim() };
+                format!("Try again in {} s. {words}", wait.as_secs_f32().ceil()).trim_end().to_owned()
+            }
+            None => body,
+        };
+        Failure::Status { status, body }
     }
 
     pub async fn body(&self, mut response: Response) -> Result<Vec<u8>, Failure> {

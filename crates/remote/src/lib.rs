@@ -13,6 +13,7 @@ mod mirror;
 mod session;
 mod stand_in;
 mod streams;
+mod subscriptions;
 mod target;
 
 pub use bridge::start;

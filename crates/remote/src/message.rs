@@ -4,6 +4,8 @@ use handrail_mcp::wire::{self, Envelope, Key, Object};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use crate::subscriptions::ACKNOWLEDGED;
+
 /// Asking twice changes nothing.
 const REPEATABLE: &[&str] = &["initialize", "server/discover", "ping", "prompts/get", "resources/read"];
 
@@ -53,6 +55,7 @@ pub struct Incoming {
     pub line: Vec<u8>,
     /// Set for an answer.
     pub answers: Option<Key>,
+    pub is_acknowledgement: bool,
 }
 
 impl Incoming {
@@ -68,6 +71,7 @@ impl Incoming {
         let body = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii();
         let shape: Shape = serde_json::from_slice(body).ok().filter(|_| body.starts_with(b"{"))?;
         let answers = shape.id.filter(|_| shape.method.is_none()).and_then(|id| Key::of_raw(id.get()));
+        let method = shape.method.and_then(|method| serde_json::from_str::<String>(method.get()).ok());
         if body.len() != bytes.len() {
             bytes = body.to_vec();
         }
@@ -75,7 +79,7 @@ impl Incoming {
         if bytes.contains(&b'\n') || bytes.contains(&b'\r') {
             bytes.iter_mut().filter(|byte| matches!(**byte, b'\n' | b'\r')).for_each(|byte| *byte = b' ');
         }
-        Some(Self { line: bytes, answers })
+        Some(Self { line: bytes, answers, is_acknowledgement: method.as_deref() == Some(ACKNOWLEDGED) })
     }
 
     /// A server that turns a request away unread does not know its id.

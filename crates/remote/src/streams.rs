@@ -15,9 +15,9 @@ use crate::failure::Failure;
 use crate::http::{Request, is_event_stream};
 
 const MOST_TRIES_TO_RESUME: u32 = 3;
-const USUAL_PAUSE: Duration = Duration::from_millis(250);
+pub const USUAL_PAUSE: Duration = Duration::from_millis(250);
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+pub const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 pub struct Stream {
     response: Response,
@@ -142,6 +142,6 @@ impl Bridge {
 }
 
 /// The server offers no such stream, or no longer knows the session.
-fn is_final(failure: &Failure) -> bool {
-    matches!(failure, Failure::Status { status, .. } if status.is_client_error() && !matches!(status.as_u16(), 409 | 429))
+pub fn is_final(failure: &Failure) -> bool {
+    matches!(failure, Failure::Status { status, .. } if status.is_client_error() && !matches!(status.as_u16(), 408 | 409 | 429))
 }

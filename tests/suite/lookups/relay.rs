@@ -120,6 +120,20 @@ fn a_tool_that_is_not_a_read_is_never_called() {
 }
 
 #[test]
+fn a_hint_is_found_on_whichever_page_it_is() {
+    let sandbox = with_map(&ORDERS.replace("get_order", "ledger_sheet"));
+    let (mut guard, mut server) = Guard::with_both_ends(&sandbox, PATIENT);
+    guard.client.send(call(1, "submit", json!({"id": 7})));
+    for page in 0..30 {
+        let (list, name) = (server.receive(), if page == 29 { "ledger_sheet" } else { "other" });
+        let tools = json!([{"name": name, "annotations": {"readOnlyHint": true}}]);
+        server.send(json!({"id": list["id"], "result": {"tools": tools, "nextCursor": page.to_string()}}));
+    }
+    serve(&mut server, "ledger_sheet", json!({"total": 5000}));
+    assert_mentions(&text(&guard.client.receive()), &["No huge orders."]);
+}
+
+#[test]
 fn reference_data_is_kept_and_a_record_is_not() {
     let map = ORDERS
         .replace("total = []", "total = []\nlimit = []")

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{entry, hello, names, request, start};
-use crate::support::mcp::{Guard, HandPlayed, Peer, call, text};
+use crate::support::mcp::{Guard, HandPlayed, Peer, call, stateless, text};
 use crate::support::{Run, Sandbox, assert_mentions, eventually};
 
 #[track_caller]
@@ -137,6 +137,65 @@ fn servers_that_fail_die_or_come_late_leave_the_others_working() {
     assert_mentions(&text(&proxy.client.request(call(7, "add_row", json!({})))), &["`late` has ended", "did not run"]);
     proxy.client.send(call(8, "get_row", json!({})));
     assert_eq!(good.await_method("tools/call")["params"]["name"], "get_row");
+    assert_eq!(proxy.stderr().matches("`no-such-server` was not found").count(), 1, "it is not started again");
+}
+
+#[test]
+fn a_server_that_ends_is_started_again_as_the_client_left_it() {
+    let sandbox = Sandbox::new();
+    let played = HandPlayed::new(&sandbox);
+    let mut proxy = start(&sandbox, json!({"a": entry(&played.command())}), &["--list-wait", "50000"]);
+    let (mut first, about) = (played.connect(), json!({"capabilities": {"tools": {}, "resources": {}}}));
+    proxy.client.send(hello());
+    answer(&mut first, "initialize", about.clone());
+    proxy.client.receive();
+    proxy.client.send(request(1, "tools/list", json!({})));
+    answer(&mut first, "tools/list", tools(&["add_row"]));
+    proxy.client.receive();
+    proxy.client.request(request(2, "logging/setLevel", json!({"level": "debug"})));
+    proxy.client.send(request(3, "resources/subscribe", json!({"uri": "rows://all"})));
+    ["resources/list", "resources/templates/list", "resources/subscribe"]
+        .into_iter()
+        .for_each(|method| drop(answer(&mut first, method, json!({}))));
+    first.send(json!({"id": 0, "method": "roots/list"}));
+    let question = proxy.client.await_method("roots/list");
+
+    end_server_of(&proxy, "a");
+    assert_eq!(proxy.client.await_method("notifications/cancelled")["params"]["requestId"], question["id"]);
+    drop(first);
+    let mut second = played.connect();
+    let greeting = second.receive();
+    assert_eq!(greeting["method"], "initialize");
+    assert_mentions(&text(&proxy.client.request(call(4, "add_row", json!({})))), &["started again", "did not run"]);
+    proxy.client.send(json!({"id": question["id"], "result": {"roots": []}}));
+    second.send(json!({"id": greeting["id"], "result": about}));
+    let told = [0; 3].map(|_| second.receive());
+    assert_eq!(
+        json!([told[0]["method"], told[1]["params"], told[2]["params"]]),
+        json!(["notifications/initialized", {"uri": "rows://all"}, {"level": "debug"}])
+    );
+    proxy.client.await_method("notifications/tools/list_changed");
+    proxy.client.send(call(5, "add_row", json!({"row": 5})));
+    assert_eq!(second.receive()["params"]["arguments"], json!({"row": 5}));
+}
+
+#[test]
+fn a_server_is_not_told_that_the_client_takes_tasks() {
+    let sandbox = Sandbox::new();
+    let played = HandPlayed::new(&sandbox);
+    let mut proxy = start(&sandbox, json!({"a": entry(&played.command())}), &["--list-wait", "50000"]);
+    let (mut server, key) = (played.connect(), "io.modelcontextprotocol/clientCapabilities");
+    let mut adding = stateless(call(1, "add_row", json!({})));
+    adding["params"]["_meta"][key] = json!({"extensions": {"io.modelcontextprotocol/tasks": {}, "other": {}}});
+    proxy.client.send(adding);
+    let greeting = server.receive();
+    server.send(json!({"id": greeting["id"], "error": {"code": -32601, "message": "No"}}));
+    answer(&mut server, "server/discover", json!({"capabilities": {"tools": {}}}));
+    answer(&mut server, "tools/list", tools(&["add_row"]));
+    let sent = server.await_method("tools/call");
+    for told in [&greeting["params"]["capabilities"], &sent["params"]["_meta"][key]] {
+        assert_eq!(*told, json!({"extensions": {"other": {}}}));
+    }
 }
 
 /// Every process below `pid`, with its command line.

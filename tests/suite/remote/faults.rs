@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{hello, in_session};
 use crate::support::http_servers::{PlayedServer, guard};
-use crate::support::mcp::{call, text};
+use crate::support::mcp::{call, stateless, text};
 use crate::support::{Sandbox, assert_mentions};
 
 #[test]
@@ -70,6 +70,7 @@ fn every_failure_is_answered_and_no_write_is_sent_twice() {
         ("", "", "dropped the connection", unknown),
         ("502 Bad Gateway", "<html>", "HTTP 502", unknown),
         ("429 Too Many Requests", "Slow down", "Slow down", not_run),
+        ("429 Too Many Requests\r\nRetry-After: 40", "<html>", "Try again in 40 s. The", not_run),
         ("200 OK", "<html>", "no MCP answer", unknown),
         ("202 Accepted", "", "no MCP answer", unknown),
         ("303 See Other\r\nLocation: /mcp", "", "does not follow", unknown),
@@ -147,4 +148,48 @@ fn a_wrong_address_is_named_at_the_opening() {
     server.next().reply("404 Not Found", "No such page");
     server.next().reply("200 OK", "<html>");
     assert_mentions(guard.client.receive()["error"]["message"].as_str().unwrap(), &["`demo`", "404", "No such page"]);
+}
+
+#[test]
+fn a_subscription_outlasts_its_stream_until_the_server_ends_it() {
+    let (sandbox, server) = (Sandbox::new(), PlayedServer::new());
+    let mut guard = guard(&sandbox, &server.url, &[]);
+    let wanted = json!({"toolsListChanged": true, "resourceSubscriptions": ["rows://all"]});
+    let listen = stateless(json!({"id": 1, "method": "subscriptions/listen", "params": {"notifications": wanted}}));
+    let meta = json!({"io.modelcontextprotocol/subscriptionId": 1});
+    let agreed = json!({"method": "notifications/subscriptions/acknowledged", "params": {"_meta": meta, "notifications": wanted}});
+    guard.client.send(listen.clone());
+    drop(server.next().stream(&format!("data: {agreed}\n\n")));
+    assert_eq!(guard.client.receive(), agreed);
+
+    server.next().reply("502 Bad Gateway", "");
+    let again = server.next();
+    assert_eq!(again.json(), listen);
+    let mut stream = again.stream(&format!("data: {agreed}\n\n"));
+    let [list, resource] = [guard.client.receive(), guard.client.receive()];
+    assert_eq!(
+        json!([list["method"], list["params"], resource["method"], resource["params"]]),
+        json!(["notifications/tools/list_changed", {"_meta": meta}, "notifications/resources/updated", {"_meta": meta, "uri": "rows://all"}])
+    );
+    stream.write("data: {\"id\":1,\"result\":{}}\n\n");
+    assert_eq!(guard.client.receive(), json!({"id": 1, "result": {}}));
+
+    guard.client.send(listen);
+    server.next().reply("502 Bad Gateway", "");
+    assert_mentions(&guard.client.receive()["error"].to_string(), &["502"]);
+}
+
+#[test]
+fn a_list_that_repeats_its_cursor_is_not_read_round_and_round() {
+    let (sandbox, server) = (Sandbox::new(), PlayedServer::new());
+    let mut guard = guard(&sandbox, &server.url, &[]);
+    guard.client.send(stateless(call(1, "add_row", json!({"region": "north"}))));
+    server.next().reply("400 Bad Request", r#"{"id":1,"error":{"code":-32020,"message":"No header"}}"#);
+    let schema = json!({"properties": {"region": {"type": "string", "x-mcp-header": "Region"}}});
+    for _ in 0..2 {
+        let (list, tools) = (server.next(), json!([{"name": "add_row", "inputSchema": schema}]));
+        let page = json!({"id": list.json()["id"], "result": {"tools": tools, "nextCursor": ""}});
+        list.reply("200 OK", &page.to_string());
+    }
+    assert_eq!(server.next().header("mcp-param-region"), Some("north"));
 }

@@ -1,5 +1,6 @@
 //! One look-up on the guard's own server, whichever guard wants it.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use handrail_engine::judging::Pending;
@@ -11,8 +12,6 @@ use super::answer;
 use crate::checker::Checker;
 use crate::own_requests::{Request, wait_until};
 use crate::relay::{Relay, lock};
-
-const MOST_PAGES: usize = 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct Read {
@@ -61,8 +60,9 @@ fn judge(checker: &Checker, wanted: &Read, deadline: Instant) -> Decision {
 }
 
 fn listed_annotations(relay: &Relay, tool: &str, deadline: Instant) -> Option<Annotations> {
-    let mut params = String::new();
-    for _ in 0..MOST_PAGES {
+    let (mut params, mut asked) = (String::new(), HashSet::new());
+    // The server chooses the size of a page, so only the time limits their number.
+    while Instant::now() < deadline && asked.insert(params.clone()) {
         let page =
             Request::new(relay, "tools/list", &params, deadline).ok()?.send(relay).answer(relay, deadline)?.ok()?;
         if let Some(found) = page.get("tools")?.as_array()?.iter().find(|it| it.get("name") == Some(&json!(tool))) {
