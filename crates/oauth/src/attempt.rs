@@ -34,6 +34,15 @@ impl Attempt {
     pub fn new(server: &Known, configured: &OAuthClient, port: u16) -> Result<Self> {
         let challenge = server.challenge.clone().map_or_else(|| discovery::challenge(&server.url), Ok)?;
         let authority = discovery::authority(&server.url, &challenge)?;
+        // A metadata document's address is the one kind of id that is good anywhere.
+        let is_portable =
+            configured.secret.is_none() && configured.id.as_ref().is_none_or(|id| id.starts_with("https://"));
+        if let Some(first) = server.client_issuer.as_ref().filter(|first| !is_portable && **first != authority.issuer) {
+            let [first, now] = [first, &authority.issuer].map(|issuer| text::one_line(issuer, 100));
+            return Err(failed(format!(
+                "the client is registered at {first}, and the server now names {now}. Register a client there, or sign out first"
+            )));
+        }
         let usual = configured.scope.as_ref().or(challenge.scope.as_ref()).unwrap_or(&authority.resource_scope);
         let mut scope = all_scopes([usual.as_str(), &server.further_scope]);
         // By itself it would take the place of the scopes that the server gives by default.
@@ -57,9 +66,17 @@ impl Attempt {
             ("code_challenge_method", "S256"),
             ("resource", &authority.resource),
             ("scope", &scope),
+            // Without this, an OpenID provider ignores that scope, and gives no refresh token.
+            ("prompt", if scope.split(' ').any(|it| it == "offline_access") { "consent" } else { "" }),
         ];
-        address.query_pairs_mut().extend_pairs(fields.into_iter().filter(|(_, value)| !value.is_empty()));
+        let has_own_prompt = address.query_pairs().any(|(name, _)| name == "prompt");
+        let is_sent = |(name, value): &(&str, &str)| !(value.is_empty() || (*name == "prompt" && has_own_prompt));
+        address.query_pairs_mut().extend_pairs(fields.into_iter().filter(is_sent));
         Ok(Self { address, scope, port, authority, client, state, verifier })
+    }
+
+    pub fn issuer(&self) -> &str {
+        &self.authority.issuer
     }
 
     /// Any web page can send a browser to the port. Only the authorization server knows the state.

@@ -17,6 +17,7 @@ const FORMAT: u32 = 1;
 const KEYCHAIN_PATIENCE: Duration = Duration::from_secs(20);
 /// A token is renewed this long before its end, so that it does not end on the way.
 const MARGIN_SECONDS: i64 = 30;
+const PASSING_ERRORS: &[&str] = &["server_error", "temporarily_unavailable", "too_many_requests", "slow_down"];
 
 pub const BASIC: &str = "client_secret_basic";
 pub const IN_BODY: &str = "client_secret_post";
@@ -76,7 +77,12 @@ impl Grant {
         let Some(access) = web::text(&body, "access_token").filter(|_| status.is_success()) else {
             let secrets = self.refresh.iter().chain(&self.client.secret);
             let said = secrets.fold(web::complaint(status, &body), |said, it| said.replace(&it.0, "[redacted]"));
-            let is_final = matches!(status.as_u16(), 200 | 400 | 401) && web::text(&body, "error").is_some();
+            // The code counts for more than the status: some send a spent token as 403, and an outage as 400.
+            let is_final = match web::text(&body, "error") {
+                Some("invalid_grant") => !status.is_server_error(),
+                Some(code) => matches!(status.as_u16(), 200 | 400 | 401) && !PASSING_ERRORS.contains(&code),
+                None => false,
+            };
             let clause = format!("the authorization server gave no token ({said})");
             return Err(if is_final { Error::Denied(clause) } else { Error::Failed(clause) });
         };
@@ -125,7 +131,7 @@ impl Vault {
         grant.map(Some).ok_or_else(|| failed("this version cannot read the saved sign-in. Sign in again"))
     }
 
-    /// Windows has room for little, so an access token that can be had again is left out.
+    /// An access token that can be had again is left out, since it is often the longest part.
     pub fn save(&self, grant: &Grant) -> Result<()> {
         let kept = Grant { access: grant.access.clone().filter(|_| grant.refresh.is_none()), ..grant.clone() };
         let text = serde_json::to_string(&kept).map_err(|error| failed(error.to_string()))?;

@@ -20,6 +20,9 @@ pub struct Known {
     pub challenge: Option<Challenge>,
     /// Without its secret.
     pub client: OAuthClient,
+    /// Where that client has signed in, and so is registered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub client_issuer: Option<String>,
     /// The keychain has its tokens.
     pub is_signed_in: bool,
     /// What the last sign-in asked for.
@@ -36,7 +39,16 @@ struct Stored {
 impl Known {
     pub fn new(name: String, url: Url) -> Self {
         let (client, asked_scope, further_scope) = Default::default();
-        Self { name, url, challenge: None, client, is_signed_in: false, asked_scope, further_scope }
+        Self {
+            name,
+            url,
+            challenge: None,
+            client,
+            client_issuer: None,
+            is_signed_in: false,
+            asked_scope,
+            further_scope,
+        }
     }
 }
 

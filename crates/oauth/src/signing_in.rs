@@ -83,6 +83,7 @@ impl SignIns {
                 server.known.is_signed_in |= unsaved.is_none();
                 (server.is_wanted, server.unsaved) = (false, unsaved.clone());
                 server.known.asked_scope.clone_from(&attempt.scope);
+                server.known.client_issuer = server.known.client.id.as_ref().map(|_| attempt.issuer().to_owned());
             }
         })?;
         outcome.map(drop)

@@ -97,6 +97,7 @@ impl Server {
     pub(crate) fn take_client(&mut self, given: OAuthClient) {
         let client = &mut self.known.client;
         if given.id.is_some() && (given.id != client.id || given.secret.is_some()) {
+            self.known.client_issuer.take_if(|_| given.id != client.id);
             (client.id, self.client_secret) = (given.id, given.secret);
         }
         client.scope = given.scope.or(client.scope.take());

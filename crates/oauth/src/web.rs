@@ -45,9 +45,10 @@ pub fn named_by(server: &Url, address: &str) -> Result<Url> {
 }
 
 pub fn request(method: Method, url: &Url) -> Result<RequestBuilder> {
-    let client = handrail_net::blocking_client(url).retry(reqwest::retry::never()).timeout(PATIENCE).build();
+    let client = handrail_net::blocking_client(url).retry(reqwest::retry::never()).build();
     let client: Client = client.map_err(|error| failed(handrail_net::cause(&error)))?;
-    Ok(client.request(method, url.clone()).header(ACCEPT, "application/json"))
+    // The client's own timeout would start afresh with each read of the body.
+    Ok(client.request(method, url.clone()).header(ACCEPT, "application/json").timeout(PATIENCE))
 }
 
 pub fn send(request: RequestBuilder, url: &Url) -> Result<Response> {
@@ -75,7 +76,7 @@ pub fn first_document(server: &Url, places: &[Url], key: &str) -> Result<Option<
             }
             match read(response) {
                 (status, document) if status.is_success() && document.get(key).is_some() => return Ok(Some(document)),
-                (status, _) if status.is_server_error() => {
+                (status, _) if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS => {
                     return Err(failed(format!("{} answered HTTP {status}", shown(&place))));
                 }
                 _ => break,

@@ -19,6 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// Long enough to type a password into the keychain's dialog.
 pub const TIME_TO_UNLOCK: Duration = Duration::from_secs(90);
 const SLOW_DOWN_BY: Duration = Duration::from_secs(5);
+/// Of the interval, while the server gives no answer.
+const MOST_DOUBLINGS: u32 = 3;
 
 /// A server that is about to be signed in to.
 pub struct Server {
@@ -57,11 +59,16 @@ impl Server {
         let (started, mut interval) = (Instant::now(), Duration::from_secs(code.interval.max(1).into()));
         let ended =
             |code: &str, message: &str| Error::Refused { status: 400, code: code.into(), message: message.into() };
+        let (mut outage, mut outages) = (None, 0);
         while started.elapsed().as_secs() < code.expires_in.into() {
-            if cancel.recv_timeout(interval) != Err(RecvTimeoutError::Timeout) {
+            if cancel.recv_timeout(interval * (1 << outages)) != Err(RecvTimeoutError::Timeout) {
                 return Ok(None);
             }
-            match self.api.post(&["v1", "device", "token"], &request) {
+            let polled = self.api.post(&["v1", "device", "token"], &request);
+            if !matches!(polled, Err(Error::Unreachable { .. })) {
+                (outage, outages) = (None, 0);
+            }
+            match polled {
                 Ok(DeviceToken { access_token, .. }) => return Ok(Some(access_token)),
                 Err(Error::Refused { code, status, message }) => match code.as_str() {
                     "authorization_pending" => {}
@@ -70,11 +77,13 @@ impl Server {
                     _ if code == "slow_down" || status == 429 => interval += SLOW_DOWN_BY,
                     _ => return Err(Error::Refused { status, code, message }),
                 },
-                Err(Error::Unreachable { .. }) => {}
+                Err(error @ Error::Unreachable { .. }) => {
+                    (outage, outages) = (Some(error), MOST_DOUBLINGS.min(outages + 1))
+                }
                 Err(error) => return Err(error),
             }
         }
-        Err(ended("expired_token", "the code has expired. Sign in again for a new one"))
+        Err(outage.unwrap_or_else(|| ended("expired_token", "the code has expired. Sign in again for a new one")))
     }
 
     /// For a key that was made for this sign-in, and cannot be kept.

@@ -110,3 +110,61 @@ fn details_that_do_not_fit_the_server_end_the_sign_in() {
     }
     assert!(other.was_left_alone());
 }
+
+/// A sign-in with the client `ours`, up to the details of the authorization server at `issuer`.
+fn discover(sandbox: &Sandbox, server: &PlayedServer, issuer: &PlayedServer, is_first: bool) -> Child {
+    let mut login = sandbox.handrail(&["remote", "login", &server.url, "--no-browser", "--scope", "read"]);
+    login.args(["--client-id", "ours", "--client-secret-env", "SECRET"]).env("SECRET", "secret-of-ours");
+    let login = login.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    if is_first {
+        server.next().reply("401 Unauthorized", "");
+    }
+    server.next().reply("200 OK", &json!({"resource": server.url, "authorization_servers": [issuer.url]}).to_string());
+    let at = &issuer.url;
+    let details = json!({"issuer": at, "authorization_endpoint": at, "token_endpoint": at, "scopes_supported": ["offline_access"]});
+    issuer.next().reply("200 OK", &details.to_string());
+    login
+}
+
+#[test]
+fn a_sign_in_outlasts_an_outage_but_not_a_refusal_and_its_client_stays_with_its_issuer() {
+    let (sandbox, [server, issuer, other]) = (Sandbox::new(), [0; 3].map(|_| PlayedServer::new()));
+    let _hub = sandbox.start_hub();
+    let mut login = discover(&sandbox, &server, &issuer, true);
+    let mut lines = BufReader::new(login.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+    let address = lines.find(|line| line.starts_with("http")).unwrap();
+    assert_mentions(&address, &["scope=read+offline_access", "prompt=consent"]);
+    let state = address.split('&').find(|pair| pair.starts_with("state=")).unwrap();
+    writeln!(login.stdin.as_mut().unwrap(), "http://127.0.0.1/callback?code=c&{state}").unwrap();
+    issuer.next().reply("200 OK", r#"{"access_token": "secret-access", "refresh_token": "secret-refresh"}"#);
+    assert!(login.wait().unwrap().success());
+
+    let mut guard = guard(&sandbox, &server.url, &[]);
+    let mut renewal_answered = |status: &str, error: &str, refusals: usize| {
+        guard.client.send(call(1, "get_rows", json!({})));
+        (0..refusals).for_each(|_| server.next().reply("401 Unauthorized", ""));
+        issuer.next().reply(status, &json!({"error": error}).to_string());
+        (text(&guard.client.receive()), listed(&sandbox)["state"].clone())
+    };
+    let (said, state) = renewal_answered("400 Bad Request", "temporarily_unavailable", 2);
+    assert!(said.contains("could not be renewed") && state == "signed_in", "{said}");
+    let (said, state) = renewal_answered("403 Forbidden", "invalid_grant", 1);
+    assert!(said.contains("needs a sign-in") && state == "needed", "{said}");
+
+    let mut login = discover(&sandbox, &server, &other, false);
+    assert_eq!(eventually("the refusal", || login.try_wait().unwrap()).code(), Some(1));
+    assert_mentions(listed(&sandbox)["error"].as_str().unwrap(), &["registered at", &issuer.url, &other.url]);
+}
+
+#[test]
+fn an_authorization_server_that_dribbles_is_given_up_on() {
+    let (sandbox, server) = (Sandbox::new(), PlayedServer::new());
+    let _hub = sandbox.start_hub();
+    let _login = sandbox.handrail(&["remote", "login", &server.url, "--no-browser"]).start("");
+    server.next().reply("401 Unauthorized", "");
+    let mut dribbling = server.next().stream("");
+    eventually("the next request", || {
+        dribbling.write(" ");
+        (!server.was_left_alone()).then_some(())
+    });
+}

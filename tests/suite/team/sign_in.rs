@@ -11,6 +11,7 @@ use super::wires::Listening;
 use super::*;
 use crate::app::refusal;
 use crate::support::assert_mentions;
+use crate::support::http_servers::PlayedServer;
 
 #[test]
 fn a_terminal_signs_in_by_code_and_a_running_hub_follows_it_in_and_out() {
@@ -134,4 +135,25 @@ fn a_revoked_key_leaves_the_rules_in_force_and_the_queue_for_the_next_sign_in() 
 
     sign_in(&sandbox, &team.server.url, &new_key(&team.member).1).succeeded();
     eventually("the queue", || (team.uploaded() == ["ship", "yank"]).then_some(()));
+}
+
+#[test]
+fn a_sign_in_polls_less_often_in_an_outage_and_names_it_in_the_end() {
+    let (sandbox, server) = (Sandbox::new(), PlayedServer::new());
+    let mut login = sandbox.handrail(&["login", "--no-browser", "--url", &server.url]).start("");
+    server.next().reply("404 Not Found", "");
+    let (page, asked) = (&server.url, server.next());
+    let code = json!({
+        "device_code": "d", "user_code": "U", "verification_uri": page, "verification_uri_complete": page,
+        "expires_in": 3, "interval": 1,
+    });
+    asked.reply("200 OK", &code.to_string());
+    let mut polls = 0;
+    eventually("the code to run out", || {
+        // To look is to take the request, and to drop it unanswered.
+        polls += usize::from(!server.was_left_alone());
+        login.child.try_wait().unwrap()
+    });
+    assert!((1..=2).contains(&polls), "at 1 s and 3 s, but not at 2 s: {polls}");
+    assert_mentions(&login.finish().stderr, &["cannot be reached"]);
 }
