@@ -1,13 +1,15 @@
 //! Secrets in the system's keychain. Nothing on a hook's path may come here: a locked keychain waits for a person.
 
+mod parts;
+
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use handrail_engine::digest;
 use handrail_store::Home;
-use keyring_core::{CredentialStore, Entry};
+use keyring_core::CredentialStore;
 
-const SERVICE: &str = "handrail";
+use crate::parts::Place;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -37,34 +39,35 @@ impl Secret {
     }
 
     pub fn get(&self, patience: Duration) -> Result<Option<String>, Error> {
-        self.with_entry(patience, |entry| entry.get_password())
+        self.with_place(patience, Place::get)
     }
 
     pub fn set(&self, value: &str, patience: Duration) -> Result<(), Error> {
         let value = value.to_owned();
-        self.with_entry(patience, move |entry| entry.set_password(&value)).map(drop)
+        self.with_place(patience, move |place| place.set(&value)).map(drop)
     }
 
     pub fn delete(&self, patience: Duration) -> Result<(), Error> {
-        self.with_entry(patience, |entry| entry.delete_credential()).map(drop)
+        self.with_place(patience, Place::delete).map(drop)
     }
 
     /// On a thread of its own, because the keychain's unlock dialog blocks for as long as it is open.
-    fn with_entry<T: Send + 'static>(
+    fn with_place<T: Send + 'static>(
         &self,
         patience: Duration,
-        work: impl FnOnce(Entry) -> keyring_core::Result<T> + Send + 'static,
+        work: impl FnOnce(&Place) -> keyring_core::Result<T> + Send + 'static,
     ) -> Result<Option<T>, Error> {
         let account = self.account.clone();
         let attempt = move || {
             // Opened each time, since at login the app may start before the keychain does.
             let store = open_store().map_err(|error| Error::Missing(error.to_string()))?;
-            match store.build(SERVICE, &account, None).and_then(work) {
-                Ok(value) => Ok(Some(value)),
-                Err(keyring_core::Error::NoEntry) => Ok(None),
-                Err(keyring_core::Error::NoStorageAccess(_)) => Err(Error::Locked),
-                Err(error) => Err(Error::Failed(error.to_string())),
-            }
+            parts::if_present(work(&Place { store, account })).map_err(|error| match error {
+                keyring_core::Error::NoStorageAccess(cause) if has_no_keyring(&*cause) => {
+                    Error::Missing("the Secret Service has no default keyring".into())
+                }
+                keyring_core::Error::NoStorageAccess(_) => Error::Locked,
+                error => Error::Failed(error.to_string()),
+            })
         };
         let (sender, result) = mpsc::channel();
         let thread = std::thread::Builder::new().spawn(move || drop(sender.send(attempt())));
@@ -81,4 +84,15 @@ fn open_store() -> keyring_core::Result<Arc<CredentialStore>> {
     #[cfg(all(unix, not(target_os = "macos")))]
     use zbus_secret_service_keyring_store::Store;
     Ok(Store::new()?)
+}
+
+/// As over SSH or in WSL, where the service starts on demand and no login has made a keyring. Nothing can unlock that.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn has_no_keyring(cause: &(dyn std::error::Error + 'static)) -> bool {
+    matches!(cause.downcast_ref(), Some(secret_service::Error::NoResult))
+}
+
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+fn has_no_keyring(_cause: &(dyn std::error::Error + 'static)) -> bool {
+    false
 }

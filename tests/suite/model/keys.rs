@@ -1,10 +1,11 @@
-//! The key, where there is no keychain.
+//! The key, and where it is kept.
 
 use std::os::unix::fs::PermissionsExt;
 
 use super::*;
-use crate::support::assert_mentions;
+use crate::support::desktop::Desktop;
 use crate::support::mcp::{Guard, call};
+use crate::support::{assert_mentions, binary};
 
 fn set(sandbox: &Sandbox, api: &str, url: &str) -> Output {
     let arguments = ["judge", "set", "--api", api, "--url", url, "--model", "m", "--timeout", "30", "--paste"];
@@ -30,6 +31,37 @@ fn the_key_goes_to_the_origin_that_it_was_given_for_and_no_other() {
         judge(&sandbox, &["forget", "--key"]).succeeded();
         assert!(!file.exists() && sandbox.read(CONFIG).contains("[judge]"));
     }
+}
+
+#[test]
+fn a_secret_service_with_no_keyring_counts_as_no_keychain() {
+    let (model, sandbox) = (Scripted::start(knows_pnpm), Sandbox::new());
+    // The bus starts GNOME Keyring on demand, and no login has made it a keyring.
+    let mut command = sandbox.command("dbus-run-session");
+    command.arg(binary("handrail")).args(["judge", "set", "--url", &model.url, "--model", "m", "--paste"]);
+    assert_mentions(&command.run_with(KEY).succeeded().stderr, &["org.freedesktop.secrets", "keys/judge"]);
+}
+
+#[test]
+fn a_long_secret_is_kept_in_entries_that_windows_would_take() {
+    let (model, sandbox) = (Scripted::start(knows_pnpm), Sandbox::new());
+    let desktop = Desktop::start(&sandbox);
+    let judge = |words: &[&str], key: &str| desktop.command(binary("handrail")).arg("judge").args(words).run_with(key);
+    let lengths = || {
+        let all = desktop.command("secret-tool").args(["search", "--all", "service", "handrail"]).run().stdout;
+        all.lines().filter_map(|line| line.strip_prefix("secret = ")).map(str::len).collect::<Vec<_>>()
+    };
+    for (length, entries) in [(3000, 4), (1281, 3), (4000, 5), (1280, 1), (2560, 3)] {
+        let key: String =
+            (length..).flat_map(|number: usize| number.to_string().into_bytes()).map(char::from).take(length).collect();
+        judge(&["set", "--url", &model.url, "--model", "m", "--timeout", "30", "--paste"], &key).succeeded();
+        judge(&["test"], "").succeeded();
+        assert_eq!(model.requests().last().unwrap().key(), Some(key.as_str()));
+        let lengths = lengths();
+        assert!(lengths.len() == entries && lengths.iter().all(|length| 2 * length <= 2560), "{lengths:?}");
+    }
+    judge(&["forget", "--key"], "").succeeded();
+    assert_eq!(lengths(), [0; 0]);
 }
 
 #[test]
