@@ -30,3 +30,4 @@ mod support;
 mod taint;
 mod team;
 mod upgrade;
+mod watch;
