@@ -101,6 +101,7 @@ fn connect(home: &Home) -> Result<Connection> {
     }
     let db = Connection::open(path)?;
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;")?;
+    db.execute_batch("PRAGMA temp_store = MEMORY; CREATE VIRTUAL TABLE temp.tokens USING fts3tokenize (unicode61);")?;
     Ok(db)
 }
 

@@ -97,14 +97,17 @@ fn record(home: &Home, (file, offset, length): Location) -> Option<Record> {
 
 impl ActivityFilter {
     /// Every word is quoted, so nothing that is typed can act as query syntax.
-    fn text_query(&self) -> String {
+    fn text_query(&self, db: &Connection) -> Result<String> {
         let verdict = self.verdict.map(Verdict::name);
         let facets =
             [("agent", self.agent.as_deref()), ("project", self.project.as_deref()), ("rule", self.rule.as_deref())];
         let filters = facets.into_iter().chain([("verdict", verdict)]);
         let filters = filters.filter_map(|(facet, value)| Some(format!("\"{}\"", filter_word(facet, value?))));
-        let words = self.search.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        filters.chain(words.take(MOST_SEARCH_WORDS).map(|word| format!("\"{word}\"*"))).collect::<Vec<_>>().join(" ")
+        // The index also ends a word at a vowel mark, as in Hindi and Thai, and refuses one that it splits as a phrase.
+        let mut tokens = db.prepare_cached("SELECT token FROM tokens WHERE input = ?")?;
+        let typed = self.search.replace(|letter: char| !letter.is_alphanumeric(), " ");
+        let words = tokens.query_map([typed], |row| Ok(format!("\"{}\"*", row.get::<_, String>(0)?)))?;
+        Ok(filters.map(Ok).chain(words.take(MOST_SEARCH_WORDS)).collect::<rusqlite::Result<Vec<_>>>()?.join(" "))
     }
 }
 
@@ -135,7 +138,7 @@ impl Activity {
         if let Some(check) = self.check(filter.search.trim())? {
             return Ok((vec![check], None));
         }
-        let query = filter.text_query();
+        let query = filter.text_query(&self.db)?;
         let select = if query.is_empty() {
             "SELECT * FROM checks WHERE ?1 = '' AND number < ?2 ORDER BY number DESC LIMIT ?3"
         } else {

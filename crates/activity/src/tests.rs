@@ -42,6 +42,15 @@ fn search(words: &str) -> ActivityFilter {
 }
 
 #[test]
+fn words_with_vowel_marks_are_found() {
+    let (_dir, home) = home();
+    let words = ["किताब", "สวัสดี", "مَرْحَبًا", "Café"];
+    words.iter().for_each(|word| drop(add(&home, "codex", &format!("touch {word}"), "allow")));
+    let activity = synced(&home);
+    words.iter().for_each(|word| assert_eq!(found(&activity, search(word)), [format!("touch {word}")]));
+}
+
+#[test]
 fn filters_and_search_combine_and_typed_syntax_is_text() {
     let (_dir, home) = home();
     add(&home, "codex", "git status", "allow");
