@@ -44,6 +44,7 @@ fn rule(check: &Check) -> Value {
     json!({
         "id": check.id,
         "shortDescription": {"text": check.title},
+        "fullDescription": {"text": format!("{}. {}", check.title, check.advice)},
         "help": {"text": check.advice},
         "defaultConfiguration": {"level": level},
         "properties": {"tags": ["security", check.category], "security-severity": score},

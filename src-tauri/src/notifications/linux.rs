@@ -66,6 +66,8 @@ async fn show(notice: &Notice, as_markup: bool, replaces: Option<u32>) -> Option
     let escaped = || notice.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let mut notification = notice.notification(&if as_markup { escaped() } else { notice.body.clone() });
     notification.icon("dialog-question").hint(Hint::DesktopEntry("Handrail".into()));
+    // A server reports a click on the notification itself only as the action of this key.
+    notification.action("default", "Open");
     if let Some(id) = replaces {
         notification.id(id);
     }

@@ -57,6 +57,11 @@ fn sarif_validates_against_the_official_schema() {
     let result = &run["results"][1];
     assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "src/%C3%A9%231.js");
     assert_eq!(run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"], "access-token");
+    // GitHub requires these of every rule, and takes 1,024 characters of a description.
+    for rule in run["tool"]["driver"]["rules"].as_array().unwrap() {
+        let texts = ["shortDescription", "fullDescription", "help"].map(|key| rule[key]["text"].as_str());
+        assert!(texts.iter().all(|text| text.is_some_and(|text| (1..=1024).contains(&text.len()))), "{rule}");
+    }
     assert_mentions(&run["invocations"].to_string(), &["store.p12"]);
     assert!(sarif.code == 1 && !sarif.stdout.contains(&token()[4..12]));
 }

@@ -119,7 +119,8 @@ impl<'a> Desktop<'a> {
         let read = |message: Value| {
             let data = &message["payload"]["data"];
             let text = |value: &Value| value.as_str().unwrap().to_owned();
-            let buttons = data[5].as_array().unwrap().iter().skip(1).step_by(2).map(text).collect();
+            let actions = data[5].as_array().unwrap().chunks(2);
+            let buttons = actions.filter(|action| action[0] != "default").map(|action| text(&action[1])).collect();
             Notification { title: text(&data[3]), body: text(&data[4]), buttons }
         };
         messages.filter(|message| message["member"] == "Notify").map(read).collect()
@@ -146,6 +147,11 @@ impl<'a> Desktop<'a> {
     /// Presses a button on the top notification.
     pub fn press(&self, label: &str) {
         fs::write(self.file("choice"), label).unwrap();
+        self.command("dunstctl").arg("context").run().succeeded();
+    }
+
+    /// Clicks the top notification itself.
+    pub fn click_notification(&self) {
         self.command("dunstctl").args(["action", "0"]).run().succeeded();
     }
 
