@@ -1,5 +1,9 @@
 //! Paths as text: absolute, with `/` on every system, and no look at the disk.
 
+mod windows;
+
+pub use windows::{is_on_windows, is_unix_only, on_share};
+
 use crate::Place;
 
 /// Stands in a path or an argument for text that is only known when the command runs.
@@ -15,12 +19,16 @@ pub fn resolve(path: &str, place: &Place) -> String {
 
 /// `path` as seen from the absolute folder `base`, with `.` and `..` worked out.
 pub fn join(base: &str, path: &str) -> String {
-    let windows = drive(path).is_some() || drive(base).is_some();
-    let whole = if is_absolute(path) { path.to_owned() } else { format!("{base}/{path}") };
-    let root = drive(&whole).or_else(|| drive(base)).map(str::to_ascii_uppercase).unwrap_or_default();
+    if is_on_windows(base) || drive(path).is_some() {
+        return windows::join(base, path);
+    }
+    let base = if path.starts_with('/') { "" } else { base };
+    below_root("", base.split('/').chain(path.split('/')))
+}
+
+fn below_root<'a>(root: &str, steps: impl Iterator<Item = &'a str>) -> String {
     let mut segments = Vec::new();
-    let below_root = whole.get(drive(&whole).map_or(0, str::len)..).unwrap_or_default();
-    for segment in below_root.split(|c| c == '/' || (windows && c == '\\')) {
+    for segment in steps {
         match segment {
             "" | "." => {}
             ".." => drop(segments.pop()),
@@ -48,6 +56,19 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
+/// macOS shows `/Users` under a second name, which is no link and so is never resolved.
+pub fn without_data_volume(path: &str) -> &str {
+    const DATA: &str = "/System/Volumes/Data";
+    let split = path.split_at_checked(DATA.len());
+    split.filter(|(start, rest)| start.eq_ignore_ascii_case(DATA) && rest.starts_with('/')).map_or(path, |it| it.1)
+}
+
+/// On macOS `/tmp`, `/var` and `/etc` are links into `/private`, and either name means the same.
+pub fn without_private(path: &str) -> &str {
+    let is_linked = |rest: &&str| ["/tmp", "/var", "/etc"].iter().any(|folder| below(rest, folder).is_some());
+    path.strip_prefix("/private").filter(is_linked).unwrap_or(path)
+}
+
 pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
@@ -72,6 +93,14 @@ mod tests {
         assert_eq!(join("C:/work", r"src\..\a.txt"), "C:/work/a.txt");
         assert_eq!(join("/work", r"c:\Users\me"), "C:/Users/me");
         assert_eq!(join("/work", r"a\b"), r"/work/a\b");
+    }
+
+    #[test]
+    fn the_second_names_of_macos_are_taken_off() {
+        assert_eq!(without_data_volume("/system/Volumes/Data/Users/me"), "/Users/me");
+        assert_eq!(without_data_volume("/System/Volumes/Database/a"), "/System/Volumes/Database/a");
+        assert_eq!(without_private("/private/tmp/a"), "/tmp/a");
+        assert_eq!(without_private("/private/tmpl"), "/private/tmpl");
     }
 
     #[test]

@@ -33,7 +33,7 @@ impl<'a> Subject<'a> {
             Operation::Tool { app, tool, .. } => Some((app.as_str(), tool.as_str())),
             _ => None,
         };
-        let folds_case = place.home.starts_with("/Users/") || place.home.get(1..2) == Some(":");
+        let folds_case = place.home.starts_with("/Users/") || paths::is_on_windows(&place.home);
         let effects = effects::of(part, place, facts);
         Self { part, call, effects, place, facts, shared: when::Shared::default(), folds_case }
     }
@@ -125,6 +125,8 @@ impl<'a> Subject<'a> {
             let mut homes = std::iter::once(&self.place.home).chain(self.facts.real_places.get(&self.place.home));
             homes.any(|home| fits_below(in_home, &fold(home)))
         } else if paths::is_absolute(pattern) {
+            let [pattern, path] =
+                [pattern, path].map(|it| if self.folds_case { paths::without_private(it) } else { it });
             glob::covers_path(pattern, path) || (takes_contents && glob::leads_into(pattern, path))
         } else if let Some(in_project) = pattern.strip_prefix("./").or((pattern == ".").then_some("")) {
             roots.any(|root| fits_below(in_project, &root))
@@ -141,7 +143,12 @@ impl<'a> Subject<'a> {
     /// The path as `when` sees it: relative to its project if it lies in one.
     pub fn short_path<'p>(&self, path: &'p str) -> &'p str {
         let roots = [Some(self.place.project.as_str()), self.facts.repository(path)];
-        roots.into_iter().flatten().find_map(|root| paths::below(path, root)).unwrap_or(path)
+        let below = |root: &str| {
+            let in_any_case =
+                path.get(..root.len()).filter(|start| self.folds_case && start.eq_ignore_ascii_case(root));
+            paths::below(path, in_any_case.unwrap_or(root))
+        };
+        roots.into_iter().flatten().find_map(below).unwrap_or(path)
     }
 }
 

@@ -18,13 +18,19 @@ const CLIENT_FOLDER_VARIABLES: [&str; 3] = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "
 /// `cwd` defaults to this process's folder, and `started_in` to `cwd`.
 pub fn place(home: &Home, cwd: Option<&str>, started_in: Option<&str>) -> Place {
     let absolute = |path: Option<&str>| match path {
-        Some(path) if paths::is_absolute(path) => paths::join("/", path),
+        Some(path) if paths::is_absolute(path) && !cfg!(windows) => paths::join("/", path),
         _ => paths::join(&text(&std::env::current_dir().unwrap_or_default()), path.unwrap_or(".")),
     };
-    let start = absolute(started_in.or(cwd));
+    let mut start = absolute(started_in.or(cwd));
+    let mut here = absolute(cwd);
+    if cfg!(windows) {
+        start = started_in.or(cwd).and_then(paths::on_share).unwrap_or(start);
+        // The call chooses its own folder, so that may lie on no share but the one where the agent started.
+        here = cwd.filter(|cwd| cwd.starts_with(['/', '\\'])).map_or(here, |cwd| paths::join(&start, cwd));
+    }
     let user = text(home.user());
     Place {
-        cwd: absolute(cwd),
+        cwd: here,
         // Some people keep their whole home in git, which does not make it the project.
         project: repository(Path::new(&start)).filter(|root| *root != user).unwrap_or(start),
         home: user,
@@ -158,7 +164,11 @@ pub fn repository(path: &Path) -> Option<String> {
 /// A path in the engine's form.
 pub fn text(path: &Path) -> String {
     let path = path.to_string_lossy();
-    paths::join("/", path.strip_prefix(r"\\?\").unwrap_or(&path))
+    match std::env::consts::OS {
+        "windows" => paths::on_share(&path).unwrap_or_else(|| paths::join("C:/", &path)),
+        "macos" => paths::join("/", paths::without_data_volume(&path)),
+        _ => paths::join("/", &path),
+    }
 }
 
 #[cfg(test)]

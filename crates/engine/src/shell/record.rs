@@ -140,7 +140,10 @@ impl Walker<'_> {
 
     pub fn resolve(&self, text: &str) -> String {
         let windows = self.dialect == Dialect::Windows;
-        let mut text = if windows { text.replace('\\', "/") } else { text.to_owned() };
+        // Git Bash takes a backslash for a separator too.
+        let has_backslashes = windows || (self.site == Site::Here && paths::is_on_windows(&self.place.cwd));
+        let may_be_unix = text.starts_with("/dev/") || !(windows || text.starts_with('\\'));
+        let mut text = if has_backslashes { text.replace('\\', "/") } else { text.to_owned() };
         if windows && let Some(rest) = text.strip_prefix('~') {
             text = format!("{}{rest}", self.place.home);
         }
@@ -152,14 +155,17 @@ impl Walker<'_> {
         if !paths::is_absolute(&text) {
             text = format!("{}/{text}", self.folder());
         }
+        // On Windows, `/dev/null` is no file on the working folder's drive.
+        let is_on_no_drive = may_be_unix && paths::is_unix_only(&text);
+        let base = if self.site == Site::Here && !is_on_no_drive { &self.place.cwd } else { "/" };
         // Nothing is known about the parent of an unknown folder either.
         let known_from = text.rfind(UNKNOWN).and_then(|at| Some(at + text.get(at..)?.find('/')?));
         match known_from.and_then(|at| text.split_at_checked(at)) {
             Some((head, tail)) => {
                 let tail = paths::join("/", tail);
-                format!("{}{}", paths::join("/", head), tail.trim_end_matches('/'))
+                format!("{}{}", paths::join(base, head), tail.trim_end_matches('/'))
             }
-            None => paths::join(if self.site == Site::Here { &self.place.cwd } else { "/" }, &text),
+            None => paths::join(base, &text),
         }
     }
 

@@ -44,12 +44,16 @@ pub fn docker(walker: &mut Walker, call: &Call) -> bool {
 fn writable_mount(mount: &str) -> Option<(&str, &str)> {
     let field =
         |names| mount.split(',').filter_map(|field| field.split_once('=')).find(|(name, _)| listed(names, name));
+    // The colon of a Windows drive parts nothing.
+    let has_drive = paths::is_absolute(mount) && mount.get(2..).is_some_and(|rest| rest.contains(":/"));
+    let past_drive = mount.get(if has_drive && !mount.starts_with('/') { 2 } else { 0 }..)?;
     let (source, inside) = match (field("source src"), field("target destination dst")) {
         (Some((_, source)), Some((_, inside))) => (source, inside),
-        _ => (mount.split(':').next()?, mount.split(':').nth(1)?),
+        _ => (mount.strip_suffix(past_drive.get(past_drive.find(':')?..)?)?, past_drive.split(':').nth(1)?),
     };
-    let is_read_only = mount.split([',', ':']).skip(2).any(|flag| listed("ro readonly ro=true readonly=true", flag));
-    (source.starts_with(['/', '.']) && !is_read_only).then_some((source, inside))
+    let is_read_only =
+        past_drive.split([',', ':']).skip(2).any(|flag| listed("ro readonly ro=true readonly=true", flag));
+    ((source.starts_with('.') || paths::is_absolute(source)) && !is_read_only).then_some((source, inside))
 }
 
 fn inside(walker: &mut Walker, command: &[Value], folder: Option<&Value>, input: &Value) {

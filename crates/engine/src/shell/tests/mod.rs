@@ -4,6 +4,7 @@ mod cases;
 mod limits;
 mod meaning;
 mod properties;
+mod systems;
 
 use crate::map::{self, Map, Source};
 use crate::{Action, Decision, Facts, Operation, Place, Verdict, builtin};
