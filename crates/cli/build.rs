@@ -9,4 +9,8 @@ fn main() {
     if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
+    // The limits on nesting assume the 8 MiB of other systems. Windows gives 1, and an overflow lets the call run.
+    if target("ENV") == "msvc" {
+        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
+    }
 }

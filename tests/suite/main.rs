@@ -27,6 +27,7 @@ mod server;
 mod setup;
 mod spend;
 mod support;
+mod systems;
 mod taint;
 mod team;
 mod upgrade;

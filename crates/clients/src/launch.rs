@@ -6,6 +6,8 @@ const SHARED_SIDECAR: &str = r#""${HANDRAIL_HOME:-$HOME/.handrail}/bin/handrail"
 const SHARED_SIDECAR_POWERSHELL: &str = r#""$HOME/.handrail/bin/handrail.exe""#;
 /// Without `${…}`, which clients expand in a server's arguments, each in its own way.
 const SHARED_GUARD_START: &str = r#"test -x ~/.handrail/bin/handrail && exec ~/.handrail/bin/handrail "$@";"#;
+/// PowerShell ends a string at any of these, unless it is doubled.
+const POWERSHELL_QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
 const ABSENT: &str = "Handrail is not installed here, so this runs unchecked.";
 /// Marks the hook in a project's file, which steps back where the user's own hook checks the call.
 pub const SHARED_FLAG: &str = "--shared";
@@ -26,7 +28,12 @@ impl Shell {
         match self {
             // Gemini CLI expands `$NAME` in its settings before any shell sees the quotes.
             Self::Posix => format!("'{}'", word.replace('\'', r"'\''").replace('$', "$''")),
-            Self::PowerShell => format!("'{}'", word.replace('\'', "''").replace('’', "’’")),
+            Self::PowerShell => {
+                format!(
+                    "'{}'",
+                    POWERSHELL_QUOTES.iter().fold(word.to_owned(), |word, it| word.replace(*it, &format!("{it}{it}")))
+                )
+            }
         }
     }
 }
@@ -189,7 +196,7 @@ pub fn words(line: &str, shell: Shell) -> Option<Vec<String>> {
         let is_escape = |next: &char| match (shell, quote, letter) {
             (Shell::Posix, None, '\\') => !next.is_alphanumeric() && *next != '.',
             (Shell::Posix, Some('"'), '\\') => "\"\\$".contains(*next),
-            (Shell::PowerShell, Some('\''), '\'' | '’') => *next == letter,
+            (Shell::PowerShell, Some('\''), _) => POWERSHELL_QUOTES.contains(&letter) && *next == letter,
             _ => false,
         };
         match (letters.next_if(is_escape), quote, letter) {
@@ -213,7 +220,7 @@ mod tests {
 
     #[test]
     fn a_hook_line_reads_back_in_every_form() {
-        for folder in ["/plain", "/it's a \"$HOME\" `x`; é", "C:/Users/O’Neil & Co"] {
+        for folder in ["/plain", "/it's a \"$HOME\" `x`; é", "C:/Users/O’Neil & Co", r"C:\‘a‚ ‛b"] {
             for program in [Some(format!("{folder}/bin/handrail")), None] {
                 let arguments = ["--home", folder, "hook", "codex", SHARED_FLAG].map(str::to_owned).to_vec();
                 let line = HookLine { program, arguments };
@@ -226,6 +233,11 @@ mod tests {
                 assert_eq!(line.flags(), [SHARED_FLAG]);
             }
         }
+    }
+
+    #[test]
+    fn every_quote_that_powershell_knows_is_doubled() {
+        assert_eq!(Shell::PowerShell.quote("a'b‘c’d‚e‛f"), "'a''b‘‘c’’d‚‚e‛‛f'");
     }
 
     #[test]

@@ -23,7 +23,6 @@ const VARIABLES: &[&str] = &[
     "APPDATA",
     "LOCALAPPDATA",
     "SystemRoot",
-    "PATH",
 ];
 
 #[derive(Clone, Debug)]
@@ -43,7 +42,8 @@ impl Machine {
             _ => Os::Linux,
         };
         let variables = VARIABLES.iter().filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?)));
-        Self { home, os, variables: variables.collect(), project }
+        let path = handrail_programs::search::path().and_then(|path| Some(("PATH".into(), path.into_string().ok()?)));
+        Self { home, os, variables: variables.chain(path).collect(), project }
     }
 
     pub(crate) fn in_home(&self, path: &str) -> PathBuf {
@@ -77,6 +77,7 @@ impl Machine {
 
     /// A path for people to read, with `~` for their home.
     pub fn short(&self, path: &Path) -> String {
+        let path = dunce::simplified(path);
         path.strip_prefix(self.home.user())
             .map_or(path.to_owned(), |rest| Path::new("~").join(rest))
             .display()

@@ -3,10 +3,10 @@
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
-use handrail_store::files::{if_present, sync_dir};
+use handrail_store::files::{if_present, rename, sync_dir};
 
 use crate::document::{Document, Fault, Syntax};
 
@@ -88,9 +88,9 @@ pub fn is_tracked(real: &Path) -> bool {
     if !real.exists() || !folder.ancestors().any(|dir| dir.join(".git").exists()) {
         return false;
     }
-    let mut git = Command::new("git");
+    let mut git = handrail_programs::command("git");
     // A repository's own settings must not get to run a program.
-    git.args(["-c", "core.fsmonitor=false", "--literal-pathspecs", "-C"]).arg(folder);
+    git.args(["-c", "core.fsmonitor=false", "--literal-pathspecs", "-C"]).arg(dunce::simplified(folder));
     git.args(["ls-files", "--error-unmatch", "--"]).arg(name).env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
     let status = git.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status();
     !status.is_ok_and(|status| status.code() == Some(1))
@@ -175,7 +175,7 @@ fn create(real: &Path, new: &[u8], mode: u32) -> io::Result<bool> {
     match fs::hard_link(&sibling.0, real) {
         Ok(()) => Ok(true),
         Err(_) if real.symlink_metadata().is_ok() => Ok(false),
-        Err(_) => fs::rename(&sibling.0, real).map(|()| true),
+        Err(_) => rename(&sibling.0, real).map(|()| true),
     }
 }
 
@@ -189,7 +189,7 @@ fn swap(real: &Path, metadata: &Metadata, old: &[u8], new: &[u8]) -> io::Result<
         return Ok(false);
     }
     if !system::exchange(&sibling.0, real) {
-        return fs::rename(&sibling.0, real).map(|()| true);
+        return rename(&sibling.0, real).map(|()| true);
     }
     // An exchange keeps what it displaced, so a write that came after the look above is seen, and is put back.
     if fs::read(&sibling.0).ok().as_deref() == Some(old) {
@@ -197,7 +197,7 @@ fn swap(real: &Path, metadata: &Metadata, old: &[u8], new: &[u8]) -> io::Result<
     }
     system::exchange(&sibling.0, real);
     if fs::read(&sibling.0)? != new {
-        fs::rename(&sibling.0, real)?;
+        rename(&sibling.0, real)?;
     }
     Ok(false)
 }

@@ -71,7 +71,9 @@ impl Line {
 
     /// One short line, which a socket takes whether or not the hub is reading.
     pub fn hand_over(self, check: &str) -> Result<(), Error> {
-        Ok(socket::send(&self.0, &Request::Later { check: check.to_owned() })?)
+        socket::send(&self.0, &Request::Later { check: check.to_owned() })?;
+        socket::hang_up(self.0);
+        Ok(())
     }
 
     /// The talking is done on a thread, because a named pipe has no timeouts.

@@ -6,6 +6,7 @@
 mod client;
 pub mod judging;
 mod messages;
+pub mod pipe_name;
 pub mod remote;
 pub mod socket;
 

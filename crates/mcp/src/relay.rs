@@ -190,8 +190,15 @@ fn watch_signals(events: Sender<Event>) {
     });
 }
 
+/// No signal tells of a server that has died while a child of its own keeps the pipe open.
 #[cfg(not(unix))]
-fn watch_signals(_events: Sender<Event>) {}
+fn watch_signals(events: Sender<Event>) {
+    std::thread::spawn(move || {
+        while events.send(Event::ChildChanged).is_ok() {
+            std::thread::sleep(TIME_TO_EXIT);
+        }
+    });
+}
 
 impl Relay {
     /// Sends a line to the server, and notes the requests in it. False if the server is gone.

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::process::Child;
 use std::time::{Duration, Instant};
 
 use handrail_engine::redact;
+use handrail_programs::Tree;
 use handrail_review::{CheckReport, launch};
 use handrail_store::{AtPath, facts, files};
 
@@ -57,19 +57,23 @@ fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
     let output = start_and_end(&log_path).at("read", &log_path)?;
     let _ = log.set_len(0);
     let real_copy = copy.canonicalize().unwrap_or(copy);
-    Ok((passed, ending, output.replace(&facts::text(&real_copy), &facts::text(&project))))
+    let mut output = output.replace(&facts::text(&real_copy), &facts::text(&project));
+    if cfg!(windows) {
+        let [copy, project] = [&real_copy, &project].map(|path| dunce::simplified(path).to_string_lossy());
+        output = output.replace(&*copy, &project);
+    }
+    Ok((passed, ending, output))
 }
 
 fn execute(line: &str, folder: &Path, log: &File, patience: Duration) -> io::Result<(bool, String)> {
     let mut command = launch::shell(line);
     // Without the ceiling, git would find a repository that holds Handrail's home.
     command.current_dir(folder).env("NO_COLOR", "1").env("GIT_CEILING_DIRECTORIES", folder.parent().unwrap_or(folder));
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut child = command.stdout(log.try_clone()?).stderr(log.try_clone()?).spawn()?;
+    command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+    let mut tree = Tree::spawn(command)?;
     let started = Instant::now();
     let ended = loop {
-        match child.try_wait()?.map(|status| status.code()) {
+        match tree.try_wait()?.map(|status| status.code()) {
             Some(Some(0)) => break (true, "passed".to_owned()),
             Some(Some(code)) => break (false, format!("exited with {code}")),
             Some(None) => break (false, "was killed".to_owned()),
@@ -82,15 +86,8 @@ fn execute(line: &str, folder: &Path, log: &File, patience: Duration) -> io::Res
             None => std::thread::sleep(Duration::from_millis(20)),
         }
     };
-    end_all(&mut child);
+    tree.kill();
     Ok(ended)
-}
-
-fn end_all(child: &mut Child) {
-    #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
-    let _ = child.kill();
-    let _ = child.wait();
 }
 
 fn start_and_end(path: &Path) -> io::Result<String> {

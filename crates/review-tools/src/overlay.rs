@@ -68,7 +68,7 @@ pub fn update(project: &Path, overlay: &Path, snapshots: &BTreeMap<PathBuf, Vec<
 fn copy_link(project: &Path, overlay: &Path, path: &Path) -> io::Result<()> {
     let from = project.join(path);
     let Ok(real) = from.canonicalize() else { return remove(&overlay.join(path)) };
-    link(&real.strip_prefix(project).map_or(real.clone(), |inside| overlay.join(inside)), &overlay.join(path))
+    link(&real, &real.strip_prefix(project).map_or(real.clone(), |inside| overlay.join(inside)), &overlay.join(path))
 }
 
 /// Each package by itself, since a workspace links its own among them.
@@ -83,7 +83,7 @@ fn link_packages(project: &Path, overlay: &Path, folder: &Path) -> io::Result<()
             ".cache" | ".vite" | ".tmp" => Ok(()),
             _ if kind.is_symlink() => copy_link(project, overlay, &folder.join(name)),
             _ if kind.is_dir() && name.starts_with('@') => link_packages(project, overlay, &folder.join(name)),
-            _ => link(&entry.path(), &overlay.join(folder).join(name)),
+            _ => link(&entry.path(), &entry.path(), &overlay.join(folder).join(name)),
         }
     })
 }
@@ -113,14 +113,16 @@ fn put(path: &Path, content: &[u8], mode_of: Option<&Path>) -> io::Result<()> {
     mode_of.map_or(Ok(()), |model| fs::set_permissions(path, fs::metadata(model)?.permissions()))
 }
 
-fn link(target: &Path, path: &Path) -> io::Result<()> {
+/// `original` is what `target` is, or will be a copy of.
+#[cfg_attr(unix, expect(unused_variables))]
+fn link(original: &Path, target: &Path, path: &Path) -> io::Result<()> {
     if fs::read_link(path).is_ok_and(|present| present == target) {
         return Ok(());
     }
     remove(path)?;
     #[cfg(unix)]
     return std::os::unix::fs::symlink(target, path);
-    // Links need a privilege there. Without it, the check says what it misses.
+    // Symbolic links need a privilege there. A junction does not, but leads only to a folder.
     #[cfg(windows)]
-    return std::os::windows::fs::symlink_dir(target, path).or(Ok(()));
+    return if original.is_dir() { junction::create(target, path) } else { fs::copy(original, path).map(drop) };
 }

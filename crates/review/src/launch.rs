@@ -26,11 +26,7 @@ pub fn diff_tool(home: &Home) -> Option<String> {
 
 /// A command line that the user wrote, for the system's shell.
 pub fn shell(line: &str) -> Command {
-    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "/bin/sh" });
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/S /C \"{line}\""));
-    #[cfg(not(windows))]
-    command.args(["-c", line]);
+    let mut command = handrail_programs::shell(line);
     command.env_remove("HANDRAIL_KEY").env_remove("HANDRAIL_JUDGE_KEY").stdin(Stdio::null());
     command
 }
@@ -38,6 +34,8 @@ pub fn shell(line: &str) -> Command {
 /// The tool gets copies, so whatever is saved in it changes neither the source nor the snapshot.
 pub fn open_in_tool(home: &Home, review: &Review, tool: &str) -> Result<()> {
     let mut command = shell(&with_variables(tool));
+    // Or cmd would take a `code.cmd` in the project for the tool.
+    command.envs(cfg!(windows).then_some(("NoDefaultCurrentDirectoryInExePath", "1")));
     let (file, staged) = review.open(home)?;
     let sides = [("original", staged.original_hash.as_ref()), ("staged", Some(&staged.staged_hash))];
     for ((side, hash), (_, variable)) in sides.into_iter().zip(PLACEHOLDERS) {

@@ -3,6 +3,8 @@
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -47,13 +49,66 @@ pub fn replace_private(path: &Path, bytes: &[u8], durability: Durability) -> Res
     if durability == Durability::Synced {
         sibling.as_file().sync_all().at("write", path)?;
     }
-    sibling.persist(path).map_err(|failure| failure.error).at("replace", path)?;
+    // Not `persist`, which on Windows cannot replace a file that somebody is reading.
+    let (_, draft) = sibling.keep().map_err(|failure| failure.error).at("write", path)?;
+    rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft))).at("replace", path)?;
     if durability == Durability::Synced { sync_dir(dir) } else { Ok(()) }
 }
 
+/// On Windows a virus scanner or an indexer opens each new file for a moment, and no rename works until it lets go.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    if cfg!(windows) { once_free(|| fs::rename(from, to)) } else { fs::rename(from, to) }
+}
+
+/// Tries again, for about a second, while Windows says that another program has the file open.
+fn once_free<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    for pause in (0..10).map(|step| Duration::from_millis(1 << step)) {
+        match attempt() {
+            Err(error) if matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) => sleep(pause),
+            done => return done,
+        }
+    }
+    attempt()
+}
+
+/// Moves a file to `claimed`, a name that nobody else uses. Of any number of processes, at most one succeeds.
+pub fn claim(path: &Path, claimed: &Path) -> io::Result<()> {
+    // Windows renames a file by opening it first, so a rival that has it open would move it on from its new name.
+    #[cfg(windows)]
+    let _turn = {
+        use std::os::windows::fs::OpenOptionsExt;
+        const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+        fs::symlink_metadata(path)?;
+        let turn = path.parent().unwrap_or(path).with_extension("turn");
+        once_free(|| {
+            OpenOptions::new()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .share_mode(0)
+                .custom_flags(DELETE_ON_CLOSE)
+                .open(&turn)
+        })?
+    };
+    rename(path, claimed)
+}
+
 /// Makes a rename or removal in `dir` survive a power cut.
+#[cfg(unix)]
 pub fn sync_dir(dir: &Path) -> Result<()> {
-    if cfg!(unix) { File::open(dir).and_then(|dir| dir.sync_all()).at("sync", dir) } else { Ok(()) }
+    File::open(dir).and_then(|dir| dir.sync_all()).at("sync", dir)
+}
+
+/// Makes a rename or removal in `dir` survive a power cut, on the file systems that can sync a folder.
+#[cfg(windows)]
+pub fn sync_dir(dir: &Path) -> Result<()> {
+    const OPENS_FOLDERS: u32 = 0x0200_0000;
+    let mut options = OpenOptions::new();
+    std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), OPENS_FOLDERS);
+    let _ = options.open(dir).and_then(|dir| dir.sync_all());
+    Ok(())
 }
 
 /// `None` for a file that is not there. Any other failure is an error, never "empty".
@@ -118,4 +173,20 @@ pub fn load_json<T: DeserializeOwned>(path: &Path, format: u32) -> Result<Option
 pub fn save_json(path: &Path, format: u32, body: &impl Serialize) -> Result<()> {
     let bytes = serde_json::to_vec(&Versioned { format, body }).map_err(io::Error::from).at("write", path)?;
     replace_private(path, &bytes, Durability::Synced)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_file_that_is_in_use_is_tried_again() {
+        let after = |codes: &[i32]| {
+            let mut failures = codes.iter().map(|code| Err(io::Error::from_raw_os_error(*code)));
+            once_free(|| failures.next().unwrap_or(Ok(()))).map_err(|error| error.raw_os_error())
+        };
+        assert_eq!(after(&[32, 5, 32]), Ok(()));
+        assert_eq!(after(&[32, 2]), Err(Some(2)));
+        assert_eq!(after(&[5; 11]), Err(Some(5)));
+    }
 }

@@ -71,7 +71,9 @@ pub fn switched(home: &Home) -> PathBuf {
 }
 
 fn other_files(home: &Home, id: &str) -> Vec<PathBuf> {
-    vec![sockets(home).join(format!("{id}.sock")), switched(home).join(id)]
+    let socket = sockets(home).join(format!("{id}.sock"));
+    let pipe_claim = cfg!(windows).then(|| socket.with_extension("claim"));
+    [socket, switched(home).join(id)].into_iter().chain(pipe_claim).collect()
 }
 
 pub fn register(home: &Home, server: &str, agent: Option<&str>, switches: Switches) -> Result<Registration> {

@@ -13,7 +13,8 @@ pub struct Home {
 impl Home {
     /// `--home` if given, else `HANDRAIL_HOME`, else `~/.handrail`. Nothing is created.
     pub fn locate(flag: Option<PathBuf>) -> Result<Self> {
-        let user = dirs::home_dir().ok_or(Error::NoHome)?;
+        // On Windows that is USERPROFILE, as it is for the agents. Git Bash sets a HOME that the app would not see.
+        let user = std::env::home_dir().ok_or(Error::NoHome)?;
         let moved = flag.or_else(|| std::env::var_os("HANDRAIL_HOME").filter(|dir| !dir.is_empty()).map(PathBuf::from));
         let root = match moved {
             Some(dir) => std::path::absolute(&dir).at("find", &dir)?,

@@ -145,7 +145,7 @@ fn key(name: &str) -> String {
 
 fn claim(path: &Path) -> Option<LateNudge> {
     let claimed = path.with_file_name(journal::new_check_id());
-    fs::rename(path, &claimed).ok()?;
+    files::claim(path, &claimed).ok()?;
     let bytes = fs::read(&claimed).ok().filter(|_| !is_stale(&claimed));
     let _ = fs::remove_file(&claimed);
     serde_json::from_slice(&bytes?).ok()

@@ -41,7 +41,7 @@ pub fn leave(home: &Home, call: &str, text: &str) -> Result<()> {
 /// Of any number of hooks, one gets the note.
 pub fn take(home: &Home, call: &str) -> Option<String> {
     let claimed = dir(home).join(journal::new_check_id());
-    fs::rename(path(home, call), &claimed).ok()?;
+    files::claim(&path(home, call), &claimed).ok()?;
     let text = fs::read_to_string(&claimed).ok();
     let _ = fs::remove_file(&claimed);
     text

@@ -59,9 +59,8 @@ pub fn is_waiting(home: &Home, digest: &str, verdict: Verdict) -> bool {
 
 /// Uses up the pass for this action, and gives the check that it was granted for.
 pub fn take(home: &Home, digest: &str, verdict: Verdict, now: Timestamp) -> Option<String> {
-    // Of any number of processes that rename the same file, exactly one succeeds.
     let claimed = dir(home).join(format!("{}.used", journal::new_check_id()));
-    fs::rename(path(home, digest, verdict), &claimed).ok()?;
+    files::claim(&path(home, digest, verdict), &claimed).ok()?;
     let bytes = fs::read(&claimed);
     let _ = fs::remove_file(&claimed);
     files::sync_dir(&dir(home)).ok()?;

@@ -66,7 +66,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
 }
 
 fn guard(program: &Path, home: &Home, name: &str, flags: &[OsString], launch: Launch) -> Result<Command, String> {
-    let mut guard = Command::new(program);
+    let mut guard = handrail_programs::command(program);
     guard.arg("--home").arg(home.root()).args(["guard", "--proxied", &format!("--server={name}")]);
     guard.args(flags).args(launch.arguments).envs(launch.env);
     if let Some(folder) = launch.cwd {

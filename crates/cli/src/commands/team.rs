@@ -79,6 +79,14 @@ pub fn read_key(prompt: &str) -> Result<String> {
     if is_typed {
         eprint!("{prompt}");
     }
+    // Where that fails, as in a terminal that is no console, the key shows as it is typed.
+    #[cfg(windows)]
+    if is_typed
+        && io::stderr().is_terminal()
+        && let Ok(key) = console::Term::stderr().read_secure_line()
+    {
+        return Ok(key);
+    }
     let mut bytes = Vec::new();
     let read = io::BufRead::read_until(&mut io::stdin().lock().take(LONGEST_KEY), b'\n', &mut bytes);
     if echo("echo").is_some() {

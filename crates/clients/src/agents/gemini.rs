@@ -148,16 +148,11 @@ fn write(payload: &Value, reply: Reply, warning: Option<String>) -> Option<Value
     ])
 }
 
-/// With nobody to ask, Gemini CLI answers "ask" by ending the whole run as if it had gone well. Only Linux tells.
+/// With nobody to ask, Gemini CLI answers "ask" by ending the whole run as if it had gone well. Windows does not tell.
 fn is_headless() -> bool {
-    let parent = PathBuf::from(format!("/proc/{}", processes::parent()));
-    let line = std::fs::read(parent.join("cmdline")).unwrap_or_default();
-    let line = String::from_utf8_lossy(&line);
-    let has_prompt_flag = line.split('\0').any(|word| matches!(word.split('=').next(), Some("-p" | "--prompt")));
-    let has_terminal = parent
-        .join("fd/0")
-        .read_link()
-        .is_ok_and(|input| input.starts_with("/dev/pts") || input.to_string_lossy().starts_with("/dev/tty"));
-    line.split('\0').take(4).any(|word| word.ends_with("/gemini") || word.contains("gemini-cli"))
-        && (has_prompt_flag || !has_terminal)
+    processes::start_of(processes::parent()).is_some_and(|processes::Start { words, has_terminal }| {
+        let has_prompt_flag = words.iter().any(|word| matches!(word.split('=').next(), Some("-p" | "--prompt")));
+        words.iter().take(4).any(|word| word.ends_with("/gemini") || word.contains("gemini-cli"))
+            && (has_prompt_flag || !has_terminal)
+    })
 }

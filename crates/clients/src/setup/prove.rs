@@ -121,7 +121,7 @@ fn shell_command(machine: &Machine, shell: Shell) -> Command {
         (Shell::Posix, Os::Windows) => (git_bash(machine), &["-c"]),
         (Shell::Posix, _) => ("/bin/sh".into(), &["-c"]),
     };
-    let mut command = Command::new(program);
+    let mut command = handrail_programs::command(program);
     command.args(flags).env_clear().env("HOME", machine.home.user());
     if machine.os == Os::Windows {
         command.env("USERPROFILE", machine.home.user()).env("PATH", system.join("System32")).env("SystemRoot", system);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use anyhow::{Context, Result, bail};
 use handrail_engine::map::Source;
@@ -124,7 +124,7 @@ fn push(shared: &mut Shared, arguments: &Arguments, file: &Path, id: String, tex
 /// Whether the file had this text in an earlier commit, so that whoever changed it since has seen that version.
 fn was_in_git(file: &Path, text: &str) -> bool {
     let git = |arguments: &[&str], input: &str| {
-        let mut git = Command::new("git");
+        let mut git = handrail_programs::command("git");
         git.current_dir(std::path::absolute(file).ok()?.parent()?).args(arguments);
         let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
         git.stdin.take()?.write_all(input.as_bytes()).ok()?;

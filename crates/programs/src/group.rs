@@ -1,0 +1,62 @@
+//! On Unix a tree is a process group, led by a shell that ends the group if we are killed before we can.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+/// The `read` returns when our end of the pipe closes, however we end.
+const WATCH: &str = "trap '' TERM; read -r _; kill -s TERM 0; sleep 1; kill -s KILL 0";
+
+/// A program and all that it starts. None of it outlives this value, or this process.
+pub struct Tree {
+    child: Child,
+    leader: Leader,
+}
+
+struct Leader(Child);
+
+impl Tree {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let mut watch = Command::new("/bin/sh");
+        watch.args(["-c", WATCH, "handrail-guard-watch"]).env_clear().env("PATH", "/usr/bin:/bin");
+        watch.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        // Of another kind, so that a missing shell is not taken for a missing program.
+        let leader = Leader(watch.spawn().map_err(|cause| io::Error::other(format!("cannot start /bin/sh: {cause}")))?);
+        let child = command.process_group(Pid::from_child(&leader.0).as_raw_pid()).spawn()?;
+        Ok(Self { child, leader })
+    }
+
+    pub fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout)> {
+        self.child.stdin.take().zip(self.child.stdout.take())
+    }
+
+    /// Of the program itself, whatever it has left running.
+    pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.child.try_wait()
+    }
+
+    pub fn ask_to_end(&mut self) {
+        self.leader.signal(Signal::TERM);
+    }
+
+    pub fn kill(&mut self) {
+        self.leader.signal(Signal::KILL);
+        // It may have left the group.
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+impl Leader {
+    fn signal(&self, signal: Signal) {
+        let _ = kill_process_group(Pid::from_child(&self.0), signal);
+    }
+}
+
+impl Drop for Leader {
+    fn drop(&mut self) {
+        self.signal(Signal::KILL);
+        let _ = self.0.wait();
+    }
+}
