@@ -1,5 +1,6 @@
 //! `cargo xtask`: sets up whatever is missing, then runs, tests or measures Handrail.
 
+mod cross;
 mod llama;
 mod system;
 mod test_run;
@@ -14,6 +15,7 @@ use workspace::{Run, Workspace};
 const USAGE: &str = "usage: cargo xtask COMMAND
   run [ARG…]      build Handrail and open the app
   test [FILTER…]  run every test, or those that match
+  cross [SYSTEM]  type-check for windows and macos, or the one named
   test-model      try the judge's two APIs against a real llama-server
   lint [NAME…]    rustfmt, clippy, eslint and svelte-check, or those named
   bench [NAME…]   measure release builds";
@@ -23,6 +25,7 @@ fn main() -> ExitCode {
     let task = match arguments.first().map(String::as_str) {
         Some("run") => run,
         Some("test") => test,
+        Some("cross") => cross::check,
         Some("test-model") => llama::test,
         Some("lint") => lint,
         Some("bench") => bench,
