@@ -36,6 +36,7 @@ fn the_ui_s_types_are_up_to_date() {
         inbox::Inbox,
         settings::About,
         settings::Preferences,
+        settings::Removed,
         crate::commands::team::SignInCode,
         crate::attention::TestResult,
         crate::commands::corrections::Corrections,

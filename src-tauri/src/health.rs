@@ -12,6 +12,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::attention::Event;
+use crate::installed::Installed;
 use crate::window::Screen;
 use handrail_watch::Watch;
 
@@ -35,16 +36,16 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    pub fn start(machine: Machine, events: Sender<Event>) -> Self {
+    pub fn start(machine: Machine, installed: Installed, events: Sender<Event>) -> Self {
         let (wake, wakes) = mpsc::channel();
         let monitor = Self { wake: wake.clone() };
         std::thread::spawn(move || {
-            refresh_sidecar(&machine);
+            installed.take_over(&machine.home);
             let mut watched = Vec::new();
             let mut _watch = None;
             loop {
                 let survey = setup::survey_files(&machine);
-                let files = files_to_watch(&machine, survey.as_ref().ok());
+                let files = [files_to_watch(&machine, survey.as_ref().ok()), installed.programs()].concat();
                 // A folder that came or went needs a new watch, and a new watch one more look for what it missed.
                 let wanted: Vec<_> = files
                     .iter()
@@ -60,6 +61,8 @@ impl Monitor {
                 let mut trouble =
                     survey.map_or_else(|error| vec![in_agents(error.to_string())], |survey| drift(&survey));
                 trouble.extend(broken_files(&machine));
+                let notice = installed.look_again(&machine.home);
+                trouble.extend(notice.map(|message| Trouble { message, screen: Screen::Settings }));
                 let modes = Modes::now(&machine.home);
                 if events.send(Event::Health(Health { is_guarding, trouble, modes })).is_err() || wakes.recv().is_err()
                 {
@@ -74,21 +77,6 @@ impl Monitor {
     /// After the app itself has changed which files matter.
     pub fn look_again(&self) {
         let _ = self.wake.send(());
-    }
-}
-
-/// The sidecar that came with this app.
-pub fn bundled_sidecar() -> anyhow::Result<PathBuf> {
-    let path = std::env::current_exe()?.with_file_name(format!("handrail{}", std::env::consts::EXE_SUFFIX));
-    anyhow::ensure!(path.exists(), "Handrail's sidecar is missing from {}. Install Handrail again.", path.display());
-    Ok(path)
-}
-
-/// After an upgrade, agents should launch the new sidecar.
-fn refresh_sidecar(machine: &Machine) {
-    let refresh = || Ok::<_, anyhow::Error>(setup::install_sidecar(&machine.home, &bundled_sidecar()?)?);
-    if let Some(Err(error)) = machine.home.sidecar().exists().then(refresh) {
-        eprintln!("cannot refresh the sidecar: {error:#}");
     }
 }
 

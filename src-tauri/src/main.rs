@@ -6,6 +6,8 @@ mod attention;
 mod bindings;
 mod commands;
 mod health;
+mod installed;
+mod login_item;
 mod notifications;
 mod preview;
 mod reviews;
@@ -32,6 +34,7 @@ pub struct Core {
     pub hub: Hub,
     pub events: mpsc::Sender<Event>,
     pub health: health::Monitor,
+    pub installed: installed::Installed,
 }
 
 impl Core {
@@ -72,9 +75,10 @@ fn run() -> Result<()> {
         }
         started => started?,
     };
-    let health = health::Monitor::start(Machine::current(home.clone(), None), events.clone());
+    let installed = installed::Installed::find()?;
+    let health = health::Monitor::start(Machine::current(home.clone(), None), installed.clone(), events.clone());
     let app = commands::register(tauri::Builder::default())
-        .manage(Core { home, hub, events, health })
+        .manage(Core { home, hub, events, health, installed })
         .setup(move |app| {
             app.manage(window::Window::default());
             attention::start(app.handle(), inbox, in_background);

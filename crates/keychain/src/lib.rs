@@ -1,6 +1,7 @@
 //! Secrets in the system's keychain. Nothing on a hook's path may come here: a locked keychain waits for a person.
 
 mod parts;
+mod sweep;
 
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -10,6 +11,7 @@ use handrail_store::Home;
 use keyring_core::CredentialStore;
 
 use crate::parts::Place;
+pub use sweep::delete_all;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use keyring_core::{CredentialStore, Entry, Error, Result};
 
-const SERVICE: &str = "handrail";
+pub const SERVICE: &str = "handrail";
 const MOST_UNITS: usize = 1280;
 /// Followed by the shelf and the number of parts. No key has a space in it, and no JSON starts so.
 const IN_PARTS: &str = "in parts 1: ";

@@ -2,7 +2,6 @@ use handrail_clients::setup::{self, HookProof, SetupChoices, SetupPlan, SetupRep
 use tauri::AppHandle;
 
 use super::{Reply, blocking};
-use crate::health;
 
 #[tauri::command]
 pub async fn agents_survey(app: AppHandle) -> Reply<Survey> {
@@ -17,7 +16,7 @@ pub async fn agents_plan(app: AppHandle, choices: SetupChoices) -> Reply<SetupPl
 #[tauri::command]
 pub async fn agents_apply(app: AppHandle, choices: SetupChoices) -> Reply<SetupReport> {
     blocking(app, move |core| {
-        let report = setup::apply(&core.machine(), &choices, &health::bundled_sidecar()?);
+        let report = setup::apply(&core.machine(), &choices, &core.installed.sidecar(&core.home)?);
         core.health.look_again();
         Ok(report?)
     })

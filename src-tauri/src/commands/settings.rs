@@ -1,8 +1,6 @@
 use std::path::PathBuf;
 
-use auto_launch::{AutoLaunch, AutoLaunchBuilder};
 use handrail_clients::setup::{self, UndoReach, UndoReport};
-use handrail_store::Home;
 use handrail_store::config::Config;
 use handrail_store::journal::Journal;
 use serde::Serialize;
@@ -11,6 +9,7 @@ use ts_rs::TS;
 
 use super::{Reply, blocking};
 use crate::attention::Event;
+use crate::login_item;
 
 /// What never changes while the app runs.
 #[derive(Serialize, TS)]
@@ -47,7 +46,7 @@ pub async fn settings(app: AppHandle) -> Reply<Preferences> {
     blocking(app, |core| {
         // A fault in the file reaches the window as trouble.
         let Config { keep_days, ask_wait, fail_closed, .. } = Config::load_for_check(&core.home).unwrap_or_default().0;
-        let starts_at_login = login_item(&core.home)?.is_enabled()?;
+        let starts_at_login = login_item::is_on(&core.installed.app, &core.home)?;
         Ok(Preferences { starts_at_login, keep_days, ask_wait: ask_wait.as_secs(), fail_closed })
     })
     .await
@@ -64,7 +63,7 @@ pub async fn settings_keep_days(app: AppHandle, days: u16) -> Reply<()> {
 
 #[tauri::command]
 pub async fn settings_start_at_login(app: AppHandle, on: bool) -> Reply<()> {
-    blocking(app, move |core| set_start_at_login(&core.home, on)).await
+    blocking(app, move |core| login_item::set(&core.installed.app, &core.home, on)).await
 }
 
 #[tauri::command]
@@ -72,47 +71,21 @@ pub async fn test_notification(app: AppHandle) -> Reply<()> {
     blocking(app, |core| Ok(core.events.send(Event::TestNotification)?)).await
 }
 
+#[derive(Serialize, TS)]
+pub struct Removed {
+    report: UndoReport,
+    keys_left: Vec<String>,
+}
+
 /// The home folder stays: it holds the person's rules, journal and backups.
 #[tauri::command]
-pub async fn remove_handrail(app: AppHandle) -> Reply<UndoReport> {
+pub async fn remove_handrail(app: AppHandle) -> Reply<Removed> {
     blocking(app, |core| {
         let report = setup::undo(&core.machine(), UndoReach::All)?;
         core.health.look_again();
-        set_start_at_login(&core.home, false)?;
-        Ok(report)
+        let keys_left = handrail_removal::forget_keys(&core.home);
+        login_item::set(&core.installed.app, &core.home, false)?;
+        Ok(Removed { report, keys_left })
     })
     .await
-}
-
-fn set_start_at_login(home: &Home, on: bool) -> anyhow::Result<()> {
-    let item = login_item(home)?;
-    match on {
-        true => item.enable()?,
-        false if item.is_enabled()? => item.disable()?,
-        false => {}
-    }
-    Ok(())
-}
-
-fn login_item(home: &Home) -> anyhow::Result<AutoLaunch> {
-    let mut arguments = vec!["--background".to_owned()];
-    if home.is_moved() {
-        arguments.extend(["--home".into(), quoted(&home.root().to_string_lossy())]);
-    }
-    let program = quoted(&std::env::current_exe()?.to_string_lossy());
-    Ok(AutoLaunchBuilder::new().set_app_name("Handrail").set_app_path(&program).set_args(&arguments).build()?)
-}
-
-/// The library joins the words with spaces, except on macOS.
-fn quoted(word: &str) -> String {
-    match std::env::consts::OS {
-        "macos" => word.to_owned(),
-        "windows" => format!("\"{word}\""),
-        // A desktop entry is unescaped twice: as a value, then as a command line.
-        _ => {
-            let escape = |word: String, letter| word.replace(letter, &format!("\\{letter}"));
-            let word = ['\\', '"', '`', '$'].into_iter().fold(word.to_owned(), escape);
-            format!("\"{}\"", word.replace('\\', "\\\\").replace('%', "%%"))
-        }
-    }
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{assert_passed, install_claude_code, shell};
 use crate::support::desktop::Desktop;
 use crate::support::window::Window;
-use crate::support::{Run, Sandbox, assert_mentions, eventually};
+use crate::support::{Run, Sandbox, assert_mentions, binary, eventually};
 
 const CONFIG: &str = ".handrail/config.toml";
 
@@ -40,12 +40,19 @@ fn settings_are_saved_around_the_user_s_comments_and_remove_undoes_everything() 
     let login_item = sandbox.home.join(".config/autostart/Handrail.desktop");
     eventually("the login item", || login_item.exists().then_some(()));
 
+    let judge =
+        ["judge", "set", "--api", "openai", "--url", "https://models.example.com/v1", "--model", "m", "--paste"];
+    desktop.command(binary("handrail")).args(judge).run_with("dummy-key").succeeded();
+    let in_keychain = || desktop.command("secret-tool").args(["lookup", "service", "handrail"]).run().stdout;
+    assert_eq!(in_keychain(), "dummy-key");
+
     window.click("Remove…");
     window.inspect("settings-remove");
     window.click("Remove Handrail");
     window.see(&["Handrail is removed"]);
     window.inspect("settings-removed");
     assert_eq!((sandbox.read(".claude.json"), login_item.exists()), (before, false));
+    assert_eq!(in_keychain(), "");
 
     window.click("Close");
     sandbox.write(CONFIG, "ask_wiat = 5\n");

@@ -115,7 +115,7 @@ export const api = {
   keepDays: (days: number) => invoke<Nothing>("settings_keep_days", { days }),
   startAtLogin: (on: boolean) => invoke<Nothing>("settings_start_at_login", { on }),
   testNotification: () => invoke<Nothing>("test_notification"),
-  remove: () => invoke<T.UndoReport>("remove_handrail"),
+  remove: () => invoke<T.Removed>("remove_handrail"),
 };
 
 interface Events {

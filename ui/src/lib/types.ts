@@ -1168,6 +1168,8 @@ unsaved: string | null, };
 
 export type RemoteState = "signed_out" | "needed" | "signed_in" | "needs_more";
 
+export type Removed = { report: UndoReport, keys_left: Array<string>, };
+
 export type Replacement = { old: string, new: string, };
 
 export type Replay = { looked_at: number,

@@ -9,9 +9,9 @@
   import Switch from "../components/Switch.svelte";
   import { api } from "../lib/api";
   import { app } from "../lib/app.svelte";
-  import { describe, Loaded, Task } from "../lib/loading.svelte";
+  import { Loaded, Task } from "../lib/loading.svelte";
   import { theme } from "../lib/theme.svelte";
-  import type { Preferences, UndoReport } from "../lib/types";
+  import type { Preferences, Removed } from "../lib/types";
   import { count, when } from "../lib/words";
   import Undone from "./agents/Undone.svelte";
   import Learning from "./corrections/Learning.svelte";
@@ -22,8 +22,7 @@
   const settings = new Loaded<Preferences>();
   const saving = new Task();
   let isRemoving = $state(false);
-  let removed = $state.raw<UndoReport>();
-  let keyWarning = $state<string>();
+  let removed = $state.raw<Removed>();
   let shorterDays = $state<number>();
 
   const reload = () => settings.load(api.settings());
@@ -39,9 +38,7 @@
   const isSignedIn = $derived(app.inbox.value?.link.state !== "signed_out");
 
   async function remove() {
-    const report = await api.remove().finally(() => (isRemoving = false));
-    keyWarning = isSignedIn ? ((await api.signOut().catch(describe)) ?? undefined) : undefined;
-    removed = report;
+    removed = await api.remove().finally(() => (isRemoving = false));
   }
 
   function keep(select: HTMLSelectElement, present: number) {
@@ -63,7 +60,7 @@
     </Setting>
   </section>
 
-  <Judge />
+  {#key removed}<Judge />{/key}
 
   <section class="card list" aria-label="Guarding">
     <Setting as="div" title={pausedUntil ? `Paused until ${when(pausedUntil)}` : "Pause"} text="Actions are still recorded. Self-protection, team rules and spending limits stay on.">
@@ -95,7 +92,7 @@
   {#key removed}<Learning />{/key}
 
   <section class="card list" aria-label="Removal">
-    <Setting as="div" title="Remove Handrail" text="Takes it out of every agent, and stops it starting at login.">
+    <Setting as="div" title="Remove Handrail" text="Takes it out of every agent, deletes its keys, and stops it starting at login.">
       <button class="danger" onclick={() => (isRemoving = true)}>Remove…</button>
     </Setting>
   </section>
@@ -104,7 +101,7 @@
 
 {#if isRemoving}
   <Dialog narrow title="Remove Handrail from every agent?" onclose={() => (isRemoving = false)}>
-    <p>Their files go back to how they were, and your own later changes stay. Your rules and activity are kept.{isSignedIn ? " You are signed out of your team." : ""}</p>
+    <p>Their files go back to how they were, and your own later changes stay. Your rules and activity are kept. Sign-ins to remote servers and the key of the judge are deleted.{isSignedIn ? " You are signed out of your team." : ""}</p>
     {#snippet footer()}
       <button onclick={() => (isRemoving = false)}>Cancel</button>
       <button class="danger" onclick={() => save(remove)}>Remove Handrail</button>
@@ -112,8 +109,8 @@
   </Dialog>
 {:else if removed}
   <Dialog title="Handrail is removed" onclose={() => (removed = undefined)}>
-    <Undone report={removed} />
-    <Banner text={keyWarning} />
+    <Undone report={removed.report} />
+    {#each removed.keys_left as text (text)}<Banner {text} />{/each}
     <p class="quiet">Once your agents are restarted, you can quit Handrail and delete {app.short(app.about?.handrail_home ?? "")}.</p>
   </Dialog>
 {:else if shorterDays}

@@ -112,6 +112,8 @@ pub fn run(mut arguments: Arguments) -> Exit {
     });
     if let Ok(home) = run.home() {
         hook_prompt::note_call(&home, run.caller, &run.payload, &reply);
+        // The next command that a person runs tries again, and names the cause.
+        let _ = setup::follow_upgrade(&home);
     }
     let warnings = &run.arguments.warnings;
     let warning = (!warnings.is_empty()).then(|| format!("Handrail: {}", warnings.join("\n")));

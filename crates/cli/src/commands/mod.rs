@@ -12,6 +12,7 @@ mod hook_taint;
 mod init;
 mod judge;
 mod log;
+mod manual;
 mod mcp;
 mod mcp_local;
 mod offers;
@@ -121,12 +122,26 @@ pub enum Command {
     /// Have an agent propose edits that only a person can accept
     #[command(subcommand)]
     Review(review::Command),
+    /// Print the script that completes these commands in a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+    /// Write a man page for each command
+    #[command(hide = true)]
+    Man {
+        /// The folder to write them in
+        dir: std::path::PathBuf,
+    },
     /// Check the tool call that an agent sends on standard input
     Hook(hook::Arguments),
 }
 
 impl Command {
     pub fn run(self, home: Home) -> Result<Exit> {
+        if !matches!(self, Self::Init(_) | Self::Undo(_) | Self::Completions { .. } | Self::Man { .. }) {
+            init::refresh_sidecar(&home);
+        }
         match self {
             Self::Init(arguments) => init::run(home, &arguments),
             Self::Status(arguments) => status::run(home, &arguments),
@@ -161,6 +176,8 @@ impl Command {
             Self::Remote(command) => command.run(&home),
             Self::Mcp(arguments) => mcp::run(home, arguments),
             Self::Review(command) => command.run(home),
+            Self::Completions { shell } => manual::completions(shell),
+            Self::Man { dir } => manual::pages(&dir),
             Self::Hook(arguments) => Ok(hook::run(arguments)),
         }
     }

@@ -16,6 +16,9 @@ pub struct Arguments {
     /// Take back every init, and any other entry of Handrail's that is found
     #[arg(long)]
     all: bool,
+    /// Also sign out of your team and of remote servers, and delete every key of Handrail's from the keychain
+    #[arg(long, requires = "all")]
+    forget_keys: bool,
     /// A project that --all looks in too [default: this folder]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
@@ -27,15 +30,25 @@ pub struct Arguments {
     json: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Undone<'a> {
+    #[serde(flatten)]
+    report: &'a setup::UndoReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keys_left: Option<Vec<String>>,
+}
+
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let machine = init::machine(home, arguments.project.as_ref())?;
     let report = setup::undo(&machine, if arguments.all { UndoReach::All } else { UndoReach::Last })?;
     let is_left = |file: &UndoneFile| matches!(file.outcome, UndoOutcome::LeftAlone { .. });
     let is_stuck = report.files.iter().any(is_left);
+    let keys_left = arguments.forget_keys.then(|| handrail_removal::forget_keys(&machine.home));
+    let has_keys = keys_left.as_ref().is_some_and(|left| !left.is_empty());
     // That nothing of Handrail's is left is all that --all asks for.
-    let exit = Exit::yes_if(!is_stuck && (arguments.all || !report.files.is_empty()));
+    let exit = Exit::yes_if(!is_stuck && !has_keys && (arguments.all || !report.files.is_empty()));
     if arguments.json {
-        terminal::json(&report)?;
+        terminal::json(&Undone { report: &report, keys_left })?;
         return Ok(exit);
     }
     let mut out = terminal::out();
@@ -53,6 +66,12 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
             "  {}",
             paint(DIM, format!("The files as they were until now are in {}.", machine.short(folder)))
         )?;
+    }
+    for sentence in keys_left.iter().flatten() {
+        writeln!(out, "{} {}", Sign::Bad, text::visible(sentence))?;
+    }
+    if arguments.forget_keys && !has_keys {
+        writeln!(out, "{} Handrail is signed out of everything, and keeps no key.", Sign::Good)?;
     }
     let earlier =
         (report.can_undo && !is_stuck).then_some("An earlier init is still in place; `handrail undo` takes it back.");

@@ -8,6 +8,7 @@ mod diff;
 pub(crate) mod ends;
 mod hooks;
 pub(crate) mod inventory;
+mod origin;
 pub(crate) mod own_tools;
 mod plan;
 mod prompt_hook;
@@ -23,10 +24,11 @@ mod undo;
 
 pub use apply::{SetupReport, apply};
 pub use diff::without_secrets;
+pub use origin::{Stamp, is_in_build_folder, version_of};
 pub use plan::{FileChange, SetupChoices, SetupPlan, plan};
 pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, decide_by_test_rule, prove};
-pub use sidecar::install_sidecar;
 pub(crate) use sidecar::is_runnable;
+pub use sidecar::{follow_upgrade, install_sidecar, later_sidecar, refresh_sidecar};
 pub use survey::{
     ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey, survey, survey_files,
 };

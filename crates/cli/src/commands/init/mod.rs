@@ -74,6 +74,14 @@ pub fn machine(home: Home, project: Option<&PathBuf>) -> Result<Machine> {
     Ok(Machine::current(home, folder))
 }
 
+/// After an upgrade, agents should launch the new program without another `init`.
+pub fn refresh_sidecar(home: &Home) {
+    match std::env::current_exe().map(|program| setup::refresh_sidecar(home, &program)) {
+        Ok(Err(error)) => terminal::warning(&format!("agents still launch the old sidecar: {error}")),
+        Ok(Ok(_)) | Err(_) => {}
+    }
+}
+
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let machine = machine(home, arguments.project.as_ref())?;
     let survey = arguments.survey(&machine)?;
@@ -111,6 +119,12 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     proofs.retain(|proof| arguments.covers(&proof.client));
     let mut to_do = to_do(&machine, &arguments.survey(&machine)?, &report.restart);
     to_do.extend(sign_in_advice(&survey, &picked.choices.servers));
+    if let Some(later) = setup::later_sidecar(&machine.home) {
+        let copy = machine.short(&machine.home.sidecar());
+        to_do.push(format!(
+            "Agents keep the later Handrail {later}. To go back to this one, delete {copy} and run init again."
+        ));
+    }
     if arguments.learn_corrections && !handrail_corrections::Learning::is_on(&machine.home) {
         to_do.push("Nothing is learned until you run `handrail corrections on`, or switch it on in Settings.".into());
     }
