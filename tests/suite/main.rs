@@ -25,6 +25,7 @@ mod rules;
 mod scan;
 mod server;
 mod setup;
+mod shipping;
 mod spend;
 mod support;
 mod systems;

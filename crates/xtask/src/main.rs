@@ -1,9 +1,12 @@
 //! `cargo xtask`: sets up whatever is missing, then runs, tests or measures Handrail.
 
 mod cross;
+mod licences;
 mod llama;
+mod package;
 mod system;
 mod test_run;
+mod third_party;
 mod tools;
 mod workspace;
 
@@ -17,7 +20,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test [FILTER…]  run every test, or those that match
   cross [SYSTEM]  type-check for windows and macos, or the one named
   test-model      try the judge's two APIs against a real llama-server
-  lint [NAME…]    rustfmt, clippy, eslint and svelte-check, or those named
+  lint [NAME…]    rustfmt, clippy, eslint, svelte-check and licences, or those named
+  package         build the installer for this system, and the server's archive (--help has its flags)
   bench [NAME…]   measure release builds";
 
 fn main() -> ExitCode {
@@ -28,6 +32,7 @@ fn main() -> ExitCode {
         Some("cross") => cross::check,
         Some("test-model") => llama::test,
         Some("lint") => lint,
+        Some("package") => package::run,
         Some("bench") => bench,
         _ => {
             eprintln!("{USAGE}");
@@ -67,7 +72,7 @@ fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
     if !cfg!(target_os = "linux") {
         bail!("the tests drive a throwaway Linux desktop, so they need Linux");
     }
-    system::provide(&[system::TO_BUILD, system::TO_TEST])?;
+    system::provide(&[system::TO_BUILD, system::TO_TEST, system::TO_PACKAGE])?;
     let tools = std::thread::scope(|scope| {
         let installing = scope.spawn(|| tools::provide(workspace));
         // The same packages as the tests below, so that cargo builds each dependency once.
@@ -89,15 +94,16 @@ fn lint(workspace: &Workspace, names: &[String]) -> Result<()> {
         ("eslint", system::npm(&ui, &["run", "lint"])),
         ("svelte-check", system::npm(&ui, &["run", "check"])),
     ];
-    if let Some(unknown) = names.iter().find(|name| linters.iter().all(|(linter, _)| linter != name)) {
+    if let Some(unknown) =
+        names.iter().find(|name| *name != "licences" && linters.iter().all(|(linter, _)| linter != name))
+    {
         bail!("there is no linter `{unknown}`\n{USAGE}");
     }
     linters.retain(|(linter, _)| names.is_empty() || names.iter().any(|name| name == linter));
     system::provide(&[system::TO_BUILD])?;
-    if !ui.join("node_modules").exists() {
-        system::npm(&ui, &["ci", "--include=dev", "--no-audit", "--no-fund"]).run()?;
-    }
-    linters.iter_mut().try_for_each(|(_, linter)| linter.run())
+    third_party::provide_ui_packages(workspace)?;
+    linters.iter_mut().try_for_each(|(_, linter)| linter.run())?;
+    if names.is_empty() || names.iter().any(|name| name == "licences") { licences::check(workspace) } else { Ok(()) }
 }
 
 fn bench(workspace: &Workspace, names: &[String]) -> Result<()> {

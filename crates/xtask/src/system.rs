@@ -59,6 +59,9 @@ pub const TO_TEST: &[Need] = &[
     ("openssl", Program("openssl")),
 ];
 
+pub const TO_PACKAGE: &[Need] =
+    &[("dpkg-dev", Program("dpkg-shlibdeps")), ("desktop-file-utils", Program("desktop-file-validate"))];
+
 const OLDEST_NODE: u32 = 18;
 
 pub fn provide(needs: &[&[Need]]) -> Result<()> {

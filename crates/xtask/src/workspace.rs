@@ -1,7 +1,7 @@
 //! Where things are, and how commands are run.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
@@ -51,4 +51,14 @@ impl Run for Command {
         }
         Ok(())
     }
+}
+
+/// What `command` prints. Its errors go to the terminal.
+pub fn printed(command: &mut Command) -> Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let output = command.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run `{program}`"))?;
+    if !output.status.success() {
+        bail!("`{program}` failed ({})", output.status);
+    }
+    Ok(String::from_utf8(output.stdout)?)
 }

@@ -23,9 +23,14 @@ impl std::ops::Deref for Window {
 impl Window {
     /// Starts the app.
     pub fn open(desktop: &Desktop) -> Self {
+        Self::of(desktop, &binary("handrail-app"))
+    }
+
+    /// Starts this copy of the app.
+    pub fn of(desktop: &Desktop, app: &std::path::Path) -> Self {
         let mut driver = desktop.command("WebKitWebDriver");
         driver.env("TAURI_WEBVIEW_AUTOMATION", "true").arg("--host=127.0.0.1");
-        let options = json!({"webkitgtk:browserOptions": {"binary": binary("handrail-app"), "args": []}});
+        let options = json!({"webkitgtk:browserOptions": {"binary": app, "args": []}});
         Self(Page::start(&mut driver, options))
     }
 

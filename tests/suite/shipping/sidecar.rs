@@ -1,0 +1,71 @@
+//! When the copy that agents launch is replaced, and when it is not.
+
+use std::fs;
+
+use super::*;
+use crate::app::install_claude_code;
+use crate::support::desktop::{Desktop, Group};
+use crate::support::{binary, eventually};
+
+/// As `cargo install` leaves a program: in a folder of the user's.
+fn install(sandbox: &Sandbox, name: &str, folder: &str) -> PathBuf {
+    let program = sandbox.home.join(folder).join(name);
+    sandbox.command("install").arg("-D").args([&binary(name), &program]).run().succeeded();
+    program
+}
+
+fn set_up() -> (Sandbox, PathBuf) {
+    let sandbox = Sandbox::with_house_rules();
+    install_claude_code(&sandbox);
+    let program = install(&sandbox, "handrail", ".cargo/bin");
+    sandbox.command(&program).args(["init", "--yes", "--no-mcp"]).run().succeeded();
+    (sandbox, program)
+}
+
+#[test]
+fn a_command_takes_up_an_upgrade_that_a_hook_may_not_and_nothing_goes_back_unasked() {
+    let (sandbox, program) = set_up();
+    make_later(&sandbox, &program);
+    if is_root(&sandbox) {
+        std::os::unix::fs::chown(&program, Some(65534), None).unwrap();
+    }
+    assert_hook_stops(&sandbox, sandbox.command("sh"));
+    sandbox.write(".cargo/bin/.cargo-lock", "");
+    sandbox.command(&program).arg("log").run().succeeded();
+    assert_eq!(launched_version(&sandbox), VERSION, "neither an agent's file nor a build takes over");
+    fs::remove_file(program.with_file_name(".cargo-lock")).unwrap();
+    sandbox.command(&program).arg("log").run().succeeded();
+    assert_eq!(launched_version(&sandbox), later_version());
+
+    let older = install(&sandbox, "handrail", "forgotten");
+    sandbox.command(&older).arg("log").run().succeeded();
+    let init = || sandbox.command(&older).args(["init", "--yes", "--no-mcp"]).run().succeeded().stdout;
+    assert_mentions(&init(), &[&format!("keep the later Handrail {}", later_version()), "delete ~/.handrail/bin/"]);
+    assert_eq!(launched_version(&sandbox), later_version());
+    fs::remove_file(copy_of(&sandbox)).unwrap();
+    init();
+    assert_eq!(launched_version(&sandbox), VERSION);
+
+    // The first release kept no record of the original.
+    fs::remove_file(sandbox.home.join(".handrail/state/sidecar.json")).unwrap();
+    sandbox.command(&program).arg("log").run().succeeded();
+    assert_eq!(launched_version(&sandbox), later_version());
+}
+
+#[test]
+fn an_upgrade_that_does_not_run_is_not_taken_up_nor_tried_before_every_action() {
+    let (sandbox, program) = set_up();
+    fs::write(&program, "#!/bin/sh\necho tried >>~/tries\nexit 127\n").unwrap();
+    (0..2).for_each(|_| assert_hook_stops(&sandbox, shell_among_root_s_files(&sandbox)));
+    assert_eq!((launched_version(&sandbox), sandbox.read("tries")), (VERSION.into(), "tried\n".into()));
+}
+
+#[test]
+fn the_app_alone_says_how_to_get_the_sidecar() {
+    let sandbox = Sandbox::new();
+    let (app, said) = (install(&sandbox, "handrail-app", ".cargo/bin"), sandbox.write("said", ""));
+    let desktop = Desktop::start(&sandbox);
+    let _app = Group::start(desktop.command(app).arg("--background").stderr(fs::File::create(&said).unwrap()));
+    let advice = "`cargo install` with `handrail`";
+    eventually("the advice", || sandbox.read(&said).contains(advice).then_some(()));
+}
