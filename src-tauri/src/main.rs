@@ -80,6 +80,9 @@ fn run() -> Result<()> {
     let app = commands::register(tauri::Builder::default())
         .manage(Core { home, hub, events, health, installed })
         .setup(move |app| {
+            // Tauri would put it in the Dock, whatever the bundle's Info.plist says.
+            #[cfg(target_os = "macos")]
+            app.set_activation_policy(tauri::ActivationPolicy::Accessory);
             app.manage(window::Window::default());
             attention::start(app.handle(), inbox, in_background);
             Ok(())

@@ -83,7 +83,8 @@ pub fn of_programs(workspace: &Workspace, packages: &[&str]) -> Result<Vec<Part>
 pub fn notices(parts: &[Part]) -> Result<String> {
     let mut page =
         "Handrail contains the Rust standard library (MIT OR Apache-2.0) and the packages below, unchanged.\n\
-        The source of each is at https://crates.io or https://www.npmjs.com, under its name and version.\n\n"
+        The source of each is at https://crates.io or https://www.npmjs.com, under its name and version.\n\
+        Every licence file of a package is given, also for parts of it that are not built in.\n\n"
             .to_owned();
     let mut texts = BTreeMap::<String, BTreeSet<&str>>::new();
     for part in parts {

@@ -14,7 +14,7 @@ use crate::Cli;
 /// In roff.
 const ENDING: &str = "Exit codes: 0 yes; 1 no (held, not found, or findings); 2 bad usage, or not signed in; 3 the hub, \
     a server or the keychain cannot be reached, or the key is rejected. The hook always exits 0.\n.PP\n\
-    Settings, rules and the journal are in ~/.handrail. The manual is in /usr/share/doc/handrail/manual. \
+    Settings, rules and the journal are in ~/.handrail. The Debian package has the manual in /usr/share/doc/handrail/manual. \
     See also handrail-app(1).";
 
 pub fn completions(shell: Shell) -> Result<Exit> {
@@ -28,7 +28,8 @@ pub fn completions(shell: Shell) -> Result<Exit> {
 pub fn pages(dir: &Path) -> Result<Exit> {
     let mut all = Cli::command().disable_help_subcommand(true);
     all.build();
-    write_pages(all, dir).with_context(|| format!("cannot write man pages in {}", dir.display()))?;
+    let written = std::fs::create_dir_all(dir).and_then(|()| write_pages(all, dir));
+    written.with_context(|| format!("cannot write man pages in {}", dir.display()))?;
     Ok(Exit::Yes)
 }
 

@@ -128,7 +128,6 @@ pub enum Command {
         shell: clap_complete::Shell,
     },
     /// Write a man page for each command
-    #[command(hide = true)]
     Man {
         /// The folder to write them in
         dir: std::path::PathBuf,

@@ -76,9 +76,8 @@ pub fn machine(home: Home, project: Option<&PathBuf>) -> Result<Machine> {
 
 /// After an upgrade, agents should launch the new program without another `init`.
 pub fn refresh_sidecar(home: &Home) {
-    match std::env::current_exe().map(|program| setup::refresh_sidecar(home, &program)) {
-        Ok(Err(error)) => terminal::warning(&format!("agents still launch the old sidecar: {error}")),
-        Ok(Ok(_)) | Err(_) => {}
+    if let Ok(Err(error)) = std::env::current_exe().map(|program| setup::refresh_sidecar(home, &program)) {
+        terminal::warning(&format!("agents still launch the old sidecar: {error}"));
     }
 }
 
