@@ -2,7 +2,7 @@
 
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use handrail_store::{Home, files};
@@ -60,10 +60,7 @@ fn file(home: &Home) -> PathBuf {
 
 /// What one of Handrail's programs says to `--version`. `None` if it does not run, or is something else.
 pub fn version_of(program: &Path) -> Option<Version> {
-    let mut command = Command::new(program);
-    // CREATE_NO_WINDOW, or a console flashes when the app asks.
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
+    let mut command = handrail_programs::command(program);
     let said = command.arg("--version").stdin(Stdio::null()).output().ok().filter(|said| said.status.success())?;
     let (name, version) = std::str::from_utf8(&said.stdout).ok()?.trim().split_once(' ')?;
     name.starts_with("handrail").then(|| version.parse().ok())?

@@ -98,7 +98,7 @@ fn replace(target: &Path, program: &[u8]) -> Result<()> {
     if cfg!(windows) {
         step_aside(target);
     }
-    fs::rename(&staged, target).at("replace", target)?;
+    files::rename(&staged, target).at("replace", target)?;
     Ok(target.parent().map_or(Ok(()), files::sync_dir)?)
 }
 
