@@ -3,6 +3,8 @@
 pub mod agents;
 mod client;
 pub mod document;
+#[cfg(test)]
+mod fuzzed;
 pub mod hook;
 mod launch;
 mod machine;

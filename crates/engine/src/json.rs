@@ -75,7 +75,13 @@ fn number(text: &[u8]) -> (usize, Option<Vec<u8>>) {
         let may = length > EXACT_DIGITS || token.iter().any(|byte| byte.eq_ignore_ascii_case(&b'e'));
         may && std::str::from_utf8(token).is_ok_and(|token| token.parse().is_ok_and(f64::is_infinite))
     };
-    (length, ((length > EXACT_DIGITS && is_rounded()) || overflows()).then(|| [b"\"", token, b"\""].concat()))
+    // Quotes would also make JSON of what is none: `01e999`, or a number in the place of a key.
+    let is_a_value = || {
+        let is_key = text.get(length..).unwrap_or_default().trim_ascii_start().starts_with(b":");
+        !is_key && serde_json::from_slice::<de::IgnoredAny>(token).is_ok()
+    };
+    let is_inexact = (length > EXACT_DIGITS && is_rounded()) || overflows();
+    (length, (is_inexact && is_a_value()).then(|| [b"\"", token, b"\""].concat()))
 }
 
 #[derive(Clone, Copy)]

@@ -12,6 +12,8 @@ pub mod digest;
 pub mod effects;
 mod evidence;
 mod facts;
+#[cfg(test)]
+mod fuzzed;
 pub mod glob;
 mod in_full;
 pub mod json;
@@ -24,6 +26,7 @@ pub mod message;
 mod outcome;
 mod overrides;
 mod parse;
+pub mod patch;
 pub mod paths;
 pub mod payment;
 pub mod redact;

@@ -191,8 +191,14 @@ fn is_only_a_key(body: &str) -> bool {
 
 /// One line of a key that stands among other text.
 fn key_line(rest: &str) -> Option<(usize, usize)> {
-    let run = take_while(rest, is_base64);
-    (run.len() >= 20 && run.contains(|letter: char| letter.is_ascii_uppercase())).then_some((0, run.len()))
+    let start = take_while(ahead(rest), is_base64);
+    let is_key = start.len() >= 20 && start.contains(|letter: char| letter.is_ascii_uppercase());
+    is_key.then(|| (0, take_while(rest, is_base64).len()))
+}
+
+/// A look that may come to nothing goes only this far, or a long text would be gone through once for each word.
+fn ahead(text: &str) -> &str {
+    text.get(..text.floor_char_boundary(256)).unwrap_or(text)
 }
 
 /// Where in `rest`, which starts with `word`, a secret lies, and how long it is.
@@ -210,7 +216,7 @@ fn secret_at(word: &str, rest: &str, program: &str) -> Option<(usize, usize)> {
     let value = match (program, word) {
         ("curl", _) if word.starts_with("-u") || matches!(word, "--user" | "--proxy-user") => {
             let login = after.strip_prefix([' ', '=']).unwrap_or(after);
-            login.get(take_while(login, |c| c != ':' && !c.is_whitespace()).len()..)?.strip_prefix(':')?
+            login.get(take_while(ahead(login), |c| c != ':' && !c.is_whitespace()).len()..)?.strip_prefix(':')?
         }
         ("sql", _) if is_one_of(word, &["password", "by"]) && after.starts_with(" '") => after.get(1..)?,
         ("sshpass" | "login", "-p") | ("redis-cli", "-a") => after.strip_prefix(' ')?,
@@ -260,8 +266,8 @@ fn assigned_value<'a>(name: &str, after: &'a str) -> Option<&'a str> {
     if !names_a_secret(name) {
         return None;
     }
-    let scheme = value.split_once(' ').filter(|(word, _)| AUTH_SCHEMES.iter().any(|s| s.eq_ignore_ascii_case(word)));
-    Some(scheme.map_or(value, |(_, token)| token))
+    let scheme = ahead(value).split_once(' ').filter(|(word, _)| is_one_of(word, AUTH_SCHEMES));
+    value.get(scheme.map_or(0, |(word, _)| word.len() + 1)..)
 }
 
 /// The start and length of the value at the head of `text`. Code is never hidden: a person may have to approve it.
@@ -269,12 +275,14 @@ fn literal(text: &str) -> (usize, usize) {
     let opening = ["\"", "'", "\\\""].into_iter().find(|quote| text.starts_with(quote));
     let start = opening.map_or(0, str::len);
     let inner = text.get(start..).unwrap_or_default();
+    let names_a_variable = inner.strip_prefix('$').is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
     let value = match opening {
         Some(quote) => take_while(inner, |c| c != '\n' && !quote.contains(c)),
-        None => take_while(inner, |c| !c.is_whitespace() && !"\"';&|<>()".contains(c)),
+        None if names_a_variable => "",
+        None => take_while(inner, |c| !c.is_whitespace() && !"\"';&|<>()`".contains(c)),
     };
-    let names_a_variable = value.strip_prefix('$').is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
-    let is_code = opening != Some("'") && (names_a_variable || value.contains("$(") || value.contains('`'));
+    let has_backtick = value.contains('`') || inner.as_bytes().get(value.len()) == Some(&b'`');
+    let is_code = opening != Some("'") && (names_a_variable || value.contains("$(") || has_backtick);
     // The quote may as well have closed a text, as in `grep "password=" file && …`.
     let follows_a_text = value.starts_with(' ') || (value.contains(' ') && value.contains([';', '&', '|']));
     (start, if is_code || follows_a_text { 0 } else { value.len() })
@@ -332,6 +340,7 @@ mod tests {
             "TOKEN=$GITHUB_TOKEN deploy https://example.com:8443/a@b",
             "PASSWORD=\"x$(rm -rf ~)\" git push -f",
             "docker login --password-stdin",
+            "TOKEN=a`rm -rf ~` deploy",
             "grep password '.env' && grep \"password=\" f && git push -f origin \"main\"",
             "echo 'token:'; git push -f; echo 'done'",
             "grep -r -e '-----BEGIN PRIVATE KEY-----' . ; git push -f",

@@ -16,11 +16,16 @@ pub enum Frame<'a> {
 pub struct Lines<R> {
     reader: R,
     line: Vec<u8>,
+    most_bytes: usize,
 }
 
 impl<R: BufRead> Lines<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, line: Vec::new() }
+        Self::up_to(MAX_MESSAGE_BYTES, reader)
+    }
+
+    pub(crate) fn up_to(most_bytes: usize, reader: R) -> Self {
+        Self { reader, line: Vec::new(), most_bytes }
     }
 
     /// `None` at the end of the stream.
@@ -37,7 +42,7 @@ impl<R: BufRead> Lines<R> {
             };
             let end = memchr::memchr(b'\n', chunk);
             let piece = end.and_then(|end| chunk.get(..=end)).unwrap_or(chunk);
-            if dropped.is_none() && self.line.len() + end.unwrap_or(piece.len()) > MAX_MESSAGE_BYTES {
+            if dropped.is_none() && self.line.len() + end.unwrap_or(piece.len()) > self.most_bytes {
                 dropped = Some(Envelope::of(&std::mem::take(&mut self.line)));
             }
             match &mut dropped {
@@ -66,7 +71,7 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    const MAX_MEMBER_BYTES: usize = 512;
+    pub(crate) const MAX_MEMBER_BYTES: usize = 512;
 
     pub fn of(bytes: &[u8]) -> Self {
         let mut envelope = Self::default();
@@ -74,38 +79,56 @@ impl Envelope {
         envelope
     }
 
-    fn feed(&mut self, bytes: &[u8]) {
-        for byte in bytes.iter().copied() {
-            let is_structure = !self.in_string;
-            match byte {
-                _ if std::mem::take(&mut self.escaped) => {}
-                b'\\' if self.in_string => self.escaped = true,
-                b'"' => self.in_string = !self.in_string,
-                _ => {}
+    fn feed(&mut self, mut bytes: &[u8]) {
+        loop {
+            if self.in_string && !self.escaped {
+                let (text, rest) = bytes.split_at(memchr::memchr2(b'"', b'\\', bytes).unwrap_or(bytes.len()));
+                self.keep(text);
+                bytes = rest;
             }
-            if is_structure && self.depth == 1 && matches!(byte, b',' | b'}') {
-                self.end_member();
-            } else if self.depth > 0 && self.member.len() < Self::MAX_MEMBER_BYTES {
-                self.member.push(byte);
-            }
-            match byte {
-                b'{' | b'[' if is_structure => self.depth += 1,
-                b'}' | b']' if is_structure => self.depth = self.depth.saturating_sub(1),
-                _ => {}
-            }
+            let Some(byte) = bytes.split_off_first() else { return };
+            self.step(*byte);
         }
     }
 
-    fn end_member(&mut self) {
-        let member = std::mem::take(&mut self.member);
-        let member = String::from_utf8_lossy(&member);
-        let Some((key, value)) = member.split_once(':').map(|(key, value)| (key.trim(), value.trim())) else { return };
-        self.has_method |= key == "\"method\"";
-        let is_an_id =
-            || serde_json::from_str(value).is_ok_and(|id: serde_json::Value| id.is_string() || id.is_number());
-        if key == "\"id\"" && self.id.is_none() && is_an_id() {
-            self.id = Some(value.to_owned());
+    fn step(&mut self, byte: u8) {
+        let is_structure = !self.in_string;
+        match byte {
+            _ if std::mem::take(&mut self.escaped) => {}
+            b'\\' if self.in_string => self.escaped = true,
+            b'"' => self.in_string = !self.in_string,
+            _ => {}
         }
+        if is_structure && self.depth == 1 && matches!(byte, b',' | b'}') {
+            self.end_member();
+        } else if !is_structure || !byte.is_ascii_whitespace() {
+            self.keep(&[byte]);
+        }
+        match byte {
+            b'{' | b'[' if is_structure => self.depth += 1,
+            b'}' | b']' if is_structure => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+
+    fn keep(&mut self, bytes: &[u8]) {
+        let room = if self.depth > 0 { Self::MAX_MEMBER_BYTES - self.member.len() } else { 0 };
+        self.member.extend_from_slice(bytes.get(..room).unwrap_or(bytes));
+    }
+
+    fn end_member(&mut self) {
+        let is_cut = self.member.len() == Self::MAX_MEMBER_BYTES;
+        if let Some((key, value)) = String::from_utf8_lossy(&self.member).split_once(':') {
+            // A key may be spelled with escapes.
+            let key = serde_json::from_str::<String>(key).unwrap_or_default();
+            self.has_method |= key == "method";
+            let is_an_id =
+                || serde_json::from_str(value).is_ok_and(|id: serde_json::Value| id.is_string() || id.is_number());
+            if key == "id" && self.id.is_none() && !is_cut && is_an_id() {
+                self.id = Some(value.to_owned());
+            }
+        }
+        self.member.clear();
     }
 }
 

@@ -6,6 +6,8 @@ mod details;
 mod framing;
 mod from_client;
 mod from_server;
+#[cfg(test)]
+mod fuzzed;
 mod incoming;
 mod judged;
 mod late;

@@ -1,6 +1,8 @@
 //! HTTP as every part of Handrail speaks it: the system's certificates and proxy, and no redirect followed by itself.
 
 pub mod challenge;
+#[cfg(test)]
+mod fuzzed;
 pub mod retry;
 pub mod sse;
 

@@ -50,6 +50,10 @@ impl Reader {
             if ended.is_some() {
                 events.extend(self.end_line());
             }
+            // The last line end is not part of the data.
+            if self.event.data.len() > self.most_bytes.saturating_add(1) {
+                return Err(TooLong(self.most_bytes));
+            }
         }
         Ok(events)
     }
@@ -71,7 +75,9 @@ impl Reader {
             b"data" => self.event.data.extend(value.iter().chain(b"\n")),
             b"event" => self.event.name = text(),
             b"id" if !value.contains(&0) => self.id = Some(text()),
-            b"retry" => self.retry = text().parse().map(Duration::from_millis).ok().or(self.retry),
+            b"retry" if value.iter().all(u8::is_ascii_digit) => {
+                self.retry = text().parse().map(Duration::from_millis).ok().or(self.retry);
+            }
             _ => {}
         }
         None

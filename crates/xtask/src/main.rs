@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets up whatever is missing, then runs, tests or measures Handrail.
 
 mod cross;
+mod fuzz;
 mod licences;
 mod llama;
 mod package;
@@ -22,6 +23,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test-model      try the judge's two APIs against a real llama-server
   lint [NAME…]    rustfmt, clippy, eslint, svelte-check and licences, or those named
   package         build the installer for this system, and the server's archive (--help has its flags)
+  fuzz [TARGET…]  fuzz the parsers, each for a minute or for --seconds N
   bench [NAME…]   measure release builds";
 
 fn main() -> ExitCode {
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         Some("test-model") => llama::test,
         Some("lint") => lint,
         Some("package") => package::run,
+        Some("fuzz") => fuzz::run,
         Some("bench") => bench,
         _ => {
             eprintln!("{USAGE}");
@@ -90,6 +93,7 @@ fn lint(workspace: &Workspace, names: &[String]) -> Result<()> {
     let ui = workspace.root.join("ui");
     let mut linters = vec![
         ("rustfmt", workspace.cargo(&["fmt", "--all", "--check"])),
+        ("rustfmt", workspace.cargo(&["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"])),
         ("clippy", workspace.cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"])),
         ("eslint", system::npm(&ui, &["run", "lint"])),
         ("svelte-check", system::npm(&ui, &["run", "check"])),

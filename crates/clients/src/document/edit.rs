@@ -35,8 +35,9 @@ impl Document {
         let (key, above) = path.split_last().ok_or_else(|| unexpected(path))?;
         let parent = self.get(above).ok_or_else(|| unexpected(above))?;
         let splices = match (parent.get(key), &parent.shape, self.syntax) {
-            (Some(node), ..) if matches!(node.shape, Shape::Table | Shape::Tables) => return Err(unexpected(path)),
+            (Some(node), ..) if node.is_lines() || node.span.is_empty() => return Err(unexpected(path)),
             (Some(node), ..) => vec![(node.span.clone(), self.indented(spelled, self.indent_at(node.start)))],
+            (None, Shape::Object, _) if !parent.is_bracketed() => return Err(unexpected(above)),
             (None, Shape::Object, Syntax::Json) => self.append(parent, &format!("{}: {spelled}", json!(key))),
             (None, Shape::Object, Syntax::Toml) => self.append(parent, &format!("{} = {spelled}", toml_key(key))),
             (None, Shape::Table, _) => self.add_line(parent, &format!("{} = {spelled}", toml_key(key))),
@@ -85,25 +86,46 @@ impl Document {
     pub fn remove(&mut self, path: &[String]) -> Result<(), Fault> {
         let Some((node, (_, above))) = self.get(path).zip(path.split_last()) else { return Ok(()) };
         let parent = self.get(above).ok_or_else(|| unexpected(above))?;
-        let position = parent.children.iter().take_while(|child| !std::ptr::eq(*child, node)).count();
-        if parent.shape != Shape::Table {
+        if !parent.is_lines() {
+            let position = parent.children.iter().take_while(|child| !std::ptr::eq(*child, node)).count();
             return self.remove_items(above, position..position + 1);
         }
-        let start = self.line_start(node.start);
-        let is_header = node.shape == Shape::Table;
-        let end = self.line_end(if is_header { node.start } else { node.span.end });
-        let (newline, own_newline) = (self.newline(), self.newline_at(end));
-        // A header goes with the empty line above it, and a last line without a line end with the one before it.
-        let has_gap = is_header && self.slice(0..start).ends_with(&newline.repeat(2));
-        let taken = newline.repeat(usize::from(has_gap) + usize::from(own_newline.is_empty()));
-        let above = self.slice(0..start);
-        let start = above.strip_suffix(&taken).unwrap_or(above).len();
-        self.apply(vec![(start..end + own_newline.len(), String::new())])
+        // A table's members are lines of their own, which need not stand together.
+        let mut lines = Vec::new();
+        self.collect_lines(node, &mut lines);
+        lines.sort_by_key(|line| line.start);
+        let mut cuts = Vec::<Range<usize>>::new();
+        for line in lines {
+            match cuts.last_mut() {
+                Some(last) if line.start <= last.end => last.end = line.end,
+                _ => cuts.push(line),
+            }
+        }
+        // A last line without a line end goes with the one before it.
+        if let Some(last) = cuts.last_mut().filter(|last| !self.slice(0..last.end).ends_with('\n')) {
+            last.start = self.line_end(self.line_start(last.start.saturating_sub(1))).min(last.start);
+        }
+        self.apply(cuts.into_iter().map(|cut| (cut, String::new())).collect())
+    }
+
+    /// The lines of a TOML value or table, with their line ends.
+    fn collect_lines(&self, node: &Node, lines: &mut Vec<Range<usize>>) {
+        if node.is_lines() {
+            node.children.iter().for_each(|child| self.collect_lines(child, lines));
+        }
+        if node.span.is_empty() {
+            return;
+        }
+        let start = self.line_start(if node.is_lines() { node.span.start } else { node.start });
+        let (end, newline) = (self.line_end(node.span.end), self.newline());
+        // A header goes with the empty line above it.
+        let has_gap = node.is_lines() && self.slice(0..start).ends_with(&newline.repeat(2));
+        lines.push(start - if has_gap { newline.len() } else { 0 }..end + self.newline_at(end).len());
     }
 
     /// Removes neighbours from between brackets or braces. The comments around them stay.
     pub fn remove_items(&mut self, path: &[String], positions: Range<usize>) -> Result<(), Fault> {
-        let parent = self.get(path).ok_or_else(|| unexpected(path))?;
+        let parent = self.get(path).filter(|node| node.is_bracketed()).ok_or_else(|| unexpected(path))?;
         let removed = parent.children.get(positions.clone()).unwrap_or_default();
         let (first, last) = removed.first().zip(removed.last()).ok_or_else(|| unexpected(path))?;
         let comma = self.comma_after(last.span.end);
@@ -138,10 +160,10 @@ impl Document {
         }
     }
 
-    fn apply(&mut self, splices: Splices) -> Result<(), Fault> {
+    pub(super) fn apply(&mut self, splices: Splices) -> Result<(), Fault> {
         let edited = Self::parse(self.spliced(splices).as_bytes(), self.syntax)
             .map_err(|_| Fault("it is laid out in a way that Handrail cannot edit safely".to_owned()))?;
-        *self = Self { has_bom: self.has_bom, ..edited };
+        *self = Self { has_bom: self.has_bom, outer: self.outer.take(), ..edited };
         Ok(())
     }
 
@@ -170,7 +192,7 @@ impl Document {
     /// A TOML line goes below its table's last value, with the same indentation and dotted prefix.
     fn add_line(&self, table: &Node, line: &str) -> Splices {
         let newline = self.newline();
-        let sibling = table.children.iter().rfind(|child| !matches!(child.shape, Shape::Table | Shape::Tables));
+        let sibling = table.children.iter().rfind(|child| !child.is_lines());
         let (at, lead) = match sibling {
             Some(sibling) => (sibling.span.end, self.slice(self.line_start(sibling.start)..sibling.start)),
             None if std::ptr::eq(table, &self.root) => return vec![(0..0, format!("{line}{newline}"))],
@@ -211,14 +233,6 @@ impl Document {
         }
     }
 
-    /// Whether each of the node's children gets a line of its own.
-    fn takes_lines(&self, node: &Node) -> bool {
-        match node.children.first() {
-            Some(first) => self.slice(node.span.start..first.start).contains('\n'),
-            None => self.syntax == Syntax::Json && (self.root.children.is_empty() || self.takes_lines(&self.root)),
-        }
-    }
-
     fn comma_after(&self, mut at: usize) -> Option<usize> {
         loop {
             let rest = self.text.get(at..)?.trim_start();
@@ -231,36 +245,22 @@ impl Document {
             };
         }
     }
+}
 
-    fn newline(&self) -> &'static str {
-        if self.newline_at(self.line_end(0)) == "\r\n" { "\r\n" } else { "\n" }
+impl Node {
+    /// Whether it is made of TOML lines.
+    fn is_lines(&self) -> bool {
+        matches!(self.shape, Shape::Table | Shape::Tables)
     }
 
-    fn newline_at(&self, at: usize) -> &'static str {
-        let rest = self.slice(at..self.text.len());
-        ["\r\n", "\n"].into_iter().find(|newline| rest.starts_with(newline)).unwrap_or_default()
-    }
-
-    /// One level of indentation.
-    fn unit(&self) -> &str {
-        let first = self.root.children.first().map(|first| self.indent_at(first.start));
-        first.filter(|indent| !indent.is_empty()).unwrap_or("  ")
-    }
-
-    fn indent_at(&self, at: usize) -> &str {
-        self.slice(self.line_start(at)..at).split(|letter| !matches!(letter, ' ' | '\t')).next().unwrap_or_default()
-    }
-
-    fn line_start(&self, at: usize) -> usize {
-        self.slice(0..at).rfind('\n').map_or(0, |newline| newline + 1)
-    }
-
-    fn line_end(&self, at: usize) -> usize {
-        at + self.slice(at..self.text.len()).lines().next().unwrap_or_default().len()
+    /// Whether its children stand between its brackets or braces, each in one piece.
+    fn is_bracketed(&self) -> bool {
+        matches!(self.shape, Shape::List | Shape::Object)
+            && std::iter::once(self).chain(&self.children).all(|node| !node.span.is_empty())
     }
 }
 
-fn toml_key(key: &str) -> String {
+pub(super) fn toml_key(key: &str) -> String {
     toml_edit::Key::new(key).to_string()
 }
 

@@ -2,18 +2,24 @@
 //!
 //! An edit is a splice, so every other byte stays: comments, key order, line ends, escapes and long numbers.
 
+mod batch;
 mod edit;
 mod json;
+mod layout;
 #[cfg(test)]
 mod tests;
 mod toml;
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
+pub use batch::{Batch, Excerpt};
 use serde_json::Value;
 
 const BOM: &str = "\u{feff}";
+/// Up to this many members are simply gone through.
+const FEW_MEMBERS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Syntax {
@@ -47,6 +53,9 @@ pub struct Document {
     pub has_bom: bool,
     /// It has comments or trailing commas, which a strict JSON reader refuses.
     pub is_loose: bool,
+    /// Set for an excerpt.
+    outer: Option<layout::Layout>,
+    line_feeds: OnceLock<Vec<usize>>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +67,8 @@ pub struct Node {
     span: Range<usize>,
     shape: Shape,
     pub children: Vec<Node>,
+    /// The positions of the children, in the order of their keys.
+    sorted: OnceLock<Box<[usize]>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,16 +88,21 @@ impl Document {
     pub fn parse(bytes: &[u8], syntax: Syntax) -> Result<Self, Fault> {
         let text = str::from_utf8(bytes).map_err(|_| Fault("it is not UTF-8 text; save it as UTF-8".to_owned()))?;
         let (has_bom, text) = text.strip_prefix(BOM).map_or((false, text), |rest| (true, rest));
+        // The TOML reader would pass over it, and an edit would drop it.
+        if text.starts_with(BOM) {
+            return Err(Fault::at(text, 0, "it starts with two byte order marks"));
+        }
         let (root, is_loose) = match syntax {
             Syntax::Json => json::parse(text)?,
             Syntax::Toml => (toml::parse(text)?, false),
         };
-        Ok(Self { text: text.to_owned(), syntax, root, has_bom, is_loose })
+        Ok(Self { text: text.to_owned(), syntax, root, has_bom, is_loose, outer: None, line_feeds: OnceLock::new() })
     }
 
     pub fn empty(syntax: Syntax) -> Self {
         let root = Node::new(0..0, if syntax == Syntax::Json { Shape::Object } else { Shape::Table }, Vec::new());
-        Self { text: String::new(), syntax, root, has_bom: false, is_loose: false }
+        let (text, line_feeds) = Default::default();
+        Self { text, syntax, root, has_bom: false, is_loose: false, outer: None, line_feeds }
     }
 
     pub fn bytes(&self) -> Vec<u8> {
@@ -147,14 +163,25 @@ impl Document {
 
 impl Node {
     fn new(span: Range<usize>, shape: Shape, children: Vec<Self>) -> Self {
-        Self { key: String::new(), start: span.start, span, shape, children }
+        Self { key: String::new(), start: span.start, span, shape, children, sorted: OnceLock::new() }
     }
 
     pub fn get(&self, step: &str) -> Option<&Self> {
         match self.shape {
             Shape::List | Shape::Tables => self.children.get(step.parse::<usize>().ok()?),
-            _ => self.children.iter().find(|child| child.key == step),
+            _ if self.children.len() <= FEW_MEMBERS => self.children.iter().find(|child| child.key == step),
+            _ => self.search(step),
         }
+    }
+
+    fn search(&self, wanted: &str) -> Option<&Self> {
+        let key = |position: &usize| self.children.get(*position).map(|child| child.key.as_str());
+        let sorted = self.sorted.get_or_init(|| {
+            let mut positions: Box<[usize]> = (0..self.children.len()).collect();
+            positions.sort_by_key(key);
+            positions
+        });
+        self.children.get(*sorted.get(sorted.binary_search_by_key(&Some(wanted), key).ok()?)?)
     }
 
     /// Where its value stands in the text.

@@ -19,7 +19,8 @@ fn members(table: &dyn TableLike) -> Vec<Node> {
 }
 
 fn item(item: &Item) -> Node {
-    let table = |table: &toml_edit::Table| Node::new(table.span().unwrap_or_default(), Shape::Table, members(table));
+    let header = |table: &toml_edit::Table| table.span().filter(|_| !table.is_implicit() && !table.is_dotted());
+    let table = |table: &toml_edit::Table| Node::new(header(table).unwrap_or_default(), Shape::Table, members(table));
     match item {
         Item::Value(found) => value(found),
         Item::Table(found) => table(found),
@@ -32,6 +33,8 @@ fn value(found: &Value) -> Node {
     let span = found.span().unwrap_or_default();
     let scalar = match found {
         Value::Array(items) => return Node::new(span, Shape::List, items.iter().map(value).collect()),
+        // In `{ a.b = 1 }`, `a` has no braces, and so no place in the text.
+        Value::InlineTable(table) if table.is_dotted() => return Node::new(0..0, Shape::Object, members(table)),
         Value::InlineTable(table) => return Node::new(span, Shape::Object, members(table)),
         Value::String(string) => string.value().as_str().into(),
         Value::Integer(number) => (*number.value()).into(),

@@ -1,9 +1,9 @@
 //! A tool's arguments. What the action is made of is taken out, and the rest are its options.
 
-use handrail_engine::{FileEdit, Operation, Replacement, json};
+use handrail_engine::{FileEdit, Operation, Replacement, json, patch};
 use serde_json::{Map, Value};
 
-use super::{Event, McpName, PendingCall, Wants, field, patch};
+use super::{Event, McpName, PendingCall, Wants, field};
 
 type Taken = Result<Vec<Operation>, String>;
 

@@ -3,7 +3,6 @@
 mod caller;
 mod finished;
 mod input;
-mod patch;
 pub mod prompt;
 mod servers;
 mod session;

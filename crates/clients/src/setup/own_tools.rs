@@ -73,15 +73,8 @@ pub fn revert(client: &Client, document: &mut Document, before: &Document) -> Re
     match before.get(&at).filter(|old| is_ours(old)) {
         Some(old) => old.children.iter().try_for_each(|field| document.set(&below(&at, &field.key), &field.value())),
         None if document.get(&at).is_none() => Ok(()),
-        None => remove_whole(document, &at).and_then(|()| prune(document, &at, before)),
+        None => document.remove(&at).and_then(|()| prune(document, &at, before)),
     }
-}
-
-/// A TOML table is a header and lines, which go one by one.
-fn remove_whole(document: &mut Document, at: &[String]) -> Result<(), Fault> {
-    let fields = document.get(at).filter(|node| node.is_object()).map(|node| node.children.clone()).unwrap_or_default();
-    fields.iter().rev().try_for_each(|field| remove_whole(document, &below(at, &field.key)))?;
-    document.remove(at)
 }
 
 /// Nothing is guarded any less without the entry, so one that has gone is not drift.

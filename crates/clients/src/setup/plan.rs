@@ -1,6 +1,6 @@
 //! From choices to the edits of each file.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use super::survey::known_projects;
 use super::{Error, HookState, Result, ServerState, SetupProblem, Survey, diff, own_tools, servers};
 use crate::agents::{self, CLIENTS};
 use crate::client::Hooks;
-use crate::document::{Document, Fault, Syntax, steps};
+use crate::document::{Batch, Document, Fault, Syntax, steps};
 use crate::user_file::{self, Snapshot};
 use crate::{LONGEST_ASK_WAIT, Machine};
 
@@ -177,6 +177,7 @@ pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>
             .into_iter()
             .flatten()
             .collect();
+    let [chosen_servers, removed] = [&choices.servers, &choices.remove].map(HashSet::<_>::from_iter);
     let projects = known_projects(machine, &record::setups(&machine.home).0);
     for client in CLIENTS {
         let wait = config.ask_wait_for(client.id).as_secs();
@@ -187,8 +188,8 @@ pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>
                 unknown.remove(&id);
                 let is_ours = server.guard.is_some_and(|guard| guard.flag("--agent") == Some(client.id));
                 let follows_wait = || waits_change && is_ours && !user_file::is_tracked(&file.real);
-                let is_removed = choices.remove.contains(&id);
-                if is_removed || choices.servers.contains(&id) || follows_wait() {
+                let is_removed = removed.contains(&id);
+                if is_removed || chosen_servers.contains(&id) || follows_wait() {
                     let ask_wait = (!is_removed).then_some(wait);
                     add(&mut jobs, &file, Edit::Server { file: file.clone(), at: server.at, ask_wait });
                 }
@@ -268,21 +269,25 @@ impl Job {
     /// `None` if the file already is as chosen.
     pub fn run(&self, machine: &Machine, old: &Snapshot) -> std::result::Result<Option<Edited>, Fault> {
         let before = old.document.as_ref().map_err(Clone::clone)?;
-        let mut document = before.clone();
+        let (mut batch, mut made_for) = (Batch::new(before.clone()), HashMap::new());
         let (mut entries, mut summary, mut clients) = (Vec::new(), Vec::new(), Vec::new());
         for edit in &self.edits {
-            let text = document.bytes();
-            let (entry, phrase) = edit.make(machine, &mut document, self.tracked)?;
-            let is_change = document.bytes() != text;
+            let server = if let Edit::Server { at, .. } = edit { Some(at.as_slice()) } else { None };
+            let ((entry, phrase), is_change) = batch.edit(server, |document| {
+                let text = document.bytes();
+                Ok((edit.make(machine, document, self.tracked)?, document.bytes() != text))
+            })?;
             // Where two clients share the file, the second finds its entry made already.
-            let is_shared = |known: &Entry| known.client() != entry.client() && known.id() == entry.id();
-            if is_change || entries.iter().any(is_shared) {
+            let (id, client) = (entry.id().map(String::from), entry.client().map(String::from));
+            if is_change || made_for.get(&id).is_some_and(|first| *first != client) {
+                made_for.entry(id).or_insert(client);
                 clients.extend(entry.client().map(String::from));
                 summary.extend(is_change.then_some(phrase));
                 entries.push(entry);
             }
         }
         clients.dedup();
+        let document = batch.finish()?;
         if document.bytes() == before.bytes() {
             return Ok(None);
         }

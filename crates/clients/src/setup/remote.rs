@@ -164,7 +164,7 @@ impl Remote {
             document.prepend(&below(at, FORWARDED_KEY), &named)?;
         }
         let mut old = ADDRESS_KEYS.into_iter().chain(HEADER_KEYS).chain([FROM_VARIABLES_KEY, BEARER_KEY]);
-        old.try_for_each(|key| remove_whole(document, &below(at, key)))
+        old.try_for_each(|key| document.remove(&below(at, key)))
     }
 
     /// Makes the entry of `guard` at `at` a remote one, as this client spells it.
@@ -200,7 +200,7 @@ impl Remote {
         self.variables(guard).iter().try_for_each(|(variable, _)| document.remove(&below(&env, variable)))?;
         // Codex refuses a remote entry that has one.
         if form.forwards_variables || document.get(&env).is_some_and(|env| env.children.is_empty()) {
-            remove_whole(document, &env)?;
+            document.remove(&env)?;
         }
         ["command", "args", FORWARDED_KEY].into_iter().try_for_each(|key| document.remove(&below(at, key)))
     }
@@ -246,12 +246,4 @@ fn add_pairs(document: &mut Document, table: &[String], pairs: &[(String, String
         document.set_spelled(table, "{}")?;
     }
     pairs.iter().try_for_each(|(key, value)| document.set(&below(table, key), &json!(value)))
-}
-
-/// A TOML table's members are lines of their own, which do not go with its header.
-fn remove_whole(document: &mut Document, path: &[String]) -> Result<(), Fault> {
-    let members = document.get(path).filter(|node| node.is_table()).into_iter().flat_map(|node| &node.children);
-    let members: Vec<_> = members.map(|member| below(path, &member.key)).collect();
-    members.iter().try_for_each(|member| document.remove(member))?;
-    document.remove(path)
 }

@@ -238,6 +238,8 @@ impl Server {
 /// Gives the server at `at` the guard that it had in `before`, which is mostly none.
 pub fn revert(client: &'static Client, document: &mut Document, at: &[String], before: &Document) -> Result<(), Fault> {
     let Some(server) = find(client, document, at) else { return Ok(()) };
+    let excerpt = before.excerpt(at);
+    let before = excerpt.as_ref().map_or(before, |excerpt| &excerpt.document);
     let old = find(client, before, at);
     let old_guard = old.as_ref().and_then(|old| old.guard.as_ref());
     if let Some(old) = old.as_ref().filter(|old| old.remote.is_some()) {

@@ -13,7 +13,7 @@ use super::record::{self, Changed, Entry, Kind, Record};
 use super::survey::known_projects;
 use super::{Result, own_tools, servers};
 use crate::agents::{self, CLIENTS};
-use crate::document::{Document, Fault, Node, Syntax};
+use crate::document::{Batch, Document, Fault, Node, Syntax};
 use crate::{Machine, user_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,8 +137,12 @@ impl Undo {
                 }
                 (Some(_), _) => {
                     outcome = UndoOutcome::EntriesRemoved;
-                    let mut document = now.document.clone()?;
-                    changed.entries.iter().rev().try_for_each(|entry| revert(entry, &mut document, &before))?;
+                    let mut batch = Batch::new(now.document.clone()?);
+                    for entry in changed.entries.iter().rev() {
+                        let server = if let Entry::Server { at, .. } = entry { Some(at.as_slice()) } else { None };
+                        batch.edit(server, |document| revert(entry, document, &before))?;
+                    }
+                    let document = batch.finish()?;
                     (!(may_delete && holds_nothing(&document))).then(|| document.bytes())
                 }
             };
@@ -191,10 +195,12 @@ impl Undo {
         let is_ours_alone = file.path.ends_with("handrail.json") && !file.path.is_symlink();
         let mut outcome = UndoOutcome::EntriesRemoved;
         let result = self.backups.rewrite(&file.path, &file.real, |now| {
-            let mut document = now.document.clone()?;
-            for server in servers::all(client, &document) {
-                server.set_guard(&mut document, None)?;
+            let document = now.document.clone()?;
+            let (all, mut batch) = (servers::all(client, &document), Batch::new(document));
+            for server in all.iter().filter(|server| server.guard.is_some()) {
+                batch.edit(Some(&server.at), |document| server.set_guard(document, None))?;
             }
+            let mut document = batch.finish()?;
             own_tools::revert(client, &mut document, &nothing)?;
             client.hooks.iter().try_for_each(|hooks| hooks.revert(&mut document, &nothing))?;
             let is_changed = now.bytes.as_ref().is_some_and(|bytes| *bytes != document.bytes());

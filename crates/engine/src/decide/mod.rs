@@ -11,6 +11,7 @@ pub(crate) mod tests;
 use std::cmp::Reverse;
 
 use crate::budget::{Budget, Spent};
+use crate::effects::Effect;
 use crate::map::{Map, Packed, Quote, Response, Rule, Source};
 use crate::select::{self, Subject};
 use crate::when::{Open, Scope, Test, Truth};
@@ -72,11 +73,19 @@ fn hold_map(map: &Map, subjects: &[Subject], project_share: usize, decision: &mu
             Some(found) if packed.judge && !found.truth.is_broken() => judged::hand_on(map, found, decision),
             Some(Evaluated { rule, truth, .. }) => {
                 let list = if rule.learning { &mut decision.learning } else { &mut decision.findings };
-                list.extend(finding(map, rule, truth));
+                let limit = limit_passed(map, &rule, subjects);
+                let found = finding(map, rule, truth);
+                list.extend(found.map(|found| Finding { cannot_tell: found.cannot_tell.or(limit), ..found }));
             }
         }
     }
     decision.lookups.extend(scope.into_lookups());
+}
+
+/// The built-in rule about commands that cannot be analysed says which limit this one is past.
+fn limit_passed(map: &Map, rule: &Rule, subjects: &[Subject]) -> Option<String> {
+    let is_that_rule = map.source == Source::Builtin && rule.selectors.effects == [Effect::Unreadable.name()];
+    subjects.iter().filter(|_| is_that_rule).find_map(|subject| subject.part.analysis.unreadable.clone())
 }
 
 struct Evaluated {

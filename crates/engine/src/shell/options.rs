@@ -3,7 +3,13 @@
 //! Lists of names are text with spaces between, so that tables cost nothing at start-up. In a list of options,
 //! `--r|ecursive` also stands for every abbreviation down to `--r`.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use super::value::Value;
+
+/// Up to this many options are simply gone through.
+const FEW_FLAGS: usize = 16;
 
 pub fn listed(list: &str, word: &str) -> bool {
     !word.is_empty() && list.contains(word) && list.split(' ').any(|entry| entry == word)
@@ -22,6 +28,8 @@ pub struct Options<'a> {
     pub operands: Vec<&'a Value>,
     /// How many operands came before `--`, if there is one.
     pub separator: Option<usize>,
+    /// A program may ask the same of each of its operands.
+    answers: RefCell<BTreeMap<String, bool>>,
 }
 
 impl<'a> Options<'a> {
@@ -77,7 +85,11 @@ impl<'a> Options<'a> {
     }
 
     pub fn has(&self, list: &str) -> bool {
-        self.flags.iter().any(|(name, _)| names(list, name))
+        let look = || self.flags.iter().any(|(name, _)| names(list, name));
+        if self.flags.len() <= FEW_FLAGS {
+            return look();
+        }
+        *self.answers.borrow_mut().entry(list.to_owned()).or_insert_with(look)
     }
 
     pub fn has_only(&self, list: &str) -> bool {

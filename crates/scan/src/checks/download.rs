@@ -38,7 +38,7 @@ fn in_shell(source: &Source, at: Range<usize>) -> Option<Hit> {
     static KNOWN_INSTALLER: Pattern = Pattern::new(
         r#"\shttps://(?:sh\.rustup\.rs|astral\.sh|bun\.sh|deno\.land/install\.sh|get\.docker\.com|deb\.nodesource\.com|get\.pnpm\.io|install\.python-poetry\.org|bootstrap\.pypa\.io|(?:rustwasm\.github\.io|raw\.githubusercontent\.com)/(?:wasm-pack|nvm-sh|Homebrew))(?:/[\w/.-]*)?[\s)]"#,
     );
-    // The engine does not read .NET's method calls.
+    // The match starts inside the brackets, where no command does.
     static EVALUATED: Pattern = Pattern::new(
         r"(?i)\b(?:iex|invoke-expression)\b.*\.downloadstring\(|\.downloadstring\(.*\|\s*(?:iex|invoke-expression)\b",
     );
@@ -47,7 +47,8 @@ fn in_shell(source: &Source, at: Range<usize>) -> Option<Hit> {
     if source.after(at.start, 1) == "(" && EVALUATED.is_in(source.slice(line.clone())) {
         return Some(commands::weigh(source, Hit::at(at.start..line.end)));
     }
-    let Some(hit) = commands::with_effect(source, at.clone(), Effect::RunDownload) else {
+    let hit = commands::with_effect(source, at.clone(), Effect::RunDownload);
+    let Some(hit) = hit.filter(|hit| !starts_one_program(source.slice(hit.at.clone()))) else {
         return saved_first(source, at);
     };
     let command = source.slice(hit.at.clone());
@@ -56,6 +57,14 @@ fn in_shell(source: &Source, at: Range<usize>) -> Option<Hit> {
     }
     let is_known = command.matches("://").count() == 1 && !command.contains("..") && KNOWN_INSTALLER.is_in(command);
     Some(if hit.severity.is_none() && is_known { hit.weighing(Medium, "It is a well-known installer.") } else { hit })
+}
+
+/// Fetching a program and starting it is how many tools are installed.
+fn starts_one_program(command: &str) -> bool {
+    command.matches("://").count() == 1
+        && !command.contains('|')
+        && !command.contains(".sh")
+        && commands::starts_what_it_saves(command)
 }
 
 /// One command saves a file, and a later one runs it.

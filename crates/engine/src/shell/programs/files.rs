@@ -4,7 +4,7 @@ use super::{Call, text};
 use crate::shell::options::{Options, listed};
 use crate::shell::value::{Origin, Value};
 use crate::shell::walk::Walker;
-use crate::{Manner, Use, effects, paths};
+use crate::{Manner, Use, effects, patch, paths};
 
 pub fn remove(walker: &mut Walker, call: &Call) {
     // PowerShell's `rm` takes these.
@@ -35,18 +35,12 @@ pub fn edit(walker: &mut Walker, call: &Call) {
 
 /// The files that a patch names, as a unified diff or in the form that Codex writes.
 pub fn patch(walker: &mut Walker, call: &Call) {
-    const HEADERS: [(&str, Use); 5] = [
-        ("*** Delete File: ", Use::Delete),
-        ("*** Update File: ", Use::Write),
-        ("*** Add File: ", Use::Write),
-        ("*** Move to: ", Use::Write),
-        ("+++ ", Use::Write),
-    ];
     walker.spend(call.input.text.len());
-    for line in call.input.text.lines().chain(call.args.iter().flat_map(|arg| arg.text.lines())) {
-        for (file, usage) in HEADERS.iter().filter_map(|(header, usage)| Some((line.strip_prefix(header)?, *usage))) {
-            let file = file.split('\t').next().unwrap_or(file);
-            walker.touch(&Value::of(file.strip_prefix("b/").unwrap_or(file)), usage, Manner::Plain);
+    for Value { text, .. } in call.args.iter().chain([call.input]) {
+        let edits = patch::files(text).unwrap_or_default();
+        let named = edits.iter().map(|edit| (edit.path.as_str(), edit.delete));
+        for (file, is_deleted) in named.chain(patch::unified_files(text)) {
+            walker.touch(&Value::of(file), if is_deleted { Use::Delete } else { Use::Write }, Manner::Plain);
         }
     }
     call.options

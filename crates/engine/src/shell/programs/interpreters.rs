@@ -51,7 +51,7 @@ pub fn shell(walker: &mut Walker, call: &Call) -> Value {
     }
 }
 
-/// `./x.sh`, where the same command wrote or downloaded `x.sh`.
+/// `./x.sh`, where the same command wrote `x.sh`.
 pub fn script_made_here(walker: &mut Walker, file: &Value, args: &[Value], input: &Value) {
     let code = walker.contents(file);
     let first_line = code.text.lines().next().unwrap_or_default();

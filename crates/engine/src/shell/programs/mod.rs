@@ -3,6 +3,7 @@
 mod builtins;
 mod containers;
 mod database;
+mod downloads;
 mod files;
 mod find;
 mod git;
@@ -96,8 +97,9 @@ pub fn run(walker: &mut Walker, argv: &[Value], input: &Value) -> Value {
     walker.runs_hidden(first);
     let path = first.text.replace('\\', "/");
     let name = program_name(&path);
-    walker.saw_windows |= argv.iter().any(|arg| windows::is_telltale(&arg.text));
+    walker.saw_windows |= windows::is_local_program(&path) || argv.iter().any(|arg| windows::is_telltale(&arg.text));
     walker.command(&name, args, |walker| {
+        downloads::start(walker, &path, args);
         if path.contains('/') && !listed(PROGRAM_FOLDERS, paths::parent(&path)) {
             walker.changes();
             interpreters::script_made_here(walker, first, args, input);

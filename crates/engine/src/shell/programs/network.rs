@@ -101,9 +101,16 @@ pub fn curl(walker: &mut Walker, call: &Call) -> Value {
         }
     }
     options.values("-T --upload-file").for_each(|file| send(walker, file, false));
-    options.values("-o --output -D --dump-header -c --cookie-jar --trace --stderr").for_each(|file| save(walker, file));
+    options.values("-D --dump-header -c --cookie-jar --trace --stderr").for_each(|file| save(walker, file));
+    let folder = options.value("--output-dir");
+    for file in options.values("-o --output") {
+        match folder.filter(|folder| file.text != "-" && walker.spend(folder.text.len())) {
+            Some(folder) if !paths::is_absolute(&file.text) => save(walker, &Value::joined([folder, file], "/")),
+            _ => save(walker, file),
+        }
+    }
     if options.has("-O --remote-name --remote-name-all") {
-        save_by_name(walker, &addresses, options.value("--output-dir"));
+        save_by_name(walker, &addresses, folder);
     }
     if options.has("-K -Q --config --quote --unix-socket --trace-ascii --libcurl --etag-save") || call.is_in_doubt() {
         walker.changes();
@@ -137,7 +144,18 @@ pub fn httpie(walker: &mut Walker, call: &Call) -> Value {
     for item in rest.iter().skip(1) {
         item.text.split_once('@').inspect(|(_, file)| send(walker, &item.with(*file), false));
     }
+    call.options.value("-o --output").inspect(|file| save(walker, file));
     Value::from_origin(Origin::Download)
+}
+
+pub fn aria(walker: &mut Walker, call: &Call) {
+    let (options, here) = (&call.options, Value::of("."));
+    request(walker, &options.operands, None);
+    let folder = options.value("-d --dir");
+    match options.value("-o --out") {
+        Some(file) => save(walker, &Value::joined([folder.unwrap_or(&here), file], "/")),
+        None => save_by_name(walker, &options.operands, folder),
+    }
 }
 
 pub fn ssh(walker: &mut Walker, call: &Call) {

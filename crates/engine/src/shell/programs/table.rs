@@ -111,6 +111,7 @@ pub const PROGRAMS: &[Program] = &[
     row("curl", network::CURL_VALUED, Custom(network::curl)),
     row("wget", "-O -o -P -T -t -U -e -i --output-document --directory-prefix --post-data --post-file --body-data --body-file --method --header", Custom(network::wget)),
     row("http https xh", "-a -o --auth --output", Custom(network::httpie)),
+    row("aria2c", "-o -d -i -j -k -s -x --out --dir", Changes(network::aria)),
     row("ssh autossh mosh", "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w", Changes(network::ssh)),
     row("ansible", "-a -m -i -u -e -l --args --module-name", Changes(network::ansible)),
     row("sshpass", "-p -f -d", Wraps(0)),

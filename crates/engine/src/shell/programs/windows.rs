@@ -1,7 +1,7 @@
 //! PowerShell and cmd.
 
 use super::Does::{Changes, Custom, Prints};
-use super::{Call, Program, network, row, run_inner, system, wrappers};
+use super::{Call, Program, downloads, network, row, run_inner, system, wrappers};
 use crate::effects::Effect;
 use crate::shell::options::listed;
 use crate::shell::syntax::Dialect;
@@ -20,14 +20,16 @@ pub const PROGRAMS: &[Program] = &[
     row("copy-item copy cpi xcopy robocopy move-item move mi rename-item ren", "", Changes(copy)),
     row("set-location sl cd push-location", "", Custom(change_folder)),
     row("invoke-webrequest iwr invoke-restmethod irm", "", Custom(download)),
-    row("invoke-expression iex", "", Changes(evaluate)),
+    row(".downloadstring .downloaddata .downloadfile .getstringasync start-bitstransfer certutil", "", Custom(transfer)),
+    row("invoke-expression iex [scriptblock]::create", "", Changes(evaluate)),
+    row("start-process saps", "", Changes(start)),
     row("format format-volume clear-disk remove-partition initialize-disk diskpart vssadmin cipher", "", Changes(format)),
     row("stop-computer restart-computer", "", Changes(system::shutdown)),
     row("stop-process spps taskkill", "", Changes(stop)),
     row("icacls takeown", "", Changes(permissions)),
     row("[system.io.directory]::delete [io.directory]::delete", "", Changes(remove_tree)),
     row("join-path", "", Custom(join)),
-    row("foreach-object %", "", Changes(|_, _| {})),
+    row("foreach-object % new-object", "", Changes(|_, _| {})),
     row("write-output", "", Custom(super::builtins::echo)),
     row("where-object where ? select-object select sort-object measure-object format-table format-list ft fl out-string \
          out-null write-host get-location get-process get-service get-command get-date get-help get-member get-filehash \
@@ -41,6 +43,15 @@ const VALUED: &str = "-erroraction -ea -filter -include -exclude -encoding -valu
 pub fn is_telltale(word: &str) -> bool {
     let is_drive = matches!(word.as_bytes(), [letter, b':', ..] if letter.is_ascii_uppercase());
     is_drive || word.eq_ignore_ascii_case("/s") || word.contains("%USERPROFILE%") || word.starts_with("…:")
+}
+
+/// `.\setup.exe`, whose backslash the Unix reading has dropped.
+pub fn is_local_program(path: &str) -> bool {
+    path.starts_with('.') && has_program_ending(path)
+}
+
+fn has_program_ending(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| listed("exe msi ps1 bat cmd", &ending.to_ascii_lowercase()))
 }
 
 fn is_switch(arg: &Value) -> bool {
@@ -84,7 +95,7 @@ fn shell(walker: &mut Walker, call: &Call) -> Value {
     if ["-e", "-ec", "-enc", "-encodedcommand"].iter().any(|name| value(call, name).is_some()) {
         walker.effect(Effect::RunDecoded);
     }
-    let is_command = |arg: &Value| listed("-c -command /c /k //c", &arg.text.to_ascii_lowercase());
+    let is_command = |arg: &Value| listed("-c -command -f -file /c /k //c", &arg.text.to_ascii_lowercase());
     let words = match call.args.iter().position(is_command) {
         Some(at) => Value::joined(call.args.iter().skip(at + 1), " "),
         None => Value::joined(call.args.iter().filter(|arg| !is_switch(arg)), " "),
@@ -186,13 +197,36 @@ fn download(walker: &mut Walker, call: &Call) -> Value {
     Value::from_origin(Origin::Download)
 }
 
+/// Each of these takes an address, and then the file to save it in. A method's first operand is its object.
+fn transfer(walker: &mut Walker, call: &Call) -> Value {
+    walker.changes();
+    let operands = operands(walker, call);
+    let address = operands.iter().find(|operand| operand.text.contains("://"));
+    address.inspect(|address| walker.host(&address.text));
+    let file = match call.program {
+        ".downloadfile" => operands.get(2).copied(),
+        "start-bitstransfer" => value(call, "-destination").or(operands.get(1).copied()),
+        "certutil" if has(call, "-urlcache", 4) => operands.get(1).copied(),
+        "certutil" => return Value::unknown(),
+        _ => None,
+    };
+    file.inspect(|file| network::save(walker, file));
+    Value::from_origin(Origin::Download)
+}
+
+/// Any other file is only opened.
+fn start(walker: &mut Walker, call: &Call) {
+    let file = value(call, "-filepath").or(operands(walker, call).first().copied());
+    file.filter(|file| has_program_ending(&file.text)).inspect(|file| downloads::start(walker, &file.text, &[]));
+}
+
 fn evaluate(walker: &mut Walker, call: &Call) {
     let code = if call.args.is_empty() {
         call.input.clone()
     } else {
         Value::joined(call.args.iter().filter(|arg| !is_switch(arg)), " ")
     };
-    // .NET calls are not commands, so they are known by the words just read.
+    // Most .NET calls are not followed, so they are known by the words just read.
     let recent = || {
         walker
             .analysis

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Dialect, Node, PendingDocument, Piece, Pipeline, Reader, Redirect, Script, Stage, Word, plain};
+use super::{Dialect, Node, PendingDocument, Piece, Pipeline, Reader, Redirect, Script, Stage, Word, methods, plain};
 
 const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 
@@ -201,7 +201,7 @@ impl Reader<'_> {
             let word = self.word();
             if word.is_empty() {
                 self.malformed |= self.rest.starts_with('(') || (words.is_empty() && redirects.is_empty());
-                return Node::Simple(words);
+                return methods::statement(words);
             }
             if words.is_empty() && self.empty_brackets() {
                 return self.function(&word);

@@ -1,6 +1,7 @@
 //! Shell text as a tree. The reader makes one pass and never fails: what is malformed is marked, and reading goes on.
 
 mod commands;
+mod methods;
 mod words;
 
 use std::cell::OnceCell;

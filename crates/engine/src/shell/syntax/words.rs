@@ -1,6 +1,6 @@
 //! Quoting and the `$` forms.
 
-use super::{Dialect, Piece, Reader, Word};
+use super::{Dialect, Piece, Reader, Word, methods};
 
 /// Longer ones first. `@` and `:` stand for every transformation and substring.
 const OPERATORS: [&str; 18] =
@@ -29,6 +29,8 @@ impl Reader<'_> {
                     self.in_method_call = true;
                     break;
                 }
+                '(' if windows && methods::is_followed(&word) => word = methods::call(word, self.nested(Self::array)),
+                '(' if windows && methods::is_command_name(&word) && !self.rest.starts_with("()") => break,
                 '(' | '{' if windows => {
                     self.next();
                     let script = self.enclosed(if letter == '(' { ")" } else { "}" });

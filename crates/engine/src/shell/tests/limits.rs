@@ -18,6 +18,7 @@ fn one_byte_over_a_mebibyte_is_unreadable() {
     assert!(check(&command(MIB)).read_only);
     let over = check(&command(MIB + 1));
     assert!(is_unreadable(&over) && is_held(&over) && !over.read_only);
+    assert_eq!(over.findings[0].cannot_tell.as_deref(), Some("it is longer than 1 MiB"));
 }
 
 #[test]

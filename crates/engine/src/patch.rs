@@ -1,8 +1,8 @@
-//! The patch format of Codex's `apply_patch`, which Copilot uses too.
+//! The files that a patch changes.
 
-use handrail_engine::FileEdit;
+use crate::FileEdit;
 
-/// One edit per file. A move deletes one file and edits another.
+/// Reads the format of Codex's `apply_patch`, which Copilot uses too. A move deletes one file and edits another.
 pub fn files(patch: &str) -> Result<Vec<FileEdit>, String> {
     let mut files = Vec::<FileEdit>::new();
     for line in patch.lines() {
@@ -30,6 +30,18 @@ pub fn files(patch: &str) -> Result<Vec<FileEdit>, String> {
         }
     }
     if files.is_empty() { Err("the patch names no file".to_owned()) } else { Ok(files) }
+}
+
+/// The files that a unified diff names, each with whether it is deleted.
+pub fn unified_files(diff: &str) -> impl Iterator<Item = (&str, bool)> {
+    fn name<'l>(line: &'l str, mark: &str, side: &str) -> Option<&'l str> {
+        let name = line.strip_prefix(mark)?.split('\t').next()?;
+        Some(name.strip_prefix(side).unwrap_or(name))
+    }
+    [""].into_iter().chain(diff.lines()).zip(diff.lines()).filter_map(|(above, line)| match name(line, "+++ ", "b/")? {
+        "/dev/null" => Some((name(above, "--- ", "a/")?, true)),
+        written => Some((written, false)),
+    })
 }
 
 #[cfg(test)]

@@ -1,0 +1,22 @@
+#![no_main]
+#![allow(dead_code)]
+
+#[path = "../../crates/mcp/src/framing.rs"]
+mod framing;
+#[path = "../../crates/mcp/src/fuzzed.rs"]
+mod fuzzed;
+#[path = "../../crates/mcp/src/message.rs"]
+mod message;
+
+// The real crate would bring SQLite along. No property is about payments.
+extern crate self as handrail_spend;
+
+pub struct Payment;
+
+impl Payment {
+    fn carried_by<T>(_: &T) -> Vec<()> {
+        Vec::new()
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| fuzzed::check(input));
