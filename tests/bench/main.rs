@@ -1,10 +1,11 @@
-//! `cargo xtask bench [hook|judge|guard|activity|app|server|team]…`: measures release builds, and checks each verdict on the way.
+//! `cargo xtask bench [hook|judge|guard|scaling|activity|app|server|team]…`: measures release builds, and checks each verdict on the way.
 
 mod activity;
 mod app;
 mod guard;
 mod hook;
 mod judge;
+mod scaling;
 mod server;
 #[allow(dead_code, unused_imports, reason = "the benchmark needs only part of what the tests share")]
 #[path = "../suite/support/mod.rs"]
@@ -56,6 +57,7 @@ fn main() -> ExitCode {
         ("hook", hook::run as fn(&mut Report)),
         ("judge", judge::run),
         ("guard", guard::run),
+        ("scaling", scaling::run),
         ("activity", activity::run),
         ("app", app::run),
         ("server", server::run),

@@ -10,6 +10,7 @@ mod guard;
 mod hook;
 mod journal;
 mod judged;
+mod limits;
 mod lookups;
 mod model;
 mod offers;

@@ -39,6 +39,8 @@ pub const TO_TEST: &[Need] = &[
     ("iproute2", Program("ip")),
     ("procps", Program("kill")),
     ("bsdutils", Program("script")),
+    ("util-linux", Program("prlimit")),
+    ("time", Program("time")),
     ("strace", Program("strace")),
     ("xvfb", Program("Xvfb")),
     ("dbus", Program("dbus-daemon")),

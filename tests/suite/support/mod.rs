@@ -7,6 +7,7 @@ pub mod http_servers;
 pub mod mcp;
 pub mod model;
 pub mod page;
+pub mod past_limits;
 pub mod postgres;
 mod process;
 mod sandbox;

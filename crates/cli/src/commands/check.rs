@@ -1,10 +1,11 @@
 //! `handrail check`
 
-use std::io::{BufRead, IsTerminal, Write};
+use std::io::{BufRead, IsTerminal, Read, Write};
 
 use anyhow::Result;
 use handrail_engine::{Action, Decision, Operation, Verdict, json, text};
 use handrail_gate::Rules;
+use handrail_mcp::wire::MAX_MESSAGE_BYTES;
 use handrail_store::Home;
 
 use super::Exit;
@@ -36,8 +37,17 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         return Ok(Exit::BadUsage);
     }
     let mut exit = Exit::Yes;
-    for (line, number) in std::io::stdin().lock().split(b'\n').zip(1..) {
-        let line = line?;
+    let mut input = std::io::stdin().lock();
+    for number in 1_u64.. {
+        let mut line = Vec::new();
+        if input.by_ref().take(MAX_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+            break;
+        }
+        if line.pop_if(|last| *last == b'\n').is_none() && line.len() > MAX_MESSAGE_BYTES {
+            input.skip_until(b'\n')?;
+            exit = exit.max(refuse_line(format!("line {number} is over 64 MiB"), arguments.json)?);
+            continue;
+        }
         if line.trim_ascii().is_empty() {
             continue;
         }
