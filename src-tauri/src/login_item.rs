@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use auto_launch::{AutoLaunch, AutoLaunchBuilder};
+use auto_launch::{AutoLaunch, AutoLaunchBuilder, WindowsEnableMode};
 use handrail_clients::setup::version_of;
 use handrail_store::Home;
 
@@ -45,7 +45,10 @@ fn item(app: &Path, home: &Home) -> Result<AutoLaunch> {
         arguments.extend(["--home".into(), quoted(&home.root().to_string_lossy())]);
     }
     let program = quoted(&app.to_string_lossy());
-    Ok(AutoLaunchBuilder::new().set_app_name("Handrail").set_app_path(&program).set_args(&arguments).build()?)
+    let mut item = AutoLaunchBuilder::new();
+    // By default an administrator's item would start the app for every user of the machine.
+    item.set_windows_enable_mode(WindowsEnableMode::CurrentUser);
+    Ok(item.set_app_name("Handrail").set_app_path(&program).set_args(&arguments).build()?)
 }
 
 /// The library joins the words with spaces, except on macOS.
