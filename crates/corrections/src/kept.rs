@@ -3,7 +3,7 @@
 use std::fs::{self, File, OpenOptions};
 use std::path::{Path, PathBuf};
 
-use handrail_store::{AtPath, Home, SignedDuration, Timestamp, files};
+use handrail_store::{AtPath, Home, SignedDuration, files, journal};
 use serde::{Deserialize, Serialize};
 
 use crate::{Correction, Error, ImageUse, Learning, Result, offering};
@@ -115,7 +115,8 @@ impl Forgotten {
 pub fn hold_to(home: &Home, learning: Option<Learning>) -> Result<()> {
     let (images, mut copies) = (learning.map(|learning| learning.images), 0);
     let all = all(home)?.0;
-    let too_old = all.partition_point(|correction| Timestamp::now().duration_since(correction.time) > KEPT_FOR);
+    let now = journal::retention_time(home);
+    let too_old = all.partition_point(|correction| now.duration_since(correction.time) > KEPT_FOR);
     let (past, rest) = all.split_at(too_old.max(all.len().saturating_sub(MOST)));
     if !past.is_empty() {
         offering::discard(home, past)?;

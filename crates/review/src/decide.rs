@@ -5,8 +5,8 @@ use std::time::Duration;
 use handrail_clients::user_file;
 use handrail_engine::{Answer, Outcome};
 use handrail_store::config::Config;
-use handrail_store::journal::{Event, Journal, ReviewStep};
-use handrail_store::{Home, facts};
+use handrail_store::journal::{self, Event, Journal, ReviewStep};
+use handrail_store::{Home, calendar, facts};
 
 use crate::record::hash;
 use crate::{Decided, Error, File, PersonsChoice, Record, Result, Review, Staged, find};
@@ -105,9 +105,9 @@ impl File {
 fn prune_backups(home: &Home) {
     let Some(days) = Config::load(home).ok().map(|config| config.keep_days).filter(|days| *days > 0) else { return };
     let longest = Duration::from_secs(days.saturating_mul(24 * 60 * 60));
+    let now = journal::retention_time(home);
     for backup in std::fs::read_dir(home.backups().join("review")).into_iter().flatten().flatten() {
-        let age = backup.metadata().and_then(|it| it.modified()).ok().and_then(|made| made.elapsed().ok());
-        if age.is_some_and(|age| age > longest) {
+        if calendar::is_older(&backup.path(), longest, now) {
             let _ = std::fs::remove_dir_all(backup.path());
         }
     }

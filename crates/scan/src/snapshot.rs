@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use handrail_engine::digest;
-use handrail_store::{Home, Timestamp, facts};
+use handrail_store::{Home, Timestamp, calendar, facts, journal};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -62,12 +62,9 @@ pub fn take(root: &Path, ignores: Ignores, own: Option<&Path>, watch: Watch) -> 
 
 /// Best effort. Receipts stay.
 pub fn forget_old(home: &Home) {
+    let now = journal::retention_time(home);
     for entry in fs::read_dir(Sealed::<Snapshot>::folder(home)).into_iter().flatten().flatten() {
-        if entry
-            .metadata()
-            .and_then(|it| it.modified())
-            .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR))
-        {
+        if calendar::is_older(&entry.path(), KEPT_FOR, now) {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -1,5 +1,6 @@
 //! The home folder: settings, maps on disk, the journal, and facts about the machine.
 
+pub mod calendar;
 pub mod config;
 mod error;
 pub mod facts;

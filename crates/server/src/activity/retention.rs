@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use handrail_store::calendar::{self, DaysInUse};
 use handrail_team_wire::Topic;
 
 use crate::db::{Db, Sql, params};
@@ -24,12 +25,24 @@ pub async fn sweep(db: Db) {
     }
 }
 
+/// Notes the day, and gives the time to go by: a clock that has leapt ahead must not remove all activity.
+async fn confirmed(db: &Db, now: i64) -> Result<i64> {
+    let (now, rows) = (time::stamp(now), db.rows("SELECT day FROM days_in_use ORDER BY day", params![]).await?);
+    let mut days = DaysInUse(rows.iter().map(|row| row.number("day")).collect::<Result<_>>()?);
+    days.note(now);
+    let (oldest, today) = (days.0.first().copied().unwrap_or(0), calendar::day_of(now));
+    db.add_new("days_in_use (day)", vec![params![today]]).await?;
+    db.run("DELETE FROM days_in_use WHERE day < $1 OR day > $2", params![oldest, today]).await?;
+    Ok(days.confirmed(now).as_microsecond())
+}
+
 async fn remove_old(db: &Db) -> Result<()> {
     let now = time::now();
     // An hour late, so that a machine which is still polling hears that its code has expired.
     for table in ["sessions", "links", "device_codes", "attempts"] {
         db.run(&format!("DELETE FROM {table} WHERE expires < $1"), params![now - HOUR]).await?;
     }
+    let now = confirmed(db, now).await?;
     for row in db.rows("SELECT id, keep_days FROM workspaces WHERE keep_days > 0", params![]).await? {
         let (workspace, oldest) = (row.text("id")?, now - DAY * row.number::<i64>("keep_days")?);
         crate::offers::forget_before(db, &workspace, oldest).await?;

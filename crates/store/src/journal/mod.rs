@@ -9,6 +9,7 @@ mod read;
 mod record;
 mod review;
 mod verify;
+mod witness;
 mod write;
 
 pub use cursor::Cursor;
@@ -16,6 +17,7 @@ pub use read::{Check, checks_newest_first, numbered_file, numbered_files, record
 pub use record::{Event, Record, new_check_id};
 pub use review::ReviewStep;
 pub use verify::{Report, verify};
+pub use witness::retention_time;
 pub use write::Journal;
 
 #[cfg(test)]

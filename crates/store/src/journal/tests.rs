@@ -107,6 +107,24 @@ fn retention_is_not_mistaken_for_removal() {
 }
 
 #[test]
+fn a_file_from_the_future_holds_up_no_retention() {
+    let (_dir, home, journal) = filled(4, 1);
+    let long = Duration::from_secs(91 * 24 * 60 * 60);
+    for (number, time) in [(1, SystemTime::now() + long), (2, SystemTime::now() - long), (3, SystemTime::now() + long)]
+    {
+        fs::File::open(file_path(&home.journal(), number)).unwrap().set_modified(time).unwrap();
+    }
+    fs::create_dir(home.team()).unwrap();
+    fs::write(Cursor::path(&home.team()), "damaged").unwrap();
+    journal.apply_retention().unwrap();
+    assert_eq!(file_numbers(&home.journal()).unwrap(), [1, 2, 3, 4, 5], "they may not have been sent to the team");
+
+    fs::remove_dir_all(home.team()).unwrap();
+    journal.apply_retention().unwrap();
+    assert_eq!((file_numbers(&home.journal()).unwrap(), faults(&home)), (vec![3, 4, 5], String::new()));
+}
+
+#[test]
 fn a_quiet_journal_is_pruned_too() {
     let (_dir, home, journal) = filled(2, u64::MAX);
     let long_ago = SystemTime::now() - Duration::from_secs(91 * 24 * 60 * 60);

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use serde::Serialize;
 
 use super::chain::{self, Head, Link};
+use super::witness::Witness;
 use super::write::lock;
 use crate::{AtPath, Home, Result, files};
 
@@ -17,7 +18,8 @@ pub struct Report {
 
 pub fn verify(home: &Home) -> Result<Report> {
     let dir = home.journal();
-    // Read first, so that records appended during the walk can only put the journal ahead of the head.
+    // Read first, so that records appended during the walk can only put the journal ahead of these two.
+    let witness = Witness::load(home);
     let head = read_head(home)?;
     let numbers = chain::file_numbers(&dir)?;
     let mut walk = Walk { head: head.clone(), ..Walk::default() };
@@ -33,7 +35,8 @@ pub fn verify(home: &Home) -> Result<Report> {
             }
         }
     }
-    Ok(walk.finish())
+    let witnessed = witness.map(|witness| witness.seq).map_err(|error| walk.report.faults.push(error.to_string()));
+    Ok(walk.finish(witnessed.unwrap_or(0)))
 }
 
 fn read_head(home: &Home) -> Result<Option<Head>> {
@@ -83,7 +86,7 @@ impl Walk {
         self.last = Some(link);
     }
 
-    fn finish(mut self) -> Report {
+    fn finish(mut self, witnessed: u64) -> Report {
         if let Some((seq, prev)) = self.start.filter(|(seq, _)| *seq > 1) {
             // Retention may have been cut short between two files, so a later mark explains the start as well.
             let explains = |(through, hash): &(u64, String)| *through >= seq || (through + 1 == seq && *hash == prev);
@@ -96,6 +99,8 @@ impl Walk {
             Some(head) if head.seq > end => {
                 self.report.faults.push(format!("at the end: {}", missing(end + 1, head.seq)))
             }
+            None if end == 0 && witnessed > 0 => self.report.faults.push("the whole journal is missing".into()),
+            _ if witnessed > end => self.report.faults.push(format!("at the end: {}", missing(end + 1, witnessed))),
             None if end > 1 => self.report.faults.push("the file `head` is missing or damaged".into()),
             _ => {}
         }

@@ -1,17 +1,19 @@
 //! Appends to the journal, from any number of processes at once.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, Metadata, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::chain::{self, Head, Link};
 use super::cursor::Cursor;
 use super::record::{Event, FORMAT};
+use super::witness::Witness;
+use crate::calendar::{DaysInUse, day_of};
 use crate::config::Config;
 use crate::files::{self, Durability};
 use crate::{AtPath, Home, Result};
@@ -59,9 +61,10 @@ impl Journal {
         self.at_end(|file, head| self.write_record(file, head, &stored, durability))
     }
 
-    /// Removes what is past retention now. Otherwise that happens whenever a new file is started.
+    /// Removes what is past retention now, by the clock as it stands, since a person asks for it. Otherwise that
+    /// happens whenever a new file is started.
     pub fn apply_retention(&self) -> Result<()> {
-        self.at_end(|file, head| self.prune(file, head))
+        self.at_end(|file, head| self.prune(file, head, Timestamp::now()))
     }
 
     /// Runs `write` with the lock held and the newest file open.
@@ -74,22 +77,43 @@ impl Journal {
             None => (self.find_head()?, true),
         };
         let (mut file, last_written) = self.open_end(&mut head)?;
-        // The very first writer may have died before it wrote the head.
-        if is_lost && head.seq > 1 {
-            self.write_own(&file, &mut head, &Event::HeadLost)?;
+        if is_lost {
+            // The very first writer of an earlier release may have died before it wrote the head.
+            if head.seq > 1 || Witness::load(&self.home).map_or(true, |witness| witness.seq > 0) {
+                self.write_own(&file, &mut head, &Event::HeadLost)?;
+            }
+            // First, or a disk that fills up could take records and have no room left for their head.
+            head.write(&head_file).at("write", &head_path)?;
         }
-        // A file holds at most one day, so that retention is exact to a day however little is written.
-        let day =
-            |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).map(|age| age.as_secs() / DAY_SECONDS).ok();
-        if head.length >= self.max_file_bytes || (head.length > 0 && day(last_written) < day(SystemTime::now())) {
+        // A file holds one date, so that retention is exact to a day however little is written, and a clock that was
+        // put back cannot make a file look older than its records.
+        let now = Timestamp::now();
+        let is_finished =
+            head.length >= self.max_file_bytes || (head.length > 0 && day_of(last_written) != day_of(now));
+        let days = (is_lost || is_finished || head.length == 0).then(|| self.days_in_use(last_written, now));
+        if let Some(days) = days.as_ref().filter(|_| is_finished) {
             (head.file, head.length) = (head.file + 1, 0);
             // First, so that a crash cannot leave records in a file that the next writer does not look at.
             head.write(&head_file).at("write", &head_path)?;
             file = self.open_end(&mut head)?.0;
-            self.prune(&file, &mut head)?;
+            self.prune(&file, &mut head, days.confirmed(now))?;
         }
         let written = write(&file, &mut head)?;
-        head.write(&head_file).at("write", &head_path).map(|()| written)
+        head.write(&head_file).at("write", &head_path)?;
+        if let Some(days) = days {
+            // The record stands without it, and the next file tries again.
+            let _ = Witness { seq: head.seq, days }.save(&self.home);
+        }
+        Ok(written)
+    }
+
+    fn days_in_use(&self, last_written: Timestamp, now: Timestamp) -> DaysInUse {
+        let mut days = Witness::load(&self.home).unwrap_or_default().days;
+        if days.0.is_empty() {
+            days.note(last_written);
+        }
+        days.note(now);
+        days
     }
 
     fn write_record(&self, mut file: &File, head: &mut Head, event: &Value, durability: Durability) -> Result<Vec<u8>> {
@@ -98,10 +122,12 @@ impl Journal {
         let mut bytes = serde_json::to_vec(&line).map_err(io::Error::from).at("write", &path)?;
         bytes.pop();
         let hash = chain::seal(&mut bytes);
-        file.write_all(&bytes).at("write", &path)?;
-        if durability == Durability::Synced {
-            file.sync_data().at("sync", &path)?;
-        }
+        let written = file.write_all(&bytes).at("write", &path).and_then(|()| match durability {
+            Durability::Synced => file.sync_data().at("sync", &path),
+            Durability::Unsynced => Ok(()),
+        });
+        // Or the next writer could take up a record, such as an approval, that was reported as not written.
+        written.inspect_err(|_| drop(cut(&path, head.length)))?;
         *head = Head { file: head.file, length: head.length + bytes.len() as u64, seq: head.seq + 1, hash };
         Ok(bytes)
     }
@@ -126,11 +152,11 @@ impl Journal {
     }
 
     /// The newest file and when it was last written, after catching up with a writer that died half-way.
-    fn open_end(&self, head: &mut Head) -> Result<(File, SystemTime)> {
+    fn open_end(&self, head: &mut Head) -> Result<(File, Timestamp)> {
         let path = chain::file_path(&self.dir, head.file);
         let mut file = files::open_private(&path, OpenOptions::new().append(true))?;
         let found = file.metadata().at("read", &path)?;
-        let last_written = found.modified().at("read", &path)?;
+        let last_written = written_at(&found).at("read", &path)?;
         if found.len() == head.length {
             return Ok((file, last_written));
         }
@@ -140,11 +166,7 @@ impl Journal {
             [] => {}
             unended if Link::of(unended).is_some() => file.write_all(b"\n").at("write", &path)?,
             // A torn line was never acknowledged, so no verdict rests on it.
-            _ => OpenOptions::new()
-                .write(true)
-                .open(&path)
-                .and_then(|f| f.set_len(whole_lines as u64))
-                .at("mend", &path)?,
+            _ => cut(&path, whole_lines as u64).at("mend", &path)?,
         }
         // If records are missing, the head stays ahead of them, so that `verify` still finds the gap.
         if let Some(link) = last_link(&path)?.filter(|link| link.seq > head.seq) {
@@ -154,23 +176,40 @@ impl Journal {
         Ok((file, last_written))
     }
 
-    /// Removes the files that are past retention, after recording where the chain will then start.
-    fn prune(&self, file: &File, head: &mut Head) -> Result<()> {
+    /// Removes the files that are past retention by `time`, after recording where the chain will then start.
+    fn prune(&self, file: &File, head: &mut Head, time: Timestamp) -> Result<()> {
         // With settings that cannot be read, nothing is removed.
         let keep_days = Config::load(&self.home).map_or(0, |config| config.keep_days);
-        let keep = Duration::from_secs(keep_days.saturating_mul(DAY_SECONDS));
-        let age = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok()?.elapsed().ok();
-        // What the team has not been sent yet stays, however old it is.
-        let unsent = Cursor::load(&self.home.team()).ok().flatten().map_or(u64::MAX, |cursor| cursor.file);
-        let expired: Vec<_> = (chain::file_numbers(&self.dir)?.into_iter())
+        let keep = SignedDuration::from_secs(keep_days.saturating_mul(DAY_SECONDS).try_into().unwrap_or(i64::MAX));
+        // What the team has not been sent yet stays, however old it is. So does all, if that cannot be told.
+        let unsent = Cursor::load(&self.home.team()).map_or(0, |cursor| cursor.map_or(u64::MAX, |cursor| cursor.file));
+        let finished: Vec<_> = (chain::file_numbers(&self.dir)?.into_iter())
             .filter(|number| keep_days > 0 && *number < head.file.min(unsent))
             .map(|number| chain::file_path(&self.dir, number))
-            .take_while(|path| age(path).is_some_and(|age| age > keep))
             .collect();
+        let mut count = 0;
+        for (path, position) in finished.iter().zip(1..) {
+            match fs::metadata(path).and_then(|file| written_at(&file)) {
+                // The clock was ahead. It goes with the next file, or it would hold up all later ones.
+                Ok(written) if written > Timestamp::now() => {}
+                Ok(written) if time.duration_since(written) > keep => count = position,
+                _ => break,
+            }
+        }
+        let expired = finished.get(..count).unwrap_or_default();
         let Some(last) = expired.last().map(|path| last_link(path)).transpose()?.flatten() else { return Ok(()) };
         self.write_own(file, head, &Event::Pruned { through: last.seq, through_hash: last.hash })?;
         expired.iter().try_for_each(|path| fs::remove_file(path).at("remove", path))
     }
+}
+
+fn written_at(file: &Metadata) -> io::Result<Timestamp> {
+    file.modified().map(|time| time.try_into().unwrap_or_default())
+}
+
+/// Opens the file anew, since Windows cannot shorten one that is open for appending.
+fn cut(path: &Path, length: u64) -> io::Result<()> {
+    OpenOptions::new().write(true).open(path)?.set_len(length)
 }
 
 fn last_link(path: &Path) -> Result<Option<Link>> {
