@@ -145,7 +145,8 @@ fn carry_out(app: &AppHandle, press: Press, via: &str) {
     };
     let done = match press {
         Press::Approve(id) => answer(&id, Choice::Approve),
-        Press::Deny(ids) => ids.iter().try_for_each(|id| answer(id, Choice::Deny)),
+        // A denial that cannot be recorded must not leave the others open.
+        Press::Deny(ids) => Vec::from_iter(ids.iter().map(|id| answer(id, Choice::Deny))).into_iter().collect(),
         Press::Change(change) => hub.change(change, local_answer(via, None)),
         Press::Open(screen) => return window::open(app, screen),
         Press::Tested(result) => return window::tell(app, "tested", result),

@@ -108,15 +108,11 @@ impl Waiting {
 
     /// Blocks until the ask ends. Whatever goes wrong from here on is a refusal.
     pub fn outcome(self, checked: &Checked) -> Outcome {
-        let recorded = |outcome| {
-            checked.record(&outcome);
-            outcome
-        };
         let outcome = match self.pending {
             Pending::AtHub(ask) => {
-                ask.wait().unwrap_or_else(|error| recorded(Outcome::Failed { cause: error.to_string() }))
+                ask.wait().unwrap_or_else(|error| checked.recorded(Outcome::Failed { cause: error.to_string() }))
             }
-            Pending::AtServer(ask) => recorded(ask.wait()),
+            Pending::AtServer(ask) => checked.recorded(ask.wait()),
         };
         let Some((started, wait)) = self.then_team.filter(|_| outcome.lets_run()) else { return outcome };
         match checked.ask_of(Side::Team, wait.saturating_sub(started.elapsed()), false) {

@@ -98,7 +98,7 @@ impl Checked {
 
     fn uses_allowed_retry(&self) -> bool {
         let allowed = retries::take(&self.home, &self.digest(), Verdict::Stop, Timestamp::now());
-        allowed.map(|of| self.record(&Outcome::Retry { of })).is_some()
+        allowed.is_some_and(|of| self.recorded(Outcome::Retry { of }).lets_run())
     }
 
     /// The ruling once an ask has ended. It is never [`Ruling::Ask`].
@@ -146,6 +146,14 @@ impl Checked {
         let _ = self.append(&Event::Outcome { id: self.id.clone(), outcome: outcome.clone() });
     }
 
+    /// The same, for an outcome that is still to be acted on. As at the hub, a yes that is not on disk does not count.
+    pub(crate) fn recorded(&self, outcome: Outcome) -> Outcome {
+        match self.append(&Event::Outcome { id: self.id.clone(), outcome: outcome.clone() }) {
+            Err(error) if outcome.lets_run() => Outcome::Failed { cause: error.to_string() },
+            _ => outcome,
+        }
+    }
+
     pub(crate) fn append(&self, event: &Event) -> handrail_store::Result<()> {
         let line = Journal::new(&self.home).append_line(event)?;
         self.direct.iter().for_each(|direct| direct.report(&line));
@@ -154,7 +162,6 @@ impl Checked {
 
     /// Ends the ask without the hub.
     pub fn end(&self, outcome: Outcome) -> Asking {
-        self.record(&outcome);
-        Asking::Ended(outcome)
+        Asking::Ended(self.recorded(outcome))
     }
 }

@@ -49,6 +49,7 @@ pub struct Asks {
 
 impl Asks {
     pub fn new(home: &Home, host: Arc<dyn Host>, team: Team) -> Self {
+        let _ = Standing::forget_expired(home, Timestamp::now());
         // A file that cannot be read grants nothing. Changing it then fails, with the cause.
         let standing = Standing::load(home, Timestamp::now()).unwrap_or_default();
         Self {
@@ -176,7 +177,12 @@ impl Asks {
     }
 
     fn expire(&mut self) {
-        self.changed |= self.standing.drop_expired(Timestamp::now());
+        let time = Timestamp::now();
+        if self.standing.drop_expired(time) {
+            // Checks go by the file, which must not hold what the tray no longer shows.
+            let _ = Standing::forget_expired(&self.home, time);
+            self.changed = true;
+        }
         let now = Instant::now();
         self.miss(|entry| entry.deadline <= now, &Outcome::NoAnswer);
         let before = self.entries.len();
@@ -213,10 +219,10 @@ impl Asks {
             (Choice::Approve, None) => Outcome::ApprovedLate(answer),
         };
         // An approval that is not on disk does not count, and the ask stays open.
-        let recorded = record(&self.journal, ask, &outcome);
-        if choice == Choice::Approve {
-            recorded?;
-        }
+        let recorded = match record(&self.journal, ask, &outcome) {
+            Err(error) if choice == Choice::Approve => return Err(error.into()),
+            recorded => recorded.map_err(Error::DenialUnrecorded),
+        };
         match waiter {
             Some(waiter) => drop(socket::send(waiter, &Reply::Ended(outcome.clone()))),
             None if choice == Choice::Deny => {}
@@ -226,7 +232,7 @@ impl Asks {
         }
         self.entries.remove(index);
         self.changed = true;
-        Ok(outcome)
+        recorded.map(|()| outcome)
     }
 
     fn find(&self, id: &str) -> Result<(usize, &Entry), Error> {

@@ -37,6 +37,8 @@ pub enum Error {
     NotYours(String),
     #[error("{0}")]
     Team(String),
+    #[error("it is denied, but the journal cannot be written: {0}")]
+    DenialUnrecorded(handrail_store::Error),
     #[error("the hub has stopped")]
     Stopped,
     #[error(transparent)]

@@ -70,15 +70,26 @@ impl Standing {
 
     /// Without whatever has run out by `now`.
     pub fn load(home: &Home, now: Timestamp) -> Result<Self> {
+        let mut standing = Self::read(home)?;
+        standing.drop_expired(now);
+        Ok(standing)
+    }
+
+    /// Removes what has run out from the file too, so that a clock that is put back cannot bring it to life again.
+    pub fn forget_expired(home: &Home, now: Timestamp) -> Result<()> {
+        let mut standing = Self::read(home)?;
+        if standing.drop_expired(now) { standing.save(home) } else { Ok(()) }
+    }
+
+    fn read(home: &Home) -> Result<Self> {
         let path = Self::path(home);
         let Some(bytes) = files::if_present(std::fs::read(&path)).at("read", &path)? else {
             return Ok(Self::default());
         };
-        let mut standing: Self = serde_json::from_slice(&bytes).map_err(std::io::Error::from).at("read", &path)?;
+        let standing: Self = serde_json::from_slice(&bytes).map_err(std::io::Error::from).at("read", &path)?;
         if standing.format != FORMAT {
             return Err(std::io::Error::other("a later version of Handrail wrote it")).at("read", &path);
         }
-        standing.drop_expired(now);
         Ok(standing)
     }
 
