@@ -76,8 +76,14 @@ impl Ledger {
     /// A new day starts only when the date has moved forward. When it moves back, the day that was running goes on.
     pub(crate) fn begin(&mut self, payment: &Payment) -> Result<(Today<'_>, Standing)> {
         let (db, now) = self.write()?;
-        db.execute("UPDATE clock SET day = iif(?1 > seen, ?1, day), seen = ?1 WHERE seen != ?1", [date(now)])?;
+        let moved =
+            db.execute("UPDATE clock SET day = iif(?1 > seen, ?1, day), seen = ?1 WHERE seen != ?1", [date(now)])?;
         let day: i64 = db.query_row("SELECT day FROM clock", [], |row| row.get(0))?;
+        if moved > 0 {
+            // What was paid on this date counts again when the clock comes back to it.
+            let rejoin = "UPDATE payments SET day = ?1 WHERE time / ?2 = ?3";
+            db.execute(rejoin, [day, SECONDS_IN_A_DAY * 1000, date(now)])?;
+        }
         let standing = db.query_row(
             "SELECT coalesce(sum(amount), 0), coalesce(sum(amount * is_trial), 0),
                     EXISTS (SELECT 1 FROM payments WHERE id = ?2)

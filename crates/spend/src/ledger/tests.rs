@@ -33,7 +33,7 @@ fn a_day_ends_at_midnight_utc_and_a_clock_set_back_frees_nothing() {
         ("2030-05-11T00:00:00Z", "0.00"),
         // A clock that was far ahead does not keep its day going for years.
         ("2040-01-01T00:00:00Z", "0.00"),
-        ("2030-05-11T12:00:00Z", "1.00"),
+        ("2030-05-11T12:00:00Z", "2.00"),
         ("2030-05-12T00:00:00Z", "0.00"),
     ] {
         ledger.clock = Box::new(move || time.parse().unwrap());
