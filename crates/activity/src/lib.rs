@@ -105,8 +105,13 @@ fn connect(home: &Home) -> Result<Connection> {
     Ok(db)
 }
 
+/// Damage also shows as a table that is missing or a value of the wrong type, so it is whatever the machine did not cause.
 fn is_damage(error: &rusqlite::Error) -> bool {
-    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+    use ErrorCode::{CannotOpen, DatabaseBusy, DatabaseLocked, DiskFull, OutOfMemory, ReadOnly, SystemIoFailure};
+    !matches!(
+        error.sqlite_error_code(),
+        Some(CannotOpen | DatabaseBusy | DatabaseLocked | DiskFull | OutOfMemory | ReadOnly | SystemIoFailure)
+    )
 }
 
 /// The word in the text index that stands for one value of a filter.

@@ -90,8 +90,10 @@ pub(crate) fn assemble(db: &Connection, home: &Home, at: Location) -> Result<Opt
 /// `None` if the journal no longer has it.
 fn record(home: &Home, (file, offset, length): Location) -> Option<Record> {
     let mut file = File::open(journal::numbered_file(home, file.unsigned_abs())).ok()?;
-    let mut line = vec![0; usize::try_from(length).ok()?];
-    file.seek(SeekFrom::Start(offset.unsigned_abs())).and_then(|_| file.read_exact(&mut line)).ok()?;
+    // A length from a damaged index must not be taken for the memory to ask for.
+    let mut line = Vec::with_capacity(usize::try_from(length).ok()?.min(1 << 16));
+    file.seek(SeekFrom::Start(offset.unsigned_abs())).ok()?;
+    file.take(length.unsigned_abs()).read_to_end(&mut line).ok()?;
     serde_json::from_slice(&line).ok()
 }
 
@@ -158,7 +160,7 @@ impl Activity {
 
     pub fn check(&self, id: &str) -> Result<Option<Check>> {
         let at = self.db.prepare_cached("SELECT * FROM checks WHERE id = ?")?.query_row([id], location).optional()?;
-        at.map_or(Ok(None), |at| assemble(&self.db, &self.home, at))
+        Ok(at.map_or(Ok(None), |at| assemble(&self.db, &self.home, at))?.filter(|check| check.id == id))
     }
 
     pub fn facets(&self) -> Result<Facets> {

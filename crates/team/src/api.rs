@@ -170,7 +170,11 @@ impl Api {
         }
         Err(match (status.as_u16(), response.json::<ApiError>().ok()) {
             (401, _) => Error::Rejected,
-            (500.., _) | (408 | 429, None) => self.broke_off(format!("it answers {status}")),
+            (500.., Some(ApiError { error_description, .. })) => {
+                let said = text::one_line(error_description.trim_end_matches('.'), 200);
+                self.broke_off(format!("it answers {status}: {said}"))
+            }
+            (500.. | 408 | 429, None) => self.broke_off(format!("it answers {status}")),
             (status, Some(ApiError { error, error_description })) => {
                 let message = text::one_line(error_description.trim_end_matches('.'), 600);
                 Error::Refused { status, code: error, message }

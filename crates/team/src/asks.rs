@@ -47,6 +47,8 @@ impl Unanswered {
 
     pub(crate) fn all(dir: &Path) -> impl Iterator<Item = (PathBuf, Self)> + use<> {
         let paths = dir.join("asks").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        // Any other is a note that is still being written.
+        let paths = paths.filter(|path| path.extension().is_some_and(|ending| ending == "json"));
         paths.filter_map(|path| Self::load(&path).map(|found| (path, found)))
     }
 

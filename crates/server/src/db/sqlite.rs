@@ -28,6 +28,9 @@ pub struct Pool {
 impl Pool {
     pub fn open(folder: &Path) -> anyhow::Result<Self> {
         let path = folder.join(FILE);
+        // SQLite would take it for a new one, and discard the log beside it.
+        let is_emptied = path.metadata().is_ok_and(|file| file.len() == 0);
+        anyhow::ensure!(!is_emptied, "{FILE} is empty. Restore it from a backup, or remove it to start with no data");
         // SQLite gives its other files the mode of this one.
         drop(files::open_private(&path, OpenOptions::new().append(true))?);
         let writer = connect(&path)?;
