@@ -42,6 +42,8 @@ pub const TO_TEST: &[Need] = &[
     ("util-linux", Program("prlimit")),
     ("time", Program("time")),
     ("strace", Program("strace")),
+    ("mount", Program("mount")),
+    ("libfaketime", Package),
     ("xvfb", Program("Xvfb")),
     ("dbus", Program("dbus-daemon")),
     ("systemd", Program("busctl")),

@@ -6,6 +6,7 @@ pub mod desktop;
 pub mod http_servers;
 pub mod mcp;
 pub mod model;
+pub mod namespace;
 pub mod page;
 pub mod past_limits;
 pub mod postgres;

@@ -12,6 +12,8 @@ pub struct Sandbox {
     _dir: tempfile::TempDir,
     pub home: PathBuf,
     pub project: PathBuf,
+    /// A command that each command is started through.
+    pub wrapper: Vec<String>,
 }
 
 impl Sandbox {
@@ -20,7 +22,7 @@ impl Sandbox {
         let home = dir.path().canonicalize().unwrap().join("home");
         let project = home.join("project");
         fs::create_dir_all(&project).unwrap();
-        Self { _dir: dir, home, project }
+        Self { _dir: dir, home, project, wrapper: Vec::new() }
     }
 
     pub fn with_house_rules() -> Self {
@@ -43,7 +45,9 @@ impl Sandbox {
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new(program);
+        let mut words = self.wrapper.iter().map(OsStr::new).chain([program.as_ref()]);
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words);
         command.env_clear().env("HOME", &self.home).env("USER", "tester").env("PATH", minimal_path());
         // With no address, the keychain of whoever runs the tests would be found.
         command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", self.home.display()));

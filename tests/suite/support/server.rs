@@ -88,10 +88,16 @@ impl Replica {
     }
 
     pub fn start_as(storage: &Storage, listen: &str, flags: &[&str], adjust: impl FnOnce(&mut Command)) -> Self {
+        let mut command = storage.command(&["serve", "--listen", listen]);
+        adjust(command.args(flags));
+        Self::spawn(storage, &mut command, flags)
+    }
+
+    /// Any command that serves. `storage` and `flags` are for a restart.
+    pub fn spawn(storage: &Storage, command: &mut Command, flags: &[&str]) -> Self {
         let log = tempfile::NamedTempFile::new().unwrap();
         let output = || File::options().append(true).open(log.path()).unwrap();
-        let mut command = storage.command(&["serve", "--listen", listen]);
-        adjust(command.args(flags).stdin(Stdio::null()).stdout(output()).stderr(output()));
+        command.stdin(Stdio::null()).stdout(output()).stderr(output());
         let (child, flags) = (command.spawn().unwrap(), flags.iter().map(ToString::to_string).collect());
         let mut replica =
             Self { url: String::new(), first_link: String::new(), storage: storage.clone(), child, flags, log };
