@@ -2,6 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::Write;
+use std::path::Path;
+
+use serde_json::json;
 
 use super::crowd::{Hook, Verdict};
 use super::desk::Desk;
@@ -21,14 +24,27 @@ impl Story<'_> {
         disk.fill(0);
         // That nobody answered is the shortest record there is.
         let length = |story: &Self| story.files().iter().map(|file| file.metadata().unwrap().len()).sum::<u64>();
-        for number in 0.. {
+        for number in 0..100 {
             let before = length(self);
             self.attempts.push(Hook::start(self.sandbox, &format!("release-filling-{number}"), "0").finish());
             if length(self) == before {
                 return;
             }
         }
+        panic!("the journal still grows");
     }
+}
+
+/// For a rule of its own, since one for the house's would answer the crowd's asks. Only the window makes grants.
+fn grant_for_ever(sandbox: &Sandbox, root: &Path) {
+    let map = "[[rule]]\nid = 'granted'\ntext = 'It asks.'\nresponse = 'ask'\npaths = ['granted*']";
+    let grant = json!({
+        "id": "g", "source": "user", "map": "more", "rule": "granted", "text": "", "project": sandbox.project,
+        "by": "tester", "span": {"from": "2020-01-01T00:00:00Z", "until": null},
+    });
+    let standing = json!({"format": 1, "grants": [grant], "pause": null, "away": false, "keep_asking": []});
+    fs::write(root.join("maps/more.toml"), map).unwrap();
+    fs::write(root.join("state/standing.json"), standing.to_string()).unwrap();
 }
 
 /// `set` starts the fault, or ends it.
@@ -38,6 +54,8 @@ fn the_home_takes_no_writes(dice: &mut Dice, cause: &str, set: impl Fn(&Disk, &S
     let _hub = sandbox.start_hub();
     let mut story = Story::new(&sandbox, Desk::Terminal(&sandbox), &disk.root);
     story.approve_late("release-allowed-once");
+    grant_for_ever(&sandbox, &disk.root);
+    story.expect("granted-1", Verdict::Passed, &[]);
     let (approved, denied) = (story.keep_an_ask_open(), story.keep_an_ask_open());
     story.crowd(dice, |crowd, dice| {
         crowd.await_moment(dice);
@@ -47,10 +65,12 @@ fn the_home_takes_no_writes(dice: &mut Dice, cause: &str, set: impl Fn(&Disk, &S
     story.use_up_the_room(&disk, cause);
     story.expect("note-unrecorded", Verdict::Passed, &["the journal cannot be written", cause]);
     story.expect("contract-unrecorded", Verdict::Refused, &["Contracts are never written", cause]);
-    story.expect("release-allowed-once", Verdict::Refused, &[cause]);
+    story.expect("granted-2", Verdict::Refused, &["The ask broke off", cause]);
     assert_mentions(&story.answer(&approved.ask, true).expect("an approval counted that is not on disk"), &[cause]);
     assert_mentions(&story.answer(&denied.ask, false).unwrap_or_default(), &["is denied", cause]);
     story.expect_refusal(denied, "denied it");
+    // It may pass, since using up its pass makes room for its record. The audit looks for that record.
+    story.attempts.push(Hook::start(&sandbox, "release-allowed-once", "0").finish());
     story.assert_whole();
 
     set(&disk, &sandbox, false);
