@@ -129,7 +129,7 @@ fn each(items: &Value, pointer: &str) -> Value {
 fn assert_journal_of_0_2_0(home: &OldHome) {
     let faults = home.json(&["log", "verify"])["faults"].clone();
     assert_eq!(faults.as_array().unwrap().len(), 1, "{faults}");
-    assert_mentions(&faults.to_string(), &["000005.jsonl:2: the file `head` was lost"]);
+    assert_mentions(&faults.to_string(), &["000005.jsonl:3: the file `head` was lost"]);
     let log = home.run(&["log", "-n", "0"], "").succeeded().stdout;
     assert_mentions(
         &log,
