@@ -68,6 +68,9 @@ pub fn fault(pattern: &str) -> Option<&'static str> {
 
 /// At most how many plain patterns the braces stand for.
 pub fn alternatives(pattern: &str) -> usize {
+    if !pattern.bytes().any(|byte| byte == b'{') {
+        return 1;
+    }
     pattern.split('{').skip(1).fold(1, |product, group| product.saturating_mul(1 + group.matches(',').count()))
 }
 

@@ -22,6 +22,11 @@ pub fn join(base: &str, path: &str) -> String {
     if is_on_windows(base) || drive(path).is_some() {
         return windows::join(base, path);
     }
+    // Most paths have been worked out before.
+    let has_step = |pair: &[u8]| matches!(pair, b"//" | b"/.");
+    if path.starts_with('/') && !path.ends_with('/') && !path.as_bytes().windows(2).any(has_step) {
+        return path.to_owned();
+    }
     let base = if path.starts_with('/') { "" } else { base };
     below_root("", base.split('/').chain(path.split('/')))
 }

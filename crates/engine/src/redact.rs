@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 const MARK: &str = "[redacted]";
+const SHORTEST_TOKEN: usize = 15;
 
 /// The start of a well-known kind of token, and the fewest characters that follow it.
 const TOKEN_PREFIXES: &[(&str, usize)] = &[
@@ -71,8 +72,9 @@ const SECRET_NAMES: &[&str] = &[
     "authorization",
     "cookie",
 ];
+const LONGEST_SECRET_NAME: usize = 16;
 /// These are too short to tell apart from the end of an ordinary word, so they need a separator before them.
-const SECRET_SUFFIXES: &[&str] = &["_pass", "_pwd", "_KEY", "_auth"];
+const SECRET_SUFFIXES: &[&str] = &["_pass", "_PASS", "_pwd", "_PWD", "_KEY", "_auth", "_AUTH"];
 const AUTH_SCHEMES: &[&str] = &["bearer", "basic", "token"];
 
 pub fn token_prefixes() -> impl Iterator<Item = &'static str> {
@@ -80,10 +82,11 @@ pub fn token_prefixes() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn names_a_secret(name: &str) -> bool {
-    let letters = || name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
-    let ends_with = |secret: &&str| letters().take(secret.len()).eq(secret.bytes().rev());
-    SECRET_NAMES.iter().any(ends_with)
-        || SECRET_SUFFIXES.iter().any(|end| name.ends_with(end) || name.ends_with(&end.to_ascii_uppercase()))
+    let mut ending = [0; LONGEST_SECRET_NAME];
+    let letters = name.bytes().rev().filter(u8::is_ascii_alphanumeric);
+    ending.iter_mut().rev().zip(letters).for_each(|(place, letter)| *place = letter.to_ascii_lowercase());
+    SECRET_NAMES.iter().any(|secret| ending.ends_with(secret.as_bytes()))
+        || SECRET_SUFFIXES.iter().any(|end| name.ends_with(end))
 }
 
 fn is_one_of(word: &str, words: &[&str]) -> bool {
@@ -125,18 +128,21 @@ pub fn text(source: &str) -> Cow<'_, str> {
     let mut redacted = String::new();
     let (mut copied, mut at) = (0, 0);
     let (mut program, mut key_end) = ("", 0);
-    while let Some(rest) = source.get(at..).filter(|rest| !rest.is_empty()) {
-        let word = take_while(rest, is_word_letter);
-        if word.is_empty() {
-            at += rest.chars().next().map_or(1, char::len_utf8);
-            continue;
-        }
+    let starts_word = |byte: &u8| is_word_letter(char::from(*byte));
+    while let Some(gap) = source.as_bytes().get(at..).and_then(|rest| rest.iter().position(starts_word)) {
+        at += gap;
+        let Some(rest) = source.get(at..) else { break };
+        let word = rest.get(..rest.bytes().take_while(starts_word).count()).unwrap_or(rest);
         if matches!(word, "curl" | "mysql" | "mysqldump" | "mariadb" | "sshpass" | "login" | "redis-cli") {
             program = word;
         } else if is_one_of(word, &["alter", "create"]) && is_one_of(next_word(rest), &["user", "role"]) {
             program = "sql";
         }
         let is_in_key = at < key_end;
+        if !is_in_key && program.is_empty() && is_plain(word, rest) {
+            at += word.len();
+            continue;
+        }
         let secret = match (!is_in_key).then(|| key_body(word, rest)).flatten() {
             Some((start, body)) if is_only_a_key(body) => Some((start, body.len())),
             Some((start, body)) => {
@@ -159,6 +165,16 @@ pub fn text(source: &str) -> Cow<'_, str> {
         return Cow::Borrowed(source);
     }
     Cow::Owned(redacted + source.get(copied..).unwrap_or_default())
+}
+
+/// A quick look that lets most words go: one that is too short for a token or a key's first line, introduces nothing,
+/// and is not given a value.
+fn is_plain(word: &str, rest: &str) -> bool {
+    let next = rest.bytes().skip(word.len()).find(|byte| !matches!(byte, b' ' | b'\\' | b'"' | b'\''));
+    word.len() < SHORTEST_TOKEN
+        && !matches!(next, Some(b'=' | b':'))
+        && !word.bytes().any(|byte| matches!(byte, b'-' | b'_'))
+        && !matches!(word, "Bearer" | "PASSWORD")
 }
 
 fn is_word_letter(letter: char) -> bool {
@@ -245,11 +261,12 @@ fn further_cookies(text: &str) -> usize {
 }
 
 pub fn is_token(word: &str) -> bool {
-    word.len() >= 15
+    word.len() >= SHORTEST_TOKEN
         && TOKEN_PREFIXES.iter().any(|(prefix, least)| {
             // Names such as `npm_config_registry` have neither a digit nor a capital.
             let looks_random = |tail: &str| tail.bytes().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
-            word.strip_prefix(prefix).is_some_and(|tail| tail.len() >= *least && looks_random(tail))
+            prefix.bytes().next() == word.bytes().next()
+                && word.strip_prefix(prefix).is_some_and(|tail| tail.len() >= *least && looks_random(tail))
         })
 }
 
@@ -349,6 +366,11 @@ mod tests {
         ] {
             assert_eq!(text(source), source);
         }
+    }
+
+    #[test]
+    fn every_listed_name_is_known_at_the_end_of_a_longer_one() {
+        assert!(SECRET_NAMES.iter().all(|name| names_a_secret(&format!("MY_OWN_LONG_{}", name.to_uppercase()))));
     }
 
     #[test]

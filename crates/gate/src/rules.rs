@@ -8,7 +8,7 @@ use std::time::Duration;
 use handrail_engine::lookup::Known;
 use handrail_engine::map::{Map, Source};
 use handrail_engine::{Action, Decision, Facts, Kind, Operation, Place, tool};
-use handrail_store::config::Config;
+use handrail_store::config::{Config, Followed};
 use handrail_store::maps::{Folder, Loaded};
 use handrail_store::trust::Trust;
 use handrail_store::{Home, facts, judge};
@@ -43,6 +43,7 @@ pub struct Draft {
 pub struct Rules {
     home: Home,
     config: Config,
+    config_file: Followed,
     user: Folder,
     team: Folder,
     /// With `HANDRAIL_KEY` set.
@@ -69,6 +70,7 @@ impl Rules {
             paying: None,
             home,
             config: Config::default(),
+            config_file: Followed::default(),
             projects: HashMap::new(),
             watch: None,
             is_reviewing: false,
@@ -254,10 +256,7 @@ impl Rules {
     }
 
     fn reload_config(&mut self) -> handrail_store::Result<Vec<String>> {
-        let (config, warnings) =
-            Config::load_for_check(&self.home).inspect_err(|fault| self.config.refuse_payments(&self.home, fault))?;
-        self.config = config;
-        Ok(warnings)
+        self.config_file.refresh(&self.home, &mut self.config)
     }
 
     fn refresh(&mut self, roots: &BTreeSet<String>) {

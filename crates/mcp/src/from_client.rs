@@ -80,7 +80,8 @@ impl FromClient {
             return Err(Refusal::new(INVALID_REQUEST, "its id belongs to a call that is still waiting"));
         }
         drop(calls);
-        Ok(Some((key, raw_id(line).unwrap_or_else(|| "null".into()))))
+        let raw_id = message.whole_id.map(|id| id.to_string()).or_else(|| raw_id(line));
+        Ok(Some((key, raw_id.unwrap_or_else(|| "null".into()))))
     }
 
     /// The server never saw a held call, so it is not told of the cancellation either.

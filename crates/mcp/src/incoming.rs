@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use handrail_engine::{Outcome, Verdict};
+use handrail_engine::{Operation, Outcome, Verdict};
 use handrail_gate::{Asking, Checked, Ruling, Waiting};
 use serde_json::Value;
 
@@ -63,8 +63,15 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
         if checked.waits_for_judge() {
             return self.owned().await_judge(Arc::clone(checker), checked);
         }
-        checker.write_down(&mut checked);
-        match checked.ruling(checker.relay.options.on_error) {
+        lock(&checker.gate).write_down(&mut checked);
+        let ruling = checked.ruling(checker.relay.options.on_error);
+        if matches!(ruling, Ruling::Pass { .. }) {
+            // The call is journaled, so the server need not wait for the log too.
+            self.carry_out(&checker.relay, &checked, ruling);
+            return checker.log(&checked);
+        }
+        checker.log(&checked);
+        match ruling {
             Ruling::Ask => self.ask(checker, checked),
             Ruling::Refuse(preview) if checked.decision.dry_run => {
                 let kept = match plan::collect(checker, &checked, self.line.as_ref()) {
@@ -120,6 +127,12 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
                 let awaits = Awaits::ToolResult { nudge, approval };
                 if let Some((key, _)) = id.as_ref().filter(|_| !checked.decision.read_only) {
                     lock(&relay.calls).note_write(key.clone());
+                }
+                match (&id, &checked.call.action.operation) {
+                    (Some((key, _)), Operation::Tool { tool, arguments, .. }) if self.is_tool_call => {
+                        relay.watcher.called(key, tool, arguments);
+                    }
+                    _ => relay.watcher.sent(self.line.as_ref()),
                 }
                 let request = id.map(|(key, raw_id)| (key, Forwarded { raw_id, item: self.item, awaits }));
                 relay.payments.forward(relay, checked, self.line.as_ref(), request);

@@ -57,6 +57,8 @@ pub fn read_line(line: &[u8]) -> Result<Value, Refusal> {
 
 pub struct Message {
     pub key: Option<Key>,
+    /// An id that JSON can spell in only one way, so that the line need not be read again for it.
+    pub whole_id: Option<u64>,
     /// `None` for the client's reply to a request of the server's.
     pub method: Option<String>,
     pub params: Map<String, Value>,
@@ -75,7 +77,8 @@ impl Message {
             Some(Value::Object(params)) => params,
             _ => Map::new(),
         };
-        Ok(Self { key: fields.get("id").map(Key::of), method, params })
+        let id = fields.get("id");
+        Ok(Self { key: id.map(Key::of), whole_id: id.and_then(Value::as_u64), method, params })
     }
 
     pub fn is(&self, method: &str) -> bool {

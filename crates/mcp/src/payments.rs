@@ -71,7 +71,7 @@ impl Payments {
     /// Sends a call that has passed.
     pub fn forward(&self, relay: &Relay, checked: &Checked, line: &[u8], request: Option<(Key, Forwarded)>) {
         let Some(charge) = checked.charge() else {
-            relay.forward(line, request);
+            relay.forward_watched(line, request);
             return;
         };
         let awaited = || request.as_ref().map_or(Awaited::Nothing, |(key, _)| Awaited::Reply(key.clone()));
@@ -85,7 +85,7 @@ impl Payments {
         };
         self.expect(Open { awaited: awaited(), item, charge });
         let ours = awaited();
-        if !relay.forward(line, request) {
+        if !relay.forward_watched(line, request) {
             self.take(&ours);
             checked.not_sent();
         }

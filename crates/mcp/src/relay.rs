@@ -203,8 +203,13 @@ fn watch_signals(events: Sender<Event>) {
 impl Relay {
     /// Sends a line to the server, and notes the requests in it. False if the server is gone.
     pub fn forward(&self, line: &[u8], requests: impl IntoIterator<Item = (Key, Forwarded)>) -> bool {
-        lock(&self.calls).forwarded.extend(requests);
         self.watcher.sent(line);
+        self.forward_watched(line, requests)
+    }
+
+    /// The same for a line that the watcher has been told of.
+    pub fn forward_watched(&self, line: &[u8], requests: impl IntoIterator<Item = (Key, Forwarded)>) -> bool {
+        lock(&self.calls).forwarded.extend(requests);
         // If the server is gone, its requests are answered when the guard ends.
         lock(&self.to_server).as_mut().is_some_and(|server| server.write_all(line).is_ok())
     }

@@ -60,7 +60,16 @@ impl Watcher {
         Self { watch, awaited: Mutex::default() }
     }
 
-    /// A line on its way to the server.
+    /// A tool call on its way to the server, which has been read already.
+    pub fn called(&self, key: &Key, tool: &str, arguments: &Value) {
+        let origin =
+            self.watch.as_ref().filter(|it| it.is_tainting()).and_then(|it| it.origin_of_call(tool, arguments));
+        if let Some(origin) = origin {
+            self.expect(Awaited::Reply(key.clone()), Arc::new(Source { origin, sent: arguments.clone() }));
+        }
+    }
+
+    /// Any other line on its way there.
     pub fn sent(&self, line: &[u8]) {
         let Some(watch) = &self.watch else { return };
         if !watch.is_tainting() && memmem::find(line, b"\"uri\"").is_none() {

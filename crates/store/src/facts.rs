@@ -67,6 +67,11 @@ pub fn gather(parsed: &Parsed) -> Facts {
         facts.paths.entry(folder.clone()).or_insert_with(|| look_at(folder));
     }
     for path in [&place.home, &place.project, &place.handrail_home].into_iter().filter(|_| needs_real_places) {
+        let leads_through =
+            |(written, known): (&String, &PathFacts)| known.real.is_none() && paths::below(written, path).is_some();
+        if facts.paths.iter().any(leads_through) || has_no_link(Path::new(path)) {
+            continue;
+        }
         let real = Path::new(path).canonicalize().map(|real| text(&real));
         facts.real_places.extend(real.ok().filter(|real| real != path).map(|real| (path.clone(), real)));
     }
@@ -135,6 +140,9 @@ pub fn add_present_text(parsed: &Parsed, facts: &mut Facts) {
 fn real_path(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
+    if has_no_link(&path) {
+        return path;
+    }
     for _ in 0..MAX_LINKS {
         let Some(existing) = likely_ancestors(&path).find(|ancestor| ancestor.symlink_metadata().is_ok()) else {
             break;
@@ -147,6 +155,19 @@ fn real_path(path: &Path) -> PathBuf {
         path = folder.join(target).join(missing);
     }
     path
+}
+
+/// Whether no link lies on the way, as far as the path exists. Linux tells in one call, and otherwise it takes one a name.
+#[cfg(target_os = "linux")]
+fn has_no_link(path: &Path) -> bool {
+    use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+    let opened = || openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS);
+    path.is_absolute() && matches!(opened(), Ok(_) | Err(rustix::io::Errno::NOENT))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn has_no_link(_: &Path) -> bool {
+    false
 }
 
 /// A long path is first cut back to what exists. Trying each of a made-up path's thousand ancestors would be slow.

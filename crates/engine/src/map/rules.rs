@@ -8,6 +8,7 @@ use crate::Kind;
 #[derive(Clone, Default, PartialEq)]
 pub struct Rules {
     packed: Vec<u8>,
+    any_compares_text: bool,
 }
 
 /// One rule as it lies in [`Rules`].
@@ -16,8 +17,6 @@ pub(crate) struct Packed<'r> {
     on: u8,
     pub access: Access,
     pub judge: bool,
-    /// Its CEL may use `added` or `removed`.
-    pub compares_text: bool,
     #[serde(borrow)]
     pub tools: Patterns<'r>,
     pub programs: Patterns<'r>,
@@ -96,13 +95,13 @@ impl Rules {
 
     /// Whether a rule looks at what an edit adds or removes, for which the caller must read the file.
     pub fn compare_text(&self) -> bool {
-        self.packed().any(|rule| rule.compares_text)
+        self.any_compares_text
     }
 }
 
 impl FromIterator<Rule> for Rules {
     fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
-        let mut packed = Vec::new();
+        let (mut packed, mut any_compares_text) = (Vec::new(), false);
         for mut rule in rules {
             let Selectors { on, tools, programs, paths, hosts, effects, access } = std::mem::take(&mut rule.selectors);
             let lists =
@@ -111,12 +110,11 @@ impl FromIterator<Rule> for Rules {
             // Writing plain structs to memory cannot fail.
             let body = &postcard::to_stdvec(&rule).unwrap_or_default();
             let on = on.into_iter().map(bit).fold(0, |all, kind| all | kind);
-            let compares_text = rule.conditions().any(|cel| cel.contains("added") || cel.contains("removed"));
-            let rule =
-                Packed { on, access, judge: rule.judge, compares_text, tools, programs, paths, hosts, effects, body };
+            any_compares_text |= rule.conditions().any(|cel| cel.contains("added") || cel.contains("removed"));
+            let rule = Packed { on, access, judge: rule.judge, tools, programs, paths, hosts, effects, body };
             packed.extend(postcard::to_stdvec(&rule).unwrap_or_default());
         }
-        Self { packed }
+        Self { packed, any_compares_text }
     }
 }
 
@@ -129,7 +127,11 @@ impl std::fmt::Debug for Rules {
 /// A list of rules in JSON, and one run of bytes in the cache.
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if to.is_human_readable() { to.collect_seq(self.iter()) } else { to.serialize_bytes(&self.packed) }
+        if to.is_human_readable() {
+            to.collect_seq(self.iter())
+        } else {
+            (self.packed.as_slice(), self.any_compares_text).serialize(to)
+        }
     }
 }
 
@@ -138,6 +140,7 @@ impl<'de> Deserialize<'de> for Rules {
         if from.is_human_readable() {
             return Ok(Vec::<Rule>::deserialize(from)?.into_iter().collect());
         }
-        <&[u8]>::deserialize(from).map(|packed| Self { packed: packed.to_vec() })
+        <(&[u8], bool)>::deserialize(from)
+            .map(|(packed, any_compares_text)| Self { packed: packed.to_vec(), any_compares_text })
     }
 }

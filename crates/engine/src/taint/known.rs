@@ -1,6 +1,5 @@
 //! Values that so many pages and projects hold that they tell nothing.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::tool::words::is_in;
@@ -78,14 +77,22 @@ pub fn with_parents(host: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Source code has a dotted word in every line, so this list alone is not searched as text.
+/// Source code has a dotted word in every line, so most are ruled out by their first letters and their length.
+#[inline]
 pub fn is_domain_ending(label: &[u8]) -> bool {
-    fn packed(label: &[u8]) -> u64 {
-        label.iter().fold(0, |number, byte| number << 8 | u64::from(byte.to_ascii_lowercase()))
+    fn sieve_place(label: &[u8]) -> Option<(usize, u16)> {
+        let [first, second] = label.first_chunk()?.map(|letter| usize::from(letter % 32));
+        Some((first * 32 + second, 1_u16.checked_shl(label.len().try_into().ok()?)?))
     }
-    static ENDINGS: LazyLock<BTreeSet<u64>> =
-        LazyLock::new(|| DOMAIN_ENDINGS.split(' ').map(|ending| packed(ending.as_bytes())).collect());
-    label.len() <= size_of::<u64>() && ENDINGS.contains(&packed(label))
+    static LENGTHS: LazyLock<[u16; 32 * 32]> = LazyLock::new(|| {
+        let mut lengths = [0; 32 * 32];
+        for (start, length) in DOMAIN_ENDINGS.as_bytes().split(|byte| *byte == b' ').filter_map(sieve_place) {
+            lengths.get_mut(start).into_iter().for_each(|all| *all |= length);
+        }
+        lengths
+    });
+    sieve_place(label).is_some_and(|(start, length)| LENGTHS.get(start).is_some_and(|all| all & length != 0))
+        && is_in(DOMAIN_ENDINGS, &String::from_utf8_lossy(label).to_ascii_lowercase())
 }
 
 /// `/api/users` is a route, and `/tmp` is everybody's.

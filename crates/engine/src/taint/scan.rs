@@ -6,6 +6,7 @@ use super::{Key, ValueKind, known};
 use crate::{paths, redact, url};
 
 const SHORTEST_WORD: usize = 4;
+const SHORTEST_TOKEN: usize = 20;
 /// A longer value counts by its start.
 const LONGEST_VALUE: usize = 2048;
 const MOST_SEGMENTS: usize = 12;
@@ -110,11 +111,15 @@ pub fn unescaped(text: &str) -> Cow<'_, str> {
 const BREAK: u8 = 1;
 /// Every value has one of these: a digit, a dot or a slash.
 const SIGN: u8 = 2;
+const IN_LABEL: u8 = 4;
 
+#[inline]
 fn class(byte: u8) -> u8 {
     const fn of(byte: u8) -> u8 {
         match byte {
-            b'0'..=b'9' | b'.' | b'/' | b':' => SIGN,
+            b'0'..=b'9' => SIGN | IN_LABEL,
+            b'a'..=b'z' | b'A'..=b'Z' => IN_LABEL,
+            b'.' | b'/' | b':' => SIGN,
             b'"' | b'\'' | b'`' | b'<' | b'>' | b'(' | b')' | b'[' | b']' | b'{' | b'}' => BREAK,
             0..=b' ' | b'|' | b',' | b';' | b'\\' | b'*' | b'^' | 0x7f.. => BREAK,
             _ => 0,
@@ -136,7 +141,7 @@ pub fn each<'a>(text: &'a str, found: &mut impl FnMut(Found<'a>)) {
     let bytes = text.as_bytes();
     let mut at = 0;
     // Most words have no sign, and are passed over without finding their ends.
-    while let Some(sign) = bytes.get(at..).and_then(|rest| rest.iter().position(|byte| class(*byte) == SIGN)) {
+    while let Some(sign) = bytes.get(at..).and_then(|rest| rest.iter().position(|byte| class(*byte) & SIGN != 0)) {
         let before = bytes.get(at..at + sign).unwrap_or_default();
         let mut start = at + before.iter().rposition(|byte| class(*byte) == BREAK).map_or(0, |gap| gap + 1);
         // The letter of an escaped line end or tab is no part of the word.
@@ -155,24 +160,25 @@ fn word_length(text: &str) -> usize {
 
 /// Reads the word that `rest` starts with, and gives its length.
 fn word<'a>(rest: &'a str, found: &mut impl FnMut(Found<'a>)) -> usize {
-    let mut length = word_length(rest);
     if let [b'A'..=b'Z' | b'a'..=b'z', b':', b'\\' | b'/', next, ..] = rest.as_bytes()
         && *next != b'/'
     {
-        length = rest.bytes().position(|byte| byte != b'\\' && class(byte) == BREAK).unwrap_or(rest.len());
+        let length = rest.bytes().position(|byte| byte != b'\\' && class(byte) == BREAK).unwrap_or(rest.len());
         found(Found::Plain(ValueKind::Path, trimmed(rest.get(..length).unwrap_or_default())));
         return length;
     }
-    if length < SHORTEST_WORD {
-        return length;
-    }
-    if let Some(account) = iban(rest) {
+    if let [b'A'..=b'Z', b'A'..=b'Z', b'0'..=b'9', b'0'..=b'9', ..] = rest.as_bytes()
+        && let Some(account) = iban(rest)
+    {
         found(Found::Plain(ValueKind::Account, account));
         return account.len();
     }
-    let mut whole = rest.get(..length).unwrap_or_default();
-    if !may_hold_value(whole.as_bytes()) {
+    if let Some(length) = plain_word(rest.as_bytes()) {
         return length;
+    }
+    let mut whole = rest.get(..word_length(rest)).unwrap_or_default();
+    if whole.len() < SHORTEST_WORD {
+        return whole.len();
     }
     // A host may have letters of any script, which is how one is made to look like another.
     if whole.split_once("://").is_some_and(|(_, address)| !address.contains('/')) {
@@ -204,18 +210,29 @@ fn word<'a>(rest: &'a str, found: &mut impl FnMut(Found<'a>)) -> usize {
     whole.len()
 }
 
-/// A quick look that lets `order.lines.iter` go, of which source code is full.
-fn may_hold_value(word: &[u8]) -> bool {
-    let mut run = 0;
-    word.iter().enumerate().any(|(at, byte)| {
-        run = if matches!(byte, b'.' | b':') { 0 } else { run + 1 };
-        let starts_ending = || {
-            let after = word.get(at + 1..).unwrap_or_default();
-            let label = after.split(|byte| !byte.is_ascii_alphanumeric()).next().unwrap_or_default();
-            label.first().is_some_and(u8::is_ascii_digit) || known::is_domain_ending(label)
-        };
-        run >= 20 || matches!(byte, b'/' | b'@') || (*byte == b'.' && starts_ending())
-    })
+/// The length of the word that `text` starts with, if it surely holds no value. Source code is full of such words as
+/// `order.lines.iter` and `src/main.rs`.
+fn plain_word(text: &[u8]) -> Option<usize> {
+    let (mut at, mut run_start, mut follows_dot) = (0, 0, false);
+    loop {
+        let rest = text.get(at..)?;
+        let (label, after) = rest.split_at(rest.iter().take_while(|byte| class(**byte) & IN_LABEL != 0).count());
+        at += label.len() + 1;
+        let is_ending = || label.first().is_some_and(u8::is_ascii_digit) || known::is_domain_ending(label);
+        if at - run_start > SHORTEST_TOKEN || (follows_dot && is_ending()) {
+            return None;
+        }
+        let next = after.first().copied().unwrap_or(b' ');
+        match next {
+            _ if class(next) == BREAK => return Some(at - 1),
+            b'@' => return None,
+            // After any other name, a slash starts no path and no URL.
+            b'/' if matches!(label, b"" | b"HOME") => return None,
+            b'.' | b':' => run_start = at,
+            _ => {}
+        }
+        follows_dot = next == b'.';
+    }
 }
 
 fn trimmed(word: &str) -> &str {
@@ -261,7 +278,7 @@ fn is_host(word: &str, takes_any_ending: bool) -> bool {
 
 pub fn tokens<'a>(text: &'a str, found: &mut impl FnMut(Found<'a>)) {
     let runs = text.split(|letter: char| !(letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-')));
-    for run in runs.filter(|run| (20..=256).contains(&run.len())) {
+    for run in runs.filter(|run| (SHORTEST_TOKEN..=256).contains(&run.len())) {
         let is_hex = |digits: &str| digits.len() == 40 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
         let is_bitcoin = (run.starts_with("bc1") || (run.starts_with(['1', '3']) && (33..=34).contains(&run.len())))
             && run.bytes().all(|byte| byte.is_ascii_alphanumeric());
@@ -287,9 +304,8 @@ fn looks_random(run: &str) -> bool {
     is_unspeakable || (digit_changes >= 2 && 2 * digit_changes + humps >= run.len().min(40) / 2)
 }
 
-/// The IBAN that `text` starts with, written whole or in groups.
+/// The IBAN, written whole or in groups, whose country and check digits `text` starts with.
 fn iban(text: &str) -> Option<&str> {
-    let [b'A'..=b'Z', b'A'..=b'Z', b'0'..=b'9', b'0'..=b'9', ..] = text.as_bytes() else { return None };
     let length = text.bytes().take(43).take_while(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b' ')).count();
     let is_valid = |written: &&str| {
         let digits: Vec<_> = written.chars().filter_map(|letter| letter.to_digit(36)).collect();
@@ -299,4 +315,23 @@ fn iban(text: &str) -> Option<&str> {
     };
     let is_end = |at: &usize| text.as_bytes().get(*at).is_none_or(|byte| !byte.is_ascii_alphanumeric());
     (15..=length).filter(is_end).filter_map(|end| text.get(..end)).find(is_valid)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_look_lets_no_value_go() {
+        let parts =
+            ["", "src", "/", "//", ".", "com", "CO", "7", "@", "=", ":", "~", "$HOME", "-", "a1B2c3D4e5", "1.2.3"];
+        let longer = |words: Vec<String>| words.iter().flat_map(|word| parts.map(|part| word.clone() + part)).collect();
+        let words = (0..4).fold(vec![String::new()], |words, _| longer(words));
+        let plain: Vec<_> = words.iter().filter(|word| plain_word(word.as_bytes()).is_some()).collect();
+        assert!(plain.contains(&&"src/src.src".to_owned()));
+        for word in plain {
+            assert!(!word.contains("://"), "{word}");
+            pieces(word, true, &mut |_| panic!("{word} holds a value"));
+        }
+    }
 }

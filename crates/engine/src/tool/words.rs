@@ -109,8 +109,12 @@ pub const MOVES_MONEY: &str = "buy charge pay payment payout purchase refund sel
 /// Whether `word` is in a list. There is nothing to build first, which suits a process that looks up a dozen words.
 pub fn is_in(list: &str, word: &str) -> bool {
     let is_gap = |at: Option<usize>| at.and_then(|at| list.as_bytes().get(at)).is_none_or(|byte| *byte == b' ');
-    !word.is_empty()
-        && list.match_indices(word).any(|(at, _)| is_gap(at.checked_sub(1)) && is_gap(Some(at + word.len())))
+    let stands_at = |at: usize| {
+        is_gap(at.checked_sub(1)) && is_gap(Some(at + word.len())) && list.get(at..at + word.len()) == Some(word)
+    };
+    let Some(first) = word.bytes().next() else { return false };
+    // In a long list a letter is too common to go by, and most words are not in it at all.
+    (list.len() < 256 || list.contains(word)) && memchr::memchr_iter(first, list.as_bytes()).any(stands_at)
 }
 
 /// A name or key, split into lower-case words whatever its style: `getHTTPStatus`, `API-post-search`, `pods.log`.
@@ -119,6 +123,9 @@ pub struct Words(pub Vec<String>);
 
 impl Words {
     pub fn of(name: &str) -> Self {
+        if (1..=512).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return Self(vec![name.to_owned()]);
+        }
         let letters: Vec<char> = name.chars().take(512).collect();
         let mut words = vec![String::new()];
         for (index, letter) in letters.iter().enumerate() {
@@ -162,6 +169,9 @@ impl Words {
 
     /// Whether the words, run together, are in the list: `save_path` and `savePath` are both `savepath`.
     pub fn is(&self, list: &str) -> bool {
-        is_in(list, &self.0.concat())
+        match self.0.as_slice() {
+            [only] => is_in(list, only),
+            words => is_in(list, &words.concat()),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! `config.toml`. A missing file means the defaults; a broken one never does.
 
+mod followed;
 mod judge;
 mod read;
 pub mod spend;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use handrail_engine::map::{self, MapError};
 use handrail_engine::{builtin, taint, tool};
 
+pub use followed::Followed;
 pub use switches::Switches;
 
 use crate::{AtPath, Home, Result, files};

@@ -57,9 +57,9 @@ impl Head {
         dir.join("head")
     }
 
+    /// `file` must be freshly opened.
     pub fn read(mut file: &File) -> io::Result<Option<Self>> {
         let mut bytes = [0; 160];
-        file.rewind()?;
         let length = file.read(&mut bytes)?;
         let text = bytes.get(..length).and_then(|bytes| std::str::from_utf8(bytes).ok()).unwrap_or_default();
         let ["1", file, length, seq, hash] = *text.split_whitespace().collect::<Vec<_>>() else { return Ok(None) };

@@ -9,7 +9,7 @@ use handrail_engine::{builtin, digest, tool};
 use serde::{Deserialize, Serialize};
 
 use crate::{AtPath, Home, files, team};
-use index::Stamp;
+pub(crate) use index::Stamp;
 
 /// A project's maps may be a stranger's, and reading them must not outlast the hook.
 const MOST_PROJECT_FILES: usize = 256;
