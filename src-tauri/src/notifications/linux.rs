@@ -30,12 +30,15 @@ impl Shown {
 async fn keep_up(mut notices: watch::Receiver<Notice>, events: Sender<Event>) {
     let abilities = spawn_blocking(notify_rust::get_capabilities).await.ok().and_then(Result::ok).unwrap_or_default();
     let can = |ability: &str| abilities.iter().any(|has| has == ability);
+    // Dunst draws no buttons. It offers them in a menu, but only on a notification that has no default action.
+    let server = spawn_blocking(notify_rust::get_server_information).await.ok().and_then(Result::ok);
+    let opens_on_click = server.is_none_or(|server| server.name != "dunst");
     let mut up: Option<NotificationHandle> = None;
     // This ends when the notice is withdrawn, or a button is pressed.
     while notices.has_changed().is_ok() {
         let notice = notices.borrow_and_update().clone();
         let replaces = up.as_ref().map(NotificationHandle::id);
-        up = show(&notice, can("body-markup"), replaces).await;
+        up = show(&notice, can("body-markup"), opens_on_click, replaces).await;
         if replaces.is_none() && (up.is_none() || !can("actions")) {
             pressed(&events, notice.instead);
         }
@@ -61,13 +64,20 @@ async fn keep_up(mut notices: watch::Receiver<Notice>, events: Sender<Event>) {
     }
 }
 
-async fn show(notice: &Notice, as_markup: bool, replaces: Option<u32>) -> Option<NotificationHandle> {
+async fn show(
+    notice: &Notice,
+    as_markup: bool,
+    opens_on_click: bool,
+    replaces: Option<u32>,
+) -> Option<NotificationHandle> {
     // Left as it is, `cat <in >out` would be shown as `cat out`.
     let escaped = || notice.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let mut notification = notice.notification(&if as_markup { escaped() } else { notice.body.clone() });
     notification.icon("dialog-question").hint(Hint::DesktopEntry("Handrail".into()));
-    // A server reports a click on the notification itself only as the action of this key.
-    notification.action("default", "Open");
+    if opens_on_click {
+        // A server reports a click on the notification itself only as the action of this key.
+        notification.action("default", "Open");
+    }
     if let Some(id) = replaces {
         notification.id(id);
     }

@@ -34,13 +34,6 @@ fn a_notification_shows_text_as_text_and_offers_approve_only_for_what_it_shows_w
     desktop.await_windows(1);
     assert_eq!(sandbox.open_asks().len(), 1);
     drop(long);
-
-    desktop.close_window();
-    let _held = shell(&sandbox, "git push -f origin clicked");
-    desktop.await_notification("origin clicked");
-    desktop.click_notification();
-    desktop.await_windows(1);
-    assert_eq!(sandbox.open_asks().len(), 1);
 }
 
 #[test]
