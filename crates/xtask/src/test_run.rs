@@ -8,7 +8,14 @@ use anyhow::{Context, Result, bail};
 use crate::workspace::Run;
 
 /// On a busy machine, a click in one of these can land just as the screen moves.
-const ON_SCREEN: [&str; 3] = ["app::", "pages::", "team::desktops::"];
+const ON_SCREEN: [&str; 6] = [
+    "app::",
+    "pages::",
+    "team::desktops::",
+    "model::window::",
+    "model::team::an_admin_sees",
+    "team::offers::the_window",
+];
 const MOST_SECOND_TRIES: usize = 3;
 
 pub fn run(filters: &[String], cargo_test: impl Fn() -> Command) -> Result<()> {

@@ -65,14 +65,17 @@
   {/if}
   <Banner text={deciding.error ?? view.error} />
 </div>
-<footer class="row wrap">
-  <form class="row grow" onsubmit={decline}>
-    <input class="grow" type="text" aria-label="Reason for declining" placeholder="Why not (optional)" bind:value={reason} />
-    <button disabled={deciding.busy}>Decline</button>
-  </form>
-  {#if edit}<button onclick={() => deciding.run(async () => edit())}>Edit the rule</button>{/if}
-  {#if change}<button class="primary" disabled={deciding.busy} onclick={() => decide(() => desk.accept(offer, change.id))}>Accept</button>{/if}
-</footer>
+<!-- Not before the change is shown, or Decline would move from under a click. -->
+{#if view.value || view.error}
+  <footer class="row wrap">
+    <form class="row grow" onsubmit={decline}>
+      <input class="grow" type="text" aria-label="Reason for declining" placeholder="Why not (optional)" bind:value={reason} />
+      <button disabled={deciding.busy}>Decline</button>
+    </form>
+    {#if edit}<button onclick={() => deciding.run(async () => edit())}>Edit the rule</button>{/if}
+    {#if change}<button class="primary" disabled={deciding.busy} onclick={() => decide(() => desk.accept(offer, change.id))}>Accept</button>{/if}
+  </footer>
+{/if}
 
 <style>
   .body { padding: 8px 16px 16px; }
