@@ -1,37 +1,42 @@
 //! The app at rest, and how soon an ask is on screen.
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use serde_json::json;
 
 use crate::support::desktop::Desktop;
 use crate::support::mcp::{Guard, call};
 use crate::support::tray::Tray;
-use crate::support::{Run, Sandbox};
-use crate::{Report, median_ms, memory};
+use crate::support::{Sandbox, eventually};
+use crate::{Report, installed, median_ms, memory};
 
-/// How often any of the process's threads has been woken.
-fn wake_ups(pid: u32) -> i64 {
+/// How long the process's threads have run, in milliseconds, and how often.
+fn work(pid: u32) -> [f64; 2] {
     let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap();
-    let statuses = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("status")).ok());
-    let switches = |status: String| {
-        status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")?.trim().parse::<i64>().ok())
-    };
-    statuses.filter_map(switches).sum()
+    let lines = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok());
+    lines.fold([0.0; 2], |[time, turns], line| {
+        let fields: Vec<f64> = line.split_whitespace().map(|field| field.parse().unwrap()).collect();
+        [time + fields[0] / 1e6, turns + fields[2]]
+    })
+}
+
+fn now_us() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_micros() as u64
 }
 
 pub fn run(report: &mut Report) {
     let sandbox = Sandbox::with_house_rules();
-    sandbox.write(".claude.json", "{}");
-    sandbox.handrail(&["init", "--yes"]).run().succeeded();
+    installed(&sandbox);
     let desktop = Desktop::start(&sandbox);
     let app = desktop.start_app_in_background();
     Tray::find(&desktop).await_label("Guarding");
     std::thread::sleep(Duration::from_secs(15));
-    let before = wake_ups(app.0.id());
+    let before = work(app.0.id());
     std::thread::sleep(Duration::from_secs(20));
     report.row("Idle app, before a window opens", memory(app.0.id(), "Pss"), "MiB PSS", Some(60.0));
-    report.row("Idle app, in 20 seconds", (wake_ups(app.0.id()) - before) as f64, "wake-ups", Some(0.0));
+    let after = work(app.0.id());
+    report.row("Its processor time in 20 seconds", after[0] - before[0], "ms", None);
+    report.row("Its wake-ups in that time", after[1] - before[1], "", Some(0.0));
 
     let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &[]);
     let (to_notify, to_forward) = (0..21)
@@ -44,14 +49,18 @@ pub fn run(report: &mut Report) {
             }
             let to_notify = started.elapsed();
             desktop.await_displayed(1);
-            let started = Instant::now();
-            desktop.press("Approve");
-            assert_eq!(server.receive()["id"], n);
-            let to_forward = started.elapsed();
+            // The clock starts at the click's signal, since `dunstctl` first runs a menu program.
+            let forwarded = std::thread::scope(|scope| {
+                let receiving = scope.spawn(|| (server.receive()["id"] == n).then(now_us));
+                desktop.press("Approve");
+                receiving.join().unwrap().expect("another call was forwarded")
+            });
+            let clicked = eventually("the click", || desktop.click_times().get(n).copied());
+            let to_forward = Duration::from_micros(forwarded.saturating_sub(clicked));
             desktop.await_displayed(0);
             (to_notify, to_forward)
         })
         .unzip();
-    report.row("From an ask to its notification", median_ms(to_notify), "ms", None);
-    report.row("From `dunstctl action` to the forwarded call", median_ms(to_forward), "ms", None);
+    report.row("From an ask to its notification", median_ms(to_notify), "ms", Some(50.0));
+    report.row("From the click to the forwarded call", median_ms(to_forward), "ms", Some(50.0));
 }

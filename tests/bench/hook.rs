@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::support::{Sandbox, binary};
-use crate::{Report, median_ms};
+use crate::support::{Sandbox, binary, tool};
+use crate::{Report, installed, median_ms};
 
 pub const WARM_UP: usize = 50;
 pub const RUNS: usize = 1000;
+const ORDINARY: &str = "cargo test --workspace 2>&1 | tail -20";
 
 pub struct Case {
     pub name: &'static str,
@@ -53,6 +54,7 @@ fn with_rules(maps: usize, rules_in_each: usize) -> Sandbox {
 
 pub fn run(report: &mut Report) {
     usual_actions(report);
+    beside_the_peer(report);
     largest_commands(report);
     if let Some(other) = std::env::var_os("HANDRAIL_BENCH_BESIDE") {
         beside_another_build(report, other.into());
@@ -93,14 +95,48 @@ fn largest_commands(report: &mut Report) {
     report.row("The slowest of nine hostile commands of 1 MiB", slowest.unwrap().as_secs_f64(), "s", None);
 }
 
+fn hook(sandbox: &Sandbox) -> Command {
+    let mut hook = sandbox.command(installed(sandbox));
+    hook.args(["hook", "claude-code"]);
+    hook
+}
+
+/// In turns of its own, since starting Node empties the processor's caches for whatever runs next.
+fn beside_the_peer(report: &mut Report) {
+    let sandbox = Sandbox::with_house_rules();
+    let peer = || {
+        let mut peer = sandbox.command(tool("peers/node_modules/.bin/cc-safety-net"));
+        peer.args(["hook", "--coding-cli"]);
+        peer
+    };
+    for (name, command, says) in
+        [("a command that passes", ORDINARY, None), ("a command that is stopped", "rm -rf ~", Some("\"deny\""))]
+    {
+        let payload = sandbox.payload("Bash", json!({"command": command}));
+        let mut cases = [hook(&sandbox), peer()].map(|command| Case {
+            name,
+            command,
+            payload: payload.clone(),
+            says,
+            times: Vec::new(),
+        });
+        (0..51).for_each(|_| cases.iter_mut().for_each(Case::run_once));
+        let [own, peer] = cases.map(|case| median_ms(case.times));
+        report.row(&format!("cc-safety-net: {name}"), peer / own, "x our hook", None);
+    }
+}
+
 fn usual_actions(report: &mut Report) {
     let (house, few, many) = (Sandbox::with_house_rules(), with_rules(1, 10), with_rules(50, 20));
     house.write("project/.git/HEAD", "ref: refs/heads/main\n");
-    let ordinary = json!({"command": "cargo test --workspace 2>&1 | tail -20", "description": "Run the tests"});
+    let ordinary = json!({"command": ORDINARY, "description": "Run the tests"});
     let edit = json!({"file_path": "src/site.css", "old_string": "red", "new_string": "#f00"});
-    let case = |name, sandbox: &Sandbox, tool, input: &serde_json::Value, says| {
-        let (command, payload) = (sandbox.handrail(&["hook", "claude-code"]), sandbox.payload(tool, input.clone()));
-        Case { name, command, payload, says, times: Vec::new() }
+    let case = |name, sandbox: &Sandbox, tool, input: &serde_json::Value, says| Case {
+        name,
+        command: hook(sandbox),
+        payload: sandbox.payload(tool, input.clone()),
+        says,
+        times: Vec::new(),
     };
     let mut cases = [
         Case { command: house.command("/bin/cat"), ..case("`cat`", &house, "Bash", &ordinary, Some("cargo")) },
@@ -119,7 +155,7 @@ fn usual_actions(report: &mut Report) {
         cases.map(|case| (case.name, median_ms(case.times[WARM_UP..].to_vec())));
     report.row("`cat`, whole process", cat, "ms", None);
     for (name, time) in hooks {
-        report.row(&format!("Hook, whole process: {name}"), time / cat, "x `cat`", Some(3.0));
+        report.row(&format!("The hook: {name}"), time / cat, "x `cat`", Some(2.0));
     }
-    report.row("Hook with 1,000 rules in 50 maps", many / few, "x 10 rules", None);
+    report.row("With 1,000 rules in 50 maps", many / few, "x 10 rules", Some(1.5));
 }

@@ -1,43 +1,25 @@
-//! `cargo xtask bench [hook|judge|guard|scaling|activity|app|server|team]…`: measures release builds, and checks each verdict on the way.
+//! `cargo xtask bench [--record] [PART…]`: measures release builds, and checks each verdict on the way.
 
 mod activity;
 mod app;
 mod guard;
 mod hook;
 mod judge;
+mod report;
 mod scaling;
 mod server;
 #[allow(dead_code, unused_imports, reason = "the benchmark needs only part of what the tests share")]
 #[path = "../suite/support/mod.rs"]
 mod support;
 mod team;
+mod tool_server;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-#[derive(Default)]
-pub struct Report {
-    missed: Vec<String>,
-}
-
-impl Report {
-    /// One figure, and the most that it may be.
-    pub fn row(&mut self, what: &str, value: f64, unit: &str, target: Option<f64>) {
-        let target_text = target.map(|most| format!("{most} {unit}")).unwrap_or_default();
-        println!("| {what} | {value:.2} {unit} | {target_text} |");
-        if target.is_some_and(|most| value > most) {
-            self.missed.push(what.to_owned());
-        }
-    }
-
-    /// A rate, and the least that it may be.
-    pub fn rate(&mut self, what: &str, a_second: f64, least: f64) {
-        println!("| {what} | {a_second:.0} a second | at least {least} |");
-        if a_second < least {
-            self.missed.push(what.to_owned());
-        }
-    }
-}
+pub use report::Report;
+use support::{Run, Sandbox};
 
 pub fn median_ms(mut times: Vec<Duration>) -> f64 {
     times.sort();
@@ -51,12 +33,25 @@ pub fn memory(pid: u32, key: &str) -> f64 {
     line.trim().trim_end_matches(" kB").parse::<f64>().unwrap() / 1024.0
 }
 
+/// The copy of the sidecar that setup gives the agents.
+pub fn installed(sandbox: &Sandbox) -> PathBuf {
+    sandbox.write(".claude.json", "{}");
+    sandbox.handrail(&["init", "--yes"]).run().succeeded();
+    sandbox.home.join(".handrail/bin/handrail")
+}
+
 fn main() -> ExitCode {
+    let has = |flag| std::env::args().any(|word| word == flag);
+    if has(tool_server::FLAG) {
+        tool_server::run();
+        return ExitCode::SUCCESS;
+    }
     let names: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let parts = [
         ("hook", hook::run as fn(&mut Report)),
         ("judge", judge::run),
-        ("guard", guard::run),
+        ("guard", guard::round_trips),
+        ("memory", guard::many_calls),
         ("scaling", scaling::run),
         ("activity", activity::run),
         ("app", app::run),
@@ -67,11 +62,16 @@ fn main() -> ExitCode {
         eprintln!("there is no benchmark `{unknown}`; choose from {:?}", parts.map(|(name, _)| name));
         return ExitCode::from(2);
     }
-    let mut report = Report::default();
-    println!("| What | Measured | Target |\n|---|---|---|");
-    for (_, run) in parts.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|wanted| wanted == name)) {
+    let mut missed = Vec::new();
+    for (name, run) in parts.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|wanted| wanted == name)) {
+        println!("\n{name}\n\n{}", report::HEADING);
+        let mut report = Report::default();
         run(&mut report);
+        if has("--record") {
+            report.record(name);
+        }
+        missed.extend(report.missed.iter().map(|what| format!("{name}: {what}")));
     }
-    report.missed.iter().for_each(|what| eprintln!("missed its target: {what}"));
-    ExitCode::from(u8::from(!report.missed.is_empty()))
+    missed.iter().for_each(|what| eprintln!("missed its target: {what}"));
+    ExitCode::from(u8::from(!missed.is_empty()))
 }

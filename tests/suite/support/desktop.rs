@@ -114,16 +114,25 @@ impl<'a> Desktop<'a> {
 
     /// Every notification that was sent, oldest first.
     pub fn notifications(&self) -> Vec<Notification> {
-        let traffic = fs::read_to_string(self.file("bus")).unwrap();
-        let messages = traffic.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
         let read = |message: Value| {
             let data = &message["payload"]["data"];
             let text = |value: &Value| value.as_str().unwrap().to_owned();
-            let actions = data[5].as_array().unwrap().chunks(2);
-            let buttons = actions.filter(|action| action[0] != "default").map(|action| text(&action[1])).collect();
+            let buttons = data[5].as_array().unwrap().iter().skip(1).step_by(2).map(text).collect();
             Notification { title: text(&data[3]), body: text(&data[4]), buttons }
         };
-        messages.filter(|message| message["member"] == "Notify").map(read).collect()
+        self.on_bus("Notify").into_iter().map(read).collect()
+    }
+
+    /// When each button was pressed, in microseconds since 1970.
+    #[allow(dead_code, reason = "for the benchmark")]
+    pub fn click_times(&self) -> Vec<u64> {
+        self.on_bus("ActionInvoked").iter().map(|signal| signal["timestamp-realtime"].as_u64().unwrap()).collect()
+    }
+
+    fn on_bus(&self, member: &str) -> Vec<Value> {
+        let traffic = fs::read_to_string(self.file("bus")).unwrap();
+        let messages = traffic.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        messages.filter(|message| message["member"] == member).collect()
     }
 
     /// The newest notification, once it says this and is the only one on screen.
@@ -147,15 +156,9 @@ impl<'a> Desktop<'a> {
     /// Presses a button on the top notification.
     pub fn press(&self, label: &str) {
         fs::write(self.file("choice"), label).unwrap();
-        self.command("dunstctl").arg("context").run().succeeded();
-    }
-
-    /// Clicks the top notification itself.
-    pub fn click_notification(&self) {
         self.command("dunstctl").args(["action", "0"]).run().succeeded();
     }
 
-    /// The ids of the app's windows.
     /// The page that `opening` has the browser open. This desktop's browser only writes the address down.
     pub fn page_opened_by(sandbox: &Sandbox, opening: impl FnOnce()) -> String {
         let opener = sandbox.write("bin/xdg-open", "#!/bin/sh\necho \"$1\" >~/opened\n");
@@ -165,6 +168,7 @@ impl<'a> Desktop<'a> {
         eventually("the browser", || sandbox.read(&opened).strip_suffix('\n').map(String::from))
     }
 
+    /// The ids of the app's windows.
     pub fn windows(&self) -> Vec<String> {
         let found = self.command("xdotool").args(["search", "--onlyvisible", "--name", "^Handrail$"]).run();
         found.stdout.lines().map(String::from).collect()
