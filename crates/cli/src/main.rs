@@ -1,6 +1,8 @@
 //! `handrail`: the sidecar that agents launch, and the command line.
 
 mod commands;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod maths;
 mod terminal;
 
 use std::path::PathBuf;

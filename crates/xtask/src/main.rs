@@ -2,9 +2,11 @@
 
 mod cross;
 mod fuzz;
+mod hot_code;
 mod licences;
 mod llama;
 mod package;
+mod peers;
 mod system;
 mod test_run;
 mod third_party;
@@ -24,7 +26,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   lint [NAME…]    rustfmt, clippy, eslint, svelte-check and licences, or those named
   package         build the installer for this system, and the server's archive (--help has its flags)
   fuzz [TARGET…]  fuzz the parsers, each for a minute or for --seconds N
-  bench [NAME…]   measure release builds";
+  hot-code        list the functions that a check runs, for the linker
+  bench [PART…]   measure release builds beside their peers (--record updates the manual)";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -37,6 +40,7 @@ fn main() -> ExitCode {
         Some("package") => package::run,
         Some("fuzz") => fuzz::run,
         Some("bench") => bench,
+        Some("hot-code") => hot_code::write,
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
@@ -116,5 +120,6 @@ fn bench(workspace: &Workspace, names: &[String]) -> Result<()> {
     let packages = ["handrail", "handrail-app", "handrail-server", "handrail-tests"].map(|name| ["-p", name]).concat();
     let selection = &[&["--locked", "--bench", "bench"], packages.as_slice()].concat();
     workspace.cargo(&["build", "--release", "--bins"]).args(selection).run()?;
-    workspace.cargo(&["bench"]).args(selection).arg("--").args(names).run()
+    let tools = peers::provide(workspace)?;
+    workspace.cargo(&["bench"]).args(selection).arg("--").args(names).env("HANDRAIL_TEST_TOOLS", tools).run()
 }
