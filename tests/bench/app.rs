@@ -51,9 +51,9 @@ pub fn run(report: &mut Report) {
             desktop.await_displayed(1);
             // The clock starts at the click's signal, since `dunstctl` first runs a menu program.
             let forwarded = std::thread::scope(|scope| {
-                let receiving = scope.spawn(|| (server.receive()["id"] == n).then(now_us));
-                desktop.press("Approve");
-                receiving.join().unwrap().expect("another call was forwarded")
+                scope.spawn(|| desktop.press("Approve"));
+                assert_eq!(server.receive()["id"], n);
+                now_us()
             });
             let clicked = eventually("the click", || desktop.click_times().get(n).copied());
             let to_forward = Duration::from_micros(forwarded.saturating_sub(clicked));
