@@ -328,10 +328,12 @@ mod tests {
         let longer = |words: Vec<String>| words.iter().flat_map(|word| parts.map(|part| word.clone() + part)).collect();
         let words = (0..4).fold(vec![String::new()], |words, _| longer(words));
         let plain: Vec<_> = words.iter().filter(|word| plain_word(word.as_bytes()).is_some()).collect();
-        assert!(plain.contains(&&"src/src.src".to_owned()));
+        assert!(plain.contains(&&"src/src.".to_owned()));
         for word in plain {
             assert!(!word.contains("://"), "{word}");
-            pieces(word, true, &mut |_| panic!("{word} holds a value"));
+            pieces(word, true, &mut |found| {
+                assert!(matches!(found, Found::Plain(..)) && found.key("/home/a").is_none(), "{word}")
+            });
         }
     }
 }

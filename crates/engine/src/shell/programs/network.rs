@@ -104,6 +104,10 @@ pub fn curl(walker: &mut Walker, call: &Call) -> Value {
     options.values("-D --dump-header -c --cookie-jar --trace --stderr").for_each(|file| save(walker, file));
     let folder = options.value("--output-dir");
     for file in options.values("-o --output") {
+        // An unknown folder may be this one, and `--next` forgets the folder.
+        if folder.is_some_and(|folder| !folder.is_known() || options.has("-: --next")) {
+            save(walker, file);
+        }
         match folder.filter(|folder| file.text != "-" && walker.spend(folder.text.len())) {
             Some(folder) if !paths::is_absolute(&file.text) => save(walker, &Value::joined([folder, file], "/")),
             _ => save(walker, file),

@@ -34,6 +34,9 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
         "tools" if next == "propose" => walker.effect(Effect::SelfDisable),
         "tools" => {}
         "export" => export(walker, call),
+        "man" => {
+            call.options.operands.iter().skip(1).for_each(|folder| walker.touch(folder, Use::Write, Manner::Plain))
+        }
         "judge" if listed("status test", next) || next.is_empty() => {}
         "judge" => walker.effect(Effect::SelfDisable),
         "routes" | "telemetry" => routes(walker, call),

@@ -91,15 +91,26 @@ fn as_windows(walker: &mut Walker, code: &Value, input: &Value) -> Value {
     output
 }
 
+const SHELL_SWITCHES_WITH_VALUE: &str = "-executionpolicy -ep -ex -exec -windowstyle -w -version -inputformat \
+    -outputformat -workingdirectory -wd -configurationname";
+
 fn shell(walker: &mut Walker, call: &Call) -> Value {
     if ["-e", "-ec", "-enc", "-encodedcommand"].iter().any(|name| value(call, name).is_some()) {
         walker.effect(Effect::RunDecoded);
     }
     let is_command = |arg: &Value| listed("-c -command -f -file /c /k //c", &arg.text.to_ascii_lowercase());
-    let words = match call.args.iter().position(is_command) {
-        Some(at) => Value::joined(call.args.iter().skip(at + 1), " "),
-        None => Value::joined(call.args.iter().filter(|arg| !is_switch(arg)), " "),
+    // The shell's own switches end at the first other word. A later `-f` or `-c` may be that program's, or the shell's.
+    let is_value = |at: usize| {
+        let before = at.checked_sub(1).and_then(|at| call.args.get(at));
+        before.is_some_and(|switch| listed(SHELL_SWITCHES_WITH_VALUE, &switch.text.to_ascii_lowercase()))
     };
+    let own = call.args.iter().enumerate().take_while(|(at, arg)| is_switch(arg) || is_value(*at)).count();
+    let from = |start| Value::joined(call.args.iter().skip(start), " ");
+    let flag = call.args.iter().position(is_command);
+    if flag.is_some_and(|at| at > own) {
+        as_windows(walker, &from(own), call.input);
+    }
+    let words = from(flag.map_or(own, |at| at + 1));
     as_windows(walker, if matches!(words.text.as_str(), "" | "-") { call.input } else { &words }, call.input)
 }
 
