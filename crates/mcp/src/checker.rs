@@ -69,10 +69,6 @@ impl Checker {
 
     pub fn write_down(&self, checked: &mut Checked) {
         lock(&self.gate).write_down(checked);
-        self.log(checked);
-    }
-
-    pub fn log(&self, checked: &Checked) {
         self.relay.log(&decision_line(checked));
     }
 

@@ -63,15 +63,8 @@ impl<Line: AsRef<[u8]>> Incoming<Line> {
         if checked.waits_for_judge() {
             return self.owned().await_judge(Arc::clone(checker), checked);
         }
-        lock(&checker.gate).write_down(&mut checked);
-        let ruling = checked.ruling(checker.relay.options.on_error);
-        if matches!(ruling, Ruling::Pass { .. }) {
-            // The call is journaled, so the server need not wait for the log too.
-            self.carry_out(&checker.relay, &checked, ruling);
-            return checker.log(&checked);
-        }
-        checker.log(&checked);
-        match ruling {
+        checker.write_down(&mut checked);
+        match checked.ruling(checker.relay.options.on_error) {
             Ruling::Ask => self.ask(checker, checked),
             Ruling::Refuse(preview) if checked.decision.dry_run => {
                 let kept = match plan::collect(checker, &checked, self.line.as_ref()) {
