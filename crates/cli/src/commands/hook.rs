@@ -112,8 +112,6 @@ pub fn run(mut arguments: Arguments) -> Exit {
     });
     if let Ok(home) = run.home() {
         hook_prompt::note_call(&home, run.caller, &run.payload, &reply);
-        // The next command that a person runs tries again, and names the cause.
-        let _ = setup::follow_upgrade(&home);
     }
     let warnings = &run.arguments.warnings;
     let warning = (!warnings.is_empty()).then(|| format!("Handrail: {}", warnings.join("\n")));
@@ -121,10 +119,12 @@ pub fn run(mut arguments: Arguments) -> Exit {
     warnings.iter().for_each(|warning| terminal::warning(warning));
     if let Some(answer) = run.caller.dialect.and_then(|dialect| (dialect.write)(&run.payload, reply, warning)) {
         // With the agent gone, there is nobody to tell.
-        if let (Ok(()), Some(prompted)) = (terminal::json(&answer), run.prompted) {
+        if let (Ok(()), Some(prompted)) = (terminal::json(&answer), run.prompted.take()) {
             prompted.tell_guard();
         }
     }
+    // The next command that a person runs tries again, and names the cause.
+    let _ = run.home().map(|home| setup::follow_upgrade(&home));
     Exit::Yes
 }
 

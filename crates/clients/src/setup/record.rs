@@ -89,10 +89,20 @@ pub type Rewritten = (Option<Vec<u8>>, Vec<Entry>);
 
 /// Held while a setup or an undo runs.
 pub fn lock(home: &Home) -> Result<File> {
-    let path = home.run().join("setup.lock");
-    let file = files::open_private(&path, OpenOptions::new().write(true))?;
+    let (file, path) = lock_file(home)?;
     file.lock().at("lock", &path)?;
     Ok(file)
+}
+
+/// For a hook, which must not wait. `None` while another process has it.
+pub fn try_lock(home: &Home) -> Result<Option<File>> {
+    let (file, _) = lock_file(home)?;
+    Ok(file.try_lock().is_ok().then_some(file))
+}
+
+fn lock_file(home: &Home) -> Result<(File, PathBuf)> {
+    let path = home.run().join("setup.lock");
+    Ok((files::open_private(&path, OpenOptions::new().write(true))?, path))
 }
 
 fn numbered_folders(home: &Home) -> Vec<(u64, PathBuf)> {

@@ -16,6 +16,10 @@ const SECONDS_BETWEEN_TRIES: u64 = 600;
 /// program they started with.
 pub fn install_sidecar(home: &Home, source: &Path) -> Result<bool> {
     let _lock = record::lock(home)?;
+    install_with_lock_held(home, source)
+}
+
+fn install_with_lock_held(home: &Home, source: &Path) -> Result<bool> {
     let target = home.sidecar();
     // Taken first, so that a change during the copy is noticed later.
     let stamp = Stamp::from(&fs::metadata(source).at("read", source)?);
@@ -50,10 +54,11 @@ pub fn follow_upgrade(home: &Home) -> Result<bool> {
     if origin.tried.is_some_and(|then| now.abs_diff(then) < SECONDS_BETWEEN_TRIES) || !home.sidecar().exists() {
         return Ok(false);
     }
+    let Some(_lock) = record::try_lock(home)? else { return Ok(false) };
     let origin = Origin { tried: Some(now), ..origin };
     origin.save(home)?;
     // A package is unpacked before the libraries that it needs are.
-    Ok(version_of(&origin.path).is_some() && install_sidecar(home, &origin.path)?)
+    Ok(version_of(&origin.path).is_some() && install_with_lock_held(home, &origin.path)?)
 }
 
 /// For each command. The running `program` replaces the copy if it is the original and has changed, or is a later version.
