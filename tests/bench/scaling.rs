@@ -75,27 +75,27 @@ impl Subject<'_> {
         let [at_usual, at_ten_times, at_tenth, at_large] = [usual, 10 * usual, large / 10, large].map(fastest);
         self.worst_at_ten_times = self.worst_at_ten_times.max(at_ten_times.ms / at_usual.ms);
         self.worst_memory = self.worst_memory.max(at_large.mib / at_tenth.mib);
-        let what = format!("Scaling, {}: {large} {items} ({:.0} ms, {:.0} MiB)", self.name, at_large.ms, at_large.mib);
+        let what = format!("{}: {large} {items} ({:.0} ms, {:.0} MiB)", self.name, at_large.ms, at_large.mib);
         self.report.row(&what, at_large.ms / at_tenth.ms, "x a tenth", Some(most));
     }
 }
 
 pub fn run(report: &mut Report) {
     for (name, shapes) in [
-        ("commands", actions::commands as fn(&mut Subject)),
-        ("diffs", actions::diffs),
-        ("client's messages", messages::from_client),
-        ("server's messages", messages::from_server),
-        ("configs", files::configs),
-        ("maps", files::maps),
-        ("journals", files::journals),
+        ("Commands", actions::commands as fn(&mut Subject)),
+        ("Diffs", actions::diffs),
+        ("Client's messages", messages::from_client),
+        ("Server's messages", messages::from_server),
+        ("Configs", files::configs),
+        ("Maps", files::maps),
+        ("Journals", files::journals),
     ] {
         let mut subject = Subject { name, report, worst_at_ten_times: 0.0, worst_memory: 0.0 };
         shapes(&mut subject);
         let Subject { worst_at_ten_times, worst_memory, .. } = subject;
-        let what = format!("Scaling, {name}: the worst time at ten times the usual size");
+        let what = format!("{name}: the worst time at ten times the usual size");
         report.row(&what, worst_at_ten_times, "x the usual", Some(MOST_GROWTH));
-        report.row(&format!("Scaling, {name}: the worst peak memory"), worst_memory, "x a tenth", Some(12.0));
+        report.row(&format!("{name}: the worst peak memory"), worst_memory, "x a tenth", Some(12.0));
     }
     for case in past_limits::ALL {
         let sandbox = Sandbox::new();

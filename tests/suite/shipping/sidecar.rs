@@ -61,6 +61,19 @@ fn an_upgrade_that_does_not_run_is_not_taken_up_nor_tried_before_every_action() 
 }
 
 #[test]
+fn a_hook_leaves_an_upgrade_for_later_while_a_setup_runs() {
+    let (sandbox, program) = set_up();
+    make_later(&sandbox, &program);
+    let setup = fs::File::open(sandbox.home.join(".handrail/run/setup.lock")).unwrap();
+    setup.lock().unwrap();
+    assert_hook_stops(&sandbox, shell_among_root_s_files(&sandbox));
+    assert_eq!(launched_version(&sandbox), VERSION);
+    setup.unlock().unwrap();
+    assert_hook_stops(&sandbox, shell_among_root_s_files(&sandbox));
+    assert_eq!(launched_version(&sandbox), later_version());
+}
+
+#[test]
 fn the_app_alone_says_how_to_get_the_sidecar() {
     let sandbox = Sandbox::new();
     let (app, said) = (install(&sandbox, "handrail-app", ".cargo/bin"), sandbox.write("said", ""));
