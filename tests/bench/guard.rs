@@ -109,7 +109,10 @@ pub fn round_trips(report: &mut Report) {
         (Chain::foreguard(&sandbox, "previewed.jsonl", &[]), "write_file", "NOT executed"),
         (Chain::foreguard(&sandbox, "permitted.jsonl", &["--policy", "permit.cedar"]), "write_file", DONE),
     ];
-    let pages = chains.each_mut().map(|(chain, ..)| median_ms((0..PAGES).map(|_| chain.read_page(100)).collect()));
+    // Only one page so far, since foreguard slows down with each value that it has seen.
+    for (chain, ..) in &mut chains {
+        chain.read_page(10);
+    }
     let sizes = [("a small write", CODE.to_owned(), 5000), ("a write of 64 KiB", CODE.repeat(710), 500)];
     for (size, content, runs) in &sizes {
         let (arguments, mut times) = (write(content), [(); 4].map(|()| Vec::new()));
@@ -124,7 +127,8 @@ pub fn round_trips(report: &mut Report) {
         report.row("… against foreguard when it forwards that write", guarded / permitted, "x", Some(1.0));
         report.row("… against foreguard when it only previews it", guarded / previewed, "x", Some(1.0));
     }
-    let calls = PAGES + sizes.iter().map(|(.., runs)| runs).sum::<usize>();
+    let pages = chains.each_mut().map(|(chain, ..)| median_ms((0..PAGES).map(|_| chain.read_page(100)).collect()));
+    let calls = 1 + PAGES + sizes.iter().map(|(.., runs)| runs).sum::<usize>();
     assert_eq!(records(&sandbox), calls, "every call is journaled");
     assert_eq!(sandbox.read("project/previewed.jsonl").lines().count(), calls, "every call is in the ledger");
     report.row("Handrail adds to a page with 100 links", pages[1] - pages[0], "ms", None);
@@ -149,5 +153,6 @@ pub fn many_calls(report: &mut Report) {
     let late = memory(guard.child.id(), "Rss");
     assert_eq!(records(&sandbox), MANY_CALLS + 1, "every call is journaled");
     report.row("The guard after a million writes", late, "MiB RSS", Some(10.0));
+    report.row("Of that, not shared with other guards", memory(guard.child.id(), "Anonymous"), "MiB", None);
     report.row("Against what it held after 10,000", late / early, "x", Some(1.05));
 }

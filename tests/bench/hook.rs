@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::support::{Sandbox, binary, tool};
+use crate::support::{Run, Sandbox, binary, tool};
 use crate::{Report, installed, median_ms};
 
 pub const WARM_UP: usize = 50;
@@ -54,6 +54,7 @@ fn with_rules(maps: usize, rules_in_each: usize) -> Sandbox {
 
 pub fn run(report: &mut Report) {
     usual_actions(report);
+    after_a_restart(report);
     beside_the_peer(report);
     largest_commands(report);
     if let Some(other) = std::env::var_os("HANDRAIL_BENCH_BESIDE") {
@@ -99,6 +100,24 @@ fn hook(sandbox: &Sandbox) -> Command {
     let mut hook = sandbox.command(installed(sandbox));
     hook.args(["hook", "claude-code"]);
     hook
+}
+
+/// A program that the system has read back from the disk is cached in smaller pieces, which take longer to map.
+fn after_a_restart(report: &mut Report) {
+    let sandbox = Sandbox::with_house_rules();
+    let (hook, payload) = (hook(&sandbox), sandbox.payload("Bash", json!({"command": ORDINARY})));
+    let file = format!("if={}", hook.get_program().display());
+    sandbox.command("dd").args([&file, "iflag=nocache", "count=0"]).run().succeeded();
+    let mut cases = [(sandbox.command("/bin/cat"), Some("cargo")), (hook, None)].map(|(command, says)| Case {
+        name: "after a restart",
+        command,
+        payload: payload.clone(),
+        says,
+        times: Vec::new(),
+    });
+    (0..WARM_UP + RUNS).for_each(|_| cases.iter_mut().for_each(Case::run_once));
+    let [cat, hook] = cases.map(|case| median_ms(case.times[WARM_UP..].to_vec()));
+    report.row("A command that passes, with the sidecar cached as after a restart", hook / cat, "x `cat`", Some(2.0));
 }
 
 /// In turns of its own, since starting Node empties the processor's caches for whatever runs next.

@@ -45,7 +45,8 @@ pub fn replace_private(path: &Path, bytes: &[u8], durability: Durability) -> Res
     let dir = path.parent().unwrap_or(Path::new("."));
     create_private_dir(dir)?;
     let mut sibling = tempfile::Builder::new().prefix(".handrail-").tempfile_in(dir).at("write in", dir)?;
-    sibling.write_all(bytes).at("write", path)?;
+    // Linux caches a file in pieces as large as its writes, and a program that touches one page holds the whole piece.
+    bytes.chunks(64 << 10).try_for_each(|piece| sibling.write_all(piece)).at("write", path)?;
     if durability == Durability::Synced {
         sibling.as_file().sync_all().at("write", path)?;
     }
