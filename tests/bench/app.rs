@@ -1,5 +1,7 @@
 //! The app at rest, and how soon an ask is on screen.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use serde_json::json;
@@ -10,14 +12,29 @@ use crate::support::tray::Tray;
 use crate::support::{Sandbox, eventually};
 use crate::{Report, installed, median_ms, memory};
 
-/// How long the process's threads have run, in milliseconds, and how often.
-fn work(pid: u32) -> [f64; 2] {
-    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap();
-    let lines = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok());
-    lines.fold([0.0; 2], |[time, turns], line| {
-        let fields: Vec<f64> = line.split_whitespace().map(|field| field.parse().unwrap()).collect();
-        [time + fields[0] / 1e6, turns + fields[2]]
-    })
+/// How long each of the process's threads has run, in milliseconds, and how often.
+fn work(pid: u32) -> HashMap<PathBuf, [f64; 2]> {
+    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten().map(|thread| thread.path());
+    threads
+        .filter_map(|thread| {
+            let line = std::fs::read_to_string(thread.join("schedstat")).ok()?;
+            let fields: Vec<f64> = line.split_whitespace().map(|field| field.parse().unwrap()).collect();
+            Some((thread, [fields[0] / 1e6, fields[2]]))
+        })
+        .collect()
+}
+
+/// The work of some seconds. It is added up by thread and often, since a thread that ends takes its counts with it.
+fn work_during(pid: u32, seconds: u32) -> [f64; 2] {
+    let (mut total, mut before) = ([0.0; 2], work(pid));
+    for _ in 0..seconds * 10 {
+        std::thread::sleep(Duration::from_millis(100));
+        for (thread, [time, turns]) in work(pid) {
+            let [old_time, old_turns] = before.insert(thread, [time, turns]).unwrap_or_default();
+            total = [total[0] + time - old_time, total[1] + turns - old_turns];
+        }
+    }
+    total
 }
 
 fn now_us() -> u64 {
@@ -31,12 +48,10 @@ pub fn run(report: &mut Report) {
     let app = desktop.start_app_in_background();
     Tray::find(&desktop).await_label("Guarding");
     std::thread::sleep(Duration::from_secs(15));
-    let before = work(app.0.id());
-    std::thread::sleep(Duration::from_secs(20));
+    let [time, wake_ups] = work_during(app.0.id(), 20);
     report.row("Idle app, before a window opens", memory(app.0.id(), "Pss"), "MiB PSS", Some(60.0));
-    let after = work(app.0.id());
-    report.row("Its processor time in 20 seconds", after[0] - before[0], "ms", None);
-    report.row("Its wake-ups in that time", after[1] - before[1], "", Some(0.0));
+    report.row("Its processor time in 20 seconds", time, "ms", None);
+    report.row("Its wake-ups in that time", wake_ups, "", Some(0.0));
 
     let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &[]);
     let (to_notify, to_forward) = (0..21)
