@@ -96,8 +96,11 @@ fn addresses_run(root: &Path, sidecar: &Path, home: &Path) -> Result<Vec<BTreeSe
     trace(&["init", "--yes"], "")?;
     // The first check parses the maps, which later ones do not.
     hook(("Read", r#"{"file_path":"a"}"#))?;
-    let guard = trace(&["guard", "--server", "demo", "--taint", "--", "cat"], GUARD_LINES);
-    HOOK_CALLS.map(hook).into_iter().chain([guard]).collect()
+    let guard = || trace(&["guard", "--server", "demo", "--taint", "--", "cat"], GUARD_LINES);
+    let usual = HOOK_CALLS.map(hook).into_iter().chain([guard()]);
+    // A guard lives long enough to parse changed maps and to start a journal file, and that code then stays resident.
+    ["cache", "journal"].iter().try_for_each(|folder| fs::remove_dir_all(home.join(".handrail").join(folder)))?;
+    usual.chain([guard()]).collect()
 }
 
 /// Where a function lies, its crate and its section, from a line such as `1a0 1a0 2f 16 /x/libcore-1f.rlib(a.o):(.text.f)`.
