@@ -9,8 +9,8 @@ use serde_json::json;
 use crate::support::desktop::Desktop;
 use crate::support::mcp::{Guard, call};
 use crate::support::tray::Tray;
-use crate::support::{Sandbox, eventually};
-use crate::{Report, installed, median_ms, memory};
+use crate::support::{Sandbox, binary, eventually};
+use crate::{Report, drop_from_cache, installed, median_ms, memory};
 
 /// How long each of the process's threads has run, in milliseconds, and how often.
 fn work(pid: u32) -> HashMap<PathBuf, [f64; 2]> {
@@ -45,6 +45,7 @@ pub fn run(report: &mut Report) {
     let sandbox = Sandbox::with_house_rules();
     installed(&sandbox);
     let desktop = Desktop::start(&sandbox);
+    drop_from_cache(&sandbox, &binary("handrail-app"));
     let app = desktop.start_app_in_background();
     Tray::find(&desktop).await_label("Guarding");
     std::thread::sleep(Duration::from_secs(15));

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::support::{Run, Sandbox, binary, tool};
-use crate::{Report, installed, median_ms};
+use crate::support::{Sandbox, binary, tool};
+use crate::{Report, drop_from_cache, installed, median_ms};
 
 pub const WARM_UP: usize = 50;
 pub const RUNS: usize = 1000;
@@ -106,8 +106,7 @@ fn hook(sandbox: &Sandbox) -> Command {
 fn after_a_restart(report: &mut Report) {
     let sandbox = Sandbox::with_house_rules();
     let (hook, payload) = (hook(&sandbox), sandbox.payload("Bash", json!({"command": ORDINARY})));
-    let file = format!("if={}", hook.get_program().display());
-    sandbox.command("dd").args([&file, "iflag=nocache", "count=0"]).run().succeeded();
+    drop_from_cache(&sandbox, hook.get_program().as_ref());
     let mut cases = [(sandbox.command("/bin/cat"), Some("cargo")), (hook, None)].map(|(command, says)| Case {
         name: "after a restart",
         command,

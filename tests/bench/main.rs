@@ -14,7 +14,7 @@ mod support;
 mod team;
 mod tool_server;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -38,6 +38,13 @@ pub fn installed(sandbox: &Sandbox) -> PathBuf {
     sandbox.write(".claude.json", "{}");
     sandbox.handrail(&["init", "--yes"]).run().succeeded();
     sandbox.home.join(".handrail/bin/handrail")
+}
+
+/// So that the program is read from the disk again, as after a restart.
+pub fn drop_from_cache(sandbox: &Sandbox, program: &Path) {
+    sandbox.command("sync").arg(program).run().succeeded();
+    let input = format!("if={}", program.display());
+    sandbox.command("dd").args([&input, "iflag=nocache", "count=0"]).run().succeeded();
 }
 
 fn main() -> ExitCode {
