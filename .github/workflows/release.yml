@@ -1,4 +1,4 @@
-# Pushing a tag such as v1.2.3 builds the packages and drafts a release. docs/development.md lists the secrets.
+# Pushing a tag such as v1.2.3 builds the packages and drafts a release. docs/internals/development.md lists the secrets.
 name: Release
 
 on:

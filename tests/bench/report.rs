@@ -34,7 +34,7 @@ impl Report {
 
     /// Puts the rows in place of the table that follows `<!-- bench PART -->` in the manual.
     pub fn record(&self, part: &str) {
-        let (page, mark) = (fixture("../docs/performance.md"), format!("<!-- bench {part} -->\n"));
+        let (page, mark) = (fixture("../docs/internals/performance.md"), format!("<!-- bench {part} -->\n"));
         let text = std::fs::read_to_string(&page).unwrap();
         let (before, after) = text.split_once(&mark).unwrap_or_else(|| panic!("{} lacks {mark}", page.display()));
         let after: String = after.split_inclusive('\n').skip_while(|line| line.starts_with('|')).collect();

@@ -39,7 +39,7 @@ fn the_classifier_does_as_well_as_the_manual_says() {
         // Written after the classifier was settled. Fit nothing to it.
         figures("Unseen", include_str!("../../../tests/cases/prompts-unseen-model-labelled.jsonl")),
     ] {
-        assert!(include_str!("../../../docs/corrections.md").contains(&row), "{row}");
+        assert!(include_str!("../../../docs/reference/corrections.md").contains(&row), "{row}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Kills, bad disks, damaged files and a clock that jumps, each under a crowd of hooks. See docs/faults.md.
+//! Kills, bad disks, damaged files and a clock that jumps, each under a crowd of hooks. See docs/internals/faults.md.
 
 mod audit;
 mod clock;

@@ -74,7 +74,7 @@ impl System {
             ("zsh/vendor-completions/_handrail", &["#compdef handrail", "--forget-keys"]),
             ("fish/vendor_completions.d/handrail.fish", &["complete -c handrail", "forget-keys"]),
             ("doc/handrail/copyright", &["MIT License"]),
-            ("doc/handrail/manual/install.md", &["# Installing"]),
+            ("doc/handrail/manual/reference/install.md", &["# Installing"]),
             ("doc/handrail/THIRD-PARTY-NOTICES.txt.gz", &["\ntauri 2.", "\nring 0.", "\nsvelte 5.", "SIL OPEN FONT"]),
         ] {
             assert_mentions(&shared(file), parts);

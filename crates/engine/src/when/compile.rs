@@ -160,8 +160,9 @@ impl<'t> Lowering<'t> {
             return self.field(of, field.inner());
         }
         let inputs = self.nodes(call.target.as_deref().into_iter().chain(&call.args))?;
-        let miscounted =
-            || fault(format!("gives `{name}` the wrong number of values"), "docs/rules.md lists each function.");
+        let miscounted = || {
+            fault(format!("gives `{name}` the wrong number of values"), "docs/reference/rules.md lists each function.")
+        };
         Ok(match name {
             operators::LOGICAL_AND => Node::And(inputs.try_into().map_err(|_| miscounted())?),
             operators::LOGICAL_OR => Node::Or(inputs.try_into().map_err(|_| miscounted())?),

@@ -37,7 +37,7 @@ fn every_check_has_a_case_and_a_row_in_the_manual() {
     for check in checks::all() {
         assert!(tried.contains(check.id), "{} has no case", check.id);
         assert!(
-            include_str!("../../../../docs/scan.md").contains(&format!("`{}`", check.id)),
+            include_str!("../../../../docs/reference/scan.md").contains(&format!("`{}`", check.id)),
             "{} is not in the manual",
             check.id
         );

@@ -103,7 +103,7 @@ impl Job<'_> {
         let folder = self.scratch.join(&name);
         copy(&program(&self.from, "handrail-server"), &program(&folder, "handrail-server"))?;
         copy(&self.source("LICENSE"), &folder.join("LICENSE"))?;
-        copy(&self.source("docs/server.md"), &folder.join("server.md"))?;
+        copy(&self.source("docs/reference/server.md"), &folder.join("server.md"))?;
         write(&folder.join(NOTICES), self.notices(&["handrail-server"])?)?;
         let (flags, ending) = if self.compresses { ("-czf", "tar.gz") } else { ("-cf", "tar") };
         let file = format!("{name}.{ending}");

@@ -69,7 +69,7 @@ fn routine_work_has_effects_for_stricter_rules() {
 
 #[test]
 fn the_documents_name_every_effect_and_rule() {
-    let page = include_str!("../../../../../docs/builtin-rules.md");
+    let page = include_str!("../../../../../docs/reference/builtin-rules.md");
     let names =
         effects::ALL.iter().map(|effect| effect.name().to_owned()).chain(BUILTIN.rules.iter().map(|rule| rule.id));
     for name in names {
