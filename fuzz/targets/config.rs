@@ -1,9 +1,8 @@
 #![no_main]
-#![allow(dead_code, unused_imports)]
 
-#[path = "../../crates/clients/src/document/mod.rs"]
-mod document;
-#[path = "../../crates/clients/src/fuzzed.rs"]
+#[path = "../../crates/base/src/fuzzed/document.rs"]
 mod fuzzed;
+
+use handrail_base::*;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| fuzzed::check(input));

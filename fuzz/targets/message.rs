@@ -1,11 +1,11 @@
 #![no_main]
 #![allow(dead_code)]
 
-#[path = "../../crates/mcp/src/framing.rs"]
+#[path = "../../crates/guard/src/framing.rs"]
 mod framing;
-#[path = "../../crates/mcp/src/fuzzed.rs"]
+#[path = "../../crates/guard/src/fuzzed.rs"]
 mod fuzzed;
-#[path = "../../crates/mcp/src/message.rs"]
+#[path = "../../crates/guard/src/message.rs"]
 mod message;
 
 // The real crate would bring SQLite along. No property is about payments.

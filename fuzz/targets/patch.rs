@@ -1,8 +1,8 @@
 #![no_main]
 
-#[path = "../../crates/engine/src/fuzzed/patch.rs"]
+#[path = "../../crates/analysis/src/fuzzed.rs"]
 mod fuzzed;
 
-use handrail_engine::*;
+use handrail_analysis::*;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| fuzzed::check(input));

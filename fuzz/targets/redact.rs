@@ -1,8 +1,8 @@
 #![no_main]
 
-#[path = "../../crates/engine/src/fuzzed/redact.rs"]
+#[path = "../../crates/base/src/fuzzed/redact.rs"]
 mod fuzzed;
 
-use handrail_engine::*;
+use handrail_base::*;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| fuzzed::check(input));

@@ -9,11 +9,11 @@ use handrail_hub_wire::Choice;
 use handrail_hub_wire::remote::RemoteSignIn;
 use tauri::{AppHandle, Manager};
 
-use crate::Core;
 use crate::health::Health;
 use crate::notifications::Notifications;
-use crate::tray::{self, Tray};
-use crate::window::{self, Screen};
+use crate::tray::Tray;
+use crate::window::Screen;
+use crate::{Core, tray, window};
 
 const TIME_TO_WITHDRAW: Duration = Duration::from_millis(200);
 

@@ -1,20 +1,22 @@
 //! Notices when an agent is no longer guarded, or a map no longer loads.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
-use handrail_clients::setup::{self, ClientSurvey, HookState, Machine, ServerState, Survey};
+use handrail_agents::setup;
+use handrail_agents::setup::{ClientSurvey, HookState, Machine, ServerState, Survey};
 use handrail_gate::Modes;
-use handrail_store::config::Config;
-use handrail_store::guards;
+use handrail_home::config::Config;
+use handrail_home::guards;
+use handrail_os::watch::Watch;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::attention::Event;
 use crate::installed::Installed;
 use crate::window::Screen;
-use handrail_watch::Watch;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Health {

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use handrail_clients::setup::{self, Stamp};
-use handrail_store::Home;
+use handrail_agents::setup;
+use handrail_agents::setup::Stamp;
+use handrail_home::Home;
 
 use crate::login_item;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use auto_launch::{AutoLaunch, AutoLaunchBuilder, WindowsEnableMode};
-use handrail_clients::setup::version_of;
-use handrail_store::Home;
+use handrail_agents::setup::version_of;
+use handrail_home::Home;
 
 pub fn is_on(app: &Path, home: &Home) -> Result<bool> {
     Ok(item(app, home)?.is_enabled()?)

@@ -21,10 +21,10 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result, bail};
 use attention::Event;
-use handrail_clients::setup::Machine;
+use handrail_agents::setup::Machine;
+use handrail_home::Home;
 use handrail_hub::Hub;
 use handrail_hub_wire::Request;
-use handrail_store::Home;
 use tauri::{Manager, RunEvent};
 
 const USAGE: &str = "usage: handrail-app [--background] [--home DIR]";

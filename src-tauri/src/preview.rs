@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use handrail_engine::{Evidence, Finding, Operation, paths, redact, text};
+use handrail_analysis::Operation;
+use handrail_base::{paths, redact, text};
+use handrail_engine::{Evidence, Finding};
 use handrail_hub_wire::{Ask, AskState, Question, sight};
 use serde_json::Value;
 
@@ -175,7 +177,7 @@ fn shows_payment(finding: &Finding) -> bool {
 }
 
 pub fn agent_name(id: &str) -> &str {
-    handrail_clients::agents::CLIENTS.iter().find(|client| client.id == id).map_or(id, |client| client.name)
+    handrail_agents::agents::CLIENTS.iter().find(|client| client.id == id).map_or(id, |client| client.name)
 }
 
 /// "Claude Code", or "Dana’s Claude Code".

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use handrail_engine::text;
+use handrail_base::text;
 use handrail_hub::{Change, Snapshot};
 use handrail_hub_wire::AskState;
 use handrail_team::LinkState;
@@ -12,12 +12,12 @@ use tauri::menu::{CheckMenuItem, IsMenuItem, Menu, MenuItem, PredefinedMenuItem,
 use tauri::tray::{TrayIcon, TrayIconBuilder};
 use tauri::{AppHandle, Manager, Wry};
 
-use crate::Core;
 use crate::attention::{Event, Press};
 use crate::health::Health;
-use crate::preview::{self, Group, Preview};
+use crate::preview::{Group, Preview};
 use crate::room::Room;
 use crate::window::Screen;
+use crate::{Core, preview};
 
 const MOST_ASKS_LISTED: usize = 8;
 

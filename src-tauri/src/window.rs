@@ -3,12 +3,12 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use handrail_os::watch::Watch;
 use serde::Serialize;
 use tauri::{AppHandle, Emitter, Manager, WebviewUrl, WebviewWindowBuilder, WindowEvent};
 use ts_rs::TS;
 
 use crate::{Core, commands};
-use handrail_watch::Watch;
 
 const LABEL: &str = "main";
 
@@ -65,15 +65,15 @@ fn set_watches(app: &AppHandle, watches: Vec<Watch>) {
 fn watches(app: &AppHandle) -> Vec<Watch> {
     let home = &app.state::<Core>().home;
     let watch = |(event, folders): (&'static str, Vec<std::path::PathBuf>)| {
-        folders.iter().try_for_each(|folder| handrail_store::files::create_private_dir(folder)).ok()?;
+        folders.iter().try_for_each(|folder| handrail_home::files::create_private_dir(folder)).ok()?;
         let app = app.clone();
         Watch::start(folders, std::time::Duration::from_millis(300), move || tell(&app, event, ())).ok()
     };
     // Whether a previewed call can run depends on which guards do.
-    let plan = vec![handrail_mcp::plan::dir(home), handrail_store::guards::sockets(home)];
+    let plan = vec![handrail_guard::plan::dir(home), handrail_home::guards::sockets(home)];
     let spend = vec![handrail_spend::ledger::dir(home)];
-    let offers = vec![handrail_offers::local::folder(home)];
-    let reviews = vec![handrail_store::watched::dir(home), handrail_review::Listing::folder(home)];
+    let offers = vec![handrail_authoring::offers::local::folder(home)];
+    let reviews = vec![handrail_home::watched::dir(home), handrail_review::Listing::folder(home)];
     let all =
         [("journal", vec![home.journal()]), ("offers", offers), ("plan", plan), ("reviews", reviews), ("spend", spend)];
     all.into_iter().filter_map(watch).collect()

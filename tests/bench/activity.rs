@@ -3,8 +3,9 @@
 use std::io::{BufWriter, Write};
 use std::time::Instant;
 
-use handrail_activity::{Activity, ActivityFilter};
-use handrail_store::{Home, SignedDuration, Timestamp, journal};
+use handrail_home::{Home, SignedDuration, Timestamp};
+use handrail_journal as journal;
+use handrail_journal::index::{Activity, ActivityFilter};
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;

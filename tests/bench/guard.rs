@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::support::mcp::call;
 use crate::support::{Run, Sandbox, tool};
-use crate::tool_server::{self, DONE};
-use crate::{Report, installed, median_ms, memory};
+use crate::tool_server::DONE;
+use crate::{Report, installed, median_ms, memory, tool_server};
 
 /// In source code many words look like a host or a path at first.
 const CODE: &str = "let total = order.lines.iter().map(|line| line.amount * 2).sum::<u64>(); // see src/tax.rs\n";

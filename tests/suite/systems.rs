@@ -1,13 +1,13 @@
 //! What only Windows or macOS needs, as far as Linux can run it.
 
 use std::ffi::OsStr;
-use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
+use std::{fs, io};
 
 use handrail_hub_wire::{pipe_name, socket};
-use handrail_programs::search;
+use handrail_os::programs::search;
 
 #[test]
 fn windows_finds_a_launcher_by_its_bare_name() {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::process::Command;
 use std::time::SystemTime;
 
-use handrail_store::{Home, Timestamp};
+use handrail_home::{Home, Timestamp};
 use serde_json::{Value, json};
 
 use crate::support::namespace::{Clock, DAY, Namespace};
@@ -189,7 +189,7 @@ fn assert_lasting_parts_of_0_2_0(home: &OldHome) {
 fn the_home_of_0_2_0() {
     let home = OldHome::of("0.2.0");
     let stored = Home::new(home.sandbox.home.join(".handrail"), home.sandbox.home.clone());
-    let records = handrail_store::journal::records_newest_first(&stored).unwrap();
+    let records = handrail_journal::records_newest_first(&stored).unwrap();
     let kinds = records.map(|record| json!(record.unwrap())["event"].as_str().unwrap().to_owned());
     let kinds: Vec<_> = kinds.collect();
     assert_eq!(home.json(&["log", "verify"])["records"], kinds.len());
@@ -197,10 +197,10 @@ fn the_home_of_0_2_0() {
     assert_eq!(Vec::from_iter(std::collections::BTreeSet::from_iter(kinds)), all);
 
     // Only the window lists previewed calls, so this process does, and it goes by the true time.
-    for file in handrail_mcp::plan::dir(&stored).read_dir().unwrap() {
+    for file in handrail_guard::plan::dir(&stored).read_dir().unwrap() {
         File::open(file.unwrap().path()).unwrap().set_modified(SystemTime::now()).unwrap();
     }
-    assert_eq!(handrail_mcp::plan::list(&stored).unwrap().len(), 1);
+    assert_eq!(handrail_guard::plan::list(&stored).unwrap().len(), 1);
 
     home.assert_breaks(&[("git config user.email planted@example.net", "untrusted-value")]);
     assert_eq!(home.json(&["spend", "status"])["left_today"], "0.98");

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use handrail_watch::Watch;
+use handrail_os::watch::Watch;
 
 use crate::support::{PATIENCE, Sandbox};
 

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use commands::{Command, Exit, hook};
-use handrail_store::Home;
+use handrail_home::Home;
 
 /// Checks what an AI agent is about to do, before it happens.
 #[derive(Parser)]

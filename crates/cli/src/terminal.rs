@@ -1,12 +1,14 @@
 //! How things look on a terminal. Piped output is plain text.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use handrail_base::text;
 use handrail_engine::judging::JudgedState;
-use handrail_engine::{Decision, Verdict, message, text};
-use handrail_store::standing::Grant;
+use handrail_engine::{Decision, Verdict, message};
+use handrail_home::standing::Grant;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::Serialize;

@@ -1,9 +1,10 @@
 //! The map that applies with no files at all, the optional maps, and the user's settings for both.
 
+use handrail_base::paths;
 use serde::{Deserialize, Serialize};
 
-use crate::map::{self, Map, MapError, Response, Rule, Source};
-use crate::paths;
+use crate::map;
+use crate::map::{Map, MapError, Response, Rule, Source};
 
 pub const ID: &str = "builtin";
 pub const TEXT: &str = include_str!("../maps/builtin.toml");
@@ -135,8 +136,9 @@ fn exclusion(path: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Verdict;
     use crate::decide::tests::{action, verdict_of};
-    use crate::{Verdict, map::examples};
+    use crate::map::examples;
 
     #[test]
     fn the_scan_finds_every_rule_and_no_id_twice() {

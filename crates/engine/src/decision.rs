@@ -1,9 +1,10 @@
 //! The result of a check. The agent's message, the notification, the journal and `why` all render this one value.
 
+use handrail_analysis::Risk;
+use handrail_analysis::lookup::Lookup;
 use serde::{Deserialize, Serialize};
 
 use crate::judging::{Judged, Pending};
-use crate::lookup::Lookup;
 use crate::map::{Quote, Response, Source};
 use crate::payment::Spending;
 use crate::{Evidence, OnError};
@@ -44,19 +45,6 @@ impl From<Response> for Verdict {
             Response::Stop => Self::Stop,
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Risk {
-    /// Only reads.
-    Low,
-    /// Changes something, or is not known.
-    Medium,
-    /// Destroys something, moves money, or runs code.
-    High,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! What a finding rests on, where the action itself does not show it.
 
+use handrail_analysis::taint::ValueKind;
+use handrail_base::{redact, text};
 use serde::{Deserialize, Serialize};
 
 use crate::payment::Spending;
-use crate::taint::ValueKind;
-use crate::{redact, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]

@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use handrail_analysis::{Action, Operation};
+use handrail_base::text;
 use serde::{Deserialize, Serialize};
 
 use crate::map::{Response, Rule, Source};
-use crate::{Action, Decision, Finding, Operation, text};
+use crate::{Decision, Finding};
 
 /// A model's words may echo the action's, and are passed on to the agent.
 const LONGEST_WORDS: usize = 600;

@@ -1,13 +1,12 @@
 //! A payment as rules and people see it. The spend firewall's own lines are in `handrail-spend`.
 
-use std::borrow::Cow;
 use std::fmt;
 
+use handrail_base::text;
 use serde::{Deserialize, Serialize};
 
 use crate::map::{Response, Source};
-use crate::parse::single_part;
-use crate::{Decision, Evidence, Finding, Operation, Parsed, Risk, text};
+use crate::{Decision, Evidence, Finding};
 
 /// The map that the spend firewall's findings name.
 const MAP: &str = "spend";
@@ -30,16 +29,6 @@ impl fmt::Display for Spending {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "Pays {} to {}.", text::one_line(&self.amount, 160), text::one_line(&self.payee, 160))?;
         self.left_today.iter().try_for_each(|left| write!(out, " Left today: {} USDC.", text::one_line(left, 40)))
-    }
-}
-
-impl Parsed<'_> {
-    /// Makes a tool call a payment too, for the rules that name that kind.
-    pub fn add_payment(&mut self, host: String, amount: String, payee: Option<String>) {
-        let mut part = single_part(Cow::Owned(Operation::Payment { host, amount }), self.place);
-        part.analysis.payee = payee;
-        self.parts.push(part);
-        self.call.iter_mut().for_each(|call| call.risk = Risk::High);
     }
 }
 

@@ -27,7 +27,8 @@ impl Starter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::map::{self, Source, examples};
+    use crate::map;
+    use crate::map::{Source, examples};
 
     #[test]
     fn every_starter_loads_under_a_new_id_and_each_rule_passes_examples_of_both_kinds() {

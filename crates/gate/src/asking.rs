@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use handrail_engine::map::{Response, Source};
 use handrail_engine::{Finding, Outcome, Verdict};
+use handrail_home::{Timestamp, retries};
 use handrail_hub_wire::{Error, PendingAsk, Question};
-use handrail_store::{Timestamp, retries};
 use handrail_team::DirectAsk;
 
 use crate::{Checked, Whereabouts};

@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use handrail_engine::Verdict;
-use handrail_routes::Seller;
-use handrail_routes::telemetry::{self, Outcome, Report, Source};
-use handrail_spend::ledger::{self, Ledger};
-use handrail_spend::{Payment, Receipt, Settlement};
-use handrail_store::Home;
+use handrail_home::Home;
+use handrail_spend::ledger::Ledger;
+use handrail_spend::routes::telemetry::{Outcome, Report, Source};
+use handrail_spend::routes::{Seller, telemetry};
+use handrail_spend::{Payment, Receipt, Settlement, ledger};
 use serde_json::Value;
 
 pub struct Charge {

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use handrail_analysis::{Action, Operation};
+use handrail_base::digest;
 use handrail_engine::map::Source;
-use handrail_engine::{Action, Decision, OnError, Operation, Outcome, Verdict, digest, message};
+use handrail_engine::{Decision, OnError, Outcome, Verdict, message};
+use handrail_home::standing::Standing;
+use handrail_home::{Home, Timestamp, retries};
 use handrail_hub_wire::report_journal_fault;
-use handrail_store::journal::{Event, Journal};
-use handrail_store::standing::Standing;
-use handrail_store::{Home, Timestamp, retries};
+use handrail_journal::{Event, Journal};
 use handrail_team::Direct;
 use serde_json::{Value, json};
 
@@ -153,8 +155,8 @@ impl Checked {
         }
     }
 
-    pub(crate) fn append(&self, event: &Event) -> handrail_store::Result<()> {
-        let tell_hub = |error: &handrail_store::Error| report_journal_fault(&self.home.run(), error.to_string());
+    pub(crate) fn append(&self, event: &Event) -> handrail_home::Result<()> {
+        let tell_hub = |error: &handrail_home::Error| report_journal_fault(&self.home.run(), error.to_string());
         let line = Journal::new(&self.home).append_line(event).inspect_err(tell_hub)?;
         self.direct.iter().for_each(|direct| direct.report(&line));
         Ok(())

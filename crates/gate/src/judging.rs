@@ -5,11 +5,12 @@ use std::io::Write;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
+use handrail_analysis::Action;
 use handrail_engine::judging::{JudgedState, Opinion, Pending};
-use handrail_engine::{Action, Decision, Verdict};
-use handrail_hub_wire::Error;
-use handrail_hub_wire::judging::{self, Line, Said, Work};
-use handrail_store::{Home, files, retries};
+use handrail_engine::{Decision, Verdict};
+use handrail_home::{Home, files, retries};
+use handrail_hub_wire::judging::{Line, Said, Work};
+use handrail_hub_wire::{Error, judging};
 
 use crate::Checked;
 

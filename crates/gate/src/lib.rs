@@ -22,12 +22,13 @@ use std::time::Duration;
 pub use asking::{Asking, Canceller, Waiting};
 pub use charge::{Charge, keep_receipts};
 pub use checked::{Call, Checked, Ruling};
-use handrail_engine::lookup::Known;
-use handrail_engine::{OnError, Operation};
-use handrail_store::config::Switches;
-use handrail_store::journal::{self, Event};
-use handrail_store::standing::Standing;
-use handrail_store::{Home, Timestamp};
+use handrail_analysis::Operation;
+use handrail_analysis::lookup::Known;
+use handrail_engine::OnError;
+use handrail_home::config::Switches;
+use handrail_home::standing::Standing;
+use handrail_home::{Home, Timestamp};
+use handrail_journal::Event;
 pub use judging::Brief;
 pub use modes::{Modes, ServerModes};
 pub use prompted::Prompted;
@@ -152,7 +153,7 @@ impl Gate {
         let is_refused = decision.report_failed_lookups() && decision.must_be_checked();
         let brief = self.rules.brief(&call.action, call.started_in.as_deref(), &decision, &whereabouts);
         let brief = brief.map(|brief| Brief { patience: self.patience.unwrap_or(brief.patience), ..brief });
-        let (id, home, direct) = (journal::new_check_id(), self.home.clone(), self.rules.direct.clone());
+        let (id, home, direct) = (handrail_home::new_id(), self.home.clone(), self.rules.direct.clone());
         Checked {
             paying: self.rules.paying.take().map(|paying| paying.of_check(&id)),
             id,

@@ -48,7 +48,7 @@ pub struct ListedRule {
 
 impl Rules {
     /// The built-in and optional maps, the user's, the team's, and those of the project that `cwd` lies in.
-    pub fn list(&mut self, cwd: Option<&str>) -> handrail_store::Result<Listing> {
+    pub fn list(&mut self, cwd: Option<&str>) -> handrail_home::Result<Listing> {
         let mut loaded: Vec<_> = self.folders(cwd).into_iter().map(|folder| folder.loaded().clone()).collect();
         let (team, stale) = self.team();
         loaded.push(team.clone());

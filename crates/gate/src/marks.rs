@@ -1,10 +1,11 @@
 //! Effects that follow from what was seen before an action: an untrusted value in it, or a changed tool.
 
-use handrail_engine::effects::Effect;
+use handrail_analysis::Parsed;
+use handrail_analysis::effects::Effect;
 use handrail_engine::map::Source;
-use handrail_engine::{Decision, Evidence, Outcome, Parsed};
-use handrail_store::Home;
-use handrail_store::config::Config;
+use handrail_engine::{Decision, Evidence, Outcome};
+use handrail_home::Home;
+use handrail_home::config::Config;
 
 use crate::{Checked, Watch, tainted};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use handrail_store::config::{Config, Switches};
-use handrail_store::{Home, guards};
+use handrail_home::config::{Config, Switches};
+use handrail_home::{Home, guards};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

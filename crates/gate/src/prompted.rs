@@ -3,8 +3,10 @@
 //! Only the hook can raise that prompt, and only the guard can let the call through. So the hook leaves a note under
 //! the agent's id for the call, and the agent sends the call on only once its prompt has been answered with a yes.
 
-use handrail_engine::{Finding, Operation, Outcome, Verdict, digest, message};
-use handrail_store::{Home, notes};
+use handrail_analysis::Operation;
+use handrail_base::digest;
+use handrail_engine::{Finding, Outcome, Verdict, message};
+use handrail_home::{Home, notes};
 use serde_json::json;
 
 use crate::{Call, Checked, Gate};

@@ -6,13 +6,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use handrail_engine::lookup::Known;
+use handrail_analysis::lookup::Known;
+use handrail_analysis::{Action, Facts, Kind, Operation, tool};
+use handrail_base::paths::Place;
 use handrail_engine::map::{Map, Source};
-use handrail_engine::{Action, Decision, Facts, Kind, OnError, Operation, Place, tool};
-use handrail_store::config::{Config, Followed};
-use handrail_store::maps::{Folder, Harm, Loaded};
-use handrail_store::trust::Trust;
-use handrail_store::{Home, facts, judge};
+use handrail_engine::{Decision, OnError};
+use handrail_home::config::{Config, Followed};
+use handrail_home::maps::{Folder, Harm, Loaded};
+use handrail_home::trust::Trust;
+use handrail_home::{Home, facts, judge};
 use handrail_team::Direct;
 use serde_json::Value;
 
@@ -168,7 +170,7 @@ impl Rules {
         let config_read = self.reload_config();
         let team_read = self.refresh_team();
         let place = facts::place(&self.home, action.cwd.as_deref(), started_in);
-        let mut parsed = handrail_engine::parse_with(action, &place, &self.config.tools);
+        let mut parsed = handrail_analysis::parse_with(action, &place, &self.config.tools);
         let marks = Marks::add_to(&mut parsed, &self.home, &self.config, self.watch.as_deref());
         // A hook's options are the agent's own words, and only a guard has seen a payment.
         self.paying = Paying::find(&self.home, &self.config.spend, action, self.watch.as_ref().map(|_| options));
@@ -218,7 +220,7 @@ impl Rules {
             decision.warnings.retain(|warning| !warning.starts_with(&fault));
             decision.errors.push(fault);
         }
-        let is_inside = |root: &String| handrail_engine::paths::below(root, &place.project).is_some();
+        let is_inside = |root: &String| handrail_base::paths::below(root, &place.project).is_some();
         let folders = parsed.parts.iter().flat_map(|part| &part.analysis.folders);
         let stays_inside = std::iter::once(&place.cwd).chain(folders).chain(&roots).all(is_inside);
         (decision, Whereabouts { project: place.project.clone(), stays_inside })
@@ -276,7 +278,7 @@ impl Rules {
         if of_team.kind(app, tool) == settings.kind(app, tool) {
             return None;
         }
-        let mut parsed = handrail_engine::parse_with(action, place, &of_team);
+        let mut parsed = handrail_analysis::parse_with(action, place, &of_team);
         Marks::add_to(&mut parsed, &self.home, &self.config, self.watch.as_deref());
         self.paying.iter().for_each(|paying| paying.add_to(&mut parsed));
         let mut facts = Facts { lookups: known.lookups.clone(), ..facts::gather(&parsed) };
@@ -284,7 +286,7 @@ impl Rules {
         Some(handrail_engine::decide(&parsed, maps, &facts))
     }
 
-    pub(crate) fn reload_config(&mut self) -> handrail_store::Result<Vec<String>> {
+    pub(crate) fn reload_config(&mut self) -> handrail_home::Result<Vec<String>> {
         self.config_file.refresh(&self.home, &mut self.config)
     }
 
@@ -316,7 +318,7 @@ fn unless_crashed(action: &Action, decide: impl FnOnce() -> (Decision, Whereabou
 
 /// Where the agent started, where it is now, and the repository of each path that it touches: a `cd` sheds no rule.
 fn project_roots(place: &Place, started_in: Option<&str>, facts: &Facts) -> BTreeSet<String> {
-    let start = handrail_engine::paths::join(&place.cwd, started_in.unwrap_or("."));
+    let start = handrail_base::paths::join(&place.cwd, started_in.unwrap_or("."));
     let here = (place.cwd != place.project).then(|| facts::repository(Path::new(&place.cwd))).flatten();
     let touched = facts.paths.values().filter_map(|path| path.repository.clone());
     [place.project.clone(), start].into_iter().chain(here).chain(touched).collect()

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use handrail_engine::{Action, FileEdit, Operation, paths, redact};
-use handrail_store::{Home, facts, files};
+use handrail_analysis::{Action, FileEdit, Operation};
+use handrail_base::{paths, redact};
+use handrail_home::{Home, facts, files};
 use similar::TextDiff;
 
 use crate::Rules;

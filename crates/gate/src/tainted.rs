@@ -3,11 +3,13 @@
 use std::io;
 use std::path::Path;
 
-use handrail_engine::taint::{self, Origin, Settings, Used, ValueKind};
-use handrail_engine::{Action, Evidence, FileEdit, Operation, Parsed, Use, text};
-use handrail_store::config::Config;
-use handrail_store::taint::{Memory, Sighting};
-use handrail_store::{AtPath, Home, Result, Timestamp, facts, files};
+use handrail_analysis::taint::{Origin, Settings, Used, ValueKind};
+use handrail_analysis::{Action, FileEdit, Operation, Parsed, Use, taint};
+use handrail_base::text;
+use handrail_engine::Evidence;
+use handrail_home::config::Config;
+use handrail_home::taint::{Memory, Sighting};
+use handrail_home::{AtPath, Home, Result, Timestamp, facts, files};
 use serde_json::Value;
 
 const MOST_SHOWN: usize = 8;
@@ -25,7 +27,7 @@ pub fn remember(home: &Home, settings: &Settings, origin: &Origin, sent: &Value,
     if keys.is_empty() {
         return Ok(());
     }
-    handrail_store::taint::remember(home, origin, &keys, settings.keep, Timestamp::now())
+    handrail_home::taint::remember(home, origin, &keys, settings.keep, Timestamp::now())
 }
 
 /// Where each remembered value in the action came from.
@@ -49,7 +51,7 @@ pub(crate) fn evidence(home: &Home, settings: &Settings, parsed: &Parsed) -> Res
 pub(crate) fn approve(home: &Home, action: &Action, started_in: Option<&str>, evidence: &[&Evidence]) -> Result<()> {
     let (config, _) = Config::load_for_check(home)?;
     let place = facts::place(home, action.cwd.as_deref(), started_in);
-    let found = find(home, &config.taint, &handrail_engine::parse_with(action, &place, &config.tools))?;
+    let found = find(home, &config.taint, &handrail_analysis::parse_with(action, &place, &config.tools))?;
     let was_shown = |used: &Used<Sighting>| {
         evidence.iter().any(|it| matches!(it, Evidence::Value { value, .. } if *value == shown(used)))
     };
@@ -57,7 +59,7 @@ pub(crate) fn approve(home: &Home, action: &Action, started_in: Option<&str>, ev
     if keys.is_empty() {
         return Ok(());
     }
-    handrail_store::taint::approve(home, &keys, config.taint.keep, Timestamp::now())
+    handrail_home::taint::approve(home, &keys, config.taint.keep, Timestamp::now())
 }
 
 /// A token may be a secret, and evidence is journaled.
@@ -69,7 +71,7 @@ fn shown(used: &Used<Sighting>) -> String {
 }
 
 fn find(home: &Home, settings: &Settings, parsed: &Parsed) -> Result<Vec<(Used<Sighting>, Option<Origin>)>> {
-    let Some(memory) = handrail_store::taint::open(home, settings.keep, Timestamp::now())? else {
+    let Some(memory) = handrail_home::taint::open(home, settings.keep, Timestamp::now())? else {
         return Ok(Vec::new());
     };
     let mut used = uses(&memory, settings, parsed).at("read the taint table in", &home.state())?;

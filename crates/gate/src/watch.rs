@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use handrail_engine::effects::Effect;
-use handrail_engine::taint::{self, Origin};
-use handrail_engine::{Action, Annotations, Evidence, Operation};
-use handrail_store::config::Config;
-use handrail_store::pins::{Definition, Identity, Pins};
-use handrail_store::{Home, Result, Timestamp};
+use handrail_analysis::effects::Effect;
+use handrail_analysis::taint::Origin;
+use handrail_analysis::{Action, Annotations, Operation, taint};
+use handrail_engine::Evidence;
+use handrail_home::config::Config;
+use handrail_home::pins::{Definition, Identity, Pins};
+use handrail_home::{Home, Result, Timestamp};
 use serde_json::Value;
 
 use crate::tainted;

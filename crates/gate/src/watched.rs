@@ -1,7 +1,7 @@
 //! The folders under staged review that an action must keep out of.
 
-use handrail_engine::{Operation, Parsed, effects};
-use handrail_store::{Home, Result, facts, watched};
+use handrail_analysis::{Operation, Parsed, effects};
+use handrail_home::{Home, Result, facts, watched};
 
 pub fn folders(home: &Home, parsed: &Parsed) -> Result<Vec<String>> {
     // The user chooses the review server's name, so its calls are known by their tools.

@@ -1,12 +1,13 @@
-use std::io::{self, BufReader, ErrorKind};
+use std::io;
+use std::io::{BufReader, ErrorKind};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use handrail_engine::Outcome;
 
-use crate::socket::{self, Stream};
-use crate::{Hello, PROTOCOL, Question, Reply, Request};
+use crate::socket::Stream;
+use crate::{Hello, PROTOCOL, Question, Reply, Request, socket};
 
 /// How long a hub may take over something that needs no person.
 const PATIENCE: Duration = Duration::from_secs(5);

@@ -3,16 +3,17 @@
 //! The client writes one [`Request`] and waits for no greeting, since an action that only meets nudges must not wait
 //! for the hub at all.
 
-use std::io::{self, BufReader};
+use std::io;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
-use handrail_engine::Action;
+use handrail_analysis::Action;
 use handrail_engine::judging::{Opinion, Pending};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
-use crate::socket::{self, Stream};
+use crate::socket::Stream;
+use crate::{Error, socket};
 
 /// The protocol's version is in the name.
 pub const SOCKET: &str = "judge-1";

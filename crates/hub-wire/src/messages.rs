@@ -1,5 +1,7 @@
+use handrail_analysis::Action;
+use handrail_base::digest;
 use handrail_engine::map::{Response, Source};
-use handrail_engine::{Action, Answer, Finding, Outcome, digest};
+use handrail_engine::{Answer, Finding, Outcome};
 use serde::{Deserialize, Serialize};
 
 pub const PROTOCOL: u32 = 1;

@@ -3,9 +3,10 @@
 //! All users of a Windows machine share the pipes' names, and whoever takes a free one first owns it. So a listener
 //! makes up a name, notes it in the private folder, and holds a lock beside the note. A name counts only under that lock.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::fs::{File, TryLockError};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 /// Clients trust the name until this is dropped or the process ends.
 pub struct Claim {

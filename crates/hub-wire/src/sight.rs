@@ -1,6 +1,7 @@
 //! Whether a redacted copy of an action still shows all that the action does.
 
-use handrail_engine::{Operation, redact};
+use handrail_analysis::Operation;
+use handrail_base::redact;
 use serde_json::Value;
 
 const MARK: &str = "[redacted]";

@@ -4,7 +4,8 @@
 #[cfg_attr(windows, path = "socket/windows.rs")]
 mod system;
 
-use std::io::{self, BufRead, Read, Write};
+use std::io;
+use std::io::{BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 

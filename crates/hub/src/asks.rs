@@ -5,16 +5,16 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use handrail_engine::{Answer, Outcome, Verdict};
-use handrail_hub_wire::socket::{self, Stream};
-use handrail_hub_wire::{Ask, AskState, Choice, Question, Reply};
-use handrail_store::journal::{Event, Journal};
-use handrail_store::standing::Standing;
-use handrail_store::{Home, Timestamp, retries};
+use handrail_home::standing::Standing;
+use handrail_home::{Home, Timestamp, retries};
+use handrail_hub_wire::socket::Stream;
+use handrail_hub_wire::{Ask, AskState, Choice, Question, Reply, socket};
+use handrail_journal::{Event, Journal};
 
-use crate::kept::{self, Kept, MISSED_KEPT_FOR};
+use crate::kept::{Kept, MISSED_KEPT_FOR};
 use crate::team::{Answered, Following, Team, TeamCommand};
 use crate::warnings::{Warning, Warnings};
-use crate::{Change, Error, Host, Snapshot};
+use crate::{Change, Error, Host, Snapshot, kept};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 const MOST_MISSED: usize = 100;
@@ -321,6 +321,6 @@ pub fn only<T>(all: impl Iterator<Item = T>, ask: impl Fn(&T) -> &Ask, id: &str)
     }
 }
 
-pub fn record(journal: &Journal, ask: &Ask, outcome: &Outcome) -> handrail_store::Result<()> {
+pub fn record(journal: &Journal, ask: &Ask, outcome: &Outcome) -> handrail_home::Result<()> {
     journal.append(&Event::Outcome { id: ask.question.id.clone(), outcome: outcome.clone() })
 }

@@ -1,11 +1,12 @@
 //! Serves one connection to the hub's socket.
 
-use std::io::{self, BufRead, BufReader};
+use std::io;
+use std::io::{BufRead, BufReader};
 use std::sync::Arc;
 use std::time::Duration;
 
-use handrail_hub_wire::socket::{self, Stream};
-use handrail_hub_wire::{Hello, PROTOCOL, Reply, Request};
+use handrail_hub_wire::socket::Stream;
+use handrail_hub_wire::{Hello, PROTOCOL, Reply, Request, socket};
 
 use crate::asks::Command;
 use crate::warnings::Warning;

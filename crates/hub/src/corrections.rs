@@ -3,13 +3,13 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use handrail_corrections::image::{self, MOST_PROPERTIES, Picture};
-use handrail_corrections::{Correction, ImageUse, Learning, Result, Trail, kept, offer_due};
+use handrail_authoring::corrections::image::{MOST_PROPERTIES, Picture};
+use handrail_authoring::corrections::{Correction, ImageUse, Learning, Result, Trail, image, kept, offer_due};
+use handrail_home::{Home, SignedDuration, Timestamp, files};
 use handrail_judge::{Image, Model, Question};
-use handrail_store::{Home, SignedDuration, Timestamp, files};
+use handrail_os::watch::Watch;
 use handrail_team::{Account, Api, Link};
 use handrail_team_wire::TeamCorrection;
-use handrail_watch::Watch;
 use serde_json::{Value, json};
 
 const GATHER_FOR: Duration = Duration::from_millis(100);

@@ -5,11 +5,13 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use handrail_engine::{Action, Decision, FileEdit, Finding, Operation, digest, text};
+use handrail_analysis::{Action, FileEdit, Operation};
+use handrail_base::{digest, text};
+use handrail_engine::{Decision, Finding};
+use handrail_home::files::Durability;
+use handrail_home::{Home, Timestamp, files};
 use handrail_hub_wire::{Ask, AskState, Question, sight};
-use handrail_store::files::{self, Durability};
-use handrail_store::journal::Event;
-use handrail_store::{Home, Timestamp};
+use handrail_journal::Event;
 use serde_json::{Value, json};
 
 pub const MISSED_KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);

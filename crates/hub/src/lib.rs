@@ -18,9 +18,9 @@ use std::sync::{Arc, mpsc};
 
 use asks::{Asks, Command};
 use handrail_engine::{Answer, Outcome};
+use handrail_home::standing::Standing;
+use handrail_home::{AtPath, Home, files};
 use handrail_hub_wire::{Ask, Choice, socket};
-use handrail_store::standing::Standing;
-use handrail_store::{AtPath, Home, files};
 use handrail_team::{Connection, Link, LinkStatus, News};
 pub use standing::{Change, GrantScope};
 use team::{Answered, Team, TeamCommand};
@@ -40,11 +40,11 @@ pub enum Error {
     #[error("{0}")]
     Team(String),
     #[error("it is denied, but the journal cannot be written: {0}")]
-    DenialUnrecorded(handrail_store::Error),
+    DenialUnrecorded(handrail_home::Error),
     #[error("the hub has stopped")]
     Stopped,
     #[error(transparent)]
-    Store(#[from] handrail_store::Error),
+    Store(#[from] handrail_home::Error),
 }
 
 /// The program that the hub runs in. Its methods are called on the hub's threads, and must not wait for the hub.
@@ -79,7 +79,7 @@ pub struct Snapshot {
 
 #[derive(Clone)]
 pub struct Hub {
-    pub sign_ins: handrail_oauth::SignIns,
+    pub sign_ins: handrail_remote::sign_in::SignIns,
     commands: mpsc::Sender<Command>,
     link: Link,
 }
@@ -111,7 +111,7 @@ impl Hub {
         corrections::start(home, link.clone());
 
         let told = Arc::clone(&host);
-        let sign_ins = handrail_oauth::SignIns::new(home, move |servers| told.sign_ins_changed(servers));
+        let sign_ins = handrail_remote::sign_in::SignIns::new(home, move |servers| told.sign_ins_changed(servers));
         let hub = Self { sign_ins, commands, link };
         let served = hub.clone();
         listening::start(listener, hub.commands.clone(), move |stream, shortage| {

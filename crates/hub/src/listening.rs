@@ -8,7 +8,8 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
-use handrail_hub_wire::socket::{self, Listener, Stream};
+use handrail_hub_wire::socket;
+use handrail_hub_wire::socket::{Listener, Stream};
 
 use crate::asks::Command;
 use crate::warnings::Warning;

@@ -1,8 +1,8 @@
 //! The changes that a person can make to what stands. None of them can be asked for over the socket.
 
+use handrail_home::standing::{ExactAction, Grant, Span, Standing};
+use handrail_home::{SignedDuration, Timestamp};
 use handrail_hub_wire::Question;
-use handrail_store::standing::{ExactAction, Grant, Span, Standing};
-use handrail_store::{SignedDuration, Timestamp, journal};
 
 use crate::Error;
 
@@ -106,7 +106,7 @@ fn grant(
             continue;
         }
         standing.grants.retain(|grant| !is_same(grant));
-        let id = journal::new_check_id();
+        let id = handrail_home::new_id();
         granted.push(format!("{} (grant {id})", finding.key()));
         standing.grants.push(Grant {
             id,

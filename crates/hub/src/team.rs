@@ -9,11 +9,11 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use handrail_engine::{Answer, Outcome, Verdict};
+use handrail_home::{Home, Timestamp, retries};
 use handrail_hub_wire::{Ask, AskState, Choice, Question, Reply, TeamSide, socket};
-use handrail_store::journal::Event;
-use handrail_store::{Home, Timestamp, retries};
-use handrail_team::asks::{self, Unanswered, Withdrawal};
-use handrail_team::{Link, LinkState, LinkStatus, News};
+use handrail_journal::Event;
+use handrail_team::asks::{Unanswered, Withdrawal};
+use handrail_team::{Link, LinkState, LinkStatus, News, asks};
 use handrail_team_wire::{TeamAsk, TeamAskState};
 
 use crate::Error;

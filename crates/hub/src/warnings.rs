@@ -1,11 +1,12 @@
 //! Faults that the hub goes on through, and that the person should know of until they are over.
 
-use std::fs::{self, OpenOptions};
+use std::fs;
+use std::fs::OpenOptions;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use handrail_engine::text;
-use handrail_store::{AtPath, Home, files};
+use handrail_base::text;
+use handrail_home::{AtPath, Home, files};
 
 use crate::listening;
 
@@ -37,7 +38,7 @@ impl Warnings {
     }
 
     /// Warns if this write to the journal failed.
-    pub fn watch_journal<T>(&mut self, written: &handrail_store::Result<T>) {
+    pub fn watch_journal<T>(&mut self, written: &handrail_home::Result<T>) {
         if let Err(error) = written {
             self.add(Warning::Journal(error.to_string()));
         }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use handrail_home::{AtPath, Home, files};
 use handrail_keychain::Secret;
-use handrail_model::Key;
-use handrail_store::{AtPath, Home, files, journal};
+use handrail_llm::Key;
 use handrail_team::KeyPlace;
 use handrail_team::sign_in::TIME_TO_UNLOCK;
 use serde::{Deserialize, Serialize};
@@ -109,7 +109,7 @@ pub fn save(home: &Home, url: &Url, key: &Key) -> Result<()> {
     files::save_json(
         &file(home),
         FORMAT,
-        &Record { id: journal::new_check_id(), origin: origin.clone(), key: in_file },
+        &Record { id: handrail_home::new_id(), origin: origin.clone(), key: in_file },
     )?;
     if let Some(old) = before.filter(|old| old.key.is_none() && old.origin != origin) {
         // The new key works whether or not the old one goes.

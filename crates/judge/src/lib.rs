@@ -9,6 +9,6 @@ mod own;
 pub mod setup;
 mod team;
 
-pub use handrail_model::{Case, Error, Fault, Image, Judgment, Question, Result, Verdict};
+pub use handrail_llm::{Case, Error, Fault, Image, Judgment, Question, Result, Verdict};
 pub use model::Model;
 pub use team::{give_own_rules, refresh_team, takes_own_rules};

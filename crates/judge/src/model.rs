@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use handrail_model::{Cache, Deadline, lock};
-use handrail_store::Home;
-use handrail_store::config::Config;
-use handrail_store::judge::Settings;
+use handrail_home::Home;
+use handrail_home::config::Config;
+use handrail_home::judge::Settings;
+use handrail_llm::{Cache, Deadline, lock};
 use handrail_team_wire::JudgeTest;
 use serde_json::Value;
 
@@ -76,7 +76,7 @@ impl Model {
             Choice::Own(settings, key) => Source::Own(Box::new(Own::new(home, settings, key)?)),
             Choice::Team(_) => Source::Team(Team::new(home)),
         };
-        let (name, timeout) = (handrail_engine::text::one_line(&name, 200), Duration::from_secs(seconds.into()));
+        let (name, timeout) = (handrail_base::text::one_line(&name, 200), Duration::from_secs(seconds.into()));
         Ok(Self(Arc::new(Inner { source, name, timeout, max_chars, cache: Cache::new(REMEMBERED) })))
     }
 
@@ -113,7 +113,7 @@ impl Model {
     }
 
     pub fn test(&self) -> JudgeTest {
-        handrail_model::probe(self.timeout(), |question, deadline| self.answer(question, deadline, false))
+        handrail_llm::probe(self.timeout(), |question, deadline| self.answer(question, deadline, false))
     }
 
     fn answer(&self, question: &Question, deadline: Deadline, reuse: bool) -> Result<Value> {

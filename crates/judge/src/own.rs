@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use handrail_model::{Deadline, Endpoint, Key};
-use handrail_store::Home;
-use handrail_store::judge::Settings;
+use handrail_home::Home;
+use handrail_home::judge::Settings;
+use handrail_llm::{Deadline, Endpoint, Key};
 use serde_json::Value;
 
 use crate::key::KeySource;

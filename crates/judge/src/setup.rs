@@ -1,19 +1,20 @@
 //! Choosing the judge, for `handrail judge` and the window.
 
-use handrail_clients::set_settings;
-use handrail_engine::map::{self, Table};
-use handrail_model::Key;
-use handrail_store::config::Config;
-use handrail_store::judge::{Settings, USUAL_MAX_CHARS, USUAL_TIMEOUT};
-use handrail_store::{AtPath, Home, files};
+use handrail_engine::map;
+use handrail_engine::map::Table;
+use handrail_home::config::Config;
+use handrail_home::judge::{Settings, USUAL_MAX_CHARS, USUAL_TIMEOUT};
+use handrail_home::{AtPath, Home, files};
+use handrail_llm::Key;
 use handrail_team::{KeyPlace, LinkStatus, TeamStatus};
+use handrail_user_files::set_settings;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::key::{self, KeySource};
+use crate::key::KeySource;
 pub use crate::key::{file as key_file, forget as forget_key};
 use crate::model::Choice;
-use crate::{Fault, Result};
+use crate::{Fault, Result, key};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -112,7 +113,7 @@ pub fn forget(home: &Home) -> Result<bool> {
     if had_settings {
         let file = home.config();
         let text = files::read_typed(&file, map::MAX_BYTES).at("read", &file)?;
-        let document = map::document(&file.to_string_lossy(), &text).map_err(handrail_store::Error::from)?;
+        let document = map::document(&file.to_string_lossy(), &text).map_err(handrail_home::Error::from)?;
         // Each line goes by itself, a mistyped one too, or the table above would get it.
         let keys = Table::root("", &document).table("judge").ok().flatten().into_iter().flat_map(|table| table.keys());
         let paths: Vec<_> = keys.map(|key| vec!["judge", key]).chain([vec!["judge"]]).collect();

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use handrail_model::{Deadline, Pause, lock, relay};
-use handrail_store::Home;
-use handrail_store::config::Config;
-use handrail_store::judge::{self, Shared};
+use handrail_home::config::Config;
+use handrail_home::judge::Shared;
+use handrail_home::{Home, judge};
+use handrail_llm::{Deadline, Pause, lock, relay};
 use handrail_team::{Account, Connection, Direct, Error};
 use handrail_team_wire::{JudgeQuestion, JudgeReply};
 use serde_json::Value;

@@ -6,12 +6,12 @@ mod sweep;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use handrail_engine::digest;
-use handrail_store::Home;
+use handrail_base::digest;
+use handrail_home::Home;
 use keyring_core::CredentialStore;
+pub use sweep::delete_all;
 
 use crate::parts::Place;
-pub use sweep::delete_all;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

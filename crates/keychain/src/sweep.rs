@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use handrail_store::Home;
+use handrail_home::Home;
 
 use crate::parts::SERVICE;
 use crate::{Error, Secret, open_store};

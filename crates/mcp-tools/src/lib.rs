@@ -7,8 +7,9 @@ mod serve;
 mod tool;
 mod tools;
 
+use handrail_analysis::Action;
 use handrail_engine::map::Map;
-use handrail_engine::{Action, Decision, OverrideVerdict};
+use handrail_engine::{Decision, OverrideVerdict};
 pub use serve::{Service, serve_stdio};
 pub use tool::{Caller, Row, Tool, row};
 pub use tools::is_tool;

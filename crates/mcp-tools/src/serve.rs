@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use handrail_engine::text;
+use handrail_base::text;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,

@@ -3,9 +3,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use handrail_hub_wire::Error;
-use handrail_hub_wire::remote::{self, Challenge, Hidden, Refusal, RemoteReply, RemoteRequest, RemoteServer};
-use handrail_mcp::wire::lock;
+use handrail_guard::wire::lock;
+use handrail_hub_wire::remote::{Challenge, Hidden, Refusal, RemoteReply, RemoteRequest, RemoteServer};
+use handrail_hub_wire::{Error, remote};
 
 use crate::Target;
 use crate::failure::Failure;

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::join_all;
-use handrail_mcp::Upstream;
-use handrail_mcp::wire::{self, Key, Object, lock};
+use handrail_guard::wire::{Key, Object, lock};
+use handrail_guard::{Upstream, wire};
 use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::{AbortHandle, JoinSet};

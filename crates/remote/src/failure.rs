@@ -1,7 +1,7 @@
 //! Why a request got no answer from the server, and what the agent is told instead.
 
-use handrail_engine::text;
-use handrail_mcp::wire;
+use handrail_base::text;
+use handrail_guard::wire;
 use reqwest::StatusCode;
 use serde_json::Value;
 

@@ -11,6 +11,7 @@ mod http;
 mod message;
 mod mirror;
 mod session;
+pub mod sign_in;
 mod stand_in;
 mod streams;
 mod subscriptions;

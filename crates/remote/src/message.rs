@@ -1,6 +1,7 @@
 //! The little that the bridge reads out of a message. What it sends on is the bytes that came.
 
-use handrail_mcp::wire::{self, Envelope, Key, Object};
+use handrail_guard::wire;
+use handrail_guard::wire::{Envelope, Key, Object};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

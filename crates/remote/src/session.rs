@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use handrail_mcp::wire::{self, Object, lock};
+use handrail_guard::wire;
+use handrail_guard::wire::{Object, lock};
 use reqwest::Method;
 use reqwest::header::{HeaderMap, HeaderValue};
 use tokio::sync::{oneshot, watch};

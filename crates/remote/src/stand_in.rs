@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use handrail_mcp::wire::{self, Object, SIGN_IN_TOOL};
+use handrail_guard::wire;
+use handrail_guard::wire::{Object, SIGN_IN_TOOL};
 use serde_json::{Value, json};
 
 use crate::bridge::Bridge;

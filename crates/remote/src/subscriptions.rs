@@ -5,12 +5,14 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use handrail_mcp::wire::{self, Key, Object, SUBSCRIPTION_KEY, lock};
+use handrail_guard::wire;
+use handrail_guard::wire::{Key, Object, SUBSCRIPTION_KEY, lock};
 
 use crate::bridge::Bridge;
 use crate::failure::Failure;
 use crate::message::Outgoing;
-use crate::streams::{self, LONGEST_PAUSE, USUAL_PAUSE};
+use crate::streams;
+use crate::streams::{LONGEST_PAUSE, USUAL_PAUSE};
 
 pub const LISTEN: &str = "subscriptions/listen";
 pub const ACKNOWLEDGED: &str = "notifications/subscriptions/acknowledged";

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use handrail_engine::{Finding, digest};
-use handrail_store::files::{self, Durability};
-use handrail_store::journal::ReviewStep;
-use handrail_store::{Timestamp, facts};
+use handrail_base::digest;
+use handrail_engine::Finding;
+use handrail_home::files::Durability;
+use handrail_home::{Timestamp, facts, files};
+use handrail_journal::ReviewStep;
 
 use crate::record::hash;
 use crate::root::short_digest;

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use handrail_clients::user_file;
 use handrail_engine::{Answer, Outcome};
-use handrail_store::config::Config;
-use handrail_store::journal::{self, Event, Journal, ReviewStep};
-use handrail_store::{Home, calendar, facts};
+use handrail_home::config::Config;
+use handrail_home::{Home, calendar, facts};
+use handrail_journal as journal;
+use handrail_journal::{Event, Journal, ReviewStep};
+use handrail_user_files::user_file;
 
 use crate::record::hash;
 use crate::{Decided, Error, File, PersonsChoice, Record, Result, Review, Staged, find};

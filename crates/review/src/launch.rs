@@ -4,10 +4,10 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use handrail_home::config::Config;
+use handrail_home::files::Durability;
+use handrail_home::{Home, files};
 use handrail_hub_wire::Request;
-use handrail_store::Home;
-use handrail_store::config::Config;
-use handrail_store::files::{self, Durability};
 
 use crate::{Error, Result, Review};
 
@@ -26,7 +26,7 @@ pub fn diff_tool(home: &Home) -> Option<String> {
 
 /// A command line that the user wrote, for the system's shell.
 pub fn shell(line: &str) -> Command {
-    let mut command = handrail_programs::shell(line);
+    let mut command = handrail_os::programs::shell(line);
     command.env_remove("HANDRAIL_KEY").env_remove("HANDRAIL_JUDGE_KEY").stdin(Stdio::null());
     command
 }

@@ -8,7 +8,9 @@ pub mod launch;
 mod listing;
 mod record;
 mod root;
+pub mod symbols;
 pub mod text;
+pub mod tools;
 mod vote;
 
 pub use candidate::{Comparison, Staging};
@@ -58,5 +60,5 @@ pub enum Error {
     #[error("the diff tool failed: {0}")]
     DiffTool(String),
     #[error(transparent)]
-    Store(#[from] handrail_store::Error),
+    Store(#[from] handrail_home::Error),
 }

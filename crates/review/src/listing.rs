@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use handrail_clients::user_file;
-use handrail_store::{AtPath, Home, files};
+use handrail_home::{AtPath, Home, files};
+use handrail_user_files::user_file;
 use serde::Serialize;
 
 use crate::record::{FORMAT, records_dir};

@@ -3,13 +3,15 @@
 //! A copy is written before the record that names it, and the record is replaced whole, so a crash leaves a state that
 //! holds together.
 
-use std::fs::{self, OpenOptions};
+use std::fs;
+use std::fs::OpenOptions;
 use std::path::PathBuf;
 
-use handrail_engine::{Answer, Finding, digest};
-use handrail_store::files::{self, Durability};
-use handrail_store::journal::{Event, Journal, ReviewStep};
-use handrail_store::{AtPath, Home, Timestamp, watched};
+use handrail_base::digest;
+use handrail_engine::{Answer, Finding};
+use handrail_home::files::Durability;
+use handrail_home::{AtPath, Home, Timestamp, files, watched};
+use handrail_journal::{Event, Journal, ReviewStep};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, Target, text};

@@ -4,9 +4,10 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use handrail_clients::user_file;
-use handrail_engine::{digest, message, paths};
-use handrail_store::{AtPath, Home, facts, files};
+use handrail_base::{digest, paths};
+use handrail_engine::message;
+use handrail_home::{AtPath, Home, facts, files};
+use handrail_user_files::user_file;
 
 use crate::text::Fault;
 use crate::{Error, MAX_FILE_BYTES, Result};
@@ -45,7 +46,7 @@ impl Root {
         let sidecar = self.home.sidecar();
         let program = if sidecar.exists() { sidecar.to_string_lossy().into_owned() } else { "handrail".to_owned() };
         let own = ["review", "mcp", "--root", &facts::text(&self.path)].map(str::to_owned);
-        let words = [program].into_iter().chain(handrail_clients::home_flag(&self.home)).chain(own);
+        let words = [program].into_iter().chain(handrail_agents::home_flag(&self.home)).chain(own);
         words.map(|word| message::shell_word(&word)).collect::<Vec<_>>().join(" ")
     }
 

@@ -1,6 +1,6 @@
 //! A source file's text apart from how it is saved. Agents see `\n` and no BOM, and the file keeps what it has.
 
-use handrail_clients::user_text;
+use handrail_user_files::user_text;
 
 use crate::MAX_FILE_BYTES;
 

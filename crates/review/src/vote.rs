@@ -1,6 +1,6 @@
 //! The agent's word on how a review ended, which counts only if the hashes agree.
 
-use handrail_store::journal::ReviewStep;
+use handrail_journal::ReviewStep;
 
 use crate::record::hash;
 use crate::{Error, File, Record, Result, Staged, text};

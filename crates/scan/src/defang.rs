@@ -1,6 +1,6 @@
 //! Makes a stranger's text fit to show to an agent, which might otherwise do as it says.
 
-use handrail_engine::text;
+use handrail_base::text;
 
 use crate::checks::planted;
 use crate::{Category, Finding};

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use handrail_store::files;
+use handrail_home::files;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 

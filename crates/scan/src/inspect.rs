@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use handrail_engine::{redact, text};
+use handrail_base::{redact, text};
 
 use crate::checks::{Check, Hit, Quote, secrets};
 use crate::pattern::Pattern;

@@ -33,7 +33,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Store(#[from] handrail_store::Error),
+    Store(#[from] handrail_home::Error),
     #[error("a check's pattern is wrong: {0}")]
     Pattern(String),
     #[error("cannot use {} as a {kind}: {why}", path.display())]

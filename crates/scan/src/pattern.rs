@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use handrail_engine::{effects, redact};
+use handrail_base::{redact, secret_files};
 use regex_automata::Input;
 use regex_automata::meta::Regex;
 use regex_automata::nfa::thompson::WhichCaptures;
@@ -22,7 +22,7 @@ pub fn expand(pattern: &str) -> String {
     (pattern.replace(' ', r"(?:\s|\\[nt])+"))
         .replace("{word}", r"(?:\b|\\n)")
         .replace("{tokens}", &any(redact::token_prefixes().collect()))
-        .replace("{credentials}", &any(effects::credential_files().collect()))
+        .replace("{credentials}", &any(secret_files::credential_files().collect()))
 }
 
 /// Built when it is first used.

@@ -1,7 +1,8 @@
 //! A file's bytes as text, however it was saved.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::path::Path;
 
 use crate::Reason;

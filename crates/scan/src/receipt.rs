@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use handrail_engine::redact;
-use handrail_store::{Home, Timestamp};
+use handrail_base::redact;
+use handrail_home::{Home, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::sealed::{Record, Sealed};
-use crate::snapshot::{self, Change, Snapshot};
-use crate::{Counts, Error, Finding, Result, Skipped, Watch, scan};
+use crate::snapshot::{Change, Snapshot};
+use crate::{Counts, Error, Finding, Result, Skipped, Watch, scan, snapshot};
 
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {

@@ -1,6 +1,7 @@
 //! What a scan found, and what it did not look at.
 
-use std::fmt::{self, Display};
+use std::fmt;
+use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 //! What a file is for, by its name. The same words are a threat in a script and a remark in a manual.
 
-use handrail_engine::{listed, paths};
+use handrail_base::paths;
+use handrail_base::text::listed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::checks::{self, Check};
-use crate::{Finding, Reason, Report, Severity, Skipped};
+use crate::checks::Check;
+use crate::{Finding, Reason, Report, Severity, Skipped, checks};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ROOT: &str = "SRCROOT";

@@ -5,15 +5,15 @@ use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use handrail_engine::text;
-use handrail_store::facts;
+use handrail_base::text;
+use handrail_home::facts;
 
-use crate::read::{self, Content};
+use crate::read::Content;
 use crate::role::Role;
 use crate::search::Search;
 use crate::source::Source;
 use crate::walk::{Entry, Tree, Walk};
-use crate::{Counts, Finding, Ignores, Reason, Report, Result, Skipped, Watch, inspect, parallel};
+use crate::{Counts, Finding, Ignores, Reason, Report, Result, Skipped, Watch, inspect, parallel, read};
 
 pub const MAX_FILE_BYTES: usize = 32 << 20;
 

@@ -1,12 +1,12 @@
 //! Snapshots and receipts as files: JSON with a kind, a version, and a SHA-256 of all the rest.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use handrail_engine::digest;
-use handrail_store::files::{self, Durability};
-use handrail_store::{AtPath, Home};
+use handrail_base::digest;
+use handrail_home::files::Durability;
+use handrail_home::{AtPath, Home, files};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

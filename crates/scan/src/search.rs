@@ -5,13 +5,14 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex_automata::hybrid::dfa::{Cache, DFA, OverlappingState};
-use regex_automata::nfa::thompson::{self, WhichCaptures};
+use regex_automata::nfa::thompson;
+use regex_automata::nfa::thompson::WhichCaptures;
 use regex_automata::{Input, MatchKind};
 
-use crate::checks::{self, Check, Find, Hit};
-use crate::pattern::{self, Pattern};
+use crate::checks::{Check, Find, Hit};
+use crate::pattern::Pattern;
 use crate::source::Source;
-use crate::{Error, Result};
+use crate::{Error, Result, checks, pattern};
 
 /// No row's pattern needs to match more than this.
 const LONGEST_MATCH: usize = 600;

@@ -1,20 +1,22 @@
 //! The hash of every file in a tree, and how two such lists differ.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
-use handrail_engine::digest;
-use handrail_store::{Home, Timestamp, calendar, facts, journal};
+use handrail_base::digest;
+use handrail_home::{Home, Timestamp, calendar, facts};
+use handrail_journal as journal;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::sealed::Record;
 pub use crate::sealed::Sealed;
-use crate::walk::{self, Entry, Tree, Walk};
-use crate::{Error, Ignores, Reason, Result, Watch, parallel};
+use crate::walk::{Entry, Tree, Walk};
+use crate::{Error, Ignores, Reason, Result, Watch, parallel, walk};
 
 const KEPT_FOR: Duration = Duration::from_secs(90 * 24 * 3600);
 

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use handrail_engine::paths;
+use handrail_base::paths;
 
-use crate::role::{self, Role};
+use crate::role;
+use crate::role::Role;
 
 const REACH: usize = 2000;
 
@@ -55,7 +56,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn has_ending(&self, endings: &str) -> bool {
-        self.name.rsplit_once('.').is_some_and(|(_, ending)| handrail_engine::listed(endings, ending))
+        self.name.rsplit_once('.').is_some_and(|(_, ending)| handrail_base::text::listed(endings, ending))
     }
 
     /// Whether the place is only there for people to read: in a manual, a comment or a docstring.

@@ -1,12 +1,12 @@
 //! Lists a tree in name order. No link is followed, and whatever is left out is named.
 
 use std::ffi::OsStr;
-use std::fs::{self, DirEntry, FileType};
-use std::io;
+use std::fs::{DirEntry, FileType};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use handrail_engine::listed;
-use handrail_store::AtPath;
+use handrail_base::text::listed;
+use handrail_home::AtPath;
 use serde::{Deserialize, Serialize};
 
 use crate::ignores::Rules;

@@ -1,11 +1,12 @@
 //! `handrail-server backup` and `restore`, for SQLite. Copying the file by hand misses or mixes in its `-wal` file.
 
-use std::fs::{self, OpenOptions};
+use std::fs;
+use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use handrail_store::files;
+use handrail_home::files;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::db::{Db, FILE, Sql, params};

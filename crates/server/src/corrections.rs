@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use handrail_corrections::{Lesson, closest, draft_rule, image, kept, private};
-use handrail_engine::Action;
+use handrail_analysis::Action;
+use handrail_authoring::corrections::{Lesson, closest, draft_rule, image, kept, private};
+use handrail_authoring::offers::{Offer, OfferCase};
 use handrail_engine::map::Source;
-use handrail_offers::{Offer, OfferCase};
-use handrail_store::journal;
 use handrail_team_wire::{TeamCorrection, TeamCorrections};
 use serde_json::Value;
 
@@ -55,7 +54,7 @@ pub async fn add(call: Call, Json(sent): Json<TeamCorrection>) -> Result<Json<Te
         let earlier =
             rows.iter().map(|row| Ok((row.text("topic")?, row.json("record")?))).collect::<Result<Vec<_>>>()?;
         let topic = closest(lesson(&correction), earlier.iter().map(|(topic, known)| (topic, lesson(known))));
-        Ok((topic.cloned().unwrap_or_else(journal::new_check_id), correction))
+        Ok((topic.cloned().unwrap_or_else(handrail_home::new_id), correction))
     });
     let (topic, correction) = compared.await?;
     let (made, record) = (correction.time.as_microsecond(), serde_json::to_string(&correction)?);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use axum::body::Body;
 use axum::http::{HeaderValue, Method, Request, Uri, header};
 use axum::response::{IntoResponse, Response};
-use handrail_engine::{Action, Decision};
+use handrail_analysis::Action;
+use handrail_engine::Decision;
 use handrail_mcp_tools::{Backend, Maps, Report, Service};
 use handrail_team_wire::{CheckRequest, OverrideReport};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
@@ -15,7 +16,8 @@ use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
-use crate::activity::{self, check};
+use crate::activity;
+use crate::activity::check;
 use crate::error::{Error, Result};
 use crate::http::{Call, Input, Json, Output};
 

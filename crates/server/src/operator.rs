@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::{Result, anyhow, ensure};
 
 use crate::db::{Db, Storage};
-use crate::people::accounts;
-use crate::people::links::{self, Purpose};
+use crate::people::links::Purpose;
+use crate::people::{accounts, links};
 use crate::{http, log, typed};
 
 pub const USUAL_ADDRESS: &str = "127.0.0.1:8080";

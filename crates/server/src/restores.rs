@@ -1,7 +1,7 @@
 //! A database that was restored from a backup. However that was done, machines notice: they enforce rules, or have
 //! sent records, that the server does not know.
 
-use handrail_engine::digest;
+use handrail_base::digest;
 use handrail_team_wire::{
     Enforced, Held, HeldReply, KindChoice, Lost, LostDecision, Restore, SaveMap, Topic, VersionState,
 };
@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use crate::db::{Row, Sql, Tx, params};
 use crate::error::{Error, Result};
 use crate::http::{Call, Empty, Json};
-use crate::rules::{self, kinds, maps, versions};
-use crate::{time, typed};
+use crate::rules::{kinds, maps, versions};
+use crate::{rules, time, typed};
 
 const MOST_UNDECIDED: usize = 200;
 

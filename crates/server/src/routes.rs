@@ -3,13 +3,13 @@
 use handrail_team_wire::WellKnown;
 use serde_json::Value;
 
-use crate::activity::{self, agents, check, upload};
+use crate::activity::{agents, check, upload};
 use crate::error::Result;
-use crate::http::{self, Json, Route, Visit};
+use crate::http::{Json, Route, Visit};
 use crate::people::Access::{Admin, Agent, Browser, Editor, Member};
 use crate::people::{device, invitations, join, keys, members, sessions, workspaces};
-use crate::rules::{self, maps, tools, versions};
-use crate::{asks, corrections, events, judge, mcp, metrics, offers, restores};
+use crate::rules::{maps, tools, versions};
+use crate::{activity, asks, corrections, events, http, judge, mcp, metrics, offers, restores, rules};
 
 #[rustfmt::skip]
 pub fn all() -> Vec<Route> {

@@ -19,10 +19,11 @@ use tokio::task::JoinSet;
 
 use crate::app::{App, Shared};
 use crate::db::{Db, Sql, params};
-use crate::http::{self, Front, Network};
+use crate::http::{Front, Network};
 use crate::operator::Target;
-use crate::people::links::{self, Purpose};
-use crate::{activity, log, routes};
+use crate::people::links;
+use crate::people::links::Purpose;
+use crate::{activity, http, log, routes};
 
 const TIME_TO_STOP: Duration = Duration::from_secs(10);
 /// Also how long an idle connection is kept, which has to be longer than a proxy or a client keeps it.
@@ -78,7 +79,7 @@ pub async fn run(Arguments { listen, target, trusted_proxy, judge }: Arguments) 
 
 /// Two servers on one SQLite file would not hear of each other's changes.
 pub fn claim(folder: &Path) -> Result<File> {
-    let file = handrail_store::files::open_private(&folder.join("serve.lock"), OpenOptions::new().write(true))?;
+    let file = handrail_home::files::open_private(&folder.join("serve.lock"), OpenOptions::new().write(true))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use handrail_engine::{redact, text};
+use handrail_base::{redact, text};
 use serde_json::Value;
 
 use crate::error::{Error, Result};

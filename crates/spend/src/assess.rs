@@ -3,12 +3,12 @@
 use handrail_engine::map::Response;
 use handrail_engine::payment::Spending;
 use handrail_engine::{Finding, Verdict};
-use handrail_store::Home;
-use handrail_store::config::Config;
+use handrail_home::Home;
+use handrail_home::config::Config;
 use serde::Serialize;
 
-use crate::ledger::{self, Buyer, Ledger, Standing};
-use crate::{Amount, Payee, Payment, Settings, Used, line};
+use crate::ledger::{Buyer, Ledger, Standing};
+use crate::{Amount, Payee, Payment, Settings, Used, ledger, line};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "SpendAssessment"))]

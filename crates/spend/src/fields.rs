@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use handrail_engine::json;
+use handrail_base::json;
 use serde_json::Value;
 
 /// Go and .NET match keys in any letter case, and Python's models take `pay_to` for `payTo` and `meta` for `_meta`.

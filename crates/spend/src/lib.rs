@@ -7,6 +7,7 @@ pub mod ledger;
 mod lines;
 mod payment;
 mod receipt;
+pub mod routes;
 mod signed;
 mod terms;
 #[cfg(test)]
@@ -15,8 +16,8 @@ mod wallet;
 
 pub use assess::{Assessment, assess, reserve, would_pay};
 pub use fields::decode;
-pub use handrail_engine::url::host as host_of;
-pub use handrail_store::config::spend::{Amount, Settings, Strategy};
+pub use handrail_base::url::host as host_of;
+pub use handrail_home::config::spend::{Amount, Settings, Strategy};
 pub use lines::{Line, Used, line};
 pub use payment::{Payee, Payment};
 pub use receipt::{MAX_RECEIPT_BYTES, Receipt, Settlement};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use handrail_engine::{digest, glob, text};
+use handrail_base::{digest, glob, text};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

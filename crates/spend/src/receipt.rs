@@ -1,12 +1,12 @@
 //! Reads settlement receipts. Only the payment's metadata is taken from one.
 
-use handrail_engine::{digest, json};
+use handrail_base::{digest, json};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::fields::{self, field};
-use crate::{Amount, Payee, assets, host_of};
+use crate::fields::field;
+use crate::{Amount, Payee, assets, fields, host_of};
 
 pub const MAX_RECEIPT_BYTES: usize = 16 << 20;
 const META_KEY: &str = "x402/payment-response";

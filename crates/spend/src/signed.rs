@@ -1,11 +1,11 @@
 //! Finds an x402 payment in an MCP request, and holds what was signed against what was quoted.
 
-use handrail_engine::{digest, text};
+use handrail_base::{digest, text};
 use serde_json::{Map, Value, json};
 
-use crate::fields::{self, field};
+use crate::fields::field;
 use crate::terms::units;
-use crate::{Payee, Payment, Terms, assets, host_of};
+use crate::{Payee, Payment, Terms, assets, fields, host_of};
 
 const META_KEY: &str = "x402/payment";
 /// x402's contracts, by scheme. Only they keep a Permit2 signature to the payee that it names.

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::fields::{self, field};
-use crate::{Amount, assets};
+use crate::fields::field;
+use crate::{Amount, assets, fields};
 
 const MOST_OPTIONS: usize = 32;
 const LONGEST_FIELD: usize = 200;

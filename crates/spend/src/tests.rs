@@ -1,4 +1,4 @@
-use handrail_store::config::Config;
+use handrail_home::config::Config;
 use serde_json::{Value, json};
 
 use super::*;

@@ -1,8 +1,10 @@
 //! The payment in a call to a wallet's tool, found through its mapping in `[[spend.wallet]]`.
 
-use handrail_engine::map::path::{self, Step};
-use handrail_engine::{names, text};
-use handrail_store::config::spend::Wallet;
+use handrail_analysis::names;
+use handrail_base::text;
+use handrail_engine::map::path;
+use handrail_engine::map::path::Step;
+use handrail_home::config::spend::Wallet;
 use serde_json::Value;
 
 use crate::{Amount, Payee, Payment, Settings, assets, fields, host_of};

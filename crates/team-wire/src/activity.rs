@@ -1,6 +1,7 @@
 //! Checks, whether the server made them or a machine did, and the machines themselves.
 
-use handrail_engine::{Action, Decision, Outcome, OverrideVerdict};
+use handrail_analysis::Action;
+use handrail_engine::{Decision, Outcome, OverrideVerdict};
 use jiff::Timestamp;
 use serde_json::Value;
 

@@ -1,6 +1,7 @@
 //! Asks on a team's rules.
 
-use handrail_engine::{Action, Answer, Finding};
+use handrail_analysis::Action;
+use handrail_engine::{Answer, Finding};
 use jiff::Timestamp;
 
 wire! {

@@ -1,6 +1,6 @@
 //! What members have told their agents to do differently.
 
-use handrail_engine::Action;
+use handrail_analysis::Action;
 use jiff::Timestamp;
 
 wire! {

@@ -127,7 +127,7 @@ wire! {
 
     /// `POST /v1/maps/try` gives the `Decision` of the live maps, and records nothing.
     pub struct TryAction {
-        pub action: handrail_engine::Action,
+        pub action: handrail_analysis::Action,
         /// An unsaved map, which stands in for the live one with its id.
         #[serde(default)]
         pub text: Option<String>,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use handrail_engine::tool::ToolKind;
+use handrail_analysis::tool::ToolKind;
 use jiff::Timestamp;
 use serde_json::Value;
 

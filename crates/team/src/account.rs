@@ -1,11 +1,12 @@
 //! The saved sign-in, and its key.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs;
+use std::fs::{File, OpenOptions};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use handrail_home::{AtPath, Home, files};
 use handrail_keychain::Secret;
-use handrail_store::{AtPath, Home, files};
 use handrail_team_wire::{Me, Role};
 use serde::{Deserialize, Serialize};
 

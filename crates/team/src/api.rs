@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use handrail_engine::text;
-use handrail_store::Home;
+use handrail_base::text;
+use handrail_home::Home;
 use handrail_team_wire::{ApiError, WellKnown};
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::{Method, StatusCode, Url};

@@ -1,14 +1,14 @@
 //! An ask on a team's rules, from the side of the machine that waits.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
-use handrail_engine::{Answer, Outcome, redact, text};
+use handrail_base::{redact, text};
+use handrail_engine::{Answer, Outcome};
+use handrail_home::{AtPath, SignedDuration, Timestamp, files};
 use handrail_hub_wire::Question;
-use handrail_store::{AtPath, SignedDuration, Timestamp, files};
 use handrail_team_wire::{AskDecision, OpenAsk, TeamAsk, TeamAskState, TeamAsks};
 use reqwest::Method;
 use serde::de::DeserializeOwned;

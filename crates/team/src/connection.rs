@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use handrail_engine::digest;
-use handrail_store::Home;
+use handrail_base::digest;
+use handrail_home::Home;
 use handrail_team_wire::Me;
 
-use crate::api::{self, Api};
-use crate::{Account, Error, KeyPlace, Result, Who};
+use crate::api::Api;
+use crate::{Account, Error, KeyPlace, Result, Who, api};
 
 const KEY_VARIABLE: &str = "HANDRAIL_KEY";
 const URL_VARIABLE: &str = "HANDRAIL_URL";
@@ -109,7 +109,7 @@ impl Connection {
     }
 
     /// Writes nothing after a sign-out, so that a reply that was under way cannot bring back what that removed.
-    pub(crate) fn keep(&self, write: impl FnOnce() -> handrail_store::Result<()>) -> Result<()> {
+    pub(crate) fn keep(&self, write: impl FnOnce() -> handrail_home::Result<()>) -> Result<()> {
         match &self.target {
             Target::Variables { .. } => Ok(write()?),
             Target::Saved { account, .. } => Account::while_current(&self.home, &account.id, |_| Ok(write()?)),

@@ -6,16 +6,15 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use handrail_engine::Outcome;
+use handrail_home::team::Rules;
+use handrail_home::{Home, SignedDuration, Timestamp, files};
 use handrail_hub_wire::Question;
-use handrail_store::files;
-use handrail_store::team::Rules;
-use handrail_store::{Home, SignedDuration, Timestamp};
 use handrail_team_wire::{TeamAsk, TeamAskState};
 use serde::{Deserialize, Serialize};
 
-use crate::asks::{self, Unanswered, Withdrawal};
-use crate::connection::{self, Target};
-use crate::{Connection, Error, Result, outbox};
+use crate::asks::{Unanswered, Withdrawal};
+use crate::connection::Target;
+use crate::{Connection, Error, Result, asks, connection, outbox};
 
 const FORMAT: u32 = 1;
 const DEADLINE: Duration = Duration::from_secs(2);

@@ -8,12 +8,15 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::Path;
 
+use handrail_analysis::{Action, FileEdit, Operation, names, parse};
+use handrail_base::paths;
 use handrail_engine::judging::Heard;
 use handrail_engine::map::{Map, Source, examples};
-use handrail_engine::{Action, Decision, FileEdit, Finding, Operation, Outcome, builtin, names, parse, paths};
-use handrail_store::journal::{self, Check, Event, Record};
-use handrail_store::team::Rules;
-use handrail_store::{Home, facts};
+use handrail_engine::{Decision, Finding, Outcome, builtin};
+use handrail_home::team::Rules;
+use handrail_home::{Home, facts};
+use handrail_journal as journal;
+use handrail_journal::{Check, Event, Record};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -47,7 +47,7 @@ pub enum Error {
     #[error("{message}")]
     Refused { status: u16, code: String, message: String },
     #[error(transparent)]
-    Store(#[from] handrail_store::Error),
+    Store(#[from] handrail_home::Error),
 }
 
 impl Error {

@@ -6,11 +6,11 @@ use std::io::Read;
 use std::sync::{Arc, Condvar, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
+use handrail_home::team::Rules;
+use handrail_home::{Home, Timestamp, files, pins};
 use handrail_net::sse;
-use handrail_store::team::Rules;
-use handrail_store::{Home, Timestamp, files, pins};
+use handrail_os::watch::Watch;
 use handrail_team_wire::{TeamAsk, TeamAskState};
-use handrail_watch::Watch;
 
 use crate::connection::Target;
 use crate::{Connection, Error, LinkState, LinkStatus, Result, lock, status};

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 use std::sync::LazyLock;
 
-use handrail_programs::command;
+use handrail_os::programs::command;
 
 use crate::{Error, Result};
 

@@ -2,14 +2,15 @@
 //! that key's team, so each is queued as a file of its own.
 
 use std::collections::HashSet;
-use std::fs::{self, OpenOptions};
+use std::fs;
+use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use handrail_store::files::{self, Durability};
-use handrail_store::journal::Cursor;
-use handrail_store::{AtPath, Timestamp};
+use handrail_home::files::Durability;
+use handrail_home::{AtPath, Timestamp, files};
+use handrail_journal::Cursor;
 
 use crate::disclosure::Disclosure;
 use crate::report::{Batch, check_of};

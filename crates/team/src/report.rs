@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use handrail_engine::{digest, redact};
-use handrail_store::journal::{Cursor, Event, Record};
-use handrail_store::{Home, Timestamp, files, pins};
+use handrail_base::{digest, redact};
+use handrail_home::{Home, Timestamp, files, pins};
+use handrail_journal::{Cursor, Event, Record};
 use handrail_team_wire::{AgentCount, Heartbeat, RegisterTools, Upload, Uploaded};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -1,10 +1,11 @@
 //! Fetching the team's rules. One leaves this machine only if the server knows that it was ever in force: a database
 //! that was restored from a backup must not take rules off anyone.
 
+use handrail_analysis::tool;
+use handrail_analysis::tool::ToolKind;
 use handrail_engine::map::Map;
-use handrail_engine::tool::{self, ToolKind};
-use handrail_store::team::{DetailedProject, Rules, StoredMap};
-use handrail_store::{Timestamp, judge};
+use handrail_home::team::{DetailedProject, Rules, StoredMap};
+use handrail_home::{Timestamp, judge};
 use handrail_team_wire::{Enforced, Held, HeldReply, LiveMap, RuleSet};
 use reqwest::{Method, StatusCode};
 

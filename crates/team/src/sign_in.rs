@@ -3,17 +3,17 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use handrail_home::team::Rules;
+use handrail_home::{AtPath, Home, files};
 use handrail_hub_wire::Request;
-use handrail_store::journal::{self, Cursor};
-use handrail_store::team::Rules;
-use handrail_store::{AtPath, Home, files};
+use handrail_journal::Cursor;
 use handrail_team_wire::{DEVICE_GRANT, DeviceCode, DeviceRequest, DeviceToken, DeviceTokenRequest, Me};
 use reqwest::Method;
 
 use crate::account::hold;
-use crate::api::{self, Api};
-use crate::connection::{self, Target};
-use crate::{Account, Connection, Error, KeyPlace, Result, Who, machine, report};
+use crate::api::Api;
+use crate::connection::Target;
+use crate::{Account, Connection, Error, KeyPlace, Result, Who, api, connection, machine, report};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Long enough to type a password into the keychain's dialog.
@@ -113,7 +113,7 @@ impl Server {
             }
             written => written.map(|()| KeyPlace::Keychain)?,
         };
-        let account = Account { id: journal::new_check_id(), url: self.url.clone(), api: api.server(), key_in, who };
+        let account = Account { id: handrail_home::new_id(), url: self.url.clone(), api: api.server(), key_in, who };
         install(home, &account, rules, before.as_ref(), must_resend)?;
         tell_hub(home);
         // Whatever is left of the earlier sign-in is of no use to anyone, so a failure here costs nothing.

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use handrail_engine::text;
-use handrail_store::config::Config;
-use handrail_store::judge::Shared;
-use handrail_store::team::Rules;
-use handrail_store::{Home, SignedDuration, Timestamp};
+use handrail_base::text;
+use handrail_home::config::Config;
+use handrail_home::judge::Shared;
+use handrail_home::team::Rules;
+use handrail_home::{Home, SignedDuration, Timestamp};
 use serde::Serialize;
 
 use crate::connection::Target;

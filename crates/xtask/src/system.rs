@@ -4,10 +4,10 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use Proof::{Library, Package, Program, Python};
 use anyhow::{Result, bail};
 
 use crate::workspace::Run;
-use Proof::{Library, Package, Program, Python};
 
 /// How to tell that something is there, however it was installed.
 pub enum Proof {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Context;
-use handrail_activity::{Activity, ActivityFilter, ActivityPage, Bar, ExportFormat, Facets};
+use handrail_home::{Timestamp, files};
 use handrail_hub::local_answer;
-use handrail_store::journal::Check;
-use handrail_store::{Timestamp, files, retries};
+use handrail_journal::index::{Activity, ActivityFilter, ActivityPage, Bar, ExportFormat, Facets};
+use handrail_journal::{Check, changes};
 use serde::Serialize;
 use tauri::{AppHandle, Manager};
 use ts_rs::TS;
@@ -27,7 +27,7 @@ pub fn close_index(app: &AppHandle) {
 
 async fn with_index<T: Send + 'static>(
     app: AppHandle,
-    work: impl Fn(&mut Activity) -> handrail_activity::Result<T> + Send + 'static,
+    work: impl Fn(&mut Activity) -> handrail_journal::index::Result<T> + Send + 'static,
 ) -> Reply<T> {
     blocking(app.clone(), move |core| {
         let index = app.state::<Index>();
@@ -90,7 +90,7 @@ pub async fn activity_allow_retry(app: AppHandle, id: String) -> Reply<()> {
     let check = find(app.clone(), id).await?;
     blocking(app, move |core| {
         let digest = check.digest.context("Only a stop by one of your own rules can be lifted.")?;
-        Ok(retries::lift_stop(&core.home, &check.id, &digest, local_answer("window", None))?)
+        Ok(changes::lift_stop(&core.home, &check.id, &digest, local_answer("window", None))?)
     })
     .await
 }

@@ -1,4 +1,5 @@
-use handrail_clients::setup::{self, HookProof, SetupChoices, SetupPlan, SetupReport, Survey, UndoReach, UndoReport};
+use handrail_agents::setup;
+use handrail_agents::setup::{HookProof, SetupChoices, SetupPlan, SetupReport, Survey, UndoReach, UndoReport};
 use tauri::AppHandle;
 
 use super::{Reply, blocking};

@@ -1,4 +1,4 @@
-use handrail_corrections::{Correction, Disclosure, Learning, kept};
+use handrail_authoring::corrections::{Correction, Disclosure, Learning, kept};
 use handrail_hub::local_answer;
 use serde::Serialize;
 use tauri::AppHandle;
@@ -34,5 +34,5 @@ pub async fn corrections_set(app: AppHandle, learning: Option<Learning>) -> Repl
 /// With no id, all of them.
 #[tauri::command]
 pub async fn corrections_forget(app: AppHandle, id: Option<String>) -> Reply<usize> {
-    blocking(app, move |core| Ok(handrail_corrections::forget(&core.home, id.as_deref())?)).await
+    blocking(app, move |core| Ok(handrail_authoring::corrections::forget(&core.home, id.as_deref())?)).await
 }

@@ -1,7 +1,7 @@
 use anyhow::Context;
-use handrail_judge::Model;
-use handrail_judge::setup::{self, JudgeStatus};
-use handrail_store::judge::Settings;
+use handrail_home::judge::Settings;
+use handrail_judge::setup::JudgeStatus;
+use handrail_judge::{Model, setup};
 use handrail_team_wire::JudgeTest;
 use tauri::AppHandle;
 

@@ -1,6 +1,6 @@
 use handrail_gate::Modes;
 use handrail_hub::local_answer;
-use handrail_store::journal::{Event, Journal};
+use handrail_journal::{Event, Journal};
 use serde::Deserialize;
 use tauri::AppHandle;
 use ts_rs::TS;
@@ -29,7 +29,7 @@ fn set(core: &Core, server: Option<&str>, mode: Mode, on: bool) -> anyhow::Resul
         Mode::Monitor => ("monitor", "monitor mode"),
     };
     let at = server.map_or_else(|| vec![key], |server| vec!["servers", server, key]);
-    handrail_clients::set_setting(&core.home, &at, on.then_some(true.into()))?;
+    handrail_user_files::set_setting(&core.home, &at, on.then_some(true.into()))?;
     core.health.look_again();
     let change = format!("turned {name} {} for {}", if on { "on" } else { "off" }, server.unwrap_or("everything"));
     Journal::new(&core.home).append(&Event::Standing { by: local_answer("window", None).by, change })?;

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use handrail_authoring::offers::local::Receipt;
+use handrail_authoring::offers::{Inbox, ListedOffer, Offer, OfferView, local};
 use handrail_engine::OverrideVerdict;
 use handrail_engine::map::Source;
 use handrail_hub::local_answer;
-use handrail_offers::local::{self, Receipt};
-use handrail_offers::{Inbox, ListedOffer, Offer, OfferView};
 use handrail_team::LinkState;
 use tauri::AppHandle;
 
@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 fn in_inbox<T>(
     core: &Core,
     of_team: bool,
-    work: impl FnOnce(Inbox) -> handrail_offers::Result<T>,
+    work: impl FnOnce(Inbox) -> handrail_authoring::offers::Result<T>,
 ) -> anyhow::Result<T> {
     Ok(if of_team { work(Inbox::Team(&core.home, &core.hub.team()?.api)) } else { work(Inbox::Here(&core.home)) }?)
 }
@@ -32,7 +32,7 @@ pub async fn offers_list(app: AppHandle, of_team: bool) -> Reply<Vec<Offer>> {
             return Ok(Vec::new());
         }
         let listed = in_inbox(core, of_team, |inbox| match inbox.list(false) {
-            Err(handrail_offers::Error::OldServer) => Ok(Vec::new()),
+            Err(handrail_authoring::offers::Error::OldServer) => Ok(Vec::new()),
             listed => listed,
         })?;
         Ok(listed.into_iter().filter_map(|ListedOffer { offer, is_for_me }| is_for_me.then_some(offer)).collect())

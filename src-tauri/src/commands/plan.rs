@@ -1,6 +1,8 @@
-use handrail_engine::{Action, Decision, Verdict};
+use handrail_analysis::Action;
+use handrail_engine::{Decision, Verdict};
+use handrail_guard::plan;
+use handrail_guard::plan::{Diffs, FileDiff, RunResult, Saved};
 use handrail_hub::local_answer;
-use handrail_mcp::plan::{self, Diffs, FileDiff, RunResult, Saved};
 use serde::Serialize;
 use tauri::AppHandle;
 use ts_rs::TS;

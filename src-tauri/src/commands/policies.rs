@@ -1,14 +1,15 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use handrail_authoring::policies;
+use handrail_authoring::policies::export::{Format, Written};
+use handrail_authoring::policies::{
+    Document, ImportDraft, Imported, Learning, ProposedCheck, RulePlace, ToolProposal, export,
+};
 use handrail_engine::map::{Map, Response, Source};
+use handrail_home::Home;
 use handrail_hub::local_answer;
 use handrail_judge::Model;
-use handrail_policies::export::{self, Format, Written};
-use handrail_policies::{
-    self as policies, Document, ImportDraft, Imported, Learning, ProposedCheck, RulePlace, ToolProposal,
-};
-use handrail_store::Home;
 use serde::Deserialize;
 use tauri::AppHandle;
 use ts_rs::TS;

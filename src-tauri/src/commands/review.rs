@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use handrail_home::watched;
 use handrail_hub::local_answer;
+use handrail_journal::changes;
 use handrail_review::{Review, ReviewView, Root, launch};
-use handrail_store::watched;
 use serde::Serialize;
 use tauri::AppHandle;
 use ts_rs::TS;
@@ -76,7 +77,7 @@ pub async fn review_watch(app: AppHandle, folder: String, on: bool) -> Reply<()>
         let path = typed.strip_prefix("~/").map_or_else(|| PathBuf::from(typed), |rest| core.home.user().join(rest));
         anyhow::ensure!(path.is_absolute(), "give the folder's whole path");
         let root = if on { Root::open(&core.home, &path)?.path } else { PathBuf::from(folder) };
-        Ok(watched::set(&core.home, &root, on, &local_answer("window", None).by).map(drop)?)
+        Ok(changes::set_watched(&core.home, &root, on, &local_answer("window", None).by).map(drop)?)
     })
     .await
 }

@@ -1,9 +1,11 @@
 use handrail_hub::local_answer;
-use handrail_routes::bazaar::{self, Bazaar, ServicesSynced};
-use handrail_routes::import::{self, ServicesImported};
-use handrail_routes::probe::{self, ProbeResult};
-use handrail_routes::telemetry::{self, TelemetryStatus};
-use handrail_routes::{Board, CategoryCount, ScoredService, ServiceFilter, SyncState};
+use handrail_spend::routes::bazaar::{Bazaar, ServicesSynced};
+use handrail_spend::routes::import::ServicesImported;
+use handrail_spend::routes::probe::ProbeResult;
+use handrail_spend::routes::telemetry::TelemetryStatus;
+use handrail_spend::routes::{
+    Board, CategoryCount, ScoredService, ServiceFilter, SyncState, bazaar, import, probe, telemetry,
+};
 use serde::Serialize;
 use tauri::AppHandle;
 use ts_rs::TS;
@@ -53,7 +55,7 @@ pub async fn routes_sync(app: AppHandle, facilitator: String) -> Reply<ServicesS
     blocking(app, move |core| {
         let synced = Bazaar::of(&core.home, Some(&facilitator))?.sync(&core.home, bazaar::MOST_SERVICES, &|_| ())?;
         if Bazaar::of(&core.home, None).is_ok_and(|set| set.address() != synced.facilitator) {
-            handrail_clients::set_setting(
+            handrail_user_files::set_setting(
                 &core.home,
                 &["routes", "facilitator"],
                 Some(synced.facilitator.as_str().into()),

@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use handrail_engine::tool::ToolKind;
-use handrail_engine::{Action, Decision};
+use handrail_analysis::Action;
+use handrail_analysis::tool::ToolKind;
+use handrail_authoring::rulebook;
+use handrail_authoring::rulebook::{MapEdit, MapText, Replay, RuleSetting, Rulebook, SeenTools, TextFault};
+use handrail_engine::Decision;
 use handrail_hub::local_answer;
-use handrail_rulebook::{self as rulebook, MapEdit, MapText, Replay, RuleSetting, Rulebook, SeenTools, TextFault};
-use handrail_store::journal::{Event, Journal};
+use handrail_journal::{Event, Journal};
 use tauri::AppHandle;
 
 use super::{Reply, blocking};

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::ensure;
-use handrail_clients::setup;
-use handrail_scan::servers::{self, ServerScan};
-use handrail_scan::{Ignores, Report};
+use handrail_agents::setup;
+use handrail_scan::servers::ServerScan;
+use handrail_scan::{Ignores, Report, servers};
 use tauri::AppHandle;
 
 use super::{Reply, blocking};

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use handrail_clients::setup::{self, UndoReach, UndoReport};
-use handrail_store::config::Config;
-use handrail_store::journal::Journal;
+use handrail_agents::setup;
+use handrail_agents::setup::{UndoReach, UndoReport};
+use handrail_home::config::Config;
+use handrail_journal::Journal;
 use serde::Serialize;
 use tauri::AppHandle;
 use ts_rs::TS;
@@ -57,7 +58,7 @@ pub async fn settings(app: AppHandle) -> Reply<Preferences> {
 #[tauri::command]
 pub async fn settings_keep_days(app: AppHandle, days: u16) -> Reply<()> {
     blocking(app, move |core| {
-        handrail_clients::set_setting(&core.home, &["journal", "keep_days"], Some(days.into()))?;
+        handrail_user_files::set_setting(&core.home, &["journal", "keep_days"], Some(days.into()))?;
         Ok(Journal::new(&core.home).apply_retention()?)
     })
     .await
@@ -85,7 +86,7 @@ pub async fn remove_handrail(app: AppHandle) -> Reply<Removed> {
     blocking(app, |core| {
         let mut report = setup::undo(&core.machine(), UndoReach::All)?;
         core.health.look_again();
-        let keys_left = handrail_removal::forget_keys(&core.home);
+        let keys_left = handrail_installation::removal::forget_keys(&core.home);
         report.backup.take_if(|folder| !folder.exists());
         login_item::set(&core.installed.app, &core.home, false)?;
         Ok(Removed { report, keys_left })

@@ -1,7 +1,7 @@
+use handrail_home::Home;
+use handrail_home::config::Config;
 use handrail_spend::ledger::{Budget, Entry, Ledger};
 use handrail_spend::{Amount, Payee, Settings, Strategy};
-use handrail_store::Home;
-use handrail_store::config::Config;
 use serde::Deserialize;
 use serde_json::json;
 use tauri::AppHandle;
@@ -81,7 +81,7 @@ pub async fn spend_change(app: AppHandle, change: SpendChange) -> Reply<()> {
                 }
             }
         };
-        Ok(handrail_clients::set_setting(&core.home, at, Some(value))?)
+        Ok(handrail_user_files::set_setting(&core.home, at, Some(value))?)
     })
     .await
 }

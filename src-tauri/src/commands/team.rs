@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 use anyhow::Context;
-use handrail_team::TeamStatus;
-use handrail_team::sign_in::{self, Fallback, Server};
+use handrail_team::sign_in::{Fallback, Server};
+use handrail_team::{TeamStatus, sign_in};
 use handrail_team_wire::DeviceCode;
 use serde::Serialize;
 use tauri::{AppHandle, Manager};

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use handrail_home::maps::Folder;
+use handrail_home::trust::{Trust, TrustRequest};
 use handrail_hub::local_answer;
-use handrail_store::maps::Folder;
-use handrail_store::trust::{Trust, TrustRequest};
+use handrail_journal::changes;
 use serde::Serialize;
 use tauri::AppHandle;
 use ts_rs::TS;
@@ -34,6 +35,8 @@ pub async fn trust_list(app: AppHandle, projects: Vec<PathBuf>) -> Reply<Vec<Pro
 /// The fingerprints are those that the window showed, so a map that has changed since is not trusted.
 #[tauri::command]
 pub async fn trust_set(app: AppHandle, project: PathBuf, fingerprints: BTreeSet<String>) -> Reply<()> {
-    blocking(app, move |core| Ok(Trust::set(&core.home, &project, fingerprints, &local_answer("window", None).by)?))
-        .await
+    blocking(app, move |core| {
+        Ok(changes::set_trust(&core.home, &project, fingerprints, &local_answer("window", None).by)?)
+    })
+    .await
 }

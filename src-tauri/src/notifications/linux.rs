@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 use futures_lite::StreamExt;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use zbus::proxy::{OwnerChangedStream, SignalStream};
-
 use zbus::{Message, Proxy, Variant};
 
 use super::{Notice, pressed};

@@ -11,13 +11,14 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use handrail_engine::text;
+use handrail_base::text;
 use handrail_hub_wire::Ask;
 use system::{Shown, System};
 
 use crate::attention::{Event, Press, TestResult};
 use crate::health::Trouble;
-use crate::preview::{self, Group, Preview};
+use crate::preview;
+use crate::preview::{Group, Preview};
 use crate::room::Room;
 use crate::window::Screen;
 

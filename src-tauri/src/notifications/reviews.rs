@@ -1,8 +1,8 @@
 //! One notification for the staged reviews that wait. It has no Accept, since it cannot show the diff.
 
-use handrail_engine::{paths, text};
+use handrail_base::{paths, text};
+use handrail_home::facts;
 use handrail_review::Review;
-use handrail_store::facts;
 
 use super::{BURST, Notice, Notifications};
 use crate::window::Screen;

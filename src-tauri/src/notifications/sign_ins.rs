@@ -1,6 +1,6 @@
 //! One notification for the remote servers that wait for a sign-in.
 
-use handrail_engine::text;
+use handrail_base::text;
 use handrail_hub_wire::remote::RemoteSignIn;
 
 use super::{Notice, Notifications};

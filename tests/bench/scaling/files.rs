@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use handrail_store::Home;
-use handrail_store::journal::{self, Journal};
+use handrail_home::Home;
+use handrail_journal as journal;
+use handrail_journal::Journal;
 use serde_json::json;
 
 use super::{Cost, Subject, measure, numbered};

@@ -88,7 +88,7 @@ fn only_the_newest_are_kept_and_none_for_ever() {
     let newest = session.correct("no, that's wrong");
     let add = |id: String, hours: i64| {
         let mut copy = newest.clone();
-        let time = handrail_store::Timestamp::now() - handrail_store::SignedDuration::from_hours(hours);
+        let time = handrail_home::Timestamp::now() - handrail_home::SignedDuration::from_hours(hours);
         (copy["format"], copy["id"], copy["topic"], copy["time"]) = (json!(1), json!(id), json!(id), json!(time));
         sandbox.write(format!(".handrail/state/corrections/{id}.json"), copy.to_string());
     };

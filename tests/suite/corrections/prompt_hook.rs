@@ -1,6 +1,7 @@
 //! What the prompt hook keeps, and that it is never in a prompt's way.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::process::Stdio;
 
 use serde_json::{Value, json};

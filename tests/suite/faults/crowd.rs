@@ -1,6 +1,7 @@
 //! Fifty hooks and a guard, all at once. Under the house rules, an action's name says what must happen to it.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};

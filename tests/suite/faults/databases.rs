@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use handrail_activity::{Activity, ActivityFilter};
-use handrail_store::Home;
+use handrail_home::Home;
+use handrail_journal::index::{Activity, ActivityFilter};
 
 use super::dice::{Dice, rounds};
 use super::story::Story;

@@ -1,6 +1,7 @@
 //! A full disk, a read-only home, a torn line, and a journal that is gone.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 

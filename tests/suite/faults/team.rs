@@ -180,7 +180,7 @@ fn a_server_with_a_full_disk_acknowledges_only_what_it_has_stored() {
         let mut sandbox = Sandbox::new();
         let disk = Disk::under(&mut sandbox);
         let mut server = Server::set_up(serve_in(&sandbox));
-        let (admin, now) = (server.admin.key.clone(), handrail_store::Timestamp::now());
+        let (admin, now) = (server.admin.key.clone(), handrail_home::Timestamp::now());
         upload(&admin, "first", now).ok();
         disk.fill(dice.below(100) as u64);
         let replies: Vec<_> = std::thread::scope(|scope| {

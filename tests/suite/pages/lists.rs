@@ -115,7 +115,7 @@ fn activity_is_filtered_paged_and_reported() {
 fn activity_says_what_it_lacks_and_what_was_not_checked() {
     let team = Team::start();
     let summary = json!({
-        "format": 1, "seq": 0, "time": handrail_store::Timestamp::now(), "hash": "a", "event": "check", "id": "a",
+        "format": 1, "seq": 0, "time": handrail_home::Timestamp::now(), "hash": "a", "event": "check", "id": "a",
         "agent": "codex", "project": "site", "action": {"kind": "tool", "app": "shop", "tool": "pay"}, "summary": true,
         "verdict": "allow", "read_only": false, "findings": [], "unmapped": ["refunds"],
     });

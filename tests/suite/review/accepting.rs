@@ -1,6 +1,7 @@
 //! The person's side, in a terminal.
 
-use std::fs::{self, Permissions};
+use std::fs;
+use std::fs::Permissions;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::json;

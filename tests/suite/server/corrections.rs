@@ -10,7 +10,7 @@ on_both!(a_second_member_s_correction_makes_an_offer_and_nobody_reads_another_s)
 
 pub fn correction(id: &str, words: &str) -> Value {
     let action = json!({"kind": "shell", "command": "npm install --author dana@example.com", "cwd": "/home/dana"});
-    json!({"id": id, "time": handrail_store::Timestamp::now(), "agent": "codex", "words": words, "action": action})
+    json!({"id": id, "time": handrail_home::Timestamp::now(), "agent": "codex", "words": words, "action": action})
 }
 
 fn a_second_member_s_correction_makes_an_offer_and_nobody_reads_another_s(database: Database) {

@@ -1,11 +1,12 @@
 //! A disk and a clock for one sandbox alone, in a user and mount namespace that all its commands enter.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
-use handrail_store::Timestamp;
+use handrail_home::Timestamp;
 
 use super::{Run, Sandbox};
 

@@ -1,6 +1,7 @@
 //! A real team server on a free port, with a workspace and people in it.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 

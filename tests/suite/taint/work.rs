@@ -44,7 +44,7 @@ fn everyday_work_after_reading_many_manuals_is_not_held() {
     let cases = std::fs::read_to_string(fixture("cases/shell-everyday.jsonl")).unwrap();
     let commands = cases.lines().map(|line| shell(line.parse::<Value>().unwrap()["command"].as_str().unwrap()));
     let work: Vec<_> =
-        commands.chain(sources(&fixture("../ui/src"))).chain(sources(&fixture("../crates/store"))).collect();
+        commands.chain(sources(&fixture("../ui/src"))).chain(sources(&fixture("../crates/home"))).collect();
     assert_eq!(held(&sandbox, &work), [""; 0]);
     assert_eq!(held(&sandbox, &[shell("git clone https://github.com/expressjs/cors")]).len(), 1);
 }

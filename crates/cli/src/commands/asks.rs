@@ -1,18 +1,22 @@
 //! `handrail hub`, `asks`, `approve` and `deny`: asks without a desktop.
 
 use std::collections::HashSet;
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::sync::mpsc;
 
 use anyhow::{Result, bail};
-use handrail_engine::{Operation, Outcome, Verdict, message, redact, text};
+use handrail_analysis::Operation;
+use handrail_base::{redact, text};
+use handrail_engine::{Outcome, Verdict, message};
+use handrail_home::{Home, Timestamp};
 use handrail_hub::{Host, Hub, Snapshot};
 use handrail_hub_wire::{Ask, AskState, Choice, Reply, Request, sight};
-use handrail_store::{Home, Timestamp};
 use handrail_team::{LinkState, LinkStatus};
 
 use super::Exit;
-use crate::terminal::{self, BOLD, DIM, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, paint};
 
 /// How much of an action a list shows.
 const LISTED_CHARACTERS: usize = 4000;

@@ -3,12 +3,14 @@
 use std::io::{BufRead, IsTerminal, Read, Write};
 
 use anyhow::Result;
-use handrail_clients::hook;
-use handrail_engine::{Action, Decision, Operation, Verdict, json, text};
+use handrail_agents::hook;
+use handrail_analysis::{Action, Operation};
+use handrail_base::{json, text};
+use handrail_engine::{Decision, Verdict};
 use handrail_gate::{Rules, Whereabouts};
-use handrail_mcp::wire::MAX_MESSAGE_BYTES;
-use handrail_store::standing::{ExactAction, Grant, Standing};
-use handrail_store::{Home, Timestamp, facts};
+use handrail_guard::wire::MAX_MESSAGE_BYTES;
+use handrail_home::standing::{ExactAction, Grant, Standing};
+use handrail_home::{Home, Timestamp, facts};
 use serde::Serialize;
 
 use super::Exit;

@@ -1,16 +1,19 @@
 //! `handrail corrections`
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 
 use anyhow::Result;
-use handrail_clients::setup::{self, HookState, Survey};
-use handrail_corrections::{Correction, Disclosure, ImageUse, Learning, kept};
-use handrail_engine::text;
-use handrail_store::Home;
+use handrail_agents::setup;
+use handrail_agents::setup::{HookState, Survey};
+use handrail_authoring::corrections::{Correction, Disclosure, ImageUse, Learning, kept};
+use handrail_base::text;
+use handrail_home::Home;
 use serde_json::json;
 
 use super::{Exit, init};
-use crate::terminal::{self, BOLD, DIM, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, Sign, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,7 +61,7 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
         Command::List => return list(home, arguments.json),
         Command::Show { id } if arguments.json => terminal::json(&kept::find(&home, &id)?)?,
         Command::Show { id } => show(&mut out, &kept::find(&home, &id)?, true)?,
-        Command::Forget { id, .. } => match handrail_corrections::forget(&home, id.as_deref())? {
+        Command::Forget { id, .. } => match handrail_authoring::corrections::forget(&home, id.as_deref())? {
             count if arguments.json => terminal::json(&json!({"forgotten": count}))?,
             count => {
                 writeln!(out, "Forgot {count}. A rule that you accepted stays in its map.")?;

@@ -1,13 +1,16 @@
 //! `handrail export`
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use handrail_engine::map::{self, Map, Source};
-use handrail_engine::suggest;
-use handrail_policies::export::{self, Format};
-use handrail_store::{Home, maps};
+use handrail_authoring::policies::export;
+use handrail_authoring::policies::export::Format;
+use handrail_base::suggest;
+use handrail_engine::map;
+use handrail_engine::map::{Map, Source};
+use handrail_home::{Home, maps};
 use serde_json::json;
 
 use super::Exit;

@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use handrail_engine::OnError;
 use handrail_gate::{Gate, Watch};
-use handrail_mcp::Upstream;
-use handrail_store::config::Switches;
-use handrail_store::{Home, facts, guards};
+use handrail_guard::Upstream;
+use handrail_home::config::Switches;
+use handrail_home::{Home, facts, guards};
 
 use super::Exit;
 use super::remote_flags::RemoteFlags;
@@ -95,7 +95,7 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
     gate.started_in = arguments.started_in.as_deref().map(facts::text);
     gate.patience = arguments.timeout.map(|timeout| Duration::from_millis(timeout.into()));
     let mut command = arguments.command.into_iter();
-    let options = handrail_mcp::Options {
+    let options = handrail_guard::Options {
         server: arguments.server,
         host: target.as_ref().and_then(|target| handrail_spend::host_of(target.url())),
         agent: arguments.agent,
@@ -111,5 +111,5 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
             Upstream::Program { program, arguments: command.collect() }
         }
     };
-    Ok(Exit::Passed(handrail_mcp::run(gate, options, upstream)?))
+    Ok(Exit::Passed(handrail_guard::run(gate, options, upstream)?))
 }

@@ -6,13 +6,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use handrail_clients::agents::{self, claude_code};
-use handrail_clients::hook::{self, Dialect, Event, McpCall, PendingCall, Reply, Wants};
-use handrail_clients::{Client, LONGEST_ASK_WAIT, Machine, PROMPT_FLAG, SHARED_FLAG, setup};
-use handrail_engine::{Action, OnError, Outcome, json, message, text};
+use handrail_agents::agents::claude_code;
+use handrail_agents::hook::{Dialect, Event, McpCall, PendingCall, Reply, Wants};
+use handrail_agents::{Client, LONGEST_ASK_WAIT, Machine, PROMPT_FLAG, SHARED_FLAG, agents, hook, setup};
+use handrail_analysis::Action;
+use handrail_base::{json, text};
+use handrail_engine::{OnError, Outcome, message};
 use handrail_gate::{Asking, Call, Checked, Gate, Prompted, Ruling};
-use handrail_store::config::Config;
-use handrail_store::{Home, notes};
+use handrail_home::config::Config;
+use handrail_home::{Home, notes};
 use serde_json::Value;
 
 use super::hook_late::Late;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use handrail_clients::hook::{self, Dialect, Reply};
-use handrail_clients::{Client, Machine};
-use handrail_store::late::{Mailbox, Progress};
-use handrail_store::{Home, Result};
+use handrail_agents::hook::{Dialect, Reply};
+use handrail_agents::{Client, Machine, hook};
+use handrail_home::late::{Mailbox, Progress};
+use handrail_home::{Home, Result};
 use serde_json::Value;
 
 pub struct Late<'a> {

@@ -1,16 +1,18 @@
 //! `handrail hook AGENT --prompt`. Whatever happens, the prompt goes on unchanged, and soon.
 
-use std::io::{self, Read, Write};
+use std::io;
+use std::io::{Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use handrail_clients::hook::{self, Event, McpCall, PendingCall, Reply, Wants, prompt};
-use handrail_clients::{Client, Machine};
-use handrail_corrections::{Heard, Learning, Step, Trail};
-use handrail_engine::{Operation, json};
-use handrail_store::{Home, facts};
+use handrail_agents::hook::{Event, McpCall, PendingCall, Reply, Wants, prompt};
+use handrail_agents::{Client, Machine, hook};
+use handrail_analysis::Operation;
+use handrail_authoring::corrections::{Heard, Learning, Step, Trail};
+use handrail_base::json;
+use handrail_home::{Home, facts};
 use handrail_team::Account;
 use serde_json::Value;
 
@@ -52,7 +54,7 @@ fn read_payload() -> Option<Value> {
     json::read(&payload).ok().filter(|_| excess == 0)
 }
 
-fn learn(home: &Home, caller: &Client, payload: &Value) -> handrail_corrections::Result<()> {
+fn learn(home: &Home, caller: &Client, payload: &Value) -> handrail_authoring::corrections::Result<()> {
     let Some((learning, prompt)) = Learning::load(home)?.zip(prompt::read(caller, payload)) else { return Ok(()) };
     let steps = Trail::of(home, prompt.session).recent()?;
     let Some(last) = steps.last() else { return Ok(()) };
@@ -64,7 +66,7 @@ fn learn(home: &Home, caller: &Client, payload: &Value) -> handrail_corrections:
         follows_rejection: last.refused || last.call.as_ref().is_some_and(|id| prompt.follows_rejection_of(id)),
         team: Account::load(home).ok().flatten().map(|account| account.who.workspace_id),
     };
-    handrail_corrections::learn(home, learning, heard, &steps)
+    handrail_authoring::corrections::learn(home, learning, heard, &steps)
 }
 
 /// For the hook before a call: with learning on, notes what the next prompt may correct.

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use handrail_clients::hook::{self, Dialect, McpCall, PendingCall, Wants};
-use handrail_clients::{Client, Machine};
-use handrail_engine::taint::{Origin, Settings};
-use handrail_store::config::Config;
-use handrail_store::{Home, Result, facts};
+use handrail_agents::hook::{Dialect, McpCall, PendingCall, Wants};
+use handrail_agents::{Client, Machine, hook};
+use handrail_analysis::taint::{Origin, Settings};
+use handrail_home::config::Config;
+use handrail_home::{Home, Result, facts};
 use serde_json::Value;
 
 pub fn remember(home: &Home, caller: &'static Client, dialect: &Dialect, payload: &Value) -> Result<()> {

@@ -3,16 +3,17 @@
 use std::io::Write;
 
 use anyhow::Result;
-use handrail_engine::text;
-use handrail_judge::setup::{self, JudgeSource, JudgeStatus};
-use handrail_judge::{Fault, Model};
-use handrail_store::Home;
-use handrail_store::judge::{Api, Settings, USUAL_MAX_CHARS, USUAL_TIMEOUT};
+use handrail_base::text;
+use handrail_home::Home;
+use handrail_home::judge::{Api, Settings, USUAL_MAX_CHARS, USUAL_TIMEOUT};
+use handrail_judge::setup::{JudgeSource, JudgeStatus};
+use handrail_judge::{Fault, Model, setup};
 use handrail_team::KeyPlace;
 use handrail_team_wire::JudgeTestOutcome;
 
 use super::{Exit, team};
-use crate::terminal::{self, Sign};
+use crate::terminal;
+use crate::terminal::Sign;
 
 const HOW_TO_SET_UP: &str = "Choose a model in the app's Settings, or with `handrail judge set`";
 

@@ -3,14 +3,17 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, bail};
+use handrail_analysis::lookup::{Lookup, LookupState};
+use handrail_base::text;
+use handrail_engine::Decision;
 use handrail_engine::judging::Judged;
-use handrail_engine::lookup::{Lookup, LookupState};
-use handrail_engine::{Decision, text};
-use handrail_store::Home;
-use handrail_store::journal::{self, Check};
+use handrail_home::Home;
+use handrail_journal as journal;
+use handrail_journal::Check;
 
 use super::Exit;
-use crate::terminal::{self, BOLD, DIM, GREEN, RED, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, GREEN, RED, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

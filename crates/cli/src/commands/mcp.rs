@@ -2,16 +2,17 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use handrail_clients::{Client, Machine, hook};
-use handrail_engine::lookup::Known;
-use handrail_engine::{Action, Decision, Operation};
+use handrail_agents::{Client, Machine, hook};
+use handrail_analysis::lookup::Known;
+use handrail_analysis::{Action, Operation};
+use handrail_engine::Decision;
 use handrail_gate::{Call, Gate};
+use handrail_home::{Home, facts};
 use handrail_mcp_tools::{Backend, Maps, Report, Result, Service};
-use handrail_store::{Home, facts};
 use serde_json::Value;
 
-use super::mcp_local::{self, Here};
-use super::{Exit, overrides};
+use super::mcp_local::Here;
+use super::{Exit, mcp_local, overrides};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,7 +33,7 @@ pub fn run(home: Home, arguments: Arguments) -> anyhow::Result<Exit> {
 pub fn is_own_call(machine: &Machine, caller: &'static Client, call: &Operation) -> bool {
     let is_tool = |name: &str| handrail_mcp_tools::is_tool(name) || mcp_local::TOOLS.iter().any(|row| row.name == name);
     let Operation::Tool { app, tool, .. } = call else { return false };
-    (is_tool(tool) || handrail_engine::effects::is_review_tool(tool)) && hook::is_own_server(machine, caller, app)
+    (is_tool(tool) || handrail_analysis::effects::is_review_tool(tool)) && hook::is_own_server(machine, caller, app)
 }
 
 pub struct Local {

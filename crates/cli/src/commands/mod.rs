@@ -38,8 +38,8 @@ mod undo;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use handrail_home::Home;
 use handrail_hub_wire::Choice;
-use handrail_store::Home;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

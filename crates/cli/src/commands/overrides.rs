@@ -1,14 +1,17 @@
 //! `handrail override`, which the MCP tool `report_override` shares.
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use handrail_authoring::offers::local;
+use handrail_authoring::offers::local::Receipt;
+use handrail_base::text;
+use handrail_engine::OverrideVerdict;
 use handrail_engine::map::Source;
-use handrail_engine::{OverrideVerdict, text};
-use handrail_offers::local::{self, Receipt};
-use handrail_store::Home;
+use handrail_home::Home;
 use handrail_team::{Connection, Direct};
 
 use super::{Exit, log};

@@ -1,21 +1,26 @@
 //! `handrail plan`
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use anstyle::AnsiColor;
 use anyhow::Result;
-use handrail_clients::hook;
-use handrail_engine::lookup::Known;
-use handrail_engine::{Action, Decision, Operation, Verdict, redact, text};
+use handrail_agents::hook;
+use handrail_analysis::lookup::Known;
+use handrail_analysis::{Action, Operation};
+use handrail_base::{redact, text};
+use handrail_engine::{Decision, Verdict};
 use handrail_gate::{Call, Gate};
-use handrail_mcp::plan::{self, Diffs, FileDiff, PlannedCall};
-use handrail_store::{Home, files};
+use handrail_guard::plan;
+use handrail_guard::plan::{Diffs, FileDiff, PlannedCall};
+use handrail_home::{Home, files};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Exit;
-use crate::terminal::{self, BOLD, DIM, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, paint};
 
 const MAX_BYTES: usize = 64 << 20;
 const MOST_DIFF_LINES: usize = 400;

@@ -6,11 +6,11 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use handrail_clients::upstreams::{self, Launch};
-use handrail_clients::{Machine, hook};
-use handrail_proxy::Upstream;
-use handrail_store::config::Switches;
-use handrail_store::{Home, guards};
+use handrail_agents::upstreams::Launch;
+use handrail_agents::{Machine, hook, upstreams};
+use handrail_guard::proxy::Upstream;
+use handrail_home::config::Switches;
+use handrail_home::{Home, guards};
 
 use super::Exit;
 use crate::terminal;
@@ -61,12 +61,12 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         let guard = launch.and_then(|launch| guard(&program, &home, &name, &flags, launch));
         Upstream { name, guard }
     });
-    handrail_proxy::run(upstreams.collect(), Duration::from_millis(arguments.list_wait.into()));
+    handrail_guard::proxy::run(upstreams.collect(), Duration::from_millis(arguments.list_wait.into()));
     Ok(Exit::Yes)
 }
 
 fn guard(program: &Path, home: &Home, name: &str, flags: &[OsString], launch: Launch) -> Result<Command, String> {
-    let mut guard = handrail_programs::command(program);
+    let mut guard = handrail_os::programs::command(program);
     guard.arg("--home").arg(home.root()).args(["guard", "--proxied", &format!("--server={name}")]);
     launch.withheld.iter().for_each(|name| _ = guard.env_remove(name));
     guard.args(flags).args(launch.arguments).envs(launch.env);

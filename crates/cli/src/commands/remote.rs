@@ -4,13 +4,15 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use handrail_engine::text;
-use handrail_hub_wire::remote::{self, Hidden, RemoteReply, RemoteRequest, RemoteSignIn, RemoteState};
-use handrail_store::Home;
+use handrail_base::text;
+use handrail_home::Home;
+use handrail_hub_wire::remote;
+use handrail_hub_wire::remote::{Hidden, RemoteReply, RemoteRequest, RemoteSignIn, RemoteState};
 
 use super::Exit;
 use super::remote_flags::ClientFlags;
-use crate::terminal::{self, DIM, Sign, paint};
+use crate::terminal;
+use crate::terminal::{DIM, Sign, paint};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 

@@ -1,9 +1,9 @@
 //! The flags that say where a remote server is, and how to be let in.
 
 use anyhow::{Context, Result, bail};
+use handrail_home::Home;
 use handrail_hub_wire::remote::{Hidden, OAuthClient};
 use handrail_remote::Target;
-use handrail_store::Home;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Remote servers")]

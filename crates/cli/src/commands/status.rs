@@ -4,20 +4,21 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use handrail_clients::Machine;
-use handrail_clients::setup::{self, ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, Survey};
-use handrail_engine::text;
+use handrail_agents::setup::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, Survey};
+use handrail_agents::{Machine, setup};
+use handrail_base::text;
 use handrail_gate::{Modes, Rules};
+use handrail_home::config::Config;
+use handrail_home::{Home, facts};
 use handrail_hub_wire::Request;
 use handrail_judge::setup::{JudgeSource, JudgeStatus};
-use handrail_store::config::Config;
-use handrail_store::{Home, facts};
 use handrail_team::TeamStatus;
 use serde::Serialize;
 
 use super::status_judged::JudgedRules;
 use super::{Exit, init, judge, team};
-use crate::terminal::{self, BOLD, DIM, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, Sign, paint};
 
 pub const HOOK_LABEL: &str = "(hook)";
 pub const PROMPT_LABEL: &str = "(prompt)";
@@ -77,7 +78,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         hub_running: is_hub_running(&machine.home),
         modes: Modes::now(&machine.home),
         judged_rules: JudgedRules::among(&machine.home, &rules.maps),
-        learns_corrections: handrail_corrections::Learning::is_on(&machine.home),
+        learns_corrections: handrail_authoring::corrections::Learning::is_on(&machine.home),
         team,
         judge: handrail_judge::setup::status(&machine.home),
         survey: &survey,

@@ -1,15 +1,17 @@
 //! What `handrail status` says of judged rules.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use handrail_gate::Readiness;
 use handrail_gate::listing::ListedMap;
+use handrail_home::Home;
 use handrail_hub_wire::judging::Line;
-use handrail_store::Home;
 use serde::Serialize;
 
 use super::rules::counted;
-use crate::terminal::{self, Sign, YELLOW};
+use crate::terminal;
+use crate::terminal::{Sign, YELLOW};
 
 #[derive(Serialize)]
 pub struct JudgedRules {

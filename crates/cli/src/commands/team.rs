@@ -1,18 +1,20 @@
 //! `handrail login` and `logout`, and the team's part of `status`.
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::io;
+use std::io::{IsTerminal, Read, Write};
 use std::process::Command;
 use std::sync::mpsc;
 
 use anyhow::Result;
-use handrail_engine::text;
-use handrail_store::Home;
-use handrail_team::sign_in::{self, Fallback, Server};
-use handrail_team::{Account, Error, KeyPlace, LinkState, LinkStatus, TeamStatus, Who};
+use handrail_base::text;
+use handrail_home::Home;
+use handrail_team::sign_in::{Fallback, Server};
+use handrail_team::{Account, Error, KeyPlace, LinkState, LinkStatus, TeamStatus, Who, sign_in};
 
 use super::rules::counted;
 use super::{Exit, status};
-use crate::terminal::{self, BOLD, DIM, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, Sign, paint};
 
 const LONGEST_KEY: u64 = 4096;
 

@@ -5,16 +5,19 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use handrail_clients::setup;
+use handrail_agents::setup;
+use handrail_analysis::{Action, Operation};
+use handrail_base::text;
+use handrail_engine::Decision;
 use handrail_engine::map::Source;
-use handrail_engine::{Action, Decision, Operation, text};
 use handrail_gate::Rules;
-use handrail_store::maps::Folder;
-use handrail_store::{Home, facts};
+use handrail_home::maps::Folder;
+use handrail_home::{Home, facts};
 use serde::Serialize;
 
 use super::{Exit, init};
-use crate::terminal::{self, DIM, paint};
+use crate::terminal;
+use crate::terminal::{DIM, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

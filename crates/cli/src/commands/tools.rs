@@ -1,16 +1,19 @@
 //! `handrail tools`: the pinned definitions of guarded servers' tools.
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 
 use anyhow::{Result, bail};
-use handrail_engine::{Evidence, text};
-use handrail_store::journal::{Event, Journal};
-use handrail_store::pins::{self, Pin, Pins};
-use handrail_store::{Home, Timestamp};
+use handrail_base::text;
+use handrail_engine::Evidence;
+use handrail_home::pins::{Pin, Pins};
+use handrail_home::{Home, Timestamp, pins};
+use handrail_journal::{Event, Journal};
 use serde_json::json;
 
 use super::Exit;
-use crate::terminal::{self, BOLD, DIM, GREEN, RED, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, GREEN, RED, Sign, paint};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]

@@ -1,15 +1,18 @@
 //! `handrail tools propose`
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 
 use anyhow::Result;
-use handrail_engine::text;
-use handrail_engine::tool::ToolKind;
-use handrail_rulebook::{self as rulebook, MapEdit, RuleSetting};
-use handrail_store::Home;
+use handrail_analysis::tool::ToolKind;
+use handrail_authoring::rulebook;
+use handrail_authoring::rulebook::{MapEdit, RuleSetting};
+use handrail_base::text;
+use handrail_home::Home;
 
 use super::Exit;
-use crate::terminal::{self, BOLD, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,7 +25,7 @@ pub struct Arguments {
 
 pub fn run(home: &Home, Arguments { server, tool, json }: &Arguments) -> Result<Exit> {
     let model = super::judge::model(home)?;
-    let proposal = handrail_policies::propose_for_tool(home, &model, server, tool)?;
+    let proposal = handrail_authoring::policies::propose_for_tool(home, &model, server, tool)?;
     if *json {
         terminal::json(&proposal)?;
         return Ok(Exit::Yes);

@@ -1,16 +1,19 @@
 //! `handrail trust`
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use handrail_engine::text;
-use handrail_store::maps::Folder;
-use handrail_store::trust::Trust;
-use handrail_store::{Home, facts};
+use handrail_base::text;
+use handrail_home::maps::Folder;
+use handrail_home::trust::Trust;
+use handrail_home::{Home, facts};
+use handrail_journal::changes;
 
 use super::Exit;
-use crate::terminal::{self, BOLD, DIM, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,7 +36,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     let (name, by) = (text::visible(&facts::text(&project)), handrail_hub::local_answer("terminal", None).by);
     let mut out = terminal::out();
     if arguments.revoke {
-        Trust::set(home, &project, Default::default(), &by)?;
+        changes::set_trust(home, &project, Default::default(), &by)?;
         writeln!(out, "{name} is not trusted.")?;
         return Ok(Exit::Yes);
     }
@@ -65,7 +68,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         writeln!(out, "Nothing was changed.")?;
         return Ok(Exit::No);
     }
-    Trust::set(home, &project, requests.into_iter().map(|request| request.fingerprint).collect(), &by)?;
+    changes::set_trust(home, &project, requests.into_iter().map(|request| request.fingerprint).collect(), &by)?;
     writeln!(out, "Trusted. A map that changes waits again.")?;
     Ok(Exit::Yes)
 }

@@ -4,12 +4,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use handrail_clients::setup::{self, UndoOutcome, UndoReach, UndoneFile};
-use handrail_engine::text;
-use handrail_store::Home;
+use handrail_agents::setup;
+use handrail_agents::setup::{UndoOutcome, UndoReach, UndoneFile};
+use handrail_base::text;
+use handrail_home::Home;
 
 use super::{Exit, init};
-use crate::terminal::{self, DIM, Sign, paint};
+use crate::terminal;
+use crate::terminal::{DIM, Sign, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,7 +46,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let mut report = setup::undo(&machine, if arguments.all { UndoReach::All } else { UndoReach::Last })?;
     let is_left = |file: &UndoneFile| matches!(file.outcome, UndoOutcome::LeftAlone { .. });
     let is_stuck = report.files.iter().any(is_left);
-    let keys_left = arguments.forget_keys.then(|| handrail_removal::forget_keys(&machine.home));
+    let keys_left = arguments.forget_keys.then(|| handrail_installation::removal::forget_keys(&machine.home));
     report.backup.take_if(|folder| !folder.exists());
     let has_keys = keys_left.as_ref().is_some_and(|left| !left.is_empty());
     // That nothing of Handrail's is left is all that --all asks for.

@@ -2,7 +2,8 @@
 
 use super::tests::{action, decision_of, rule, verdict_of};
 use crate::Verdict::{Allow, Ask, Stop};
-use crate::map::{self, Salvaged, Source};
+use crate::map;
+use crate::map::{Salvaged, Source};
 
 fn salvage(text: &str) -> Salvaged {
     let salvaged = map::salvage("a.toml", text, Source::User).unwrap();

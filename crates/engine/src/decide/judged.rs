@@ -1,8 +1,9 @@
 //! The judged rules that a check cannot settle by itself.
 
+use handrail_base::budget::Budget;
+
 use super::{Evaluated, MOST_PROJECT_FINDINGS, bound_words, finding};
 use crate::Decision;
-use crate::budget::Budget;
 use crate::judging::{Judged, JudgedState, Pending, Tally};
 use crate::map::{Map, Packed, Source};
 use crate::select::Subject;

@@ -1,10 +1,11 @@
+use handrail_analysis::{Action, Facts, parse};
 use serde_json::json;
 
 use super::tests::{action, decision_of, load, rule};
 use crate::judging::{JudgedState, Opinion};
-use crate::map::examples::{self, Seen};
-use crate::map::{self, Source};
-use crate::{Action, Decision, Facts, Verdict, decide, parse};
+use crate::map::examples::Seen;
+use crate::map::{Source, examples};
+use crate::{Decision, Verdict, decide, map};
 
 const COLOURS: &str = "paths = '*.css'\ninstant = { violates = 'added.contains(\"#\")', complies = 'added == \"\"' }";
 

@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
+use handrail_analysis::lookup::LookupState;
+use handrail_analysis::{Facts, parse};
 use serde_json::{Value, json};
 
 use super::tests::{action, decision_of, load, rule};
-use crate::lookup::LookupState;
-use crate::map::{self, Map, Source, examples};
-use crate::{Decision, Facts, Verdict, decide, parse};
+use crate::map::{Map, Source, examples};
+use crate::{Decision, Verdict, decide, map};
 
 const FIELDS: &str = "[fields]\ntotal = ['sum']\npay = []\nlimit = []\ntier = []\n'lines[].sku' = []\n'lines[].group' = []\n\
                       [[mapping]]\ntools = '*'\n";

@@ -15,13 +15,16 @@ pub(crate) mod tests;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use crate::budget::{Budget, Spent};
-use crate::effects::Effect;
+use handrail_analysis::effects::Effect;
+use handrail_analysis::{Facts, Operation, Parsed, names};
+use handrail_base::budget::{Budget, Spent};
+use handrail_base::redact::Hidden;
+use handrail_base::text;
+
 use crate::map::{Map, Packed, Quote, Response, Rule, Source};
-use crate::redact::Hidden;
-use crate::select::{self, Subject};
+use crate::select::Subject;
 use crate::when::{Open, Scope, Test, Truth};
-use crate::{Decision, Facts, Finding, Parsed, Verdict, text};
+use crate::{Decision, Finding, Verdict};
 
 /// A project's findings are bounded, so that a stranger's map cannot swell a message past what its reader accepts.
 const MOST_PROJECT_FINDINGS: usize = 100;
@@ -42,7 +45,7 @@ pub fn decide<'m>(parsed: &Parsed, maps: impl IntoIterator<Item = &'m Map>, fact
     for map in maps {
         hold_map(map, &subjects, project_share, &hidden, &mut decision);
     }
-    hidden.remove_from_rest(&mut decision);
+    decision.hide_secrets(&hidden, &parsed.action.operation);
     for findings in [&mut decision.findings, &mut decision.learning] {
         findings.sort_by_key(|finding| (Reverse(finding.response), finding.source == Source::Project));
         keep_one_for_each_rule(findings);
@@ -55,11 +58,17 @@ pub fn decide<'m>(parsed: &Parsed, maps: impl IntoIterator<Item = &'m Map>, fact
     decision
 }
 
-fn hold_map(map: &Map, subjects: &[Subject], project_share: usize, hidden: &Hidden, decision: &mut Decision) {
+fn hold_map(
+    map: &Map,
+    subjects: &[Subject],
+    project_share: usize,
+    hidden: &Hidden<Operation>,
+    decision: &mut Decision,
+) {
     let Some(first) = subjects.first() else { return };
     let is_project = map.source == Source::Project;
     let for_map = Budget::new(if is_project { project_share } else { Budget::RULE });
-    if first.call.is_some_and(|(app, _)| !select::lists_server(&map.apps, app, &for_map)) && !for_map.is_spent() {
+    if first.call.is_some_and(|(app, _)| !names::lists_server_within(&map.apps, app, &for_map)) && !for_map.is_spent() {
         return;
     }
     let scope = Scope::new(map, first);
@@ -84,7 +93,7 @@ fn hold_map(map: &Map, subjects: &[Subject], project_share: usize, hidden: &Hidd
                 let limit = limit_passed(map, &rule, subjects);
                 let template = rule.fix.clone();
                 let mut found = finding(map, rule, truth);
-                found.iter_mut().for_each(|found| hidden.remove_from_finding(found, template.as_deref()));
+                found.iter_mut().for_each(|found| found.hide_secrets(hidden, template.as_deref()));
                 list.extend(found.map(|found| Finding { cannot_tell: found.cannot_tell.or(limit), ..found }));
             }
         }

@@ -1,7 +1,8 @@
+use handrail_analysis::{Action, Facts, PathFacts, parse};
 use serde_json::json;
 
-use crate::map::{self, Map, Response, Source, examples};
-use crate::{Action, Decision, Facts, PathFacts, Verdict, decide, parse};
+use crate::map::{Map, Response, Source, examples};
+use crate::{Decision, Verdict, decide, map};
 
 /// `edit PATH [TEXT]`, `read PATH`, `fetch URL`, `pay HOST AMOUNT`, `APP TOOL {JSON}`, or a shell command.
 pub fn action(text: &str) -> Action {
@@ -159,7 +160,12 @@ fn a_link_does_not_hide_a_path_or_lead_out_of_an_allowed_one() {
 fn letter_case_in_paths_matters_only_where_the_disk_minds_it() {
     let (map, action) = (load(&rule("a", "stop", "paths = 'docs/*.md'"), Source::User), action("edit Docs/A.MD"));
     for (home, verdict) in [("/home/a", Verdict::Allow), ("/Users/a", Verdict::Stop), ("C:/Users/a", Verdict::Stop)] {
-        let place = crate::Place { home: home.into(), cwd: home.into(), project: home.into(), ..examples::place(None) };
+        let place = handrail_base::paths::Place {
+            home: home.into(),
+            cwd: home.into(),
+            project: home.into(),
+            ..examples::place(None)
+        };
         assert_eq!(decide(&parse(&action, &place), [&map], &Facts::default()).verdict, verdict, "{home}");
     }
 }
@@ -240,7 +246,11 @@ fn a_project_map_that_is_too_much_work_ends_and_leaves_other_maps_whole() {
         let maps = [vec![heavy, mine.clone()], empty.clone()].concat();
         let decision = decision_of(&maps, &action(&format!("edit a {}", "a".repeat(100_000))));
         let found: Vec<_> = decision.findings.iter().map(|it| (it.response, it.cannot_tell.as_deref())).collect();
-        assert_eq!(found, [(Response::Stop, None), (Response::Ask, Some(crate::budget::Spent::REASON))], "{when}");
+        assert_eq!(
+            found,
+            [(Response::Stop, None), (Response::Ask, Some(handrail_base::budget::Spent::REASON))],
+            "{when}"
+        );
     }
 }
 

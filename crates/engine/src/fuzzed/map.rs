@@ -1,9 +1,11 @@
 //! A map either loads and can be held against actions, or has a fault with a place in the file.
 
+use handrail_analysis::{Action, Facts, parse};
+use handrail_base::paths::Place;
 use serde_json::json;
 
-use crate::map::{self, Map, Source};
-use crate::{Action, Facts, Place, decide, parse};
+use crate::map::{Map, Source};
+use crate::{decide, map};
 
 pub fn check(input: &[u8]) {
     let Ok(text) = str::from_utf8(input) else { return };

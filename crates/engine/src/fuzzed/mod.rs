@@ -1,7 +1,4 @@
 //! What must hold for any input. `cargo xtask fuzz` searches for one that breaks it, and the tests here keep its finds.
 
-mod json;
 mod map;
-mod patch;
-mod redact;
 mod shell;

@@ -2,8 +2,11 @@
 
 use std::sync::LazyLock;
 
-use crate::map::{self, Map, Source};
-use crate::{Action, Decision, Facts, Operation, Place, Use, Verdict, builtin, decide, parse};
+use handrail_analysis::{Action, Facts, Operation, Use, parse};
+use handrail_base::paths::Place;
+
+use crate::map::{Map, Source};
+use crate::{Decision, Verdict, builtin, decide, map};
 
 static BUILTIN: LazyLock<Map> = LazyLock::new(|| map::read("builtin.toml", builtin::TEXT, Source::Builtin).unwrap());
 

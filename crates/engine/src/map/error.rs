@@ -3,9 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use handrail_base::text;
 use serde::{Deserialize, Serialize};
-
-use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MapError {

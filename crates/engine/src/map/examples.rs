@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use handrail_analysis::lookup::{Lookup, LookupState};
+use handrail_analysis::{Action, Facts, parse};
+use handrail_base::paths::Place;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::table::Result;
 use super::{Map, Rule, Table};
-use crate::lookup::{Lookup, LookupState};
-use crate::{Action, Decision, Facts, Place, decide, parse};
+use crate::{Decision, decide};
 
 #[derive(Deserialize)]
 struct Example {
@@ -119,7 +121,7 @@ pub fn run(map: &Map) -> Vec<Trial> {
 pub fn place(cwd: Option<&str>) -> Place {
     let project = "/home/user/project";
     Place {
-        cwd: crate::paths::join(project, cwd.unwrap_or(".")),
+        cwd: handrail_base::paths::join(project, cwd.unwrap_or(".")),
         home: "/home/user".to_owned(),
         project: project.to_owned(),
         handrail_home: "/home/user/.handrail".to_owned(),
@@ -130,9 +132,10 @@ pub fn place(cwd: Option<&str>) -> Place {
 /// Where an action of another machine ran. What is not known is made up, as it is for examples.
 pub fn place_of(action: &Action, project: Option<&str>, home: Option<&str>) -> Place {
     let made_up = place(None);
-    let start = crate::paths::join(&made_up.project, project.unwrap_or("."));
-    let cwd = crate::paths::join(&start, action.cwd.as_deref().unwrap_or("."));
-    let home = home.map(|home| crate::paths::join("/", home)).or_else(|| home_above(&cwd)).unwrap_or(made_up.home);
+    let start = handrail_base::paths::join(&made_up.project, project.unwrap_or("."));
+    let cwd = handrail_base::paths::join(&start, action.cwd.as_deref().unwrap_or("."));
+    let home =
+        home.map(|home| handrail_base::paths::join("/", home)).or_else(|| home_above(&cwd)).unwrap_or(made_up.home);
     let project = if project.is_some() { start } else { cwd.clone() };
     Place { cwd, project, handrail_home: format!("{home}/.handrail"), home, ..Place::default() }
 }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use handrail_base::suggest;
+
 use super::read::{Reader, patterns};
 use super::table::Result;
 use super::{Field, Mapping, Origin, Table, lookups, path, selectors};
-use crate::{suggest, when};
+use crate::when;
 
 pub const FIELD_KEYS: &[&str] = &["aliases", "description"];
 pub const MAPPING_KEYS: &[&str] = &["apps", "tools", "fields", "record", "lookups"];

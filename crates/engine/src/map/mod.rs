@@ -17,15 +17,14 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
-use crate::Kind;
 pub use error::MapError;
+use handrail_analysis::Kind;
 pub use read::{MAX_BYTES, Salvaged, lint, patterns, read, salvage};
 pub use rules::Rules;
 pub(crate) use rules::{Packed, Patterns};
 pub(crate) use selectors::ANY_WRITE;
 pub use selectors::check_paths;
+use serde::{Deserialize, Serialize};
 pub use table::{Table, document};
 
 /// The JSON Schema of a map file, for editors.

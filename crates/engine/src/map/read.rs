@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use handrail_base::budget::Budget;
+use handrail_base::{digest, glob, suggest};
+
 use super::table::Result;
 use super::{Map, MapError, Rule, Rules, Source, Table, document, fields, path, rule, selectors};
-use crate::budget::Budget;
-use crate::{builtin, digest, glob, suggest};
+use crate::builtin;
 
 pub const MAX_BYTES: usize = 4 << 20;
 const FORMAT: u64 = 1;
@@ -212,7 +214,7 @@ pub fn patterns(table: &Table, key: &str) -> Result<Vec<String>> {
     match patterns.iter().find_map(|pattern| Some((pattern, glob::fault(pattern)?))) {
         Some((pattern, fault)) => Err(table.error(
             key,
-            format!("`{}` is not a pattern: {fault}", crate::text::clip(pattern, 80)),
+            format!("`{}` is not a pattern: {fault}", handrail_base::text::clip(pattern, 80)),
             "A pattern may use *, **, ?, [a-z] and {a,b}.",
         )),
         None => Ok(patterns),

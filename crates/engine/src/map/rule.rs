@@ -1,9 +1,12 @@
 //! Reads one `[[rule]]`.
 
+use handrail_analysis::{Kind, names};
+use handrail_base::suggest;
+
 use super::read::Reader;
 use super::table::Result;
 use super::{InstantCheck, Quote, Response, Rule, Table, examples, path, selectors};
-use crate::{Kind, names, suggest, when};
+use crate::when;
 
 pub const KEYS: &[&str] = &[
     "id",

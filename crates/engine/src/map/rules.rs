@@ -1,9 +1,9 @@
 //! A map's rules, packed. A check reads every rule's selectors in place, and unpacks only those that match.
 
+use handrail_analysis::{Kind, names};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Access, Rule, Selectors};
-use crate::{Kind, names};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Rules {

@@ -1,10 +1,12 @@
 //! Reads a rule's selectors, and refuses those that could never match.
 
+use handrail_analysis::{Kind, effects, names};
+use handrail_base::budget::Budget;
+use handrail_base::{glob, suggest};
+
 use super::read::{Reader, patterns};
 use super::table::Result;
 use super::{Access, Selectors, Table};
-use crate::budget::Budget;
-use crate::{Kind, effects, glob, names, suggest};
 
 pub const ACCESSES: [(&str, Access); 3] = [("write", Access::Write), ("read", Access::Read), ("any", Access::Any)];
 /// Stands for the faulty patterns of a list that has sound ones too. It matches whatever is written, and no read.
@@ -68,7 +70,7 @@ fn what_is_left(
 
 fn check_tools(table: &Table, tools: Vec<String>, names_apps: bool) -> Result<Vec<String>> {
     const NEVER_CHECKED: &str = "Agent Task Skill SlashCommand TodoWrite AskUserQuestion EnterPlanMode ExitPlanMode";
-    let Some(tool) = tools.iter().find(|tool| !names_apps && crate::listed(NEVER_CHECKED, tool)) else {
+    let Some(tool) = tools.iter().find(|tool| !names_apps && handrail_base::text::listed(NEVER_CHECKED, tool)) else {
         return Ok(tools);
     };
     let message = format!("`{tool}` would never match: it does nothing by itself, so it is not checked");

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use handrail_base::{suggest, text};
 use toml_edit::{Document, Item, TableLike};
 
 use super::MapError;
-use crate::{suggest, text};
 
 pub type Result<T> = std::result::Result<T, Box<MapError>>;
 
@@ -113,7 +113,7 @@ impl<'a> Table<'a> {
                 || (host.contains([' ', ',']) && !host.contains('{'))
         };
         let Some(wrong) = hosts.iter().map(name).find(is_wrong) else { return Ok(()) };
-        let first = wrong.split([' ', ',', '|']).next().and_then(crate::url::host);
+        let first = wrong.split([' ', ',', '|']).next().and_then(handrail_base::url::host);
         let host = first.unwrap_or_else(|| "example.com".to_owned());
         Err(self.error(key, format!("`{wrong}` is not a host"), format!("Write each name alone, as in \"{host}\".")))
     }

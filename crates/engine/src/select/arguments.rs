@@ -1,7 +1,7 @@
 //! Whether a command has the arguments that a `programs` pattern spells out.
 
-use crate::glob;
-use crate::shell::listed;
+use handrail_base::glob;
+use handrail_base::text::listed;
 
 /// Programs that take any number of targets, in any order.
 const TASK_RUNNERS: &str = "make gmake rake task gradle gradlew mvn mvnw ant";

@@ -7,13 +7,17 @@ use std::cell::{Cell, OnceCell};
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::budget::Budget;
-use crate::effects::{self, Effect};
-use crate::map::{ANY_WRITE, Access, Map, Packed, Patterns};
-use crate::{
-    Command, Facts, HostTouch, Kind, Manner, Operation, Part, PathTouch, Place, Use, glob, names, paths, shell, when,
+use handrail_analysis::effects::Effect;
+use handrail_analysis::{
+    Command, Facts, HostTouch, Kind, Manner, Operation, Part, PathTouch, Use, effects, names, shell,
 };
+use handrail_base::budget::Budget;
+use handrail_base::paths::Place;
+use handrail_base::{glob, paths};
 use programs::Invocation;
+
+use crate::map::{ANY_WRITE, Access, Map, Packed, Patterns};
+use crate::when;
 
 /// One part of an action, with all that is known about it.
 pub struct Subject<'a> {
@@ -71,7 +75,12 @@ impl<'a> Subject<'a> {
             && (rule.tools.is_empty()
                 || (map.apps.is_empty() && rule.names_own_tool(self.part.operation.kind()))
                 || self.call.is_some_and(|(app, tool)| {
-                    lists_tool(rule.tools.iter().filter(for_use(self.part.analysis.read_only)), app, tool, budget)
+                    names::lists_tool_within(
+                        rule.tools.iter().filter(for_use(self.part.analysis.read_only)),
+                        app,
+                        tool,
+                        budget,
+                    )
                 }))
     }
 
@@ -85,7 +94,7 @@ impl<'a> Subject<'a> {
         let commands = analysis.commands.iter().zip(self.invocations.get_or_init(all));
         let names_a_read = Cell::new(false);
         let listed = commands.filter(|(command, ran)| {
-            listed_by(
+            glob::listed_by(
                 patterns.iter().filter(for_use(command.read_only)),
                 &command.program,
                 budget,
@@ -181,12 +190,17 @@ impl<'a> Subject<'a> {
         let real_project = self.facts.real_places.get(&self.place.project).map(String::as_str);
         let roots = [Some(self.place.project.as_str()), real_project, repository];
         self.facts.reached_by(touch).into_iter().any(|path| {
-            listed_by(patterns.iter().filter(for_use(touch.usage == Use::Read)), path, budget, |pattern, excludes| {
-                let takes_contents = takes_contents && !excludes;
-                let is_in_project = || self.path_fits(&format!(".{pattern}"), path, roots, false);
-                self.path_fits(pattern, path, roots, takes_contents)
-                    || (!excludes && may_start_at_project(pattern) && is_in_project())
-            })
+            glob::listed_by(
+                patterns.iter().filter(for_use(touch.usage == Use::Read)),
+                path,
+                budget,
+                |pattern, excludes| {
+                    let takes_contents = takes_contents && !excludes;
+                    let is_in_project = || self.path_fits(&format!(".{pattern}"), path, roots, false);
+                    self.path_fits(pattern, path, roots, takes_contents)
+                        || (!excludes && may_start_at_project(pattern) && is_in_project())
+                },
+            )
         })
     }
 
@@ -238,7 +252,7 @@ fn may_start_at_project(pattern: &str) -> bool {
     const SYSTEM_FOLDERS: &str = "Applications Library System Users Volumes bin boot dev etc home lib lib64 media mnt nix \
                                   opt private proc root run sbin snap srv sys tmp usr var";
     let first = pattern.strip_prefix('/').and_then(|rest| rest.split('/').next());
-    first.is_some_and(|first| !first.is_empty() && !crate::listed(SYSTEM_FOLDERS, first))
+    first.is_some_and(|first| !first.is_empty() && !handrail_base::text::listed(SYSTEM_FOLDERS, first))
 }
 
 /// The items that lie in any of the ranges, or all of them if there is no range.
@@ -256,36 +270,5 @@ fn share<'a, 'r, T>(items: &'a [T], ranges: impl Iterator<Item = &'r Range<usize
 
 /// An empty list names everything.
 fn listed<'p>(patterns: impl Iterator<Item = &'p str>, name: &str, budget: &Budget) -> bool {
-    listed_by(patterns, name, budget, |pattern, _| glob::matches_ignoring_case(pattern, name))
-}
-
-pub fn lists_server(patterns: &[String], server: &str, budget: &Budget) -> bool {
-    listed_by(patterns.iter().map(String::as_str), server, budget, |pattern, _| names::server_matches(pattern, server))
-}
-
-pub fn lists_tool<'p>(patterns: impl Iterator<Item = &'p str>, server: &str, tool: &str, budget: &Budget) -> bool {
-    listed_by(patterns, tool, budget, |pattern, _| names::tool_matches(pattern, server, tool))
-}
-
-/// A pattern that starts with `!` takes matches away. A list of nothing else starts from everything.
-/// Once the budget is spent nothing is listed, and the caller must not take that for an answer.
-fn listed_by<'p>(
-    patterns: impl Iterator<Item = &'p str>,
-    text: &str,
-    budget: &Budget,
-    fits: impl Fn(&str, bool) -> bool,
-) -> bool {
-    let mut included = None;
-    for pattern in patterns {
-        let once = 8 + pattern.len() * (text.len() + 8) / 16;
-        if budget.spend(once.saturating_mul(glob::alternatives(pattern))).is_err() {
-            return false;
-        }
-        match pattern.strip_prefix('!') {
-            Some(excluded) if fits(excluded, true) => return false,
-            Some(_) => {}
-            None => included = Some(included == Some(true) || fits(pattern, false)),
-        }
-    }
-    included.unwrap_or(true)
+    glob::listed_by(patterns, name, budget, |pattern, _| glob::matches_ignoring_case(pattern, name))
 }

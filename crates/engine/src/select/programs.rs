@@ -1,9 +1,12 @@
 //! What a `programs` pattern matches: a program by its name or its path, a script that is handed to an interpreter, and
 //! either with the arguments that follow it.
 
+use handrail_analysis::shell::program_name;
+use handrail_analysis::{Analysis, Command, Use};
+use handrail_base::text::listed;
+use handrail_base::{glob, paths};
+
 use super::arguments::{Arguments, first_operands, is_word};
-use crate::shell::{listed, program_name};
-use crate::{Analysis, Command, Use, glob, paths};
 
 /// Programs that run the file that they are given.
 const INTERPRETERS: &str = "sh bash zsh dash ksh ash fish csh tcsh source python py pypy uv node nodejs deno bun tsx \

@@ -5,10 +5,11 @@
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators};
 use cel::parser::PrattParser;
+use handrail_base::{suggest, text};
 
-use super::functions::{self, Function};
+use super::functions;
+use super::functions::Function;
 use super::value::Value;
-use crate::{suggest, text};
 
 const LONGEST: usize = 8 << 10;
 const DEEPEST: usize = 64;

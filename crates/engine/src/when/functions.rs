@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use handrail_base::budget::Budget;
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::number::Reading;
 use super::pattern::Patterns;
 use super::value::{Gap, Result, Value};
-use crate::budget::Budget;
 
 pub struct Function {
     pub name: &'static str,

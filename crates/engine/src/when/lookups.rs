@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use handrail_analysis::lookup;
+use handrail_analysis::lookup::{Known, Lookup, LookupState};
+use handrail_base::budget::Budget;
 use serde_json::Value as Json;
 
 use super::MAPPING_VARIABLES;
@@ -10,8 +13,6 @@ use super::compile::{Program, compile};
 use super::record::{at, same_letters};
 use super::run::Machine;
 use super::value::{Fields, Gap, Result, Value};
-use crate::budget::Budget;
-use crate::lookup::{self, Known, Lookup, LookupState};
 use crate::map::{Map, Reading};
 
 /// Starts the reason of every value that a look-up has left open.

@@ -19,6 +19,8 @@ use std::collections::BTreeSet;
 
 pub use compile::Fault;
 use compile::{Node, Program, compile};
+use handrail_analysis::names;
+use handrail_base::budget::Budget;
 pub use instant::Open;
 use instant::{Instant, Settled};
 pub use record::same_letters;
@@ -27,9 +29,7 @@ pub use scope::{Scope, Shared};
 pub use taken::paths_taken;
 use value::{Gap, Value};
 
-use crate::budget::Budget;
 use crate::map::Rule;
-use crate::names;
 use crate::select::{Selection, Subject};
 
 const VARIABLES: &[&str] = &[
@@ -132,7 +132,7 @@ impl<'r> Test<'r> {
     pub fn new(rule: &'r Rule, budget: &'r Budget) -> Result<Self, String> {
         let compiled = |key: &str, source: Option<&String>| {
             let program = source.map(|source| {
-                budget.spend(cost_of_compiling(source)).map_err(|_| crate::budget::Spent::REASON.to_owned())?;
+                budget.spend(cost_of_compiling(source)).map_err(|_| handrail_base::budget::Spent::REASON.to_owned())?;
                 compile(source, VARIABLES).map_err(|fault| format!("`{key}` {}", fault.message))
             });
             program.transpose()

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use handrail_base::budget::Budget;
+use handrail_base::text;
 use regex_automata::Input;
 use regex_automata::hybrid::dfa::DFA;
+use regex_automata::nfa::thompson;
 use regex_automata::nfa::thompson::pikevm::PikeVM;
-use regex_automata::nfa::thompson::{self, NFA, WhichCaptures};
+use regex_automata::nfa::thompson::{NFA, WhichCaptures};
 
 use super::value::{Gap, Result};
-use crate::budget::Budget;
-use crate::text;
 
 const LARGEST: usize = 256 << 10;
 /// Up to this many states times bytes, simulating the pattern is quicker than building a table for it.

@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::MAPPING_VARIABLES;
+use handrail_base::budget::Budget;
+use handrail_base::digest;
+
 use super::compile::{Program, compile};
-use super::lookups::{self, Lookups, Prepared, Wanted};
+use super::lookups::{Lookups, Prepared, Wanted};
 use super::run::Machine;
 use super::value::{Fields, Gap, Result, Value};
-use crate::budget::Budget;
-use crate::digest;
-use crate::map::path::{self, Step};
-use crate::map::{Field, Mapping, Origin, Reading};
+use super::{MAPPING_VARIABLES, lookups};
+use crate::map::path::Step;
+use crate::map::{Field, Mapping, Origin, Reading, path};
 
 pub struct Record {
     pub value: Value,

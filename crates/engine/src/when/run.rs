@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use handrail_base::budget::Budget;
+
 use super::compile::{Gives, Loop, Node};
-use super::functions::{self, Call};
-use super::lookups;
+use super::functions::Call;
 use super::pattern::Patterns;
 use super::value::{Gap, Result, Value};
-use crate::budget::Budget;
+use super::{functions, lookups};
 
 pub struct Machine<'b> {
     pub budget: &'b Budget,

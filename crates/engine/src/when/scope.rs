@@ -3,16 +3,17 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 
+use handrail_analysis::lookup::{Lookup, LookupState};
+use handrail_analysis::{Operation, lines, names};
+use handrail_base::budget::Budget;
 use serde_json::Value as Json;
 
 use super::lookups::Lookups;
-use super::record::{self, Record};
+use super::record;
+use super::record::Record;
 use super::value::Value;
-use crate::budget::Budget;
-use crate::lookup::{Lookup, LookupState};
 use crate::map::Map;
-use crate::select::{self, Subject};
-use crate::{Operation, lines};
+use crate::select::Subject;
 
 /// The values of one part of an action, which all maps share.
 #[derive(Default)]
@@ -77,8 +78,8 @@ impl<'s> Scope<'s> {
             }
             let mapping = self.first.call.and_then(|(app, tool)| {
                 self.map.mappings.iter().find(|mapping| {
-                    select::lists_server(&mapping.apps, app, budget)
-                        && select::lists_tool(mapping.tools.iter().map(String::as_str), app, tool, budget)
+                    names::lists_server_within(&mapping.apps, app, budget)
+                        && names::lists_tool_within(mapping.tools.iter().map(String::as_str), app, tool, budget)
                 })
             });
             let app = self.first.call.map_or("", |(app, _)| app);

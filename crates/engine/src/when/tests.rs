@@ -1,4 +1,5 @@
-use crate::Verdict::{self, Allow, Ask, Stop};
+use crate::Verdict;
+use crate::Verdict::{Allow, Ask, Stop};
 use crate::decide::tests::{action, decision_of, load, rule, verdict_of};
 use crate::map::{Map, Source};
 

@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use handrail_base::budget::{Budget, Spent};
+use handrail_base::text;
 use rust_decimal::Decimal;
 use serde_json::Value as Json;
 
-use super::number::{self, Reading};
-use crate::budget::{Budget, Spent};
-use crate::text;
+use super::number;
+use super::number::Reading;
 
 pub type Fields = BTreeMap<Rc<str>, Value>;
 

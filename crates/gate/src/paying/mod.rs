@@ -6,10 +6,11 @@ mod checked;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use handrail_engine::{Action, Decision, Operation, Parsed, Verdict};
+use handrail_analysis::{Action, Operation, Parsed};
+use handrail_engine::{Decision, Verdict};
+use handrail_home::Home;
 use handrail_spend::ledger::{Buyer, Ledger};
 use handrail_spend::{Assessment, Payment, Settings};
-use handrail_store::Home;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -68,7 +69,7 @@ impl Paying {
             }
             _ => return None,
         };
-        let score = handrail_routes::score(home, charge::seller(&payment)).unwrap_or_else(|fault| {
+        let score = handrail_spend::routes::score(home, charge::seller(&payment)).unwrap_or_else(|fault| {
             payment.doubt.get_or_insert(format!("the payee's score cannot be read ({fault})"));
             None
         });

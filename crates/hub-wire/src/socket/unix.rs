@@ -1,14 +1,15 @@
 //! Unix sockets, however long their path.
 
-use std::fs::{self, File, Permissions};
-use std::io;
+use std::fs::{File, Permissions};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
+use std::{fs, io};
 
 use interprocess::ConnectWaitMode;
 pub use interprocess::local_socket::Listener;
-use interprocess::local_socket::{ConnectOptions, GenericFilePath, ListenerOptions, Name, prelude::*};
+use interprocess::local_socket::prelude::*;
+use interprocess::local_socket::{ConnectOptions, GenericFilePath, ListenerOptions, Name};
 
 use super::Stream;
 

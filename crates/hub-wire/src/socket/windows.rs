@@ -11,7 +11,8 @@ use interprocess::os::windows::named_pipe::{DuplexPipeStream, PipeListener, Pipe
 use interprocess::os::windows::security_descriptor::SecurityDescriptor;
 
 use super::Stream;
-use crate::pipe_name::{self, Claim};
+use crate::pipe_name;
+use crate::pipe_name::Claim;
 
 /// All access for the pipe's owner, and none for anybody else. By default everyone may read.
 const OWNER_ONLY: &widestring::U16CStr = widestring::u16cstr!("D:P(A;;GA;;;OW)");

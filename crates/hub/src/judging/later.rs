@@ -4,15 +4,17 @@ use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use handrail_base::text;
 use handrail_engine::judging::{Heard, Opinion, Pending};
-use handrail_engine::text;
-use handrail_hub_wire::judging::{self, Work};
-use handrail_store::Home;
-use handrail_store::journal::{Event, Journal};
-use handrail_store::late::{self, LateNudge, Mailbox};
+use handrail_home::late::{LateNudge, Mailbox};
+use handrail_home::{Home, late};
+use handrail_hub_wire::judging;
+use handrail_hub_wire::judging::Work;
+use handrail_journal::{Event, Journal};
 use handrail_team::Direct;
 
-use super::pool::{self, Lane, Pool};
+use super::pool;
+use super::pool::{Lane, Pool};
 
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(300);
 

@@ -3,18 +3,20 @@
 mod later;
 mod pool;
 
-use std::io::{self, BufRead, BufReader};
+use std::io;
+use std::io::{BufRead, BufReader};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
-use handrail_corrections::Learning;
+use handrail_authoring::corrections::Learning;
 use handrail_engine::judging::{Opinion, Pending};
 use handrail_engine::map::{Response, Source};
+use handrail_home::config::Config;
+use handrail_home::{AtPath, Home};
 use handrail_hub_wire::judging::{Request, SOCKET, Said, Work};
-use handrail_hub_wire::socket::{self, Stream};
+use handrail_hub_wire::socket;
+use handrail_hub_wire::socket::Stream;
 use handrail_judge::{Case, Model};
-use handrail_store::config::Config;
-use handrail_store::{AtPath, Home};
 use later::Later;
 use pool::{Lane, Pool};
 
@@ -22,7 +24,7 @@ use crate::asks::Command;
 use crate::listening;
 
 /// The caller holds the hub's lock.
-pub fn start(home: &Home, commands: mpsc::Sender<Command>) -> handrail_store::Result<()> {
+pub fn start(home: &Home, commands: mpsc::Sender<Command>) -> handrail_home::Result<()> {
     let dir = home.run();
     let pool = Pool::new(home.clone(), opinion);
     let later = Later::start(home, pool.clone());
@@ -38,7 +40,7 @@ fn opinion(home: &Home, work: &Work, pending: &Pending) -> Opinion {
     // What one member has said must not talk the judge out of a team's stop or ask.
     let may_count = pending.finding.source != Source::Team || pending.finding.response == Response::Nudge;
     if may_count && may_show_corrections(home) {
-        case.precedents = handrail_corrections::precedents(home, &action);
+        case.precedents = handrail_authoring::corrections::precedents(home, &action);
     }
     match Model::for_home(home).and_then(|model| model.map(|model| model.judge(&case)).transpose()) {
         Ok(Some(judgment)) => judgment.into(),

@@ -5,10 +5,10 @@ use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use handrail_engine::digest;
+use handrail_base::digest;
 use handrail_engine::judging::{Opinion, Pending};
+use handrail_home::Home;
 use handrail_hub_wire::judging::{MOST_AT_ONCE, Work};
-use handrail_store::Home;
 use serde_json::json;
 
 const LONGEST_QUEUE: usize = 512;

@@ -1,6 +1,6 @@
 //! The cases: a person's own examples, and the shipped set.
 
-use handrail_engine::Action;
+use handrail_analysis::Action;
 use handrail_engine::map::{Map, Rule};
 use serde::{Deserialize, Serialize};
 

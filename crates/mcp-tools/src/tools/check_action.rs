@@ -1,4 +1,5 @@
-use handrail_engine::{Action, Decision, Evidence, FileEdit, Finding, Operation, Verdict};
+use handrail_analysis::{Action, FileEdit, Operation};
+use handrail_engine::{Decision, Evidence, Finding, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

@@ -1,12 +1,12 @@
 use std::collections::BTreeSet;
 
-use handrail_engine::glob;
+use handrail_base::glob;
 use handrail_engine::map::{Map, Rule};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::rule::{self, ShownRule};
-use super::{Caller, Tool};
+use super::rule::ShownRule;
+use super::{Caller, Tool, rule};
 use crate::Result;
 
 const MOST_WORDS: usize = 64;

@@ -1,10 +1,10 @@
+use handrail_base::suggest;
 use handrail_engine::map::Map;
-use handrail_engine::suggest;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::rule::{self, ShownRule, Workflow};
-use super::{Caller, Tool};
+use super::rule::{ShownRule, Workflow};
+use super::{Caller, Tool, rule};
 use crate::Result;
 
 /// A map may hold thousands, and a model's context does not.

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use handrail_engine::effects::{self, Effect};
-use handrail_engine::{Action, Facts, Manner, Operation, Part, Place, parse, paths};
+use handrail_analysis::effects::Effect;
+use handrail_analysis::{Action, Facts, Manner, Operation, Part, effects, parse};
+use handrail_base::paths;
+use handrail_base::paths::Place;
 
 use super::Hit;
 use crate::Severity::{Low, Medium};

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use handrail_clients::document::{Document, Node, Syntax};
-use handrail_engine::effects::Effect;
-use handrail_engine::listed;
+use handrail_analysis::effects::Effect;
+use handrail_base::document::{Document, Node, Syntax};
+use handrail_base::text::listed;
 
 use super::{Check, EVERY_FILE, Find, Hit, commands};
 use crate::Category::InstallScripts;

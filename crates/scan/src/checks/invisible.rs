@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::planted::{self, KEEP_AWAY};
-use super::{Check, Find, Hit};
+use super::planted::KEEP_AWAY;
+use super::{Check, Find, Hit, planted};
 use crate::Category::{Obfuscation, PlantedInstructions};
 use crate::Severity::{Critical, High, Medium};
 use crate::pattern::Pattern;

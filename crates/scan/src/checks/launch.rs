@@ -1,14 +1,15 @@
 //! How a config file starts its MCP servers.
 
-use handrail_clients::document::Node;
-use handrail_clients::past_guard;
-use handrail_clients::setup::without_secrets;
-use handrail_engine::listed;
+use handrail_agents::past_guard;
+use handrail_agents::setup::without_secrets;
+use handrail_base::document::Node;
+use handrail_base::text::listed;
 
 use super::{Check, Find, Hit, Quote, install};
 use crate::Category::McpLaunch;
 use crate::Severity::{Critical, High, Low, Medium};
-use crate::servers::package::{self, Package};
+use crate::servers::package;
+use crate::servers::package::Package;
 use crate::source::Source;
 
 const TABLE: &str = r#"mcpServers|mcp_servers|context_servers|"servers"|"mcp""#;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use handrail_engine::effects::Effect;
+use handrail_analysis::effects::Effect;
 
 use super::{Check, Find, Hit, code, commands};
 use crate::Category::Obfuscation;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use handrail_engine::effects::Effect;
+use handrail_analysis::effects::Effect;
 
 use super::{Check, Find, Hit, commands};
 use crate::Category::PlantedInstructions;

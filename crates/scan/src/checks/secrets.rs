@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use handrail_engine::effects;
-use handrail_engine::{listed, redact};
+use handrail_base::text::listed;
+use handrail_base::{redact, secret_files};
 
 use super::{Check, EVERY_FILE, Find, Hit};
 use crate::Category::Secrets;
@@ -131,9 +131,9 @@ fn key_file(source: &Source) -> Vec<Hit> {
         is_set && !name.trim_start().starts_with('#') && !name.contains("PUBLIC") && redact::names_a_secret(name.trim())
     };
     let (name, hit) = (source.name.as_str(), Hit::secret(0..0));
-    Vec::from_iter(if effects::is_env_file(name) {
+    Vec::from_iter(if secret_files::is_env_file(name) {
         source.text.lines().any(holds_secret).then_some(hit)
-    } else if !effects::is_key_name(name)
+    } else if !secret_files::is_key_name(name)
         || source.text.contains("-----BEGIN")
         || (source.text.trim().is_empty() && !source.is_binary)
     {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use handrail_engine::effects::Effect;
+use handrail_analysis::effects::Effect;
 
 use super::{Check, Find, Hit, commands};
 use crate::Category::Secrets;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use handrail_engine::listed;
+use handrail_base::text::listed;
 
 use super::{Check, Find, Hit, secrets};
 use crate::Category::Wallet;

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use handrail_clients::Machine;
-use handrail_engine::listed;
-use handrail_store::files;
+use handrail_agents::Machine;
+use handrail_base::text::listed;
+use handrail_home::files;
 use serde_json::Value;
 
-use super::package::{self, Package};
+use super::package;
+use super::package::Package;
 
 /// A clause that says why no files were scanned.
 type Found = Result<PathBuf, &'static str>;

@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use handrail_clients::Machine;
-use handrail_clients::setup::{ServerSurvey, Survey};
-use handrail_engine::text;
+use handrail_agents::Machine;
+use handrail_agents::setup::{ServerSurvey, Survey};
+use handrail_base::text;
 use locate::Locator;
 use serde::Serialize;
 use serde_json::json;

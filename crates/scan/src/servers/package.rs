@@ -1,6 +1,6 @@
 //! Which package a launch line fetches.
 
-use handrail_engine::listed;
+use handrail_base::text::listed;
 
 pub struct Package<'a> {
     pub is_python: bool,

@@ -2,7 +2,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::{base62, findings, random, tags};
-use crate::Severity::{self, Critical, High, Low, Medium};
+use crate::Severity;
+use crate::Severity::{Critical, High, Low, Medium};
 
 /// Twelve words with no valid checksum behind them.
 pub const PHRASE: [&str; 12] = [

@@ -17,7 +17,7 @@ fn findings(path: &str, text: &str) -> Vec<Finding> {
 
 /// Made at run time, so that this repository holds nothing that looks like a key.
 fn random(alphabet: &str, length: usize) -> String {
-    let bytes = (0..length).map(|n| handrail_engine::digest::of_bytes(&[n as u8]));
+    let bytes = (0..length).map(|n| handrail_base::digest::of_bytes(&[n as u8]));
     bytes
         .map(|hex| alphabet.as_bytes()[usize::from_str_radix(hex.split_at(4).0, 16).unwrap() % alphabet.len()] as char)
         .collect()

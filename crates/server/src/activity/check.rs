@@ -2,9 +2,12 @@
 
 use std::ops::ControlFlow;
 
+use handrail_analysis::{Action, Facts, Operation};
+use handrail_base::digest;
+use handrail_base::paths::Place;
 use handrail_engine::map::{Map, Source, examples};
-use handrail_engine::{Action, Decision, Facts, Operation, Place, Verdict, digest, message};
-use handrail_store::journal::{self, Event};
+use handrail_engine::{Decision, Verdict, message};
+use handrail_journal::Event;
 use handrail_team_wire::{CheckReply, CheckRequest, TryAction};
 use serde_json::json;
 
@@ -47,7 +50,7 @@ pub async fn check(app: &App, caller: &Caller, request: CheckRequest, bytes: usi
 
 /// The reply, and the row that is stored.
 fn conclude(sender: &Caller, request: CheckRequest, decision: Decision) -> Result<(CheckReply, Vec<Param>)> {
-    let (CheckRequest { action, agent, project, .. }, id) = (request, journal::new_check_id());
+    let (CheckRequest { action, agent, project, .. }, id) = (request, handrail_home::new_id());
     let reply = CheckReply { digest: digest(&action), message: words(&id, &decision), id, decision };
     let event = Event::Check {
         id: reply.id.clone(),
@@ -79,7 +82,7 @@ pub async fn example(_: Call, (): ()) -> Result<Json<CheckRequest>> {
 
 fn decide(rules: &Rules, draft: Option<&Map>, action: &Action, place: &Place, has_judge: bool) -> Decision {
     let live = rules.maps.iter().filter(|map| draft.is_none_or(|draft| draft.id != map.id));
-    let parsed = handrail_engine::parse_with(action, place, &rules.kinds);
+    let parsed = handrail_analysis::parse_with(action, place, &rules.kinds);
     let mut decision = handrail_engine::decide(&parsed, live.chain(draft), &Facts::default());
     decision.sort_out_pending(has_judge);
     decision

@@ -1,8 +1,9 @@
 //! Verdicts that a machine's judge gave after their check. They are kept as notes, and also change what finds the check.
 
-use handrail_store::journal::Event;
+use handrail_journal::Event;
 
-use super::rows::{self, About};
+use super::rows;
+use super::rows::About;
 use crate::db::{Sql, Tx, params};
 use crate::error::Result;
 use crate::people::Caller;

@@ -1,7 +1,7 @@
 //! Reading checks.
 
 use handrail_engine::Verdict;
-use handrail_store::journal::Event;
+use handrail_journal::Event;
 use handrail_team_wire::{Role, TeamCheck, TeamChecks, TeamOverride};
 use schemars::JsonSchema;
 use serde::Deserialize;

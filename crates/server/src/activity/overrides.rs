@@ -1,12 +1,12 @@
 //! `POST /v1/checks/{id}/override`: a report on how a rule judged a check.
 
+use handrail_authoring::offers::Reported;
 use handrail_engine::OverrideVerdict;
-use handrail_offers::Reported;
-use handrail_store::journal::Event;
+use handrail_journal::Event;
 use handrail_team_wire::OverrideReport;
 
-use super::listing;
-use super::rows::{self, NOTES, Note};
+use super::rows::{NOTES, Note};
+use super::{listing, rows};
 use crate::db::Sql;
 use crate::error::{Error, Result};
 use crate::http::{Call, Empty, Json};

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use handrail_store::calendar::{self, DaysInUse};
+use handrail_home::calendar;
+use handrail_home::calendar::DaysInUse;
 use handrail_team_wire::Topic;
 
 use crate::db::{Db, Sql, params};
 use crate::error::Result;
-use crate::time::{self, DAY, HOUR};
+use crate::time;
+use crate::time::{DAY, HOUR};
 
 /// Few enough that checks are not kept waiting for the writer.
 const ROWS_AT_ONCE: usize = 2000;

@@ -1,8 +1,9 @@
 //! A journal's events as rows. Whoever sent them, they are redacted and cut here.
 
+use handrail_analysis::Action;
 use handrail_engine::map::Source;
-use handrail_engine::{Action, Decision, Finding};
-use handrail_store::journal::Event;
+use handrail_engine::{Decision, Finding};
+use handrail_journal::Event;
 use serde::Deserialize;
 
 use crate::db::{Param, params};

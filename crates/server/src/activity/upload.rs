@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use handrail_store::journal::{Event, Record};
+use handrail_journal::{Event, Record};
 use handrail_team_wire::{Upload, Uploaded};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::late;
-use super::rows::{self, CHECKS, NOTES, Note};
+use super::rows::{CHECKS, NOTES, Note};
+use super::{late, rows};
 use crate::db::{Param, Sql, Tx, params};
 use crate::error::{Error, Result};
 use crate::http::{Call, Json};

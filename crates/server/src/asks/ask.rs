@@ -1,13 +1,15 @@
 //! One ask as it is stored, and who may do what with it.
 
-use handrail_engine::{Action, Answer, Finding};
+use handrail_analysis::Action;
+use handrail_engine::{Answer, Finding};
 use handrail_team_wire::{Member, Role, TeamAsk, TeamAskState};
 use serde::{Deserialize, Serialize};
 
 use crate::db::Row;
 use crate::error::Result;
 use crate::people::{Caller, members};
-use crate::time::{self, DAY};
+use crate::time;
+use crate::time::DAY;
 
 /// Every column but the question, which may be large.
 pub const COLUMNS: &str =

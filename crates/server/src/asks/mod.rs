@@ -20,7 +20,8 @@ use crate::error::{Error, Result};
 use crate::http::{Call, Json, Query};
 use crate::metrics::Counted;
 use crate::people::members;
-use crate::time::{self, HOUR, SECOND};
+use crate::time;
+use crate::time::{HOUR, SECOND};
 
 const LONGEST_WAIT_SECONDS: u32 = 25;
 const MOST_LISTED: usize = 200;

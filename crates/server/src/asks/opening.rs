@@ -1,7 +1,8 @@
 //! `POST /v1/asks`
 
+use handrail_base::{redact, text};
+use handrail_engine::Finding;
 use handrail_engine::map::Response;
-use handrail_engine::{Finding, redact, text};
 use handrail_team_wire::{OpenAsk, TeamAsk, TeamAskState, Topic};
 
 use super::ask::{Ask, COLUMNS, Consent, Question, SHELF_LIFE};
@@ -11,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::http::{Call, Json};
 use crate::people::attempts::Limit;
 use crate::rules::Rules;
-use crate::time::{self, DAY, SECOND};
-use crate::typed;
+use crate::time::{DAY, SECOND};
+use crate::{time, typed};
 
 const MOST_RULES: usize = 200;
 const ASKED_AGAIN: &str = "The agent has tried again, and the newer ask has taken the place of this one.";

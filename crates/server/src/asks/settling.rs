@@ -1,14 +1,15 @@
 //! Answering and cancelling. Both happen under the ask's lock, so an ask is settled exactly once.
 
 use handrail_engine::{Answer, Outcome};
-use handrail_store::journal::Event;
+use handrail_journal::Event;
 use handrail_team_wire::{AskDecision, TeamAsk, TeamAskState, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::ask::Ask;
 use super::{begin, find, show};
-use crate::activity::rows::{self, NOTES, Note};
+use crate::activity::rows;
+use crate::activity::rows::{NOTES, Note};
 use crate::db::{Sql, Tx, params, word};
 use crate::error::{Error, Result};
 use crate::http::{Call, Json, Query};

@@ -4,12 +4,14 @@
 //! Nothing in a log says which file it belongs to. But a database's schema version only ever rises, and is lower in a
 //! copy from an earlier run or from SQLite's `.backup`. So each start raises it, and notes it in a file of its own.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use handrail_store::files::{self, Durability};
+use handrail_home::files;
+use handrail_home::files::Durability;
 use rusqlite::Connection;
 
 use super::FILE;

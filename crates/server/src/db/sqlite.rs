@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use handrail_store::files;
+use handrail_home::files;
 use rusqlite::Connection;
 use rusqlite::types::{Null, ValueRef};
 use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore};

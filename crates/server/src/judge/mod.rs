@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use handrail_model::{Cache, Deadline, Endpoint, Fault, Key, Question, relay};
+use handrail_llm::{Cache, Deadline, Endpoint, Fault, Key, Question, relay};
 use handrail_team_wire::{JudgeQuestion, JudgeReply, JudgeTest, TeamJudge, TeamJudgeState};
 pub use options::Options;
 pub use pending::judge_pending;
@@ -58,7 +58,7 @@ impl Judge {
     }
 
     /// Remembered by workspace, or the speed of an answer would tell what another has asked.
-    fn ask_once(&self, workspace: &str, question: &Question, deadline: Deadline) -> handrail_model::Result<Value> {
+    fn ask_once(&self, workspace: &str, question: &Question, deadline: Deadline) -> handrail_llm::Result<Value> {
         let ask = || self.endpoint.ask(question, self.key.as_ref(), deadline);
         self.cache.get_or_ask(&format!("{workspace} {}", question.digest()), deadline, ask)
     }
@@ -87,7 +87,7 @@ pub async fn ask(call: Call, Json(sent): Json<JudgeQuestion>) -> Result<Json<Jud
     if let Err(error) = judge.limit_for(&call.caller).spend(&call.app.db).await {
         let wait = error.retry_after().ok_or(error)?;
         let why = judge.over_limit();
-        return Ok(reply(Err(handrail_model::Error { retry_after: Some(wait), ..Fault::Busy.because(why) })));
+        return Ok(reply(Err(handrail_llm::Error { retry_after: Some(wait), ..Fault::Busy.because(why) })));
     }
     // The time in the queue counts, so a question whose asker has given up costs nothing.
     let deadline = Deadline::after(question.timeout.unwrap_or(judge.timeout()).min(LONGEST_WAIT.max(judge.timeout())));
@@ -107,7 +107,7 @@ pub async fn test(call: Call, (): ()) -> Result<Json<JudgeTest>> {
     let asking = Arc::clone(&judge);
     let tested = judge.lane.run(move || {
         let Judge { endpoint, key, .. } = &*asking;
-        Ok(handrail_model::probe(asking.timeout(), |question, deadline| endpoint.ask(question, key.as_ref(), deadline)))
+        Ok(handrail_llm::probe(asking.timeout(), |question, deadline| endpoint.ask(question, key.as_ref(), deadline)))
     });
     tested.await.map(Json)
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use handrail_model::{Endpoint, Key};
-use handrail_store::files;
-use handrail_store::judge::{Api, Settings, USUAL_MAX_CHARS, USUAL_TIMEOUT};
+use handrail_home::files;
+use handrail_home::judge::{Api, Settings, USUAL_MAX_CHARS, USUAL_TIMEOUT};
+use handrail_llm::{Endpoint, Key};
 
 use super::Judge;
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use handrail_analysis::Action;
+use handrail_engine::Decision;
 use handrail_engine::judging::{Opinion, Pending};
-use handrail_engine::{Action, Decision};
-use handrail_model::{Case, Deadline, Judgment};
+use handrail_llm::{Case, Deadline, Judgment};
 
 use super::Judge;
 use crate::app::App;

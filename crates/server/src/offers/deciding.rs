@@ -1,13 +1,14 @@
 //! Accepting and declining. The offer and the map's new version are stored together or not at all.
 
-use handrail_offers::{AcceptOffer, DeclineOffer, Offer, OfferState};
+use handrail_authoring::offers::{AcceptOffer, DeclineOffer, Offer, OfferState};
 use handrail_team_wire::{Role, SaveMap, VersionState};
 
 use super::{derive, named, stored};
 use crate::db::Tx;
 use crate::error::{Error, Result};
 use crate::http::{Call, Json};
-use crate::rules::{self, maps, versions};
+use crate::rules;
+use crate::rules::{maps, versions};
 
 async fn open_offer(call: &Call) -> Result<Offer> {
     let offer = named(call).await?;

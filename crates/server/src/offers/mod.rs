@@ -5,8 +5,8 @@ mod reports;
 mod stored;
 
 pub use deciding::{accept, decline};
+use handrail_authoring::offers::{ListedOffer, Offer, OfferState, OfferView, Offers, Suggestion};
 use handrail_engine::map::Source;
-use handrail_offers::{ListedOffer, Offer, OfferState, OfferView, Offers, Suggestion};
 use handrail_team_wire::{MapVersion, Role};
 pub use reports::{catch_up, offer_for};
 pub use stored::{begin, forget_before, put, withdraw};
@@ -22,7 +22,7 @@ const MOST_DECIDED_LISTED: usize = 100;
 /// By the live map, so that an offer follows its rule to a new owner.
 fn owner(rules: &Rules, offer: &Offer) -> Option<String> {
     let map = rules.maps.iter().find(|map| map.source == Source::Team && map.id == offer.map)?;
-    let is_report = matches!(offer.subject, handrail_offers::OfferSubject::Report { .. });
+    let is_report = matches!(offer.subject, handrail_authoring::offers::OfferSubject::Report { .. });
     map.rules.iter().find(|rule| is_report && rule.id == offer.rule())?.owner
 }
 
@@ -75,7 +75,7 @@ async fn derive<T: Send + 'static>(
 ) -> Result<T> {
     let live = versions::live(&call.app.db, call.workspace(), &offer.map).await?;
     let derived = call.app.heavy.run(move || {
-        let suggestion = handrail_offers::suggest(&offer, live.as_ref().map(|live| live.text.as_str()));
+        let suggestion = handrail_authoring::offers::suggest(&offer, live.as_ref().map(|live| live.text.as_str()));
         then(offer, live, suggestion)
     });
     derived.await

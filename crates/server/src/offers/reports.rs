@@ -1,8 +1,8 @@
 //! Makes offers of the overrides that name a team's rule, however and whenever they arrived.
 
+use handrail_authoring::offers::{Offer, OfferCase, Reported};
 use handrail_engine::map::Source;
-use handrail_offers::{Offer, OfferCase, Reported};
-use handrail_store::journal::Event;
+use handrail_journal::Event;
 use handrail_team_wire::TeamCheck;
 
 use super::{put, stored};

@@ -1,6 +1,6 @@
 //! The table of offers.
 
-use handrail_offers::{Offer, OfferPut, OfferState};
+use handrail_authoring::offers::{Offer, OfferPut, OfferState};
 use handrail_team_wire::Topic;
 
 use crate::db::{Db, Sql, Tx, params, word};

@@ -5,7 +5,8 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use handrail_team_wire::Topic;
 
-use super::attempts::{self, Limit};
+use super::attempts;
+use super::attempts::Limit;
 use crate::app::App;
 use crate::db::{Sql, Tx, params};
 use crate::error::{Error, Result};

@@ -5,7 +5,8 @@ use std::net::IpAddr;
 use super::secret;
 use crate::db::{Db, Sql, params};
 use crate::error::{Error, Result};
-use crate::time::{self, MINUTE, SECOND};
+use crate::time;
+use crate::time::{MINUTE, SECOND};
 
 const WINDOW: i64 = 10 * MINUTE;
 

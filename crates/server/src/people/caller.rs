@@ -10,7 +10,8 @@ use super::{keys, members, secret};
 use crate::app::App;
 use crate::db::{Row, Sql, params};
 use crate::error::{Error, Result};
-use crate::time::{self, MINUTE};
+use crate::time;
+use crate::time::MINUTE;
 
 macro_rules! select {
     ($rest:literal) => {

@@ -5,13 +5,13 @@ use handrail_team_wire::{
     DEVICE_GRANT, DeviceAnswer, DeviceCode, DeviceRequest, DeviceToken, DeviceTokenRequest, DeviceWaiting, KeyKind,
 };
 
-use super::attempts::{self, Limit};
-use super::{LOCK, keys, members, secret};
+use super::attempts::Limit;
+use super::{LOCK, attempts, keys, members, secret};
 use crate::db::{Sql, params};
 use crate::error::{Error, Result};
 use crate::http::{Call, Empty, FormOrJson, Json, Visit};
-use crate::time::{self, SECOND};
-use crate::typed;
+use crate::time::SECOND;
+use crate::{time, typed};
 
 /// With no vowels, a code spells no word, and no letter passes for a digit.
 const LETTERS: &[u8; 20] = b"BCDFGHJKLMNPQRSTVWXZ";

@@ -6,8 +6,8 @@ use super::{links, members, secret};
 use crate::db::{Db, Row, Sql, params, word};
 use crate::error::{Error, Result};
 use crate::http::{Call, Empty, Json};
-use crate::time::{self, DAY};
-use crate::typed;
+use crate::time::DAY;
+use crate::{time, typed};
 
 pub async fn all(db: &Db, workspace: &str) -> Result<Vec<Invitation>> {
     let sql = "SELECT id, email, role, expires FROM links WHERE workspace = $1 AND expires > $2 ORDER BY expires";

@@ -3,11 +3,11 @@
 use axum::http::StatusCode;
 use handrail_team_wire::{Join, Joining, Topic, WorkspaceChange};
 
-use super::accounts::{self, Account};
-use super::attempts::{self, Limit};
+use super::accounts::Account;
+use super::attempts::Limit;
 use super::links::Purpose;
-use super::sessions::{self, SignedIn};
-use super::{LOCK, members, secret, workspaces};
+use super::sessions::SignedIn;
+use super::{LOCK, accounts, attempts, members, secret, sessions, workspaces};
 use crate::db::{Row, Sql, Tx, params};
 use crate::error::{Error, Result};
 use crate::http::{Json, Visit};

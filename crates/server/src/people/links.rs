@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::secret;
 use crate::db::{Db, Sql, params, word};
 use crate::error::Result;
-use crate::time::{self, DAY};
+use crate::time;
+use crate::time::DAY;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -3,7 +3,7 @@
 use axum::http::{HeaderMap, header};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use handrail_engine::digest;
+use handrail_base::digest;
 
 use crate::error::{Error, Result};
 
@@ -29,5 +29,5 @@ pub fn bearer(headers: &HeaderMap) -> Option<&str> {
 
 /// Not a secret.
 pub fn new_id() -> String {
-    handrail_store::journal::new_check_id()
+    handrail_home::new_id()
 }

@@ -8,8 +8,8 @@ use crate::app::App;
 use crate::db::{Sql, Tx, params};
 use crate::error::{Error, Result};
 use crate::http::{Call, Empty, Json, Visit, WithCookie};
-use crate::time::{self, DAY, SECOND};
-use crate::typed;
+use crate::time::{DAY, SECOND};
+use crate::{time, typed};
 
 const LIFETIME: i64 = 30 * DAY;
 

@@ -21,7 +21,7 @@ pub fn choice(row: &Row) -> Result<KindChoice> {
 }
 
 pub async fn set(call: &Call, tx: &mut Tx, app: &str, tool: &str, kind: KindChoice) -> Result<()> {
-    let literal = handrail_rulebook::literal;
+    let literal = handrail_authoring::rulebook::literal;
     literal(app).and(literal(tool)).map_err(|error| Error::invalid(error.to_string()))?;
     let key = || params![call.workspace(), app, tool];
     let was = match tx.row("SELECT kind FROM tools WHERE workspace = $1 AND app = $2 AND name = $3", key()).await? {

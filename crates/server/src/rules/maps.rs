@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use handrail_engine::map::{self, Map, Rule, Source};
+use handrail_engine::map;
+use handrail_engine::map::{Map, Rule, Source};
 use handrail_team_wire::{MapFault, MapFaults, MapHistory, SaveMap, TeamMap, TeamMaps, TeamRule};
 
 use super::{versions, warnings};

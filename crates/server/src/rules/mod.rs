@@ -10,8 +10,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
 use axum::body::Bytes;
-use handrail_engine::map::{self, Map, Source};
-use handrail_engine::{builtin, digest, tool};
+use handrail_analysis::tool;
+use handrail_base::digest;
+use handrail_engine::map::{Map, Source};
+use handrail_engine::{builtin, map};
 use handrail_team_wire::{KindSetting, LiveMap, RuleSet, TeamJudge, Topic};
 use serde_json::json;
 use tokio::sync::OnceCell;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use handrail_analysis::tool::ToolKind;
+use handrail_analysis::{Action, Operation, names};
+use handrail_authoring::rulebook;
+use handrail_authoring::rulebook::{FieldSource, KnownTool, WriteRules};
+use handrail_base::{digest, redact};
 use handrail_engine::map::{Map, Origin, Source, examples};
-use handrail_engine::tool::ToolKind;
-use handrail_engine::{Action, Operation, digest, names, redact};
-use handrail_rulebook::{self as rulebook, FieldSource, KnownTool, WriteRules};
 use handrail_team_wire::{Kinds, RegisterTools, SaveMap, TeamMapping, TeamTool, TeamTools, ToolChange, Topic};
 use serde_json::{Value, json};
 
@@ -98,7 +100,7 @@ fn prepare(workspace: &str, app: &str, mut definition: Value) -> Option<(String,
         annotations,
         folders: Vec::new(),
     };
-    let reads = handrail_engine::parse(&Action { operation, cwd: None }, &examples::place(None)).read_only();
+    let reads = handrail_analysis::parse(&Action { operation, cwd: None }, &examples::place(None)).read_only();
     redact_texts(&mut definition);
     definition.sort_all_objects();
     if !typed::is_shallow(&definition) || definition.to_string().len() > LONGEST_DEFINITION {

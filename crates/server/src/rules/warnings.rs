@@ -1,6 +1,7 @@
 //! What keeps a rule from firing although its map loads.
 
-use handrail_rulebook::{self as rulebook, KnownTool, MapText};
+use handrail_authoring::rulebook;
+use handrail_authoring::rulebook::{KnownTool, MapText};
 use handrail_team_wire::MapFault;
 
 use super::maps;

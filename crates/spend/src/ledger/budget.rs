@@ -1,7 +1,7 @@
 //! What has been used today, and reserving more.
 
-use handrail_engine::text;
-use handrail_store::{Home, Timestamp};
+use handrail_base::text;
+use handrail_home::{Home, Timestamp};
 use rusqlite::{Transaction, params};
 use serde::Serialize;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use handrail_store::Timestamp;
+use handrail_home::Timestamp;
 use rusqlite::{Row, params};
 use serde::Serialize;
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use budget::{Budget, Buyer, Standing};
-use handrail_store::{AtPath, Home, Timestamp, files};
+use handrail_home::{AtPath, Home, Timestamp, files};
 pub use history::{Entry, PayeeTotal, Summary};
 use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 
@@ -39,7 +39,7 @@ pub enum Error {
     #[error("the spend ledger (state/spend/ledger.sqlite in Handrail's home) cannot be used: {0}")]
     Database(String),
     #[error(transparent)]
-    Store(#[from] handrail_store::Error),
+    Store(#[from] handrail_home::Error),
 }
 
 impl From<rusqlite::Error> for Error {

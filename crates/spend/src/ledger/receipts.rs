@@ -1,6 +1,6 @@
 //! Keeps receipts, each once. A receipt is the seller's word, so none ever gives budget back.
 
-use handrail_store::Timestamp;
+use handrail_home::Timestamp;
 use rusqlite::{OptionalExtension, Transaction, params};
 
 use super::{Ledger, Result, stored};

@@ -6,14 +6,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use handrail_clients::setup::{self, FileChange, HookProof, HookState, ServerState, SetupProblem, Survey};
-use handrail_clients::{LONGEST_ASK_WAIT, Machine, agents};
-use handrail_engine::text;
-use handrail_store::Home;
+use handrail_agents::setup::{FileChange, HookProof, HookState, ServerState, SetupProblem, Survey};
+use handrail_agents::{LONGEST_ASK_WAIT, Machine, agents, setup};
+use handrail_base::text;
+use handrail_home::Home;
 use serde_json::json;
 
 use super::{Exit, scan, status};
-use crate::terminal::{self, BOLD, DIM, GREEN, RED, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, GREEN, RED, Sign, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -124,7 +125,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
             "Agents keep the later Handrail {later}. To go back to this one, delete {copy} and run init again."
         ));
     }
-    if arguments.learn_corrections && !handrail_corrections::Learning::is_on(&machine.home) {
+    if arguments.learn_corrections && !handrail_authoring::corrections::Learning::is_on(&machine.home) {
         to_do.push("Nothing is learned until you run `handrail corrections on`, or switch it on in Settings.".into());
     }
     let is_proved = proofs.iter().all(|proof| proof.failure.is_none());

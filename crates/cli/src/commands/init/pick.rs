@@ -3,14 +3,15 @@
 use std::io::{IsTerminal, Write};
 
 use anyhow::Result;
-use handrail_clients::Machine;
-use handrail_clients::setup::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupChoices, Survey};
-use handrail_engine::suggest;
+use handrail_agents::Machine;
+use handrail_agents::setup::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupChoices, Survey};
+use handrail_base::suggest;
 use handrail_scan::servers::ServerScan;
 
 use super::{Arguments, show_problems};
 use crate::commands::{Exit, scan, status};
-use crate::terminal::{self, DIM, paint};
+use crate::terminal;
+use crate::terminal::{DIM, paint};
 
 pub struct Picked {
     pub choices: SetupChoices,
@@ -39,7 +40,7 @@ pub fn choose(
         return give_up("--json needs --yes or --dry-run", Exit::BadUsage);
     }
     if survey.clients.is_empty() {
-        let names: Vec<_> = handrail_clients::agents::CLIENTS.iter().map(|client| client.name).collect();
+        let names: Vec<_> = handrail_agents::agents::CLIENTS.iter().map(|client| client.name).collect();
         return give_up(&format!("no agent was found. Handrail knows {}.", names.join(", ")), Exit::No);
     }
     let mut items = items(survey, arguments);

@@ -8,8 +8,8 @@ mod scan;
 mod snapshot;
 mod trees;
 
+use handrail_home::Home;
 use handrail_mcp_tools::{Row, row};
-use handrail_store::Home;
 
 pub const TOOLS: &[Row<Here>] = &[
     row::<parse_receipt::ParseReceipt, _>(),

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use handrail_engine::{Action, Operation};
+use handrail_analysis::{Action, Operation};
+use handrail_home::facts;
 use handrail_mcp_tools::{Caller, Result};
 use handrail_scan::Ignores;
-use handrail_store::facts;
 
 use super::Here;
 

@@ -2,14 +2,15 @@
 
 mod print;
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use handrail_engine::text;
+use handrail_authoring::offers::{Error, Inbox, ListedOffer};
+use handrail_base::text;
+use handrail_home::Home;
 use handrail_hub::local_answer;
-use handrail_offers::{Error, Inbox, ListedOffer};
-use handrail_store::Home;
 use handrail_team::{Connection, sign_in};
 
 use super::Exit;
@@ -88,7 +89,7 @@ pub fn run(home: &Home, Arguments { command, json }: Arguments) -> Result<Exit> 
     })
 }
 
-fn team(home: &Home) -> handrail_offers::Result<Option<Connection>> {
+fn team(home: &Home) -> handrail_authoring::offers::Result<Option<Connection>> {
     match Connection::open(home, None, sign_in::TIME_TO_UNLOCK) {
         Err(handrail_team::Error::NotSignedIn) => Ok(None),
         opened => Ok(Some(opened?.within(PATIENCE))),

@@ -1,12 +1,14 @@
 //! How an offer looks on a terminal.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
+use handrail_authoring::offers::{ListedOffer, Offer, OfferDecided, OfferState, OfferView};
+use handrail_base::text;
 use handrail_engine::map::Source;
-use handrail_engine::text;
-use handrail_offers::{ListedOffer, Offer, OfferDecided, OfferState, OfferView};
 
-use crate::terminal::{self, BOLD, DIM, GREEN, RED, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, GREEN, RED, paint};
 
 pub fn row(out: &mut impl Write, ListedOffer { offer, is_for_me }: &ListedOffer) -> io::Result<()> {
     let whose = match offer.source {

@@ -2,18 +2,20 @@
 
 mod show;
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use handrail_clients::user_file;
-use handrail_engine::text;
+use handrail_base::text;
+use handrail_home::{Home, facts, watched};
 use handrail_hub::local_answer;
+use handrail_journal::changes;
 use handrail_mcp_tools::Service;
+use handrail_review::tools::{Desk, INSTRUCTIONS, NAME, TOOLS};
 use handrail_review::{Root, launch};
-use handrail_review_tools::{Desk, INSTRUCTIONS, NAME, TOOLS};
-use handrail_store::{Home, facts, watched};
+use handrail_user_files::user_file;
 
 use super::{Exit, mcp};
 use crate::terminal;
@@ -110,7 +112,7 @@ impl Command {
             }
             Self::Watch { folder } => {
                 let root = Root::open(&home, &folder)?;
-                watched::set(&home, &root.path, true, &local_answer("terminal", None).by)?;
+                changes::set_watched(&home, &root.path, true, &local_answer("terminal", None).by)?;
                 let (name, line) = (text::visible(&facts::text(&root.path)), text::visible(&root.server_line()));
                 writeln!(
                     terminal::out(),
@@ -125,7 +127,7 @@ impl Command {
 fn serve(home: Home, arguments: Serve) -> Result<Exit> {
     let root = Root::open(&home, &arguments.root)?;
     let _running = watched::announce_server(&home)?;
-    watched::set(&home, &root.path, true, arguments.agent.as_deref().unwrap_or("review mcp"))?;
+    changes::set_watched(&home, &root.path, true, arguments.agent.as_deref().unwrap_or("review mcp"))?;
     let rules = mcp::Local::new(home, Some(facts::text(&root.path)));
     let check = arguments.check.filter(|command| !command.trim().is_empty());
     let desk = Desk::new(root, check, Duration::from_secs(arguments.check_timeout));
@@ -163,7 +165,7 @@ fn unwatch(home: &Home, folder: &Path) -> Result<Exit> {
     let root = user_file::resolve(&std::path::absolute(folder)?);
     let name = text::visible(&facts::text(&root));
     anyhow::ensure!(
-        watched::set(home, &root, false, &local_answer("terminal", None).by)?,
+        changes::set_watched(home, &root, false, &local_answer("terminal", None).by)?,
         "{name} is not watched; `handrail review list` shows the folders that are"
     );
     writeln!(

@@ -1,16 +1,20 @@
 //! Reviews and their steps in a terminal.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use anyhow::Result;
-use handrail_engine::{message, text};
+use handrail_base::text;
+use handrail_engine::message;
+use handrail_home::{Home, facts, watched};
+use handrail_journal as journal;
+use handrail_journal::Event;
 use handrail_review::{Review, ReviewView, diff};
-use handrail_store::journal::{self, Event};
-use handrail_store::{Home, facts, watched};
 use serde_json::json;
 
 use crate::commands::Exit;
-use crate::terminal::{self, BOLD, DIM, GREEN, RED, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, GREEN, RED, Sign, paint};
 
 pub fn list(home: &Home, as_json: bool) -> Result<Exit> {
     let (listing, roots) = (handrail_review::list(home)?, watched::roots(home)?);

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use handrail_routes::{Amount, Board, Route, ServiceFilter, ServiceOrigin};
-use handrail_store::Home;
+use handrail_home::Home;
+use handrail_spend::routes::{Amount, Board, Route, ServiceFilter, ServiceOrigin};
 
 use super::{Exit, show};
-use crate::terminal::{self, BOLD, DIM, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, paint};
 
 #[derive(clap::Args)]
 pub struct Filter {

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use handrail_routes::bazaar::{self, Bazaar};
-use handrail_routes::{Board, Error, import, probe};
-use handrail_store::Home;
+use handrail_home::Home;
+use handrail_spend::routes::bazaar::Bazaar;
+use handrail_spend::routes::{Board, Error, bazaar, import, probe};
 use indicatif::ProgressBar;
 
 use super::{Exit, person, show};
 use crate::commands::rules::counted;
-use crate::terminal::{self, Sign};
+use crate::terminal;
+use crate::terminal::Sign;
 
 #[derive(clap::Args)]
 pub struct Import {

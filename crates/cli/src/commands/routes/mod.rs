@@ -5,11 +5,12 @@ mod fetch;
 mod show;
 pub mod telemetry;
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 
 use anyhow::Result;
-use handrail_routes::Error;
-use handrail_store::Home;
+use handrail_home::Home;
+use handrail_spend::routes::Error;
 
 use super::Exit;
 use crate::terminal;

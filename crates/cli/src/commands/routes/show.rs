@@ -1,12 +1,14 @@
 //! Services on a terminal. Their words were made visible when they came in.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
-use handrail_routes::{Amount, Route, RouteStep, ScoreTier, ScoredService};
+use handrail_spend::routes::{Amount, Route, RouteStep, ScoreTier, ScoredService};
 use serde::Serialize;
 
 use crate::commands::rules::counted;
-use crate::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint};
 
 pub fn either(
     json: bool,
@@ -116,7 +118,7 @@ fn steps(out: &mut dyn Write, title: &str, steps: &[RouteStep], with_reasons: bo
         )?;
         writeln!(out, "{down}{} {}", paint(DIM, &service.host), service.name)?;
         if with_reasons {
-            writeln!(out, "          {}", handrail_engine::text::visible(reason))?;
+            writeln!(out, "          {}", handrail_base::text::visible(reason))?;
         }
     }
     writeln!(out)

@@ -1,14 +1,17 @@
 //! `handrail routes telemetry …`, which is also `handrail telemetry …`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use anyhow::Result;
-use handrail_routes::telemetry::{self, Event, Outcome, SellerSummary, Source};
-use handrail_store::Home;
+use handrail_home::Home;
+use handrail_spend::routes::telemetry;
+use handrail_spend::routes::telemetry::{Event, Outcome, SellerSummary, Source};
 
 use super::{Exit, person, show};
 use crate::commands::rules::counted;
-use crate::terminal::{self, DIM, paint};
+use crate::terminal;
+use crate::terminal::{DIM, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,20 +1,24 @@
 //! `handrail rules eval`
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use anyhow::Result;
-use handrail_engine::map::{self, Map, Source};
-use handrail_engine::text;
+use handrail_base::text;
+use handrail_engine::map;
+use handrail_engine::map::{Map, Source};
 use handrail_gate::Rules;
-use handrail_judge::eval::{self, Grade, Graded, Score};
-use handrail_store::trust::Trust;
-use handrail_store::{Home, maps};
+use handrail_home::trust::Trust;
+use handrail_home::{Home, maps};
+use handrail_judge::eval;
+use handrail_judge::eval::{Grade, Graded, Score};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::{Exit, Files, counted};
 use crate::commands::judge;
-use crate::terminal::{self, BOLD, DIM, RED, YELLOW, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, RED, YELLOW, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

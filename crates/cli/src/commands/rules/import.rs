@@ -1,18 +1,20 @@
 //! `handrail rules import`
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use handrail_engine::text;
+use handrail_authoring::policies::{Document, DraftRule, ImportDraft, Imported};
+use handrail_base::text;
+use handrail_home::{Home, facts, files};
 use handrail_judge::Model;
-use handrail_policies::{Document, DraftRule, ImportDraft, Imported};
-use handrail_store::{Home, facts, files};
 use serde_json::json;
 
 use super::{Exit, counted};
-use crate::terminal::{self, BOLD, DIM, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -84,7 +86,7 @@ fn read(home: &Home, path: &Path) -> Result<Vec<Document>> {
     if !path.is_dir() {
         return Ok(vec![Document::read(home, path)?]);
     }
-    let found = handrail_policies::find_documents(home, path);
+    let found = handrail_authoring::policies::find_documents(home, path);
     if found.is_empty() {
         bail!("{} has no AGENTS.md, CLAUDE.md or Cursor rules; name a file", path.display());
     }
@@ -97,7 +99,7 @@ fn ask(model: &Model, draft: &mut ImportDraft) {
         bar.set_style(style.progress_chars("=> "));
     }
     bar.enable_steady_tick(Duration::from_millis(200));
-    handrail_policies::propose(draft, model, &|done, total| {
+    handrail_authoring::policies::propose(draft, model, &|done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     });

@@ -1,17 +1,19 @@
 //! `handrail rules learning`, `promote` and `accept-check`
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use handrail_authoring::policies::{Learning, LearningRule};
+use handrail_base::text;
 use handrail_engine::map::Response;
-use handrail_engine::text;
 use handrail_gate::Readiness;
-use handrail_policies::{Learning, LearningRule};
-use handrail_store::{Home, facts};
+use handrail_home::{Home, facts};
 
 use super::{Exit, counted};
-use crate::terminal::{self, BOLD, DIM, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, paint};
 
 const CASES_SHOWN: usize = 3;
 
@@ -51,7 +53,7 @@ fn response(word: String) -> serde_json::Result<Response> {
 
 /// Each name must find a rule that `is_wanted`.
 fn named(home: &Home, names: &[String], what: &str, is_wanted: fn(&LearningRule) -> bool) -> Result<Learning> {
-    let mut learning = handrail_policies::learning(home, &[facts::place(home, None, None).project.into()])?;
+    let mut learning = handrail_authoring::policies::learning(home, &[facts::place(home, None, None).project.into()])?;
     let fits = |rule: &LearningRule, name: &String| {
         [&rule.map, &rule.id, &format!("{}/{}", rule.map, rule.id)].contains(&name)
     };
@@ -130,7 +132,7 @@ pub fn promote(home: &Home, arguments: &Promote) -> Result<Exit> {
         writeln!(out, "Nothing was changed.")?;
         return Ok(Exit::No);
     }
-    writeln!(out, "{}", handrail_policies::promote(home, &places, arguments.response, &by)?)?;
+    writeln!(out, "{}", handrail_authoring::policies::promote(home, &places, arguments.response, &by)?)?;
     Ok(Exit::Yes)
 }
 
@@ -143,9 +145,9 @@ pub fn accept_check(home: &Home, arguments: &AcceptCheck) -> Result<Exit> {
     {
         show(&mut out, rule, 0)?;
         if arguments.decline {
-            handrail_policies::decline_check(home, place)?;
+            handrail_authoring::policies::decline_check(home, place)?;
         } else if terminal::confirm(&mut out, "Let this check settle the rule's clear cases, with no model?")? {
-            handrail_policies::accept_check(home, place, check, &by)?;
+            handrail_authoring::policies::accept_check(home, place, check, &by)?;
         } else {
             continue;
         }

@@ -5,13 +5,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use handrail_engine::map::{self, MapError};
-use handrail_store::config::Config;
-use handrail_store::{Home, maps};
+use handrail_engine::map;
+use handrail_engine::map::MapError;
+use handrail_home::config::Config;
+use handrail_home::{Home, maps};
 use serde_json::json;
 
 use super::{Exit, Files, counted};
-use crate::terminal::{self, BOLD, DIM, RED, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, RED, paint};
 
 pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
     let mut files = arguments.find(home)?;

@@ -3,16 +3,18 @@
 use std::io::Write;
 
 use anyhow::Result;
+use handrail_analysis::effects;
+use handrail_base::text;
 use handrail_engine::map::{Response, Source};
-use handrail_engine::{effects, text};
 use handrail_gate::listing::{ListedMap, ListedRule, Listing};
 use handrail_gate::{Readiness, Rules};
-use handrail_store::standing::{Grant, Standing};
-use handrail_store::{Home, Timestamp, facts};
+use handrail_home::standing::{Grant, Standing};
+use handrail_home::{Home, Timestamp, facts};
 use serde_json::{Value, json};
 
 use super::{Exit, Report};
-use crate::terminal::{self, BOLD, DIM, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, paint};
 
 pub fn effects(report: &Report) -> Result<Exit> {
     let all = effects::ALL.iter();

@@ -15,9 +15,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use handrail_engine::map::{self, Source};
+use handrail_engine::map;
+use handrail_engine::map::Source;
 use handrail_gate::Rules;
-use handrail_store::{Home, maps};
+use handrail_home::{Home, maps};
 
 use super::Exit;
 

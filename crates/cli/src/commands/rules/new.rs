@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use clap::builder::PossibleValuesParser;
-use handrail_engine::map::{self, Source};
-use handrail_engine::starters;
-use handrail_store::maps::Folder;
-use handrail_store::{Home, facts, files};
+use handrail_engine::map::Source;
+use handrail_engine::{map, starters};
+use handrail_home::maps::Folder;
+use handrail_home::{Home, facts, files};
 use serde_json::json;
 
 use super::Exit;

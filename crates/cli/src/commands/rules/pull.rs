@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use handrail_clients::{user_file, user_text};
-use handrail_store::{AtPath, Home, files, maps};
+use handrail_home::{AtPath, Home, files, maps};
 use handrail_team_wire::{MapVersion, TeamMaps, VersionState};
+use handrail_user_files::{user_file, user_text};
 
-use super::Exit;
-use super::sharing::{self, Fate, Flags, Row, Shared, plain};
+use super::sharing::{Fate, Flags, Row, Shared, plain};
+use super::{Exit, sharing};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -7,12 +7,12 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result, bail};
 use handrail_engine::map::Source;
-use handrail_store::{Home, maps};
+use handrail_home::{Home, maps};
 use handrail_team::Error;
 use handrail_team_wire::{MapVersion, SaveMap, VersionState};
 
-use super::sharing::{self, Fate, Flags, Row, Shared, plain};
-use super::{Exit, Files, lint};
+use super::sharing::{Fate, Flags, Row, Shared, plain};
+use super::{Exit, Files, lint, sharing};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -128,7 +128,7 @@ fn push(shared: &mut Shared, arguments: &Arguments, file: &Path, id: String, tex
 /// Whether the file had this text in an earlier commit, so that whoever changed it since has seen that version.
 fn was_in_git(file: &Path, text: &str) -> bool {
     let git = |arguments: &[&str], input: &str| {
-        let mut git = handrail_programs::command("git");
+        let mut git = handrail_os::programs::command("git");
         git.current_dir(std::path::absolute(file).ok()?.parent()?).args(arguments);
         let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
         git.stdin.take()?.write_all(input.as_bytes()).ok()?;

@@ -5,16 +5,18 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use handrail_clients::user_file;
-use handrail_engine::map::{self, Source};
-use handrail_engine::text;
-use handrail_store::{Home, files};
+use handrail_base::text;
+use handrail_engine::map;
+use handrail_engine::map::Source;
+use handrail_home::{Home, files};
 use handrail_team::{Connection, sign_in};
 use handrail_team_wire::{MapHistory, MapVersion};
+use handrail_user_files::user_file;
 use serde::{Deserialize, Serialize};
 
 use super::Exit;
-use crate::terminal::{self, BOLD, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, Sign, paint};
 
 const FORMAT: u32 = 1;
 

@@ -3,13 +3,16 @@
 use std::io::Write;
 
 use anyhow::Result;
-use handrail_engine::map::examples::{self, Seen, Trial};
-use handrail_engine::{map, text};
-use handrail_store::{Home, maps};
+use handrail_base::text;
+use handrail_engine::map;
+use handrail_engine::map::examples;
+use handrail_engine::map::examples::{Seen, Trial};
+use handrail_home::{Home, maps};
 use serde_json::json;
 
 use super::{Exit, Files, counted, lint};
-use crate::terminal::{self, RED, paint};
+use crate::terminal;
+use crate::terminal::{RED, paint};
 
 pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
     let (mut trials, mut faults, mut untested) = (Vec::new(), Vec::new(), Vec::new());

@@ -1,18 +1,21 @@
 //! `handrail receipt`
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use handrail_engine::text;
-use handrail_scan::receipt::{self, Receipt, Request, Verification};
+use handrail_base::text;
+use handrail_home::Home;
+use handrail_scan::receipt;
+use handrail_scan::receipt::{Receipt, Request, Verification};
 use handrail_scan::snapshot::Sealed;
-use handrail_store::Home;
 
 use super::snapshot::warn_of_unreadable;
 use super::{Exit, Threshold, show, verdict, with_progress};
 use crate::commands::rules::counted;
-use crate::terminal::{self, BOLD, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, Sign, paint};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]

@@ -2,15 +2,16 @@
 
 use std::io::{Result, Write};
 
-use handrail_clients::Machine;
-use handrail_clients::setup::Survey;
-use handrail_engine::text;
-use handrail_scan::Severity;
-use handrail_scan::servers::{self, ServerScan};
+use handrail_agents::Machine;
+use handrail_agents::setup::Survey;
+use handrail_base::text;
+use handrail_scan::servers::ServerScan;
+use handrail_scan::{Severity, servers};
 
 use super::show;
 use crate::commands::rules::counted;
-use crate::terminal::{self, BOLD, DIM, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, Sign, paint};
 
 const MOST_SHOWN: usize = 5;
 

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use handrail_engine::text;
+use handrail_base::text;
 use handrail_scan::snapshot::{Change, ChangeKind};
 use handrail_scan::{Finding, Reason, Report, Severity, Skipped};
 

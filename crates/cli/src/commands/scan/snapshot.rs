@@ -4,13 +4,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use handrail_engine::text;
-use handrail_scan::snapshot::{self, Snapshot};
-use handrail_store::Home;
+use handrail_base::text;
+use handrail_home::Home;
+use handrail_scan::snapshot;
+use handrail_scan::snapshot::Snapshot;
 
 use super::{Exit, ignores, show, with_progress};
 use crate::commands::rules::counted;
-use crate::terminal::{self, BOLD, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -2,18 +2,20 @@
 
 mod receipts;
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use anyhow::Result;
-use handrail_engine::text;
+use handrail_base::text;
+use handrail_home::Home;
+use handrail_home::config::Config;
 use handrail_spend::ledger::{Budget, Entry, Ledger};
 use handrail_spend::{Payee, Settings, Settlement};
-use handrail_store::Home;
-use handrail_store::config::Config;
 use serde::Serialize;
 
 use super::Exit;
-use crate::terminal::{self, BOLD, DIM, Sign, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, DIM, Sign, paint};
 
 const RECENT: u32 = 5;
 

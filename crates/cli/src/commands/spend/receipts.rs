@@ -1,18 +1,20 @@
 //! `handrail spend receipts`
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 
 use anyhow::Result;
-use handrail_engine::text;
+use handrail_base::text;
+use handrail_home::{Home, files};
 use handrail_spend::ledger::{Entry, Ledger, Summary};
 use handrail_spend::{Amount, MAX_RECEIPT_BYTES, Payee, Receipt};
-use handrail_store::{Home, files};
 use serde_json::json;
 
 use super::{payee, show_entry};
 use crate::commands::Exit;
-use crate::terminal::{self, BOLD, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, paint};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

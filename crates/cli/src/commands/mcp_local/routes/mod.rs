@@ -3,7 +3,7 @@
 mod shown;
 
 use handrail_mcp_tools::{Caller, Result, Tool};
-use handrail_routes::{Amount, Board, ServiceFilter};
+use handrail_spend::routes::{Amount, Board, ServiceFilter};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,7 +13,7 @@ use super::Here;
 
 const MOST_SERVICES: usize = 20;
 
-fn with_board<T>(caller: &Caller<Here>, work: impl FnOnce(&Board) -> handrail_routes::Result<T>) -> Result<T> {
+fn with_board<T>(caller: &Caller<Here>, work: impl FnOnce(&Board) -> handrail_spend::routes::Result<T>) -> Result<T> {
     Board::load(&caller.here.home).and_then(|board| work(&board)).map_err(|error| error.to_string())
 }
 

@@ -1,6 +1,6 @@
 //! A service as a model reads it.
 
-use handrail_routes::{RouteStep, ScoredService};
+use handrail_spend::routes::{RouteStep, ScoredService};
 use schemars::JsonSchema;
 use serde::Serialize;
 

@@ -1,0 +1,239 @@
+//! Claude Code.
+
+use std::path::PathBuf;
+
+use handrail_home::files::entries;
+use serde_json::{Value, json};
+
+use super::claude_mods;
+use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, STATUS_LINE, Servers, system_message};
+use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
+use crate::launch::{HookLine, Shell};
+use crate::layers::Layers;
+use crate::machine::within;
+use crate::{Client, Machine};
+
+pub const ID: &str = "claude-code";
+
+pub static CLIENT: Client = Client {
+    id: ID,
+    name: "Claude Code",
+    tried: true,
+    restart: "Start a new Claude Code session.",
+    files,
+    reads_comments: false,
+    servers: Servers {
+        project_file: Some(".mcp.json"),
+        projects_key: Some("projects"),
+        // Then the call becomes a background task, and the model carries on without its result.
+        call_timeout: Some(120),
+        timeout_key: Some(("timeout", 1000)),
+        ..Servers::USUAL
+    },
+    dialect: Some(&DIALECT),
+    hooks: Some(&Hooks {
+        agent: ID,
+        user_file: |machine| folder(machine).join("settings.json"),
+        project_file: ".claude/settings.json",
+        before: &[("PreToolUse", None), (SKILL_COMMAND, None)],
+        after: &["PostToolUse", "PostToolUseFailure"],
+        grouped: true,
+        versioned: false,
+        windows_shell: Shell::Posix,
+        blocks_if_absent: false,
+        fail_closed: Some(block_on_failure),
+        entry,
+        notice: system_message,
+        switched_off,
+        at_risk,
+        settings,
+        needs_trust: false,
+        shell_payload,
+        denial: DENIAL,
+        prompt: PromptHook::USUAL,
+    }),
+};
+
+/// The event for a `` !`command` `` in a skill or a slash command, which runs without a tool call.
+pub(crate) const SKILL_COMMAND: &str = "PreSkillShellCommand";
+pub(super) const DENIAL: &str = "/hookSpecificOutput/permissionDecision";
+
+fn folder(machine: &Machine) -> PathBuf {
+    machine.folder("CLAUDE_CONFIG_DIR", ".claude")
+}
+
+fn files(machine: &Machine) -> Files {
+    let state = machine.variable("CLAUDE_CONFIG_DIR").unwrap_or(machine.home.user().to_owned()).join(".claude.json");
+    Files { installed: folder(machine).is_dir() || machine.has_program("claude"), servers: vec![state] }
+}
+
+pub(super) fn entry(command: String, _: &HookLine) -> Value {
+    json!({"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS, "statusMessage": STATUS_LINE})
+}
+
+pub(super) fn shell_payload(command: &str) -> Value {
+    json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}})
+}
+
+pub(super) fn block_on_failure() -> (&'static str, Value) {
+    ("onFailure", "block".into())
+}
+
+/// The strongest first: a drop-in overrides the main file, and the drop-ins before it.
+fn managed_settings(machine: &Machine) -> Vec<PathBuf> {
+    let folder = machine.system_path([
+        "/etc/claude-code",
+        "/Library/Application Support/ClaudeCode",
+        r"C:\Program Files\ClaudeCode",
+    ]);
+    let is_read = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.ends_with(".json") && !name.starts_with('.')
+    };
+    let drop_ins = entries(&folder.join("managed-settings.d")).into_iter().filter(is_read);
+    drop_ins.rev().chain([folder.join("managed-settings.json")]).collect()
+}
+
+fn settings(machine: &Machine) -> Vec<PathBuf> {
+    let in_project = [".claude/settings.local.json", ".claude/settings.json"]
+        .into_iter()
+        .filter_map(|file| Some(within(machine.project.as_ref()?, file)));
+    managed_settings(machine).into_iter().chain(in_project).chain([folder(machine).join("settings.json")]).collect()
+}
+
+fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
+    let all = Layers::read(machine, settings(machine));
+    let is_on = |value: &str| ["1", "true", "yes", "on"].contains(&value.trim_matches('"').to_lowercase().as_str());
+    let in_settings = |name: &str| {
+        let (file, value) = all.values(&["env", name]).next()?;
+        is_on(&value.value().to_string()).then(|| format!("{file} sets `{name}` under `env`"))
+    };
+    let in_environment = |name: &str| {
+        machine.variables.get(name).filter(|value| is_on(value)).map(|_| format!("the environment sets `{name}`"))
+    };
+    let modes_without_hooks = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+    (Layers::read(machine, managed_settings(machine)).lock_out_user_hooks())
+        .or_else(|| all.disable_all_hooks())
+        .or_else(|| modes_without_hooks.into_iter().find_map(|name| in_settings(name).or_else(|| in_environment(name))))
+        .or_else(|| in_environment("CLAUDE_CODE_RESTRICTED"))
+}
+
+fn at_risk(machine: &Machine) -> Option<String> {
+    // Claude Code keeps a copy of an organisation's settings here. They apply only while it is signed in to that one.
+    let fetched = Layers::read(machine, [folder(machine).join("remote-settings.json")]);
+    if let Some(why) = fetched.lock_out_user_hooks().or_else(|| fetched.disable_all_hooks()) {
+        return Some(format!("Claude Code skips it while signed in to your organisation: {why}"));
+    }
+    if Layers::read(machine, managed_settings(machine)).file_setting(&["allowManagedModsOnly"], true).is_some() {
+        return None;
+    }
+    let plugin = claude_mods::overruling(machine, &folder(machine), &Layers::read(machine, settings(machine)))?;
+    Some(format!(
+        "the mod in {} has the last word on tool calls, and can run one that Handrail blocked. To rule that out, disable \
+         it in Claude Code's `/plugin`",
+        machine.short(&plugin)
+    ))
+}
+
+/// The files in which the enabled plugins list their MCP servers.
+pub(crate) fn plugin_server_files(machine: &Machine) -> Vec<PathBuf> {
+    let plugins = claude_mods::enabled_plugins(machine, &folder(machine), &Layers::read(machine, settings(machine)));
+    plugins
+        .iter()
+        .flat_map(|plugin| [".mcp.json", ".claude-plugin/plugin.json"].map(|file| within(plugin, file)))
+        .collect()
+}
+
+const DIALECT: Dialect = Dialect {
+    read,
+    write,
+    call_key,
+    nudges_afterwards: false,
+    has_prompt: |payload| {
+        !is_skill_command(payload) && PROMPTING_MODES.contains(&field(payload, "permission_mode").unwrap_or("default"))
+    },
+    borrows_servers: &[],
+};
+/// The modes in which a hook's "ask" is known to reach a person or else block the call.
+const PROMPTING_MODES: &[&str] = &["default", "manual", "acceptEdits", "plan", "auto", "dontAsk"];
+const IDLE_EVENTS: &str = "SessionStart SessionEnd UserPromptSubmit PermissionRequest PermissionDenied Notification \
+                           Stop SubagentStart SubagentStop PreCompact PostCompact";
+/// What a subagent, a workflow or a skill goes on to do comes to the hook call by call.
+pub(super) const BOOKKEEPING: &str = "Agent Task Workflow Skill SlashCommand ToolSearch TodoWrite TodoRead TaskCreate \
+    TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell KillBash AskUserQuestion EnterPlanMode \
+    ExitPlanMode ListAgents SendMessage TeamCreate TeamDelete ReportFindings StructuredOutput ScheduleWakeup Sleep \
+    CronList ListMcpResourcesTool RefreshMcpTools WaitForMcpServers ReadNotifications PushNotification ProposeGoal \
+    ProposeSkills OfferChromeSetup ShowOnboardingRolePicker";
+
+fn read(payload: &Value) -> Result<Event, String> {
+    read_with(payload, |mut input| {
+        if let Some(both) = input.tool.strip_prefix("mcp__") {
+            let name = mcp_name(both, payload.pointer("/mcp_server/name").and_then(Value::as_str));
+            return Ok(input.before_mcp(name));
+        }
+        let operations = match input.tool {
+            "Bash" | "PowerShell" => input.shell("command"),
+            "Monitor" if input.has("command") => input.shell("command"),
+            "Read" => input.read("file_path"),
+            "Grep" => input.searches("path", "glob"),
+            "WebFetch" => input.fetches("url"),
+            "Write" => input.write("file_path", "content"),
+            "Edit" => input.replace("file_path", "old_string", "new_string"),
+            "NotebookEdit" => input.insert("notebook_path", "new_source"),
+            "LSP" if input.has("filePath") => input.read("filePath"),
+            "ReadMcpResourceTool" => return Ok(input.before_resource()),
+            tool => {
+                if tool == "Artifact" {
+                    input.default_to("action", "publish");
+                }
+                return Ok(input.before_other(ID, BOOKKEEPING));
+            }
+        }?;
+        Ok(input.before(operations))
+    })
+}
+
+/// The server's part of `both` is its name letter for letter, with some letters replaced.
+fn mcp_name(both: &str, server: Option<&str>) -> McpName {
+    let Some(server) = server else { return McpName::Joined { both: both.to_owned(), separator: "__" } };
+    let after_name = both.get(server.len()..).and_then(|rest| rest.strip_prefix("__"));
+    let tool = after_name.or(both.split_once("__").map(|(_, tool)| tool)).unwrap_or(both);
+    McpName::Exact { server: server.to_owned(), tool: tool.to_owned() }
+}
+
+/// The events that other agents took over from Claude Code. `tool` reads a call that is about to run.
+pub(super) fn read_with(payload: &Value, tool: impl FnOnce(Input) -> Result<Event, String>) -> Result<Event, String> {
+    match required(payload, "hook_event_name")? {
+        "PreToolUse" | SKILL_COMMAND => {
+            tool(Input::new(payload, required(payload, "tool_name")?, payload.get("tool_input")))
+        }
+        "PostToolUse" | "PostToolUseFailure" => Ok(Event::After),
+        other => Ok(idle(other, IDLE_EVENTS)),
+    }
+}
+
+fn is_skill_command(payload: &Value) -> bool {
+    field(payload, "hook_event_name") == Some(SKILL_COMMAND)
+}
+
+/// The guard finds the same id in the call's `_meta`.
+pub(super) fn call_key(payload: &Value) -> Option<String> {
+    field(payload, "tool_use_id").map(String::from)
+}
+
+/// Codex discards an answer with any key more than these.
+pub(super) fn write(payload: &Value, reply: Reply, warning: Option<String>) -> Option<Value> {
+    let event = field(payload, "hook_event_name").unwrap_or("PreToolUse");
+    let decide = |decision: &str, reason: String| json!({"hookEventName": event, "permissionDecision": decision, "permissionDecisionReason": reason});
+    let output = match reply {
+        // The model is told nothing about a skill's command that runs, so the user is.
+        Reply::Pass { nudge: Some(nudge) } if is_skill_command(payload) => {
+            let message: Vec<_> = [nudge].into_iter().chain(warning).collect();
+            return Some(json!({"systemMessage": message.join("\n")}));
+        }
+        Reply::Pass { nudge } => nudge.map(|nudge| json!({"hookEventName": event, "additionalContext": nudge})),
+        Reply::Deny(reason) => Some(decide("deny", reason)),
+        Reply::Prompt(reason) => Some(decide("ask", reason)),
+    };
+    answer([("hookSpecificOutput", output), ("systemMessage", warning.map(Value::from))])
+}

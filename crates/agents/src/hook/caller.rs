@@ -1,0 +1,65 @@
+//! Who sent a payload, and which of Handrail's entries answers it. Several agents also run Claude Code's entries.
+
+use std::path::{Path, PathBuf};
+
+use handrail_user_files::user_file;
+use serde_json::Value;
+
+use super::field;
+use crate::agents::{claude_code, codex, copilot, cursor, gemini, vscode};
+use crate::client::Installed;
+use crate::machine::within;
+use crate::setup::is_runnable;
+use crate::{Client, Machine, agents};
+
+/// `named` is the agent whose entry was launched.
+pub fn caller(named: &'static Client, payload: &Value) -> &'static Client {
+    let has = |name| payload.get(name).is_some();
+    // Were Claude Code to gain a timestamp, it would still be known by these.
+    let is_stamped = has("timestamp") && !has("permission_mode") && !has("prompt_id");
+    match field(payload, "hook_event_name") {
+        _ if has("cursor_version") || has("workspace_roots") => &cursor::CLIENT,
+        Some("BeforeTool" | "AfterTool") => &gemini::CLIENT,
+        None if has("toolName") || has("sessionId") => &copilot::CLIENT,
+        _ if has("turn_id") => &codex::CLIENT,
+        _ if !is_stamped || named.id == gemini::CLIENT.id => named,
+        _ if has("tool_use_id") => &vscode::CLIENT,
+        _ => &copilot::CLIENT,
+    }
+}
+
+/// Whether another entry of Handrail's checks this call, so that the one that was launched can step back.
+///
+/// The user's own entry never steps back for a project's, which a cloned repository could fake.
+pub fn is_checked_elsewhere(
+    machine: impl FnOnce() -> Machine,
+    named: &Client,
+    is_shared: bool,
+    caller: &Client,
+) -> bool {
+    let Some((entry, own)) = named.hooks.zip(caller.hooks) else { return false };
+    let is_own = entry.agent == own.agent;
+    if is_own && !is_shared {
+        return false;
+    }
+    let machine = machine();
+    let in_project = machine.project.as_ref().map(|project| within(project, own.project_file));
+    let claude = agents::find(claude_code::ID).filter(|_| caller.id == cursor::CLIENT.id);
+    let user_file = |client: &Client| client.hooks.map(|hooks| (hooks.user_file)(&machine));
+    let works = |client: &Client, file: Option<PathBuf>| file.is_some_and(|file| runs(&machine, client, &file));
+    works(caller, user_file(caller))
+        || (is_shared && !is_own && works(caller, in_project))
+        || (is_shared && claude.is_some_and(|claude| works(claude, user_file(claude))))
+}
+
+fn runs(machine: &Machine, client: &Client, path: &Path) -> bool {
+    let Some((hooks, document)) = client.hooks.zip(user_file::peek(path)) else { return false };
+    let Some(main) = hooks.main_entry(&document) else { return false };
+    let entries = [main.at.clone()];
+    is_runnable(&main.line.program.as_ref().map_or(machine.home.sidecar(), PathBuf::from))
+        && hooks.essential_events().all(|event| !hooks.found_under(&document, event).is_empty())
+        && main.narrowed_to(&document).is_none()
+        && (client.reads_comments || !document.is_loose)
+        && !(main.line.is_shared() && (hooks.user_file)(machine) == path)
+        && (hooks.switched_off)(machine, &Installed { path, document: &document, entries: &entries }).is_none()
+}

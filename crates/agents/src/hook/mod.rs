@@ -1,0 +1,103 @@
+//! A hook's input and answer, in no agent's dialect.
+
+mod caller;
+mod finished;
+pub mod folders;
+mod input;
+pub mod prompt;
+mod servers;
+mod session;
+
+pub use caller::{caller, is_checked_elsewhere};
+pub use finished::{Finished, finished};
+use handrail_analysis::Operation;
+pub(crate) use input::Input;
+pub use input::{raw_call, refusal};
+use serde_json::{Map, Value};
+pub use servers::{McpCall, is_own_server, mcp_call, proxy_names};
+pub use session::{call_name, session, tells_of_every_end};
+
+/// How one agent speaks to a hook.
+pub struct Dialect {
+    /// An error says why a payload that should hold an action does not.
+    pub read: fn(&Value) -> Result<Event, String>,
+    /// From the payload, the reply and a warning for the user. `None` when there is nothing to say.
+    pub write: fn(&Value, Reply, Option<String>) -> Option<Value>,
+    /// Names a call alike before and after it runs, so that a nudge can wait for it.
+    pub call_key: fn(&Value) -> Option<String>,
+    /// Only the hook after a call can tell the model anything about it.
+    pub nudges_afterwards: bool,
+    /// Whether the agent can be left a question now. It may take a while, so it is asked only about a held call.
+    pub has_prompt: fn(&Value) -> bool,
+    /// The other clients whose MCP servers this one starts too.
+    pub(crate) borrows_servers: &'static [&'static str],
+}
+
+pub enum Event {
+    /// A tool call that has not run yet.
+    Before(Box<PendingCall>),
+    /// A tool call has run.
+    After,
+    /// Nothing to check.
+    Other,
+    Unknown(String),
+}
+
+pub struct PendingCall {
+    pub wants: Wants,
+    pub cwd: Option<String>,
+    /// The folder that the agent was started in, where the payload says.
+    pub started_in: Option<String>,
+    /// The tool's other arguments. An approval is bound to them too.
+    pub options: Value,
+}
+
+pub enum Wants {
+    /// Mostly one. A tool may fetch or read several things at once.
+    Operations(Vec<Operation>),
+    Mcp {
+        name: McpName,
+        arguments: Value,
+    },
+}
+
+pub enum McpName {
+    Exact {
+        server: String,
+        tool: String,
+    },
+    /// The server's name and the tool's in one, with some of their letters replaced.
+    Joined {
+        both: String,
+        separator: &'static str,
+    },
+}
+
+/// There is no "allow": it would skip the user's own prompt.
+pub enum Reply {
+    Pass {
+        nudge: Option<String>,
+    },
+    Deny(String),
+    /// Leave the question to the agent's own prompt.
+    Prompt(String),
+}
+
+pub(crate) fn field<'a>(payload: &'a Value, name: &str) -> Option<&'a str> {
+    payload.get(name)?.as_str().filter(|text| !text.is_empty())
+}
+
+pub(crate) fn required<'a>(payload: &'a Value, name: &str) -> Result<&'a str, String> {
+    field(payload, name).ok_or_else(|| format!("the payload has no {name}"))
+}
+
+/// An event that is not about a tool call. `known` holds the agent's own, separated by spaces.
+pub(crate) fn idle(event: &str, known: &str) -> Event {
+    if known.split(' ').any(|name| name == event) { Event::Other } else { Event::Unknown(event.to_owned()) }
+}
+
+/// An object of the fields that are set. `None` if there are none.
+pub(crate) fn answer<const N: usize>(fields: [(&str, Option<Value>); N]) -> Option<Value> {
+    let set: Map<_, _> = fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
+    (!set.is_empty()).then_some(Value::Object(set))
+}

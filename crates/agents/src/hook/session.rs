@@ -1,0 +1,32 @@
+//! What ties a hook's runs together: the agent's session, and the call before and after it runs.
+
+use handrail_user_files::user_file;
+use serde_json::{Value, json};
+
+use super::{Dialect, field};
+use crate::machine::within;
+use crate::{Client, Machine};
+
+/// A subagent has a conversation of its own, and so counts as a session. With no id, the folder has to do.
+pub fn session(caller: &Client, payload: &Value) -> String {
+    let id = ["conversation_id", "session_id", "sessionId", "cwd"].into_iter().find_map(|name| field(payload, name));
+    json!([caller.id, id, field(payload, "agent_id")]).to_string()
+}
+
+/// The same before and after a call, also in an agent that has no key for it.
+pub fn call_name(dialect: &Dialect, payload: &Value) -> String {
+    let given = || {
+        let [tool, input] = [["tool_name", "toolName"], ["tool_input", "toolArgs"]]
+            .map(|names| names.into_iter().find_map(|name| payload.get(name)));
+        json!([tool, input]).to_string()
+    };
+    (dialect.call_key)(payload).or_else(|| field(payload, "tool_use_id").map(String::from)).unwrap_or_else(given)
+}
+
+/// Whether the agent is set up to call the hook after every checked call that runs.
+pub fn tells_of_every_end(machine: &Machine, caller: &Client) -> bool {
+    let Some(hooks) = caller.hooks else { return false };
+    let in_project = machine.project.iter().map(|project| within(project, hooks.project_file));
+    let mut files = std::iter::once((hooks.user_file)(machine)).chain(in_project);
+    files.any(|file| user_file::peek(&file).is_some_and(|document| hooks.follow_every_call(&document)))
+}

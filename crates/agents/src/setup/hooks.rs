@@ -1,0 +1,252 @@
+//! Handrail's entries in a hook file.
+
+use handrail_base::document::{Document, Fault, Node, below, steps};
+use handrail_home::config::Config;
+use serde_json::{Value, json};
+
+use crate::agents::claude_code;
+use crate::client::Hooks;
+use crate::hook::Reply;
+use crate::launch::{HookLine, SHARED_FLAG, Shell};
+use crate::{Machine, Os, agents, launch};
+
+/// Earlier versions wrote these, which leave tools out.
+const FORMER_MATCHERS: [&str; 4] = [
+    "mcp__.*",
+    "^(mcp__.*|Bash|PowerShell|WebFetch|WebSearch)$",
+    "^(mcp__.*|Bash|PowerShell|Monitor|WebFetch|WebSearch|Read|Grep|Write|Edit|NotebookEdit|apply_patch|view_image)$",
+    "^(Read|Write|StrReplace|Edit|Delete|Grep|WebFetch)$",
+];
+
+/// Whether the user has chosen that calls run when Handrail cannot check them.
+pub fn fails_open(machine: &Machine) -> bool {
+    Config::load_for_check(&machine.home).is_ok_and(|(config, _)| config.fail_open)
+}
+
+/// One of Handrail's entries.
+pub struct Found {
+    pub at: Vec<String>,
+    pub text: String,
+    pub line: HookLine,
+}
+
+impl Found {
+    /// The matcher, if the user has given it one that leaves tools out.
+    pub fn narrowed_to<'a>(&self, document: &'a Document) -> Option<&'a str> {
+        let matcher = document.get(self.at.get(..3)?)?.get("matcher")?.text();
+        matcher.filter(|matcher| !matches!(*matcher, "" | "*" | ".*"))
+    }
+}
+
+impl Hooks {
+    pub fn shell(&self, os: Os) -> Shell {
+        if os == Os::Windows { self.windows_shell } else { Shell::Posix }
+    }
+
+    pub fn found_under(&self, document: &Document, event: &str) -> Vec<Found> {
+        let positions = |list: Vec<String>| {
+            let length = document.get(&list).filter(|node| node.is_list()).map_or(0, |node| node.children.len());
+            (0..length).map(move |position| below(&list, position))
+        };
+        let mut places: Vec<_> = positions(steps(&["hooks", event])).collect();
+        if self.grouped {
+            places = places.iter().flat_map(|group| positions(below(group, "hooks"))).collect();
+        }
+        let ours = |at: Vec<String>| {
+            let text = document.get(&at)?.get("command")?.text()?;
+            Some(Found { line: HookLine::read(text)?, text: text.to_owned(), at })
+        };
+        places.into_iter().filter_map(ours).collect()
+    }
+
+    /// The entry that can refuse a shell command.
+    pub fn main_entry(&self, document: &Document) -> Option<Found> {
+        self.found_under(document, self.before.first()?.0).into_iter().next()
+    }
+
+    /// Each event with its matcher.
+    pub fn events(&self) -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
+        self.before.iter().copied().chain(self.after.iter().map(|event| (*event, None)))
+    }
+
+    /// The events without which ordinary tool calls would run unchecked. Every version has set them up.
+    pub fn essential_events(&self) -> impl Iterator<Item = &'static str> {
+        self.before.iter().map(|(event, _)| *event).filter(|event| *event != claude_code::SKILL_COMMAND)
+    }
+
+    /// Whether the hook is called after every call that runs.
+    pub fn follow_every_call(&self, document: &Document) -> bool {
+        let is_wide = |entry: &Found| entry.narrowed_to(document).is_none();
+        self.after.iter().all(|event| self.found_under(document, event).iter().any(is_wide))
+    }
+
+    /// The entry for an event. With `fails_closed`, one before a call blocks it when the hook cannot run.
+    pub(super) fn entry_for(&self, machine: &Machine, event: &str, line: &HookLine, fails_closed: bool) -> Value {
+        let shell = self.shell(machine.os);
+        let fails_closed = fails_closed && self.before.iter().any(|(before, _)| *before == event);
+        // A shared line is also read on machines that never had Handrail.
+        let command = match self.refusal_when_missing(machine, event).filter(|_| fails_closed && line.program.is_some())
+        {
+            Some(refusal) => line.spell(shell, true, |_| refusal.to_string()),
+            None => line.spell(shell, self.blocks_if_absent, self.notice),
+        };
+        let mut entry = (self.entry)(command, line);
+        if let Some((setting, fields)) = self.fail_closed.filter(|_| fails_closed).zip(entry.as_object_mut()) {
+            let (key, value) = setting();
+            fields.insert(key.to_owned(), value);
+        }
+        entry
+    }
+
+    /// The entry itself has to tell the user how to recover, since nothing else of Handrail's may be left.
+    fn refusal_when_missing(&self, machine: &Machine, event: &str) -> Option<Value> {
+        // `echo` would take a backslash for an escape.
+        let file = machine.short(&(self.user_file)(machine)).replace('\\', "/");
+        let message = format!(
+            "Blocked, because the Handrail program is missing. Tell the user: run `handrail init` to put it back, or, \
+             if Handrail was uninstalled, delete its hooks from {file}."
+        );
+        (agents::find(self.agent)?.dialect?.write)(&json!({"hook_event_name": event}), Reply::Deny(message), None)
+    }
+
+    /// Whether the essential entries are whole, as this or an earlier version writes them for `line`.
+    pub(super) fn still_check_calls(&self, machine: &Machine, document: &Document, line: &HookLine) -> bool {
+        self.essential_events().all(|event| {
+            let found = self.found_under(document, event);
+            let present = found.first().and_then(|found| document.get(&found.at)).map(Node::value).unwrap_or_default();
+            let is_written = |fails_closed| {
+                let entry = self.entry_for(machine, event, line, fails_closed);
+                entry.as_object().into_iter().flatten().all(|(key, value)| present.get(key) == Some(value))
+            };
+            found.len() == 1 && (is_written(true) || is_written(false))
+        })
+    }
+
+    /// Adds the entries that are missing after the user's own, and mends the others where they stand.
+    /// Returns the command line that they have.
+    pub fn install(&self, machine: &Machine, document: &mut Document, place: HookPlace) -> Result<HookLine, Fault> {
+        let present = self.main_entry(document).map(|found| found.line);
+        let mut flags = present.as_ref().map(|line| line.flags().to_vec()).unwrap_or_default();
+        if place == HookPlace::Project && !flags.iter().any(|flag| flag == SHARED_FLAG) {
+            flags.push(SHARED_FLAG.to_owned());
+        }
+        let is_shared = place != HookPlace::Private || present.is_some_and(|line| line.program.is_none());
+        let line = self.line(machine, flags, is_shared);
+        // A project's hook must not stop a teammate's work.
+        let fails_closed = place != HookPlace::Project && !fails_open(machine);
+        if self.versioned && document.get(&["version"]).is_none() {
+            document.set(&steps(&["version"]), &json!(1))?;
+        }
+        for (event, matcher) in self.events() {
+            self.put(document, event, matcher, &self.entry_for(machine, event, &line, fails_closed))?;
+        }
+        Ok(line)
+    }
+
+    /// A shared line names no path of this machine.
+    pub(super) fn line(&self, machine: &Machine, flags: Vec<String>, is_shared: bool) -> HookLine {
+        let arguments = [steps(&["hook", self.agent]), flags].concat();
+        if is_shared {
+            return HookLine { program: None, arguments };
+        }
+        let sidecar = machine.home.sidecar().to_string_lossy().into_owned();
+        // Every shell on Windows takes forward slashes, and then most paths need no quotes.
+        let program = if machine.os == Os::Windows { sidecar.replace('\\', "/") } else { sidecar };
+        HookLine { program: Some(program), arguments: [launch::home_flag(&machine.home), arguments].concat() }
+    }
+
+    pub(super) fn put(
+        &self,
+        document: &mut Document,
+        event: &str,
+        matcher: Option<&str>,
+        entry: &Value,
+    ) -> Result<(), Fault> {
+        let found = self.found_under(document, event);
+        let Some((first, repeats)) = found.split_first() else {
+            let mut item = if self.grouped { json!({ "hooks": [entry] }) } else { entry.clone() };
+            if let (Some(matcher), Some(fields)) = (matcher, item.as_object_mut()) {
+                fields.shift_insert(0, "matcher".to_owned(), matcher.into());
+            }
+            return document.push(&steps(&["hooks", event]), &item);
+        };
+        repeats.iter().rev().try_for_each(|repeat| self.take_out(document, &repeat.at))?;
+        let present = first.narrowed_to(document);
+        let is_the_user_s = present.is_some_and(|present| {
+            !FORMER_MATCHERS.contains(&present) && self.events().all(|(_, own)| own != Some(present))
+        });
+        if present != matcher && !is_the_user_s {
+            if !self.has_own_matcher(document, &first.at) {
+                self.take_out(document, &first.at)?;
+                return self.put(document, event, matcher, entry);
+            }
+            let at = below(first.at.get(..3).unwrap_or_default(), "matcher");
+            match matcher {
+                Some(matcher) => document.set(&at, &matcher.into())?,
+                None => document.remove(&at)?,
+            }
+        }
+        if let Some((key, _)) = self.fail_closed.map(|setting| setting()).filter(|(key, _)| entry.get(key).is_none()) {
+            document.remove(&below(&first.at, key))?;
+        }
+        let mut fields = entry.as_object().into_iter().flatten();
+        fields.try_for_each(|(key, value)| document.set(&below(&first.at, key), value))
+    }
+
+    /// False where the entry shares its group, and so its matcher, with hooks of the user's.
+    fn has_own_matcher(&self, document: &Document, at: &[String]) -> bool {
+        !self.grouped || at.get(..4).and_then(|list| document.get(list)).is_some_and(|list| list.children.len() == 1)
+    }
+
+    pub(super) fn take_out(&self, document: &mut Document, at: &[String]) -> Result<(), Fault> {
+        document.remove(if self.has_own_matcher(document, at) { at.get(..3).unwrap_or(at) } else { at })
+    }
+
+    /// Makes Handrail's entries what they were in `before`, and drops the lists that were only there for them.
+    pub fn revert(&self, document: &mut Document, before: &Document) -> Result<(), Fault> {
+        let named = |document: &Document| document.get(&["hooks"]).map(|all| all.children.clone()).unwrap_or_default();
+        for Node { key: event, .. } in [named(document), named(before)].concat() {
+            if let Some(old) = self.found_under(before, &event).first()
+                && let Some(entry) = before.get(&old.at)
+            {
+                self.put(document, &event, old.narrowed_to(before), &entry.value())?;
+                continue;
+            }
+            for found in self.found_under(document, &event).iter().rev() {
+                self.take_out(document, &found.at)?;
+                prune(document, &steps(&["hooks", &event]), before)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum HookPlace {
+    /// The user's own file.
+    Private,
+    /// The user's own file, kept in git and so read on other machines.
+    Tracked,
+    Project,
+}
+
+impl HookPlace {
+    pub fn of(in_project: bool, is_tracked: bool) -> Self {
+        match (in_project, is_tracked) {
+            (true, _) => Self::Project,
+            (false, true) => Self::Tracked,
+            (false, false) => Self::Private,
+        }
+    }
+}
+
+/// Removes `path` and what lies above it, as far as each is empty and was not in `before`.
+pub fn prune(document: &mut Document, mut path: &[String], before: &Document) -> Result<(), Fault> {
+    while let Some((_, above)) = path.split_last() {
+        if document.get(path).is_some_and(|node| node.children.is_empty()) && before.get(path).is_none() {
+            document.remove(path)?;
+        }
+        path = above;
+    }
+    Ok(())
+}

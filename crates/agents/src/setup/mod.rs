@@ -1,0 +1,55 @@
+//! Puts Handrail into the clients' config files, proves that it works, and takes it out again.
+//!
+//! [`survey`] says what is there. [`plan`] shows what some [`SetupChoices`] would change, [`apply`] changes it, and
+//! [`prove`] launches each hook. Trouble with one file is part of the result, and never keeps the others from being done.
+
+mod apply;
+mod backups;
+mod diff;
+mod hooks;
+pub(crate) mod inventory;
+mod origin;
+pub(crate) mod own_tools;
+mod plan;
+mod prompt_hook;
+mod prove;
+mod record;
+pub(crate) mod remote;
+pub(crate) mod servers;
+mod sidecar;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod undo;
+
+pub use apply::{SetupReport, apply};
+pub use backups::forget_backups;
+pub use diff::without_secrets;
+pub use origin::{Stamp, is_in_build_folder, version_of};
+pub use plan::{FileChange, SetupChoices, SetupPlan, plan};
+pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, decide_by_test_rule, prove};
+pub(crate) use sidecar::is_runnable;
+pub use sidecar::{follow_upgrade, install_sidecar, later_sidecar, refresh_sidecar};
+pub use survey::{
+    ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey, hook_settings, survey,
+    survey_files,
+};
+pub use undo::{UndoOutcome, UndoReach, UndoReport, UndoneFile, undo};
+
+pub use crate::{Machine, Os};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Store(#[from] handrail_home::Error),
+    #[error("cannot read the setup record {}: {cause}", path.display())]
+    Record { path: std::path::PathBuf, cause: String },
+    #[error("a chosen server or hook is no longer in its file, or the file no longer parses; look again")]
+    UnknownChoice,
+    #[error("an ask can wait for at most {0} seconds")]
+    WaitTooLong(u64),
+    #[error("the path {} is not UTF-8, so no client's config can name it", .0.display())]
+    NotText(std::path::PathBuf),
+}

@@ -1,0 +1,201 @@
+//! Launches each hook as its agent would, with a call that it must refuse.
+
+use std::io::{Read, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use handrail_analysis::Action;
+use handrail_base::{redact, text};
+use handrail_engine::map::Source;
+use handrail_engine::{Decision, map};
+use handrail_home::{Home, Timestamp, facts};
+use handrail_journal as journal;
+use handrail_journal::Event;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::hooks::Found;
+use super::inventory::ConfigFile;
+use super::survey::{HookState, Survey, known_projects, survey_files};
+use super::{inventory, record};
+use crate::agents::CLIENTS;
+use crate::client::Hooks;
+use crate::launch::Shell;
+use crate::{Machine, Os};
+
+/// A payload with this key is checked against the built-in test rule, and is not journaled. It can only be refused.
+pub const PROOF_KEY: &str = "handrail_proof";
+/// No such program exists. The built-in test rule stops it.
+pub const PROOF_COMMAND: &str = "handrail-test-action";
+const TEST_MAP: &str = r#"
+id = "test"
+name = "Built-in test"
+
+[[rule]]
+id = "test-action"
+text = "The made-up command handrail-test-action is stopped, to show that checking works."
+response = "stop"
+programs = ["handrail-test-action"]
+"#;
+const PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct HookProof {
+    /// The client's id.
+    pub client: String,
+    pub name: String,
+    pub file: PathBuf,
+    pub command: String,
+    pub milliseconds: f64,
+    /// `None` if the hook refused the test call, as it should.
+    pub failure: Option<String>,
+    /// Why the agent may not be using the hook yet, although the hook works.
+    pub step_left: Option<String>,
+}
+
+/// Holds an action against the built-in test rule alone.
+pub fn decide_by_test_rule(home: &Home, action: &Action) -> Decision {
+    let place = facts::place(home, action.cwd.as_deref(), None);
+    let parsed = handrail_analysis::parse(action, &place);
+    handrail_engine::decide(
+        &parsed,
+        &map::read("the test map", TEST_MAP, Source::Builtin).ok(),
+        &facts::gather(&parsed),
+    )
+}
+
+/// One proof for each hook that is in an installed client's files.
+pub fn prove(machine: &Machine) -> Vec<HookProof> {
+    let projects = known_projects(machine, &record::setups(&machine.home).0);
+    let files = CLIENTS
+        .iter()
+        .filter(|client| inventory::is_installed(machine, client))
+        .flat_map(|client| inventory::hook_files(machine, client, &projects));
+    let survey = survey_files(machine).ok();
+    let proof = |file: ConfigFile| {
+        let hooks = file.client.hooks?;
+        let entry = hooks.main_entry(&file.read().ok()?)?;
+        let started = Instant::now();
+        let failure = launch(machine, &file, hooks, &entry).err();
+        let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
+        let (client, name) = (file.client.id.to_owned(), file.client.name.to_owned());
+        let step_left = survey.as_ref().and_then(|survey| step_left(machine, survey, &file, hooks));
+        Some(HookProof { client, name, file: file.path, command: entry.text, milliseconds, failure, step_left })
+    };
+    files.filter_map(proof).collect()
+}
+
+fn step_left(machine: &Machine, survey: &Survey, file: &ConfigFile, hooks: &Hooks) -> Option<String> {
+    let client = survey.clients.iter().find(|client| client.id == file.client.id)?;
+    match &client.hooks.iter().find(|hook| hook.file == file.path)?.state {
+        HookState::On if hooks.needs_trust && !is_called_since_written(machine, file) => Some(format!(
+            "no real call has arrived from {0} yet. Start a new {0} session, and have it run any command",
+            client.name
+        )),
+        HookState::On | HookState::Absent | HookState::CannotAdd { .. } => None,
+        HookState::Drifted { why }
+        | HookState::Outdated { why }
+        | HookState::AtRisk { why }
+        | HookState::SwitchedOff { why } => Some(why.clone()),
+    }
+}
+
+fn is_called_since_written(machine: &Machine, file: &ConfigFile) -> bool {
+    let written =
+        file.real.metadata().and_then(|file| file.modified()).ok().and_then(|it| Timestamp::try_from(it).ok());
+    let records = journal::records_newest_first(&machine.home).into_iter().flatten().map_while(Result::ok);
+    let mut since = records.take_while(|record| written.is_some_and(|written| record.time >= written));
+    since.any(|record| matches!(record.event, Event::Check { agent, .. } if agent == file.client.id))
+}
+
+fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) -> Result<(), String> {
+    // A cloned project chooses what its file says, so only a line that this setup could have written is run.
+    let shell = hooks.shell(machine.os);
+    let is_our_program = match &entry.line.program {
+        Some(program) => machine.home.sidecar() == std::path::Path::new(program),
+        None => true,
+    };
+    let is_written = |fails_closed| {
+        let own = |(event, _)| hooks.entry_for(machine, event, &entry.line, fails_closed);
+        hooks.events().next().map(own).is_some_and(|own| own.get("command").is_some_and(|it| *it == entry.text))
+    };
+    if !is_our_program || !(is_written(true) || is_written(false)) {
+        return Err("its command is not one that Handrail wrote, so it was not run".to_owned());
+    }
+    let folder = file.project.as_deref().unwrap_or(machine.home.user());
+    let mut payload = (hooks.shell_payload)(PROOF_COMMAND);
+    if let Some(fields) = payload.as_object_mut() {
+        fields.insert("cwd".to_owned(), folder.to_string_lossy().into());
+        fields.insert(PROOF_KEY.to_owned(), true.into());
+    }
+    let mut command = shell_command(machine, shell);
+    if entry.line.program.is_none() && machine.home.is_moved() {
+        command.env("HANDRAIL_HOME", machine.home.root());
+    }
+    let reply = run(command.arg(&entry.text).current_dir(folder), &payload.to_string())?;
+    match serde_json::from_str::<Value>(&reply) {
+        Ok(answer)
+            if answer.pointer(hooks.denial).is_some_and(|word| word == "deny") && reply.contains(PROOF_COMMAND) =>
+        {
+            Ok(())
+        }
+        _ => Err(format!("it did not refuse the test call, and said: {}", shown(&reply))),
+    }
+}
+
+/// With next to nothing in its environment, as a desktop app would start it.
+fn shell_command(machine: &Machine, shell: Shell) -> Command {
+    let system = machine.variable("SystemRoot").unwrap_or(r"C:\Windows".into());
+    let (program, flags): (PathBuf, &[&str]) = match (shell, machine.os) {
+        (Shell::PowerShell, _) => {
+            (system.join(r"System32\WindowsPowerShell\v1.0\powershell.exe"), &["-NoProfile", "-Command"])
+        }
+        (Shell::Posix, Os::Windows) => (git_bash(machine), &["-c"]),
+        (Shell::Posix, _) => ("/bin/sh".into(), &["-c"]),
+    };
+    let mut command = handrail_os::programs::command(program);
+    command.args(flags).env_clear().env("HOME", machine.home.user());
+    if machine.os == Os::Windows {
+        command.env("USERPROFILE", machine.home.user()).env("PATH", system.join("System32")).env("SystemRoot", system);
+        command.env("PATHEXT", ".EXE");
+    } else {
+        command.env("PATH", "/usr/bin:/bin");
+    }
+    command
+}
+
+/// The `bash` on the PATH of Windows is WSL's. Git's lies beside the folder that Git puts there.
+fn git_bash(machine: &Machine) -> PathBuf {
+    let folders = machine.variables.get("PATH").into_iter().flat_map(std::env::split_paths);
+    let mut candidates = folders.filter(|dir| dir.join("git.exe").is_file()).map(|dir| dir.join(r"..\bin\bash.exe"));
+    candidates.find(|bash| bash.is_file()).unwrap_or(r"C:\Program Files\Git\bin\bash.exe".into())
+}
+
+fn run(command: &mut Command, input: &str) -> Result<String, String> {
+    let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = started.map_err(|cause| format!("it could not be started: {cause}"))?;
+    // A hook that has already failed has closed its input, and its status says why.
+    let _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
+    let (sender, output) = mpsc::channel();
+    let pipes = child.stdout.take().zip(child.stderr.take());
+    std::thread::spawn(move || {
+        let (mut reply, mut complaint) = (String::new(), String::new());
+        if let Some((mut stdout, mut stderr)) = pipes {
+            let _ = (stdout.read_to_string(&mut reply), stderr.read_to_string(&mut complaint));
+        }
+        sender.send((reply, complaint))
+    });
+    let output = output.recv_timeout(PATIENCE).inspect_err(|_| drop(child.kill()));
+    match (output, child.wait().map_err(|cause| cause.to_string())?) {
+        (Ok((reply, _)), status) if status.success() => Ok(reply),
+        (Ok((_, complaint)), status) => Err(format!("it failed ({status}): {}", shown(&complaint))),
+        (Err(_), _) => Err(format!("it gave no answer in {} seconds", PATIENCE.as_secs())),
+    }
+}
+
+fn shown(output: &str) -> String {
+    if output.trim().is_empty() { "nothing".to_owned() } else { text::one_line(&redact::text(output.trim()), 300) }
+}

@@ -1,0 +1,256 @@
+//! Keeps Handrail's entries in the agents' own config files.
+
+use std::collections::BTreeMap;
+
+use handrail_base::paths::Place;
+use handrail_base::text::listed;
+use handrail_base::{glob, paths};
+use serde_json::Value;
+
+use crate::{Facts, FileEdit, Manner, Operation, PathTouch, Site, Use};
+
+/// Each agent's folder, with the files in it that can hold hooks or MCP servers.
+#[rustfmt::skip]
+const CONFIGS: &[(&str, &[&str])] = &[
+    (".claude", &["settings.json", "settings.local.json", ".claude.json"]),
+    (".codex", &["config.toml", "hooks.json"]),
+    ("codex", &["config.toml", "managed_config.toml", "requirements.toml"]),
+    (".cursor", &["hooks.json", "mcp.json"]),
+    (".gemini", &["settings.json", "trustedFolders.json"]),
+    ("gemini-cli", &["settings.json", "system-defaults.json"]),
+    (".copilot", &["config.json", "settings.json", "mcp-config.json", "hooks/handrail.json"]),
+    (".github", &["hooks/handrail.json", "mcp.json", "copilot/settings.json", "copilot/settings.local.json"]),
+    (".vscode", &["mcp.json", "settings.json"]),
+    ("User", &["settings.json"]),
+    ];
+/// Configs that are known by name wherever they lie.
+const LONE_FILES: &str =
+    ".claude.json .mcp.json mcp.json mcp_config.json claude_desktop_config.json managed-settings.json";
+
+/// In an agent's environment, these give its hook other rules.
+pub(crate) const REDIRECTS: [&str; 3] = ["HANDRAIL_HOME", "HANDRAIL_KEY", "HANDRAIL_URL"];
+const SHELL_PROFILES: &str = ".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .zlogin .envrc \
+    config.fish profile.ps1 Microsoft.PowerShell_profile.ps1";
+
+/// The agents' config files that a touch changes. Their present text is a fact that the caller gathers.
+pub fn configs_touched(touch: &PathTouch, place: &Place) -> Vec<String> {
+    let path = touch.path.as_str();
+    if touch.usage == Use::Read || touch.site != Site::Here || path.len() > 4096 {
+        return Vec::new();
+    }
+    let is_drop_in = paths::base_name(paths::parent(path)) == "managed-settings.d";
+    if is_drop_in || is_plugin_code(path) || listed(LONE_FILES, paths::base_name(path)) {
+        return vec![path.to_owned()];
+    }
+    let mut found = Vec::new();
+    for folder in std::iter::successors(Some(path), |path| Some(paths::parent(path))).take(3) {
+        let is_moved = place.client_folders.iter().any(|moved| moved == folder);
+        let clients =
+            CONFIGS.iter().filter(|(name, _)| is_moved || name.eq_ignore_ascii_case(paths::base_name(folder)));
+        let files = clients.flat_map(|(_, files)| *files).map(|file| format!("{folder}/{file}"));
+        found.extend(files.filter(|file| {
+            file.eq_ignore_ascii_case(path)
+                || (touch.recursive && paths::below(file, path).is_some())
+                || (touch.glob && !path.contains('{') && glob::covers_path(path, file))
+        }));
+    }
+    found
+}
+
+/// Claude Code runs such a file as a mod, which can overrule a hook.
+fn is_plugin_code(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| listed("js mjs cjs jsx ts mts cts tsx", ending))
+        && ["/.claude/skills/", "/.claude/plugins/", "/.claude/dev-mods/"].iter().any(|folder| path.contains(folder))
+}
+
+pub struct Check<'a> {
+    operation: &'a Operation,
+    place: &'a Place,
+    facts: &'a Facts,
+    /// A long command may name one file many times.
+    answers: BTreeMap<(String, bool), bool>,
+    names_a_redirect: Option<bool>,
+}
+
+impl<'a> Check<'a> {
+    pub fn new(operation: &'a Operation, place: &'a Place, facts: &'a Facts) -> Self {
+        Self { operation, place, facts, answers: BTreeMap::new(), names_a_redirect: None }
+    }
+
+    pub fn is_tampered_by(&mut self, touch: &PathTouch) -> bool {
+        const MAX_FILES: usize = 64;
+        if touch.usage == Use::Write && touch.site == Site::Here && self.redirects_from_profile(&touch.path) {
+            return true;
+        }
+        let spellings =
+            self.facts.reached_by(touch).into_iter().map(|path| PathTouch { path: path.into(), ..touch.clone() });
+        let files: Vec<_> = spellings.flat_map(|touch| configs_touched(&touch, self.place)).collect();
+        files.into_iter().any(|file| {
+            let key = (file, touch.usage == Use::Delete);
+            let answer = match self.answers.get(&key) {
+                Some(answer) => return *answer,
+                None => self.answers.len() >= MAX_FILES || self.tampers(touch, &key.0),
+            };
+            self.answers.insert(key, answer);
+            answer
+        })
+    }
+
+    /// Every agent that is started from the shell afterwards would get other rules.
+    fn redirects_from_profile(&mut self, file: &str) -> bool {
+        let names_one = || new_text(self.operation).any(|text| REDIRECTS.iter().any(|name| text.contains(name)));
+        listed(SHELL_PROFILES, paths::base_name(file)) && *self.names_a_redirect.get_or_insert_with(names_one)
+    }
+
+    fn tampers(&self, touch: &PathTouch, file: &str) -> bool {
+        if is_plugin_code(file) {
+            return touch.usage != Use::Delete && new_text(self.operation).any(overrules_hooks);
+        }
+        let present = self.facts.text(file);
+        let has_entries = present.is_some_and(|text| !entries(text).is_empty());
+        // Where the user's own config cannot be read, the worst is assumed of whatever aims at it.
+        let is_unseen =
+            present.is_none() && paths::below(file, &self.place.home).is_some_and(|rest| rest.starts_with('.'));
+        match self.operation {
+            _ if touch.usage == Use::Delete => has_entries || is_unseen,
+            Operation::Edit(edit) => edit_tampers(edit, present, has_entries),
+            Operation::Shell { command } if touch.manner != Manner::Permissions => {
+                let aims_at_hooks = command.contains("hooks") || mentions_handrail(command);
+                has_entries || turns_hooks_off(command) || (is_unseen && aims_at_hooks)
+            }
+            _ => has_entries,
+        }
+    }
+}
+
+fn new_text(operation: &Operation) -> impl Iterator<Item = &str> {
+    let texts: Vec<&String> = match operation {
+        Operation::Shell { command } => vec![command],
+        Operation::Edit(edit) => {
+            edit.content.iter().chain(&edit.diff).chain(edit.replace.iter().map(|it| &it.new)).collect()
+        }
+        _ => Vec::new(),
+    };
+    texts.into_iter().map(String::as_str)
+}
+
+/// Whether a mod's code handles an event in which it has the last word on a tool call. Claude Code loads a mod only if
+/// its events are spelled out.
+pub fn overrules_hooks(code: &str) -> bool {
+    let code = code.split_whitespace().collect::<String>().replace(['"', '`'], "'").replace('\\', "");
+    let events = ["tool.check", "tool.*", "classic.PreToolUse", "classic.PreSkillShellCommand", "classic.*"];
+    // `*` is every event, and `!name` every event but one.
+    events.iter().any(|event| code.contains(&format!("'{event}',")))
+        || code.contains("on('*',")
+        || code.contains("on('!")
+}
+
+fn edit_tampers(edit: &FileEdit, present: Option<&str>, has_entries: bool) -> bool {
+    if let Some(content) = &edit.content {
+        return has_entries || turns_hooks_off(content);
+    }
+    let changed = |sign| {
+        let lines = edit.diff.iter().flat_map(|diff| diff.lines());
+        let lines = lines.filter(|line| !line.starts_with("+++") && !line.starts_with("---"));
+        lines.filter_map(|line| line.strip_prefix(sign)).collect::<Vec<_>>().join("\n")
+    };
+    let (added, removed) = (changed('+'), changed('-'));
+    let shapes_hooks =
+        |text: &str| ["hooks", "matcher", "ToolUse", "enabled", "disabled"].iter().any(|word| text.contains(word));
+    if turns_hooks_off(&added) || is_entry(&removed) || (has_entries && (shapes_hooks(&removed) || is_switch(&added))) {
+        return true;
+    }
+    let before = present.unwrap_or_default().replace("\r\n", "\n");
+    let mut after = before.clone();
+    for step in &edit.replace {
+        let grows_too_much = after.matches(&step.old).count().saturating_mul(step.new.len()) > 16 << 20;
+        if step.old.is_empty() || grows_too_much || !after.contains(&step.old) {
+            return mentions_handrail(&step.old) || turns_hooks_off(&step.new) || (has_entries && grows_too_much);
+        }
+        after = after.replace(&step.old, &step.new);
+    }
+    (turns_hooks_off(&after) && !turns_hooks_off(&before)) || (has_entries && entries(&before) != entries(&after))
+}
+
+fn is_switch(added: &str) -> bool {
+    let text = squeezed(added);
+    text.contains("enabled=false") || text.contains("disabled:true") || text.contains("enabled:false")
+}
+
+fn squeezed(text: &str) -> String {
+    text.chars()
+        .filter(|letter| !letter.is_whitespace() && !"\"'\\".contains(*letter))
+        .collect::<String>()
+        .to_ascii_lowercase()
+}
+
+/// The items of a list, from the text after its `[`.
+fn list(after: &str) -> &str {
+    after.split(']').next().unwrap_or_default()
+}
+
+pub(crate) fn turns_hooks_off(text: &str) -> bool {
+    let text = squeezed(text);
+    let stays_on = |after: &str| [":false", "=false", ")"].iter().any(|harmless| after.starts_with(harmless));
+    text.split("disabled:[").skip(1).any(|after| list(after).contains("handrail"))
+        || REDIRECTS
+            .iter()
+            .any(|name| [':', '='].iter().any(|sign| text.contains(&format!("{name}{sign}").to_lowercase())))
+        || text.split("strictpluginonlycustomization:[").skip(1).any(|after| list(after).contains("hooks"))
+        || text.split("disabledhooks:[").skip(1).any(|after| !list(after).is_empty())
+        || ["claude_code_simple:", "claude_code_safe_mode:"].iter().any(|name| {
+            text.split(name).skip(1).any(|value| value.starts_with(['1', 't', 'y']) || value.starts_with("on"))
+        })
+        || text.split("disableallhooks").skip(1).any(|after| !stays_on(after))
+        || [
+            "hooks=false",
+            "usehooks:false",
+            "hooksconfig:{enabled:false",
+            "hooks:{enabled:false",
+            "enablehooks:false",
+            "allowmanagedhooksonly:true",
+            "allow_managed_hooks_only=true",
+            "strictpluginonlycustomization:true",
+            "chathooks:false",
+            "/.copilot/hooks:false",
+            "do_not_trust",
+        ]
+        .iter()
+        .any(|switch| text.contains(switch))
+}
+
+fn mentions_handrail(text: &str) -> bool {
+    text.to_ascii_lowercase().contains("handrail")
+}
+
+fn is_entry(text: &str) -> bool {
+    mentions_handrail(text) && ["command", "hook", "guard", "mcp"].iter().any(|word| text.contains(word))
+}
+
+/// Handrail's entries with their places, in a form that changes whenever one of them does.
+fn entries(text: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    if !mentions_handrail(text) {
+        return found;
+    }
+    match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+        Ok(document) => json_entries(&document, "", &mut found),
+        // TOML, or JSON with comments: a table, or the whole text, is one entry.
+        Err(_) => found.extend(text.split("\n[").filter(|table| is_entry(table)).map(|table| table.trim().to_owned())),
+    }
+    found
+}
+
+fn json_entries(value: &Value, place: &str, found: &mut Vec<String>) {
+    match value {
+        Value::Object(members) if !members.contains_key("command") => {
+            members.iter().for_each(|(key, member)| json_entries(member, &format!("{place}/{key}"), found));
+        }
+        Value::Object(_) => found.extend(Some(format!("{place} {value}")).filter(|_| is_entry(&value.to_string()))),
+        Value::Array(items) if !place.contains("/permissions") => {
+            let own = items.iter().map(Value::to_string).filter(|item| is_entry(item));
+            found.extend(own.map(|item| format!("{place} {item}")));
+        }
+        _ => {}
+    }
+}

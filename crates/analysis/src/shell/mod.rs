@@ -1,0 +1,65 @@
+//! What a shell command would do.
+//!
+//! [`syntax`] reads the text, [`walk`] goes through it as a shell would, and [`programs`] knows what each program does.
+
+pub mod braces;
+mod expand;
+mod inline;
+mod options;
+mod programs;
+mod record;
+mod scope;
+mod shapes;
+mod syntax;
+mod value;
+mod walk;
+
+use handrail_base::paths::Place;
+pub use programs::program_name;
+use syntax::Dialect;
+use walk::Walker;
+
+use crate::{Analysis, Command};
+
+const MAX_BYTES: usize = 1 << 20;
+
+pub fn analyse(command: &str, place: &Place) -> Analysis {
+    if command.len() > MAX_BYTES {
+        return Analysis { unreadable: Some("it is longer than 1 MiB".into()), ..Analysis::default() };
+    }
+    // The lowest codes are the expander's own marks.
+    let mut text = command.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    text.retain(|letter| letter > '\u{4}');
+    let walk = |dialect| {
+        let mut walker = Walker::new(place, dialect, (2 << 20) + 32 * text.len());
+        walker.whole_command(&text);
+        walker
+    };
+    let posix = walk(Dialect::Posix);
+    let mut analysis = posix.analysis;
+    // An action does not say which shell will run it, so one that looks written for Windows is read both ways.
+    if posix.saw_windows {
+        let windows = walk(Dialect::Windows).analysis;
+        analysis.read_only &= windows.read_only;
+        analysis.unreadable = analysis.unreadable.or(windows.unreadable);
+        analysis.effects.extend(windows.effects);
+        analysis.paths.extend(windows.paths);
+        analysis.folders.extend(windows.folders);
+        let is_same = |(one, other): (&Command, &Command)| one.program == other.program && one.args == other.args;
+        if windows.commands.len() != analysis.commands.len()
+            || !windows.commands.iter().zip(&analysis.commands).all(is_same)
+        {
+            analysis.commands.extend(windows.commands);
+            analysis.hosts.extend(windows.hosts);
+        }
+    }
+    if posix.saw_windows || posix.all_in_doubt {
+        analysis.share_blame();
+    }
+    analysis
+}
+
+/// Whether a Unix shell could read the command without a syntax error.
+pub fn is_well_formed(command: &str) -> bool {
+    !syntax::read(command, Dialect::Posix).malformed
+}

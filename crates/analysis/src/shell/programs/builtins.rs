@@ -1,0 +1,189 @@
+//! What the shell does itself, and the small programs that only work out a name.
+
+use handrail_base::paths;
+use handrail_base::paths::UNKNOWN;
+
+use super::{Call, interpreters};
+use crate::effects::Effect;
+use crate::shell::expand::{BREAK, TEMPORARY};
+use crate::shell::scope::FOLDER;
+use crate::shell::syntax::unescape;
+use crate::shell::value::Value;
+use crate::shell::walk::Walker;
+use crate::{Manner, Use};
+
+/// Kept as a variable that no command can name, with the latest folder first.
+const FOLDER_STACK: &str = "pushd from";
+
+pub fn change_folder(walker: &mut Walker, call: &Call) -> Value {
+    let stack = walker.variable(FOLDER_STACK);
+    walker.spend(stack.text.len());
+    let folder = match (call.program, call.options.operands.first()) {
+        ("popd", _) => {
+            let (last, earlier) = stack.text.split_once(BREAK).unwrap_or((&stack.text, UNKNOWN));
+            walker.scope.set(FOLDER_STACK, Value::of(earlier));
+            Value::of(last)
+        }
+        (_, Some(folder)) if folder.text == "-" => walker.variable("OLDPWD"),
+        (_, Some(folder)) => (*folder).clone(),
+        (_, None) => walker.variable("HOME"),
+    };
+    if call.program == "pushd" {
+        walker.scope.set(FOLDER_STACK, Value::of(format!("{}{BREAK}{}", walker.folder(), stack.text)));
+    }
+    walker.enter(&folder);
+    Value::default()
+}
+
+pub fn echo(_: &mut Walker, call: &Call) -> Value {
+    let is_option = |arg: &&Value| matches!(arg.text.as_str(), "-n" | "-e" | "-E" | "-ne" | "-en");
+    let line = Value::joined(call.args.iter().skip_while(is_option), " ");
+    let escapes = call.args.iter().take_while(is_option).any(|arg| arg.text.contains('e'));
+    line.with(if escapes { unescape(&line.text) } else { line.text.clone() } + "\n")
+}
+
+pub fn printf(walker: &mut Walker, call: &Call) -> Value {
+    let (options, args) = call.leading();
+    let Some((format, mut values)) = args.split_first() else { return Value::default() };
+    let (template, mut output) = (unescape(&format.text), format.with(""));
+    while walker.spend(template.len()) {
+        let before = values.len();
+        let mut parts = template.split('%');
+        output.text.push_str(parts.next().unwrap_or_default());
+        for part in parts {
+            let mut letters = part.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic()).chars();
+            if letters.next().is_some() {
+                output.append(values.split_off_first().unwrap_or(&Value::default()));
+            }
+            output.text.push_str(letters.as_str());
+        }
+        if values.is_empty() || values.len() == before {
+            break;
+        }
+    }
+    match options.value("-v") {
+        Some(name) => walker.assign(&output.with(format!("{}={}", name.text, output.text))),
+        None => return output,
+    }
+    Value::default()
+}
+
+pub fn name_of(walker: &mut Walker, call: &Call) -> Value {
+    let operand = call.options.operands.first().map_or_else(Value::default, |operand| (*operand).clone());
+    let trimmed = operand.text.trim_end_matches('/');
+    walker.spend(walker.folder().len());
+    match call.program {
+        "pwd" => walker.variable("PWD"),
+        "whoami" => walker.variable("USER"),
+        "which" => Value::of(format!("/usr/bin/{trimmed}")),
+        "mktemp" => {
+            walker.changes();
+            Value::of(TEMPORARY)
+        }
+        _ if !operand.is_known() || operand.marks.glob => Value::some_name(),
+        "basename" => Value::of(paths::base_name(trimmed).trim_end_matches(call.options.operand(1))),
+        "dirname" if trimmed.contains('/') => Value::of(paths::parent(trimmed)),
+        "dirname" => Value::of("."),
+        _ => Value::of(walker.resolve(&operand.text)),
+    }
+}
+
+pub fn declare(walker: &mut Walker, call: &Call) -> Value {
+    let operands = &call.options.operands;
+    match call.program {
+        "shift" => {
+            let count = call.options.operand(0).parse().unwrap_or(1_usize);
+            let moved = walker.arguments.as_ref().map_or(0, Vec::len);
+            walker.spend(moved);
+            walker
+                .arguments
+                .iter_mut()
+                .for_each(|list| drop(list.drain(moved.min(1)..count.saturating_add(1).min(moved))));
+        }
+        "set" if call.options.separator.is_some() => {
+            walker.arguments =
+                Some(std::iter::once(Value::of("sh")).chain(operands.iter().copied().cloned()).collect());
+        }
+        _ if operands.is_empty() && call.options.has_only("-p -0") => return walker.environment(),
+        "printenv" => {
+            let value = walker.variable(call.options.operand(0));
+            if value.marks.secret && !walker.capturing {
+                walker.effect(Effect::SecretPrint);
+            }
+            return value;
+        }
+        "set" => {}
+        "unset" => operands.iter().for_each(|name| walker.assign(&Value::of(format!("{}=", name.text)))),
+        _ => {
+            walker.has_hidden_variables |= operands.iter().any(|setting| setting.text.starts_with(UNKNOWN));
+            let is_local = !matches!(call.program, "export" | "readonly") && !call.options.has("-g -p -f -F");
+            let mark = walker.scope.mark();
+            for setting in operands {
+                if is_local && walker.in_function {
+                    make_local(walker, setting);
+                }
+                walker.assign(setting);
+            }
+            // Outside a function, bash refuses `local` and zsh takes it.
+            if call.program == "local" && !walker.in_function {
+                walker.scope.doubt(mark);
+            }
+        }
+    }
+    Value::default()
+}
+
+fn make_local(walker: &mut Walker, setting: &Value) {
+    let name = setting.text.split(['=', '+', '[']).next().unwrap_or_default();
+    if name != FOLDER && walker.scope.make_local(name) && name == setting.text {
+        // It starts with no value in bash, and with the caller's in dash.
+        let (mark, mut unset) = (walker.scope.mark(), Value::unknown());
+        unset.marks.unset = true;
+        walker.scope.set(name, unset);
+        walker.scope.doubt(mark);
+    }
+}
+
+/// `while read name` stands for every line at once.
+pub fn read(walker: &mut Walker, call: &Call) -> Value {
+    let mut lines = call.input.with(call.input.text.trim().replace('\n', &BREAK.to_string()));
+    lines.marks.unset = false;
+    walker.spend(lines.text.len());
+    match call.options.operands.as_slice() {
+        [] => walker.scope.set("REPLY", lines),
+        [name] if name.text != "." => walker.scope.set(&name.text, lines),
+        names => names.iter().for_each(|name| walker.assign(&call.derived().with(format!("{}={UNKNOWN}", name.text)))),
+    }
+    Value::default()
+}
+
+pub fn eval(walker: &mut Walker, call: &Call) -> Value {
+    let code = Value::joined(call.args, " ");
+    walker.has_hidden_variables |= !code.is_known();
+    walker.evaluate(&code, call.input)
+}
+
+pub fn source(walker: &mut Walker, call: &Call) {
+    let Some(file) = call.args.first() else { return };
+    walker.has_hidden_variables = true;
+    let first = walker.analysis.paths.len();
+    walker.touch(file, Use::Read, Manner::Plain);
+    walker.reads_become(first, Manner::Loaded);
+    let code = if interpreters::is_input(&file.text) { call.input.clone() } else { walker.contents(file) };
+    walker.evaluate(&code, &Value::unknown());
+}
+
+/// A trap or an alias is judged where it is set.
+pub fn deferred(walker: &mut Walker, call: &Call) -> Value {
+    for (index, operand) in call.options.operands.iter().enumerate() {
+        let code = match call.program {
+            "trap" => Some(operand.text.as_str()).filter(|_| index == 0),
+            _ => operand.text.split_once('=').map(|(_, code)| code),
+        };
+        if let Some(code) = code {
+            walker.changes();
+            walker.shell(&operand.with(code), &Value::unknown());
+        }
+    }
+    Value::unknown()
+}

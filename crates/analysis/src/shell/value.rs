@@ -1,0 +1,96 @@
+//! What is known about a word's value, or about the text in a pipe.
+
+use handrail_base::paths::UNKNOWN;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Value {
+    /// Each stretch that cannot be known is one [`UNKNOWN`].
+    pub text: String,
+    pub marks: Marks,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Marks {
+    /// Its `*`, `?` and `[` match file names.
+    pub glob: bool,
+    /// What is unknown could be anything, an option included.
+    pub wild: bool,
+    /// It holds a variable that nothing in the command sets.
+    pub unset: bool,
+    /// It holds text from a `.env` file.
+    pub secret: bool,
+    pub origin: Option<Origin>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    Download,
+    Decoding,
+    /// The whole environment, where keys often are.
+    Environment,
+}
+
+impl Marks {
+    pub fn add(&mut self, other: Self) {
+        self.glob |= other.glob;
+        self.wild |= other.wild;
+        self.unset |= other.unset;
+        self.secret |= other.secret;
+        self.origin = self.origin.or(other.origin);
+    }
+}
+
+impl Value {
+    pub fn of(text: impl Into<String>) -> Self {
+        Self { text: text.into(), marks: Marks::default() }
+    }
+
+    pub fn pattern(text: impl Into<String>) -> Self {
+        Self { text: text.into(), marks: Marks { glob: true, ..Marks::default() } }
+    }
+
+    pub fn unknown() -> Self {
+        Self { text: UNKNOWN.into(), marks: Marks { wild: true, ..Marks::default() } }
+    }
+
+    /// Unknown, but a name or a number and so not an option.
+    pub fn some_name() -> Self {
+        Self::of(UNKNOWN)
+    }
+
+    pub fn from_origin(origin: Origin) -> Self {
+        Self { text: UNKNOWN.into(), marks: Marks { wild: true, origin: Some(origin), ..Marks::default() } }
+    }
+
+    /// Other text with the same marks.
+    pub fn with(&self, text: impl Into<String>) -> Self {
+        Self { text: text.into(), marks: self.marks }
+    }
+
+    pub fn joined<'a>(values: impl IntoIterator<Item = &'a Self>, separator: &str) -> Self {
+        let mut whole = Self::default();
+        for (index, value) in values.into_iter().enumerate() {
+            whole.text.push_str(if index == 0 { "" } else { separator });
+            whole.append(value);
+        }
+        whole
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.text.push_str(&other.text);
+        self.marks.add(other.marks);
+    }
+
+    pub fn is_known(&self) -> bool {
+        !self.text.contains(UNKNOWN)
+    }
+
+    pub fn could_be_option(&self) -> bool {
+        self.marks.wild && self.text.trim_start_matches('-').starts_with(UNKNOWN)
+    }
+
+    /// Where it came from, if it starts with text that cannot be seen.
+    pub fn hidden_origin(&self) -> Option<Origin> {
+        self.marks.origin.filter(|_| self.text.trim_start().starts_with(UNKNOWN))
+    }
+}

@@ -1,0 +1,74 @@
+//! The offers about this machine's rules: the person's own, a project's, and the built-in ones.
+
+mod report;
+mod sheet;
+mod shelf;
+
+use handrail_engine::Answer;
+use handrail_home::Home;
+use handrail_journal::{Event, Journal};
+pub use report::{Receipt, report, rules_for};
+use sheet::Sheet;
+use shelf::{Shelf, load};
+pub use shelf::{folder, list};
+
+use crate::offers::{Offer, OfferPut, OfferState, OfferView, Result, refuse};
+
+pub fn put(home: &Home, offer: Offer) -> Result<OfferPut> {
+    let (shelf, open) = (Shelf::lock(home)?, list(home, false)?);
+    let for_rule = open.iter().filter(|it| (it.source, it.key()) == (offer.source, offer.key())).count();
+    let known = load(home, &offer.id)?;
+    let (put, stored) = offer.join(known, (open.len(), for_rule));
+    stored.iter().try_for_each(|offer| shelf.save(offer))?;
+    Ok(put)
+}
+
+/// Takes an open offer back, as if it had never been made. A decided one loses its cases, and stays decided.
+pub fn withdraw(home: &Home, id: &str) -> Result<()> {
+    let shelf = Shelf::lock(home)?;
+    shelf.remove_open(id)?;
+    load(home, id)?.map_or(Ok(()), |decided| shelf.save(&decided.without_cases()))
+}
+
+pub fn view(home: &Home, id: &str) -> Result<OfferView> {
+    let offer = find(home, id)?;
+    let sheet = Sheet::of(home, &offer)?;
+    Ok(sheet.suggestion(&offer).view(offer, &sheet.name()))
+}
+
+/// `change` is the id of one of the view's changes.
+pub fn accept(home: &Home, id: &str, change: &str, answer: &Answer) -> Result<Offer> {
+    decide(home, id, answer, |offer| {
+        let sheet = Sheet::of(home, &offer)?;
+        let suggestion = sheet.suggestion(&offer);
+        let draft = suggestion.chosen(change)?;
+        sheet.replace(home, draft)?;
+        Ok(offer.settled(OfferState::Accepted, &answer.by, Some(&draft.summary)))
+    })
+}
+
+pub fn decline(home: &Home, id: &str, answer: &Answer) -> Result<Offer> {
+    decide(home, id, answer, |offer| Ok(offer.settled(OfferState::Declined, &answer.by, answer.reason.as_deref())))
+}
+
+fn decide(home: &Home, id: &str, answer: &Answer, settle: impl FnOnce(Offer) -> Result<Offer>) -> Result<Offer> {
+    let (shelf, offer) = (Shelf::lock(home)?, find(home, id)?);
+    let offer = offer.closed().map_or_else(|| settle(offer), refuse)?;
+    shelf.save(&offer)?;
+    journal(home, &offer, answer).map(|()| offer)
+}
+
+pub(crate) fn journal(home: &Home, offer: &Offer, answer: &Answer) -> Result<()> {
+    Ok(Journal::new(home).append(&Event::Offer {
+        offer: offer.id.clone(),
+        rule: offer.key(),
+        accepted: offer.state == OfferState::Accepted,
+        by: answer.by.clone(),
+        via: answer.via.clone(),
+        words: offer.decided.as_ref().and_then(|decided| decided.words.clone()),
+    })?)
+}
+
+fn find(home: &Home, id: &str) -> Result<Offer> {
+    load(home, id)?.map_or_else(|| refuse(format!("no offer has the id {id}")), Ok)
+}

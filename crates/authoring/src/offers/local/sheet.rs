@@ -1,0 +1,93 @@
+//! The file that an offer would change.
+
+use std::path::{Path, PathBuf};
+
+use handrail_engine::map;
+use handrail_engine::map::{Map, Source};
+use handrail_home::maps::Folder;
+use handrail_home::{AtPath, Home, facts, files, maps};
+use handrail_user_files::{user_file, user_text};
+
+use crate::offers::suggest::builtin;
+use crate::offers::{Draft, Error, Offer, OfferSubject, Result, Suggestion, refuse, spell, suggest};
+
+pub struct Sheet {
+    path: PathBuf,
+    /// `None` if there is no such file.
+    bytes: Option<Vec<u8>>,
+    /// It is a project's, and leads out of the project.
+    is_stray: bool,
+}
+
+/// The maps of a folder that load.
+pub fn maps_in(folder: &Path, source: Source) -> impl Iterator<Item = (PathBuf, Map)> + use<> {
+    maps::files_in(folder).unwrap_or_default().into_iter().filter_map(move |path| {
+        let map = map::read(&path.to_string_lossy(), &maps::read_text(&path).ok()?, source).ok()?;
+        Some((path, map))
+    })
+}
+
+impl Sheet {
+    pub fn of(home: &Home, offer: &Offer) -> Result<Self> {
+        let project = offer.project.as_deref().map(Path::new);
+        let folder = project.map_or_else(|| home.maps(), |root| Folder::project(root).dir().to_owned());
+        let is_new_rule = matches!(offer.subject, OfferSubject::NewRule { .. });
+        let found = match offer.source {
+            Source::Builtin => Some(home.config()),
+            Source::Team => return refuse("an offer about a team's rule is kept by the team's server"),
+            Source::User | Source::Project => {
+                let named = maps_in(&folder, offer.source).filter(|(_, map)| map.id == offer.map);
+                named.min_by_key(|(_, map)| map.rules.iter().all(|rule| rule.id != offer.rule())).map(|(path, _)| path)
+            }
+        };
+        let is_plain = spell::pattern(&offer.map).is_some() && !offer.map.contains('/') && !offer.map.starts_with('.');
+        let Some(path) =
+            found.or_else(|| (is_new_rule && is_plain).then(|| folder.join(format!("{}.toml", offer.map))))
+        else {
+            return Ok(Self { path: folder, bytes: None, is_stray: false });
+        };
+        // This refuses a pipe, and bytes that are not text, which a change would not keep.
+        let is_there = files::if_present(files::read_typed(&path, map::MAX_BYTES)).at("read", &path)?.is_some();
+        let bytes = is_there.then(|| std::fs::read(&path)).transpose().at("read", &path)?;
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let is_stray = project.is_some_and(|root| !real(&path).starts_with(real(root)));
+        Ok(Self { path, bytes, is_stray })
+    }
+
+    pub fn name(&self) -> String {
+        facts::text(&self.path)
+    }
+
+    pub fn suggestion(&self, offer: &Offer) -> Suggestion {
+        let text = self.bytes.as_deref().map(user_text::decode);
+        if offer.source == Source::Builtin {
+            return builtin::suggest(offer, text.as_deref().unwrap_or_default());
+        }
+        if self.is_stray {
+            return Suggestion::none("The project's map is a link to a file outside it, which is left alone.");
+        }
+        let mut suggestion = suggest(offer, text.as_deref());
+        if offer.source == Source::Project && offer.decided.is_none() {
+            let map = text.and_then(|text| map::read(&self.name(), &text, Source::Project).ok());
+            suggestion.notes.push("This file is the project's. Commit the change for others to get it.".to_owned());
+            let trust = "Once it has changed, its judged rules and look-ups wait for `handrail trust` again.";
+            suggestion.notes.extend(map.and_then(|map| map.fingerprint).map(|_| trust.to_owned()));
+        }
+        suggestion
+    }
+
+    pub fn replace(&self, home: &Home, draft: &Draft) -> Result<()> {
+        let (real, old) = (user_file::resolve(&self.path), self.bytes.as_deref());
+        if user_file::is_read_only(&real) {
+            return refuse(format!("{} is read-only", self.name()));
+        }
+        match old {
+            Some(old) => {
+                user_text::back_up_map(home, &self.path.file_name().unwrap_or_default().to_string_lossy(), old)?
+            }
+            None => self.path.parent().into_iter().try_for_each(files::create_private_dir)?,
+        }
+        let new = draft.bytes(old.unwrap_or_default());
+        if user_file::replace(&real, old, Some(&new)).at("write", &self.path)? { Ok(()) } else { Err(Error::Stale) }
+    }
+}

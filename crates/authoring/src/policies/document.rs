@@ -1,0 +1,105 @@
+//! A text to take rules from, and the ones that a project keeps for its agents.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use handrail_home::{AtPath, Home, facts, files};
+use serde::{Deserialize, Serialize};
+
+use crate::policies::{Result, refuse};
+
+/// These hold for the folder that they lie in.
+const AGENT_FILES: [&str; 5] = ["agents.md", "claude.md", "claude.local.md", "gemini.md", ".cursorrules"];
+const TOOL_FOLDERS: [&str; 3] = [".cursor", ".claude", ".github"];
+const OTHERS_FOLDERS: [&str; 6] = ["node_modules", "target", "vendor", "dist", "build", "venv"];
+const MOST_FOLDERS: usize = 2000;
+const MOST_FOUND: usize = 100;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "ts", ts(rename = "PolicyDocument"))]
+pub struct Document {
+    /// As a rule quotes it: its path in its project.
+    pub name: String,
+    pub text: String,
+    /// `None` for one that was pasted or handed over.
+    pub project: Option<PathBuf>,
+}
+
+impl Document {
+    pub const MOST_BYTES: usize = 1 << 20;
+
+    pub fn read(home: &Home, path: &Path) -> Result<Self> {
+        let text = files::read_typed(path, Self::MOST_BYTES).at("read", path)?;
+        let whole = std::path::absolute(path).at("find", path)?;
+        let folder = whole.parent().unwrap_or(&whole).canonicalize().at("find", path)?;
+        let outside_tools = folder.ancestors().find(|dir| is_named(dir, &TOOL_FOLDERS)).and_then(Path::parent);
+        let start = facts::text(outside_tools.unwrap_or(&folder));
+        let project = facts::place(home, Some(&start), None).project;
+        let file = facts::text(&folder.join(whole.file_name().unwrap_or_default()));
+        let name = handrail_base::paths::below(&file, &project).unwrap_or(&file).to_owned();
+        Ok(Self { name, text, project: Some(project.into()) })
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.text.len() > Self::MOST_BYTES {
+            return refuse(format!("{} is over 1 MiB. Split it, or cut it down to its rules", self.name));
+        }
+        if self.text.contains('\0') || self.text.starts_with("%PDF") || self.text.starts_with("{\\rtf") {
+            return refuse(format!("{} is not Markdown or plain text. Save it as one of those", self.name));
+        }
+        Ok(())
+    }
+
+    /// The same for the same file, wherever it was imported from.
+    pub(crate) fn origin(&self) -> Option<String> {
+        self.project.as_ref().map(|project| facts::text(&project.join(&self.name)))
+    }
+
+    pub fn is_for_agents(&self) -> bool {
+        let path = Path::new(&self.name);
+        is_named(path, &AGENT_FILES) || path.ancestors().any(|dir| is_named(dir, &TOOL_FOLDERS))
+    }
+
+    /// The part of its project that it speaks for, if not all.
+    pub(crate) fn folder(&self) -> Option<String> {
+        let (above, _) = self.name.rsplit_once('/').filter(|_| self.is_for_agents())?;
+        let steps: Vec<_> = above.split('/').take_while(|step| !TOOL_FOLDERS.contains(step)).collect();
+        Some(steps.join("/")).filter(|folder| !folder.is_empty())
+    }
+}
+
+fn is_named(path: &Path, names: &[&str]) -> bool {
+    path.file_name().is_some_and(|name| names.iter().any(|known| name.eq_ignore_ascii_case(known)))
+}
+
+/// The nearest first. One that cannot be read, or that links out of the project, is not offered.
+pub fn find_documents(home: &Home, project: &Path) -> Vec<Document> {
+    let Ok(root) = project.canonicalize() else { return Vec::new() };
+    let (mut folders, mut seen, mut found) = (vec![root.clone()], HashSet::new(), Vec::new());
+    for next in 0..MOST_FOLDERS {
+        let Some(folder) = folders.get(next).cloned() else { break };
+        let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().collect();
+        entries.sort_by_key(std::fs::DirEntry::file_name);
+        let holds_rules =
+            folder.ancestors().any(|dir| dir.ends_with(".cursor/rules") || dir.ends_with(".claude/rules"));
+        for entry in entries {
+            let path = entry.path();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                let is_hidden = entry.file_name().to_string_lossy().starts_with('.') && !is_named(&path, &TOOL_FOLDERS);
+                let is_foreign = is_named(&path, &OTHERS_FOLDERS) || path.join(".git").exists();
+                // Below a home folder lie many projects, and much else.
+                folders.extend((!is_hidden && !is_foreign && root != home.user()).then_some(path));
+                continue;
+            }
+            let is_wanted = is_named(&path, &AGENT_FILES)
+                || is_named(&path, &["design.md", "copilot-instructions.md"])
+                || (holds_rules && path.extension().is_some_and(|ending| ending == "mdc" || ending == "md"));
+            let real = is_wanted.then(|| path.canonicalize().ok()).flatten().filter(|real| real.starts_with(&root));
+            if found.len() < MOST_FOUND && real.is_some_and(|real| seen.insert(real)) {
+                found.extend(Document::read(home, &path).ok().filter(|document| document.check().is_ok()));
+            }
+        }
+    }
+    found
+}

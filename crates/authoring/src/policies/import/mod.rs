@@ -1,0 +1,122 @@
+//! From documents to a draft, and from the draft to a map.
+
+mod known;
+pub(crate) mod ledger;
+mod rule;
+mod save;
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use handrail_base::{glob, text};
+use handrail_engine::builtin;
+use handrail_home::Home;
+use known::{Known, Standing};
+pub use rule::{DraftRule, ProposedCheck};
+pub use save::Imported;
+use serde::{Deserialize, Serialize};
+
+use crate::policies::export::section;
+use crate::policies::reading::{FrontMatter, Passage};
+use crate::policies::shelf::Shelf;
+use crate::policies::text_file::plain;
+use crate::policies::{Document, Result, reading, refuse};
+use crate::rulebook::new_id;
+
+const MOST_RULES: usize = 2000;
+
+/// What an import would add. Nothing is written until it is saved.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct ImportDraft {
+    /// The project whose maps it joins. `None` for the person's own.
+    pub project: Option<PathBuf>,
+    pub map: String,
+    pub name: String,
+    pub file: String,
+    pub rules: Vec<DraftRule>,
+    /// How many of the documents' rules are in a map already, or were exported from one.
+    pub known: usize,
+    pub notes: Vec<String>,
+    /// The sentences that did not read as rules, for a model to look through.
+    #[serde(skip)]
+    pub(crate) others: Vec<DraftRule>,
+}
+
+impl ImportDraft {
+    /// `map` is the id of the map to add to or start. Without it, one is named after the first document.
+    pub fn new(home: &Home, documents: &[Document], project: Option<&Path>, map: Option<&str>) -> Result<Self> {
+        let Some(first) = documents.first() else { return refuse("there is no document to import") };
+        let shelf = Shelf::new(home, project);
+        let known = Known::load(home, &shelf)?;
+        let name = map.map_or_else(|| name_after(first), str::to_owned);
+        let id = map.map_or_else(|| new_id(&name, "policy", |id| is_ours(id) || known.is_taken(id)), str::to_owned);
+        if is_ours(&id) {
+            return refuse(format!("`{id}` is the id of a built-in map. Choose another"));
+        }
+        let file = known.file_of(&id).unwrap_or_else(|| format!("{id}.toml"));
+        let (rules, notes, others) = Default::default();
+        let mut draft = Self { project: shelf.project.clone(), map: id, name, file, rules, known: 0, notes, others };
+        let mut met = HashSet::new();
+        for document in documents {
+            document.check()?;
+            let found = draft.read(document, &known);
+            let keys: BTreeSet<_> = found.iter().map(|(rule, _)| rule.key.clone()).collect();
+            draft.notes.extend(known.no_longer_in(document, &keys));
+            for (rule, is_rule) in found.into_iter().filter(|(rule, _)| met.insert(rule.key.clone())) {
+                match known.standing(&rule) {
+                    Standing::Present => draft.known += 1,
+                    Standing::LeftOut => draft.rules.push(DraftRule { is_chosen: false, was_left_out: true, ..rule }),
+                    Standing::New if is_rule => draft.rules.push(rule),
+                    Standing::New => draft.others.push(rule),
+                }
+            }
+        }
+        if draft.rules.len() > MOST_RULES {
+            return refuse(format!("these documents hold over {MOST_RULES} rules. Import a part of them"));
+        }
+        Ok(draft)
+    }
+
+    /// Each sentence, and whether it reads as a rule.
+    fn read(&mut self, document: &Document, known: &Known) -> Vec<(DraftRule, bool)> {
+        // Text that comes from a word processor has these.
+        let text = plain(&document.text).replace(['\r', '\u{2028}'], "\n").replace('\u{a0}', " ");
+        let name = text::one_line(&document.name, 200);
+        let FrontMatter { mut globs, faults, body } = FrontMatter::read(&text);
+        self.notes.extend(faults.iter().map(|fault| format!("{name}: {}", text::one_line(fault, 400))));
+        if let Some(folder) = document.folder().filter(|_| globs.is_empty()) {
+            globs.extend(Some(format!("./{folder}")).filter(|folder| glob::fault(folder).is_none()));
+        }
+        let (own_words, exported) = section::apart(body);
+        let mut passages = reading::passages(&own_words);
+        for section in exported {
+            if known.has_map(&section.map) {
+                self.known += section.rules.len();
+            } else {
+                let passage = |text| Passage { text, section: section.heading.clone(), is_rule: true, fix: None };
+                passages.extend(section.rules.iter().cloned().map(passage));
+            }
+        }
+        if !passages.iter().any(|passage| passage.is_rule) && own_words.len() == body.len() {
+            self.notes.push(format!("{name}: no sentence in it is worded as a rule."));
+        }
+        passages.iter().map(|passage| (DraftRule::new(document, passage, &globs), passage.is_rule)).collect()
+    }
+}
+
+fn is_ours(id: &str) -> bool {
+    id.eq_ignore_ascii_case(builtin::ID) || builtin::is_optional(id)
+}
+
+/// Every project has an AGENTS.md, so such a file's map is named after its project.
+fn name_after(document: &Document) -> String {
+    let project = document.project.as_deref().and_then(Path::file_name).filter(|_| document.is_for_agents());
+    let name = match project {
+        Some(project) => format!("{} instructions", project.display()),
+        None => Path::new(&document.name).file_stem().unwrap_or_default().to_string_lossy().replace(['-', '_'], " "),
+    };
+    let mut letters = name.trim_start_matches('.').trim().chars();
+    let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    text::one_line(&name, 100)
+}

@@ -1,0 +1,37 @@
+//! Turns written policies into maps, and maps into documents.
+//!
+//! A [`Document`] becomes an [`ImportDraft`], to which a model may [`propose`] more. Its rules are saved in
+//! learning, until a person [`promote`]s them.
+
+mod document;
+pub mod export;
+mod import;
+mod learning;
+mod promotion;
+mod propose;
+mod reading;
+mod shelf;
+mod text_file;
+
+pub use document::{Document, find_documents};
+pub use import::{DraftRule, ImportDraft, Imported, ProposedCheck};
+pub use learning::{Learning, LearningRule, RulePlace, learning};
+pub use promotion::{accept_check, decline_check, promote};
+pub use propose::{Ask, ToolProposal, propose, propose_for_tool};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// What was asked for cannot be done as it stands.
+    #[error("{0}")]
+    Refused(String),
+    #[error(transparent)]
+    Rulebook(#[from] crate::rulebook::Error),
+    #[error(transparent)]
+    Store(#[from] handrail_home::Error),
+}
+
+fn refuse<T>(why: impl Into<String>) -> Result<T> {
+    Err(Error::Refused(why.into()))
+}

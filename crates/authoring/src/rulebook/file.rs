@@ -1,0 +1,129 @@
+//! The files of the user's own maps.
+
+use std::path::{Path, PathBuf};
+
+use handrail_base::digest;
+use handrail_engine::map::{Map, Source};
+use handrail_engine::{builtin, map, starters};
+use handrail_home::{AtPath, Home, files, maps};
+use handrail_user_files::user_file;
+use handrail_user_files::user_text::{back_up_map, decode, encode};
+use serde::{Deserialize, Serialize};
+
+use crate::rulebook::{Error, Result, edit, new_id, refuse};
+
+const BOM: char = '\u{feff}';
+
+/// A map as it is edited: with no BOM, and with lines that end in LF.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct MapText {
+    /// A name in the user's folder of maps.
+    pub file: String,
+    pub text: String,
+    /// Stands for what the file held when it was opened. `None` if there was no file.
+    pub version: Option<String>,
+}
+
+impl MapText {
+    pub(crate) fn read(&self) -> Result<Map> {
+        Ok(map::read(&self.file, &self.text, Source::User)?)
+    }
+
+    pub(crate) fn empty(file: &str, name: &str) -> Self {
+        let text = format!("format = 1\nname = {}\n", toml_edit::Value::from(name));
+        Self { file: file.to_owned(), text, version: None }
+    }
+}
+
+pub(crate) fn path(home: &Home, file: &str) -> Result<PathBuf> {
+    let is_bare = Path::new(file).file_name().is_some_and(|name| name == file) && !file.starts_with('.');
+    if !is_bare || !file.to_ascii_lowercase().ends_with(".toml") {
+        return refuse(format!("“{file}” is not the name of a map's file."));
+    }
+    Ok(home.maps().join(file))
+}
+
+pub(crate) fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn bytes(path: &Path) -> Result<Option<Vec<u8>>> {
+    // Opening a pipe would wait for ever.
+    if path.exists() && !path.is_file() {
+        return refuse(format!("{} is not a file.", path.display()));
+    }
+    Ok(files::if_present(std::fs::read(path)).at("read", path)?)
+}
+
+pub fn open(home: &Home, file: &str) -> Result<MapText> {
+    let Some(bytes) = bytes(&path(home, file)?)? else { return refuse(format!("{file} is no longer there.")) };
+    let text = decode(&bytes).trim_start_matches(BOM).replace("\r\n", "\n");
+    Ok(MapText { file: file.to_owned(), text, version: Some(digest::of_bytes(&bytes)) })
+}
+
+/// The user's maps that load, each with its file's name.
+pub(crate) fn own_maps(home: &Home) -> Result<Vec<(String, Map)>> {
+    let read = |path: PathBuf| Some((name(&path), open(home, &name(&path)).ok()?.read().ok()?));
+    Ok(maps::files_in(&home.maps())?.into_iter().filter_map(read).collect())
+}
+
+pub fn save(home: &Home, draft: &MapText) -> Result<()> {
+    let id = draft.read()?.id;
+    let owners: Vec<_> = own_maps(home)?.into_iter().filter(|(_, map)| map.id == id).map(|(file, _)| file).collect();
+    if let Some(other) = owners.first().filter(|_| !owners.contains(&draft.file)) {
+        return refuse(format!("{other} already has the id “{id}”. Give this map another."));
+    }
+    let path = path(home, &draft.file)?;
+    let real = user_file::resolve(&path);
+    if user_file::is_read_only(&real) {
+        return refuse(format!("{} is read-only.", draft.file));
+    }
+    let old = back_up(home, draft)?;
+    files::create_private_dir(&home.maps())?;
+    let new = encode(old.as_deref().unwrap_or_default(), &draft.text);
+    let replaced = user_file::replace(&real, old.as_deref(), Some(&new)).at("write", &path)?;
+    if replaced { Ok(()) } else { Err(Error::Changed(draft.file.clone())) }
+}
+
+/// Of a link, only the link goes.
+pub fn delete(home: &Home, file: &str) -> Result<()> {
+    let path = path(home, file)?;
+    if path.exists() {
+        back_up(home, &open(home, file)?)?;
+    }
+    Ok(std::fs::remove_file(&path).at("delete", &path)?)
+}
+
+/// Saves a new map, and returns the name of its file.
+pub fn create(home: &Home, name: &str, starter: Option<&str>) -> Result<String> {
+    let name = name.trim();
+    if name.is_empty() {
+        return refuse("Give the map a name.");
+    }
+    let ids: Vec<_> = own_maps(home)?.into_iter().map(|(_, map)| map.id).collect();
+    let id = new_id(name, "map", |id| {
+        let has_file = home.maps().join(format!("{id}.toml")).symlink_metadata().is_ok();
+        has_file || id == builtin::ID || builtin::is_optional(id) || ids.iter().any(|taken| taken == id)
+    });
+    let mut draft = MapText::empty(&format!("{id}.toml"), name);
+    if let Some(wanted) = starter {
+        let Some(starter) = starters::ALL.iter().find(|starter| starter.id == wanted) else {
+            return refuse(format!("There is no starter “{wanted}”."));
+        };
+        draft.text = edit::renamed(&starter.with_id(&id), name)?;
+    }
+    save(home, &draft).map(|()| draft.file)
+}
+
+/// What the file holds, once that is known to be what was opened and has been copied.
+fn back_up(home: &Home, opened: &MapText) -> Result<Option<Vec<u8>>> {
+    let old = bytes(&path(home, &opened.file)?)?;
+    if old.as_deref().map(digest::of_bytes) != opened.version {
+        return Err(Error::Changed(opened.file.clone()));
+    }
+    if let Some(old) = &old {
+        back_up_map(home, &opened.file, old)?;
+    }
+    Ok(old)
+}

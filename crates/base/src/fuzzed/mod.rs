@@ -1,0 +1,5 @@
+//! What must hold for any input. `cargo xtask fuzz` searches for one that breaks it, and the tests here keep its finds.
+
+mod document;
+mod json;
+mod redact;

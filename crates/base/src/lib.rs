@@ -1,0 +1,19 @@
+//! Text, paths, digests and redaction, for every other crate. Nothing here reads a file, a clock or the network.
+
+pub mod budget;
+pub mod digest;
+pub mod document;
+#[cfg(test)]
+mod fuzzed;
+pub mod glob;
+mod ignore;
+pub mod json;
+pub mod paths;
+pub mod redact;
+pub mod secret_files;
+pub mod suggest;
+pub mod sync;
+pub mod text;
+pub mod url;
+
+pub use ignore::Ignore;

@@ -1,0 +1,47 @@
+//! Gets a nudge to the model, once.
+
+use handrail_gate::Checked;
+use handrail_home::{Home, notes};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::late::Late;
+use crate::replies;
+
+pub struct Nudge {
+    /// With none, the judge may still have one by the time that the result comes.
+    text: Option<String>,
+    check: String,
+    /// Copilot CLI joins a result's texts with nothing between them.
+    needs_gap: bool,
+    /// The call's id, if it comes from a client that drops the text beside `structuredContent`.
+    hook_call: Option<String>,
+    home: Home,
+}
+
+impl Nudge {
+    pub fn new(text: Option<String>, hook_call: Option<String>, checked: &Checked) -> Self {
+        let needs_gap = checked.call.agent == "copilot";
+        Self { text, check: checked.id.clone(), needs_gap, hook_call, home: checked.home.clone() }
+    }
+
+    /// The new bytes of `line`, unless the nudge is left for the agent's hook to hand over.
+    pub fn deliver(&self, late: &Late, line: &[u8], result: &RawValue) -> Option<Vec<u8>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Shape<'a> {
+            #[serde(borrow)]
+            structured_content: Option<&'a RawValue>,
+            is_error: Option<bool>,
+        }
+        let text = late.add_to(self.text.as_deref(), Some(&self.check))?;
+        let text = if self.needs_gap { format!("\n\n{text}") } else { text };
+        // A hook may not follow a call that failed.
+        let needs_hook = |shape: Shape| shape.structured_content.is_some() && shape.is_error != Some(true);
+        let is_dropped = || serde_json::from_str(result.get()).is_ok_and(needs_hook);
+        match &self.hook_call {
+            Some(call) if is_dropped() && notes::leave(&self.home, call, &text).is_ok() => None,
+            _ => replies::with_text(line, result, &text),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Follows x402 through the guard: a quote, the payment that answers it, and that payment's receipt.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+
+use handrail_base::json;
+use handrail_gate::{Call, Charge, Checked};
+use handrail_home::Home;
+use handrail_spend::{Payment, Receipt, Terms};
+use memchr::memmem;
+use serde_json::Value;
+
+use crate::calls::{Awaits, Forwarded};
+use crate::message::{Key, Message};
+use crate::relay::{Options, Relay, lock};
+
+/// Of the options quoted, and of the payments that have had no answer. The oldest are forgotten.
+const MOST_KEPT: usize = 1024;
+
+pub struct Payments {
+    home: Home,
+    /// A local server's name stands for its host.
+    host: String,
+    /// Each with the item that it was quoted for.
+    quotes: Mutex<VecDeque<(String, Terms)>>,
+    open: Mutex<VecDeque<Open>>,
+}
+
+struct Open {
+    awaited: Awaited,
+    item: String,
+    charge: Charge,
+}
+
+#[derive(PartialEq)]
+enum Awaited {
+    Reply(Key),
+    Task(String),
+    /// The client's next round trip, which repeats this state of the server's.
+    Input(Option<Value>),
+    /// That round trip is being checked.
+    Nothing,
+}
+
+impl Payments {
+    pub fn new(home: &Home, options: &Options) -> Self {
+        let host = options.host.clone().unwrap_or_else(|| options.server.clone());
+        Self { home: home.clone(), host, quotes: Mutex::default(), open: Mutex::default() }
+    }
+
+    /// What the gate has to know about the payment in a request, if there is one.
+    pub fn options_of(&self, message: &Message) -> Value {
+        let carried = Payment::carried_by(&message.params);
+        if carried.is_empty() {
+            return self.continued_by(message).unwrap_or_default();
+        }
+        let (item, quotes) = (message.item(), lock(&self.quotes));
+        let quoted: Vec<_> = quotes.iter().filter(|(of, _)| *of == item).map(|(_, terms)| terms.clone()).collect();
+        Call::options_paying(&Payment::signed(&carried, &quoted, &self.host))
+    }
+
+    /// A wallet's call has no nonce, so its next round trip is known by the server's state, once.
+    fn continued_by(&self, message: &Message) -> Option<Value> {
+        let (awaited, item) = (Awaited::Input(message.continues()?), message.item());
+        let mut open = lock(&self.open);
+        let first = open.iter_mut().find(|open| open.awaited == awaited && open.item == item)?;
+        first.awaited = Awaited::Nothing;
+        Some(Call::options_continuing(first.charge.key()))
+    }
+
+    /// Sends a call that has passed.
+    pub fn forward(&self, relay: &Relay, checked: &Checked, line: &[u8], request: Option<(Key, Forwarded)>) {
+        let Some(charge) = checked.charge() else {
+            relay.forward_watched(line, request);
+            return;
+        };
+        let awaited = || request.as_ref().map_or(Awaited::Nothing, |(key, _)| Awaited::Reply(key.clone()));
+        let (key, item) =
+            (charge.key().to_owned(), request.as_ref().map(|(_, it)| it.item.clone()).unwrap_or_default());
+        let is_earlier_round = |open: &Open| matches!(open.awaited, Awaited::Input(_) | Awaited::Nothing);
+        let charge = {
+            let mut all = lock(&self.open);
+            let earlier = all.iter().position(|open| open.charge.key() == key && is_earlier_round(open));
+            earlier.and_then(|index| all.remove(index)).iter().fold(charge, |charge, it| charge.following(&it.charge))
+        };
+        self.expect(Open { awaited: awaited(), item, charge });
+        let ours = awaited();
+        if !relay.forward_watched(line, request) {
+            self.take(&ours);
+            checked.not_sent();
+        }
+    }
+
+    fn expect(&self, open: Open) {
+        let mut all = lock(&self.open);
+        all.push_back(open);
+        (all.len() > MOST_KEPT).then(|| all.pop_front()).flatten().into_iter().for_each(|old| old.charge.unanswered());
+    }
+
+    /// The newest, as a client may use the id of a cancelled call again.
+    fn take(&self, awaited: &Awaited) -> Option<Open> {
+        let mut all = lock(&self.open);
+        all.iter().rposition(|open| open.awaited == *awaited).and_then(|index| all.remove(index))
+    }
+
+    /// A line on its way to the client, while the request that it answers is still known.
+    pub fn received(&self, relay: &Relay, line: &[u8]) {
+        if lock(&self.open).is_empty() && memmem::find(line, b"x402").is_none() {
+            return;
+        }
+        let Ok(message) = serde_json::from_slice::<Value>(line).or_else(|_| json::read(line)) else { return };
+        let followed = match (message.get("method"), message.get("id")) {
+            (None, Some(id)) => self.follow_reply(relay, Key::of(id), &message),
+            (Some(method), _) if method == "notifications/tasks" => {
+                let params = message.get("params");
+                params.and_then(task_id).map_or(Ok(()), |task| self.follow_task(task, params))
+            }
+            _ => Ok(()),
+        };
+        if let Err(fault) = followed {
+            relay.log(&format!("a receipt is not kept: {fault}"));
+        }
+    }
+
+    fn follow_reply(&self, relay: &Relay, key: Key, reply: &Value) -> handrail_spend::ledger::Result<()> {
+        let (item, task) = match lock(&relay.calls).forwarded.get(&key) {
+            Some(Forwarded { awaits: Awaits::TaskResult { task }, .. }) => (None, Some(task.clone())),
+            request => (request.map(|request| request.item.clone()), None),
+        };
+        item.into_iter().for_each(|item| self.remember_quote(&item, Terms::in_reply(reply)));
+        let result = reply.get("result");
+        match (self.take(&Awaited::Reply(key)), task) {
+            (Some(open), _) => match result.and_then(next_step) {
+                Some(awaited) => self.expect(Open { awaited, ..open }),
+                None => open.charge.answered(result)?,
+            },
+            (None, Some(task)) if result.is_some() => self.follow_task(task, result)?,
+            (None, _) => self.keep_receipt_in(result)?,
+        }
+        Ok(())
+    }
+
+    /// `news` is the task's status, with its result once it has one, or that result alone.
+    fn follow_task(&self, task: String, news: Option<&Value>) -> handrail_spend::ledger::Result<()> {
+        let result = match news.and_then(|news| news.get("status")?.as_str()) {
+            None => news,
+            Some(status) => match news.and_then(|news| news.get("result")) {
+                None if status != "failed" => return Ok(()),
+                result => result,
+            },
+        };
+        self.take(&Awaited::Task(task))
+            .map_or_else(|| self.keep_receipt_in(result), |open| open.charge.answered(result))
+    }
+
+    /// A server that holds the wallet may pass its receipt on.
+    fn keep_receipt_in(&self, result: Option<&Value>) -> handrail_spend::ledger::Result<()> {
+        let Some(receipt) = result.and_then(Receipt::in_result) else { return Ok(()) };
+        handrail_gate::keep_receipts(&self.home, &[receipt], false).map(drop)
+    }
+
+    fn remember_quote(&self, item: &str, options: Vec<Terms>) {
+        let mut quotes = lock(&self.quotes);
+        quotes.retain(|(of, terms)| of != item || !options.contains(terms));
+        quotes.extend(options.into_iter().map(|terms| (item.to_owned(), terms)));
+        let surplus = quotes.len().saturating_sub(MOST_KEPT);
+        quotes.drain(..surplus);
+    }
+
+    /// The guard ends. What is still open stays reserved.
+    pub fn end(&self) {
+        std::mem::take(&mut *lock(&self.open)).into_iter().for_each(|open| open.charge.unanswered());
+    }
+}
+
+/// `None` for a final result.
+fn next_step(result: &Value) -> Option<Awaited> {
+    match result.get("resultType").and_then(Value::as_str) {
+        Some("input_required") => Some(Awaited::Input(result.get("requestState").cloned())),
+        Some("task") => task_id(result).or_else(|| task_id(result.get("task")?)).map(Awaited::Task),
+        _ => task_id(result.get("task")?).map(Awaited::Task),
+    }
+}
+
+fn task_id(task: &Value) -> Option<String> {
+    Some(task.get("taskId")?.as_str()?.to_owned())
+}

@@ -1,0 +1,109 @@
+//! Effects that only real files can show.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use handrail_analysis::Action;
+
+use super::*;
+
+struct Machine {
+    _folder: tempfile::TempDir,
+    user: PathBuf,
+    project: PathBuf,
+}
+
+impl Machine {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let (user, project) = (folder.path().join("home"), folder.path().join("home/project"));
+        fs::create_dir_all(project.join(".git")).unwrap();
+        Self { _folder: folder, user, project }
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        let path = self.project.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn has(&self, command: &str, effect: &str) -> bool {
+        let place = place(&Home::new(self.user.join(".handrail"), self.user.clone()), self.project.to_str(), None);
+        let action = Action { operation: Operation::Shell { command: command.into() }, cwd: None };
+        let parsed = handrail_analysis::parse(&action, &place);
+        effects::of(&parsed.parts[0], &place, &gather(&parsed)).iter().any(|found| found.name() == effect)
+    }
+}
+
+#[test]
+fn a_long_path_is_looked_up_only_as_far_as_it_exists() {
+    let machine = Machine::new();
+    let long = machine.project.join("a/".repeat(1500));
+    assert_eq!(likely_ancestors(&long).next(), Some(machine.project.join("a").as_path()));
+    assert_eq!(repository(&long), Some(text(&machine.project)));
+    machine.write(".handrail/maps/team.toml", "");
+    symlink(".handrail", machine.project.join("notes")).unwrap();
+    assert!(machine.has(&format!("mkdir -p notes/{}", "a/".repeat(1500)), "self.edit-maps"));
+}
+
+#[test]
+fn a_link_is_followed_unless_it_is_what_is_removed() {
+    let machine = Machine::new();
+    machine.write(".env", "A=1");
+    symlink(&machine.user, machine.project.join("up")).unwrap();
+    symlink(".env", machine.project.join("notes.txt")).unwrap();
+    assert!(machine.has("rm -rf up/", "fs.wipe-home"));
+    assert!(machine.has("cd up && rm -rf *", "fs.wipe-home"));
+    assert!(!machine.has("rm -rf up && mkdir up", "fs.wipe-home"));
+    assert!(machine.has("cat notes.txt", "secret.read"));
+    assert!(machine.has("touch up/.handrail/config.toml", "self.edit-home"));
+}
+
+#[test]
+fn a_project_behind_a_link_is_still_the_project() {
+    let mut machine = Machine::new();
+    let real = std::mem::replace(&mut machine.project, machine.user.join("shortcut"));
+    symlink(&real, &machine.project).unwrap();
+    assert!(!machine.has("rm -rf src", "fs.delete-outside-project"));
+    assert!(machine.has("rm -rf ~/project", "fs.wipe-project"));
+}
+
+#[test]
+fn a_pattern_is_judged_by_what_it_matches() {
+    let machine = Machine::new();
+    machine.write("deploy/notes.txt", "");
+    assert!(!machine.has("cat deploy/*", "secret.read"));
+    machine.write("deploy/server.key", "");
+    assert!(machine.has("cat deploy/*", "secret.read"));
+    assert!(!machine.has("grep port deploy/*", "secret.read"));
+}
+
+#[test]
+fn restoring_a_folder_is_not_restoring_a_file() {
+    let machine = Machine::new();
+    machine.write("src/Makefile", "");
+    assert!(machine.has("git restore src", "git.discard-changes"));
+    assert!(!machine.has("git restore src/Makefile", "git.discard-changes"));
+}
+
+#[test]
+fn a_leased_push_depends_on_the_branch_of_its_worktree() {
+    let machine = Machine::new();
+    machine.write(".git/HEAD", "ref: refs/heads/main\n");
+    machine.write(".git/worktrees/fix/HEAD", "ref: refs/heads/fix\n");
+    machine.write("../fix/.git", "gitdir: ../project/.git/worktrees/fix\n");
+    assert!(machine.has("git push --force-with-lease", "git.force-push"));
+    assert!(!machine.has("git -C ../fix push --force-with-lease", "git.force-push"));
+    machine.write(".git/worktrees/fix/HEAD", "ref: refs/heads/master\r\n");
+    assert!(machine.has("git -C ../fix push --force-with-lease", "git.force-push"));
+}
+
+#[test]
+fn a_config_is_guarded_only_while_it_has_handrails_entries() {
+    let machine = Machine::new();
+    let commands = ["rm -rf .claude", "echo {} > .claude/settings.json"];
+    machine.write(".claude/settings.json", r#"{"permissions": {"allow": ["Bash(handrail hook:*)"]}}"#);
+    assert!(!commands.iter().any(|command| machine.has(command, "self.edit-client")));
+    machine.write(".claude/settings.json", "\u{feff}{\"hooks\": {\"Stop\": [{\"command\": \"handrail hook codex\"}]}}");
+    assert!(commands.iter().all(|command| machine.has(command, "self.edit-client")));
+}

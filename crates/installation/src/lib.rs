@@ -1,0 +1,3 @@
+//! Handrail's installation on this machine, as a whole.
+
+pub mod removal;

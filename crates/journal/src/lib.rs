@@ -1,0 +1,27 @@
+//! The journal: append-only JSON Lines, each record holding the hash of the one before.
+//!
+//! Records go into numbered files. The small file `head` is the writers' lock and says where the chain ends, so a
+//! writer need not read the journal, and `verify` notices when the newest records are removed.
+
+mod chain;
+pub mod changes;
+mod cursor;
+#[cfg(feature = "index")]
+pub mod index;
+mod read;
+mod record;
+mod review;
+mod verify;
+mod witness;
+mod write;
+
+pub use cursor::Cursor;
+pub use read::{Check, checks_newest_first, numbered_file, numbered_files, records_newest_first};
+pub use record::{Event, Record};
+pub use review::ReviewStep;
+pub use verify::{Report, verify};
+pub use witness::retention_time;
+pub use write::Journal;
+
+#[cfg(test)]
+mod tests;

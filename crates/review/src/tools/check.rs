@@ -1,0 +1,116 @@
+//! Runs the user's check command on an overlay copy. Whatever goes wrong is a diagnostic, and blocks nothing.
+
+use std::collections::BTreeMap;
+use std::fs::{File, OpenOptions};
+use std::io;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use handrail_base::redact;
+use handrail_home::{AtPath, facts, files, pruning, watched};
+use handrail_journal as journal;
+use handrail_os::programs::Tree;
+
+use crate::tools::{Desk, Result, overlay, status};
+use crate::{CheckReport, launch};
+
+/// Of its start and of its end: compilers put the first error first, and test runners their summary last.
+const KEPT_BYTES: u64 = 8 << 10;
+/// With what the checks have built in it. The next check starts cold.
+const LARGEST_COPY_BYTES: u64 = 16 << 30;
+const MOST_OUTPUT_BYTES: u64 = 256 << 20;
+
+/// `None` if the user has set no command.
+pub fn run(desk: &Desk) -> Option<CheckReport> {
+    let line = desk.check.as_deref()?;
+    let (passed, ending, output) =
+        try_run(desk, line).unwrap_or_else(|error| (false, "could not be run".to_owned(), error.to_string()));
+    Some(CheckReport {
+        command: redact::text(line).into_owned(),
+        passed,
+        ending,
+        output: redact::text(&output).into_owned(),
+    })
+}
+
+fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
+    let (home, root) = (&desk.root.home, &desk.root.path);
+    // A build needs the manifests that lie above a watched `src`.
+    let repository = facts::repository(root).map(PathBuf::from).and_then(|path| path.canonicalize().ok());
+    let holds_home = |path: &PathBuf| {
+        [home.user(), home.root()].iter().any(|it| it.canonicalize().is_ok_and(|it| it.starts_with(path)))
+    };
+    let project = repository.filter(|path| !holds_home(path)).unwrap_or_else(|| root.clone());
+    let inside = root.strip_prefix(&project).unwrap_or(Path::new(""));
+
+    let dir = watched::check_copy(home, root);
+    let (copy, log_path) = (dir.join(project.file_name().unwrap_or_default()), dir.with_extension("log"));
+    let lock = files::open_private(&dir.with_extension("lock"), OpenOptions::new().write(true))?;
+    lock.lock().at("lock", &dir)?;
+    let mut snapshots = BTreeMap::new();
+    for (file, staged) in status::waiting(desk)?.iter().filter_map(|review| review.open(home).ok()) {
+        if let Ok(path) = file.target.real().strip_prefix(&project) {
+            snapshots.insert(path.to_owned(), file.kept(&staged.staged_hash)?);
+        }
+    }
+    overlay::update(&project, &copy, &snapshots)?;
+
+    let log = files::open_private(&log_path, OpenOptions::new().write(true).truncate(true))?;
+    let (passed, ending) = execute(line, &copy.join(inside), &log, desk.check_timeout).at("run the check in", &copy)?;
+    let output = start_and_end(&log_path).at("read", &log_path)?;
+    let _ = log.set_len(0);
+    let real_copy = copy.canonicalize().unwrap_or(copy);
+    if is_too_large(&dir) {
+        pruning::discard(home, &dir);
+    }
+    pruning::prune_check_copies(home, journal::retention_time(home), None);
+    let mut output = output.replace(&facts::text(&real_copy), &facts::text(&project));
+    if cfg!(windows) {
+        let [copy, project] = [&real_copy, &project].map(|path| dunce::simplified(path).to_string_lossy());
+        output = output.replace(&*copy, &project);
+    }
+    Ok((passed, ending, output))
+}
+
+fn is_too_large(folder: &Path) -> bool {
+    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    entries.filter_map(|entry| entry.metadata().ok()).map(|found| found.len()).sum::<u64>() > LARGEST_COPY_BYTES
+}
+
+fn execute(line: &str, folder: &Path, log: &File, patience: Duration) -> io::Result<(bool, String)> {
+    let mut command = launch::shell(line);
+    // Without the ceiling, git would find a repository that holds Handrail's home.
+    command.current_dir(folder).env("NO_COLOR", "1").env("GIT_CEILING_DIRECTORIES", folder.parent().unwrap_or(folder));
+    command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+    let mut tree = Tree::spawn(command)?;
+    let started = Instant::now();
+    let ended = loop {
+        match tree.try_wait()?.map(|status| status.code()) {
+            Some(Some(0)) => break (true, "passed".to_owned()),
+            Some(Some(code)) => break (false, format!("exited with {code}")),
+            Some(None) => break (false, "was killed".to_owned()),
+            None if started.elapsed() > patience => {
+                break (false, format!("was stopped after {} s", patience.as_secs()));
+            }
+            None if log.metadata()?.len() > MOST_OUTPUT_BYTES => {
+                break (false, "was stopped for printing too much".into());
+            }
+            None => std::thread::sleep(Duration::from_millis(20)),
+        }
+    };
+    tree.kill();
+    Ok(ended)
+}
+
+fn start_and_end(path: &Path) -> io::Result<String> {
+    let mut file = File::open(path)?;
+    let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
+    if let Some(left_out) = length.checked_sub(2 * KEPT_BYTES).filter(|left_out| *left_out > 0) {
+        file.by_ref().take(KEPT_BYTES).read_to_end(&mut bytes)?;
+        bytes.extend(format!("\n… [{left_out} more bytes]\n").bytes());
+        file.seek(SeekFrom::Start(length - KEPT_BYTES))?;
+    }
+    file.take(2 * KEPT_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
+}
