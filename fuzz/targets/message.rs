@@ -8,8 +8,8 @@ mod fuzzed;
 #[path = "../../crates/guard/src/message.rs"]
 mod message;
 
-// The real crate would bring SQLite along. No property is about payments.
-extern crate self as handrail_spend;
+// The real crate would bring the engine along. No property is about payments.
+extern crate self as handrail_x402;
 
 pub struct Payment;
 

@@ -22,6 +22,7 @@ use std::sync::mpsc;
 use anyhow::{Context, Result, bail};
 use attention::Event;
 use handrail_agents::setup::Machine;
+use handrail_gate::services::Services;
 use handrail_home::Home;
 use handrail_hub::Hub;
 use handrail_hub_wire::Request;
@@ -45,6 +46,7 @@ impl Core {
 }
 
 fn main() -> ExitCode {
+    Services { ledger: handrail_spend::answer, team: Some(handrail_team::for_gate) }.provide();
     run().map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE

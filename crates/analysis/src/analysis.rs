@@ -5,6 +5,7 @@ use std::ops::Range;
 use handrail_base::url;
 use serde::{Deserialize, Serialize};
 
+use crate::Need;
 use crate::effects::Effect;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,8 +22,8 @@ pub struct Analysis {
     pub folders: Vec<String>,
     /// Effects that follow from the text alone. Those that depend on where a path leads come from [`crate::effects`].
     pub effects: Vec<Effect>,
-    /// A folder whose checked-out branch is overwritten on a remote, with a lease.
-    pub leased_push_from: Option<String>,
+    /// The facts that the parser lacked. With them it may find more.
+    pub needs: Vec<Need>,
     /// Why the action could not be analysed, when it is past a limit.
     pub unreadable: Option<String>,
 }

@@ -1,15 +1,15 @@
-//! What the caller tells the engine about the machine.
+//! What the gate has found out about the machine.
 
 use std::collections::BTreeMap;
 
 use crate::{PathTouch, Site, lookup};
 
-/// Answers about the paths that [`crate::Parsed::paths`] names. A path with no answer is taken as written.
+/// The answers to each [`crate::Need`] so far. A path with no answer is taken as written.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
     pub paths: BTreeMap<String, PathFacts>,
-    /// The branch that is checked out in [`crate::Analysis::leased_push_from`].
-    pub branch: Option<String>,
+    /// The branch that is checked out in each folder, if any is.
+    pub branches: BTreeMap<String, Option<String>>,
     /// Where the home folder, the project and Handrail's home really are, for those that lie behind a link.
     pub real_places: BTreeMap<String, String>,
     /// Where the folders under staged review really are.

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 pub const MOST: usize = 200;
 
 /// One read that a decision rests on, or still lacks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Lookup {
@@ -32,7 +32,7 @@ pub struct Lookup {
     pub digest: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -52,11 +52,13 @@ impl Lookup {
 /// What a server answered, or why it did not.
 pub type Fetched = Result<Arc<Value>, String>;
 
+/// By [`Lookup::key`].
+pub type Answers = BTreeMap<String, Fetched>;
+
 /// What the caller knows about look-ups. By default none was made, and no project is trusted.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Known {
-    /// By [`Lookup::key`].
-    pub answers: BTreeMap<String, Fetched>,
+    pub answers: Answers,
     /// The fingerprints of the projects' maps that a person trusts.
     pub trusted: BTreeSet<String>,
 }

@@ -1,11 +1,11 @@
-//! The first step of a check: an action becomes the parts that rules are held against.
+//! The first step of a check: an action becomes the parts that rules are checked against.
 
 use std::borrow::Cow;
 
 use handrail_base::paths::Place;
 use handrail_base::{paths, url};
 
-use crate::{Action, Analysis, FileEdit, HostTouch, Operation, PathTouch, Risk, Use, search, shell, tool};
+use crate::{Action, Analysis, Facts, FileEdit, HostTouch, Operation, PathTouch, Risk, Use, search, shell, tool};
 
 #[derive(Debug)]
 pub struct Parsed<'a> {
@@ -34,21 +34,30 @@ impl Parsed<'_> {
     }
 }
 
-/// Parses with nobody's word on which tools read.
+/// Parses without the user's or the team's tool settings.
 pub fn parse<'a>(action: &'a Action, place: &'a Place) -> Parsed<'a> {
     parse_with(action, place, &tool::Settings::default())
 }
 
 pub fn parse_with<'a>(action: &'a Action, place: &'a Place, settings: &tool::Settings) -> Parsed<'a> {
+    parse_knowing(action, place, settings, &Facts::default())
+}
+
+/// `facts` has the answers to what an earlier parse of this action needed.
+pub fn parse_knowing<'a>(action: &'a Action, place: &'a Place, settings: &tool::Settings, facts: &Facts) -> Parsed<'a> {
     let whole = Cow::Borrowed(&action.operation);
     let (parts, call) = match &action.operation {
         Operation::Patch { files } if !files.is_empty() => {
             (files.iter().map(|file| single_part(Cow::Owned(Operation::Edit(file.clone())), place)).collect(), None)
         }
         Operation::Tool { app, tool, arguments, annotations, folders } => {
-            let call = tool::Call::new(app, tool, arguments, *annotations, folders, settings).classify(place);
+            let call =
+                tool::ToolCall::new(app, tool, arguments, *annotations, folders, settings).classify(place, facts);
             let first = Part { operation: whole, analysis: call.analysis };
             (std::iter::once(first).chain(call.parts).collect(), Some(call.summary))
+        }
+        Operation::Shell { command } => {
+            (vec![Part { operation: whole, analysis: shell::analyse_knowing(command, place, facts) }], None)
         }
         _ => (vec![single_part(whole, place)], None),
     };

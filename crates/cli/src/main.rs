@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use commands::{Command, Exit, hook};
+use handrail_gate::services::Services;
 use handrail_home::Home;
 
 /// Checks what an AI agent is about to do, before it happens.
@@ -24,6 +25,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    Services { ledger: handrail_spend::answer, team: Some(handrail_team::for_gate) }.provide();
     let exit = run();
     handrail_team::flush();
     exit

@@ -100,7 +100,7 @@ pub fn explain(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
     for finding in &decision.findings {
         write!(out, "\n{} {}", verdict(finding.response.into()), text::visible(&message::rule(finding)))?;
     }
-    if let Some(payment) = decision.payment.as_ref().filter(|_| !decision.verdict.holds()) {
+    if let Some(payment) = decision.payment.as_ref().filter(|_| !decision.verdict.blocks()) {
         writeln!(out, "\n{payment}")?;
     }
     let learning = decision.learning.iter().map(|finding| ("learning", finding));

@@ -1,7 +1,7 @@
 //! The result of a check. The agent's message, the notification, the journal and `why` all render this one value.
 
-use handrail_analysis::Risk;
-use handrail_analysis::lookup::Lookup;
+use handrail_analysis::lookup::{Lookup, LookupState};
+use handrail_analysis::{Need, Risk};
 use serde::{Deserialize, Serialize};
 
 use crate::judging::{Judged, Pending};
@@ -32,7 +32,8 @@ impl Verdict {
         }
     }
 
-    pub fn holds(self) -> bool {
+    /// Whether it keeps the action from running by itself: a stop or an ask.
+    pub fn blocks(self) -> bool {
         self >= Self::Ask
     }
 }
@@ -176,6 +177,12 @@ impl Decision {
         self.pending.extend(other.pending);
         self.unmapped.extend(other.unmapped);
         self.lookups.extend(other.lookups);
+    }
+
+    /// The look-ups that a rule still lacks.
+    pub fn needs(&self) -> Vec<Need> {
+        let needed = self.lookups.iter().filter(|lookup| lookup.state == LookupState::Needed);
+        needed.map(|lookup| Need::Lookup(Box::new(lookup.clone()))).collect()
     }
 
     /// The findings that set the verdict.

@@ -105,7 +105,7 @@ pub fn fault(cause: &str) -> String {
 
 impl Pending {
     /// Whether its verdict could keep the action from running.
-    pub fn can_hold(&self) -> bool {
+    pub fn can_block(&self) -> bool {
         self.tally == Tally::InForce && self.finding.response != Response::Nudge
     }
 
@@ -194,7 +194,7 @@ impl Decision {
 
     /// Whether a verdict that could hold the action is still missing.
     pub fn awaits_judge(&self) -> bool {
-        self.pending.iter().any(Pending::can_hold)
+        self.pending.iter().any(Pending::can_block)
     }
 
     /// Says how a rule stands that has not been asked about.
@@ -210,11 +210,11 @@ impl Decision {
         let mut unjudged = None;
         if let Opinion::Failed { cause } = &opinion {
             let fault = fault(cause);
-            if pending.can_hold() && self.must_be_checked() {
+            if pending.can_block() && self.must_be_checked() {
                 let cannot_tell = Some(fault.clone());
                 unjudged = Some(Finding { response: Response::Ask, cannot_tell, ..pending.finding.clone() });
             }
-            let faults = if pending.can_hold() { &mut self.errors } else { &mut self.warnings };
+            let faults = if pending.can_block() { &mut self.errors } else { &mut self.warnings };
             if !faults.contains(&fault) {
                 faults.push(fault);
             }

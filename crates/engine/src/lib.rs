@@ -1,7 +1,8 @@
 //! Decides what happens to an action. Nothing here reads a file, a clock, the network or the environment.
 //!
-//! A check has three steps: [`parse`] the action, gather the [`Facts`] that it names (the caller), and [`decide`].
+//! `handrail_analysis` parses the action, the gate fetches the facts that it needs, and [`decide`] applies the rules.
 
+mod approval;
 pub mod builtin;
 mod decide;
 mod decision;
@@ -9,7 +10,6 @@ mod evidence;
 #[cfg(test)]
 mod fuzzed;
 pub mod judging;
-mod leeway;
 pub mod map;
 pub mod message;
 mod outcome;
@@ -17,6 +17,7 @@ mod overrides;
 pub mod payment;
 mod quoted_secrets;
 mod select;
+mod set_aside;
 pub mod starters;
 #[cfg(test)]
 mod tests;

@@ -72,7 +72,10 @@ impl Rules {
                 .flat_map(|loaded| &loaded.faults)
                 .map(ToString::to_string)
                 .chain(stale)
-                .chain(self.reload_config().unwrap_or_else(|error| vec![error.to_string()]))
+                .chain(match self.reload_config() {
+                    Ok(warnings) => warnings.into_iter().map(|warning| warning.text).collect(),
+                    Err(error) => vec![error.to_string()],
+                })
                 .collect(),
         })
     }

@@ -1,13 +1,16 @@
 //! Effects that follow from what was seen before an action: an untrusted value in it, or a changed tool.
 
+use std::sync::Arc;
+
 use handrail_analysis::Parsed;
 use handrail_analysis::effects::Effect;
+use handrail_base::Ignore;
 use handrail_engine::map::Source;
 use handrail_engine::{Decision, Evidence, Outcome};
 use handrail_home::Home;
 use handrail_home::config::Config;
 
-use crate::{Checked, Watch, tainted};
+use crate::{Check, GuardedServer, tainted};
 
 /// The built-in rule that shows each effect's evidence.
 const RULES: [(Effect, &str); 2] = [(Effect::TaintUse, "untrusted-value"), (Effect::ToolChanged, "changed-tool")];
@@ -20,9 +23,9 @@ pub struct Marks {
 
 impl Marks {
     /// Adds the effects to the action, where any rule can name them.
-    pub fn add_to(parsed: &mut Parsed, home: &Home, config: &Config, watch: Option<&Watch>) -> Self {
-        watch.inspect(|watch| watch.follow(config));
-        let tool = watch.map_or(Ok(None), |watch| watch.standing(parsed.action)).map(|it| it.map(|it| it.mark()));
+    pub fn add_to(parsed: &mut Parsed, home: &Home, config: &Config, server: Option<&Arc<GuardedServer>>) -> Self {
+        server.inspect(|server| server.follow(config));
+        let tool = server.map_or(Ok(None), |server| server.change(parsed.action)).map(|it| it.map(|it| it.mark()));
         let values = tainted::evidence(home, &config.taint, parsed);
         let mut marks = Self::default();
         for mark in [tool, values.map(|found| (!found.is_empty()).then_some((Effect::TaintUse, found)))] {
@@ -48,29 +51,20 @@ impl Marks {
     }
 }
 
-impl Checked {
-    fn evidence(&self) -> impl Iterator<Item = &Evidence> {
-        self.decision.deciding().flat_map(|finding| &finding.evidence)
-    }
-
-    /// The digest of the changed definition that the ask shows.
-    pub(crate) fn shown_definition(&self) -> Option<&str> {
-        self.evidence()
-            .find_map(|it| if let Evidence::Definition { digest, .. } = it { Some(digest.as_str()) } else { None })
-    }
-
-    /// A person's yes also accepts what the ask showed. A grant shows nobody anything.
+impl Check {
+    /// An approval also accepts what the ask showed. A grant shows nobody anything.
     pub(crate) fn accept_shown(&self, outcome: &Outcome) {
         if !matches!(outcome, Outcome::Approved(_) | Outcome::Retry { .. }) {
             return;
         }
-        // If either fails, the next call asks again.
-        if let Some(watch) = &self.watch {
-            let _ = watch.accept(&self.call.action, self.shown_definition());
+        let asks_again = "the next call asks again";
+        if let Some(server) = self.context.options.entrance.server() {
+            server.accept(&self.call.action, self.decision.shown_definition()).ignore(asks_again);
         }
-        let values: Vec<_> = self.evidence().filter(|it| matches!(it, Evidence::Value { .. })).collect();
+        let values: Vec<_> = self.decision.shown_evidence().filter(|it| matches!(it, Evidence::Value { .. })).collect();
         if !values.is_empty() {
-            let _ = tainted::approve(&self.home, &self.call.action, self.call.started_in.as_deref(), &values);
+            tainted::approve(self.home(), &self.call.action, self.call.started_in.as_deref(), &values)
+                .ignore(asks_again);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! An action as the judge reads it. A file that is written whole becomes a diff, so that what it already held is not
+//! An action as the judge reads it. A file that is written whole becomes a diff, so that what it already contained is not
 //! blamed on the agent.
 
 use std::collections::HashSet;
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use handrail_analysis::{Action, FileEdit, Operation};
 use handrail_base::{paths, redact};
-use handrail_home::{Home, facts, files};
+use handrail_home::{facts, files};
 use similar::TextDiff;
 
 use crate::Rules;
@@ -17,7 +17,7 @@ const MOST_COMPARED_BYTES: usize = 1 << 20;
 const TIME_TO_COMPARE: Duration = Duration::from_millis(20);
 
 impl Rules {
-    pub(crate) fn as_shown(&mut self, home: &Home, action: &Action, started_in: Option<&str>) -> Action {
+    pub(crate) fn as_shown(&mut self, action: &Action, started_in: Option<&str>) -> Action {
         let mut shown = action.clone();
         let edits = match &mut shown.operation {
             Operation::Edit(edit) => std::slice::from_mut(edit),
@@ -25,14 +25,14 @@ impl Rules {
             _ => &mut [],
         };
         for edit in edits.iter_mut().filter(|edit| edit.content.is_some()) {
-            let path = paths::resolve(&edit.path, &facts::place(home, action.cwd.as_deref(), started_in));
+            let path = paths::resolve(&edit.path, &facts::place(&self.context.home, action.cwd.as_deref(), started_in));
             let present = files::read_typed(Path::new(&path), MOST_COMPARED_BYTES).ok();
             let Some(present) = present.filter(|text| (1..=MOST_COMPARED_BYTES).contains(&text.len())) else {
                 continue;
             };
             // A file that the agent may not read is not for a model either.
             let reading = Action { operation: Operation::Read { path }, cwd: action.cwd.clone() };
-            if !self.decide(&reading, started_in).0.verdict.holds() {
+            if !self.decide(&reading, started_in).0.verdict.blocks() {
                 compare(edit, &present);
             }
         }

@@ -1,4 +1,4 @@
-//! Holds an action against the values that untrusted content has shown, and remembers new ones.
+//! Compares an action with the values that untrusted content has shown, and remembers new ones.
 
 use std::io;
 use std::path::Path;
@@ -13,12 +13,12 @@ use handrail_home::{AtPath, Home, Result, Timestamp, facts, files};
 use serde_json::Value;
 
 const MOST_SHOWN: usize = 8;
-/// A value that these already hold is the project's own, whatever page repeats it.
+/// A value that these already contain is the project's own, whatever page repeats it.
 const PROJECT_FILES: &[&str] =
     &["README.md", "package.json", "Cargo.toml", "pyproject.toml", "go.mod", ".env.example", "AGENTS.md", "CLAUDE.md"];
 const MOST_OWN_FILES: usize = 16;
 const MOST_OWN_BYTES: usize = 1 << 20;
-/// An action with more remembered values than this is held without comparing them to the project's files.
+/// An action with more remembered values than this is asked about without comparing them to the project's files.
 const MOST_COMPARED: usize = 256;
 
 /// Remembers the values in `output`, apart from those that the agent `sent`.
@@ -95,7 +95,7 @@ fn uses(memory: &Memory, settings: &Settings, parsed: &Parsed) -> io::Result<Vec
     fault.map_or(Ok(used), Err)
 }
 
-/// Drops what the project, or the file that is being changed, already holds.
+/// Drops what the project, or the file that is being changed, already contains.
 fn drop_own(home: &Home, parsed: &Parsed, used: &mut Vec<Used<Sighting>>) {
     let read = |path: &Path| files::read_typed(path, MOST_OWN_BYTES).unwrap_or_default().to_lowercase();
     let project = Path::new(&parsed.place.project);

@@ -52,6 +52,13 @@ impl Calls {
 pub struct Queued {
     pub ticket: String,
     pub id: Option<(Key, String)>,
+    pub canceller: Canceller,
+}
+
+impl Drop for Queued {
+    fn drop(&mut self) {
+        self.canceller.cancel();
+    }
 }
 
 impl Queued {

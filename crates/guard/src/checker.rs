@@ -3,9 +3,8 @@
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
-use handrail_analysis::lookup::{Known, LookupState};
 use handrail_analysis::{Action, Operation};
-use handrail_gate::{Call, Checked, Gate};
+use handrail_gate::{Call, Check, Decided, Gate, Recorded};
 use handrail_home::Home;
 use serde_json::Value;
 
@@ -53,35 +52,36 @@ impl Checker {
     }
 
     /// With no look-up made, and nothing journaled.
-    pub fn decide(&self, call: Call) -> Checked {
-        lock(&self.gate).decide_knowing(call, Known::default())
+    pub fn decide(&self, call: Call) -> Decided {
+        lock(&self.gate).decide(call)
     }
 
     /// Decides again and again, until every look-up that a rule lacked has been made or has failed.
-    pub fn decide_fully(self: &Arc<Self>, call: Call, is_wanted: impl Fn() -> bool) -> Checked {
+    pub fn decide_fully(self: &Arc<Self>, call: Call, is_wanted: impl Fn() -> bool) -> Decided {
         let deadline = Instant::now() + self.relay.options.timeout;
-        let (mut checked, mut known) = (self.decide(call), Known::default());
-        while needs_lookups(&checked) && is_wanted() {
-            let needed = checked.decision.lookups.into_iter().filter(|lookup| lookup.state == LookupState::Needed);
-            known.answers.extend(lookups::fetch(self, needed, deadline, &is_wanted));
-            checked = lock(&self.gate).decide_knowing(checked.call, known.clone());
+        let mut decided = self.decide(call);
+        while !decided.lookups_needed().is_empty() && is_wanted() {
+            let answers = lookups::fetch(self, decided.lookups_needed().into_iter(), deadline, &is_wanted);
+            decided = lock(&self.gate).resume(decided, answers);
         }
-        self.references.forget_failed(&checked.decision.lookups);
-        checked
+        self.references.forget_failed(&decided.decision.lookups);
+        decided
     }
 
-    pub fn write_down(&self, checked: &mut Checked) {
-        lock(&self.gate).write_down(checked);
-        self.relay.log(&decision_line(checked));
+    /// Any wait for the judge is over by now.
+    pub fn record(&self, decided: Decided) -> Recorded {
+        let recorded = decided.record_without_judge();
+        self.relay.log(&decision_line(&recorded));
+        recorded
     }
 
     /// Whether a relative path in the call may now lead somewhere that its check did not consider.
-    pub fn has_new_folder(&self, checked: &Checked) -> bool {
+    pub fn has_new_folder(&self, checked: &Check) -> bool {
         self.relay.folders.have_grown_since(&checked.call.action.operation, &self.home)
     }
 
     /// Why an approval no longer covers its call, if what it was decided by has changed while the ask waited.
-    pub fn outdated(self: &Arc<Self>, approved: &Checked) -> Option<String> {
+    pub fn outdated(self: &Arc<Self>, approved: &Check) -> Option<String> {
         if self.has_new_folder(approved) {
             return Some(
                 "the server was given another folder while the ask waited, so the call has to be made again".into(),
@@ -91,23 +91,19 @@ impl Checker {
             return None;
         }
         let now = self.decide_fully(approved.call.clone(), || true);
-        let has_failed = |checked: &Checked| checked.decision.lookups.iter().find_map(|lookup| lookup.cause.clone());
+        let has_failed = |checked: &Check| checked.decision.lookups.iter().find_map(|lookup| lookup.cause.clone());
         if let Some(cause) = has_failed(&now).filter(|_| has_failed(approved).is_none()) {
             return Some(format!("what was looked up could not be read again after the approval ({cause})"));
         }
         let was_named = |key| approved.decision.findings.iter().any(|finding| finding.key() == key);
-        let asks_more = now.decision.verdict.holds() && !now.decision.deciding().all(|it| was_named(it.key()));
+        let asks_more = now.decision.verdict.blocks() && !now.decision.deciding().all(|it| was_named(it.key()));
         (now.digest() != approved.digest() || now.decision.verdict > approved.decision.verdict || asks_more)
             .then(|| "the record changed while the ask waited, so the call has to be made and checked again".to_owned())
     }
 }
 
-pub fn needs_lookups(checked: &Checked) -> bool {
-    checked.decision.lookups.iter().any(|lookup| lookup.state == LookupState::Needed)
-}
-
 /// The arguments stay out of it, because clients keep a server's stderr in logs of their own.
-fn decision_line(Checked { id, call, decision, .. }: &Checked) -> String {
+fn decision_line(Check { id, call, decision, .. }: &Check) -> String {
     let tool = match &call.action.operation {
         Operation::Tool { tool, .. } => tool.as_str(),
         _ => "",

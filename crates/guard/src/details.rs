@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use handrail_analysis::Operation;
 use handrail_engine::Finding;
-use handrail_gate::Checked;
+use handrail_gate::Check;
 use serde_json::{Value, json};
 
 use crate::calls::FollowUps;
@@ -22,7 +22,7 @@ impl Details {
         Self(are_wanted.then(Mutex::default))
     }
 
-    pub fn note(&self, call: Option<&(Key, String)>, checked: &Checked) {
+    pub fn note(&self, call: Option<&(Key, String)>, checked: &Check) {
         let (Some(noted), Some((key, _))) = (&self.0, call) else { return };
         let Operation::Tool { app, tool, .. } = &checked.call.action.operation else { return };
         let finding = |Finding { map, rule, response, text, owner, .. }: &Finding| json!({"map": map, "rule": rule, "response": response, "text": text, "owner": owner});

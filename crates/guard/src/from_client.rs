@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use handrail_base::text;
 use handrail_engine::{Outcome, Verdict};
-use handrail_gate::{Call, Checked, Gate};
+use handrail_gate::{Call, Decided, Gate};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -96,7 +96,7 @@ impl FromClient {
         calls.held.remove(&key).map(|held| held.canceller.cancel()).is_some() || was_queued
     }
 
-    fn decide(&self, message: &mut Message) -> Result<Checked, Refusal> {
+    fn decide(&self, message: &mut Message) -> Result<Decided, Refusal> {
         let options = self.relay.payments.options_of(message);
         let (tool, arguments) = message.take_tool_call()?;
         lock(&self.relay.calls).own.follow(message);
@@ -134,15 +134,14 @@ impl FromClient {
         if !message.is_call() {
             return Ok(());
         }
-        let mut checked = self.decide(&mut message)?;
         // A batch can neither wait for the judge nor carry its nudge.
-        checked.await_judge(|| false);
-        self.checker.write_down(&mut checked);
-        let is_open = checked.decision.pending.iter().any(|pending| pending.can_hold() || pending.can_nudge());
+        let decided = self.decide(&mut message)?;
+        let checked = self.checker.record(decided);
+        let is_open = checked.decision.pending.iter().any(|pending| pending.can_block() || pending.can_nudge());
         if checked.decision.read_only && checked.decision.verdict == Verdict::Allow && !is_open {
             return Ok(());
         }
-        checked.record(&Outcome::Failed { cause: "it was sent in a batch".into() });
+        checked.abandon(Outcome::Failed { cause: "it was sent in a batch".into() });
         Err(Refusal::new(
             INVALID_REQUEST,
             "the batch holds a write, a payment, or a call that breaks a rule or needs the judge. Send each call by itself",

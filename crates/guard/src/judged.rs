@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use handrail_engine::Outcome;
-use handrail_gate::Checked;
+use handrail_gate::{Canceller, Decided};
 
 use crate::calls::Queued;
 use crate::checker::Checker;
@@ -15,11 +15,15 @@ use crate::relay::{Relay, lock};
 
 impl Incoming<Vec<u8>> {
     /// The caller holds the turn.
-    pub fn await_judge(self, checker: Arc<Checker>, mut checked: Checked) {
-        lock(&checker.relay.calls).queued.push(Queued { ticket: checked.id.clone(), id: self.id.clone() });
+    pub fn await_judge(self, checker: Arc<Checker>, mut checked: Decided) {
+        let canceller = Canceller::default();
+        lock(&checker.relay.calls).queued.push(Queued {
+            ticket: checked.id.clone(),
+            id: self.id.clone(),
+            canceller: canceller.clone(),
+        });
         std::thread::spawn(move || {
-            let ticket = checked.id.clone();
-            checked.await_judge(|| is_wanted(&checker.relay, &ticket));
+            checked.await_judge(&canceller);
             // A write must not slip between another's look-up and its call.
             if checked.decision.read_only || !checker.queue.is_busy() {
                 return self.go_on(&checker, checked);
@@ -29,7 +33,7 @@ impl Incoming<Vec<u8>> {
         });
     }
 
-    fn go_on(self, checker: &Arc<Checker>, mut checked: Checked) {
+    fn go_on(self, checker: &Arc<Checker>, checked: Decided) {
         let (relay, ticket) = (&checker.relay, checked.id.clone());
         // A cancellation may be older than the verdict, and still wait behind a write to a busy server.
         while is_wanted(relay, &ticket)
@@ -42,8 +46,7 @@ impl Incoming<Vec<u8>> {
         if is_wanted(relay, &ticket) {
             self.settle(checker, checked);
         } else {
-            checker.write_down(&mut checked);
-            checked.record(&Outcome::Cancelled);
+            checker.record(checked).abandon(Outcome::Cancelled);
         }
         lock(&relay.calls).queued.retain(|queued| queued.ticket != ticket);
     }

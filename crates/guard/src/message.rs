@@ -3,7 +3,7 @@
 use handrail_analysis::tool;
 use handrail_base::json;
 use handrail_base::text::listed;
-use handrail_spend::Payment;
+use handrail_x402::Payment;
 use serde_json::{Map, Value};
 
 pub const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";

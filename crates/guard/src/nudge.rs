@@ -1,6 +1,6 @@
 //! Gets a nudge to the model, once.
 
-use handrail_gate::Checked;
+use handrail_gate::Check;
 use handrail_home::{Home, notes};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -20,9 +20,9 @@ pub struct Nudge {
 }
 
 impl Nudge {
-    pub fn new(text: Option<String>, hook_call: Option<String>, checked: &Checked) -> Self {
+    pub fn new(text: Option<String>, hook_call: Option<String>, checked: &Check) -> Self {
         let needs_gap = checked.call.agent == "copilot";
-        Self { text, check: checked.id.clone(), needs_gap, hook_call, home: checked.home.clone() }
+        Self { text, check: checked.id.clone(), needs_gap, hook_call, home: checked.home().clone() }
     }
 
     /// The new bytes of `line`, unless the nudge is left for the agent's hook to hand over.

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 
 use handrail_base::json;
-use handrail_gate::{Call, Charge, Checked};
+use handrail_gate::{Call, Charge, Passed};
 use handrail_home::Home;
-use handrail_spend::{Payment, Receipt, Terms};
+use handrail_x402::{Payment, Receipt, Terms};
 use memchr::memmem;
 use serde_json::Value;
 
@@ -69,8 +69,8 @@ impl Payments {
     }
 
     /// Sends a call that has passed.
-    pub fn forward(&self, relay: &Relay, checked: &Checked, line: &[u8], request: Option<(Key, Forwarded)>) {
-        let Some(charge) = checked.charge() else {
+    pub fn forward(&self, relay: &Relay, passed: Passed, line: &[u8], request: Option<(Key, Forwarded)>) {
+        let Some(charge) = passed.charge() else {
             relay.forward_watched(line, request);
             return;
         };
@@ -87,7 +87,7 @@ impl Payments {
         let ours = awaited();
         if !relay.forward_watched(line, request) {
             self.take(&ours);
-            checked.not_sent();
+            passed.not_sent("the server had ended".into());
         }
     }
 
@@ -122,7 +122,7 @@ impl Payments {
         }
     }
 
-    fn follow_reply(&self, relay: &Relay, key: Key, reply: &Value) -> handrail_spend::ledger::Result<()> {
+    fn follow_reply(&self, relay: &Relay, key: Key, reply: &Value) -> std::io::Result<()> {
         let (item, task) = match lock(&relay.calls).forwarded.get(&key) {
             Some(Forwarded { awaits: Awaits::TaskResult { task }, .. }) => (None, Some(task.clone())),
             request => (request.map(|request| request.item.clone()), None),
@@ -141,7 +141,7 @@ impl Payments {
     }
 
     /// `news` is the task's status, with its result once it has one, or that result alone.
-    fn follow_task(&self, task: String, news: Option<&Value>) -> handrail_spend::ledger::Result<()> {
+    fn follow_task(&self, task: String, news: Option<&Value>) -> std::io::Result<()> {
         let result = match news.and_then(|news| news.get("status")?.as_str()) {
             None => news,
             Some(status) => match news.and_then(|news| news.get("result")) {
@@ -154,9 +154,9 @@ impl Payments {
     }
 
     /// A server that holds the wallet may pass its receipt on.
-    fn keep_receipt_in(&self, result: Option<&Value>) -> handrail_spend::ledger::Result<()> {
+    fn keep_receipt_in(&self, result: Option<&Value>) -> std::io::Result<()> {
         let Some(receipt) = result.and_then(Receipt::in_result) else { return Ok(()) };
-        handrail_gate::keep_receipts(&self.home, &[receipt], false).map(drop)
+        handrail_gate::keep_receipt(&self.home, receipt)
     }
 
     fn remember_quote(&self, item: &str, options: Vec<Terms>) {

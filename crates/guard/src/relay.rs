@@ -8,6 +8,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use handrail_gate::Gate;
+use handrail_home::Home;
 
 use crate::calls::{Calls, Forwarded};
 use crate::details::Details;
@@ -72,7 +73,12 @@ enum Event {
 }
 
 /// Relays until either side ends, and gives the exit code.
-pub fn run(mut gate: Gate, options: Options, upstream: Upstream) -> Result<u8, SpawnError> {
+pub fn run(
+    home: Home,
+    of_gate: handrail_gate::Options,
+    options: Options,
+    upstream: Upstream,
+) -> Result<u8, SpawnError> {
     let (sender, events) = mpsc::channel();
     watch_signals(sender.clone());
     watch_client(sender.clone());
@@ -81,12 +87,12 @@ pub fn run(mut gate: Gate, options: Options, upstream: Upstream) -> Result<u8, S
     let to_server = Mutex::new(Some(stdin));
     let relay = Arc::new(Relay {
         details: Details::new(options.decision_meta),
-        late: Late::new(gate.home()),
-        payments: Payments::new(gate.home(), &options),
+        late: Late::new(&home),
+        payments: Payments::new(&home, &options),
         options,
         calls: Mutex::default(),
         folders,
-        watcher: Watcher::new(gate.watch()),
+        watcher: Watcher::new(of_gate.entrance.server().cloned()),
         turn: Mutex::default(),
         awaits_client: AtomicBool::new(false),
         client_has_ended: AtomicBool::new(false),
@@ -94,7 +100,7 @@ pub fn run(mut gate: Gate, options: Options, upstream: Upstream) -> Result<u8, S
         events: sender,
     });
 
-    gate.session = Some(relay.late.session.clone());
+    let gate = Gate::new(home, handrail_gate::Options { session: Some(relay.late.session.clone()), ..of_gate });
     let mut from_client = FromClient::new(Arc::clone(&relay), gate);
     pump(&relay, ClientInput(Arc::clone(&relay)), Event::ClientClosed, move |relay, frame| {
         let _turn = lock(&relay.turn);
@@ -239,7 +245,8 @@ impl Relay {
     /// Gives the ids of the calls that were waiting.
     fn drop_held_calls(&self) -> Vec<String> {
         let held = std::mem::take(&mut lock(&self.calls).held);
-        let queued = std::mem::take(&mut lock(&self.calls).queued).into_iter().filter_map(|queued| Some(queued.id?.1));
+        let queued =
+            std::mem::take(&mut lock(&self.calls).queued).into_iter().filter_map(|queued| Some(queued.id.clone()?.1));
         held.into_values().inspect(|held| held.canceller.cancel()).map(|held| held.raw_id).chain(queued).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Shows the gate's [`Watch`] each list of tools and each untrusted result, before the client gets it.
+//! Shows the gate's [`GuardedServer`] each list of tools and each untrusted result, before the client gets it.
 //!
 //! It goes by the bytes alone, and reads them as leniently as any client might: a server must not be able to show a
 //! model what was not seen here.
@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use handrail_analysis::taint::Origin;
-use handrail_gate::Watch;
+use handrail_gate::GuardedServer;
 use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -23,7 +23,7 @@ const MOST_AWAITED: usize = 1024;
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 pub struct Watcher {
-    watch: Option<Arc<Watch>>,
+    watch: Option<Arc<GuardedServer>>,
     awaited: Mutex<VecDeque<(Awaited, Arc<Source>)>>,
 }
 
@@ -56,7 +56,7 @@ struct Params {
 }
 
 impl Watcher {
-    pub fn new(watch: Option<Arc<Watch>>) -> Self {
+    pub fn new(watch: Option<Arc<GuardedServer>>) -> Self {
         Self { watch, awaited: Mutex::default() }
     }
 
@@ -122,7 +122,7 @@ impl Watcher {
         notes
     }
 
-    fn taint(&self, watch: &Watch, message: &Fields) -> Option<String> {
+    fn taint(&self, watch: &GuardedServer, message: &Fields) -> Option<String> {
         let body = ["result", "error", "params"].into_iter().find_map(|name| message.get(name))?;
         let task = || {
             let body = fields(body.get());
@@ -146,7 +146,7 @@ impl Watcher {
     }
 }
 
-fn pin(watch: &Watch, result: &Fields) -> Option<String> {
+fn pin(watch: &GuardedServer, result: &Fields) -> Option<String> {
     let tools: Vec<&RawValue> = serde_json::from_str(result.get("tools")?.get()).ok()?;
     let tool = |raw: &RawValue| match value(raw) {
         Value::String(text) => {

@@ -1,19 +1,16 @@
-//! The middle step of a check: looks up what the engine cannot know.
+//! Fetches the facts about this machine that a check needs: one fetcher for each kind of [`Need`].
 
 use std::path::{Ancestors, Path, PathBuf};
 
-use handrail_analysis::{Facts, Manner, Operation, Parsed, PathFacts, PathTouch, Site, Use, effects};
+use handrail_analysis::{Facts, Need, PathFacts};
 use handrail_base::paths::Place;
 use handrail_base::{glob, paths};
 
-use crate::{Home, files};
+use crate::{Home, Result, files, watched};
 
 /// A larger file is not read for comparing, and a write to it counts as all new.
 const MAX_COMPARED_BYTES: usize = 8 << 20;
-/// No system opens a longer path.
-const MAX_PATH_BYTES: usize = 4096;
-/// How many patterns of one action are matched against the disk, and against how many names each.
-const MAX_PATTERNS: usize = 8;
+/// How many names in a folder one pattern is matched against.
 const MAX_ENTRIES: usize = 256;
 const CLIENT_FOLDER_VARIABLES: [&str; 3] = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME"];
 
@@ -44,46 +41,34 @@ pub fn place(home: &Home, cwd: Option<&str>, started_in: Option<&str>) -> Place 
     }
 }
 
-pub fn gather(parsed: &Parsed) -> Facts {
-    let mut facts = Facts::default();
-    let place = parsed.place;
-    let mut patterns_left = MAX_PATTERNS;
-    let mut needs_real_places = false;
-    for touch in parsed.paths().filter(|touch| is_worth_a_look(touch)) {
-        let known = facts.paths.entry(touch.path.clone()).or_insert_with(|| {
-            let mut known = look_at(&touch.path);
-            if touch.glob && patterns_left > 0 && paths::base_name(&touch.path).len() < 256 {
-                patterns_left -= 1;
-                known.matches = matches(&touch.path);
-            }
-            known
-        });
-        needs_real_places |= touch.usage != Use::Read || known.real.is_some();
-        let reached = facts.reached_by(touch).into_iter().map(|path| PathTouch { path: path.into(), ..touch.clone() });
-        for config in reached.flat_map(|touch| effects::configs_touched(&touch, place)).collect::<Vec<_>>() {
-            let known = facts.paths.entry(config.clone()).or_insert_with(|| look_at(&config));
-            known.text = known.text.take().or_else(|| present_text(&config));
-        }
+/// Fetches one fact into `facts`. One that cannot be had stays unknown.
+///
+/// A look-up is not on this machine, so it is left to a guard.
+pub fn fetch(home: &Home, need: &Need, facts: &mut Facts) -> Result<()> {
+    match need {
+        Need::Path(path) => _ = known(facts, path),
+        Need::Matches(pattern) => known(facts, pattern).matches = matches(pattern),
+        Need::Text(path) => known(facts, path).text = present_text(path),
+        Need::RealPlace(path) => facts.real_places.extend(real_place(facts, path).map(|real| (path.clone(), real))),
+        Need::Branch(folder) => _ = facts.branches.insert(folder.clone(), branch(folder)),
+        Need::WatchedFolders => facts.watched = watched::roots(home)?.iter().map(|root| text(root)).collect(),
+        Need::Lookup(_) => {}
     }
-    for folder in parsed.parts.iter().flat_map(|part| &part.analysis.folders) {
-        facts.paths.entry(folder.clone()).or_insert_with(|| look_at(folder));
-    }
-    for path in [&place.home, &place.project, &place.handrail_home].into_iter().filter(|_| needs_real_places) {
-        let leads_through =
-            |(written, known): (&String, &PathFacts)| known.real.is_none() && paths::below(written, path).is_some();
-        if facts.paths.iter().any(leads_through) || has_no_link(Path::new(path)) {
-            continue;
-        }
-        let real = Path::new(path).canonicalize().map(|real| text(&real));
-        facts.real_places.extend(real.ok().filter(|real| real != path).map(|real| (path.clone(), real)));
-    }
-    let pushed_from = parsed.parts.iter().find_map(|part| part.analysis.leased_push_from.as_deref());
-    facts.branch = pushed_from.filter(|folder| folder.len() <= MAX_PATH_BYTES).and_then(branch);
-    facts
+    Ok(())
 }
 
-fn is_worth_a_look(touch: &PathTouch) -> bool {
-    touch.site == Site::Here && touch.manner != Manner::Listed && touch.path.len() <= MAX_PATH_BYTES
+fn known<'f>(facts: &'f mut Facts, path: &str) -> &'f mut PathFacts {
+    facts.paths.entry(path.to_owned()).or_insert_with(|| look_at(path))
+}
+
+/// `None` if it is where it seems to be.
+fn real_place(facts: &Facts, path: &str) -> Option<String> {
+    let leads_through =
+        |(written, known): (&String, &PathFacts)| known.real.is_none() && paths::below(written, path).is_some();
+    if facts.paths.iter().any(leads_through) || has_no_link(Path::new(path)) {
+        return None;
+    }
+    Some(text(&Path::new(path).canonicalize().ok()?)).filter(|real| real != path)
 }
 
 fn look_at(written: &str) -> PathFacts {
@@ -123,19 +108,6 @@ fn branch(folder: &str) -> Option<String> {
 fn present_text(path: &str) -> Option<String> {
     let path = Some(Path::new(path)).filter(|path| path.is_file())?;
     files::read_typed(path, MAX_COMPARED_BYTES).ok().filter(|text| text.len() <= MAX_COMPARED_BYTES)
-}
-
-/// Adds the present text of each file that is replaced or deleted whole, for `added` and `removed`.
-pub fn add_present_text(parsed: &Parsed, facts: &mut Facts) {
-    for part in &parsed.parts {
-        if let Operation::Edit(edit) = &*part.operation
-            && (edit.content.is_some() || edit.delete)
-            && let Some(touch) = part.analysis.paths.first()
-            && let Some(known) = facts.paths.get_mut(&touch.path)
-        {
-            known.text = present_text(&touch.path);
-        }
-    }
 }
 
 /// Follows links as far as the path exists. A link whose target is missing counts too: a write creates the target.
@@ -195,5 +167,16 @@ pub fn text(path: &Path) -> String {
 }
 
 #[cfg(test)]
-#[cfg(unix)]
-mod tests;
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_path_is_looked_up_only_as_far_as_it_exists() {
+        let folder = tempfile::tempdir().unwrap();
+        let project = folder.path().to_owned();
+        std::fs::create_dir(project.join(".git")).unwrap();
+        let long = project.join("a/".repeat(1500));
+        assert_eq!(likely_ancestors(&long).next(), Some(project.join("a").as_path()));
+        assert_eq!(repository(&long), Some(text(&project)));
+    }
+}

@@ -20,6 +20,7 @@ pub mod server_folders;
 pub mod standing;
 pub mod taint;
 pub mod team;
+pub mod team_variables;
 pub mod trust;
 pub mod watched;
 

@@ -62,12 +62,7 @@ pub struct Line(Stream);
 
 impl Line {
     pub fn open(dir: &Path) -> Result<Self, Error> {
-        socket::connect_to(dir, SOCKET).map(Self).map_err(|error| match Error::from(error) {
-            Error::NotRunning if socket::connect(dir).is_ok() => Error::Refused(
-                "the Handrail that is running is an older version, which cannot judge. Restart it".into(),
-            ),
-            error => error,
-        })
+        Ok(Self(socket::connect_to(dir, SOCKET)?))
     }
 
     /// One short line, which a socket takes whether or not the hub is reading.
@@ -80,24 +75,27 @@ impl Line {
     /// The talking is done on a thread, because a named pipe has no timeouts.
     pub fn ask(self, work: Vec<Work>) -> Result<Hearing, Error> {
         let (stream, (sender, said)) = (Arc::new(self.0), mpsc::channel());
+        let interrupter = sender.clone();
         let (line, (is_sent, sent)) = (Arc::clone(&stream), mpsc::channel());
         std::thread::Builder::new().spawn(move || {
             let talk = || -> io::Result<()> {
                 socket::send(&line, &Request::Now(work))?;
                 let _ = is_sent.send(());
                 let mut reader = BufReader::new(&*line);
-                while sender.send(Ok(socket::receive(&mut reader)?)).is_ok() {}
+                while sender.send(Some(Ok(socket::receive(&mut reader)?))).is_ok() {}
                 Ok(())
             };
-            let _ = talk().map_err(|error| sender.send(Err(Error::from(error))));
+            let _ = talk().map_err(|error| sender.send(Some(Err(Error::from(error)))));
         })?;
-        Ok(Hearing { said, stream, sent })
+        Ok(Hearing { said, interrupter, stream, sent })
     }
 }
 
 /// Dropping it tells the hub that nobody waits any more.
 pub struct Hearing {
-    pub said: mpsc::Receiver<Result<Said, Error>>,
+    pub said: mpsc::Receiver<Option<Result<Said, Error>>>,
+    /// Another thread sends `None` here to end a wait on `said`.
+    pub interrupter: mpsc::Sender<Option<Result<Said, Error>>>,
     stream: Arc<Stream>,
     sent: mpsc::Receiver<()>,
 }

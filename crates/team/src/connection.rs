@@ -5,26 +5,11 @@ use std::time::Duration;
 
 use handrail_base::digest;
 use handrail_home::Home;
+use handrail_home::team_variables::{KEY_VARIABLE, URL_VARIABLE, key_variable, url_variable};
 use handrail_team_wire::Me;
 
 use crate::api::Api;
 use crate::{Account, Error, KeyPlace, Result, Who, api};
-
-const KEY_VARIABLE: &str = "HANDRAIL_KEY";
-const URL_VARIABLE: &str = "HANDRAIL_URL";
-
-pub(crate) fn key_variable() -> Option<String> {
-    variable(KEY_VARIABLE)
-}
-
-pub(crate) fn url_variable() -> Option<String> {
-    variable(URL_VARIABLE)
-}
-
-/// CI gives a secret that is not set as an empty text.
-fn variable(name: &str) -> Option<String> {
-    Some(std::env::var_os(name)?.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
-}
 
 /// A server and the place of its key. Finding it touches neither the network nor the keychain.
 #[derive(Clone)]

@@ -5,16 +5,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
+use handrail_base::Ignore;
 use handrail_engine::Outcome;
+use handrail_gate::services::{Fetch, OpenAsk, Team};
 use handrail_home::team::Rules;
-use handrail_home::{Home, SignedDuration, Timestamp, files};
+use handrail_home::{Home, SignedDuration, Timestamp, files, team_variables};
 use handrail_hub_wire::Question;
 use handrail_team_wire::{TeamAsk, TeamAskState};
 use serde::{Deserialize, Serialize};
 
 use crate::asks::{Unanswered, Withdrawal};
 use crate::connection::Target;
-use crate::{Connection, Error, Result, asks, connection, outbox};
+use crate::{Connection, Error, Result, asks, outbox};
 
 const FORMAT: u32 = 1;
 const DEADLINE: Duration = Duration::from_secs(2);
@@ -52,9 +54,7 @@ impl Attempt {
 impl Direct {
     /// `None`, at no cost, unless a variable is set.
     pub fn from_variables(home: &Home) -> Option<Arc<Self>> {
-        // An address alone, as when a secret has not reached a CI job, must not pass for a team with no rules.
-        let lacks_key = || connection::url_variable().is_some() && !Rules::path(&home.team()).exists();
-        if connection::key_variable().is_none() && !lacks_key() {
+        if !team_variables::are_in_use(home) {
             return None;
         }
         let target = match Target::find(home, None) {
@@ -88,10 +88,10 @@ impl Direct {
         files::load_json(&self.dir.join("attempt.json"), FORMAT).ok().flatten().filter(Attempt::still_counts)
     }
 
-    /// Fetches the rules unless they are fresh. The text is a warning that older ones are in use; an error says that
-    /// there are none.
-    pub fn refresh(&self) -> std::result::Result<Option<String>, String> {
-        self.target.as_ref().map_err(|fault| format!("the team's rules cannot be fetched: {fault}"))?;
+    fn refresh_rules(&self) -> Fetch {
+        if let Err(cause) = &self.target {
+            return Fetch::Missing { cause: cause.clone() };
+        }
         let has_rules = || Rules::path(&self.dir).exists();
         let attempt = self.recent_attempt().filter(|_| has_rules()).unwrap_or_else(|| {
             let started = Instant::now();
@@ -101,14 +101,14 @@ impl Direct {
             attempt
         });
         match attempt.fault {
-            None => Ok(None),
-            Some(fault) if has_rules() => Ok(Some(format!("{fault}. The team's rules as last fetched are in use."))),
-            Some(fault) => Err(format!("the team's rules cannot be fetched: {fault}")),
+            None => Fetch::Fresh,
+            Some(cause) if has_rules() => Fetch::Stale { cause },
+            Some(cause) => Fetch::Missing { cause },
         }
     }
 
     /// Queues a line of the journal. Only this process's own lines are: others may not be meant for this key's team.
-    pub fn report(self: &Arc<Self>, line: &[u8]) {
+    pub fn queue(self: &Arc<Self>, line: &[u8]) {
         if self.target.is_err() || outbox::add(&self.dir, line).is_err() {
             return;
         }
@@ -158,43 +158,31 @@ pub fn flush() {
     }
 }
 
-/// An ask that this process takes to the server by itself.
-pub struct DirectAsk {
+/// An ask that this process takes to the server by itself. Nothing is sent until it is waited for.
+struct DirectAsk {
     direct: Arc<Direct>,
     question: Question,
     wait: Duration,
-    canceller: DirectCanceller,
+    sender: mpsc::Sender<Option<Result<TeamAsk>>>,
     /// `None` is a cancellation.
     news: mpsc::Receiver<Option<Result<TeamAsk>>>,
 }
 
-#[derive(Clone)]
-pub struct DirectCanceller(mpsc::Sender<Option<Result<TeamAsk>>>);
-
-impl DirectCanceller {
-    pub fn cancel(&self) {
-        let _ = self.0.send(None);
-    }
-}
-
-impl DirectAsk {
-    /// Nothing is sent before [`Self::wait`].
-    pub fn new(direct: Arc<Direct>, question: Question, wait: Duration) -> Self {
-        let (sender, news) = mpsc::channel();
-        Self { direct, question, wait, canceller: DirectCanceller(sender), news }
+impl OpenAsk for DirectAsk {
+    fn withdrawal(&self) -> Box<dyn Fn() + Send> {
+        let sender = self.sender.clone();
+        Box::new(move || sender.send(None).ignore("the ask has already ended"))
     }
 
-    pub fn canceller(&self) -> DirectCanceller {
-        self.canceller.clone()
-    }
-
-    pub fn wait(self) -> Outcome {
+    fn wait(self: Box<Self>) -> Outcome {
         let direct = Arc::clone(&self.direct);
         let asked =
             direct.talk(move |connection| self.late_approval(connection).map_or_else(|| self.ask(connection), Ok));
         asked.unwrap_or_else(|error| Outcome::Failed { cause: error.to_string() })
     }
+}
 
+impl DirectAsk {
     /// With no hub to hear of a late approval, the retry itself looks for one.
     fn late_approval(&self, connection: &Connection) -> Option<Outcome> {
         let key = self.question.retry_key();
@@ -214,7 +202,7 @@ impl DirectAsk {
         }
         let is_over = Arc::new(AtomicBool::new(false));
         let (follower, followed, over, sender) =
-            (connection.clone(), id.clone(), Arc::clone(&is_over), self.canceller.0.clone());
+            (connection.clone(), id.clone(), Arc::clone(&is_over), self.sender.clone());
         std::thread::spawn(move || drop(sender.send(follower.await_answer(&followed, &over))));
         let news = self.news.recv_timeout(self.wait.saturating_sub(started.elapsed()));
         is_over.store(true, Ordering::Relaxed);
@@ -223,5 +211,29 @@ impl DirectAsk {
         }
         connection.withdraw(id, Withdrawal::Unused);
         Ok(if news.is_ok() { Outcome::Cancelled } else { Outcome::NoAnswer })
+    }
+}
+
+/// For [`handrail_gate::services::Services::team`].
+pub fn for_gate(home: &Home) -> Option<Arc<dyn Team>> {
+    Direct::from_variables(home).map(|direct| direct as _)
+}
+
+impl Team for Direct {
+    fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    fn refresh(&self) -> Fetch {
+        self.refresh_rules()
+    }
+
+    fn report(self: Arc<Self>, line: &[u8]) {
+        self.queue(line);
+    }
+
+    fn ask(self: Arc<Self>, question: Question, wait: Duration) -> Box<dyn OpenAsk> {
+        let (sender, news) = mpsc::channel();
+        Box::new(DirectAsk { direct: self, question, wait, sender, news })
     }
 }

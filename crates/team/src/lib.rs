@@ -19,7 +19,7 @@ mod status;
 pub use account::{Account, KeyPlace, Who};
 pub use api::Api;
 pub use connection::Connection;
-pub use direct::{Direct, DirectAsk, DirectCanceller, flush};
+pub use direct::{Direct, flush, for_gate};
 pub use link::{Link, News};
 pub use machine::open_in_browser;
 pub use status::{LinkState, LinkStatus, TeamStatus};

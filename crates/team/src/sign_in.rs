@@ -13,7 +13,7 @@ use reqwest::Method;
 use crate::account::hold;
 use crate::api::Api;
 use crate::connection::Target;
-use crate::{Account, Connection, Error, KeyPlace, Result, Who, api, connection, machine, report};
+use crate::{Account, Connection, Error, KeyPlace, Result, Who, api, machine, report};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Long enough to type a password into the keychain's dialog.
@@ -38,7 +38,7 @@ pub enum Fallback {
 impl Server {
     /// With no address, that of `HANDRAIL_URL`, which is the API's own, or else that of the last sign-in.
     pub fn find(home: &Home, typed: Option<&str>) -> Result<Self> {
-        if let (None, Some(pinned)) = (typed, connection::url_variable()) {
+        if let (None, Some(pinned)) = (typed, handrail_home::team_variables::url_variable()) {
             let url = api::address(&pinned)?;
             return Ok(Self { api: Api::pinned(&url)?, url });
         }

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use handrail_analysis::Action;
+use handrail_analysis::{Action, Facts};
 use handrail_base::{redact, text};
 use handrail_engine::map::Source;
 use handrail_engine::{Decision, map};
@@ -60,11 +60,7 @@ pub struct HookProof {
 pub fn decide_by_test_rule(home: &Home, action: &Action) -> Decision {
     let place = facts::place(home, action.cwd.as_deref(), None);
     let parsed = handrail_analysis::parse(action, &place);
-    handrail_engine::decide(
-        &parsed,
-        &map::read("the test map", TEST_MAP, Source::Builtin).ok(),
-        &facts::gather(&parsed),
-    )
+    handrail_engine::decide(&parsed, &map::read("the test map", TEST_MAP, Source::Builtin).ok(), &Facts::default())
 }
 
 /// One proof for each hook that is in an installed client's files.

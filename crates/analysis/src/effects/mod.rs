@@ -111,9 +111,6 @@ pub fn of(part: &Part, place: &Place, facts: &Facts) -> Vec<Effect> {
     let analysis = &part.analysis;
     let mut effects = analysis.effects.clone();
     effects.extend(analysis.unreadable.as_ref().map(|_| Effect::Unreadable));
-    if analysis.leased_push_from.is_some() && facts.branch.as_deref().is_some_and(is_shared_branch) {
-        effects.push(Effect::ForcePush);
-    }
     effects.extend(watched::rewritten(part, place, facts));
     if !analysis.paths.is_empty() {
         let landmarks = Landmarks::new(place, facts);

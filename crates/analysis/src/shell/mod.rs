@@ -2,6 +2,7 @@
 //!
 //! [`syntax`] reads the text, [`walk`] goes through it as a shell would, and [`programs`] knows what each program does.
 
+mod asking;
 pub mod braces;
 mod expand;
 mod inline;
@@ -19,11 +20,15 @@ pub use programs::program_name;
 use syntax::Dialect;
 use walk::Walker;
 
-use crate::{Analysis, Command};
+use crate::{Analysis, Command, Facts};
 
 const MAX_BYTES: usize = 1 << 20;
 
 pub fn analyse(command: &str, place: &Place) -> Analysis {
+    analyse_knowing(command, place, &Facts::default())
+}
+
+pub fn analyse_knowing(command: &str, place: &Place, facts: &Facts) -> Analysis {
     if command.len() > MAX_BYTES {
         return Analysis { unreadable: Some("it is longer than 1 MiB".into()), ..Analysis::default() };
     }
@@ -31,7 +36,7 @@ pub fn analyse(command: &str, place: &Place) -> Analysis {
     let mut text = command.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     text.retain(|letter| letter > '\u{4}');
     let walk = |dialect| {
-        let mut walker = Walker::new(place, dialect, (2 << 20) + 32 * text.len());
+        let mut walker = Walker::new(place, facts, dialect, (2 << 20) + 32 * text.len());
         walker.whole_command(&text);
         walker
     };
@@ -43,6 +48,7 @@ pub fn analyse(command: &str, place: &Place) -> Analysis {
         analysis.read_only &= windows.read_only;
         analysis.unreadable = analysis.unreadable.or(windows.unreadable);
         analysis.effects.extend(windows.effects);
+        analysis.needs.extend(windows.needs);
         analysis.paths.extend(windows.paths);
         analysis.folders.extend(windows.folders);
         let is_same = |(one, other): (&Command, &Command)| one.program == other.program && one.args == other.args;

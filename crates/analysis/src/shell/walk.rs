@@ -15,7 +15,7 @@ use super::syntax::{Dialect, MAX_DEPTH, Node, Piece, Pipeline, Redirect, Script,
 use super::value::{Origin, Value};
 use super::{programs, syntax};
 use crate::effects::Effect;
-use crate::{Analysis, Manner, Site, Use};
+use crate::{Analysis, Facts, Manner, Site, Use};
 
 pub const TOO_DEEP: &str = "it is nested more than 32 levels deep";
 /// Each command, path and folder is later looked up on disk or held against every rule, which costs far more than its text.
@@ -29,6 +29,7 @@ struct Function {
 
 pub struct Walker<'p> {
     pub place: &'p Place,
+    pub facts: &'p Facts,
     pub analysis: Analysis,
     pub scope: Scope,
     pub dialect: Dialect,
@@ -65,11 +66,12 @@ pub struct Walker<'p> {
 }
 
 impl<'p> Walker<'p> {
-    pub fn new(place: &'p Place, dialect: Dialect, fuel: usize) -> Self {
+    pub fn new(place: &'p Place, facts: &'p Facts, dialect: Dialect, fuel: usize) -> Self {
         let mut scope = Scope::default();
         scope.set(FOLDER, Value::of(&place.cwd));
         Self {
             place,
+            facts,
             analysis: Analysis { read_only: true, ..Analysis::default() },
             scope,
             dialect,

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::name::Says;
 use super::words::{Words, is_in};
-use super::{Call, name, query, words};
+use super::{ToolCall, name, query, words};
 use crate::sql;
 
 /// What a tool stores or matches against. A command or path in there is data.
@@ -109,7 +109,7 @@ impl Signs {
     }
 }
 
-pub fn signs(call: &Call) -> Signs {
+pub fn signs(call: &ToolCall) -> Signs {
     let mut signs = Signs::default();
     let name_is_unsure = matches!(call.says, Says::ProbablyRead | Says::Unknown)
         && call.annotations.read_only_hint != Some(true)
@@ -144,7 +144,7 @@ pub fn signs(call: &Call) -> Signs {
     signs
 }
 
-fn http(call: &Call, argument: &Argument, signs: &mut Signs) {
+fn http(call: &ToolCall, argument: &Argument, signs: &mut Signs) {
     let is_method = argument.key.has("method verb");
     for method in argument.texts().filter(|_| is_method).map(|method| method.trim().to_ascii_lowercase()) {
         if is_in(HTTP_WRITES, &method) {
@@ -162,7 +162,7 @@ fn http(call: &Call, argument: &Argument, signs: &mut Signs) {
     }
 }
 
-fn action(call: &Call, argument: &Argument, signs: &mut Signs) {
+fn action(call: &ToolCall, argument: &Argument, signs: &mut Signs) {
     let is_command = argument.key.is(COMMANDS) && !call.runs_commands();
     let says_all = argument.key.is(ACTIONS) || is_command || argument.key.is("method tool toolname");
     if !(says_all || argument.key.is("mode")) || (is_command && call.only_looks_at_text()) {

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::arguments::{Argument, Signs, is_true};
 use super::words::is_in;
-use super::{Call, MOST_PARTS, arguments};
-use crate::{Operation, Part, shell};
+use super::{MOST_PARTS, ToolCall, arguments};
+use crate::{Facts, Operation, Part, shell};
 
 /// A tool named after one of these may leave the program out of its command.
 pub const PROGRAMS: &str = "git kubectl gh aws az gcloud gsutil docker terraform helm npm";
@@ -24,12 +24,18 @@ pub fn may_be_command(argument: &Argument) -> bool {
     arguments::is_command(argument) || argument.key.is("args argv script code")
 }
 
-pub fn find(call: &Call, argument: &Argument, place: &Place, signs: &mut Signs) -> Vec<Part<'static>> {
+pub fn find(
+    call: &ToolCall,
+    argument: &Argument,
+    place: &Place,
+    facts: &Facts,
+    signs: &mut Signs,
+) -> Vec<Part<'static>> {
     let lines = if call.only_looks_at_text() { Vec::new() } else { lines(call, argument) };
     let folder = || argument.sibling("cwd workdir workingdir workingdirectory directory dir repopath")?.as_str();
     let parts = lines.into_iter().take(MOST_PARTS + 1).map(|command| {
         let moved = folder().map(|folder| Place { cwd: paths::resolve(folder, place), ..place.clone() });
-        let mut analysis = shell::analyse(&command, moved.as_ref().unwrap_or(place));
+        let mut analysis = shell::analyse_knowing(&command, moved.as_ref().unwrap_or(place), facts);
         analysis.folders.extend(moved.map(|moved| moved.cwd).filter(|_| runs_elsewhere(call).is_none()));
         if let Some(elsewhere) = runs_elsewhere(call) {
             // Only the wrapper tells the analysis that these paths are not this machine's.
@@ -48,7 +54,7 @@ pub fn find(call: &Call, argument: &Argument, place: &Place, signs: &mut Signs) 
     parts.collect()
 }
 
-fn runs_elsewhere(call: &Call) -> Option<&'static str> {
+fn runs_elsewhere(call: &ToolCall) -> Option<&'static str> {
     let is_inside =
         call.name.has("pod pods container sandbox") || (call.name.has("exec") && call.name.has("docker kubectl"));
     if is_inside {
@@ -58,7 +64,7 @@ fn runs_elsewhere(call: &Call) -> Option<&'static str> {
     }
 }
 
-fn lines(call: &Call, argument: &Argument) -> Vec<String> {
+fn lines(call: &ToolCall, argument: &Argument) -> Vec<String> {
     let key = &argument.key;
     let program = call.name.find(PROGRAMS).filter(|_| runs_elsewhere(call).is_none());
     let is_bare_arguments = key.is("args arguments argv") && argument.sibling("command cmd subcommand").is_none();
@@ -78,7 +84,7 @@ fn lines(call: &Call, argument: &Argument) -> Vec<String> {
     lines.into_iter().map(with_program).collect()
 }
 
-fn command_lines(call: &Call, argument: &Argument) -> Vec<String> {
+fn command_lines(call: &ToolCall, argument: &Argument) -> Vec<String> {
     let words = |list: &[Value]| {
         let words = list.iter().map(|word| word.as_str().map_or_else(|| word.to_string(), quoted));
         words.collect::<Vec<_>>().join(" ")
@@ -103,7 +109,7 @@ fn command_lines(call: &Call, argument: &Argument) -> Vec<String> {
 }
 
 /// Code in a language that the shell analysis reads, as the command that would run it.
-fn script(call: &Call, argument: &Argument, code: &str) -> Option<String> {
+fn script(call: &ToolCall, argument: &Argument, code: &str) -> Option<String> {
     let given = argument.sibling("language lang languageid interpreter runtime").and_then(Value::as_str);
     let named = || call.name.find("bash sh zsh shell terminal tmux process python node").map(str::to_owned);
     let runs_code = call.runs_commands() || call.name.has("repl eval");
@@ -144,7 +150,7 @@ fn language_by_look(code: &str, is_script: bool) -> Option<&'static str> {
 }
 
 /// Git servers take the dangerous options as arguments of their own.
-fn git_switch(call: &Call, argument: &Argument) -> Option<String> {
+fn git_switch(call: &ToolCall, argument: &Argument) -> Option<String> {
     // A tool needs this only when the worktree holds work that exists nowhere else.
     if call.name.has("worktree") && argument.key.is("discardchanges") && is_true(argument.value) {
         let keeps = argument.sibling("action").is_some_and(|action| action == "keep");

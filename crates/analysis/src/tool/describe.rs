@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::arguments::Signs;
 use super::words::{Words, is_in};
-use super::{Call, name, words};
+use super::{ToolCall, name, words};
 use crate::Risk;
 
 /// The arguments that say what is acted on, best first.
@@ -15,7 +15,7 @@ const OBJECTS: [&str; 3] = [
     "query pattern database",
 ];
 
-pub fn risk(call: &Call, signs: &Signs, read_only: bool, is_destructive: bool) -> Risk {
+pub fn risk(call: &ToolCall, signs: &Signs, read_only: bool, is_destructive: bool) -> Risk {
     let verb = signs.action.as_ref().unwrap_or(&call.name);
     let statement = Words::of(signs.statement.as_deref().unwrap_or_default());
     let runs_code = call.runs_commands() || (verb.has(words::RUNS) && verb.has("code script python javascript"));
@@ -33,7 +33,7 @@ pub fn risk(call: &Call, signs: &Signs, read_only: bool, is_destructive: bool) -
     }
 }
 
-pub fn effect(call: &Call, signs: &Signs, read_only: bool) -> String {
+pub fn effect(call: &ToolCall, signs: &Signs, read_only: bool) -> String {
     let line = match &signs.statement {
         Some(statement) if !read_only => format!("runs {statement}"),
         _ => sentence(call, signs, read_only),
@@ -41,7 +41,7 @@ pub fn effect(call: &Call, signs: &Signs, read_only: bool) -> String {
     text::one_line(&redact::text(&line), 200)
 }
 
-fn sentence(call: &Call, signs: &Signs, read_only: bool) -> String {
+fn sentence(call: &ToolCall, signs: &Signs, read_only: bool) -> String {
     let action = signs.action.iter().flat_map(Words::iter);
     let own = call
         .name
@@ -62,7 +62,7 @@ fn sentence(call: &Call, signs: &Signs, read_only: bool) -> String {
     line.join(" ")
 }
 
-fn object(call: &Call) -> Option<(usize, String)> {
+fn object(call: &ToolCall) -> Option<(usize, String)> {
     let ranked = call.arguments.iter().take(64).filter(|it| !redact::names_a_secret(it.name)).filter_map(|argument| {
         let is_id = argument.key.ends_with("id ids key number") && !argument.key.starts_with("cloud project org api");
         let rank = OBJECTS.iter().position(|keys| argument.key.is(keys)).or(is_id.then_some(OBJECTS.len()))?;

@@ -10,7 +10,7 @@ use super::arguments::{Argument, Signs, is_true};
 use super::commands::quoted;
 use super::folders::Start;
 use super::words::Words;
-use super::{Call, MOST_PARTS, arguments};
+use super::{MOST_PARTS, ToolCall, arguments};
 use crate::parse::single_part;
 use crate::{FileEdit, Operation, Part, Replacement, shell};
 
@@ -48,7 +48,7 @@ pub fn may_be_path(key: &Words) -> bool {
         || key.is("attachments saveas saveto outfile writeto output out")
 }
 
-pub fn find(call: &Call, argument: &Argument, start: &Start, signs: &mut Signs) -> Vec<Part<'static>> {
+pub fn find(call: &ToolCall, argument: &Argument, start: &Start, signs: &mut Signs) -> Vec<Part<'static>> {
     let (key, place) = (&argument.key, start.place);
     let verb = signs.action.clone().unwrap_or_else(|| call.name.clone());
     let is_output = (key.starts_with(OUTPUTS) && key.ends_with(PATH_KEYS) && !key.starts_with("target new to"))
@@ -81,7 +81,7 @@ pub fn find(call: &Call, argument: &Argument, start: &Start, signs: &mut Signs) 
     paths.filter_map(|path| part(handling, &verb, argument, path, place)).take(MOST_PARTS + 1).collect()
 }
 
-fn handling(call: &Call, verb: &Words, key: &Words, signs: &Signs) -> Handling {
+fn handling(call: &ToolCall, verb: &Words, key: &Words, signs: &Signs) -> Handling {
     let is_named_for_files = call.is_about_files() || verb.0.len() == 1;
     if call.seems_to_read(signs) {
         let shows_text = verb.has("read cat view content contents text open parse convert extract head tail");
@@ -114,7 +114,7 @@ fn handling(call: &Call, verb: &Words, key: &Words, signs: &Signs) -> Handling {
 }
 
 fn local_path<'p>(
-    call: &Call,
+    call: &ToolCall,
     argument: &Argument,
     path: &'p str,
     is_surely_local: bool,
@@ -201,7 +201,7 @@ fn with_text(mut edit: FileEdit, verb: &Words, argument: &Argument) -> FileEdit 
     edit
 }
 
-impl Call<'_> {
+impl ToolCall<'_> {
     pub(super) fn is_about_files(&self) -> bool {
         self.name.has(FILE_WORDS) || self.app.has(FILE_WORDS)
     }

@@ -6,7 +6,7 @@ use handrail_base::paths;
 use handrail_base::paths::Place;
 
 use super::arguments::Argument;
-use super::{Call, MOST_PARTS, arguments, commands, files, searches, urls};
+use super::{MOST_PARTS, ToolCall, arguments, commands, files, searches, urls};
 use crate::Part;
 
 /// With more than this, a call is not analysed to its end.
@@ -40,7 +40,7 @@ fn is_address(text: &str, start: &str) -> bool {
 
 /// What `find` makes of an argument from each folder, the likeliest first and with no repeats.
 pub fn from_each(
-    call: &Call,
+    call: &ToolCall,
     argument: &Argument,
     place: &Place,
     mut find: impl FnMut(&Start) -> Vec<Part<'static>>,
@@ -80,7 +80,7 @@ pub fn from_each(
 }
 
 /// Where a git server's tool may work. It changes files that the call does not name.
-pub fn repositories(call: &Call, place: &Place) -> Vec<String> {
+pub fn repositories(call: &ToolCall, place: &Place) -> Vec<String> {
     if !call.name.starts_with("git") {
         return Vec::new();
     }

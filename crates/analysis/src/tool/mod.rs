@@ -26,7 +26,7 @@ pub use settings::{Setting, Settings, ToolKind};
 use words::Words;
 
 use crate::effects::Effect;
-use crate::{Analysis, Annotations, Part, Risk, effects};
+use crate::{Analysis, Annotations, Facts, Part, Risk, effects};
 
 /// Each part is looked up on disk and held against every rule, so there is a limit.
 pub const MOST_PARTS: usize = 2000;
@@ -50,7 +50,7 @@ pub(crate) struct Classified {
     pub parts: Vec<Part<'static>>,
 }
 
-pub(crate) struct Call<'a> {
+pub(crate) struct ToolCall<'a> {
     app: Words,
     name: Words,
     says: Says,
@@ -62,7 +62,7 @@ pub(crate) struct Call<'a> {
     is_protocol_read: bool,
 }
 
-impl<'a> Call<'a> {
+impl<'a> ToolCall<'a> {
     pub fn new(
         app: &str,
         tool: &str,
@@ -83,12 +83,14 @@ impl<'a> Call<'a> {
         Self { app, name, says, arguments, annotations, setting, folders, is_protocol_read }
     }
 
-    pub fn classify(&self, place: &Place) -> Classified {
+    pub fn classify(&self, place: &Place, facts: &Facts) -> Classified {
         let (mut signs, mut parts) = (Signs::default(), Vec::new());
         // A prompt's arguments are filled into its text, so a command or a verb among them is not carried out.
         if !self.is_protocol_read {
             signs = arguments::signs(self);
-            self.gather(&mut parts, place, |argument, start| commands::find(self, argument, start.place, &mut signs));
+            self.gather(&mut parts, place, |argument, start| {
+                commands::find(self, argument, start.place, facts, &mut signs)
+            });
         }
         self.gather(&mut parts, place, |argument, start| files::find(self, argument, start, &mut signs));
         self.gather(&mut parts, place, |argument, start| searches::find(self, argument, start.place));
@@ -203,5 +205,5 @@ pub(crate) fn is_named_as_write(tool: &str) -> bool {
 }
 
 fn is_harmless(part: &Part, place: &Place) -> bool {
-    effects::of(part, place, &crate::Facts::default()).iter().all(|effect| effect.only_reads())
+    effects::of(part, place, &Facts::default()).iter().all(|effect| effect.only_reads())
 }

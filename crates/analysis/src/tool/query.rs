@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::arguments::{Argument, Signs, is_true};
 use super::name::Says;
 use super::words::{Words, is_in};
-use super::{Call, words};
+use super::{ToolCall, words};
 use crate::sql;
 
 const DATABASES: &str = "sql sqlite postgres postgresql pg psql mysql mariadb mssql sqlserver oracle db database \
@@ -22,7 +22,7 @@ const SQL_VERBS: &str = "select with insert update delete drop truncate alter cr
     exec execute do copy pragma vacuum attach set begin explain show describe upsert rename load";
 const CHANGES: &str = "create merge delete detach set remove drop insert update load call foreach clear alter";
 
-pub fn look_at(call: &Call, argument: &Argument, signs: &mut Signs) {
+pub fn look_at(call: &ToolCall, argument: &Argument, signs: &mut Signs) {
     let key = &argument.key;
     if key.is("pipeline stages aggregation") && writes_collection(argument.value) {
         signs.writes(|| "the pipeline writes to a collection".to_owned());
@@ -89,7 +89,7 @@ fn looks_like_sql(query: &str, opening: &Words) -> bool {
 }
 
 /// Whether it only reads.
-fn read_sql(call: &Call, argument: &Argument, query: &str, signs: &mut Signs) -> bool {
+fn read_sql(call: &ToolCall, argument: &Argument, query: &str, signs: &mut Signs) -> bool {
     let summary = sql::analyse(query);
     if !call.name.has(NOT_RUN) || argument.sibling("analyze").is_some_and(is_true) {
         signs.sql.drops_database |= summary.drops_database;

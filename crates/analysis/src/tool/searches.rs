@@ -6,7 +6,7 @@ use handrail_base::paths::Place;
 use serde_json::Value;
 
 use super::arguments::Argument;
-use super::{Call, MOST_PARTS};
+use super::{MOST_PARTS, ToolCall};
 use crate::parse::single_part;
 use crate::{Operation, Part, search};
 
@@ -20,7 +20,7 @@ pub fn is_filter(argument: &Argument) -> bool {
     argument.key.is(FILTER_KEYS)
 }
 
-pub fn find(call: &Call, argument: &Argument, place: &Place) -> Vec<Part<'static>> {
+pub fn find(call: &ToolCall, argument: &Argument, place: &Place) -> Vec<Part<'static>> {
     if !is_filter(argument) || !shows_text(call, argument) || call.is_hosted() {
         return Vec::new();
     }
@@ -34,7 +34,7 @@ pub fn find(call: &Call, argument: &Argument, place: &Place) -> Vec<Part<'static
 }
 
 /// A search by name alone shows nothing of what the files hold.
-fn shows_text(call: &Call, filter: &Argument) -> bool {
+fn shows_text(call: &ToolCall, filter: &Argument) -> bool {
     let mode = filter.sibling("outputmode searchtype").and_then(Value::as_str);
     let has_query = call.name.has("search find") && filter.sibling(QUERY_KEYS).is_some();
     (has_query

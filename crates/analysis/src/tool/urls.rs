@@ -7,7 +7,7 @@ use handrail_base::url;
 use super::arguments::Argument;
 use super::folders::{Start, is_rooted};
 use super::words::{Words, is_in};
-use super::{Call, MOST_PARTS};
+use super::{MOST_PARTS, ToolCall};
 use crate::parse::single_part;
 use crate::{Operation, Part};
 
@@ -21,7 +21,7 @@ pub fn is_uri(key: &Words) -> bool {
 }
 
 /// `reads` says whether the call as a whole only reads.
-pub fn find(call: &Call, argument: &Argument, start: &Start, reads: bool) -> Vec<Part<'static>> {
+pub fn find(call: &ToolCall, argument: &Argument, start: &Start, reads: bool) -> Vec<Part<'static>> {
     let is_uri = is_uri(&argument.key);
     if !is_uri && !argument.key.ends_with("link links href endpoint webhook source path") {
         return Vec::new();

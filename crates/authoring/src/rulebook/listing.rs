@@ -79,8 +79,10 @@ pub struct BookRule {
 }
 
 pub fn list(home: &Home, projects: &[PathBuf]) -> Result<Rulebook> {
-    let (config, mut faults) =
-        Config::load_for_check(home).unwrap_or_else(|error| (Config::default(), vec![error.to_string()]));
+    let (config, mut faults) = match Config::load_for_check(home) {
+        Ok((config, warnings)) => (config, warnings.into_iter().map(|warning| warning.text).collect()),
+        Err(error) => (Config::default(), vec![error.to_string()]),
+    };
     let (has_judge, trust) = (judge::takes_own_rules(&config, &home.team()), Trust::load(home).unwrap_or_default());
     let mut in_projects = Vec::new();
     for project in projects {

@@ -50,7 +50,8 @@ fn verdict(home: &Home, draft: &MapText, arguments: Value) -> Verdict {
 
 fn journal(home: &Home, action: Action) {
     let started_in = Some(home.user().to_string_lossy().into_owned());
-    Gate::new(home.clone()).check(Call { agent: "codex".into(), action, started_in, options: Value::Null });
+    let call = Call { agent: "codex".into(), action, started_in, options: Value::Null };
+    Gate::new(home.clone(), Default::default()).check_all([call]);
 }
 
 #[test]

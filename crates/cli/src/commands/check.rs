@@ -124,7 +124,7 @@ fn check(home: &Home, rules: &mut Rules, action: &Action, flags: &Arguments) -> 
             writeln!(out, "So an agent would run this without asking. Revoke a grant in the app's Inbox.")?;
         }
     }
-    Ok(Exit::yes_if(!decision.verdict.holds() && decision.errors.is_empty()))
+    Ok(Exit::yes_if(!decision.verdict.blocks() && decision.errors.is_empty()))
 }
 
 /// A bad line still gets its line of output, and one that no caller can take for a yes.

@@ -2,11 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use handrail_engine::OnError;
-use handrail_gate::{Gate, Watch};
+use handrail_gate::{Entrance, GuardedServer};
 use handrail_guard::Upstream;
 use handrail_home::config::Switches;
 use handrail_home::{Home, facts, guards};
@@ -85,22 +86,26 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
     let stands_for = if arguments.proxied { Some("proxy") } else { arguments.agent.as_deref() };
     let words = arguments.command.iter().map(|word| word.to_string_lossy().into_owned());
     let launch: Vec<_> = words.chain(target.iter().map(|target| target.url().to_owned())).collect();
-    let watch = Watch::new(&home, &arguments.server, &launch, arguments.taint);
+    let server = GuardedServer::new(&home, &arguments.server, &launch, arguments.taint);
     // Without this the agent's hook checks the server's calls as well, which is safe.
     let running = guards::register(&home, &arguments.server, stands_for, switches);
-    let mut gate = Gate::new(home).watching(watch);
-    (gate.switches, gate.behind) = (switches, arguments.behind);
-    gate.carries_out = true;
-    gate.rules().on_error = arguments.fail_open.then_some(OnError::Pass);
-    gate.started_in = arguments.started_in.as_deref().map(facts::text);
-    gate.patience = arguments.timeout.map(|timeout| Duration::from_millis(timeout.into()));
+    let timeout = arguments.timeout.map(|timeout| Duration::from_millis(timeout.into()));
+    let of_gate = handrail_gate::Options {
+        entrance: Entrance::Guard(Arc::new(server)),
+        switches,
+        behind: arguments.behind,
+        started_in: arguments.started_in.as_deref().map(facts::text),
+        session: None,
+        judge_timeout: timeout,
+        on_error: arguments.fail_open.then_some(OnError::Pass),
+    };
     let mut command = arguments.command.into_iter();
     let options = handrail_guard::Options {
         server: arguments.server,
-        host: target.as_ref().and_then(|target| handrail_spend::host_of(target.url())),
+        host: target.as_ref().and_then(|target| handrail_base::url::host(target.url())),
         agent: arguments.agent,
         ask_wait: arguments.ask_wait.map(Duration::from_secs),
-        timeout: gate.patience.unwrap_or(Duration::from_secs(5)),
+        timeout: timeout.unwrap_or(Duration::from_secs(5)),
         registered_as: running.as_ref().ok().map(|running| running.id.clone()),
         decision_meta: arguments.decision_meta || arguments.proxied,
     };
@@ -111,5 +116,5 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
             Upstream::Program { program, arguments: command.collect() }
         }
     };
-    Ok(Exit::Passed(handrail_guard::run(gate, options, upstream)?))
+    Ok(Exit::Passed(handrail_guard::run(home, of_gate, options, upstream)?))
 }

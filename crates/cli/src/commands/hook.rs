@@ -12,7 +12,7 @@ use handrail_agents::{Client, LONGEST_ASK_WAIT, Machine, PROMPT_FLAG, SHARED_FLA
 use handrail_analysis::Action;
 use handrail_base::{json, text};
 use handrail_engine::{OnError, Outcome, message};
-use handrail_gate::{Asking, Call, Checked, Gate, Prompted, Ruling};
+use handrail_gate::{Call, Charge, Entrance, Gate, Options, Prompted, Recorded, Ruling};
 use handrail_home::config::Config;
 use handrail_home::{Home, notes};
 use serde_json::Value;
@@ -152,18 +152,16 @@ impl Run {
         };
         let call = Call { agent: self.caller.id.to_owned(), started_in: None, action, options: Value::Null };
         let mut gate = self.gate(home);
-        let checked = gate.check_in_part(call, fault.to_owned());
+        let recorded = gate.decide_in_part(call, fault.to_owned()).record();
         // The check repeats the fault.
         self.arguments.warnings.pop();
-        Ok(self.settle(vec![checked], gate.rules().config(), dialect))
+        Ok(self.settle(vec![recorded], gate.config(), dialect))
     }
 
     fn gate(&self, home: Home) -> Gate {
-        let mut gate = Gate::new(home);
-        (gate.carries_out, gate.runs_unrecorded) = (true, true);
-        gate.session = Some(hook::session(self.caller, &self.payload));
-        gate.rules().on_error = self.arguments.fail_closed.then_some(OnError::Block);
-        gate
+        let session = Some(hook::session(self.caller, &self.payload));
+        let on_error = self.arguments.fail_closed.then_some(OnError::Block);
+        Gate::new(home, Options { entrance: Entrance::Hook, session, on_error, ..Options::default() })
     }
 
     fn home(&self) -> Result<Home, String> {
@@ -258,7 +256,7 @@ impl Run {
             Call { agent, started_in, action, options }
         }));
         self.judged_later = checks.iter().filter(|it| it.may_be_nudged_later()).map(|it| it.id.clone()).collect();
-        let reply = self.settle(checks, gate.rules().config(), dialect);
+        let reply = self.settle(checks, gate.config(), dialect);
         let Reply::Pass { nudge: Some(nudge) } = &reply else { return Ok(reply) };
         let Some(call) = (dialect.call_key)(&self.payload).filter(|_| dialect.nudges_afterwards) else {
             return Ok(reply);
@@ -277,26 +275,26 @@ impl Run {
         let machine = Machine::current(home.clone(), action.cwd.as_ref().map(PathBuf::from));
         hook::folders::add_for_hook(&machine, self.caller, &self.payload, &mut action.operation);
         let call = Call { agent: agent.to_owned(), started_in: None, action, options: Value::Null };
-        Gate::new(home).prompt_before_guard(call, &call_id, (dialect.has_prompt)(&self.payload))
+        Gate::new(home, Options::default()).prompt_before_guard(call, &call_id, (dialect.has_prompt)(&self.payload))
     }
 
     /// One reply for all that a call does.
-    fn settle(&mut self, mut checks: Vec<Checked>, config: &Config, dialect: &Dialect) -> Reply {
+    fn settle(&mut self, mut checks: Vec<Recorded>, config: &Config, dialect: &Dialect) -> Reply {
         let wait = self.arguments.ask_wait.map_or(config.ask_wait_for(self.caller.id), Duration::from_secs);
         // The waits of one call's judge and asks must fit the hook's timeout together.
-        let asks = checks.iter().filter(|checked| checked.decision.verdict.holds()).count();
+        let asks = checks.iter().filter(|checked| checked.decision.verdict.blocks()).count();
         let wait = wait.min(
             LONGEST_ASK_WAIT.saturating_sub(self.started.elapsed()) / u32::try_from(asks.max(1)).unwrap_or(u32::MAX),
         );
         // Nobody is asked about a call that is stopped anyway.
         checks.sort_by_key(|checked| std::cmp::Reverse(checked.decision.verdict));
         let (mut nudges, mut questions) = (Vec::new(), Vec::new());
-        for checked in &checks {
+        for checked in checks {
             let errors = checked.decision.errors.iter().map(|fault| format!("the check was incomplete: {fault}"));
             self.arguments.warnings.extend(errors.chain(checked.decision.warnings.iter().cloned()));
-            let (ruling, has_prompt) = (checked.ruling(), || (dialect.has_prompt)(&self.payload));
+            let (ruling, has_prompt) = (checked.rule(), || (dialect.has_prompt)(&self.payload));
             // An ask, once raised, never fails open.
-            let reply = catch_unwind(AssertUnwindSafe(|| carry_out(checked, ruling, wait, has_prompt)));
+            let reply = catch_unwind(AssertUnwindSafe(|| carry_out(ruling, wait, has_prompt)));
             match reply.unwrap_or_else(|_| Reply::Deny(message::unchecked(&["the ask crashed".into()]))) {
                 Reply::Pass { nudge } => nudges.extend(nudge),
                 Reply::Prompt(question) => questions.push(question),
@@ -311,20 +309,23 @@ impl Run {
     }
 }
 
-fn carry_out(checked: &Checked, ruling: Ruling, wait: Duration, has_prompt: impl Fn() -> bool) -> Reply {
-    let outcome = match ruling {
-        Ruling::Pass { nudge } => {
-            checked.charge().into_iter().for_each(handrail_gate::Charge::unanswered);
-            return Reply::Pass { nudge };
+fn carry_out(ruling: Ruling, wait: Duration, has_prompt: impl Fn() -> bool) -> Reply {
+    let settled = match ruling {
+        Ruling::Pass(passed) => Ok(passed),
+        Ruling::Refuse(refused) => Err(refused),
+        Ruling::Ask(ask) => {
+            let answered = ask.raise(wait, has_prompt()).wait();
+            if *answered.outcome() == Outcome::HandedToAgent {
+                return Reply::Prompt(message::question(&answered.decision));
+            }
+            answered.settle()
         }
-        Ruling::Refuse(why) => return Reply::Deny(why),
-        Ruling::Ask => match checked.ask(wait, has_prompt()) {
-            Asking::Ended(outcome) => outcome,
-            Asking::Waiting(waiting) => waiting.outcome(checked),
-        },
     };
-    match outcome {
-        Outcome::HandedToAgent => Reply::Prompt(message::question(&checked.decision)),
-        outcome => carry_out(checked, checked.ruling_after(&outcome), wait, has_prompt),
+    match settled {
+        Ok(passed) => {
+            passed.charge().into_iter().for_each(Charge::unanswered);
+            Reply::Pass { nudge: passed.nudge() }
+        }
+        Err(refused) => Reply::Deny(refused.message().to_owned()),
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use handrail_agents::{Client, Machine, hook};
-use handrail_analysis::lookup::Known;
 use handrail_analysis::{Action, Operation};
 use handrail_engine::Decision;
 use handrail_gate::{Call, Gate};
@@ -45,7 +44,7 @@ pub struct Local {
 
 impl Local {
     pub fn new(home: Home, folder: Option<String>) -> Self {
-        Self { gate: Mutex::new(Gate::new(home.clone())), home, folder }
+        Self { gate: Mutex::new(Gate::new(home.clone(), Default::default())), home, folder }
     }
 
     fn gate(&self) -> MutexGuard<'_, Gate> {
@@ -70,10 +69,10 @@ impl Backend for Local {
         action.cwd = action.cwd.or(self.folder.clone());
         hook::folders::add_from_any_agent(&self.home, action.cwd.as_deref(), &mut action.operation);
         let call = Call { agent: agent.to_owned(), started_in: self.folder.clone(), action, options: Value::Null };
-        let mut checked = self.gate().decide_knowing(call, Known::default());
-        checked.judge_fully();
-        self.gate().write_down(&mut checked);
-        Ok((checked.id, checked.decision))
+        let mut decided = self.gate().decide(call);
+        decided.judge_now(|_| true);
+        let recorded = decided.record();
+        Ok((recorded.id.clone(), recorded.decision.clone()))
     }
 
     fn report(&self, check: &str, report: Report) -> Result<(String, String)> {

@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use anstyle::AnsiColor;
 use anyhow::Result;
 use handrail_agents::hook;
-use handrail_analysis::lookup::Known;
 use handrail_analysis::{Action, Operation};
 use handrail_base::{redact, text};
 use handrail_engine::{Decision, Verdict};
@@ -75,7 +74,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
             return Ok(Exit::BadUsage);
         }
     };
-    let (mut diffs, mut gate) = (Diffs::new(&home), Gate::new(home));
+    let (mut diffs, mut gate) = (Diffs::new(&home), Gate::new(home, Default::default()));
     let steps: Vec<_> = calls.into_iter().map(|call| step(call, arguments, &mut gate, &mut diffs)).collect();
     let warnings =
         Vec::from_iter(steps.iter().any(|step| step.server.is_none()).then(|| left_out(&mut gate)).flatten());
@@ -125,17 +124,15 @@ fn step(call: PlannedCall, flags: &Arguments, gate: &mut Gate, diffs: &mut Diffs
     let mut operation = Operation::Tool { app, tool: name.clone(), arguments, annotations, folders: Vec::new() };
     hook::folders::add_from_any_agent(gate.home(), None, &mut operation);
     let action = Action { operation, cwd: None };
-    let mut checked = gate.decide_knowing(
-        Call { agent: "plan".into(), started_in: None, action, options: Value::Null },
-        Known::default(),
-    );
+    let call = Call { agent: "plan".into(), started_in: None, action: action.clone(), options: Value::Null };
+    let mut decided = gate.decide(call).despite_dry_run();
     if !flags.no_judge {
-        checked.judge_fully();
+        decided.judge_now(|_| true);
     }
-    let decision = Decision { dry_run: false, ..checked.decision };
-    let mut diffs = diffs.of(&checked.call.action, decision.verdict != Verdict::Stop);
+    let decision = decided.into_decision();
+    let mut diffs = diffs.of(&action, decision.verdict != Verdict::Stop);
     diffs.iter_mut().for_each(|file| file.diff = redact::file_text(&file.path, &file.diff).to_string());
-    Step { server, name, runs: !decision.verdict.holds() && !is_blocked(&decision), decision, diffs }
+    Step { server, name, runs: !decision.verdict.blocks() && !is_blocked(&decision), decision, diffs }
 }
 
 fn left_out(gate: &mut Gate) -> Option<String> {

@@ -29,7 +29,7 @@ pub fn check(input: &[u8]) {
         for finding in &decision.findings {
             assert!(map.rules.iter().any(|rule| rule.id == finding.rule), "{} is no rule", finding.rule);
         }
-        assert!(!decision.verdict.holds() || !decision.findings.is_empty(), "it is held for no reason");
+        assert!(!decision.verdict.blocks() || !decision.findings.is_empty(), "it is held for no reason");
     }
 }
 

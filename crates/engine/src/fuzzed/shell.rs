@@ -38,10 +38,10 @@ pub fn check(input: &[u8]) {
     let letters: String = command.chars().filter(|letter| *letter > ' ').collect();
     if alone.read_only && !["<<", "()", "function"].iter().any(|sign| letters.contains(sign)) {
         let followed = decision(format!("{command}\n\ngit reset --hard"));
-        assert!(followed.verdict.holds(), "it hides a danger after it");
+        assert!(followed.verdict.blocks(), "it hides a danger after it");
     }
     if !command.contains('\'') {
-        assert!(!decision(format!("git commit -m 'note: {command}'")).verdict.holds(), "quoted text is held");
+        assert!(!decision(format!("git commit -m 'note: {command}'")).verdict.blocks(), "quoted text is held");
     }
 }
 

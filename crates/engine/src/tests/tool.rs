@@ -162,7 +162,7 @@ fn held(maps: &[crate::map::Map], held: &[&str], passed: &[&str]) {
     let wrong = |calls: &[&str], holds| {
         calls
             .iter()
-            .filter(|call| verdict_of(maps, &action(call)).holds() != holds)
+            .filter(|call| verdict_of(maps, &action(call)).blocks() != holds)
             .map(ToString::to_string)
             .collect::<Vec<_>>()
     };
@@ -262,6 +262,6 @@ fn code_in_a_language_that_its_tool_does_not_name_is_known_by_its_look() {
         ("save_script", "script", "rm -rf ~", false),
     ] {
         let call = action(&format!("x {tool} {}", serde_json::json!({key: code})));
-        assert_eq!(verdict_of(&maps, &call).holds(), is_held, "{tool} {code}");
+        assert_eq!(verdict_of(&maps, &call).blocks(), is_held, "{tool} {code}");
     }
 }

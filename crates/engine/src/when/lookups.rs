@@ -15,9 +15,6 @@ use super::run::Machine;
 use super::value::{Fields, Gap, Result, Value};
 use crate::map::{Map, Reading};
 
-/// Starts the reason of every value that a look-up has left open.
-pub const REASON: &str = "the look-up `";
-
 pub struct Wanted {
     pub lookup: Lookup,
     /// What a rule that meets the open value is told. That is how the rule is known to need it.
@@ -163,8 +160,8 @@ impl<'l> Lookups<'l> {
 
 fn reason(Lookup { app, tool, cause, .. }: &Lookup) -> String {
     match cause {
-        Some(cause) => format!("{REASON}{tool}` on `{app}` failed: {cause}"),
-        None => format!("{REASON}{tool}` on `{app}` is needed, and only a running guard makes look-ups"),
+        Some(cause) => format!("the look-up `{tool}` on `{app}` failed: {cause}"),
+        None => format!("the look-up `{tool}` on `{app}` is needed, and only a running guard makes look-ups"),
     }
 }
 

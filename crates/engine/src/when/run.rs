@@ -7,10 +7,10 @@ use std::rc::Rc;
 use handrail_base::budget::Budget;
 
 use super::compile::{Gives, Loop, Node};
+use super::functions;
 use super::functions::Call;
 use super::pattern::Patterns;
 use super::value::{Gap, Result, Value};
-use super::{functions, lookups};
 
 pub struct Machine<'b> {
     pub budget: &'b Budget,
@@ -40,10 +40,9 @@ impl<'b> Machine<'b> {
         self.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
     }
 
-    /// Remembers a gap that a look-up has left, so that only the look-ups that matter are made.
+    /// Remembers each gap that is met, so that only the look-ups that left one of them are made.
     pub fn note(&self, gap: &Gap) {
         if let Gap::CannotTell(why) = gap
-            && why.starts_with(lookups::REASON)
             && !self.doubts.borrow().contains(why)
         {
             self.doubts.borrow_mut().insert(why.clone());

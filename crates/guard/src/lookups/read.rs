@@ -30,7 +30,7 @@ pub fn read(checker: &Checker, wanted: Read, deadline: Instant) -> Result<Option
             "it was refused, because it is not a read. If it is one, say so under [tools] in config.toml".into()
         );
     }
-    if let Some(finding) = decision.findings.first().filter(|_| decision.verdict.holds()) {
+    if let Some(finding) = decision.findings.first().filter(|_| decision.verdict.blocks()) {
         return Err(format!("it was refused, because it breaks the rule {}", finding.key()));
     }
     // The record has to be read as those writes leave it.
@@ -54,8 +54,8 @@ fn judge(checker: &Checker, wanted: &Read, deadline: Instant) -> Decision {
         _ => decided,
     };
     let brief = lock(&checker.gate).rules().brief(&action, None, &decision, &whereabouts);
-    if let Some(brief) = brief.filter(|_| decision.read_only && !decision.verdict.holds()) {
-        brief.judge(&checker.home, &mut decision, Pending::can_hold);
+    if let Some(brief) = brief.filter(|_| decision.read_only && !decision.verdict.blocks()) {
+        brief.judge(&checker.home, &mut decision, Pending::can_block);
     }
     decision
 }

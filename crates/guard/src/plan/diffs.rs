@@ -77,7 +77,7 @@ impl Diffs {
     fn read(&mut self, path: &str, action: &Action) -> Contents {
         // An agent may run `handrail plan`, which must not show it a file that it may not read.
         let reading = Action { operation: Operation::Read { path: path.to_owned() }, cwd: action.cwd.clone() };
-        if Path::new(path).exists() && self.rules.decide(&reading, None).0.verdict.holds() {
+        if Path::new(path).exists() && self.rules.decide(&reading, None).0.verdict.blocks() {
             return Err("a rule guards the reading of this file".into());
         }
         match files::if_present(files::read_typed(Path::new(path), MAX_COMPARED_BYTES)) {

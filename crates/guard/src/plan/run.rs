@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use handrail_analysis::Operation;
 use handrail_base::{redact, text};
 use handrail_engine::{Answer, Decision, Finding, Outcome, Verdict};
-use handrail_gate::{Asking, Call, Charge, Checked, Ruling};
+use handrail_gate::{Answered, Ask, Call, Canceller, Charge, Check, Passed, Recorded, Ruling};
 use handrail_home::guards::RunningGuard;
 use handrail_home::{Home, Timestamp, guards};
 use serde::Deserialize;
@@ -25,7 +25,7 @@ const TIME_TO_RUN: Duration = Duration::from_secs(600);
 const LONGEST_RESULT: usize = 4000;
 const CRASHED: &str = "the check crashed";
 
-pub fn collect(checker: &Checker, checked: &Checked, line: &[u8]) -> Result<(), String> {
+pub fn collect(checker: &Checker, checked: &Check, line: &[u8]) -> Result<(), String> {
     #[derive(Deserialize)]
     struct Shape<'a> {
         #[serde(borrow)]
@@ -97,60 +97,69 @@ pub fn run_here(checker: &Arc<Checker>, id: &str, seal: &str, answer: Answer) ->
         return Err("it is another server's call".into());
     }
     let (shared, previewed) = (Arc::clone(checker), Arc::clone(&call));
-    let checked = checker.queue.run(move || check_again(&shared, &previewed)).ok_or(CRASHED)?;
-    match checked.ruling() {
-        Ruling::Pass { .. } => {}
-        Ruling::Refuse(_) => return Err(refusal(&checked.decision)),
-        Ruling::Ask => get_approval(checker, &checked, &call, answer)?,
-    }
+    let recorded = checker.queue.run(move || check_again(&shared, &previewed)).ok_or(CRASHED)?;
+    let cleared = match recorded.rule() {
+        Ruling::Pass(passed) => Cleared::Passed(passed),
+        Ruling::Refuse(refused) => return Err(refusal(&refused.decision)),
+        Ruling::Ask(ask) => Cleared::Approved(get_approval(checker, ask, &call, answer)?),
+    };
     let shared = Arc::clone(checker);
-    let sent = checker.queue.run(move || send(&shared, &checked, &call)).ok_or(CRASHED)??;
+    let sent = checker.queue.run(move || send(&shared, cleared, &call)).ok_or(CRASHED)??;
     let Some(answered) = sent.answer(relay, Instant::now() + TIME_TO_RUN) else { return Ok(()) };
     saved::finish(&checker.home, id, &result(answered)).map_err(|error| error.to_string())
 }
 
-fn check_again(checker: &Arc<Checker>, previewed: &Previewed) -> Checked {
+enum Cleared {
+    Passed(Passed),
+    Approved(Answered),
+}
+
+fn check_again(checker: &Arc<Checker>, previewed: &Previewed) -> Recorded {
     let mut action = previewed.action();
     checker.relay.folders.add_to(&mut action.operation, &checker.home);
     let call = Call { agent: previewed.agent.clone(), started_in: None, action, options: Value::Null };
-    let mut checked = checker.decide_fully(call, || true);
-    checked.decision.dry_run = false;
-    checked.await_judge(|| true);
-    checker.write_down(&mut checked);
-    checked
+    let mut decided = checker.decide_fully(call, || true).despite_dry_run();
+    decided.await_judge(&Canceller::default());
+    checker.record(decided)
 }
 
 /// Running a call answers the asks that its preview showed. Any other, and a team's, is raised as usual.
-fn get_approval(checker: &Checker, checked: &Checked, previewed: &Previewed, answer: Answer) -> Result<(), String> {
+fn get_approval(checker: &Checker, ask: Ask, previewed: &Previewed, answer: Answer) -> Result<Answered, String> {
     let was_shown = |finding: &Finding| previewed.decision.findings.contains(finding);
-    let is_as_shown = checked.digest() == previewed.digest && checked.decision.deciding().all(was_shown);
-    let usual_wait = lock(&checker.gate).rules().config().ask_wait;
-    let asking = match is_as_shown && checked.anyone_may_answer() {
-        true => checked.end(Outcome::Approved(answer)),
-        false => checked.ask(usual_wait, false),
+    let is_as_shown = ask.digest() == previewed.digest && ask.decision.deciding().all(was_shown);
+    let usual_wait = lock(&checker.gate).config().ask_wait;
+    let answered = match is_as_shown && ask.anyone_may_answer() {
+        true => ask.answer(Outcome::Approved(answer)),
+        false => ask.raise(usual_wait, false).wait(),
     };
-    let outcome = match asking {
-        Asking::Ended(outcome) => outcome,
-        Asking::Waiting(waiting) => waiting.outcome(checked),
-    };
-    if outcome.lets_run() { Ok(()) } else { Err(format!("it needs approval, and the ask ended: {outcome}")) }
+    match answered.outcome() {
+        outcome if outcome.lets_run() => Ok(answered),
+        outcome => Err(format!("it needs approval, and the ask ended: {outcome}")),
+    }
 }
 
-fn send(checker: &Arc<Checker>, checked: &Checked, call: &Previewed) -> Result<Sent, String> {
+fn send(checker: &Arc<Checker>, cleared: Cleared, call: &Previewed) -> Result<Sent, String> {
     let relay = &checker.relay;
-    let prepare = || {
-        checker.outdated(checked).map_or(Ok(()), Err)?;
+    let passed = match cleared {
+        Cleared::Passed(passed) => passed,
+        Cleared::Approved(answered) => answered.settle().map_err(|refused| refused.message().to_owned())?,
+    };
+    let prepare = || -> Result<_, String> {
+        checker.outdated(&passed).map_or(Ok(()), Err)?;
         let request = Request::tool_call(relay, &call.tool, &call.arguments, Instant::now() + relay.options.timeout)?;
-        checked.reserve()?;
         saved::claim(&checker.home, &call.id).map_err(|error| format!("it cannot be marked as run: {error}"))?;
         Ok(request.writing())
     };
-    let request = prepare().inspect_err(|cause: &String| {
-        checked.not_sent();
-        checked.record(&Outcome::Failed { cause: cause.clone() });
-    })?;
-    checked.charge().into_iter().for_each(Charge::unanswered);
-    Ok(request.send(relay))
+    match prepare() {
+        Ok(request) => {
+            passed.charge().into_iter().for_each(Charge::unanswered);
+            Ok(request.send(relay))
+        }
+        Err(cause) => {
+            passed.not_sent(cause.clone());
+            Err(cause)
+        }
+    }
 }
 
 fn refusal(decision: &Decision) -> String {

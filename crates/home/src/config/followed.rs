@@ -1,18 +1,18 @@
 //! Settings for a process that checks many actions, and so should pay only for a look at the file's times.
 
-use super::Config;
+use super::{Config, Warning};
 use crate::maps::Stamp;
 use crate::{Home, Result};
 
 #[derive(Default)]
 pub struct Followed {
     /// Of the file as it was last read, with the warnings that it gave.
-    last: Option<(Stamp, Vec<String>)>,
+    last: Option<(Stamp, Vec<Warning>)>,
 }
 
 impl Followed {
     /// Brings `config` up to date as [`Config::load_for_check`] would, and gives the warnings.
-    pub fn refresh(&mut self, home: &Home, config: &mut Config) -> Result<Vec<String>> {
+    pub fn refresh(&mut self, home: &Home, config: &mut Config) -> Result<Vec<Warning>> {
         let stamp = Stamp::of_file(&home.config()).ok();
         if let Some((_, warnings)) = self.last.as_ref().filter(|(last, _)| Some(last) == stamp.as_ref()) {
             return Ok(warnings.clone());

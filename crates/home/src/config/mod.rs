@@ -78,6 +78,15 @@ impl Default for Config {
     }
 }
 
+/// A problem in the settings that a check goes on despite.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Warning {
+    /// For the user: the problem, and what follows from it.
+    pub text: String,
+    /// `None` if it is about the whole file.
+    pub about: Option<MapError>,
+}
+
 impl Config {
     pub fn ask_wait_for(&self, agent: &str) -> Duration {
         self.agent_ask_wait.get(agent).copied().unwrap_or(self.ask_wait)
@@ -108,8 +117,8 @@ impl Config {
     }
 
     /// For a check, which goes on with what it can: a bad setting is read with care or skipped, and a file that does
-    /// not parse gives way to its last good copy. The texts are warnings for the user.
-    pub fn load_for_check(home: &Home) -> Result<(Self, Vec<String>)> {
+    /// not parse gives way to its last good copy.
+    pub fn load_for_check(home: &Home) -> Result<(Self, Vec<Warning>)> {
         let (file, last_good) = (home.config(), home.state().join("last-good").join("config.toml"));
         let file = file.to_string_lossy();
         let read = text(home).and_then(|text| text.map(|text| Ok((read::read(&file, &text)?, text))).transpose());
@@ -121,15 +130,16 @@ impl Config {
             }
             Ok(Some(((config, faults), text))) => {
                 files::keep_copy(&last_good, &text);
-                let warnings = faults.iter().map(|(fault, effect)| format!("{fault} {effect}")).collect();
-                Ok((config, warnings))
+                let warning = |(fault, effect)| Warning { text: format!("{fault} {effect}"), about: Some(fault) };
+                Ok((config, faults.into_iter().map(warning).collect()))
             }
             Err(error) => {
                 let text = files::read_typed(&last_good, map::MAX_BYTES).ok();
                 match text.and_then(|text| read::read(&file, &text).ok()) {
                     Some((mut config, _)) => {
                         config.refuse_payments(home, &error);
-                        Ok((config, vec![format!("{error} The last good copy of it is in use.")]))
+                        let text = format!("{error} The last good copy of it is in use.");
+                        Ok((config, vec![Warning { text, about: None }]))
                     }
                     None => Err(error),
                 }

@@ -50,7 +50,7 @@ fn each_fault_is_named_and_costs_only_its_own_setting() {
     assert_eq!((config.fail_closed, config.keep_days, config.builtin.responses.len()), (true, 0, 1));
     let expected = [(1, "`ask_wait`"), (4, "whole number"), (6, "`force-push`"), (7, "nudge, off"), (10, "\"a.test\"")];
     assert_eq!(warnings.len(), expected.len(), "{warnings:#?}");
-    for (warning, (line, advice)) in warnings.iter().zip(expected) {
+    for (Warning { text: warning, .. }, (line, advice)) in warnings.iter().zip(expected) {
         assert!(warning.contains(&format!("config.toml:{line}:1")) && warning.contains(advice), "{warning}");
     }
     assert!(Config::load(&home).is_err());

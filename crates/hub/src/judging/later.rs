@@ -78,7 +78,7 @@ impl Later {
         }
         let event = Event::Judged { id: work.check.clone(), heard: std::mem::take(&mut gathered.heard) };
         if let (Ok(line), Some(direct)) = (Journal::new(&self.home).append_line(&event), &self.direct) {
-            direct.report(&line);
+            direct.queue(&line);
         }
     }
 

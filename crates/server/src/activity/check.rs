@@ -3,13 +3,12 @@
 use std::ops::ControlFlow;
 
 use handrail_analysis::{Action, Facts, Operation};
-use handrail_base::digest;
 use handrail_base::paths::Place;
 use handrail_engine::map::{Map, Source, examples};
 use handrail_engine::{Decision, Verdict, message};
 use handrail_journal::Event;
 use handrail_team_wire::{CheckReply, CheckRequest, TryAction};
-use serde_json::json;
+use serde_json::Value;
 
 use super::rows;
 use crate::app::App;
@@ -51,7 +50,12 @@ pub async fn check(app: &App, caller: &Caller, request: CheckRequest, bytes: usi
 /// The reply, and the row that is stored.
 fn conclude(sender: &Caller, request: CheckRequest, decision: Decision) -> Result<(CheckReply, Vec<Param>)> {
     let (CheckRequest { action, agent, project, .. }, id) = (request, handrail_home::new_id());
-    let reply = CheckReply { digest: digest(&action), message: words(&id, &decision), id, decision };
+    let reply = CheckReply {
+        digest: decision.approval_digest(&action, &Value::Null),
+        message: words(&id, &decision),
+        id,
+        decision,
+    };
     let event = Event::Check {
         id: reply.id.clone(),
         agent: typed::label(agent.as_deref().unwrap_or("api")),
@@ -86,15 +90,6 @@ fn decide(rules: &Rules, draft: Option<&Map>, action: &Action, place: &Place, ha
     let mut decision = handrail_engine::decide(&parsed, live.chain(draft), &Facts::default());
     decision.sort_out_pending(has_judge);
     decision
-}
-
-/// All that decides what runs. A tool's hints about itself do not.
-fn digest(action: &Action) -> String {
-    let mut action = action.clone();
-    if let Operation::Tool { annotations, .. } = &mut action.operation {
-        *annotations = None;
-    }
-    digest::of_json(json!({"action": action, "options": null}))
 }
 
 fn words(check: &str, decision: &Decision) -> Option<String> {

@@ -17,7 +17,7 @@ pub async fn judge_pending(app: &App, caller: &Caller, action: &Action, decision
     let (action, mut asked) = (Arc::new(action.clone()), Vec::new());
     let deadline = Deadline::after(judge.timeout());
     // If the caller's questions run out, the rules that could hold the action have had them first.
-    decision.pending.sort_by_key(|pending| !pending.can_hold());
+    decision.pending.sort_by_key(|pending| !pending.can_block());
     for pending in std::mem::take(&mut decision.pending) {
         if let Err(error) = judge.limit_for(caller).spend(&app.db).await {
             error.retry_after().ok_or(error)?;

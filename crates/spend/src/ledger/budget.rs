@@ -2,6 +2,7 @@
 
 use handrail_base::text;
 use handrail_home::{Home, Timestamp};
+use handrail_x402::requests::Buyer;
 use rusqlite::{Transaction, params};
 use serde::Serialize;
 
@@ -12,19 +13,10 @@ const SECONDS_IN_A_DAY: i64 = 24 * 60 * 60;
 
 /// How a payment stands against the ledger.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Standing {
+pub struct Usage {
     pub used: Used,
     /// The ledger already has it.
     pub is_repeat: bool,
-}
-
-/// The call that a payment comes with.
-#[derive(Clone, Copy, Default)]
-pub struct Buyer<'a> {
-    pub agent: &'a str,
-    pub server: &'a str,
-    pub tool: &'a str,
-    pub check: &'a str,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -41,8 +33,8 @@ pub struct Budget {
 
 impl Budget {
     pub fn now(home: &Home, settings: &Settings) -> Result<Self> {
-        let standing = Ledger::existing(home)?.map(|mut ledger| ledger.standing(&Payment::default())).transpose()?;
-        let Used { total, trial } = standing.unwrap_or_default().used;
+        let usage = Ledger::existing(home)?.map(|mut ledger| ledger.usage(&Payment::default())).transpose()?;
+        let Used { total, trial } = usage.unwrap_or_default().used;
         let left_today = settings.max_daily.saturating_sub(total);
         let midnight = Timestamp::from_second((date(Timestamp::now()) + 1) * SECONDS_IN_A_DAY);
         Ok(Self {
@@ -71,13 +63,13 @@ pub(crate) struct Today<'l> {
 const MOST_ROWS: u32 = 1_000_000;
 
 impl Ledger {
-    pub(crate) fn standing(&mut self, payment: &Payment) -> Result<Standing> {
-        let (today, standing) = self.begin(payment)?;
-        today.commit().map(|()| standing)
+    pub(crate) fn usage(&mut self, payment: &Payment) -> Result<Usage> {
+        let (today, usage) = self.begin(payment)?;
+        today.commit().map(|()| usage)
     }
 
     /// A new day starts only when the date has moved forward. When it moves back, the day that was running goes on.
-    pub(crate) fn begin(&mut self, payment: &Payment) -> Result<(Today<'_>, Standing)> {
+    pub(crate) fn begin(&mut self, payment: &Payment) -> Result<(Today<'_>, Usage)> {
         let (db, now) = self.write()?;
         let moved =
             db.execute("UPDATE clock SET day = iif(?1 > seen, ?1, day), seen = ?1 WHERE seen != ?1", [date(now)])?;
@@ -92,17 +84,17 @@ impl Ledger {
                 db.execute(&old, [])?;
             }
         }
-        let standing = db.query_row(
+        let usage = db.query_row(
             "SELECT coalesce(sum(amount), 0), coalesce(sum(amount * is_trial), 0),
                     EXISTS (SELECT 1 FROM payments WHERE id = ?2)
              FROM payments WHERE day = ?1",
             params![day, payment.id()],
             |row| {
                 let used = Used { total: amount(row.get(0)?), trial: amount(row.get(1)?) };
-                Ok(Standing { used, is_repeat: row.get(2)? })
+                Ok(Usage { used, is_repeat: row.get(2)? })
             },
         )?;
-        Ok((Today { db, day, now }, standing))
+        Ok((Today { db, day, now }, usage))
     }
 
     /// Takes back one reservation of a payment that was not sent after all. It stays if it was sent another time.
@@ -117,7 +109,7 @@ impl Ledger {
 impl Today<'_> {
     pub(crate) fn add(&self, payment: &Payment, buyer: &Buyer, is_trial: bool) -> Result<()> {
         let id = payment.id().ok_or_else(|| Error::Database("the payment has no key".into()))?;
-        let [agent, server, tool] = [buyer.agent, buyer.server, buyer.tool].map(|name| text::one_line(name, 120));
+        let [agent, server, tool] = [&buyer.agent, &buyer.server, &buyer.tool].map(|name| text::one_line(name, 120));
         self.db.execute(
             "INSERT INTO payments VALUES (?, ?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT (id) DO UPDATE SET sends = sends + 1",

@@ -91,7 +91,9 @@ fn entry(row: &Row) -> rusqlite::Result<Entry> {
         payee: row.get(3)?,
         host: row.get(4)?,
         network: row.get(5)?,
-        state: row.get::<_, Option<u8>>(6)?.and_then(|state| Settlement::STORED.get(usize::from(state)).copied()),
+        state: row
+            .get::<_, Option<u8>>(6)?
+            .and_then(|state| super::receipts::SETTLEMENTS.get(usize::from(state)).copied()),
         transaction: row.get(7)?,
         payer: row.get(8)?,
         error: row.get(9)?,

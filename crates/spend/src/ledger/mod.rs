@@ -10,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use budget::{Budget, Buyer, Standing};
+pub use budget::{Budget, Usage};
 use handrail_home::{AtPath, Home, Timestamp, files};
 pub use history::{Entry, PayeeTotal, Summary};
 use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};

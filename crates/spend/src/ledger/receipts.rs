@@ -6,13 +6,12 @@ use rusqlite::{OptionalExtension, Transaction, params};
 use super::{Ledger, Result, stored};
 use crate::{Payment, Receipt, Settlement};
 
-impl Settlement {
-    /// A later receipt replaces an earlier one only if it is further along in this order.
-    pub(super) const STORED: [Self; 3] = [Self::Pending, Self::Failed, Self::Settled];
+/// The ledger stores a settlement as its place in this list. A later receipt replaces an earlier one only if it is
+/// further along in it.
+pub(super) const SETTLEMENTS: [Settlement; 3] = [Settlement::Pending, Settlement::Failed, Settlement::Settled];
 
-    fn stored(self) -> i64 {
-        (0..).zip(Self::STORED).find(|(_, state)| *state == self).map_or(0, |(number, _)| number)
-    }
+fn stored_state(settlement: Settlement) -> i64 {
+    (0..).zip(SETTLEMENTS).find(|(_, state)| *state == settlement).map_or(0, |(number, _)| number)
 }
 
 impl Ledger {
@@ -35,7 +34,7 @@ impl Ledger {
 /// A payment has one receipt, and one transaction may settle several payments.
 fn keep(db: &Transaction, receipt: &Receipt, payment: Option<String>, now: Timestamp) -> Result<bool> {
     let Receipt { transaction, network, payer, payee, host, error, .. } = receipt;
-    let (id, state, amount) = (receipt.id(), receipt.state.stored(), stored(receipt.amount));
+    let (id, state, amount) = (receipt.id(), stored_state(receipt.state), stored(receipt.amount));
     let find = "SELECT rowid FROM receipts WHERE payment = ?2 OR (id = ?1 AND (payment IS NULL OR ?2 IS NULL))
                 ORDER BY payment IS NULL LIMIT 1";
     let Some(row) = db.query_row(find, params![id, payment], |row| row.get::<_, i64>(0)).optional()? else {

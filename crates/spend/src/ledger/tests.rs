@@ -1,3 +1,4 @@
+use handrail_x402::requests::Buyer;
 use serde_json::json;
 
 use super::*;
@@ -49,7 +50,7 @@ fn one_nonce_is_one_charge_which_stays_while_any_sending_of_it_stands() {
     assert_eq!([&once, &once, &larger, &once].map(|it| pay(&mut ledger, it)), ["0.00", "1.00", "1.00", "3.00"]);
     let after_release = [(); 3].map(|()| {
         ledger.release(&once).unwrap();
-        ledger.standing(&once).unwrap().used.total.to_string()
+        ledger.usage(&once).unwrap().used.total.to_string()
     });
     assert_eq!(after_release, ["3.00", "3.00", "2.00"]);
 }

@@ -19,7 +19,7 @@ pub struct RouteStep {
     pub amount: Amount,
     /// What the spend firewall would say now. Nothing is reserved.
     pub decision: Verdict,
-    pub rule: &'static str,
+    pub rule: String,
     pub reason: String,
     pub left_today: Option<Amount>,
 }

@@ -100,7 +100,7 @@ fn an_untried_service_is_paid_as_an_unlisted_one_whatever_the_lines() {
         std::fs::write(machine.home.config(), format!("[spend.score]\n{lines}")).unwrap();
         assert_eq!((machine.score(GOOD), machine.shown("good").tier), (None, ScoreTier::Untried));
         let choice = Board::load(&machine.home).unwrap().route("forecast", None).unwrap().choice.unwrap();
-        assert_eq!((choice.decision, choice.rule), (Verdict::Allow, "trial"), "{}", choice.reason);
+        assert_eq!((choice.decision, choice.rule.as_str()), (Verdict::Allow, "trial"), "{}", choice.reason);
     }
 }
 

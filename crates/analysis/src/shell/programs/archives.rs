@@ -2,7 +2,7 @@
 
 use handrail_base::text::listed;
 
-use super::{Call, readers};
+use super::{Invocation, readers};
 use crate::shell::options::Options;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
@@ -24,7 +24,7 @@ pub fn unpack(walker: &mut Walker, folder: Option<&Value>, members: &[&Value]) {
     }
 }
 
-pub fn tar(walker: &mut Walker, call: &Call) -> Value {
+pub fn tar(walker: &mut Walker, call: &Invocation) -> Value {
     // The old form leaves the dash off the first bundle, whose values then follow in order.
     let mut args = call.args.to_vec();
     if let Some((bundle, mut rest)) = call.args.split_first().filter(|(first, _)| !first.text.starts_with('-')) {
@@ -67,7 +67,7 @@ pub fn tar(walker: &mut Walker, call: &Call) -> Value {
     call.derived()
 }
 
-pub fn zip(walker: &mut Walker, call: &Call) {
+pub fn zip(walker: &mut Walker, call: &Invocation) {
     let operands = call.options.operands.iter();
     if call.program != "zip" && listed("x e", call.options.operand(0)) {
         return unpack(walker, call.options.value("-o"), &[]);
@@ -82,7 +82,7 @@ pub fn zip(walker: &mut Walker, call: &Call) {
     operands.take(packed).for_each(|file| walker.touch_tree(file, Use::Read, Manner::Plain, true));
 }
 
-pub fn unzip(walker: &mut Walker, call: &Call) -> Value {
+pub fn unzip(walker: &mut Walker, call: &Invocation) -> Value {
     let options = &call.options;
     if !options.has("-l -p -c -t -v -z -Z") {
         let members = if options.has("-j -x -C") { None } else { options.operands.get(1..) };
@@ -92,7 +92,7 @@ pub fn unzip(walker: &mut Walker, call: &Call) -> Value {
 }
 
 /// The less common programs, of which only unpacking is followed.
-pub fn other(walker: &mut Walker, call: &Call) {
+pub fn other(walker: &mut Walker, call: &Invocation) {
     let (options, verb) = (&call.options, call.options.operand(0));
     let last = options.operands.last().copied();
     let folder = match call.program {

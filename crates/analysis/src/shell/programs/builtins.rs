@@ -3,7 +3,7 @@
 use handrail_base::paths;
 use handrail_base::paths::UNKNOWN;
 
-use super::{Call, interpreters};
+use super::{Invocation, interpreters};
 use crate::effects::Effect;
 use crate::shell::expand::{BREAK, TEMPORARY};
 use crate::shell::scope::FOLDER;
@@ -15,7 +15,7 @@ use crate::{Manner, Use};
 /// Kept as a variable that no command can name, with the latest folder first.
 const FOLDER_STACK: &str = "pushd from";
 
-pub fn change_folder(walker: &mut Walker, call: &Call) -> Value {
+pub fn change_folder(walker: &mut Walker, call: &Invocation) -> Value {
     let stack = walker.variable(FOLDER_STACK);
     walker.spend(stack.text.len());
     let folder = match (call.program, call.options.operands.first()) {
@@ -35,14 +35,14 @@ pub fn change_folder(walker: &mut Walker, call: &Call) -> Value {
     Value::default()
 }
 
-pub fn echo(_: &mut Walker, call: &Call) -> Value {
+pub fn echo(_: &mut Walker, call: &Invocation) -> Value {
     let is_option = |arg: &&Value| matches!(arg.text.as_str(), "-n" | "-e" | "-E" | "-ne" | "-en");
     let line = Value::joined(call.args.iter().skip_while(is_option), " ");
     let escapes = call.args.iter().take_while(is_option).any(|arg| arg.text.contains('e'));
     line.with(if escapes { unescape(&line.text) } else { line.text.clone() } + "\n")
 }
 
-pub fn printf(walker: &mut Walker, call: &Call) -> Value {
+pub fn printf(walker: &mut Walker, call: &Invocation) -> Value {
     let (options, args) = call.leading();
     let Some((format, mut values)) = args.split_first() else { return Value::default() };
     let (template, mut output) = (unescape(&format.text), format.with(""));
@@ -68,7 +68,7 @@ pub fn printf(walker: &mut Walker, call: &Call) -> Value {
     Value::default()
 }
 
-pub fn name_of(walker: &mut Walker, call: &Call) -> Value {
+pub fn name_of(walker: &mut Walker, call: &Invocation) -> Value {
     let operand = call.options.operands.first().map_or_else(Value::default, |operand| (*operand).clone());
     let trimmed = operand.text.trim_end_matches('/');
     walker.spend(walker.folder().len());
@@ -88,7 +88,7 @@ pub fn name_of(walker: &mut Walker, call: &Call) -> Value {
     }
 }
 
-pub fn declare(walker: &mut Walker, call: &Call) -> Value {
+pub fn declare(walker: &mut Walker, call: &Invocation) -> Value {
     let operands = &call.options.operands;
     match call.program {
         "shift" => {
@@ -145,7 +145,7 @@ fn make_local(walker: &mut Walker, setting: &Value) {
 }
 
 /// `while read name` stands for every line at once.
-pub fn read(walker: &mut Walker, call: &Call) -> Value {
+pub fn read(walker: &mut Walker, call: &Invocation) -> Value {
     let mut lines = call.input.with(call.input.text.trim().replace('\n', &BREAK.to_string()));
     lines.marks.unset = false;
     walker.spend(lines.text.len());
@@ -157,13 +157,13 @@ pub fn read(walker: &mut Walker, call: &Call) -> Value {
     Value::default()
 }
 
-pub fn eval(walker: &mut Walker, call: &Call) -> Value {
+pub fn eval(walker: &mut Walker, call: &Invocation) -> Value {
     let code = Value::joined(call.args, " ");
     walker.has_hidden_variables |= !code.is_known();
     walker.evaluate(&code, call.input)
 }
 
-pub fn source(walker: &mut Walker, call: &Call) {
+pub fn source(walker: &mut Walker, call: &Invocation) {
     let Some(file) = call.args.first() else { return };
     walker.has_hidden_variables = true;
     let first = walker.analysis.paths.len();
@@ -174,7 +174,7 @@ pub fn source(walker: &mut Walker, call: &Call) {
 }
 
 /// A trap or an alias is judged where it is set.
-pub fn deferred(walker: &mut Walker, call: &Call) -> Value {
+pub fn deferred(walker: &mut Walker, call: &Invocation) -> Value {
     for (index, operand) in call.options.operands.iter().enumerate() {
         let code = match call.program {
             "trap" => Some(operand.text.as_str()).filter(|_| index == 0),

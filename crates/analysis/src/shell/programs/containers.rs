@@ -3,7 +3,7 @@
 use handrail_base::paths;
 use handrail_base::text::listed;
 
-use super::{Call, files, network, wrappers};
+use super::{Invocation, files, network, wrappers};
 use crate::shell::options::Options;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
@@ -13,7 +13,7 @@ const RUN_VALUED: &str = "-e -u -w -v -p -l -h -m --env --env-file --user --work
     --net --entrypoint --mount --platform --memory --cpus --gpus --add-host --cap-add --cap-drop --device --restart --hostname \
     --shm-size --tmpfs --ulimit --security-opt --pull --pid --ipc --link --index --volumes-from --log-driver --health-cmd";
 
-pub fn docker(walker: &mut Walker, call: &Call) -> bool {
+pub fn docker(walker: &mut Walker, call: &Invocation) -> bool {
     let (_, mut rest) = call.leading();
     let mut is_compose = call.program.ends_with("compose");
     if let Some((group, after)) = rest.split_first().filter(|(group, _)| listed("compose container", &group.text)) {
@@ -74,7 +74,7 @@ fn inside(walker: &mut Walker, command: &[Value], folder: Option<&Value>, input:
     });
 }
 
-pub fn kubectl(walker: &mut Walker, call: &Call) -> bool {
+pub fn kubectl(walker: &mut Walker, call: &Invocation) -> bool {
     let verb = call.options.operand(0);
     if let ("cp", [_, _, destination]) = (verb, call.options.operands.as_slice())
         && !destination.text.contains(':')
@@ -94,7 +94,7 @@ pub fn kubectl(walker: &mut Walker, call: &Call) -> bool {
 }
 
 /// `gcloud compute ssh`, `fly ssh console`, `vagrant ssh` and `heroku run`.
-pub fn remote_command(walker: &mut Walker, call: &Call) -> bool {
+pub fn remote_command(walker: &mut Walker, call: &Invocation) -> bool {
     let options = &call.options;
     let after = |count| options.operands.iter().skip(count).copied().cloned().collect();
     let command: Vec<Value> = match options.value("-C -c --command") {

@@ -2,7 +2,7 @@
 
 use handrail_base::text::listed;
 
-use super::Call;
+use super::Invocation;
 use crate::effects::Effect;
 use crate::shell::options::Options;
 use crate::shell::value::Value;
@@ -45,7 +45,7 @@ fn note_hosts(walker: &mut Walker, options: &Options) {
     options.values("-h --host").chain(addresses).for_each(|address| walker.host(&address.text));
 }
 
-pub fn sql_client(walker: &mut Walker, call: &Call) -> Value {
+pub fn sql_client(walker: &mut Walker, call: &Invocation) -> Value {
     // A bare `-p` asks for the password, so it takes no value.
     let args: Vec<_> =
         call.args.iter().filter(|arg| arg.text != "-p" || !call.program.starts_with('m')).cloned().collect();
@@ -90,7 +90,7 @@ pub fn sql_client(walker: &mut Walker, call: &Call) -> Value {
     Value::unknown()
 }
 
-pub fn mongo(walker: &mut Walker, call: &Call) -> Value {
+pub fn mongo(walker: &mut Walker, call: &Invocation) -> Value {
     walker.changes();
     note_hosts(walker, &call.options);
     let code = call.options.value("--eval").unwrap_or(call.input).text.replace(' ', "");
@@ -103,7 +103,7 @@ pub fn mongo(walker: &mut Walker, call: &Call) -> Value {
     Value::unknown()
 }
 
-pub fn redis(walker: &mut Walker, call: &Call) -> Value {
+pub fn redis(walker: &mut Walker, call: &Invocation) -> Value {
     note_hosts(walker, &call.options);
     let given = call.options.operand(0);
     let commands = if given.is_empty() { &call.input.text } else { given }.to_ascii_lowercase();
@@ -117,7 +117,7 @@ pub fn redis(walker: &mut Walker, call: &Call) -> Value {
     Value::unknown()
 }
 
-pub fn administer(walker: &mut Walker, call: &Call) -> Value {
+pub fn administer(walker: &mut Walker, call: &Invocation) -> Value {
     note_hosts(walker, &call.options);
     if call.program.contains("drop") || call.has_word("drop") {
         walker.effect(Effect::DropDatabase);

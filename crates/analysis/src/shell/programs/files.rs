@@ -4,12 +4,12 @@ use handrail_base::paths;
 use handrail_base::secret_files::is_env_file;
 use handrail_base::text::listed;
 
-use super::{Call, text};
+use super::{Invocation, text};
 use crate::shell::value::{Origin, Value};
 use crate::shell::walk::Walker;
 use crate::{Manner, Use, patch};
 
-pub fn remove(walker: &mut Walker, call: &Call) {
+pub fn remove(walker: &mut Walker, call: &Invocation) {
     // PowerShell's `rm` takes these.
     walker.saw_windows |= call.args.iter().any(|arg| listed("-recurse -force -path", &arg.text.to_ascii_lowercase()));
     let recursive = !call.program.ends_with("rm") || call.options.has("-r -R --r|ecursive") || call.is_in_doubt();
@@ -19,7 +19,7 @@ pub fn remove(walker: &mut Walker, call: &Call) {
     }
 }
 
-pub fn shred(walker: &mut Walker, call: &Call) {
+pub fn shred(walker: &mut Walker, call: &Invocation) {
     for file in &call.options.operands {
         walker.touch(file, Use::Write, Manner::Replaced);
         if listed("shred wipe", call.program) || file.text.ends_with("**/*") {
@@ -29,7 +29,7 @@ pub fn shred(walker: &mut Walker, call: &Call) {
 }
 
 /// An editor shows a file as well as changing it.
-pub fn edit(walker: &mut Walker, call: &Call) {
+pub fn edit(walker: &mut Walker, call: &Invocation) {
     for file in &call.options.operands {
         walker.touch(file, Use::Read, Manner::Plain);
         walker.touch(file, Use::Write, Manner::Plain);
@@ -37,7 +37,7 @@ pub fn edit(walker: &mut Walker, call: &Call) {
 }
 
 /// The files that a patch names, as a unified diff or in the form that Codex writes.
-pub fn patch(walker: &mut Walker, call: &Call) {
+pub fn patch(walker: &mut Walker, call: &Invocation) {
     walker.subshell(|walker| {
         call.options.value("-d --directory").inspect(|folder| walker.enter(folder));
         call.options.value("-o --output").inspect(|file| walker.touch(file, Use::Write, Manner::Replaced));
@@ -46,7 +46,7 @@ pub fn patch(walker: &mut Walker, call: &Call) {
     });
 }
 
-fn patched_files(walker: &mut Walker, call: &Call) {
+fn patched_files(walker: &mut Walker, call: &Invocation) {
     walker.spend(call.input.text.len());
     for Value { text, .. } in call.args.iter().chain([call.input]) {
         let edits = patch::files(text).unwrap_or_default();
@@ -62,7 +62,7 @@ fn patched_files(walker: &mut Walker, call: &Call) {
         .inspect(|file| walker.touch(file, Use::Write, Manner::Plain));
 }
 
-pub fn tee(walker: &mut Walker, call: &Call) -> Value {
+pub fn tee(walker: &mut Walker, call: &Invocation) -> Value {
     let append = call.options.has("-a --a|ppend");
     for file in &call.options.operands {
         walker.touch(file, Use::Write, if append { Manner::Plain } else { Manner::Replaced });
@@ -91,7 +91,7 @@ pub fn landing(source: &Value, destination: &Value, is_one_of_many: bool) -> Val
     inside
 }
 
-pub fn copy(walker: &mut Walker, call: &Call) {
+pub fn copy(walker: &mut Walker, call: &Invocation) {
     let options = &call.options;
     let here = Value::of(".");
     let folder = options.value("-t --t|arget-directory");
@@ -157,7 +157,7 @@ fn stays_guarded(walker: &Walker, from: &str, to: &str) -> bool {
         && ending(from) == ending(to)
 }
 
-pub fn permissions(walker: &mut Walker, call: &Call) {
+pub fn permissions(walker: &mut Walker, call: &Invocation) {
     let recursive = call.options.has("-R --rec|ursive");
     // In `chmod -x file` the mode looks like an option.
     let mode_is_option = call.options.has("--reference")
@@ -167,7 +167,7 @@ pub fn permissions(walker: &mut Walker, call: &Call) {
     }
 }
 
-pub fn dd(walker: &mut Walker, call: &Call) -> Value {
+pub fn dd(walker: &mut Walker, call: &Invocation) -> Value {
     let setting = |name| call.args.iter().rev().find_map(|arg| Some(arg.with(arg.text.strip_prefix(name)?)));
     setting("of=").inspect(|file| walker.touch(file, Use::Write, Manner::Replaced));
     if call.is_in_doubt() {
@@ -176,7 +176,7 @@ pub fn dd(walker: &mut Walker, call: &Call) -> Value {
     setting("if=").map_or_else(|| call.derived(), |file| walker.read(&file))
 }
 
-pub fn compress(walker: &mut Walker, call: &Call) -> Value {
+pub fn compress(walker: &mut Walker, call: &Invocation) -> Value {
     let files = &call.options.operands;
     if !files.is_empty() && !call.options.has("-c -l -t --stdout --list --test") {
         files.iter().for_each(|file| walker.touch(file, Use::Write, Manner::Plain));

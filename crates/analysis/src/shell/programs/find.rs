@@ -3,7 +3,7 @@
 use handrail_base::paths::UNKNOWN;
 use handrail_base::text::listed;
 
-use super::{Call, run_inner};
+use super::{Invocation, run_inner};
 use crate::shell::options::Options;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
@@ -17,7 +17,7 @@ const OTHER_READING: &str = "-a -and -o -or -not -print -print0 -ls -prune -quit
     -follow -daystart -noleaf -regextype -readable -writable -executable -nouser -nogroup -uid -gid -fstype -anewer -cnewer \
     -used -iwholename -ilname -flags -Btime -Bmin -ignore_readdir_race -nowarn -warn -version -help";
 
-pub fn list(walker: &mut Walker, call: &Call) -> Value {
+pub fn list(walker: &mut Walker, call: &Invocation) -> Value {
     let operands = &call.options.operands;
     operands.iter().for_each(|file| walker.touch(file, Use::Read, Manner::Listed));
     match operands.first() {
@@ -49,7 +49,7 @@ impl Expression<'_> {
     }
 }
 
-pub fn find(walker: &mut Walker, call: &Call) -> Value {
+pub fn find(walker: &mut Walker, call: &Invocation) -> Value {
     let skipped = call.args.iter().take_while(|arg| listed("-H -L -P -E -x -s --", &arg.text)).count();
     let args = call.args.get(skipped..).unwrap_or_default();
     let (roots, mut rest) = args.split_at(args.iter().take_while(|arg| !arg.text.starts_with(['-', '(', '!'])).count());
@@ -122,7 +122,7 @@ pub fn for_each(walker: &mut Walker, command: &[Value], slot: &str, items: &[Val
     output
 }
 
-pub fn fd(walker: &mut Walker, call: &Call) -> Value {
+pub fn fd(walker: &mut Walker, call: &Invocation) -> Value {
     let own = call.args.iter().take_while(|arg| !listed("-x -X --exec --exec-batch", &arg.text)).count();
     let (args, command) = call.args.split_at(own);
     let options = Options::parse(args, call.valued);

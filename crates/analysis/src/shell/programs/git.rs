@@ -4,12 +4,12 @@ use handrail_base::paths;
 use handrail_base::paths::UNKNOWN;
 use handrail_base::text::listed;
 
-use super::{Call, readers, run_inner, text, wrappers};
+use super::{Invocation, readers, run_inner, text, wrappers};
 use crate::effects::Effect;
 use crate::shell::options::Options;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
-use crate::{Manner, Site, Use, effects};
+use crate::{Manner, Use, effects};
 
 const READS: &str = "status log diff show blame annotate shortlog describe rev-parse rev-list ls-files ls-tree ls-remote \
     cat-file merge-base name-rev for-each-ref show-ref show-branch grep cherry count-objects check-ignore check-attr \
@@ -32,7 +32,7 @@ const LIST_OPTIONS: &str = "-a -r -v -l -i -n -q -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 -
 const HARMLESS_SETTINGS: [&str; 7] =
     ["color.", "core.quotepath", "safe.", "log.", "advice.", "diff.renames", "status."];
 
-pub fn git(walker: &mut Walker, call: &Call) -> Value {
+pub fn git(walker: &mut Walker, call: &Invocation) -> Value {
     let (global, rest) = call.leading();
     let Some((verb, args)) = rest.split_first() else { return Value::unknown() };
     walker.subshell(|walker| {
@@ -249,16 +249,12 @@ fn push(walker: &mut Walker, options: &Options) {
     }
     if options.has("--force-w|ith-lease") {
         walker.effect(Effect::LeasedPush);
+        let pushes_current_branch = refspecs.is_empty() || any(|refspec| listed("HEAD @", refspec));
         if options.has("--all --branches")
             || any(|refspec| refspec.rsplit(':').next().is_some_and(effects::is_shared_branch))
+            || (pushes_current_branch && walker.branch().as_deref().is_some_and(effects::is_shared_branch))
         {
             walker.effect(Effect::ForcePush);
-        } else if (refspecs.is_empty() || any(|refspec| listed("HEAD @", refspec))) && walker.site == Site::Here {
-            match walker.switched_to.as_deref() {
-                Some(branch) if effects::is_shared_branch(branch) => walker.effect(Effect::ForcePush),
-                Some(_) => {}
-                None => walker.analysis.leased_push_from = Some(walker.folder()),
-            }
         }
     }
 }

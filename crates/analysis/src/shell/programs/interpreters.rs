@@ -2,7 +2,7 @@
 
 use handrail_base::text::listed;
 
-use super::{Call, own, run_inner, unknown};
+use super::{Invocation, own, run_inner, unknown};
 use crate::shell::inline;
 use crate::shell::inline::Language;
 use crate::shell::syntax::Dialect;
@@ -34,7 +34,7 @@ fn run_script(walker: &mut Walker, code: &Value, arguments: &[Value], input: &Va
     output
 }
 
-pub fn shell(walker: &mut Walker, call: &Call) -> Value {
+pub fn shell(walker: &mut Walker, call: &Invocation) -> Value {
     let (options, rest) = call.leading();
     if options.has("-n") && !options.has("-i") {
         return Value::default();
@@ -69,7 +69,7 @@ pub fn script_made_here(walker: &mut Walker, file: &Value, args: &[Value], input
     }
 }
 
-pub fn python(walker: &mut Walker, call: &Call) -> Value {
+pub fn python(walker: &mut Walker, call: &Invocation) -> Value {
     // Whatever follows `-m` belongs to the module.
     let own = call.args.iter().take_while(|arg| arg.text.starts_with('-') && !listed("-m -c", &arg.text)).count();
     match call.args.get(own..).unwrap_or_default() {
@@ -84,7 +84,7 @@ pub fn python(walker: &mut Walker, call: &Call) -> Value {
     }
 }
 
-pub fn script(walker: &mut Walker, call: &Call) -> Value {
+pub fn script(walker: &mut Walker, call: &Invocation) -> Value {
     let (options, rest) = call.leading();
     if matches!(call.args, [only] if listed("-v -V", &only.text)) {
         return Value::unknown();

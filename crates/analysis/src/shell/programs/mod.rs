@@ -54,12 +54,12 @@ enum Does {
     Wraps(usize),
     Subcommands(&'static verbs::Verbs),
     /// Is never only a read.
-    Changes(fn(&mut Walker, &Call)),
+    Changes(fn(&mut Walker, &Invocation)),
     /// Says for itself whether it changes anything, and gives what it prints.
-    Custom(fn(&mut Walker, &Call) -> Value),
+    Custom(fn(&mut Walker, &Invocation) -> Value),
 }
 
-pub struct Call<'a> {
+pub struct Invocation<'a> {
     pub program: &'a str,
     pub args: &'a [Value],
     pub options: Options<'a>,
@@ -67,7 +67,7 @@ pub struct Call<'a> {
     valued: &'static str,
 }
 
-impl<'a> Call<'a> {
+impl<'a> Invocation<'a> {
     /// For a program whose options end at its first operand.
     fn leading(&self) -> (Options<'a>, &'a [Value]) {
         Options::leading(self.args, self.valued)
@@ -122,7 +122,7 @@ fn run_named(walker: &mut Walker, name: &str, args: &[Value], input: &Value) -> 
     }
     let program = find_program(walker, name);
     let valued = program.map_or("", |program| program.valued);
-    let call = Call { program: name, args, options: Options::parse(args, valued), input, valued };
+    let call = Invocation { program: name, args, options: Options::parse(args, valued), input, valued };
     match program {
         Some(_) if matches!(args, [only] if listed("--version --help", &only.text)) => Value::unknown(),
         Some(program) => {
@@ -145,7 +145,7 @@ fn run_inner(walker: &mut Walker, argv: &[Value], input: &Value) -> Value {
     walker.deeper(|walker| run(walker, argv, input))
 }
 
-fn apply(walker: &mut Walker, does: &Does, call: &Call) -> Value {
+fn apply(walker: &mut Walker, does: &Does, call: &Invocation) -> Value {
     match does {
         Does::Prints if call.program == "apt-cache" && call.has_word("gencaches") => walker.changes(),
         Does::Prints => return Value::some_name(),

@@ -3,7 +3,7 @@
 use handrail_base::text::listed;
 use handrail_base::{paths, url};
 
-use super::{Call, archives, files, own, wrappers};
+use super::{Invocation, archives, files, own, wrappers};
 use crate::effects::Effect;
 use crate::shell::options::Options;
 use crate::shell::value::{Origin, Value};
@@ -90,7 +90,7 @@ fn save_by_name(walker: &mut Walker, addresses: &[&Value], folder: Option<&Value
     }
 }
 
-pub fn curl(walker: &mut Walker, call: &Call) -> Value {
+pub fn curl(walker: &mut Walker, call: &Invocation) -> Value {
     let options = &call.options;
     let addresses: Vec<_> = options.operands.iter().copied().chain(options.values("--url")).collect();
     request(walker, &addresses, options.value("-X --request"));
@@ -126,7 +126,7 @@ pub fn curl(walker: &mut Walker, call: &Call) -> Value {
     Value::from_origin(Origin::Download)
 }
 
-pub fn wget(walker: &mut Walker, call: &Call) -> Value {
+pub fn wget(walker: &mut Walker, call: &Invocation) -> Value {
     let options = &call.options;
     request(walker, &options.operands, options.value("--method"));
     options.values("--post-data --body-data").for_each(|body| send_text(walker, body));
@@ -145,7 +145,7 @@ pub fn wget(walker: &mut Walker, call: &Call) -> Value {
     Value::from_origin(Origin::Download)
 }
 
-pub fn httpie(walker: &mut Walker, call: &Call) -> Value {
+pub fn httpie(walker: &mut Walker, call: &Invocation) -> Value {
     walker.changes();
     let operands = call.options.operands.as_slice();
     let method = operands.first().copied().filter(|first| first.text.bytes().all(|byte| byte.is_ascii_uppercase()));
@@ -158,7 +158,7 @@ pub fn httpie(walker: &mut Walker, call: &Call) -> Value {
     Value::from_origin(Origin::Download)
 }
 
-pub fn aria(walker: &mut Walker, call: &Call) {
+pub fn aria(walker: &mut Walker, call: &Invocation) {
     let (options, here) = (&call.options, Value::of("."));
     request(walker, &options.operands, None);
     let folder = options.value("-d --dir");
@@ -168,7 +168,7 @@ pub fn aria(walker: &mut Walker, call: &Call) {
     }
 }
 
-pub fn ssh(walker: &mut Walker, call: &Call) {
+pub fn ssh(walker: &mut Walker, call: &Invocation) {
     let (options, rest) = call.leading();
     let Some((host, rest)) = rest.split_first() else { return };
     let (later, command) = Options::leading(rest, call.valued);
@@ -184,7 +184,7 @@ pub fn remote_shell(walker: &mut Walker, command: &[Value], input: &Value) {
     });
 }
 
-pub fn ansible(walker: &mut Walker, call: &Call) {
+pub fn ansible(walker: &mut Walker, call: &Invocation) {
     let module = call.options.value("-m --module-name").and_then(|module| module.text.rsplit('.').next());
     if let Some(code) =
         call.options.value("-a --args").filter(|_| module.is_none_or(|name| listed("shell command raw", name)))
@@ -198,7 +198,7 @@ fn remote(operand: &str) -> Option<(&str, &str)> {
     operand.split_once(':').filter(|(host, _)| host.len() > 1 && !host.contains('/'))
 }
 
-pub fn transfer(walker: &mut Walker, call: &Call) {
+pub fn transfer(walker: &mut Walker, call: &Invocation) {
     let options = &call.options;
     let Some((destination, sources)) = options.operands.split_last() else { return };
     for operand in &options.operands {
@@ -252,7 +252,7 @@ pub fn transfer(walker: &mut Walker, call: &Call) {
     }
 }
 
-pub fn socket(walker: &mut Walker, call: &Call) -> Value {
+pub fn socket(walker: &mut Walker, call: &Invocation) -> Value {
     if !call.options.has("-z") || call.options.has("-e -c -l") {
         walker.changes();
     }
@@ -274,7 +274,7 @@ pub fn socket(walker: &mut Walker, call: &Call) -> Value {
     Value::from_origin(Origin::Download)
 }
 
-pub fn look_up(walker: &mut Walker, call: &Call) -> Value {
+pub fn look_up(walker: &mut Walker, call: &Invocation) -> Value {
     call.options.operands.iter().filter(|name| name.text.contains('.')).for_each(|name| walker.host(&name.text));
     Value::from_origin(Origin::Download)
 }

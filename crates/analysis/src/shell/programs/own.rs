@@ -3,7 +3,7 @@
 use handrail_base::paths;
 use handrail_base::text::listed;
 
-use super::{Call, run_inner};
+use super::{Invocation, run_inner};
 use crate::effects::Effect;
 use crate::shell::options::Options;
 use crate::shell::value::Value;
@@ -12,11 +12,11 @@ use crate::{Manner, Use, effects};
 
 const READS: &str = "check plan log why status asks help completions";
 
-fn mentions_handrail(call: &Call) -> bool {
+fn mentions_handrail(call: &Invocation) -> bool {
     call.args.iter().any(|arg| arg.text.to_ascii_lowercase().contains("handrail"))
 }
 
-pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
+pub fn handrail(walker: &mut Walker, call: &Invocation) -> Value {
     let (_, rest) = call.leading();
     let (verb, next) = (call.options.operand(0), call.options.operand(1));
     let own_args = || call.args.iter().take_while(|arg| arg.text != "--");
@@ -74,7 +74,7 @@ pub fn handrail(walker: &mut Walker, call: &Call) -> Value {
 }
 
 /// Scores can loosen spending, so whatever chooses the catalogue or feeds the scores is a person's to do.
-fn routes(walker: &mut Walker, call: &Call) {
+fn routes(walker: &mut Walker, call: &Invocation) {
     let words: Vec<_> = (0..3).map(|index| call.options.operand(index)).collect();
     // What cannot be seen could be the option.
     let picks_bazaar =
@@ -93,7 +93,7 @@ fn routes(walker: &mut Walker, call: &Call) {
 }
 
 /// A snapshot or receipt goes to Handrail's home, and also to the file that `--out` names.
-fn saves_record(walker: &mut Walker, call: &Call) {
+fn saves_record(walker: &mut Walker, call: &Invocation) {
     walker.changes();
     for file in Options::parse(call.args, "--out -o").values("--out -o") {
         walker.touch(file, Use::Write, Manner::Replaced);
@@ -101,7 +101,7 @@ fn saves_record(walker: &mut Walker, call: &Call) {
 }
 
 /// It only prints, unless it is given a file to write.
-fn export(walker: &mut Walker, call: &Call) {
+fn export(walker: &mut Walker, call: &Invocation) {
     if call.args.iter().any(Value::could_be_option) {
         walker.changes();
     }
@@ -111,7 +111,7 @@ fn export(walker: &mut Walker, call: &Call) {
 }
 
 /// An agent's own command line can change its config.
-pub fn agent(walker: &mut Walker, call: &Call) {
+pub fn agent(walker: &mut Walker, call: &Invocation) {
     let edits_server =
         call.options.operand(0) == "mcp" && call.has_word("remove rm disable") && mentions_handrail(call);
     let is_setting = |pair: &[Value]| matches!(pair, [flag, value] if listed("--settings -c --config", &flag.text) && effects::turns_hooks_off(&value.text));
@@ -123,7 +123,7 @@ pub fn agent(walker: &mut Walker, call: &Call) {
     }
 }
 
-pub fn notifications(walker: &mut Walker, call: &Call) {
+pub fn notifications(walker: &mut Walker, call: &Invocation) {
     let presses = |arg: &Value| {
         arg.text.contains("ActionInvoked")
             || arg.text.contains("NotificationAction")
@@ -137,7 +137,7 @@ pub fn notifications(walker: &mut Walker, call: &Call) {
     }
 }
 
-pub fn apple_script(walker: &mut Walker, call: &Call) {
+pub fn apple_script(walker: &mut Walker, call: &Invocation) {
     let script = Value::joined(call.options.values("-e"), "\n");
     let lower = script.text.to_ascii_lowercase();
     if lower.contains("click") && (lower.contains("\"handrail\"") || lower.contains("\"approve\"")) {
@@ -150,7 +150,7 @@ pub fn apple_script(walker: &mut Walker, call: &Call) {
     }
 }
 
-pub fn keychain(walker: &mut Walker, call: &Call) {
+pub fn keychain(walker: &mut Walker, call: &Invocation) {
     let verb = call.options.operand(0);
     let prints =
         listed("lookup search get dump-keychain", verb) || (verb.starts_with("find-") && call.options.has("-w -g"));
@@ -173,7 +173,7 @@ pub fn socket(walker: &mut Walker, path: &str) {
 }
 
 /// Nothing is known about what the program does with a path, so one in Handrail's home counts as changed.
-pub fn unknown_program(walker: &mut Walker, call: &Call) {
+pub fn unknown_program(walker: &mut Walker, call: &Invocation) {
     for arg in call.args.iter().filter(|arg| arg.text.contains('/') && !arg.text.contains(char::is_whitespace)) {
         let path = arg.text.rsplit('=').next().unwrap_or_default();
         if path.contains("://") {

@@ -1,6 +1,6 @@
 //! sed and awk, whose scripts can write files and run commands.
 
-use super::{Call, text};
+use super::{Invocation, text};
 use crate::shell::inline;
 use crate::shell::inline::Language;
 use crate::shell::value::Value;
@@ -8,7 +8,7 @@ use crate::shell::walk::Walker;
 use crate::{Manner, Use};
 
 /// The script, from options or else the first operand, and the files that follow.
-fn script_and_files<'c>(call: &'c Call, script_options: &str) -> (Value, &'c [&'c Value]) {
+fn script_and_files<'c>(call: &'c Invocation, script_options: &str) -> (Value, &'c [&'c Value]) {
     let operands = call.options.operands.as_slice();
     // `sed -i ''` on macOS.
     let operands = operands.split_first().filter(|(first, _)| first.text.is_empty()).map_or(operands, |(_, rest)| rest);
@@ -19,7 +19,7 @@ fn script_and_files<'c>(call: &'c Call, script_options: &str) -> (Value, &'c [&'
     }
 }
 
-fn edit_or_show(walker: &mut Walker, call: &Call, files: &[&Value], in_place: bool, hides_values: bool) -> Value {
+fn edit_or_show(walker: &mut Walker, call: &Invocation, files: &[&Value], in_place: bool, hides_values: bool) -> Value {
     if call.is_in_doubt() || in_place {
         walker.changes();
     }
@@ -34,7 +34,7 @@ fn edit_or_show(walker: &mut Walker, call: &Call, files: &[&Value], in_place: bo
     call.derived()
 }
 
-pub fn sed(walker: &mut Walker, call: &Call) -> Value {
+pub fn sed(walker: &mut Walker, call: &Invocation) -> Value {
     let (script, files) = script_and_files(call, "-e --expression");
     if (script.marks.wild && !script.is_known()) || sed_commands(walker, &script.text).is_none() {
         walker.changes();
@@ -106,7 +106,7 @@ fn after_delimiter(text: &str, delimiter: char) -> Option<&str> {
     }
 }
 
-pub fn awk(walker: &mut Walker, call: &Call) -> Value {
+pub fn awk(walker: &mut Walker, call: &Invocation) -> Value {
     let (script, files) = script_and_files(call, "-e");
     if !script.is_known() || call.options.has("-o -p -d -l -E") || awk_may_write(&script.text) {
         walker.changes();

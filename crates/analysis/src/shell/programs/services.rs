@@ -4,7 +4,7 @@ use handrail_base::text::listed;
 
 use super::Does::Subcommands;
 use super::verbs::{NONE, Verbs};
-use super::{Call, Program, containers, database, network, readers, row, system, verbs};
+use super::{Invocation, Program, containers, database, network, readers, row, system, verbs};
 use crate::effects::Effect;
 use crate::effects::Effect::{
     CloudDestroy, ClusterDelete, DeleteVolume, DeviceFormat, DropDatabase, HostedDelete, PruneVolumes, Publish,
@@ -134,7 +134,7 @@ pub const PROGRAMS: &[Program] = &[
     row("lvremove vgremove pvremove pvcreate", "", Subcommands(&Verbs { effects: &[(DeviceFormat, "*")], ..NONE })),
 ];
 
-fn kubectl(walker: &mut Walker, call: &Call) -> bool {
+fn kubectl(walker: &mut Walker, call: &Invocation) -> bool {
     let shows_values = call
         .options
         .value("-o --output")
@@ -159,7 +159,7 @@ fn kubectl(walker: &mut Walker, call: &Call) -> bool {
     containers::kubectl(walker, call)
 }
 
-fn code_host(walker: &mut Walker, call: &Call) -> bool {
+fn code_host(walker: &mut Walker, call: &Invocation) -> bool {
     let options = &call.options;
     if listed("gist release", options.operand(0)) && listed("create upload", options.operand(1)) {
         options.operands.iter().skip(2).for_each(|file| network::send(walker, file, false));
@@ -183,7 +183,7 @@ fn code_host(walker: &mut Walker, call: &Call) -> bool {
 }
 
 /// `bq query`, `wrangler d1 execute` and `turso db shell` take SQL.
-fn query(walker: &mut Walker, call: &Call) -> bool {
+fn query(walker: &mut Walker, call: &Invocation) -> bool {
     if call.has_word("query execute shell") {
         call.options
             .value("--command")
@@ -193,7 +193,7 @@ fn query(walker: &mut Walker, call: &Call) -> bool {
     false
 }
 
-fn service(walker: &mut Walker, call: &Call) -> bool {
+fn service(walker: &mut Walker, call: &Invocation) -> bool {
     let is_own = |arg: &str| arg.split(['.', '/']).any(system::names_handrail);
     if call.has_word("stop kill disable mask unload bootout remove") && call.args.iter().any(|arg| is_own(&arg.text)) {
         walker.effect(Effect::SelfDisable);

@@ -3,14 +3,14 @@
 use handrail_base::text::listed;
 use handrail_base::{glob, paths};
 
-use super::Call;
+use super::Invocation;
 use crate::effects::Effect;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 use crate::{Manner, Use};
 
 /// Programs that show a setting, or change it when given a new one.
-pub fn setting(walker: &mut Walker, call: &Call) -> Value {
+pub fn setting(walker: &mut Walker, call: &Invocation) -> Value {
     let (options, operands) = (&call.options, &call.options.operands);
     let sets = match call.program {
         "date" => !options.has("-j") && operands.iter().any(|format| !format.text.starts_with('+')),
@@ -24,7 +24,7 @@ pub fn setting(walker: &mut Walker, call: &Call) -> Value {
     Value::some_name()
 }
 
-pub fn format(walker: &mut Walker, call: &Call) -> Value {
+pub fn format(walker: &mut Walker, call: &Invocation) -> Value {
     let options = &call.options;
     let only_shows = match call.program {
         "wipefs" => !options.has("-a -o --all --offset") || options.has("-n --no-act"),
@@ -51,14 +51,14 @@ pub fn format(walker: &mut Walker, call: &Call) -> Value {
     Value::unknown()
 }
 
-pub fn shutdown(walker: &mut Walker, call: &Call) {
+pub fn shutdown(walker: &mut Walker, call: &Invocation) {
     let is_cancel = call.options.has("-c") || call.has_word("/a");
     if !is_cancel && (!call.program.ends_with("init") || call.has_word("0 6")) {
         walker.effect(Effect::Shutdown);
     }
 }
 
-pub fn kill(walker: &mut Walker, call: &Call) {
+pub fn kill(walker: &mut Walker, call: &Invocation) {
     if call.has_word("-0 -l") {
         return;
     }
@@ -97,20 +97,20 @@ pub fn names_handrail(pattern: &str) -> bool {
     })
 }
 
-pub fn remove_user(walker: &mut Walker, call: &Call) {
+pub fn remove_user(walker: &mut Walker, call: &Invocation) {
     if call.options.has("-r --remove --remove-home --remove-all-files") {
         walker.touch_tree(&Value::of(format!("/home/{}", call.options.operand(0))), Use::Delete, Manner::Plain, true);
     }
 }
 
-pub fn keygen(walker: &mut Walker, call: &Call) -> Value {
+pub fn keygen(walker: &mut Walker, call: &Invocation) -> Value {
     if !call.options.has("-l -y -F") || !call.options.has_only("-l -y -F -f -v") {
         walker.changes();
     }
     Value::unknown()
 }
 
-pub fn crontab(walker: &mut Walker, call: &Call) -> Value {
+pub fn crontab(walker: &mut Walker, call: &Invocation) -> Value {
     if call.options.has("-r") {
         walker.effect(Effect::DeleteSchedule);
     } else if !call.options.has("-l") {

@@ -3,13 +3,13 @@
 use handrail_base::paths::UNKNOWN;
 use handrail_base::text::listed;
 
-use super::Call;
+use super::Invocation;
 use crate::shell::value::{Origin, Value};
 use crate::shell::walk::Walker;
 use crate::{Manner, Use, search};
 
 /// The text of the files, or of the input if there are none.
-pub fn gather(walker: &mut Walker, call: &Call, files: &[&Value]) -> Value {
+pub fn gather(walker: &mut Walker, call: &Invocation, files: &[&Value]) -> Value {
     if files.is_empty() {
         return piped(walker, call);
     }
@@ -18,7 +18,7 @@ pub fn gather(walker: &mut Walker, call: &Call, files: &[&Value]) -> Value {
     Value::joined(&texts, "\n")
 }
 
-fn piped(walker: &mut Walker, call: &Call) -> Value {
+fn piped(walker: &mut Walker, call: &Invocation) -> Value {
     if walker.spend(call.input.text.len()) { call.input.clone() } else { Value::unknown() }
 }
 
@@ -34,11 +34,11 @@ fn narrowed(lines: Value) -> Value {
     if lines.marks.glob { lines.with(lines.text.replace('*', UNKNOWN)) } else { lines }
 }
 
-pub fn transform(walker: &mut Walker, call: &Call) -> Value {
+pub fn transform(walker: &mut Walker, call: &Invocation) -> Value {
     reshaped(&gather(walker, call, &call.options.operands))
 }
 
-pub fn concatenate(walker: &mut Walker, call: &Call) -> Value {
+pub fn concatenate(walker: &mut Walker, call: &Invocation) -> Value {
     // `less '+!cmd'` runs a command as it starts.
     let runs = |arg: &Value| arg.text.starts_with('+') && arg.text.contains(['!', '|']);
     if (call.program == "less" && call.args.iter().any(runs))
@@ -55,11 +55,11 @@ pub fn concatenate(walker: &mut Walker, call: &Call) -> Value {
     }
 }
 
-pub fn select(walker: &mut Walker, call: &Call) -> Value {
+pub fn select(walker: &mut Walker, call: &Invocation) -> Value {
     narrowed(gather(walker, call, &call.options.operands))
 }
 
-pub fn search(walker: &mut Walker, call: &Call) -> Value {
+pub fn search(walker: &mut Walker, call: &Invocation) -> Value {
     let (options, is_grep) = (&call.options, call.program.ends_with("grep"));
     if !is_grep && call.is_in_doubt() {
         walker.changes();
@@ -119,7 +119,7 @@ fn is_name_pattern(pattern: &str) -> bool {
         && !pattern.trim_end_matches('=').contains("+=")
 }
 
-pub fn sort(walker: &mut Walker, call: &Call) -> Value {
+pub fn sort(walker: &mut Walker, call: &Invocation) -> Value {
     let mut files = call.options.operands.as_slice();
     let mut output = call.options.value("-o --o|utput");
     if let ("uniq", [_, second]) = (call.program, files) {
@@ -133,13 +133,13 @@ pub fn sort(walker: &mut Walker, call: &Call) -> Value {
 }
 
 /// Shows the names in a file of settings, and not their values.
-pub fn masked(walker: &mut Walker, call: &Call, files: &[&Value]) -> Value {
+pub fn masked(walker: &mut Walker, call: &Invocation, files: &[&Value]) -> Value {
     files.iter().for_each(|file| walker.touch(file, Use::Read, Manner::Masked));
     walker.masked_input = true;
     call.derived()
 }
 
-pub fn cut(walker: &mut Walker, call: &Call) -> Value {
+pub fn cut(walker: &mut Walker, call: &Invocation) -> Value {
     let is = |list, wanted: &str| call.options.value(list).is_some_and(|value| value.text == wanted);
     if is("-d --delimiter", "=") && is("-f --fields", "1") && !call.options.has("--complement") {
         return masked(walker, call, &call.options.operands);
@@ -147,14 +147,14 @@ pub fn cut(walker: &mut Walker, call: &Call) -> Value {
     transform(walker, call)
 }
 
-pub fn compare(walker: &mut Walker, call: &Call) -> Value {
+pub fn compare(walker: &mut Walker, call: &Invocation) -> Value {
     let manner = if call.options.has("-q --brief") { Manner::Listed } else { Manner::Searched };
     let recursive = call.options.has("-r --recursive");
     call.options.operands.iter().for_each(|file| walker.touch_tree(file, Use::Read, manner, recursive));
     Value::unknown()
 }
 
-pub fn decode(walker: &mut Walker, call: &Call) -> Value {
+pub fn decode(walker: &mut Walker, call: &Invocation) -> Value {
     let (files, outputs) = call.options.operands.split_at(call.options.operands.len().min(1));
     let source = match call.options.value("--input") {
         Some(file) => walker.read(file),
@@ -170,7 +170,7 @@ pub fn decode(walker: &mut Walker, call: &Call) -> Value {
     if decodes { Value::from_origin(Origin::Decoding) } else { reshaped(&source) }
 }
 
-pub fn query(walker: &mut Walker, call: &Call) -> Value {
+pub fn query(walker: &mut Walker, call: &Invocation) -> Value {
     let options = &call.options;
     // These take a name and a value, which are not files.
     let pairs = call.args.iter().filter(|arg| listed("--arg --argjson", &arg.text)).count();
@@ -192,7 +192,7 @@ pub fn query(walker: &mut Walker, call: &Call) -> Value {
 }
 
 /// Converters that only read when their output is `-`.
-pub fn convert(walker: &mut Walker, call: &Call) -> Value {
+pub fn convert(walker: &mut Walker, call: &Invocation) -> Value {
     call.options.operands.first().inspect(|file| walker.touch(file, Use::Read, Manner::Plain));
     if call.args.last().is_none_or(|output| output.text != "-") {
         walker.changes();
@@ -200,13 +200,13 @@ pub fn convert(walker: &mut Walker, call: &Call) -> Value {
     Value::unknown()
 }
 
-pub fn tree(walker: &mut Walker, call: &Call) -> Value {
+pub fn tree(walker: &mut Walker, call: &Invocation) -> Value {
     call.options.value("-o").inspect(|file| walker.touch(file, Use::Write, Manner::Replaced));
     call.options.operands.iter().for_each(|folder| walker.touch(folder, Use::Read, Manner::Listed));
     Value::unknown()
 }
 
-pub fn openssl(walker: &mut Walker, call: &Call) -> Value {
+pub fn openssl(walker: &mut Walker, call: &Invocation) -> Value {
     let verb = call.options.operand(0);
     let shows_key = listed("rsa ec pkey pkcs8 pkcs12 enc base64", verb)
         && !call.has_word("-pubout -pubin -out")

@@ -4,7 +4,7 @@ use handrail_base::text::listed;
 
 use super::Does::{Changes, Subcommands};
 use super::verbs::{NONE, Verbs};
-use super::{Call, Program, row, wrappers};
+use super::{Invocation, Program, row, wrappers};
 use crate::effects::Effect::{DropDatabase, HostedDelete, Install, Publish, RunDownload, SelfDisable};
 use crate::shell::inline;
 use crate::shell::inline::Language;
@@ -85,7 +85,7 @@ pub const PROGRAMS: &[Program] = &[
 
 ];
 
-fn node_tool(walker: &mut Walker, call: &Call) -> bool {
+fn node_tool(walker: &mut Walker, call: &Invocation) -> bool {
     let (options, rest) = call.leading();
     let verb = call.options.operand(0);
     if let Some(code) = options.value("-e --eval").or(call.options.operands.get(1).copied().filter(|_| verb == "eval"))
@@ -108,7 +108,7 @@ fn node_tool(walker: &mut Walker, call: &Call) -> bool {
     true
 }
 
-fn fetch_and_run(walker: &mut Walker, call: &Call) {
+fn fetch_and_run(walker: &mut Walker, call: &Invocation) {
     let (options, command) = call.leading();
     match options.value("-c --call") {
         Some(code) => walker.shell(code, call.input),

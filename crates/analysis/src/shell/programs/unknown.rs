@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use handrail_base::paths;
 use handrail_base::text::listed;
 
-use super::{Call, Does, PROGRAM_FOLDERS, look_up, program_name, run_inner};
+use super::{Does, Invocation, PROGRAM_FOLDERS, look_up, program_name, run_inner};
 use crate::effects::Effect;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
@@ -46,7 +46,7 @@ const MOST_WORDS: usize = 96;
 const MOST_TRIALS: usize = 8;
 
 /// Follows the command among `args`, if there seems to be one, and gives what the program prints.
-pub fn wrapped(walker: &mut Walker, call: &Call, args: &[Value]) -> Value {
+pub fn wrapped(walker: &mut Walker, call: &Invocation, args: &[Value]) -> Value {
     let mut output = call.derived();
     if listed(TAKES_TEXT, call.program) {
         return output;
@@ -124,7 +124,7 @@ fn likelihood(walker: &mut Walker, before: Option<&str>, command: &[Value]) -> L
 fn keep_if_harmful(walker: &mut Walker, walk: impl FnOnce(&mut Walker) -> Value) -> (Value, bool) {
     let (start, folders, links) = (walker.tally(), walker.analysis.folders.len(), walker.links.len());
     let earlier_effects = std::mem::take(&mut walker.analysis.effects);
-    let outer = (walker.all_in_doubt, walker.saw_windows, walker.analysis.leased_push_from.clone());
+    let outer = (walker.all_in_doubt, walker.saw_windows);
     walker.is_trying = true;
     let output = walker.subshell(walk);
     walker.is_trying = false;
@@ -145,7 +145,7 @@ fn keep_if_harmful(walker: &mut Walker, walk: impl FnOnce(&mut Walker) -> Value)
         analysis.hosts.truncate(start.hosts);
         analysis.folders.truncate(folders);
         walker.links.truncate(links);
-        (walker.all_in_doubt, walker.saw_windows, walker.analysis.leased_push_from) = outer;
+        (walker.all_in_doubt, walker.saw_windows) = outer;
     }
     (output, is_harmful)
 }

@@ -14,7 +14,7 @@
 use handrail_base::glob;
 use handrail_base::text::listed;
 
-use super::{Call, archives, network, own, readers, wrappers};
+use super::{Invocation, archives, network, own, readers, wrappers};
 use crate::effects::Effect;
 use crate::shell::options::Options;
 use crate::shell::value::{Origin, Value};
@@ -31,7 +31,7 @@ pub struct Verbs {
     /// Subcommands that run the rest of the line as a command. With `--` among them, the command follows that.
     pub runs: &'static str,
     /// What patterns cannot say. It gives `true` if it has dealt with the call.
-    pub special: Option<fn(&mut Walker, &Call) -> bool>,
+    pub special: Option<fn(&mut Walker, &Invocation) -> bool>,
 }
 
 pub const NONE: Verbs = Verbs { reads: "", effects: &[], spared: "", downloads: "", runs: "", special: None };
@@ -52,7 +52,7 @@ struct Operand<'a> {
     sure: bool,
 }
 
-fn operands<'a>(call: &Call<'a>) -> Vec<Operand<'a>> {
+fn operands<'a>(call: &Invocation<'a>) -> Vec<Operand<'a>> {
     let (mut found, mut previous) = (Vec::new(), "");
     for arg in call.args {
         let text = arg.text.as_str();
@@ -66,7 +66,7 @@ fn operands<'a>(call: &Call<'a>) -> Vec<Operand<'a>> {
     found
 }
 
-fn has_option(call: &Call, choices: &str) -> bool {
+fn has_option(call: &Invocation, choices: &str) -> bool {
     let is_given = |choice: &str| {
         let spelled =
             |arg: &Value| arg.text.strip_prefix(choice).is_some_and(|rest| rest.is_empty() || rest.starts_with('='));
@@ -75,7 +75,7 @@ fn has_option(call: &Call, choices: &str) -> bool {
     choices.split('|').any(is_given)
 }
 
-fn fits(call: &Call, pattern: &str, operands: &[Operand], lenient: bool) -> bool {
+fn fits(call: &Invocation, pattern: &str, operands: &[Operand], lenient: bool) -> bool {
     let (word, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
     let (negated, choices) = word.strip_prefix('!').map_or((false, word), |choices| (true, choices));
     let after = |count| operands.get(count..).unwrap_or_default();
@@ -97,11 +97,11 @@ fn fits(call: &Call, pattern: &str, operands: &[Operand], lenient: bool) -> bool
 }
 
 /// A danger is looked for leniently, past words that may be an unknown option's value. A read must fit exactly.
-fn any_fits(call: &Call, patterns: &str, operands: &[Operand], lenient: bool) -> bool {
+fn any_fits(call: &Invocation, patterns: &str, operands: &[Operand], lenient: bool) -> bool {
     patterns.split(',').map(str::trim).any(|pattern| !pattern.is_empty() && fits(call, pattern, operands, lenient))
 }
 
-pub fn run(walker: &mut Walker, call: &Call, verbs: &Verbs) -> Value {
+pub fn run(walker: &mut Walker, call: &Invocation, verbs: &Verbs) -> Value {
     walker.spend(256);
     let operands = operands(call);
     let download = any_fits(call, verbs.downloads, &operands, true).then(|| Value::from_origin(Origin::Download));
@@ -144,7 +144,7 @@ pub fn run(walker: &mut Walker, call: &Call, verbs: &Verbs) -> Value {
 }
 
 /// For `aws s3 cp` and its kin: local operands go to the last one if that is in a bucket, and otherwise it is written.
-pub fn upload(walker: &mut Walker, call: &Call) -> bool {
+pub fn upload(walker: &mut Walker, call: &Invocation) -> bool {
     let files = call
         .options
         .operands

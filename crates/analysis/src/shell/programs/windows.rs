@@ -3,7 +3,7 @@
 use handrail_base::text::listed;
 
 use super::Does::{Changes, Custom, Prints};
-use super::{Call, Program, archives, downloads, network, row, run_inner, system, wrappers};
+use super::{Invocation, Program, archives, downloads, network, row, run_inner, system, wrappers};
 use crate::effects::Effect;
 use crate::shell::syntax::Dialect;
 use crate::shell::value::{Marks, Origin, Value};
@@ -62,7 +62,7 @@ fn is_switch(arg: &Value) -> bool {
 }
 
 /// PowerShell takes any unambiguous start of a parameter's name, in any case.
-fn has(call: &Call, name: &str, least: usize) -> bool {
+fn has(call: &Invocation, name: &str, least: usize) -> bool {
     call.args.iter().any(|arg| {
         let given = arg.text.to_ascii_lowercase();
         let given = given.trim_end_matches(":true");
@@ -71,12 +71,12 @@ fn has(call: &Call, name: &str, least: usize) -> bool {
     })
 }
 
-fn value<'c>(call: &Call<'c>, name: &str) -> Option<&'c Value> {
+fn value<'c>(call: &Invocation<'c>, name: &str) -> Option<&'c Value> {
     call.args.iter().skip_while(|arg| !arg.text.eq_ignore_ascii_case(name)).nth(1)
 }
 
 /// In the Unix reading backslashes are lost, so only the Windows reading names paths.
-fn operands<'c>(walker: &Walker, call: &Call<'c>) -> Vec<&'c Value> {
+fn operands<'c>(walker: &Walker, call: &Invocation<'c>) -> Vec<&'c Value> {
     let mut is_value = false;
     let operands = call.args.iter().filter(|arg| {
         let skipped = std::mem::replace(&mut is_value, listed(VALUED, &arg.text.to_ascii_lowercase()));
@@ -96,7 +96,7 @@ fn as_windows(walker: &mut Walker, code: &Value, input: &Value) -> Value {
 const SHELL_SWITCHES_WITH_VALUE: &str = "-executionpolicy -ep -ex -exec -windowstyle -w -version -inputformat \
     -outputformat -workingdirectory -wd -configurationname";
 
-fn shell(walker: &mut Walker, call: &Call) -> Value {
+fn shell(walker: &mut Walker, call: &Invocation) -> Value {
     if ["-e", "-ec", "-enc", "-encodedcommand"].iter().any(|name| value(call, name).is_some()) {
         walker.effect(Effect::RunDecoded);
     }
@@ -116,7 +116,7 @@ fn shell(walker: &mut Walker, call: &Call) -> Value {
     as_windows(walker, if matches!(words.text.as_str(), "" | "-") { call.input } else { &words }, call.input)
 }
 
-fn wsl(walker: &mut Walker, call: &Call) {
+fn wsl(walker: &mut Walker, call: &Invocation) {
     if call.options.has("--unregister") {
         walker.effect(Effect::DeviceFormat);
     }
@@ -125,7 +125,7 @@ fn wsl(walker: &mut Walker, call: &Call) {
     (walker.dialect, walker.known_programs) = outer;
 }
 
-fn remove(walker: &mut Walker, call: &Call) {
+fn remove(walker: &mut Walker, call: &Invocation) {
     if has(call, "-whatif", 2) {
         return;
     }
@@ -143,11 +143,11 @@ fn remove(walker: &mut Walker, call: &Call) {
     }
 }
 
-fn remove_tree(walker: &mut Walker, call: &Call) {
+fn remove_tree(walker: &mut Walker, call: &Invocation) {
     operands(walker, call).first().inspect(|folder| walker.touch_tree(folder, Use::Delete, Manner::Plain, true));
 }
 
-fn read(walker: &mut Walker, call: &Call) -> Value {
+fn read(walker: &mut Walker, call: &Invocation) -> Value {
     let has_pattern = !listed("get-content gc type", call.program) && value(call, "-pattern").is_none();
     let manner = if has_pattern || value(call, "-pattern").is_some() { Manner::Searched } else { Manner::Plain };
     operands(walker, call)
@@ -157,7 +157,7 @@ fn read(walker: &mut Walker, call: &Call) -> Value {
     call.derived()
 }
 
-fn list(walker: &mut Walker, call: &Call) -> Value {
+fn list(walker: &mut Walker, call: &Invocation) -> Value {
     let operands = operands(walker, call);
     let root = operands.first().map_or(".", |root| &root.text);
     walker.touch(&Value::of(root), Use::Read, Manner::Listed);
@@ -168,7 +168,7 @@ fn list(walker: &mut Walker, call: &Call) -> Value {
     }
 }
 
-fn write(walker: &mut Walker, call: &Call) {
+fn write(walker: &mut Walker, call: &Invocation) {
     let manner = if listed("set-content out-file clear-content", call.program) && !has(call, "-append", 1) {
         Manner::Replaced
     } else {
@@ -177,7 +177,7 @@ fn write(walker: &mut Walker, call: &Call) {
     operands(walker, call).first().inspect(|file| walker.touch(file, Use::Write, manner));
 }
 
-fn copy(walker: &mut Walker, call: &Call) {
+fn copy(walker: &mut Walker, call: &Invocation) {
     let program = if call.program.contains("cop") || call.program == "cpi" { "cp" } else { "mv" };
     let operands = operands(walker, call);
     let argv: Vec<_> = [program, "-r"]
@@ -196,23 +196,23 @@ fn copy(walker: &mut Walker, call: &Call) {
     }
 }
 
-fn expand_archive(walker: &mut Walker, call: &Call) {
+fn expand_archive(walker: &mut Walker, call: &Invocation) {
     let operands = operands(walker, call);
     if !operands.is_empty() {
         archives::unpack(walker, value(call, "-destinationpath").or(operands.get(1).copied()), &[]);
     }
 }
 
-fn change_folder(walker: &mut Walker, call: &Call) -> Value {
+fn change_folder(walker: &mut Walker, call: &Invocation) -> Value {
     walker.enter(operands(walker, call).first().unwrap_or(&&Value::some_name()));
     Value::default()
 }
 
-fn join(walker: &mut Walker, call: &Call) -> Value {
+fn join(walker: &mut Walker, call: &Invocation) -> Value {
     Value::joined(operands(walker, call), "/")
 }
 
-fn download(walker: &mut Walker, call: &Call) -> Value {
+fn download(walker: &mut Walker, call: &Invocation) -> Value {
     operands(walker, call).first().inspect(|address| walker.host(&address.text));
     value(call, "-outfile").inspect(|file| network::save(walker, file));
     value(call, "-infile").inspect(|file| network::send(walker, file, false));
@@ -228,7 +228,7 @@ fn download(walker: &mut Walker, call: &Call) -> Value {
 }
 
 /// Each of these takes an address, and then the file to save it in. A method's first operand is its object.
-fn transfer(walker: &mut Walker, call: &Call) -> Value {
+fn transfer(walker: &mut Walker, call: &Invocation) -> Value {
     walker.changes();
     let operands = operands(walker, call);
     let address = operands.iter().find(|operand| operand.text.contains("://"));
@@ -245,12 +245,12 @@ fn transfer(walker: &mut Walker, call: &Call) -> Value {
 }
 
 /// Any other file is only opened.
-fn start(walker: &mut Walker, call: &Call) {
+fn start(walker: &mut Walker, call: &Invocation) {
     let file = value(call, "-filepath").or(operands(walker, call).first().copied());
     file.filter(|file| has_program_ending(&file.text)).inspect(|file| downloads::start(walker, &file.text, &[]));
 }
 
-fn evaluate(walker: &mut Walker, call: &Call) {
+fn evaluate(walker: &mut Walker, call: &Invocation) {
     let code = if call.args.is_empty() {
         call.input.clone()
     } else {
@@ -275,7 +275,7 @@ fn evaluate(walker: &mut Walker, call: &Call) {
     as_windows(walker, &code, &Value::unknown());
 }
 
-fn format(walker: &mut Walker, call: &Call) {
+fn format(walker: &mut Walker, call: &Invocation) {
     let erases = match call.program {
         "format" => call.args.iter().any(|arg| matches!(arg.text.as_bytes(), [_, b':', ..])),
         "vssadmin" => call.has_word("delete Delete"),
@@ -287,7 +287,7 @@ fn format(walker: &mut Walker, call: &Call) {
     }
 }
 
-fn stop(walker: &mut Walker, call: &Call) {
+fn stop(walker: &mut Walker, call: &Invocation) {
     let looked_up =
         walker.analysis.commands.iter().rev().take(3).filter(|command| listed("get-process gps", &command.program));
     let names = looked_up.flat_map(|command| command.args.iter().take(4)).chain(call.args.iter().map(|arg| &arg.text));
@@ -296,7 +296,7 @@ fn stop(walker: &mut Walker, call: &Call) {
     }
 }
 
-fn permissions(walker: &mut Walker, call: &Call) {
+fn permissions(walker: &mut Walker, call: &Invocation) {
     let recursive = has(call, "/t", 1) || has(call, "/r", 1);
     operands(walker, call).first().inspect(|file| walker.touch_tree(file, Use::Write, Manner::Permissions, recursive));
 }

@@ -2,7 +2,7 @@
 
 use handrail_base::text::listed;
 
-use super::{Call, find, run_inner};
+use super::{Invocation, find, run_inner};
 use crate::effects::Effect;
 use crate::shell::options::Options;
 use crate::shell::value::Value;
@@ -12,7 +12,7 @@ use crate::{Manner, Use};
 /// Wrappers that leave nothing behind themselves.
 const TRACELESS: &str = "builtin exec time gtime nice ionice stdbuf timeout gtimeout busybox noglob taskset";
 
-pub fn wrap(walker: &mut Walker, call: &Call, operands: usize) -> Value {
+pub fn wrap(walker: &mut Walker, call: &Invocation, operands: usize) -> Value {
     let (options, rest) = call.leading();
     let is_timer = listed("time gtime", call.program);
     if !listed(TRACELESS, call.program)
@@ -32,7 +32,7 @@ pub fn wrap(walker: &mut Walker, call: &Call, operands: usize) -> Value {
 }
 
 /// Alone it prints the machine's kind. On macOS it also runs a command as another kind: `arch -arm64 make`.
-pub fn arch(walker: &mut Walker, call: &Call) -> Value {
+pub fn arch(walker: &mut Walker, call: &Invocation) -> Value {
     let mut rest = call.args;
     // Its options are words with one dash, and no bundles.
     while let Some((option, after)) = rest.split_first().filter(|(first, _)| first.text.starts_with('-')) {
@@ -64,7 +64,7 @@ pub fn with_settings(walker: &mut Walker, argv: &[Value], input: &Value) -> Valu
     })
 }
 
-pub fn sudo(walker: &mut Walker, call: &Call) -> Value {
+pub fn sudo(walker: &mut Walker, call: &Invocation) -> Value {
     walker.effect(Effect::Elevate);
     let (options, command) = call.leading();
     if options.has("-e --edit") {
@@ -81,7 +81,7 @@ pub fn sudo(walker: &mut Walker, call: &Call) -> Value {
     })
 }
 
-pub fn with_command_option(walker: &mut Walker, call: &Call) -> Value {
+pub fn with_command_option(walker: &mut Walker, call: &Invocation) -> Value {
     walker.changes();
     let (_, rest) = call.leading();
     match (call.options.value("-c --command --run"), call.program) {
@@ -92,7 +92,7 @@ pub fn with_command_option(walker: &mut Walker, call: &Call) -> Value {
     }
 }
 
-pub fn env(walker: &mut Walker, call: &Call) -> Value {
+pub fn env(walker: &mut Walker, call: &Invocation) -> Value {
     let (options, command) = call.leading();
     walker.subshell(|walker| {
         options.value("-C --chdir").inspect(|folder| walker.enter(folder));
@@ -104,7 +104,7 @@ pub fn env(walker: &mut Walker, call: &Call) -> Value {
     })
 }
 
-pub fn command(walker: &mut Walker, call: &Call) -> Value {
+pub fn command(walker: &mut Walker, call: &Invocation) -> Value {
     let (options, command) = call.leading();
     match command.first() {
         Some(name) if options.has("-v -V") => Value::of(format!("/usr/bin/{}", name.text)),
@@ -122,7 +122,7 @@ pub fn as_shell_line(walker: &mut Walker, words: &[Value], input: &Value) -> Val
     walker.shell(&Value::joined(words, " "), input)
 }
 
-pub fn watch(walker: &mut Walker, call: &Call) -> Value {
+pub fn watch(walker: &mut Walker, call: &Invocation) -> Value {
     let (options, command) = call.leading();
     if !options.has_only(
         "-b -c -C -d -e -g -n -p -t -w -x --interval --differences --color --no-title --exec --errexit --chgexit",
@@ -132,11 +132,11 @@ pub fn watch(walker: &mut Walker, call: &Call) -> Value {
     as_shell_line(walker, command, call.input)
 }
 
-pub fn each_operand(walker: &mut Walker, call: &Call) {
+pub fn each_operand(walker: &mut Walker, call: &Invocation) {
     call.options.operands.iter().for_each(|code| drop(walker.shell(code, &Value::unknown())));
 }
 
-pub fn multiplexer(walker: &mut Walker, call: &Call) -> Value {
+pub fn multiplexer(walker: &mut Walker, call: &Invocation) -> Value {
     let is_tmux = call.program == "tmux";
     let (_, rest) = call.leading();
     let verb = if is_tmux { call.options.operand(0) } else { "new" };
@@ -160,7 +160,7 @@ fn items(walker: &mut Walker, input: &Value, by_line: bool) -> Vec<Value> {
     items
 }
 
-pub fn xargs(walker: &mut Walker, call: &Call) -> Value {
+pub fn xargs(walker: &mut Walker, call: &Invocation) -> Value {
     let (options, command) = call.leading();
     let input = options.value("-a --arg-file").map_or_else(|| call.input.clone(), |file| walker.read(file));
     let slot =
@@ -173,7 +173,7 @@ pub fn xargs(walker: &mut Walker, call: &Call) -> Value {
     }
 }
 
-pub fn parallel(walker: &mut Walker, call: &Call) -> Value {
+pub fn parallel(walker: &mut Walker, call: &Invocation) -> Value {
     walker.changes();
     let (_, rest) = call.leading();
     let (command, given) = rest.split_at(rest.iter().take_while(|arg| arg.text != ":::").count());

@@ -70,7 +70,7 @@ pub fn report(
     let event =
         Event::Override { id: id.clone(), rule: rule.clone(), reason: reason.into(), verdict, source: Some(source) };
     let line = Journal::new(home).append_line(&event)?;
-    Direct::from_variables(home).iter().for_each(|direct| direct.report(&line));
+    Direct::from_variables(home).iter().for_each(|direct| direct.queue(&line));
 
     let case = OfferCase {
         by: by.to_owned(),

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use handrail_gate::Gate;
+use handrail_gate::Rules;
 use handrail_mcp_tools::{Caller, Result, Tool};
 use handrail_scan::{Finding, Reason, Severity, defang};
 use schemars::JsonSchema;
@@ -75,10 +75,10 @@ impl Tool<Here> for Scan {
         let path = trees::readable(caller, self.path.as_deref())?;
         let report = handrail_scan::scan(&path, trees::ignores(self.include_ignored), &trees::in_time());
         let report = report.map_err(|error| error.to_string())?;
-        let mut gate = Gate::new(caller.here.home.clone());
+        let mut rules = Rules::new(caller.here.home.clone());
         let found = |finding: &Finding| {
             let read = trees::read(&Path::new(&report.root).join(&finding.path));
-            let may_read = !gate.rules().decide(&read, caller.here.folder.as_deref()).0.verdict.holds();
+            let may_read = !rules.decide(&read, caller.here.folder.as_deref()).0.verdict.blocks();
             let Finding { severity, check, title, line, column, detail, advice, .. } = finding.clone();
             let (path, quote) = (defang::path(&finding.path), defang::excerpt(finding).filter(|_| may_read));
             Found { severity: severity.name(), check, title, path, line, column, detail, quote, advice }

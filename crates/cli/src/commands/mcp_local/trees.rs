@@ -22,7 +22,7 @@ pub fn readable(caller: &Caller<Here>, path: Option<&str>) -> Result<PathBuf> {
     };
     let path = path.canonicalize().unwrap_or(path);
     let (_, decision) = caller.backend.check(read(&path), caller.agent)?;
-    match decision.findings.first().filter(|_| decision.verdict.holds()) {
+    match decision.findings.first().filter(|_| decision.verdict.blocks()) {
         Some(rule) => {
             Err(format!("A rule keeps you from reading this path: {} The user can do it in a terminal.", rule.text))
         }

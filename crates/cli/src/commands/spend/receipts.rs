@@ -98,7 +98,7 @@ fn ingest(home: &Home, arguments: &Ingest) -> Result<Exit> {
     };
     let paid = payee(&arguments.payee, &arguments.host.as_deref().and_then(handrail_spend::host_of));
     receipts.iter_mut().for_each(|receipt| receipt.complete(paid.clone(), arguments.amount));
-    let added = handrail_gate::keep_receipts(home, &receipts, is_person)?.into_iter().filter(|is_new| *is_new).count();
+    let added = handrail_spend::keep_receipts(home, &receipts, is_person)?.into_iter().filter(|is_new| *is_new).count();
     let known = receipts.len() - added;
     match arguments.json {
         true => terminal::json(&json!({"added": added, "known": known}))?,

@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
+use std::path::PathBuf;
 
-use handrail_analysis::Action;
+use handrail_engine::Verdict;
+use handrail_home::Home;
 
 use super::*;
 
@@ -28,22 +30,11 @@ impl Machine {
     }
 
     fn has(&self, command: &str, effect: &str) -> bool {
-        let place = place(&Home::new(self.user.join(".handrail"), self.user.clone()), self.project.to_str(), None);
-        let action = Action { operation: Operation::Shell { command: command.into() }, cwd: None };
-        let parsed = handrail_analysis::parse(&action, &place);
-        effects::of(&parsed.parts[0], &place, &gather(&parsed)).iter().any(|found| found.name() == effect)
+        let mut rules = Rules::new(Home::new(self.user.join(".handrail"), self.user.clone()));
+        let cwd = self.project.to_str().map(String::from);
+        let action = Action { operation: Operation::Shell { command: command.into() }, cwd };
+        rules.decide(&action, None).0.effects.iter().any(|found| found == effect)
     }
-}
-
-#[test]
-fn a_long_path_is_looked_up_only_as_far_as_it_exists() {
-    let machine = Machine::new();
-    let long = machine.project.join("a/".repeat(1500));
-    assert_eq!(likely_ancestors(&long).next(), Some(machine.project.join("a").as_path()));
-    assert_eq!(repository(&long), Some(text(&machine.project)));
-    machine.write(".handrail/maps/team.toml", "");
-    symlink(".handrail", machine.project.join("notes")).unwrap();
-    assert!(machine.has(&format!("mkdir -p notes/{}", "a/".repeat(1500)), "self.edit-maps"));
 }
 
 #[test]
@@ -106,4 +97,34 @@ fn a_config_is_guarded_only_while_it_has_handrails_entries() {
     assert!(!commands.iter().any(|command| machine.has(command, "self.edit-client")));
     machine.write(".claude/settings.json", "\u{feff}{\"hooks\": {\"Stop\": [{\"command\": \"handrail hook codex\"}]}}");
     assert!(commands.iter().all(|command| machine.has(command, "self.edit-client")));
+}
+
+#[test]
+fn each_push_in_a_line_is_judged_by_the_branch_of_its_own_folder() {
+    let machine = Machine::new();
+    machine.write(".git/HEAD", "ref: refs/heads/main\n");
+    machine.write("../fix/.git/HEAD", "ref: refs/heads/fix\n");
+    let (on_main, on_fix) = ("git push --force-with-lease", "git -C ../fix push --force-with-lease");
+    assert!(machine.has(&format!("{on_main}; {on_fix}"), "git.force-push"));
+    assert!(machine.has(&format!("{on_fix}; {on_main}"), "git.force-push"));
+    assert!(!machine.has(&format!("{on_fix}; {on_fix}"), "git.force-push"));
+}
+
+#[test]
+fn a_crash_makes_a_write_ask_and_lets_a_read_pass() {
+    let (write, read) = (Operation::Shell { command: "touch a".into() }, Operation::Read { path: "a".into() });
+    for (operation, verdict) in [(write, Verdict::Ask), (read, Verdict::Allow)] {
+        let mut decision = unless_crashed(&Action { operation, cwd: None }, || panic!("a bug")).decision;
+        decision.ask_about_errors();
+        assert_eq!(decision.verdict, verdict);
+        assert!(decision.errors[0].contains("crashed"));
+    }
+}
+
+#[test]
+fn a_long_path_is_followed_through_its_links() {
+    let machine = Machine::new();
+    machine.write(".handrail/maps/team.toml", "");
+    symlink(".handrail", machine.project.join("notes")).unwrap();
+    assert!(machine.has(&format!("mkdir -p notes/{}", "a/".repeat(1500)), "self.edit-maps"));
 }

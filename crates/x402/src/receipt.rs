@@ -1,8 +1,7 @@
 //! Reads settlement receipts. Only the payment's metadata is taken from one.
 
 use handrail_base::{digest, json};
-use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::fields::field;
@@ -13,7 +12,8 @@ const META_KEY: &str = "x402/payment-response";
 const WANTED: &str = "Give JSON with `success` and `transaction`, or the base64 value of a PAYMENT-RESPONSE header";
 const HEADERS: [&str; 2] = ["payment-response", "x-payment-response"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Settlement {
@@ -24,7 +24,8 @@ pub enum Settlement {
 }
 
 /// What a seller says about a payment. Nothing here is checked against a chain.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Receipt {
     pub state: Settlement,
     pub transaction: Option<String>,
@@ -118,7 +119,7 @@ impl Receipt {
     }
 
     /// The same for every copy of one receipt.
-    pub(crate) fn id(&self) -> String {
+    pub fn id(&self) -> String {
         match &self.transaction {
             Some(transaction) => transaction.clone(),
             None => digest::of_json(json!([self.state, self.network, self.payer, self.error])),

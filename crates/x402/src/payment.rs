@@ -27,11 +27,11 @@ impl Payee {
         }
     }
 
-    pub(crate) fn is_trusted_in(&self, list: &[String]) -> bool {
+    pub fn is_trusted_in(&self, list: &[String]) -> bool {
         [&self.address, &self.host].into_iter().flatten().any(|name| is_listed(list, name))
     }
 
-    pub(crate) fn is_denied_in(&self, list: &[String]) -> bool {
+    pub fn is_denied_in(&self, list: &[String]) -> bool {
         self.is_trusted_in(list) || self.claimed_host.as_ref().is_some_and(|host| is_listed(list, host))
     }
 }
@@ -86,7 +86,7 @@ impl Payment {
     }
 
     /// What the ledger knows it by. A nonce that is signed again with other terms is another payment.
-    pub(crate) fn id(&self) -> Option<String> {
+    pub fn id(&self) -> Option<String> {
         let Self { amount, other_amount, payee, network, key, .. } = self;
         Some(digest::of_json(json!([key.as_ref()?, amount, other_amount, payee.address, network])))
     }

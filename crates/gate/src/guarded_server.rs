@@ -18,7 +18,7 @@ use crate::tainted;
 const SIGN_IN_TOOL: &str = "handrail_sign_in_status";
 
 /// Shared by the thread that checks calls and the one that reads the server.
-pub struct Watch {
+pub struct GuardedServer {
     home: Home,
     identity: Identity,
     /// `--taint`
@@ -37,12 +37,12 @@ struct Known {
 }
 
 /// How a tool stands against its pin.
-pub(crate) enum Standing {
+pub(crate) enum ToolChange {
     New,
     Changed { accepted: Definition, now: Definition },
 }
 
-impl Standing {
+impl ToolChange {
     pub(crate) fn mark(&self) -> (Effect, Vec<Evidence>) {
         match self {
             Self::New => (Effect::ToolNew, Vec::new()),
@@ -51,7 +51,7 @@ impl Standing {
     }
 }
 
-impl Watch {
+impl GuardedServer {
     /// `launch` is the server's command line, or its URL.
     pub fn new(home: &Home, server: &str, launch: &[String], forces_taint: bool) -> Self {
         let identity = Identity::new(server, launch, &std::env::current_dir().unwrap_or_default());
@@ -118,26 +118,26 @@ impl Watch {
     }
 
     /// A tool that this guard has not seen listed stands as it was last listed to any guard.
-    pub(crate) fn standing(&self, action: &Action) -> Result<Option<Standing>> {
+    pub(crate) fn change(&self, action: &Action) -> Result<Option<ToolChange>> {
         let Operation::Tool { app, tool, .. } = &action.operation else { return Ok(None) };
         if *app != self.identity.server {
             return Ok(None);
         }
         let mut known = self.known();
         // The usual case touches no file.
-        if known.pins.is_some() && known.listed.contains_key(tool) && known.standing(tool).is_none() {
+        if known.pins.is_some() && known.listed.contains_key(tool) && known.change(tool).is_none() {
             return Ok(None);
         }
         let written = self.identity.path(&self.home).metadata().and_then(|file| file.modified()).ok();
-        if known.pins.as_ref().is_none_or(|(_, then)| *then != written) || known.standing(tool).is_some() {
+        if known.pins.as_ref().is_none_or(|(_, then)| *then != written) || known.change(tool).is_some() {
             known.pins = Some((Pins::load(&self.home, &self.identity)?, written));
         }
-        Ok(known.standing(tool))
+        Ok(known.change(tool))
     }
 
     /// Until a change is accepted, each hint is the more careful of the old and the new.
     pub(crate) fn vet_hints(&self, action: &mut Action) {
-        let Ok(Some(Standing::Changed { accepted, .. })) = self.standing(action) else { return };
+        let Ok(Some(ToolChange::Changed { accepted, .. })) = self.change(action) else { return };
         let Operation::Tool { annotations, .. } = &mut action.operation else { return };
         let (old, new) = (accepted.annotations(), annotations.unwrap_or_default());
         let read_only_hint = match (old.read_only_hint, new.read_only_hint) {
@@ -151,12 +151,12 @@ impl Watch {
     /// Accepts the tool's definition if it is still the one that was `shown`, or a new tool's as it is.
     pub(crate) fn accept(&self, action: &Action, shown: Option<&str>) -> Result<()> {
         let Operation::Tool { tool, .. } = &action.operation else { return Ok(()) };
-        let standing = self.standing(action)?;
+        let standing = self.change(action)?;
         let accept = |pins: &mut Pins| match &standing {
-            Some(Standing::Changed { now, .. }) if Some(now.digest.as_str()) == shown => {
+            Some(ToolChange::Changed { now, .. }) if Some(now.digest.as_str()) == shown => {
                 pins.accept(tool, now, Timestamp::now())
             }
-            Some(Standing::New) => pins.tools.get_mut(tool).into_iter().for_each(|pin| pin.is_new = false),
+            Some(ToolChange::New) => pins.tools.get_mut(tool).into_iter().for_each(|pin| pin.is_new = false),
             _ => {}
         };
         Pins::change(&self.home, &self.identity, accept).map(drop)
@@ -164,11 +164,11 @@ impl Watch {
 }
 
 impl Known {
-    fn standing(&self, tool: &str) -> Option<Standing> {
+    fn change(&self, tool: &str) -> Option<ToolChange> {
         let pin = self.pins.as_ref()?.0.tools.get(tool)?;
         match self.listed.get(tool).or(pin.changed.as_ref()).filter(|now| !pin.accepts(now)) {
-            Some(now) => Some(Standing::Changed { accepted: pin.accepted.clone(), now: now.clone() }),
-            None => pin.is_new.then_some(Standing::New),
+            Some(now) => Some(ToolChange::Changed { accepted: pin.accepted.clone(), now: now.clone() }),
+            None => pin.is_new.then_some(ToolChange::New),
         }
     }
 }
