@@ -1,14 +1,64 @@
-//! Keeps the UI's types the same as ours. `UPDATE_TYPES=1 cargo test -p handrail-app` writes them anew.
+//! Keeps the UI's types and commands the same as ours. `UPDATE_TYPES=1 cargo xtask test bindings` writes them again.
 
 use std::collections::BTreeMap;
 
+use tauri::AppHandle;
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::commands::{activity, inbox, settings};
-
-struct Declarations {
+pub struct Declarations {
     config: Config,
     by_name: BTreeMap<String, String>,
+    commands: String,
+}
+
+/// A command's function, where `Arguments` is the tuple of the types that the UI sends.
+pub trait Command<Arguments> {
+    /// The TypeScript types of the arguments, and that of the result.
+    fn types(all: &mut Declarations) -> (Vec<String>, String);
+}
+
+macro_rules! command_with {
+    ($(($($argument:ident)*))+) => {$(
+        impl<F, Reply, Value: TS + 'static, Error, $($argument: TS + 'static),*> Command<($($argument,)*)> for F
+        where
+            F: Fn(AppHandle, $($argument),*) -> Reply,
+            Reply: Future<Output = Result<Value, Error>>,
+        {
+            fn types(all: &mut Declarations) -> (Vec<String>, String) {
+                (vec![$(all.name::<$argument>()),*], all.name::<Value>())
+            }
+        }
+    )+};
+}
+command_with!(() (A) (A B) (A B C) (A B C D));
+
+impl Declarations {
+    fn name<T: TS + 'static>(&mut self) -> String {
+        self.visit::<T>();
+        T::name(&self.config)
+    }
+
+    /// A function's type does not have its arguments' names, so they are read from its source.
+    pub fn command<Arguments, F: Command<Arguments>>(&mut self, module: &str, name: &str, _: F) {
+        let (types, result) = F::types(self);
+        let source = std::fs::read_to_string(format!("src/commands/{module}.rs")).unwrap();
+        let signature = source.split_once(&format!("fn {name}(")).unwrap().1.split_once("->").unwrap().0;
+        let names: Vec<_> = signature.split_whitespace().filter_map(|word| word.strip_suffix(':')).skip(1).collect();
+        assert_eq!(names.len(), types.len(), "the arguments of {name}");
+        let fields = names.iter().zip(&types).map(|(name, kind)| {
+            // Tauri expects camel case, and takes a missing argument for `None`.
+            let name = name.split_inclusive('_').fold(String::new(), |name, word| match name.strip_suffix('_') {
+                Some(start) => format!("{start}{}{}", word.split_at(1).0.to_uppercase(), word.split_at(1).1),
+                None => word.to_owned(),
+            });
+            // Each of its fields has a default.
+            let kind = kind.replace("SetupChoices", "Partial<SetupChoices>");
+            format!("{name}{}: {kind}", if kind.ends_with("| null") { "?" } else { "" })
+        });
+        let fields = fields.collect::<Vec<_>>().join(", ");
+        let given = if fields.is_empty() { fields } else { format!("given: {{ {fields} }}") };
+        self.commands += &format!("  {name}({given}): {result};\n");
+    }
 }
 
 impl TypeVisitor for Declarations {
@@ -26,78 +76,21 @@ impl TypeVisitor for Declarations {
 
 #[test]
 fn the_ui_s_types_are_up_to_date() {
-    let mut all = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    let config = Config::new().with_large_int("number");
+    let mut all = Declarations { config, by_name: BTreeMap::new(), commands: String::new() };
+    crate::commands::declare(&mut all);
     macro_rules! declare {
         ($($type:ty),* $(,)?) => { $(all.visit::<$type>();)* };
     }
-    declare!(
-        activity::CheckDetail,
-        activity::Exported,
-        inbox::Inbox,
-        settings::About,
-        settings::Preferences,
-        settings::Removed,
-        crate::commands::team::SignInCode,
-        crate::attention::TestResult,
-        crate::commands::corrections::Corrections,
-        crate::commands::modes::Mode,
-        crate::commands::plan::PlanCall,
-        crate::commands::review::Reviews,
-        crate::commands::routes::ServicesPage,
-        crate::commands::spend::SpendChange,
-        crate::commands::policies::MapName,
-        crate::commands::trust::ProjectTrust,
-        crate::health::Health,
-        handrail_journal::index::ActivityFilter,
-        handrail_journal::index::ActivityPage,
-        handrail_journal::index::Bar,
-        handrail_journal::index::ExportFormat,
-        handrail_journal::index::Facets,
-        handrail_agents::setup::HookProof,
-        handrail_agents::setup::SetupChoices,
-        handrail_agents::setup::SetupPlan,
-        handrail_agents::setup::SetupReport,
-        handrail_agents::setup::Survey,
-        handrail_agents::setup::UndoReport,
-        handrail_analysis::Action,
-        handrail_engine::Decision,
-        handrail_hub::Change,
-        handrail_hub_wire::Choice,
-        handrail_hub_wire::remote::RemoteSignIn,
-        handrail_judge::setup::JudgeStatus,
-        handrail_authoring::offers::AcceptOffer,
-        handrail_authoring::offers::DeclineOffer,
-        handrail_authoring::offers::local::Receipt,
-        handrail_authoring::offers::Offers,
-        handrail_authoring::offers::OfferView,
-        handrail_review::ReviewView,
-        handrail_authoring::policies::Document,
-        handrail_authoring::policies::ImportDraft,
-        handrail_authoring::policies::Imported,
-        handrail_authoring::policies::Learning,
-        handrail_authoring::policies::ToolProposal,
-        handrail_authoring::policies::export::Format,
-        handrail_authoring::policies::export::Written,
-        handrail_spend::routes::bazaar::ServicesSynced,
-        handrail_spend::routes::import::ServicesImported,
-        handrail_spend::routes::probe::ProbeResult,
-        handrail_authoring::rulebook::MapEdit,
-        handrail_authoring::rulebook::MapText,
-        handrail_authoring::rulebook::Replay,
-        handrail_authoring::rulebook::Rulebook,
-        handrail_authoring::rulebook::RuleSetting,
-        handrail_authoring::rulebook::SeenTools,
-        handrail_authoring::rulebook::TextFault,
-        handrail_scan::Report,
-        handrail_scan::servers::ServerScan,
-        handrail_spend::Settings,
-        handrail_spend::ledger::Budget,
-        handrail_spend::ledger::Entry,
-        handrail_team::TeamStatus,
-    );
+    // What the window's events carry.
+    declare!(crate::attention::TestResult, crate::health::Health, crate::window::Screen);
     // The team server's pages.
+    use handrail_authoring::offers;
     use handrail_team_wire as team;
     declare!(
+        offers::AcceptOffer,
+        offers::DeclineOffer,
+        offers::Offers,
         team::ApiError,
         team::AskDecision,
         team::DeviceAnswer,
@@ -135,10 +128,12 @@ fn the_ui_s_types_are_up_to_date() {
     let names: BTreeMap<_, _> = handrail_agents::agents::CLIENTS.iter().map(|it| (it.id, it.name)).collect();
     let names = format!("export const AGENT_NAMES: Record<string, string> = {};\n", serde_json::json!(names));
     let body = all.by_name.into_values().collect::<Vec<_>>().join("\n").replace(" \n", "\n");
-    let generated = format!("// Generated from the Rust types by src-tauri/src/bindings.rs.\n\n{names}\n{body}");
+    let commands = format!("export interface Commands {{\n{}}}\n", all.commands);
+    let generated =
+        format!("// Generated from the Rust types by src-tauri/src/bindings.rs.\n\n{names}\n{commands}\n{body}");
     let file = "../ui/src/lib/types.ts";
     if std::env::var_os("UPDATE_TYPES").is_some() {
         std::fs::write(file, &generated).unwrap();
     }
-    assert!(std::fs::read_to_string(file).unwrap() == generated, "run: UPDATE_TYPES=1 cargo test -p handrail-app");
+    assert!(std::fs::read_to_string(file).unwrap() == generated, "run: UPDATE_TYPES=1 cargo xtask test bindings");
 }

@@ -26,104 +26,44 @@ use crate::Core;
 /// An error is a sentence for the person.
 type Reply<T> = Result<T, String>;
 
-pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
-    builder.manage(activity::Index::default()).manage(team::SigningIn::default()).invoke_handler(
-        tauri::generate_handler![
-            activity::activity_allow_retry,
-            activity::activity_chart,
-            activity::activity_check,
-            activity::activity_export,
-            activity::activity_facets,
-            activity::activity_page,
-            activity::activity_sync,
-            agents::agents_apply,
-            agents::agents_plan,
-            agents::agents_prove,
-            agents::agents_survey,
-            agents::agents_undo,
-            corrections::corrections,
-            corrections::corrections_forget,
-            corrections::corrections_set,
-            inbox::inbox,
-            inbox::inbox_answer,
-            inbox::inbox_change,
-            judge::judge,
-            judge::judge_forget,
-            judge::judge_set,
-            judge::judge_test,
-            modes::modes_set,
-            offers::offers_accept,
-            offers::offers_decline,
-            offers::offers_list,
-            offers::offers_report,
-            offers::offers_rules,
-            offers::offers_view,
-            plan::plan_discard,
-            plan::plan_list,
-            plan::plan_run,
-            plan::plan_waiting,
-            policies::policies_draft,
-            policies::policies_export,
-            policies::policies_export_text,
-            policies::policies_find,
-            policies::policies_import,
-            policies::policies_learning,
-            policies::policies_model,
-            policies::policies_promote,
-            policies::policies_propose_tool,
-            policies::policies_settle_check,
-            remote::remote_list,
-            remote::remote_sign_in,
-            remote::remote_sign_out,
-            review::review_decide,
-            review::review_list,
-            review::review_open_in_tool,
-            review::review_view,
-            review::review_watch,
-            routes::routes_facilitator,
-            routes::routes_import,
-            routes::routes_list,
-            routes::routes_probe,
-            routes::routes_sync,
-            routes::routes_telemetry,
-            rules::rules_change,
-            rules::rules_create,
-            rules::rules_delete,
-            rules::rules_draft,
-            rules::rules_lint,
-            rules::rules_list,
-            rules::rules_open,
-            rules::rules_replay,
-            rules::rules_save,
-            rules::rules_soften,
-            rules::rules_start_with,
-            rules::rules_tools,
-            rules::rules_try,
-            scan::scan_path,
-            scan::scan_servers,
-            scan::scan_stop,
-            settings::remove_handrail,
-            settings::settings,
-            settings::settings_keep_days,
-            settings::settings_start_at_login,
-            settings::start,
-            settings::test_notification,
-            spend::spend_budget,
-            spend::spend_change,
-            spend::spend_history,
-            spend::spend_settings,
-            team::team,
-            team::team_begin,
-            team::team_cancel,
-            team::team_finish,
-            team::team_open_page,
-            team::team_judge_own_rules,
-            team::team_reconnect,
-            team::team_sign_out,
-            trust::trust_list,
-            trust::trust_set,
-        ],
-    )
+/// The one list of commands, from which both Tauri's handler and the UI's types are made.
+macro_rules! commands {
+    ($($module:ident: $($command:ident),+;)+) => {
+        pub fn register(builder: Builder<Wry>) -> Builder<Wry> {
+            let builder = builder.manage(activity::Index::default()).manage(team::SigningIn::default());
+            builder.invoke_handler(tauri::generate_handler![$($($module::$command),+),+])
+        }
+
+        #[cfg(test)]
+        pub fn declare(all: &mut crate::bindings::Declarations) {
+            $($(all.command(stringify!($module), stringify!($command), $module::$command);)+)+
+        }
+    };
+}
+
+commands! {
+    activity: activity_allow_retry, activity_chart, activity_check, activity_export, activity_facets, activity_page,
+        activity_sync;
+    agents: agents_apply, agents_plan, agents_prove, agents_survey, agents_undo;
+    corrections: corrections, corrections_forget, corrections_set;
+    inbox: inbox, inbox_answer, inbox_change;
+    judge: judge, judge_forget, judge_set, judge_test;
+    modes: modes_set;
+    offers: offers_accept, offers_decline, offers_list, offers_report, offers_rules, offers_view;
+    plan: plan_discard, plan_list, plan_run, plan_waiting;
+    policies: policies_draft, policies_export, policies_export_text, policies_find, policies_import, policies_learning,
+        policies_model, policies_promote, policies_propose_tool, policies_settle_check;
+    remote: remote_list, remote_sign_in, remote_sign_out;
+    review: review_decide, review_list, review_open_in_tool, review_view, review_watch;
+    routes: routes_facilitator, routes_import, routes_list, routes_probe, routes_sync, routes_telemetry;
+    rules: rules_change, rules_create, rules_delete, rules_draft, rules_lint, rules_list, rules_open, rules_replay,
+        rules_save, rules_soften, rules_start_with, rules_tools, rules_try;
+    scan: scan_path, scan_servers, scan_stop;
+    settings: remove_handrail, settings, settings_keep_days, settings_start_at_login, start, test_notification;
+    spend: spend_budget, spend_change, spend_history, spend_settings;
+    team: team, team_begin, team_cancel, team_finish, team_open_page, team_judge_own_rules, team_reconnect,
+        team_sign_out;
+    trust: trust_list, trust_set;
 }
 
 async fn blocking<T: Send + 'static>(

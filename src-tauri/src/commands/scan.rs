@@ -36,8 +36,9 @@ pub async fn scan_path(app: AppHandle, path: String, include_ignored: bool) -> R
 }
 
 #[tauri::command]
-pub fn scan_stop() {
+pub async fn scan_stop(_app: AppHandle) -> Reply<()> {
     TURN.fetch_add(1, Relaxed);
+    Ok(())
 }
 
 #[tauri::command]

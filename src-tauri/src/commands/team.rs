@@ -72,8 +72,9 @@ pub async fn team_finish(app: AppHandle) -> Reply<bool> {
 }
 
 #[tauri::command]
-pub async fn team_cancel(app: AppHandle) {
+pub async fn team_cancel(app: AppHandle) -> Reply<()> {
     *attempt(&app) = None;
+    Ok(())
 }
 
 #[tauri::command]

@@ -1,5 +1,5 @@
 // What every screen shares, kept up to date by the app's events.
-import { api, on } from "./api";
+import { invoke, on } from "./api";
 import { home, short } from "./home.svelte";
 import { Loaded } from "./loading.svelte";
 import { offers } from "./offers.svelte";
@@ -37,16 +37,16 @@ class AppState {
 
   async start(): Promise<void> {
     await Promise.all([
-      on("hub", () => this.inbox.load(api.inbox())),
+      on("hub", () => this.inbox.load(invoke("inbox"))),
       on("journal", () => this.syncActivity()),
       on("health", (health) => ([this.trouble, this.isGuarding, this.modes] = [health.trouble, health.is_guarding, health.modes])),
-      on("plan", () => this.planned.load(api.planWaiting()).then(() => this.planChanges++)),
+      on("plan", () => this.planned.load(invoke("plan_waiting")).then(() => this.planChanges++)),
       on("reviews", () => this.loadReviews()),
       on("tested", (result) => (this.tested = result)),
       offers.start(),
       on("show", (screen) => (this.place = screen)),
     ]);
-    [this.about] = await Promise.all([api.start(), this.inbox.load(api.inbox()), this.planned.load(api.planWaiting()), this.loadReviews()]);
+    [this.about] = await Promise.all([invoke("start"), this.inbox.load(invoke("inbox")), this.planned.load(invoke("plan_waiting")), this.loadReviews()]);
     home.path = this.about.user_home;
     this.place ??= await this.#firstPlace();
     await this.syncActivity();
@@ -56,7 +56,7 @@ class AppState {
     const asked = (["inbox", "review", "agents", "rules", "settings"] as const).find((screen) => location.hash === `#${screen}`);
     if (asked || this.inbox.value?.asks.length || offers.all.length) return asked ?? "inbox";
     if (this.reviews.value?.waiting.length) return "review";
-    const isSetUp = await api.survey().then((survey) => survey.can_undo, () => true);
+    const isSetUp = await invoke("agents_survey").then((survey) => survey.can_undo, () => true);
     return isSetUp || localStorage.getItem("setup") === "skipped" ? "inbox" : "setup";
   }
 
@@ -65,20 +65,20 @@ class AppState {
     const sync = async () => {
       // Records may come while a sync runs, and then one more round is due.
       for (; this.#syncsWanted > 0; this.#syncsWanted = Math.min(this.#syncsWanted - 1, 1)) {
-        while (await api.syncActivity()) this.indexing = true;
+        while (await invoke("activity_sync")) this.indexing = true;
       }
     };
     const synced = sync().finally(() => ([this.#syncsWanted, this.indexing] = [0, false]));
-    await this.facets.load(synced.then(api.facets));
+    await this.facets.load(synced.then(() => invoke("activity_facets")));
     this.indexed++;
   }
 
   loadReviews(): Promise<void> {
-    return this.reviews.load(api.reviews());
+    return this.reviews.load(invoke("review_list"));
   }
 
   async setMode(server: string | null, mode: Mode, on: boolean): Promise<void> {
-    this.modes = await api.setMode(server, mode, on);
+    this.modes = await invoke("modes_set", { server, mode, on });
   }
 
   say(message: string): void {

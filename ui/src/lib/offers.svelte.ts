@@ -1,5 +1,5 @@
 // The suggested changes that wait for this person: on this machine, and on their team's server.
-import { api, on } from "./api";
+import { invoke, on } from "./api";
 import { Loaded } from "./loading.svelte";
 import type { Offer } from "./types";
 
@@ -10,7 +10,7 @@ class Offers {
   error = $derived(this.#here.error ?? this.#ofTeam.error);
 
   refresh(ofTeam: boolean): Promise<void> {
-    return (ofTeam ? this.#ofTeam : this.#here).load(api.offers(ofTeam));
+    return (ofTeam ? this.#ofTeam : this.#here).load(invoke("offers_list", { ofTeam }));
   }
 
   async start(): Promise<void> {

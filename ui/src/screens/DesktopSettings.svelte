@@ -5,7 +5,7 @@
   import Banner from "../components/Banner.svelte";
   import Setting from "../components/Setting.svelte";
   import Switch from "../components/Switch.svelte";
-  import { api } from "../lib/api";
+  import { invoke } from "../lib/api";
   import { app } from "../lib/app.svelte";
   import { Task } from "../lib/loading.svelte";
 
@@ -13,11 +13,11 @@
   let startsAtLogin = $state(false);
   let wasSent = $state(false);
 
-  onMount(() => working.run(async () => (startsAtLogin = (await api.settings()).starts_at_login)));
+  onMount(() => working.run(async () => (startsAtLogin = (await invoke("settings")).starts_at_login)));
 
   function sendTest() {
     [app.tested, wasSent] = [undefined, true];
-    return working.run(api.testNotification);
+    return working.run(() => invoke("test_notification"));
   }
 
   const result = $derived.by(() => {
@@ -33,6 +33,6 @@
   <button onclick={sendTest}>Send a test</button>
 </Setting>
 <Setting title="Start at login" text="Rules hold even when Handrail is closed, but then it cannot ask you.">
-  <Switch on={startsAtLogin} onchange={(on) => working.run(() => api.startAtLogin(on).then(() => (startsAtLogin = on)))} />
+  <Switch on={startsAtLogin} onchange={(on) => working.run(() => invoke("settings_start_at_login", { on }).then(() => (startsAtLogin = on)))} />
 </Setting>
 {#if working.error}<div><Banner text={working.error} /></div>{/if}

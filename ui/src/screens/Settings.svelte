@@ -6,7 +6,7 @@
   import Page from "../components/Page.svelte";
   import Segments from "../components/Segments.svelte";
   import Setting from "../components/Setting.svelte";
-  import { api } from "../lib/api";
+  import { invoke } from "../lib/api";
   import { app } from "../lib/app.svelte";
   import { Loaded, Task } from "../lib/loading.svelte";
   import { theme } from "../lib/theme.svelte";
@@ -24,12 +24,12 @@
   let removed = $state.raw<Removed>();
   let shorterDays = $state<number>();
 
-  const reload = () => settings.load(api.settings());
+  const reload = () => settings.load(invoke("settings"));
   const save = (change: () => Promise<unknown>) => saving.run(() => change().finally(reload));
   onMount(reload);
 
   const pausedUntil = $derived(app.inbox.value?.standing.pause?.until);
-  const pause = (minutes: number) => save(() => api.change({ change: "pause", minutes }));
+  const pause = (minutes: number) => save(() => invoke("inbox_change", { change: { change: "pause", minutes } }));
   const withPresent = (choices: number[], present: number) => (choices.includes(present) ? choices : [present, ...choices]);
   const waitName = (seconds: number) => (seconds > 0 && seconds % 60 === 0 ? count(seconds / 60, "minute") : count(seconds, "second"));
   const forever = (days: number) => days || Infinity;
@@ -37,14 +37,14 @@
   const isSignedIn = $derived(app.inbox.value?.link.state !== "signed_out");
 
   async function remove() {
-    removed = await api.remove().finally(() => (isRemoving = false));
+    removed = await invoke("remove_handrail").finally(() => (isRemoving = false));
   }
 
   function keep(select: HTMLSelectElement, present: number) {
     const days = Number(select.value);
     select.value = String(present);
     if (forever(days) < forever(present)) shorterDays = days;
-    else save(() => api.keepDays(days));
+    else save(() => invoke("settings_keep_days", { days }));
   }
 </script>
 
@@ -64,7 +64,7 @@
   <section class="card list" aria-label="Guarding">
     <Setting as="div" title={pausedUntil ? `Paused until ${when(pausedUntil)}` : "Pause"} text="Actions are still recorded. Self-protection, team rules and spending limits stay on.">
       {#if pausedUntil}
-        <button onclick={() => save(() => api.change({ change: "resume" }))}>Resume</button>
+        <button onclick={() => save(() => invoke("inbox_change", { change: { change: "resume" } }))}>Resume</button>
       {:else}
         <button onclick={() => pause(15)}>For 15 minutes</button>
         <button onclick={() => pause(60)}>For an hour</button>
@@ -73,12 +73,12 @@
     {#if settings.value}
       {const { ask_wait, fail_closed, fail_open, keep_days } = $derived(settings.value)}
       <Setting title="Wait for an answer" text="After this, the action is refused. Some agents give up on an MCP call sooner.">
-        <select value={ask_wait} onchange={({ currentTarget: { value } }) => save(() => api.apply({ ask_wait: Number(value) }))}>
+        <select value={ask_wait} onchange={({ currentTarget: { value } }) => save(() => invoke("agents_apply", { choices: { ask_wait: Number(value) } }))}>
           {#each withPresent([30, 60, 120, 300, 600], ask_wait) as seconds (seconds)}<option value={seconds}>{waitName(seconds)}</option>{/each}
         </select>
       </Setting>
       <Setting title="When a check cannot be made" text="For a write, as when a map does not parse or the judge is out of reach. Reads pass.">
-        <select value={fail_closed ? "block" : fail_open ? "run" : "ask"} onchange={({ currentTarget: { value } }) => save(() => api.apply({ fail_closed: value === "block", fail_open: value === "run" }))}>
+        <select value={fail_closed ? "block" : fail_open ? "run" : "ask"} onchange={({ currentTarget: { value } }) => save(() => invoke("agents_apply", { choices: { fail_closed: value === "block", fail_open: value === "run" } }))}>
           <option value="ask">Ask me</option>
           <option value="block">Refuse it</option>
           <option value="run">Let it run unchecked</option>
@@ -122,7 +122,7 @@
     <p>Anything older is deleted now, and cannot be brought back.</p>
     {#snippet footer()}
       <button onclick={() => (shorterDays = undefined)}>Cancel</button>
-      <button class="danger" onclick={() => save(() => api.keepDays(days).finally(() => (shorterDays = undefined)))}>Delete older activity</button>
+      <button class="danger" onclick={() => save(() => invoke("settings_keep_days", { days }).finally(() => (shorterDays = undefined)))}>Delete older activity</button>
     {/snippet}
   </Dialog>
 {/if}

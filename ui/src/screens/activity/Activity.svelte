@@ -4,7 +4,7 @@
   import Mark from "../../components/Mark.svelte";
   import Page from "../../components/Page.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { ActivityFilter, ActivityPage, ExportFormat } from "../../lib/types";
@@ -26,12 +26,12 @@
 
   $effect(() => {
     void app.indexed;
-    page.load(api.page(wanted, trail.at(-1) ?? null));
+    page.load(invoke("activity_page", { filter: wanted, before: trail.at(-1) ?? null }));
   });
 
   const save = (format: ExportFormat) =>
     exporting.run(async () => {
-      const { file, checks } = await api.exportActivity(wanted, format);
+      const { file, checks } = await invoke("activity_export", { filter: wanted, format });
       app.say(`Saved ${count(checks, "check")} to ${app.short(file)}`);
     });
 </script>

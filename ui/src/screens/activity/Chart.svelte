@@ -1,7 +1,7 @@
 <script lang="ts">
   import Mark from "../../components/Mark.svelte";
   import Segments from "../../components/Segments.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
   import type { ActivityFilter, Bar, Verdict } from "../../lib/types";
@@ -22,7 +22,7 @@
     const now = new Date();
     const latest = span === "day" ? now : new Date(now.getFullYear(), now.getMonth(), now.getDate());
     const first = Math.floor(latest.getTime() / HOUR_MS) - hours * (count - 1);
-    chart.load(api.chart(JSON.parse(facets), first, hours, count).then((bars) => ({ bars, first, hours })));
+    chart.load(invoke("activity_chart", { filter: JSON.parse(facets), first, hours, count }).then((bars) => ({ bars, first, hours })));
   });
 
   const bars = $derived(chart.value?.bars ?? []);

@@ -6,7 +6,7 @@
   import { REPORTED } from "../../components/offers/desk";
   import ReportForm from "../../components/offers/ReportForm.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { CheckDetail, OverrideReport } from "../../lib/types";
@@ -23,10 +23,10 @@
 
   $effect(() => {
     void app.indexed;
-    detail.load(api.check(id));
+    detail.load(invoke("activity_check", { id }));
   });
 
-  const report = (report: OverrideReport) => api.report(id, report).then(({ message }) => (reported = message));
+  const report = (report: OverrideReport) => invoke("offers_report", { check: id, ...report }).then(({ message }) => (reported = message));
 
   function makeRule() {
     app.ruleSeed = check;
@@ -49,7 +49,7 @@
       </ol>
     {/if}
     {#if isReporting}
-      <ReportForm decision={check} rules={() => api.reportableRules(id)} send={report} onclose={() => (isReporting = false)} />
+      <ReportForm decision={check} rules={() => invoke("offers_rules", { check: id })} send={report} onclose={() => (isReporting = false)} />
     {:else}
       <Banner tone="info" text={reported} />
     {/if}
@@ -58,7 +58,7 @@
 
   {#snippet footer()}
     {#if detail.value?.can_allow_retry && !isLifted}
-      <button disabled={lifting.busy} onclick={() => lifting.run(() => api.allowRetry(id).then(() => (isLifted = true)))}>
+      <button disabled={lifting.busy} onclick={() => lifting.run(() => invoke("activity_allow_retry", { id }).then(() => (isLifted = true)))}>
         Allow one retry
       </button>
     {/if}

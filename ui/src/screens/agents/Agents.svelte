@@ -2,7 +2,7 @@
   import Banner from "../../components/Banner.svelte";
   import Dialog from "../../components/Dialog.svelte";
   import Page from "../../components/Page.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { HookProof, SetupChoices, SetupPlan, Survey, UndoReport } from "../../lib/types";
@@ -22,19 +22,19 @@
   let undone = $state.raw<UndoReport>();
   const survey = $derived(agents.value);
 
-  const look = () => agents.load(api.survey());
+  const look = () => agents.load(invoke("agents_survey"));
   $effect(() => {
     void app.trouble;
     look();
   });
 
   const work = (job: () => Promise<unknown>) => working.run(() => job().finally(look));
-  const propose = (choices: Partial<SetupChoices>) => work(async () => (review = { choices, plan: await api.plan(choices) }));
+  const propose = (choices: Partial<SetupChoices>) => work(async () => (review = { choices, plan: await invoke("agents_plan", { choices }) }));
 
   const apply = (choices: Partial<SetupChoices>) =>
     work(async () => {
       review = undefined;
-      const { problems, restart } = await api.apply(choices);
+      const { problems, restart } = await invoke("agents_apply", { choices });
       if (problems.length > 0) throw new Error(problems.map(({ file, message }) => `${app.short(file)}: ${message}`).join("\n"));
       app.say(["Done.", ...restart].join(" "));
     });
@@ -43,8 +43,8 @@
 <Page title="Agents">
   {#snippet actions()}
     {#if survey?.can_undo}
-      <button disabled={working.busy} onclick={() => work(async () => (proofs = await api.prove()))}>Test the hooks</button>
-      <button disabled={working.busy} onclick={() => work(async () => (undone = await api.undo()))}>Undo last change</button>
+      <button disabled={working.busy} onclick={() => work(async () => (proofs = await invoke("agents_prove")))}>Test the hooks</button>
+      <button disabled={working.busy} onclick={() => work(async () => (undone = await invoke("agents_undo")))}>Undo last change</button>
     {:else if survey?.clients.length}
       <button class="primary" onclick={() => (app.place = "setup")}>Start setup</button>
     {/if}

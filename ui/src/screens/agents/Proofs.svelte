@@ -3,7 +3,7 @@
 
   import Banner from "../../components/Banner.svelte";
   import Setting from "../../components/Setting.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { HookProof } from "../../lib/types";
@@ -19,7 +19,7 @@
     void [app.trouble, app.indexed];
     if (!isWaiting) return;
     let isCurrent = true;
-    untrack(() => retesting.run(() => api.prove().then((latest) => isCurrent && (proofs = latest))));
+    untrack(() => retesting.run(() => invoke("agents_prove").then((latest) => isCurrent && (proofs = latest))));
     return () => (isCurrent = false);
   });
 

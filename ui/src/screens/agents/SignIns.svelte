@@ -2,7 +2,7 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import Text from "../../components/Text.svelte";
-  import { api, on } from "../../lib/api";
+  import { invoke, on } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { RemoteSignIn, RemoteState } from "../../lib/types";
@@ -21,14 +21,14 @@
   const links = $state<Record<string, string>>({});
   const isShownInRow = $derived(servers.value?.some(({ error }) => error?.toLowerCase() === working.error?.toLowerCase()));
 
-  const look = () => servers.load(api.remoteSignIns());
+  const look = () => servers.load(invoke("remote_list"));
   $effect(() => {
     const listening = on("sign-ins", look);
     void listening.then(look);
     return () => void listening.then((stop) => stop());
   });
 
-  const signIn = (id: string) => working.run(async () => (links[id] = await api.remoteSignIn(id)));
+  const signIn = (id: string) => working.run(async () => (links[id] = await invoke("remote_sign_in", { id })));
   const copy = (link: string) => working.run(() => navigator.clipboard.writeText(link).then(() => app.say("Copied.")));
 </script>
 
@@ -49,7 +49,7 @@
         <span class="tag {tone}">{words}</span>
         {#if link}<button onclick={() => copy(link)}>Copy the link</button>{/if}
         {#if state === "signed_in" || state === "needs_more"}
-          <button disabled={working.busy} onclick={() => working.run(() => api.remoteSignOut(id))}>Sign out</button>
+          <button disabled={working.busy} onclick={() => working.run(() => invoke("remote_sign_out", { id }))}>Sign out</button>
         {/if}
         {#if state !== "signed_in"}
           <button class={{ primary: !waiting }} disabled={working.busy} onclick={() => signIn(id)}>{waiting ? "Start again" : "Sign in"}</button>

@@ -4,7 +4,7 @@
   import Confirm from "../../components/Confirm.svelte";
   import Dialog from "../../components/Dialog.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { Correction, CorrectionImage } from "../../lib/types";
@@ -16,7 +16,7 @@
   let forgetsAll = $state(false);
   let opened = $state<Record<string, boolean>>({});
 
-  const forget = (id: string | null) => api.forgetCorrection(id).finally(onchange);
+  const forget = (id: string | null) => invoke("corrections_forget", { id }).finally(onchange);
 
   function imageWords({ source, problem, properties, copy }: CorrectionImage): string {
     const seen = problem ? `The image was not described: ${problem}.` : `The image shows: ${properties.join("; ")}.`;

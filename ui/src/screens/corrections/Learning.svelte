@@ -6,7 +6,7 @@
   import Dialog from "../../components/Dialog.svelte";
   import Setting from "../../components/Setting.svelte";
   import Switch from "../../components/Switch.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { Corrections, ImageUse, Learning, Survey } from "../../lib/types";
@@ -21,9 +21,9 @@
   let wanted = $state<Learning>();
   let isListing = $state(false);
 
-  const reload = () => corrections.load(api.corrections());
-  const save = (learning: Learning | null) => saving.run(() => api.setLearning(learning).finally(() => ((wanted = undefined), reload())));
-  onMount(() => void Promise.all([reload(), agents.load(api.survey())]));
+  const reload = () => corrections.load(invoke("corrections"));
+  const save = (learning: Learning | null) => saving.run(() => invoke("corrections_set", { learning }).finally(() => ((wanted = undefined), reload())));
+  onMount(() => void Promise.all([reload(), agents.load(invoke("agents_survey"))]));
 
   const lacksHook = $derived(agents.value?.clients.every((client) => client.prompt_hook?.state !== "on"));
 </script>

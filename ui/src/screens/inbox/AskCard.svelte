@@ -4,7 +4,7 @@
   import Countdown from "../../components/Countdown.svelte";
   import FindingView from "../../components/FindingView.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { InboxAsk } from "../../lib/types";
@@ -41,14 +41,14 @@
 
   const approve = () =>
     answering.run(async () => {
-      const { outcome } = await api.answer(ask.id, "approve");
+      const { outcome } = await invoke("inbox_answer", { id: ask.id, choice: "approve" });
       app.say(outcome === "approved" ? "Approved." : `One retry is allowed. Tell ${from ?? "the agent"} to try again within 10 minutes.`);
     });
 
   function deny(event: SubmitEvent) {
     event.preventDefault();
     const said = isOpen ? "Denied." : "Dismissed.";
-    return answering.run(() => Promise.all(asks.map(({ id }) => api.answer(id, "deny", reason))).then(() => app.say(said)));
+    return answering.run(() => Promise.all(asks.map(({ id }) => invoke("inbox_answer", { id, choice: "deny", reason }))).then(() => app.say(said)));
   }
 </script>
 

@@ -4,7 +4,7 @@
   import Choices from "../../components/Choices.svelte";
   import FormDialog from "../../components/FormDialog.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import type { GrantScope, InboxAsk } from "../../lib/types";
 
@@ -21,7 +21,7 @@
 
   async function grant() {
     const said = `${scope === "action" ? "This action is" : `Every action that breaks ${theRule} is`} approved in this project ${howLong}.`;
-    await api.change({ change: "grant", ask: ask.id, scope, minutes });
+    await invoke("inbox_change", { change: { change: "grant", ask: ask.id, scope, minutes } });
     app.say(said);
   }
 </script>

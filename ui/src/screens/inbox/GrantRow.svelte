@@ -2,7 +2,7 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { Grant } from "../../lib/types";
@@ -23,7 +23,7 @@
       <Text text={where} />
     </span>
   </span>
-  <button class={{ plain: !namesRule }} disabled={revoking.busy} onclick={() => revoking.run(() => api.change({ change: "revoke", grant: grant.id }))}>
+  <button class={{ plain: !namesRule }} disabled={revoking.busy} onclick={() => revoking.run(() => invoke("inbox_change", { change: { change: "revoke", grant: grant.id } }))}>
     Revoke
   </button>
 </div>

@@ -3,7 +3,7 @@
   import Empty from "../../components/Empty.svelte";
   import Page from "../../components/Page.svelte";
   import Switch from "../../components/Switch.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import { offers } from "../../lib/offers.svelte";
@@ -16,7 +16,7 @@
   import Soften from "./Soften.svelte";
 
   const changing = new Task();
-  const change = (change: StandingChange) => changing.run(() => api.change(change));
+  const change = (change: StandingChange) => changing.run(() => invoke("inbox_change", { change }));
   const standing = $derived(app.inbox.value?.standing);
   const warnings = $derived(app.trouble.filter(({ screen }) => screen === "inbox"));
 

@@ -2,7 +2,7 @@
   import Banner from "../../components/Banner.svelte";
   import { type Desk, ruleOf } from "../../components/offers/desk";
   import OfferList from "../../components/offers/OfferList.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { offers } from "../../lib/offers.svelte";
   import type { Offer, OfferView } from "../../lib/types";
@@ -14,16 +14,16 @@
 
   async function edit({ offer, file }: OfferView) {
     if (!work.isUnsaved) {
-      const opened = await api.openMap(baseName(file));
+      const opened = await invoke("rules_open", { file: baseName(file) });
       work.open = { kind: "text", opened, text: opened.text, rule: ruleOf(offer) };
     }
     app.place = "rules";
   }
 
   const desk: Desk = {
-    view: (offer) => api.viewOffer(ofTeam(offer), offer.id),
-    accept: (offer, change) => deciding(offer, api.acceptOffer(ofTeam(offer), offer.id, change)),
-    decline: (offer, reason) => deciding(offer, api.declineOffer(ofTeam(offer), offer.id, reason)),
+    view: (offer) => invoke("offers_view", { ofTeam: ofTeam(offer), id: offer.id }),
+    accept: (offer, change) => deciding(offer, invoke("offers_accept", { ofTeam: ofTeam(offer), id: offer.id, change })),
+    decline: (offer, reason) => deciding(offer, invoke("offers_decline", { ofTeam: ofTeam(offer), id: offer.id, reason })),
     editing: (view) => (view.offer.source === "user" && ruleOf(view.offer) && view.rule_text ? () => edit(view) : undefined),
   };
 </script>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { Rulebook } from "../../lib/types";
@@ -15,7 +15,7 @@
   const approved = $derived(app.facets.value?.rules.filter(({ rule, approvals }) => approvals >= ENOUGH_APPROVALS && declined?.includes(rule) === false) ?? []);
   const wanted = $derived(approved.map(({ rule }) => rule).join());
   $effect(() => {
-    if (wanted) book.load(api.rulebook());
+    if (wanted) book.load(invoke("rules_list", { projects: [] }));
   });
 
   const offers = $derived.by(() => {
@@ -29,9 +29,9 @@
 
   const soften = (map: string, rule: string) =>
     changing.run(async () => {
-      await api.soften(map, rule);
+      await invoke("rules_soften", { map, rule });
       app.say("It is a nudge now. You can change that under Rules.");
-      await book.load(api.rulebook());
+      await book.load(invoke("rules_list", { projects: [] }));
     });
 </script>
 
@@ -46,7 +46,7 @@
             <strong><Text {text} /></strong>
             <p class="quiet small">You approved this {approvals.toLocaleString()} times in a row. As a nudge it would run at once, in every project, and the agent would be told.</p>
           </div>
-          <button class="plain" onclick={() => changing.run(() => api.change({ change: "keep_asking", rule: key }))}>Keep asking</button>
+          <button class="plain" onclick={() => changing.run(() => invoke("inbox_change", { change: { change: "keep_asking", rule: key } }))}>Keep asking</button>
           <button onclick={() => soften(map, id)}>Make it a nudge</button>
         </div>
       {/each}

@@ -4,7 +4,7 @@
   import Confirm from "../../components/Confirm.svelte";
   import JudgeTestRow from "../../components/JudgeTestRow.svelte";
   import Setting from "../../components/Setting.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
   import type { JudgeStatus } from "../../lib/types";
@@ -16,7 +16,7 @@
   let open = $state<"form" | "removal">();
   let changes = $state(0);
 
-  const reload = () => judge.load(api.judge());
+  const reload = () => judge.load(invoke("judge"));
   $effect(() => {
     if (app.inbox.value) reload();
   });
@@ -51,7 +51,7 @@
     {#if status.problem}
       <div><Banner text={sentence(status.problem)} /></div>
     {:else if status.source !== "none"}
-      {#key changes}<JudgeTestRow test={api.testJudge} />{/key}
+      {#key changes}<JudgeTestRow test={() => invoke("judge_test")} />{/key}
     {/if}
   </section>
 
@@ -62,7 +62,7 @@
       title="Remove the judge?"
       text="Its key is deleted. Rules in plain words become inactive, unless your team’s judge may decide them."
       yes="Remove"
-      onyes={() => api.forgetJudge().finally(changed)}
+      onyes={() => invoke("judge_forget").finally(changed)}
       onclose={() => (open = undefined)}
     />
   {/if}

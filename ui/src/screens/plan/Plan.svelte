@@ -2,7 +2,7 @@
   import Banner from "../../components/Banner.svelte";
   import Empty from "../../components/Empty.svelte";
   import Page from "../../components/Page.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { describe, Loaded, Task } from "../../lib/loading.svelte";
   import type { PlanCall } from "../../lib/types";
@@ -21,7 +21,7 @@
   const chosen = $derived(waiting.filter((call) => ticked.includes(call.id)));
   const guardless = $derived(new Set(waiting.filter((call) => !call.has_guard).map((call) => `${call.server} in ${app.short(call.folder)}`)));
 
-  const reload = () => plan.load(api.planCalls(ticked));
+  const reload = () => plan.load(invoke("plan_list", { chosen: ticked }));
   $effect(() => {
     void app.planChanges;
     reload();
@@ -30,7 +30,7 @@
   async function runOne(call: PlanCall) {
     running = call.id;
     const name = `Call ${calls.findIndex(({ id }) => id === call.id) + 1}`;
-    const result = await api.runCall(call.id, call.seal).catch((error) => {
+    const result = await invoke("plan_run", { id: call.id, seal: call.seal }).catch((error) => {
       throw new Error(`${name} did not run. ${sentence(describe(error))}`);
     });
     if (result.state !== "done") throw new Error(`${name} ${result.state === "failed" ? "failed" : "has not answered"}, so no later call was run.`);
@@ -47,7 +47,7 @@
       }
     });
 
-  const discard = (some: PlanCall[]) => working.run(() => api.discardCalls(some.map(({ id }) => id)).finally(reload));
+  const discard = (some: PlanCall[]) => working.run(() => invoke("plan_discard", { ids: some.map(({ id }) => id) }).finally(reload));
   const chooseAll = () => (ticked = waiting.filter((call) => call.decision.verdict !== "stop").map(({ id }) => id));
 </script>
 

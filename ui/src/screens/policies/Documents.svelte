@@ -4,7 +4,7 @@
 
   import Banner from "../../components/Banner.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { PolicyDocument } from "../../lib/types";
@@ -41,16 +41,16 @@
   function look(event: SubmitEvent) {
     event.preventDefault();
     adding.run(async () => {
-      const found = await api.findDocuments(folder);
+      const found = await invoke("policies_find", { folder });
       if (found.length === 0) throw new Error("That folder has no AGENTS.md, CLAUDE.md or Cursor rules.");
       add(found);
     });
   }
 
   onMount(async () => {
-    model.load(api.modelName());
+    model.load(invoke("policies_model"));
     // A project that has gone has nothing to offer.
-    for (const project of projects) offer(await api.findDocuments(project).catch(() => []));
+    for (const project of projects) offer(await invoke("policies_find", { folder: project }).catch(() => []));
   });
 </script>
 

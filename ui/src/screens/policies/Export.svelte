@@ -6,7 +6,7 @@
   import FormDialog from "../../components/FormDialog.svelte";
   import Segments from "../../components/Segments.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { DocumentFormat, MapName } from "../../lib/types";
@@ -21,11 +21,11 @@
   let format = $state<DocumentFormat>("agents");
   let path = $state(untrack(() => app.short(map.project ?? "")));
 
-  $effect(() => void text.load(api.exportText(map, format)));
+  $effect(() => void text.load(invoke("policies_export_text", { map, format })));
   const suggested = $derived((app.facets.value?.projects ?? []).map((project) => app.short(project) + (format === "skill" ? "/.claude/skills/" : "")));
 
   async function write() {
-    const written = await api.exportMap(map, format, path);
+    const written = await invoke("policies_export", { map, format, path });
     const file = app.short(written.path);
     const leftOut = written.already_there ? [`It has ${count(written.already_there, "rule")} in its own text.`] : [];
     app.say([written.changed ? `Wrote ${count(written.rules, "rule")} into ${file}.` : `${file} is up to date.`, ...leftOut, ...written.notes].join(" "));

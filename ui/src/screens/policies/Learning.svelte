@@ -4,7 +4,7 @@
   import Confirm from "../../components/Confirm.svelte";
   import Empty from "../../components/Empty.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
   import type { LearningRule, LearningRules, RulePlace } from "../../lib/types";
@@ -22,7 +22,7 @@
   let promoting = $state.raw<RulePlace[]>();
   let due: ReturnType<typeof setTimeout> | undefined;
 
-  const reload = () => learning.load(api.learning(projects));
+  const reload = () => learning.load(invoke("policies_learning", { projects }));
   reload();
   $effect(() => {
     void app.indexed;
@@ -43,7 +43,7 @@
     return `${count(idle.length, "rule")} will stay inactive until ${needs}.${others}`;
   }
   async function promoteAll(places: RulePlace[]) {
-    app.say(await api.promote(places));
+    app.say(await invoke("policies_promote", { rules: places }));
     await changed();
   }
 </script>

@@ -4,7 +4,7 @@
   import Banner from "../../components/Banner.svelte";
   import Mark from "../../components/Mark.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { LearningRule, Response } from "../../lib/types";
@@ -50,7 +50,7 @@
     {:else if rule.place}
       {const place = $derived(rule.place)}
       <ResponseChoice of={rule.text} bind:value={response} />
-      <button aria-label="Promote: {rule.text}" disabled={changing.busy} onclick={() => change(() => api.promote([place], response))}>Promote</button>
+      <button aria-label="Promote: {rule.text}" disabled={changing.busy} onclick={() => change(() => invoke("policies_promote", { rules: [place], response }))}>Promote</button>
     {/if}
   </div>
   {#if rule.hits > 0}
@@ -73,8 +73,8 @@
     {const { proposed, place } = $derived({ proposed: rule.proposed, place: rule.place })}
     <CheckText check={proposed} />
     <div class="row">
-      <button aria-label="Accept the check: {rule.text}" onclick={() => change(() => api.settleCheck(place, proposed).then(() => "Accepted. Clear cases now need no model."))}>Accept the check</button>
-      <button class="plain" aria-label="Decline the check: {rule.text}" onclick={() => change(() => api.settleCheck(place, null).then(() => "Declined."))}>Decline</button>
+      <button aria-label="Accept the check: {rule.text}" onclick={() => change(() => invoke("policies_settle_check", { rule: place, check: proposed }).then(() => "Accepted. Clear cases now need no model."))}>Accept the check</button>
+      <button class="plain" aria-label="Decline the check: {rule.text}" onclick={() => change(() => invoke("policies_settle_check", { rule: place, check: null }).then(() => "Declined."))}>Decline</button>
     </div>
   {/if}
   <Banner text={changing.error} />

@@ -5,7 +5,7 @@
   import Banner from "../../components/Banner.svelte";
   import Dialog from "../../components/Dialog.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { SeenTool, ToolKind, ToolProposal } from "../../lib/types";
@@ -14,11 +14,11 @@
 
   const proposal = new Loaded<ToolProposal>();
   const saving = new Task();
-  onMount(() => void proposal.load(api.proposeTool(tool.app, tool.tool)));
+  onMount(() => void proposal.load(invoke("policies_propose_tool", { server: tool.app, tool: tool.tool })));
 
   const confirm = (kind: ToolKind) =>
     saving.run(async () => {
-      await api.setRules({ setting: "tool", app: tool.app, tool: tool.tool, kind });
+      await invoke("rules_change", { setting: { setting: "tool", app: tool.app, tool: tool.tool, kind } });
       app.say("Saved. It holds from the next action.");
       await onsaved();
       onclose();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { DraftRule, ImportDraft } from "../../lib/types";
@@ -17,7 +17,7 @@
   const chosen = $derived(draft.rules.filter((rule) => rule.is_chosen).length);
 
   async function save() {
-    const { ids } = await api.saveImport(draft);
+    const { ids } = await invoke("policies_import", { draft });
     if (draft.project) importing.remember(draft.project);
     app.say(`Added ${count(ids.filter(Boolean).length, "rule")}, in learning.`);
     onimported();

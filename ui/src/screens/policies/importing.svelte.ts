@@ -1,5 +1,5 @@
 // The import that is under way. It outlives the screen, so that a look at the inbox does not lose a review.
-import { api } from "../../lib/api";
+import { invoke } from "../../lib/api";
 import { describe } from "../../lib/loading.svelte";
 import type { ImportDraft, PolicyDocument } from "../../lib/types";
 
@@ -21,7 +21,7 @@ class Importing {
     const turn = ++this.#turn;
     const pasted = this.pasted.trim() ? [{ name: "Pasted text", text: this.pasted, project: null }] : [];
     [this.isReading, this.error] = [true, undefined];
-    const result = await api.draftImport([...this.chosen, ...pasted], project, ask).catch(describe);
+    const result = await invoke("policies_draft", { documents: [...this.chosen, ...pasted], project, ask }).catch(describe);
     if (turn !== this.#turn) return;
     this.isReading = false;
     if (typeof result === "string") this.error = result;

@@ -3,7 +3,7 @@
   import CodeBox from "../../components/CodeBox.svelte";
   import Confirm from "../../components/Confirm.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { WatchedFolder } from "../../lib/types";
@@ -14,7 +14,7 @@
   let typed = $state("");
   let leaving = $state<string>();
 
-  const watch = (folder: string, on: boolean) => api.watchFolder(folder, on).then(() => app.loadReviews());
+  const watch = (folder: string, on: boolean) => invoke("review_watch", { folder, on }).then(() => app.loadReviews());
 
   function add(event: SubmitEvent) {
     event.preventDefault();

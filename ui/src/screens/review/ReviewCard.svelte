@@ -6,7 +6,7 @@
   import CodeBox from "../../components/CodeBox.svelte";
   import FindingView from "../../components/FindingView.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { Review, ReviewView } from "../../lib/types";
@@ -28,7 +28,7 @@
   const total = (side: "left" | "right") => rows.filter((row) => row.changed && row[side]).length;
   const canAccept = $derived(isSettled && isWhole && !deciding.busy && view.value?.obstacle === null);
 
-  const reload = () => view.load(api.reviewView(review.id));
+  const reload = () => view.load(invoke("review_view", { id: review.id }));
   onMount(() => {
     reload().then(() => setTimeout(() => (isSettled = true), SETTLE_MS));
   });
@@ -36,7 +36,7 @@
   function decide(accept: boolean) {
     const { id, path } = review;
     return deciding.run(async () => {
-      await api.decideReview(id, accept, accept ? null : reason);
+      await invoke("review_decide", { id, accept, reason: accept ? null : reason });
       app.say(accept ? `Accepted. ${path} is written.` : `Rejected. ${path} is unchanged.`);
       await app.loadReviews();
     });
@@ -71,7 +71,7 @@
   <footer class="stack">
     <Banner text={deciding.error ?? view.error ?? (view.value?.obstacle ? `It cannot be accepted: ${sentence(view.value.obstacle)}` : undefined)} />
     <div class="row">
-      {#if hasDiffTool}<button onclick={() => deciding.run(() => api.openReviewInTool(review.id))}>Open in diff tool</button>{/if}
+      {#if hasDiffTool}<button onclick={() => deciding.run(() => invoke("review_open_in_tool", { id: review.id }))}>Open in diff tool</button>{/if}
       <input class="grow" type="text" aria-label="Reason for rejecting" placeholder="Reason for rejecting (optional)" bind:value={reason} />
       <button disabled={deciding.busy} onclick={() => decide(false)}>Reject</button>
       <button class="primary" disabled={!canAccept} title={isWhole ? undefined : "Show the rest of the changes first"} onclick={() => decide(true)}>Accept</button>

@@ -4,7 +4,7 @@
   import Confirm from "../../components/Confirm.svelte";
   import Setting from "../../components/Setting.svelte";
   import Switch from "../../components/Switch.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { BookMap, BookRule, Response, RuleSetting } from "../../lib/types";
@@ -22,7 +22,7 @@
   const optional = $derived(maps.filter((map) => map.optional));
 
   async function set(setting: RuleSetting) {
-    await api.setRules(setting);
+    await invoke("rules_change", { setting });
     await onchange();
     app.say("Saved. It holds from the next action.");
   }

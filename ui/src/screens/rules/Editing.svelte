@@ -5,7 +5,7 @@
   import Banner from "../../components/Banner.svelte";
   import Confirm from "../../components/Confirm.svelte";
   import Page from "../../components/Page.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import { toast } from "../../lib/toast.svelte";
@@ -42,7 +42,7 @@
     saving.run(async () => {
       try {
         const text = await draft();
-        const [inactive, [warning]] = [await api.saveMap(text), await api.lintMap(text)];
+        const [inactive, [warning]] = [await invoke("rules_save", { draft: text }), await invoke("rules_lint", { draft: text })];
         if (warning) app.say(`Saved, but look at it again. ${warning.message}`);
         else app.say(inactive > 0 ? `Saved. Inactive until a judge is set up: ${count(inactive, "rule")} of this map.` : "Saved. It holds from the next action.");
       } catch (error) {

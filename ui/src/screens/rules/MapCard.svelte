@@ -3,7 +3,7 @@
   import Banner from "../../components/Banner.svelte";
   import Confirm from "../../components/Confirm.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { BookMap, BookRule } from "../../lib/types";
@@ -23,14 +23,14 @@
 
   const openText = (rule?: string) =>
     opening.run(async () => {
-      const opened = await api.openMap(map.place);
+      const opened = await invoke("rules_open", { file: map.place });
       work.open = { kind: "text", opened, text: opened.text, rule };
     });
   const edit = ({ id, form }: BookRule) => (form && !map.fault ? work.startForm(map.place, form, { id }) : openText(id));
 
   async function remove(rule?: BookRule) {
-    if (rule) await api.saveMap(await api.draftMap(map.place, { edit: "remove_rule", id: rule.id }));
-    else await api.deleteMap(map.place);
+    if (rule) await invoke("rules_save", { draft: await invoke("rules_draft", { file: map.place, edit: { edit: "remove_rule", id: rule.id } }) });
+    else await invoke("rules_delete", { file: map.place });
     app.say(`Deleted. A copy is in ${app.short(`${app.about?.handrail_home}/backups/maps`)}`);
     await onchange?.();
   }

@@ -3,7 +3,7 @@
   import Dialog from "../../components/Dialog.svelte";
   import Diff from "../../components/Diff.svelte";
   import MapTextEditor from "../../components/MapTextEditor.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { editLines } from "../../lib/diff";
   import type { MapText } from "../../lib/types";
   import Editing from "./Editing.svelte";
@@ -17,7 +17,7 @@
   const draft = $derived({ ...open.opened, text: open.text });
 
   async function findConflict(): Promise<boolean> {
-    const now = await api.openMap(draft.file).catch(() => ({ file: draft.file, text: "", version: null }));
+    const now = await invoke("rules_open", { file: draft.file }).catch(() => ({ file: draft.file, text: "", version: null }));
     const hasChanged = now.version !== draft.version;
     if (hasChanged) theirs = now;
     return hasChanged;
@@ -26,7 +26,7 @@
 
 <Editing title={open.opened.file} draft={async () => draft} onrefused={findConflict} {onclose}>
   {#if open.rule}<p class="quiet">This rule says more than the form can, so it is edited as text.</p>{/if}
-  <MapTextEditor bind:text={open.text} rule={open.rule} lint={(text) => api.lintMap({ ...open.opened, text })} />
+  <MapTextEditor bind:text={open.text} rule={open.rule} lint={(text) => invoke("rules_lint", { draft: { ...open.opened, text } })} />
 </Editing>
 
 {#if theirs}

@@ -6,7 +6,7 @@
   import FieldSources from "../../components/FieldSources.svelte";
   import FormDialog from "../../components/FormDialog.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { FieldSource, SeenTool, ToolMap } from "../../lib/types";
@@ -20,7 +20,7 @@
   let doubted = "";
 
   async function propose() {
-    const { maps, notes } = await api.proposeTool(tool.app, tool.tool);
+    const { maps, notes } = await invoke("policies_propose_tool", { server: tool.app, tool: tool.tool });
     const found = maps.find(({ file }) => file === map.file)?.fields ?? [];
     const empty = fields.filter(({ field, from }) => !from.trim() && found.some((source) => source.field === field));
     empty.forEach((source) => Object.assign(source, found.find(({ field }) => field === source.field)));
@@ -30,7 +30,7 @@
 
   /** Only what was changed here is laid over the mapping as it is now, which someone may have edited meanwhile. */
   async function currentFields(): Promise<FieldSource[]> {
-    const { tools } = await api.tools();
+    const { tools } = await invoke("rules_tools");
     const now = tools.find((it) => it.app === tool.app && it.tool === tool.tool)?.maps.find(({ file }) => file === map.file)?.fields ?? [];
     return fields.map((source, index) => (JSON.stringify(source) === JSON.stringify(map.fields[index]) && now.find(({ field }) => field === source.field)) || source);
   }
@@ -44,12 +44,12 @@
   }
 
   async function save() {
-    const draft = await api.draftMap(map.file, { edit: "map_fields", app: tool.app, tool: tool.tool, fields: await currentFields() });
-    const [before, after] = await Promise.all([api.openMap(map.file).then(api.lintMap), api.lintMap(draft)]);
+    const draft = await invoke("rules_draft", { file: map.file, edit: { edit: "map_fields", app: tool.app, tool: tool.tool, fields: await currentFields() } });
+    const [before, after] = await Promise.all([invoke("rules_open", { file: map.file }).then((draft) => invoke("rules_lint", { draft })), invoke("rules_lint", { draft })]);
     const added = after.map(({ message }) => message).filter((message) => !before.some((old) => old.message === message));
     const doubts = (added.length > 0 ? added : unseenPaths()).join("\n");
     if (doubts && doubts !== doubted) throw new Error(`${(doubted = doubts)}\nNothing was saved. If that is what you mean, save again.`);
-    await api.saveMap(draft);
+    await invoke("rules_save", { draft });
     app.say("Saved. It holds from the next action.");
     await onsaved();
   }

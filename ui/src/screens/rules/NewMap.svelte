@@ -1,7 +1,7 @@
 <script lang="ts">
   import Choices from "../../components/Choices.svelte";
   import FormDialog from "../../components/FormDialog.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import type { BookMap } from "../../lib/types";
 
@@ -13,7 +13,7 @@
   const starter = $derived(starters.find(({ id }) => id === from));
 
   async function create() {
-    app.say(`Saved as ${await api.createMap(name.trim() || (starter?.name ?? ""), starter?.id ?? null)}`);
+    app.say(`Saved as ${await invoke("rules_create", { name: name.trim() || (starter?.name ?? ""), starter: starter?.id ?? null })}`);
     await oncreated();
   }
 </script>

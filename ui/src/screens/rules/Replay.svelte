@@ -4,7 +4,7 @@
   import Icon from "../../components/Icon.svelte";
   import Mark from "../../components/Mark.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { Task } from "../../lib/loading.svelte";
   import type { MapText, Replay, Verdict } from "../../lib/types";
   import { count, when } from "../../lib/words";
@@ -24,7 +24,7 @@
   <div class="card list">
     <div class="row">
       <p class="grow quiet">See what this draft would have done to past activity, compared with your saved rules.</p>
-      <button disabled={replaying.busy} onclick={() => replaying.run(async () => (replay = await api.replay(await draft())))}>{replaying.busy ? "Replaying…" : "Replay"}</button>
+      <button disabled={replaying.busy} onclick={() => replaying.run(async () => (replay = await invoke("rules_replay", { draft: await draft() })))}>{replaying.busy ? "Replaying…" : "Replay"}</button>
     </div>
     {#if replaying.error}<div {@attach reveal}><Banner text={replaying.error} /></div>{/if}
     {#if replay?.since}

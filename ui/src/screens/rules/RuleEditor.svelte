@@ -4,7 +4,7 @@
 
   import Icon from "../../components/Icon.svelte";
   import Mark from "../../components/Mark.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import type { Rulebook } from "../../lib/types";
   import Conditions from "./Conditions.svelte";
   import Editing from "./Editing.svelte";
@@ -32,7 +32,7 @@
   function draft() {
     const { file, id, was } = open;
     const form = { ...open.form, everything: open.form.everything && !isNarrow };
-    return api.draftMap(file, id === undefined ? { edit: "add_rule", form } : { edit: "change_rule", id, was, form });
+    return invoke("rules_draft", { file, edit: id === undefined ? { edit: "add_rule", form } : { edit: "change_rule", id, was, form } });
   }
 
   function addEffect(select: HTMLSelectElement) {

@@ -7,7 +7,7 @@
   import Icon from "../../components/Icon.svelte";
   import Page from "../../components/Page.svelte";
   import Segments from "../../components/Segments.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
   import type { BookMap, Check, Rulebook } from "../../lib/types";
@@ -32,7 +32,7 @@
   let isNaming = $state(false);
 
   const projects = $derived(JSON.stringify([...new Set([...(app.facets.value?.projects ?? []), ...importing.projects])]));
-  const reload = () => book.load(api.rulebook(JSON.parse(projects)));
+  const reload = () => book.load(invoke("rules_list", { projects: JSON.parse(projects) }));
   // The hub also says when the team's maps have changed.
   $effect(() => void (app.inbox.value, reload()));
   $effect(() => work.remember());

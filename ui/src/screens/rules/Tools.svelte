@@ -4,7 +4,7 @@
   import Empty from "../../components/Empty.svelte";
   import KindChoice from "../../components/KindChoice.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
   import type { KindChoice as Choice, SeenTool, SeenTools, ToolMap } from "../../lib/types";
@@ -17,13 +17,13 @@
   let asked = $state.raw<SeenTool>();
   let mapping = $state.raw<{ tool: SeenTool; map: ToolMap }>();
 
-  const reload = () => seen.load(api.tools());
+  const reload = () => seen.load(invoke("rules_tools"));
   reload();
-  model.load(api.modelName());
+  model.load(invoke("policies_model"));
   const servers = $derived([...new Set(seen.value?.tools.map((tool) => tool.app))]);
 
   async function setKind(tool: SeenTool, kind: Choice) {
-    await api.setRules({ setting: "tool", app: tool.app, tool: tool.tool, kind: kind === "guess" ? null : kind }).finally(reload);
+    await invoke("rules_change", { setting: { setting: "tool", app: tool.app, tool: tool.tool, kind: kind === "guess" ? null : kind } }).finally(reload);
     app.say("Saved. It holds from the next action.");
   }
 </script>

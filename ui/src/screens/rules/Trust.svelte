@@ -3,7 +3,7 @@
   import Banner from "../../components/Banner.svelte";
   import Dialog from "../../components/Dialog.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { ProjectTrust } from "../../lib/types";
@@ -14,12 +14,12 @@
   const saving = new Task();
   let reviewed = $state.raw<ProjectTrust>();
 
-  const reload = () => wanting.load(api.trustRequests(projects));
+  const reload = () => wanting.load(invoke("trust_list", { projects }));
   $effect(() => void reload());
 
   function set(project: string, fingerprints: string[]) {
     reviewed = undefined;
-    saving.run(() => api.trust(project, fingerprints).finally(reload));
+    saving.run(() => invoke("trust_set", { project, fingerprints }).finally(reload));
   }
 </script>
 

@@ -1,7 +1,7 @@
 <!-- Checks a typed action against the saved rules, or against a draft among them. -->
 <script lang="ts">
   import TryAction from "../../components/TryAction.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import type { Action, MapText } from "../../lib/types";
 
@@ -9,7 +9,7 @@
 </script>
 
 <TryAction
-  decide={async (action) => api.tryAction(action, await draft?.())}
+  decide={async (action) => invoke("rules_try", { action, draft: await draft?.() })}
   against={draft ? "this draft and your other rules" : "your saved rules"}
   knownProjects={app.facets.value?.projects ?? []}
   {revision}

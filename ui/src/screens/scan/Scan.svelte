@@ -2,7 +2,7 @@
   import Banner from "../../components/Banner.svelte";
   import Empty from "../../components/Empty.svelte";
   import Page from "../../components/Page.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import Result from "./Result.svelte";
   import { scanning } from "./scanning.svelte";
@@ -21,7 +21,7 @@
     <div class="row">
       <input class="grow mono" type="text" aria-label="Folder or file" placeholder="~/code/project" spellcheck="false" bind:value={scanning.path} />
       {#if task.busy}
-        <button type="button" onclick={api.stopScan}>Stop</button>
+        <button type="button" onclick={() => invoke("scan_stop")}>Stop</button>
       {:else}
         <button class="primary" disabled={!scanning.path.trim()}>Start scan</button>
       {/if}

@@ -3,7 +3,7 @@
 
   import Banner from "../../components/Banner.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { Loaded } from "../../lib/loading.svelte";
   import type { ServerScan } from "../../lib/types";
   import FindingRow from "./FindingRow.svelte";
@@ -12,7 +12,7 @@
   let { busy, onscan }: { busy: boolean; onscan: (path: string) => void } = $props();
 
   const scans = new Loaded<ServerScan[]>();
-  onMount(() => scans.load(api.scanServers()));
+  onMount(() => scans.load(invoke("scan_servers")));
 </script>
 
 <Banner text={scans.error} />

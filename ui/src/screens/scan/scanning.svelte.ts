@@ -1,5 +1,5 @@
 // The scan outlives the screen, so that a look at the inbox does not lose it.
-import { api, on } from "../../lib/api";
+import { invoke, on } from "../../lib/api";
 import { Task } from "../../lib/loading.svelte";
 import type { ScanReport } from "../../lib/types";
 
@@ -15,7 +15,7 @@ class Scanning {
     return this.task.run(async () => {
       [this.path, this.includeIgnored, this.report, this.progress] = [path, includeIgnored, undefined, undefined];
       const stopListening = await on("scan", (progress) => (this.progress = progress));
-      this.report = await api.scan(path, includeIgnored).finally(stopListening);
+      this.report = await invoke("scan_path", { path, includeIgnored }).finally(stopListening);
     });
   }
 }

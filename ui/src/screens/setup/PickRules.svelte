@@ -1,13 +1,13 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { Loaded } from "../../lib/loading.svelte";
   import type { BookMap, Rulebook } from "../../lib/types";
 
   let { maps = $bindable() }: { maps: string[] } = $props();
 
   const book = new Loaded<Rulebook>();
-  book.load(api.rulebook());
+  book.load(invoke("rules_list", { projects: [] }));
 
   const pick = (id: string, on: boolean) => (maps = [...maps.filter((other) => other !== id), ...(on ? [id] : [])]);
   const isThere = ({ id, optional }: BookMap) => Boolean(optional ? optional.list : book.value?.own.some((own) => own.id === id || own.place === `${id}.toml`));

@@ -3,7 +3,7 @@
 
   import logo from "../../../../icons/icon.svg";
   import Banner from "../../components/Banner.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { HookProof, ServerScan, SetupPlan, SetupReport, Survey, UndoReport } from "../../lib/types";
@@ -46,8 +46,8 @@
   });
 
   async function look() {
-    scans.load(api.scanServers());
-    await agents.load(api.survey());
+    scans.load(invoke("scan_servers"));
+    await agents.load(invoke("agents_survey"));
     const wanting = clients?.flatMap(entries).filter((entry) => entry.standing === "off" || needsRepair(entry));
     picked = wanting?.filter((entry) => entry.isAdvised).map(({ id }) => id) ?? [];
   }
@@ -56,19 +56,19 @@
     if (step) heading.focus();
   });
 
-  const review = () => working.run(async () => ([plan, step] = [await api.plan(choices), "Review"]));
+  const review = () => working.run(async () => ([plan, step] = [await invoke("agents_plan", { choices }), "Review"]));
 
   const apply = () =>
     working.run(async () => {
-      [report, proofs, undone] = [await api.apply(choices), undefined, undefined];
+      [report, proofs, undone] = [await invoke("agents_apply", { choices }), undefined, undefined];
       step = "Done";
-      proofs = await api.prove();
-      await api.startWithMaps(maps);
+      proofs = await invoke("agents_prove");
+      await invoke("rules_start_with", { maps });
     });
 
   const undo = () =>
     working.run(async () => {
-      [undone, step] = [await api.undo(), "Agents"];
+      [undone, step] = [await invoke("agents_undo"), "Agents"];
       await look();
     });
 

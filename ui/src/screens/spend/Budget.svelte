@@ -2,7 +2,7 @@
   import Banner from "../../components/Banner.svelte";
   import Segments from "../../components/Segments.svelte";
   import Setting from "../../components/Setting.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { describe, Loaded } from "../../lib/loading.svelte";
   import type { SpendBudget, SpendChange, SpendLimit, SpendSettings } from "../../lib/types";
@@ -21,7 +21,7 @@
   let refusal = $state<string>();
   let saving: Promise<unknown> = Promise.resolve();
 
-  const reload = () => Promise.all([settings.load(api.spendSettings()), budget.load(api.spendBudget())]);
+  const reload = () => Promise.all([settings.load(invoke("spend_settings")), budget.load(invoke("spend_budget"))]);
   $effect(() => {
     void changes;
     reload();
@@ -35,7 +35,7 @@
   /** One after another: the click that leaves a field saves that field too. Says whether it was saved. */
   function save(change: SpendChange): Promise<boolean> {
     const saved = saving.then(async () => {
-      refusal = await api.changeSpend(change).then(() => undefined, describe);
+      refusal = await invoke("spend_change", { change }).then(() => undefined, describe);
       await reload();
       if (!refusal) app.say("Saved.");
       return !refusal;

@@ -2,7 +2,7 @@
   import Banner from "../../components/Banner.svelte";
   import Empty from "../../components/Empty.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { Loaded } from "../../lib/loading.svelte";
   import type { SpendEntry } from "../../lib/types";
   import { agentName, when } from "../../lib/words";
@@ -16,7 +16,7 @@
 
   $effect(() => {
     void changes;
-    history.load(api.spendHistory(limit));
+    history.load(invoke("spend_history", { limit }));
   });
 
   const title = (entry: SpendEntry) => (entry.tool ? `${entry.server} › ${entry.tool}` : (entry.host ?? "A receipt"));

@@ -1,6 +1,6 @@
 <script lang="ts">
   import FormDialog from "../../components/FormDialog.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { toast } from "../../lib/toast.svelte";
   import { count } from "../../lib/words";
 
@@ -16,7 +16,7 @@
   async function save() {
     const file = files?.[0] ?? new File([pasted], "The text");
     const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
-    const { added, updated, removed } = await api.importServices(file.name, [...bytes], replace);
+    const { added, updated, removed } = await invoke("routes_import", { name: file.name, bytes: [...bytes], replace });
     toast.say(`${count(added, "service")} added, ${updated} updated, ${removed} removed.`);
   }
 </script>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { Task } from "../../lib/loading.svelte";
   import type { ProbeResult, ScoredService, ScoreTier } from "../../lib/types";
   import { sentence, when } from "../../lib/words";
@@ -25,7 +25,7 @@
   const probe = () =>
     probing.run(async () => {
       found = undefined;
-      found = await api.probeService(service.id);
+      found = await invoke("routes_probe", { id: service.id });
       await onprobed();
     });
 

@@ -3,7 +3,7 @@
   import Empty from "../../components/Empty.svelte";
   import Setting from "../../components/Setting.svelte";
   import Switch from "../../components/Switch.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { ServicesPage } from "../../lib/types";
   import { count, when } from "../../lib/words";
@@ -22,7 +22,7 @@
   let limit = $state(PAGE_SIZE);
   let dialog = $state<"import" | "sync">();
 
-  const reload = () => page.load(api.services(category, query, limit));
+  const reload = () => page.load(invoke("routes_list", { category, query, limit }));
   $effect(() => {
     void changes;
     reload();
@@ -57,7 +57,7 @@
       title="Telemetry"
       text="Scores learn from the host, decision, amount, latency and outcome of payments, never from their contents. It stays on this machine, and holds {count(telemetry.events, 'event')}."
     >
-      <Switch on={telemetry.enabled} onchange={(on) => switching.run(() => api.setTelemetry(on).then(reload))} />
+      <Switch on={telemetry.enabled} onchange={(on) => switching.run(() => invoke("routes_telemetry", { on }).then(reload))} />
     </Setting>
   </div>
   {#if services.length > 0}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import FormDialog from "../../components/FormDialog.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { Task } from "../../lib/loading.svelte";
   import { toast } from "../../lib/toast.svelte";
   import { count } from "../../lib/words";
@@ -11,11 +11,11 @@
   const opening = new Task();
   let facilitator = $state("");
   let isReading = $state(false);
-  opening.run(async () => (facilitator = await api.facilitator()));
+  opening.run(async () => (facilitator = await invoke("routes_facilitator")));
 
   async function sync() {
     isReading = true;
-    const { services, added, removed, partial } = await api.syncServices(facilitator).finally(() => (isReading = false));
+    const { services, added, removed, partial } = await invoke("routes_sync", { facilitator }).finally(() => (isReading = false));
     toast.say(`${count(services, "service")} discovered: ${added} added, ${removed} removed.${partial ? " The Bazaar has more than was read." : ""}`);
   }
 </script>

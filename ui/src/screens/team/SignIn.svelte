@@ -4,7 +4,7 @@
 
   import Banner from "../../components/Banner.svelte";
   import Text from "../../components/Text.svelte";
-  import { api, on } from "../../lib/api";
+  import { invoke, on } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { SignInCode } from "../../lib/types";
@@ -20,8 +20,8 @@
 
   const signIn = (url: string | null) =>
     signingIn.run(async () => {
-      [shown, isConfirmed] = [await api.beginSignIn(url), false];
-      if (await api.finishSignIn().finally(() => (shown = undefined))) app.say("Signed in. Your team’s rules are in force.");
+      [shown, isConfirmed] = [await invoke("team_begin", { url }), false];
+      if (await invoke("team_finish").finally(() => (shown = undefined))) app.say("Signed in. Your team’s rules are in force.");
       await ondone();
     });
 
@@ -34,7 +34,7 @@
   onMount(() => void (again && signIn(null)));
   onDestroy(() => {
     listening.then((stop) => stop());
-    if (signingIn.busy) api.cancelSignIn();
+    if (signingIn.busy) invoke("team_cancel");
   });
 </script>
 
@@ -48,8 +48,8 @@
       {:else}
         <p class="quiet small wrap-anywhere">You can also enter it on any device, at <Text text={shown.page} /></p>
         <div class="row">
-          <button onclick={api.cancelSignIn}>Cancel</button>
-          <button onclick={() => opening.run(api.openSignInPage)}>Open the browser again</button>
+          <button onclick={() => invoke("team_cancel")}>Cancel</button>
+          <button onclick={() => opening.run(() => invoke("team_open_page"))}>Open the browser again</button>
         </div>
       {/if}
     </div>

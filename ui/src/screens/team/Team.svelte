@@ -5,7 +5,7 @@
   import Setting from "../../components/Setting.svelte";
   import Switch from "../../components/Switch.svelte";
   import Text from "../../components/Text.svelte";
-  import { api } from "../../lib/api";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { TeamStatus } from "../../lib/types";
@@ -20,7 +20,7 @@
   let isRenewing = $state(false);
   let warning = $state<string>();
 
-  const reload = () => team.load(api.team());
+  const reload = () => team.load(invoke("team"));
   $effect(() => {
     if (app.inbox.value && app.indexed >= 0) reload();
   });
@@ -36,7 +36,7 @@
   }
 
   async function signOut() {
-    warning = (await api.signOut()) ?? undefined;
+    warning = (await invoke("team_sign_out")) ?? undefined;
     app.say(warning ? "Signed out." : "Signed out. This computer’s key is revoked.");
     await reload();
   }
@@ -63,7 +63,7 @@
             {#if state === "key_rejected" && key_in !== "variable"}
               <button onclick={() => (isRenewing = true)}>Sign in again</button>
             {:else}
-              <button onclick={() => retrying.run(api.reconnect)}>{state === "keychain_locked" ? "Unlock" : "Try now"}</button>
+              <button onclick={() => retrying.run(() => invoke("team_reconnect"))}>{state === "keychain_locked" ? "Unlock" : "Try now"}</button>
             {/if}
           </Banner>
         </div>
@@ -78,7 +78,7 @@
       </div>
       {#if judges_own_rules !== null}
         <Setting title="Let the team’s judge decide my own rules" text="The rules, and the actions that they apply to, then go through the team’s server.">
-          <Switch on={judges_own_rules} onchange={(on) => retrying.run(() => api.judgeOwnRules(on).then(reload))} />
+          <Switch on={judges_own_rules} onchange={(on) => retrying.run(() => invoke("team_judge_own_rules", { isGiven: on }).then(reload))} />
         </Setting>
       {/if}
     {/if}
