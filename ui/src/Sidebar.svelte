@@ -45,7 +45,8 @@
       <span class="grow">{name}</span>
       {#if place === "inbox" && offers.all.length > 0}<span class="tag">{offers.all.length}<span class="for-readers"> suggested</span></span>{/if}
       {#if place === "inbox" && waiting > 0}<span class="waiting">{waiting}<span class="for-readers"> waiting</span></span>{/if}
-      {#if place === "review" && app.reviews.value?.waiting.length}<span class="waiting">{app.reviews.value.waiting.length}<span class="for-readers"> waiting</span></span>{/if}
+      {#if place === "review" && app.reviews.value?.waiting.length}<span class="waiting">{app.reviews.value.waiting.length}<span class="for-readers">
+            waiting</span></span>{/if}
       {#if place === "plan" && app.planned.value}<span class="tag">{app.planned.value}<span class="for-readers"> planned</span></span>{/if}
       {#if app.trouble.some((trouble) => trouble.screen === place) || (teamNeed && place === "settings")}
         <span class="trouble" role="img" aria-label="needs attention"><Icon name="warning" size={15} /></span>
@@ -57,11 +58,29 @@
 </nav>
 
 <style>
-  nav { display: flex; flex: none; flex-direction: column; gap: 2px; width: 196px; padding: 14px 10px; border-right: 1px solid var(--line); background: var(--side); }
+  nav {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    gap: 2px;
+    width: 196px;
+    padding: 14px 10px;
+    border-right: 1px solid var(--line);
+    background: var(--side);
+  }
   .brand { padding: 8px 8px 18px; font-size: 15px; font-weight: 650; letter-spacing: -0.01em; }
   nav button { gap: 10px; min-height: 33px; padding: 0 10px; text-align: left; }
   nav button[aria-current] { border-color: var(--line); background: var(--card); color: var(--text); }
-  .waiting { min-width: 20px; padding: 0 6px; border-radius: 10px; background: var(--ask-mark); color: var(--on-ask-mark); font-size: 12px; font-weight: 650; text-align: center; }
+  .waiting {
+    min-width: 20px;
+    padding: 0 6px;
+    border-radius: 10px;
+    background: var(--ask-mark);
+    color: var(--on-ask-mark);
+    font-size: 12px;
+    font-weight: 650;
+    text-align: center;
+  }
   .trouble { display: flex; color: var(--stop); }
   p { margin-top: auto; padding: 0 10px; }
   .dot { width: 8px; height: 8px; border-radius: 50%; }

@@ -23,7 +23,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test [FILTER…]  run every test, or those that match
   cross [SYSTEM]  type-check for windows and macos, or the one named
   test-model      try the judge's two APIs against a real llama-server
-  lint [NAME…]    rustfmt, clippy, eslint, svelte-check and licences, or those named
+  lint [NAME…]    rustfmt, clippy, dprint, eslint, svelte-check and licences, or those named
   package         build the installer for this system, and the server's archive (--help has its flags)
   fuzz [TARGET…]  fuzz the parsers, each for a minute or for --seconds N
   hot-code        list the functions that a check runs, for the linker
@@ -99,6 +99,7 @@ fn lint(workspace: &Workspace, names: &[String]) -> Result<()> {
         ("rustfmt", workspace.cargo(&["fmt", "--all", "--check"])),
         ("rustfmt", workspace.cargo(&["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"])),
         ("clippy", workspace.cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"])),
+        ("dprint", system::npm(&ui, &["run", "format:check"])),
         ("eslint", system::npm(&ui, &["run", "lint"])),
         ("svelte-check", system::npm(&ui, &["run", "check"])),
     ];

@@ -43,7 +43,9 @@
   {#each action.files as edit, index (index)}<Diff title={title(edit)} lines={editLines(edit, null)} />{/each}
 {:else if action.kind === "tool"}
   {@render table(`${action.app} › ${action.tool}`, Object(action.arguments ?? {}))}
-  {#if action.folders?.length}<p class="quiet small wrap-anywhere">Its relative paths may start from <Text text={action.folders.map((folder) => short(folder)).join(", ")} /></p>{/if}
+  {#if action.folders?.length}<p class="quiet small wrap-anywhere">
+      Its relative paths may start from <Text text={action.folders.map((folder) => short(folder)).join(", ")} />
+    </p>{/if}
 {:else if action.kind === "read"}
   {@render table(`Read ${short(action.path)}`, {})}
 {:else if action.kind === "fetch"}
@@ -59,7 +61,5 @@
   th, td { padding: 6px 12px; text-align: left; vertical-align: top; white-space: pre-wrap; overflow-wrap: anywhere; }
   th { width: 150px; color: var(--quiet); font-weight: 400; }
 
-  @media (max-width: 600px) {
-    th { width: 34%; padding-right: 0; }
-  }
+  @media (max-width: 600px) { th { width: 34%; padding-right: 0; } }
 </style>

@@ -34,7 +34,15 @@
 </dialog>
 
 <style>
-  dialog { width: min(720px, 100vw - 48px); max-height: calc(100vh - 48px); margin: auto; padding: 0; border-radius: 12px; box-shadow: 0 18px 50px #0004; color: inherit; }
+  dialog {
+    width: min(720px, 100vw - 48px);
+    max-height: calc(100vh - 48px);
+    margin: auto;
+    padding: 0;
+    border-radius: 12px;
+    box-shadow: 0 18px 50px #0004;
+    color: inherit;
+  }
   dialog[open] { display: flex; flex-direction: column; }
   dialog::backdrop { background: #0a0e1170; }
   .narrow { width: 460px; }

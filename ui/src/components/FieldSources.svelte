@@ -31,8 +31,5 @@
 <style>
   .fields { display: grid; grid-template-columns: fit-content(30%) auto minmax(0, 1fr); align-items: center; gap: 8px; }
 
-  @media (max-width: 600px) {
-    .fields { grid-template-columns: auto minmax(0, 1fr); }
-    code { grid-column: 1 / -1; margin-bottom: -4px; }
-  }
+  @media (max-width: 600px) { .fields { grid-template-columns: auto minmax(0, 1fr); } code { grid-column: 1 / -1; margin-bottom: -4px; } }
 </style>

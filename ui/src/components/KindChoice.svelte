@@ -36,7 +36,13 @@
 </select>
 {#if chosen !== saved}<button class="primary" onclick={() => (isConfirming = true)}>Change…</button>{/if}
 {#if isConfirming}
-  <Confirm title="Take {tool} for a {next}?" text="{consequence} The change is recorded with your name." yes="Change the kind" onyes={() => save(chosen)} onclose={() => ((isConfirming = false), (chosen = saved))} />
+  <Confirm
+    title="Take {tool} for a {next}?"
+    text="{consequence} The change is recorded with your name."
+    yes="Change the kind"
+    onyes={() => save(chosen)}
+    onclose={() => ((isConfirming = false), (chosen = saved))}
+  />
 {/if}
 
 <style>

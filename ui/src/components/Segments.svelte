@@ -18,8 +18,5 @@
   label:has(:focus-visible) { outline: 2px solid var(--accent); }
   label input { position: absolute; inset: 0; width: 100%; height: 100%; opacity: 0; }
 
-  @media (max-width: 600px) {
-    div { flex-wrap: wrap; width: 100%; }
-    label { flex: 1 1 auto; padding-block: 9px; text-align: center; }
-  }
+  @media (max-width: 600px) { div { flex-wrap: wrap; width: 100%; } label { flex: 1 1 auto; padding-block: 9px; text-align: center; } }
 </style>

@@ -25,7 +25,10 @@
 
   const KINDS: [string, string][] = [["shell", "Command"], ["edit", "File edit"], ["read", "File read"], ["fetch", "Web page"], ["tool", "Tool call"]];
   const results: Record<Verdict, string> = $derived({
-    stop: "Handrail would stop it.", ask: `Handrail would ask ${asks}.`, nudge: "It would run, with a nudge.", allow: "It would run.",
+    stop: "Handrail would stop it.",
+    ask: `Handrail would ask ${asks}.`,
+    nudge: "It would run, with a nudge.",
+    allow: "It would run.",
   });
   const checking = new Task();
   let typed = $state(untrack(() => start(example)));
@@ -44,7 +47,7 @@
     try {
       return JSON.parse(typed.json.trim() || "{}");
     } catch {
-      throw new Error('The arguments are not JSON. Write them like {"amount": 250, "method": "cash"}.');
+      throw new Error("The arguments are not JSON. Write them like {\"amount\": 250, \"method\": \"cash\"}.");
     }
   }
 
@@ -96,7 +99,14 @@
   {#if typed.kind === "edit"}
     <textarea class="mono" rows="3" aria-label="New text" placeholder="The file’s new text" spellcheck="false" bind:value={typed.content}></textarea>
   {:else if typed.kind === "tool"}
-    <textarea class="mono" rows="3" aria-label="Arguments" placeholder={'Arguments, such as {"amount": 250}'} spellcheck="false" bind:value={typed.json}></textarea>
+    <textarea
+      class="mono"
+      rows="3"
+      aria-label="Arguments"
+      placeholder={"Arguments, such as {\"amount\": 250}"}
+      spellcheck="false"
+      bind:value={typed.json}
+    ></textarea>
   {/if}
   <Banner text={checking.error} />
   <div aria-live="polite">

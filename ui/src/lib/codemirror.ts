@@ -14,7 +14,13 @@ const COLOURS = HighlightStyle.define([
   { tag: [tags.atom, tags.number, tags.bool], color: "var(--code-word)" },
 ]);
 
-const underline = (colour: string) => ({ backgroundImage: "none", textDecorationLine: "underline", textDecorationStyle: "wavy", textDecorationColor: `var(${colour})`, backgroundColor: `var(${colour}-wash)` });
+const underline = (colour: string) => ({
+  backgroundImage: "none",
+  textDecorationLine: "underline",
+  textDecorationStyle: "wavy",
+  textDecorationColor: `var(${colour})`,
+  backgroundColor: `var(${colour}-wash)`,
+});
 
 const THEME = EditorView.theme({
   "&": { height: "100%", fontSize: "var(--editor-size, 12.5px)" },
@@ -60,7 +66,9 @@ export class Editor {
   }
 
   mark(faults: TextFault[]): void {
-    const marks = faults.map(({ line, column, message, is_warning }) => ({ ...this.#place(line, column), message, severity: is_warning ? "warning" : "error" }) as const);
+    const marks = faults.map(({ line, column, message, is_warning }) =>
+      ({ ...this.#place(line, column), message, severity: is_warning ? "warning" : "error" }) as const
+    );
     this.#view.dispatch(setDiagnostics(this.#view.state, marks));
   }
 

@@ -62,7 +62,11 @@
   {#key removed}<Judge />{/key}
 
   <section class="card list" aria-label="Guarding">
-    <Setting as="div" title={pausedUntil ? `Paused until ${when(pausedUntil)}` : "Pause"} text="Actions are still recorded. Self-protection, team rules and spending limits stay on.">
+    <Setting
+      as="div"
+      title={pausedUntil ? `Paused until ${when(pausedUntil)}` : "Pause"}
+      text="Actions are still recorded. Self-protection, team rules and spending limits stay on."
+    >
       {#if pausedUntil}
         <button onclick={() => save(() => invoke("inbox_change", { change: { change: "resume" } }))}>Resume</button>
       {:else}
@@ -78,13 +82,19 @@
         </select>
       </Setting>
       <Setting title="When a check cannot be made" text="For a write, as when a map does not parse or the judge is out of reach. Reads pass.">
-        <select value={fail_closed ? "block" : fail_open ? "run" : "ask"} onchange={({ currentTarget: { value } }) => save(() => invoke("agents_apply", { choices: { fail_closed: value === "block", fail_open: value === "run" } }))}>
+        <select
+          value={fail_closed ? "block" : fail_open ? "run" : "ask"}
+          onchange={({ currentTarget: { value } }) => save(() => invoke("agents_apply", { choices: { fail_closed: value === "block", fail_open: value === "run" } }))}
+        >
           <option value="ask">Ask me</option>
           <option value="block">Refuse it</option>
           <option value="run">Let it run unchecked</option>
         </select>
       </Setting>
-      <Setting title="Keep activity" text={isSignedIn ? "On this computer, with secrets taken out. Your team keeps its own copy." : "It stays on this computer, with secrets taken out."}>
+      <Setting
+        title="Keep activity"
+        text={isSignedIn ? "On this computer, with secrets taken out. Your team keeps its own copy." : "It stays on this computer, with secrets taken out."}
+      >
         <select value={keep_days} onchange={({ currentTarget }) => keep(currentTarget, keep_days)}>
           {#each withPresent([7, 30, 90, 365, 0], keep_days) as days (days)}<option value={days}>{days ? `For ${count(days, "day")}` : "Always"}</option>{/each}
         </select>
@@ -104,7 +114,10 @@
 
 {#if isRemoving}
   <Dialog narrow title="Remove Handrail from every agent?" onclose={() => (isRemoving = false)}>
-    <p>Their files go back to how they were, and your own later changes stay. Your rules and activity are kept. Sign-ins to remote servers, the key of the judge and the backups of your agents’ files are deleted.{isSignedIn ? " You are signed out of your team." : ""}</p>
+    <p>
+      Their files go back to how they were, and your own later changes stay. Your rules and activity are kept. Sign-ins to remote servers, the key of the judge
+      and the backups of your agents’ files are deleted.{isSignedIn ? " You are signed out of your team." : ""}
+    </p>
     {#snippet footer()}
       <button onclick={() => (isRemoving = false)}>Cancel</button>
       <button class="danger" onclick={() => save(remove)}>Remove Handrail</button>
@@ -122,7 +135,9 @@
     <p>Anything older is deleted now, and cannot be brought back.</p>
     {#snippet footer()}
       <button onclick={() => (shorterDays = undefined)}>Cancel</button>
-      <button class="danger" onclick={() => save(() => invoke("settings_keep_days", { days }).finally(() => (shorterDays = undefined)))}>Delete older activity</button>
+      <button class="danger" onclick={() => save(() => invoke("settings_keep_days", { days }).finally(() => (shorterDays = undefined)))}>
+        Delete older activity
+      </button>
     {/snippet}
   </Dialog>
 {/if}

@@ -27,7 +27,18 @@
   import Try from "./rules/Try.svelte";
   import Tools from "./tools/Tools.svelte";
 
-  const PAGES = { rules: Maps, "new-map": NewMap, try: Try, tools: Tools, activity: Activity, agents: Agents, members: Members, keys: Keys, settings: Settings, more: More };
+  const PAGES = {
+    rules: Maps,
+    "new-map": NewMap,
+    try: Try,
+    tools: Tools,
+    activity: Activity,
+    agents: Agents,
+    members: Members,
+    keys: Keys,
+    settings: Settings,
+    more: More,
+  };
   const asks = watchAsks();
   const offers = follow(["offers", "people"], server.offers);
   const offered = $derived(offers.value?.offers.filter((offer) => offer.state === "open" && offer.is_for_me).length ?? 0);
@@ -56,7 +67,9 @@
   <main tabindex="-1" bind:this={main}>
     {#if live.isLost}<div class="lost"><Banner tone="info" text="Reconnecting. This may be out of date." /></div>{/if}
     {#if place !== "restored" && (restore.value?.evidence || restore.value?.lost.length)}
-      <div class="restored"><Banner text="This server was restored from a backup, and has lost what came after it."><a class="button" href="/restored">See what to do</a></Banner></div>
+      <div class="restored">
+        <Banner text="This server was restored from a backup, and has lost what came after it."><a class="button" href="/restored">See what to do</a></Banner>
+      </div>
     {/if}
     {#key page}
       {#if place === "asks"}
@@ -71,7 +84,8 @@
         <Shown />
       {:else}
         <WebPage title="Not found">
-          <Empty icon="search" title="There is no page at this address" text="The link may be mistyped, or cut short."><a class="button" href="/asks">Go to the asks</a></Empty>
+          <Empty icon="search" title="There is no page at this address" text="The link may be mistyped, or cut short."><a class="button" href="/asks"
+            >Go to the asks</a></Empty>
         </WebPage>
       {/if}
     {/key}
@@ -84,7 +98,5 @@
   .lost { position: sticky; z-index: 2; top: 0; background: var(--page); }
   .lost > :global(.banner), .restored > :global(.banner) { border-radius: 0; }
 
-  @media (max-width: 759px) {
-    .frame { flex-direction: column; }
-  }
+  @media (max-width: 759px) { .frame { flex-direction: column; } }
 </style>

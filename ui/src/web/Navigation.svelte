@@ -33,11 +33,45 @@
 </header>
 
 <style>
-  header { position: sticky; top: 0; display: flex; flex: none; flex-direction: column; width: 224px; height: 100dvh; padding: 14px 10px; overflow-y: auto; border-right: 1px solid var(--line); background: var(--side); }
+  header {
+    position: sticky;
+    top: 0;
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    width: 224px;
+    height: 100dvh;
+    padding: 14px 10px;
+    overflow-y: auto;
+    border-right: 1px solid var(--line);
+    background: var(--side);
+  }
   .brand { padding: 8px 8px 18px; font-size: 15px; font-weight: 650; letter-spacing: -0.01em; }
   nav { display: flex; flex-direction: column; gap: 2px; }
-  a { position: relative; display: flex; align-items: center; gap: 10px; min-height: 34px; padding: 0 10px; border: 1px solid transparent; border-radius: 7px; color: var(--quiet); font-weight: 540; text-decoration: none; }
-  .waiting { min-width: 20px; margin-left: auto; padding: 0 6px; border-radius: 10px; background: var(--ask-mark); color: var(--on-ask-mark); font-size: 12px; font-weight: 650; text-align: center; }
+  a {
+    position: relative;
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    min-height: 34px;
+    padding: 0 10px;
+    border: 1px solid transparent;
+    border-radius: 7px;
+    color: var(--quiet);
+    font-weight: 540;
+    text-decoration: none;
+  }
+  .waiting {
+    min-width: 20px;
+    margin-left: auto;
+    padding: 0 6px;
+    border-radius: 10px;
+    background: var(--ask-mark);
+    color: var(--on-ask-mark);
+    font-size: 12px;
+    font-weight: 650;
+    text-align: center;
+  }
   .calm { background: var(--hover); color: var(--quiet); }
   .account { margin-top: auto; padding: 16px 2px 0 10px; }
 
@@ -51,7 +85,16 @@
     :global(:root:has(nav)) { --bottom-bar: calc(58px + env(safe-area-inset-bottom)); }
     header { position: static; width: auto; height: auto; padding: 0; border-right: 0; border-bottom: 1px solid var(--line); }
     .brand { padding: 9px 16px; }
-    nav { position: fixed; z-index: 2; inset: auto 0 0; flex-direction: row; height: var(--bottom-bar); padding-bottom: env(safe-area-inset-bottom); border-top: 1px solid var(--line); background: var(--card); }
+    nav {
+      position: fixed;
+      z-index: 2;
+      inset: auto 0 0;
+      flex-direction: row;
+      height: var(--bottom-bar);
+      padding-bottom: env(safe-area-inset-bottom);
+      border-top: 1px solid var(--line);
+      background: var(--card);
+    }
     a { flex: 1; flex-direction: column; justify-content: center; gap: 1px; font-size: 12px; outline-offset: -3px; }
     a > :global(svg) { width: 22px; height: 22px; }
     a[aria-current] { color: var(--accent); font-weight: 650; }

@@ -36,7 +36,8 @@
   const rule = $derived((options.find(([name]) => name === picked) ?? options[0])?.[0]);
   const source = $derived(fired.find((finding) => key(finding) === rule)?.source);
   const whatFollows = $derived.by(() => {
-    if (isOnServer && source && source !== "team") return "This is not one of the team’s rules, so the report is only recorded, and nobody is offered a change.";
+    if (isOnServer && source && source !== "team")
+      return "This is not one of the team’s rules, so the report is only recorded, and nobody is offered a change.";
     const sent = isOnServer || (source && source !== "team") ? "" : " A report on a team’s rule sends the whole action to the team.";
     return `A report changes no rule, and runs nothing. You will see here whether it reaches the rule’s owner as an offer.${sent}`;
   });

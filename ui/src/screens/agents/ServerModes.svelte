@@ -52,7 +52,10 @@
       {/each}
     </div>
   {/each}
-  <Setting title="Monitor everything" text="Commands, edits and tool calls all run, and Activity shows what the rules would have done. Self-protection, team rules and spending limits stay on.">
+  <Setting
+    title="Monitor everything"
+    text="Commands, edits and tool calls all run, and Activity shows what the rules would have done. Self-protection, team rules and spending limits stay on."
+  >
     <span class="cell"><Switch on={app.modes.monitor} onchange={(on) => set(null, "monitor", on)} /></span>
   </Setting>
 </section>

@@ -23,7 +23,11 @@
       <Text text={where} />
     </span>
   </span>
-  <button class={{ plain: !namesRule }} disabled={revoking.busy} onclick={() => revoking.run(() => invoke("inbox_change", { change: { change: "revoke", grant: grant.id } }))}>
+  <button
+    class={{ plain: !namesRule }}
+    disabled={revoking.busy}
+    onclick={() => revoking.run(() => invoke("inbox_change", { change: { change: "revoke", grant: grant.id } }))}
+  >
     Revoke
   </button>
 </div>

@@ -44,9 +44,13 @@
         <div class="row">
           <div class="grow wrap-anywhere">
             <strong><Text {text} /></strong>
-            <p class="quiet small">You approved this {approvals.toLocaleString()} times in a row. As a nudge it would run at once, in every project, and the agent would be told.</p>
+            <p class="quiet small">
+              You approved this {approvals.toLocaleString()} times in a row. As a nudge it would run at once, in every project, and the agent would be told.
+            </p>
           </div>
-          <button class="plain" onclick={() => changing.run(() => invoke("inbox_change", { change: { change: "keep_asking", rule: key } }))}>Keep asking</button>
+          <button class="plain" onclick={() => changing.run(() => invoke("inbox_change", { change: { change: "keep_asking", rule: key } }))}>
+            Keep asking
+          </button>
           <button onclick={() => soften(map, id)}>Make it a nudge</button>
         </div>
       {/each}

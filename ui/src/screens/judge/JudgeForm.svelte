@@ -16,7 +16,8 @@
   const url = $derived(typed.url.trim() || ADDRESSES[typed.api]);
   const keepsKey = $derived(status.key_in !== null && `${url.toLowerCase()}/`.startsWith(`${status.sends_to}/`));
   const timeouts = $derived([...new Set([5, 10, 20, 60, typed.timeout])].sort((a, b) => a - b));
-  const save = () => invoke("judge_set", { settings: { ...typed, url, vision_model: typed.vision_model?.trim() || null }, key: key.trim() || null }).finally(onsaved);
+  const save = () =>
+    invoke("judge_set", { settings: { ...typed, url, vision_model: typed.vision_model?.trim() || null }, key: key.trim() || null }).finally(onsaved);
 </script>
 
 <FormDialog narrow title="Judge" onsave={save} {onclose}>

@@ -83,7 +83,8 @@
   {#if place}<span class="quiet small">The map is kept in the project’s .handrail/maps.</span>{/if}
 </label>
 {#if model.value}
-  <label class="row"><input type="checkbox" bind:checked={asksModel} /><span>Send the text to <Text text={model.value} />, to propose selectors, instant checks and examples</span></label>
+  <label class="row"><input type="checkbox" bind:checked={asksModel} /><span>Send the text to <Text text={model.value} />, to propose selectors, instant checks
+      and examples</span></label>
 {/if}
 
 <Banner text={importing.error} />
@@ -92,7 +93,13 @@
     <span class="quiet" role="status">Reading… With a model, a long document takes minutes.</span>
     <button onclick={() => importing.stopReading()}>Stop waiting</button>
   {:else}
-    <button class="primary" disabled={importing.chosen.length === 0 && !importing.pasted.trim()} onclick={() => importing.read(place || null, asksModel && !!model.value)}>Make a draft</button>
+    <button
+      class="primary"
+      disabled={importing.chosen.length === 0 && !importing.pasted.trim()}
+      onclick={() => importing.read(place || null, asksModel && !!model.value)}
+    >
+      Make a draft
+    </button>
   {/if}
 </div>
 

@@ -14,13 +14,17 @@
 
 <div class="stack tight">
   <div class="row top">
-    <label class="row top grow"><input type="checkbox" bind:checked={rule.is_chosen} /><span class={["grow wrap-anywhere", { quiet: !rule.is_chosen }]}><Prose text={rule.text} /></span></label>
+    <label class="row top grow"><input type="checkbox" bind:checked={rule.is_chosen} /><span class={["grow wrap-anywhere", { quiet: !rule.is_chosen }]}><Prose
+          text={rule.text}
+        /></span></label>
     {#if rule.was_left_out}<span class="tag">Left out before</span>{/if}
     <ResponseChoice of={rule.text} bind:value={rule.response} />
   </div>
   {#if rule.is_chosen}
     <div class="stack tight details small wrap-anywhere">
-      <p class="quiet">{rule.judge ? "Judged by a model" : "Needs no model"}, for <Prose text={rule.reach} />.{#if rule.fix}&nbsp;Fix: <Prose text={rule.fix} />{/if}</p>
+      <p class="quiet">
+        {rule.judge ? "Judged by a model" : "Needs no model"}, for <Prose text={rule.reach} />.{#if rule.fix}&nbsp;Fix: <Prose text={rule.fix} />{/if}
+      </p>
       {#each rule.notes as text, index (index)}<p class="quiet"><Prose {text} /></p>{/each}
       {#if total > 0}
         <details>
@@ -34,7 +38,8 @@
       {/if}
       {#if rule.instant}
         <CheckText check={rule.instant} />
-        <label class="row"><input type="checkbox" bind:checked={rule.accepts_instant} />Accept this instant check, which settles clear cases with no model</label>
+        <label class="row"><input type="checkbox" bind:checked={rule.accepts_instant} />Accept this instant check, which settles clear cases with no
+          model</label>
       {/if}
     </div>
   {/if}

@@ -52,11 +52,19 @@
 
 <Banner text={learning.error} />
 {#if learning.value && rules.length === 0}
-  <Empty icon="rules" title="No rule is learning" text="A learning rule only counts what it would have done. Rules from a policy or an AGENTS.md start that way.">
+  <Empty
+    icon="rules"
+    title="No rule is learning"
+    text="A learning rule only counts what it would have done. Rules from a policy or an AGENTS.md start that way."
+  >
     <button onclick={() => (importing.isOpen = true)}>Import a document</button>
   </Empty>
 {:else if learning.value}
-  <p class="quiet">These rules are on trial: they count matches and block nothing. Each is counted since it was added{learning.value.has_older ? `, within the newest ${count(learning.value.looked_at, "action")}` : ""}.</p>
+  <p class="quiet">
+    These rules are on trial: they count matches and block nothing. Each is counted since it was added{
+      learning.value.has_older ? `, within the newest ${count(learning.value.looked_at, "action")}` : ""
+    }.
+  </p>
   {#if !learning.value.has_judge && rules.some((rule) => rule.judge)}
     <Banner tone="info" text="No judge is set up, so a judged rule counts only what its instant check settles.">
       <button onclick={() => (app.place = "settings")}>Open Settings</button>
@@ -83,5 +91,11 @@
 {#if shown}<Detail id={shown} onclose={() => (shown = undefined)} />{/if}
 {#if promoting}
   {const places = $derived(promoting)}
-  <Confirm title="Promote {count(places.length, 'rule')}?" text={promise(places)} yes="Promote" onyes={() => promoteAll(places)} onclose={() => (promoting = undefined)} />
+  <Confirm
+    title="Promote {count(places.length, 'rule')}?"
+    text={promise(places)}
+    yes="Promote"
+    onyes={() => promoteAll(places)}
+    onclose={() => (promoting = undefined)}
+  />
 {/if}

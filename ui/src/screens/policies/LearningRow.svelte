@@ -50,7 +50,9 @@
     {:else if rule.place}
       {const place = $derived(rule.place)}
       <ResponseChoice of={rule.text} bind:value={response} />
-      <button aria-label="Promote: {rule.text}" disabled={changing.busy} onclick={() => change(() => invoke("policies_promote", { rules: [place], response }))}>Promote</button>
+      <button aria-label="Promote: {rule.text}" disabled={changing.busy} onclick={() => change(() => invoke("policies_promote", { rules: [place], response }))}>
+        Promote
+      </button>
     {/if}
   </div>
   {#if rule.hits > 0}
@@ -59,7 +61,9 @@
       {#each rule.cases as { check, time, headline, would, reason } (check)}
         <button class="line small" onclick={() => onshow(check)}>
           <Mark verdict={would} size={15} />
-          <span class="grow one-line"><span class="mono"><Text text={app.short(headline)} /></span>{#if reason}<span class="quiet">&nbsp;· <Text text={reason} /></span>{/if}</span>
+          <span class="grow one-line"><span class="mono"><Text text={app.short(headline)} /></span>{#if reason}<span class="quiet">&nbsp;· <Text
+                  text={reason}
+                /></span>{/if}</span>
           <time class="quiet numbers" datetime={time}>{when(time)}</time>
         </button>
       {/each}
@@ -73,8 +77,19 @@
     {const { proposed, place } = $derived({ proposed: rule.proposed, place: rule.place })}
     <CheckText check={proposed} />
     <div class="row">
-      <button aria-label="Accept the check: {rule.text}" onclick={() => change(() => invoke("policies_settle_check", { rule: place, check: proposed }).then(() => "Accepted. Clear cases now need no model."))}>Accept the check</button>
-      <button class="plain" aria-label="Decline the check: {rule.text}" onclick={() => change(() => invoke("policies_settle_check", { rule: place, check: null }).then(() => "Declined."))}>Decline</button>
+      <button
+        aria-label="Accept the check: {rule.text}"
+        onclick={() => change(() => invoke("policies_settle_check", { rule: place, check: proposed }).then(() => "Accepted. Clear cases now need no model."))}
+      >
+        Accept the check
+      </button>
+      <button
+        class="plain"
+        aria-label="Decline the check: {rule.text}"
+        onclick={() => change(() => invoke("policies_settle_check", { rule: place, check: null }).then(() => "Declined."))}
+      >
+        Decline
+      </button>
     </div>
   {/if}
   <Banner text={changing.error} />

@@ -37,7 +37,9 @@
         {/each}
         <details>
           <summary class="small">Give an agent the tools</summary>
-          <p class="quiet small">Add this command to the agent as an MCP server named handrail-review. With <code>--check "COMMAND"</code> it also tries each edit on a copy.</p>
+          <p class="quiet small">
+            Add this command to the agent as an MCP server named handrail-review. With <code>--check "COMMAND"</code> it also tries each edit on a copy.
+          </p>
           <CodeBox label="Server command"><pre><Text text={server} /></pre></CodeBox>
         </details>
       </div>

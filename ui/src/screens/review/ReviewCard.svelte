@@ -74,7 +74,9 @@
       {#if hasDiffTool}<button onclick={() => deciding.run(() => invoke("review_open_in_tool", { id: review.id }))}>Open in diff tool</button>{/if}
       <input class="grow" type="text" aria-label="Reason for rejecting" placeholder="Reason for rejecting (optional)" bind:value={reason} />
       <button disabled={deciding.busy} onclick={() => decide(false)}>Reject</button>
-      <button class="primary" disabled={!canAccept} title={isWhole ? undefined : "Show the rest of the changes first"} onclick={() => decide(true)}>Accept</button>
+      <button class="primary" disabled={!canAccept} title={isWhole ? undefined : "Show the rest of the changes first"} onclick={() => decide(true)}>
+        Accept
+      </button>
     </div>
   </footer>
 </article>

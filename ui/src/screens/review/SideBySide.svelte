@@ -19,7 +19,10 @@
 <table class="mono" aria-label="Changes">
   <colgroup><col class="gutter" /><col /><col class="gutter" /><col /></colgroup>
   <thead>
-    <tr><th colspan="2">{isNew ? "No file yet" : "Now"}</th><th colspan="2">Proposed</th></tr>
+    <tr>
+      <th colspan="2">{isNew ? "No file yet" : "Now"}</th>
+      <th colspan="2">Proposed</th>
+    </tr>
   </thead>
   <tbody>
     {#each folded.slice(0, shown) as row, index (index)}
@@ -32,7 +35,9 @@
           {#each SIDES as side (side)}
             {const tone = $derived(row.changed && (row[side] ? side : "none"))}
             <td class={["number", tone]}>{row[side]?.number}<span>{tone === "left" ? "−" : tone === "right" ? "+" : ""}</span></td>
-            <td class={["code", tone]}>{#each pieces(row, side) as { text, differs }, at (at)}{#if differs}<mark><Text {text} /></mark>{:else}<Text {text} />{/if}{/each}</td>
+            <td class={["code", tone]}>
+              {#each pieces(row, side) as { text, differs }, at (at)}{#if differs}<mark><Text {text} /></mark>{:else}<Text {text} />{/if}{/each}
+            </td>
           {/each}
         {/if}
       </tr>
@@ -50,7 +55,14 @@
 <style>
   table { width: 100%; border-collapse: collapse; table-layout: fixed; background: var(--inset); font-size: 12px; tab-size: 4; }
   .gutter { width: 52px; }
-  th { padding: 6px 12px; border-block: 1px solid var(--line); background: var(--card); color: var(--quiet); font: 550 12.5px "Inter Variable", system-ui, sans-serif; text-align: left; }
+  th {
+    padding: 6px 12px;
+    border-block: 1px solid var(--line);
+    background: var(--card);
+    color: var(--quiet);
+    font: 550 12.5px "Inter Variable", system-ui, sans-serif;
+    text-align: left;
+  }
   td { height: 19px; padding: 0; vertical-align: top; }
   .number { color: var(--quiet); text-align: right; white-space: nowrap; -webkit-user-select: none; user-select: none; }
   .number span { display: inline-block; width: 16px; text-align: center; }

@@ -47,7 +47,12 @@ export function lineUp(before: string, after: string): Row[] {
     for (const text of value) {
       const partner = added ? rows[unpaired++] : undefined;
       if (partner) partner.right = { number: ++rightNumber, text };
-      else rows.push({ left: added ? undefined : { number: ++leftNumber, text }, right: removed ? undefined : { number: ++rightNumber, text }, changed: added || removed });
+      else
+        rows.push({
+          left: added ? undefined : { number: ++leftNumber, text },
+          right: removed ? undefined : { number: ++rightNumber, text },
+          changed: added || removed,
+        });
     }
     if (!removed) unpaired = rows.length;
   }
@@ -56,7 +61,7 @@ export function lineUp(before: string, after: string): Row[] {
 
 export function fold(rows: Row[], opened: number[]): (Row | Fold)[] {
   const shown: (Row | Fold)[][] = [];
-  for (let start = 0; start < rows.length; ) {
+  for (let start = 0; start < rows.length;) {
     let end = start + 1;
     while (end < rows.length && rows[end]?.changed === rows[start]?.changed) end++;
     const [from, to] = [start === 0 ? 0 : start + CONTEXT, end === rows.length ? end : end - CONTEXT];

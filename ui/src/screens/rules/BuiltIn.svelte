@@ -60,7 +60,11 @@
       {#each optional as map (map.id)}
         {const list = $derived(map.optional?.list)}
         {const hasList = $derived(list && map.optional?.takes !== "flag")}
-        <Setting as="div" title={map.name} text={hasList ? `Allowed: ${list?.join(", ") || "nothing"}` : (map.description ?? (list ? null : map.rules[0]?.text))}>
+        <Setting
+          as="div"
+          title={map.name}
+          text={hasList ? `Allowed: ${list?.join(", ") || "nothing"}` : (map.description ?? (list ? null : map.rules[0]?.text))}
+        >
           {#if hasList}<button class="plain" onclick={() => (listing = map)}>Edit list</button>{/if}
           <Switch label={map.name} on={Boolean(list)} onchange={(on) => turn(map, on)} />
         </Setting>

@@ -6,11 +6,24 @@
   let { form = $bindable(), fields }: { form: RuleForm; fields: string[] } = $props();
 
   const SUBJECTS: Record<Compared, string> = {
-    record: "A tool’s field", row: "A field of any row", command: "The command", path: "The file’s path",
-    added: "The added text", removed: "The removed text", url: "The web address", app: "The server",
+    record: "A tool’s field",
+    row: "A field of any row",
+    command: "The command",
+    path: "The file’s path",
+    added: "The added text",
+    removed: "The removed text",
+    url: "The web address",
+    app: "The server",
   };
   const FOR_TEXT = { is: "is", is_not: "is not", contains: "contains", lacks: "does not contain", starts_with: "starts with", ends_with: "ends with" };
-  const FOR_FIELDS: Record<Operator, string> = { ...FOR_TEXT, above: "is more than", at_least: "is at least", below: "is less than", at_most: "is at most", missing: "is missing" };
+  const FOR_FIELDS: Record<Operator, string> = {
+    ...FOR_TEXT,
+    above: "is more than",
+    at_least: "is at least",
+    below: "is less than",
+    at_most: "is at most",
+    missing: "is missing",
+  };
   const id = $props.id();
 
   const hasField = ({ subject }: Comparison) => subject === "record" || subject === "row";
@@ -30,11 +43,22 @@
     {#each form.comparisons as comparison, index (comparison)}
       {const number = $derived(index + 1)}
       <div class="row">
-        <select aria-label="Subject {number}" bind:value={() => comparison.subject, (subject) => ((comparison.subject = subject), keepOperatorPossible(comparison))}>
+        <select
+          aria-label="Subject {number}"
+          bind:value={() => comparison.subject, (subject) => ((comparison.subject = subject), keepOperatorPossible(comparison))}
+        >
           {#each Object.entries(SUBJECTS) as [subject, words] (subject)}<option value={subject}>{words}</option>{/each}
         </select>
         {#if hasField(comparison)}
-          <input type="text" class="grow mono" aria-label="Field {number}" placeholder="Field’s name" list="{id}-{comparison.subject}" spellcheck="false" bind:value={comparison.field} />
+          <input
+            type="text"
+            class="grow mono"
+            aria-label="Field {number}"
+            placeholder="Field’s name"
+            list="{id}-{comparison.subject}"
+            spellcheck="false"
+            bind:value={comparison.field}
+          />
         {/if}
         <select aria-label="Comparison {number}" bind:value={comparison.operator}>
           {#each Object.entries(hasField(comparison) ? FOR_FIELDS : FOR_TEXT) as [operator, words] (operator)}<option value={operator}>{words}</option>{/each}
@@ -46,10 +70,18 @@
       </div>
     {/each}
     {#if form.comparisons.some(({ subject }) => subject === "row")}
-      <label class="row">The rows are those of the list <input type="text" class="mono" placeholder="List’s name" spellcheck="false" bind:value={form.each} /></label>
+      <label class="row">The rows are those of the list <input
+          type="text"
+          class="mono"
+          placeholder="List’s name"
+          spellcheck="false"
+          bind:value={form.each}
+        /></label>
     {/if}
     <div class="row">
-      <button onclick={() => form.comparisons.push({ subject: "record", field: "", operator: "is", value: "" })}><Icon name="plus" size={15} />Add condition</button>
+      <button onclick={() => form.comparisons.push({ subject: "record", field: "", operator: "is", value: "" })}>
+        <Icon name="plus" size={15} />Add condition
+      </button>
       {#if form.comparisons.length > 1}
         <Segments label="How the conditions combine" options={[[false, "All must be true"], [true, "One is enough"]]} bind:value={form.any} />
       {/if}

@@ -44,7 +44,8 @@
         const text = await draft();
         const [inactive, [warning]] = [await invoke("rules_save", { draft: text }), await invoke("rules_lint", { draft: text })];
         if (warning) app.say(`Saved, but look at it again. ${warning.message}`);
-        else app.say(inactive > 0 ? `Saved. Inactive until a judge is set up: ${count(inactive, "rule")} of this map.` : "Saved. It holds from the next action.");
+        else
+          app.say(inactive > 0 ? `Saved. Inactive until a judge is set up: ${count(inactive, "rule")} of this map.` : "Saved. It holds from the next action.");
       } catch (error) {
         if (await onrefused?.()) return;
         throw error;
@@ -82,7 +83,14 @@
 </div>
 
 {#if isLeaving}
-  <Confirm title="Discard your changes?" text="What you have not saved will be lost." yes="Discard" no="Keep editing" onyes={onclose} onclose={() => (isLeaving = false)} />
+  <Confirm
+    title="Discard your changes?"
+    text="What you have not saved will be lost."
+    yes="Discard"
+    no="Keep editing"
+    onyes={onclose}
+    onclose={() => (isLeaving = false)}
+  />
 {/if}
 
 <style>

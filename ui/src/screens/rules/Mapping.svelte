@@ -11,7 +11,8 @@
   import { Task } from "../../lib/loading.svelte";
   import type { FieldSource, SeenTool, ToolMap } from "../../lib/types";
 
-  let { tool, map, hasModel, onsaved, onclose }: { tool: SeenTool; map: ToolMap; hasModel: boolean; onsaved: () => Promise<void>; onclose: () => void } = $props();
+  let { tool, map, hasModel, onsaved, onclose }: { tool: SeenTool; map: ToolMap; hasModel: boolean; onsaved: () => Promise<void>; onclose: () => void } =
+    $props();
 
   let fields = $state(untrack(() => structuredClone(map.fields)));
   const asking = new Task();
@@ -32,7 +33,9 @@
   async function currentFields(): Promise<FieldSource[]> {
     const { tools } = await invoke("rules_tools");
     const now = tools.find((it) => it.app === tool.app && it.tool === tool.tool)?.maps.find(({ file }) => file === map.file)?.fields ?? [];
-    return fields.map((source, index) => (JSON.stringify(source) === JSON.stringify(map.fields[index]) && now.find(({ field }) => field === source.field)) || source);
+    return fields.map((source, index) =>
+      (JSON.stringify(source) === JSON.stringify(map.fields[index]) && now.find(({ field }) => field === source.field)) || source
+    );
   }
 
   /** For a server that no guard stands in front of, only the calls themselves show what the arguments are. */
@@ -45,7 +48,10 @@
 
   async function save() {
     const draft = await invoke("rules_draft", { file: map.file, edit: { edit: "map_fields", app: tool.app, tool: tool.tool, fields: await currentFields() } });
-    const [before, after] = await Promise.all([invoke("rules_open", { file: map.file }).then((draft) => invoke("rules_lint", { draft })), invoke("rules_lint", { draft })]);
+    const [before, after] = await Promise.all([
+      invoke("rules_open", { file: map.file }).then((draft) => invoke("rules_lint", { draft })),
+      invoke("rules_lint", { draft }),
+    ]);
     const added = after.map(({ message }) => message).filter((message) => !before.some((old) => old.message === message));
     const doubts = (added.length > 0 ? added : unseenPaths()).join("\n");
     if (doubts && doubts !== doubted) throw new Error(`${(doubted = doubts)}\nNothing was saved. If that is what you mean, save again.`);
@@ -57,11 +63,13 @@
 
 <FormDialog title="Map fields" onsave={save} {onclose}>
   <p class="wrap-anywhere">
-    Say where <code><Text text={tool.tool} /></code> keeps each field that “<Text text={map.name} />” needs. One that you leave empty is looked for under
-    its own name and its aliases.
+    Say where <code><Text text={tool.tool} /></code> keeps each field that “<Text text={map.name} />” needs. One that you leave empty is looked for under its
+    own name and its aliases.
   </p>
   <FieldSources bind:fields paths={tool.arguments} />
-  {#if hasModel}<div><button type="button" disabled={asking.busy} onclick={() => asking.run(propose)}>{asking.busy ? "Asking…" : "Ask the model"}</button></div>{/if}
+  {#if hasModel}<div>
+      <button type="button" disabled={asking.busy} onclick={() => asking.run(propose)}>{asking.busy ? "Asking…" : "Ask the model"}</button>
+    </div>{/if}
   <Banner tone={asking.error ? "error" : "info"} text={asking.error ?? proposed} />
   {#if tool.arguments.length > 0}
     <p class="quiet small wrap-anywhere">Its latest call had: <code><Text text={tool.arguments.join(", ")} /></code></p>

@@ -21,5 +21,9 @@
 <FormDialog narrow title="New map" yes="Create" onsave={create} {onclose}>
   <p class="quiet">A map holds the rules for one kind of work.</p>
   <label class="field"><span>Name</span><input type="text" placeholder={starter?.name} bind:value={name} /></label>
-  <Choices label="Start from" options={[{ id: "", name: "Blank", description: "With no rules yet." }, ...starters].map(({ id, name, description }) => [id, name, description ?? ""])} bind:value={from} />
+  <Choices
+    label="Start from"
+    options={[{ id: "", name: "Blank", description: "With no rules yet." }, ...starters].map(({ id, name, description }) => [id, name, description ?? ""])}
+    bind:value={from}
+  />
 </FormDialog>

@@ -24,7 +24,9 @@
   <div class="card list">
     <div class="row">
       <p class="grow quiet">See what this draft would have done to past activity, compared with your saved rules.</p>
-      <button disabled={replaying.busy} onclick={() => replaying.run(async () => (replay = await invoke("rules_replay", { draft: await draft() })))}>{replaying.busy ? "Replaying…" : "Replay"}</button>
+      <button disabled={replaying.busy} onclick={() => replaying.run(async () => (replay = await invoke("rules_replay", { draft: await draft() })))}>
+        {replaying.busy ? "Replaying…" : "Replay"}
+      </button>
     </div>
     {#if replaying.error}<div {@attach reveal}><Banner text={replaying.error} /></div>{/if}
     {#if replay?.since}
@@ -33,14 +35,16 @@
         {#each replay.changes as [verdict, checks] (verdict)}<p class="row"><Mark {verdict} /> {checks.toLocaleString()} {WOULD[verdict]}</p>{/each}
         {#if replay.same_verdict}<p>{count(replay.same_verdict, "action")} would meet other rules than now, with the same verdict.</p>{/if}
         <p class="quiet small">
-          It looked at {replay.has_older ? "the newest" : "all"} {count(replay.looked_at, "action")}, back to {when(replay.since)}.
-          The journal cuts long texts and hides secrets, and files are read as they are today, so a rule about those may differ.
-          The judge is not asked: of a judged rule, only the instant check is replayed.
+          It looked at {replay.has_older ? "the newest" : "all"} {count(replay.looked_at, "action")}, back to {when(replay.since)}. The journal cuts long texts
+          and hides secrets, and files are read as they are today, so a rule about those may differ. The judge is not asked: of a judged rule, only the instant
+          check is replayed.
         </p>
       </div>
       {#each replay.rows as row (row.id)}
         <div class="row change">
-          <span class="row marks"><Mark verdict={row.before} /><Icon name="next" size={13} /><span class="for-readers">becomes</span><Mark verdict={row.after} /></span>
+          <span class="row marks"><Mark verdict={row.before} /><Icon name="next" size={13} /><span class="for-readers">becomes</span><Mark
+              verdict={row.after}
+            /></span>
           <span class="grow mono one-line"><Text text={row.headline} /></span>
           <time class="quiet small numbers" datetime={row.time}>{when(row.time)}</time>
         </div>

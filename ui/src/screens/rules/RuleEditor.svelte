@@ -16,7 +16,14 @@
   let { open = $bindable(), book, onclose }: { open: FormWork; book: Rulebook; onclose: () => Promise<void> } = $props();
 
   const RESPONSES = [["stop", "It does not run."], ["ask", "It waits for your answer."], ["nudge", "It runs, and the agent is told."]] as const;
-  const KINDS = [["shell", "Commands"], ["edit", "File edits"], ["read", "File reads"], ["fetch", "Web pages"], ["tool", "Tool calls"], ["payment", "Payments"]] as const;
+  const KINDS = [
+    ["shell", "Commands"],
+    ["edit", "File edits"],
+    ["read", "File reads"],
+    ["fetch", "Web pages"],
+    ["tool", "Tool calls"],
+    ["payment", "Payments"],
+  ] as const;
 
   let first: HTMLElement;
   onMount(() => first.focus({ preventScroll: true }));
@@ -75,7 +82,10 @@
     <p class="quiet">An action {open.form.judge ? "is judged" : "breaks the rule"} when it matches all that you fill in. Leave the rest empty.</p>
     <div class="card padded stack">
       <fieldset>
-        <legend>Kinds of action <span class="quiet plain">({map?.apps.length ? `with none ticked, only calls to ${map.apps.join(", ")}` : "with none ticked, all"})</span></legend>
+        <legend>
+          Kinds of action <span class="quiet plain"
+          >({map?.apps.length ? `with none ticked, only calls to ${map.apps.join(", ")}` : "with none ticked, all"})</span>
+        </legend>
         <div class="row wrap kinds">
           {#each KINDS as [kind, name] (kind)}<label class="row"><input type="checkbox" value={kind} bind:group={open.form.on} />{name}</label>{/each}
         </div>
@@ -115,7 +125,9 @@
       </div>
       <Conditions bind:form={open.form} fields={map?.fields ?? []} />
       {#if !isNarrow}
-        <label class="row"><input type="checkbox" bind:checked={open.form.everything} />Match every action{open.form.on.length > 0 ? " of the kinds that are ticked" : ""}, on purpose</label>
+        <label class="row"><input type="checkbox" bind:checked={open.form.everything} />Match every action{
+            open.form.on.length > 0 ? " of the kinds that are ticked" : ""
+          }, on purpose</label>
       {/if}
     </div>
   </section>

@@ -11,7 +11,10 @@
   let { map, source, rule, children }: { map: BookMap; source: Source; rule: BookRule; children?: Snippet } = $props();
 
   const JUDGED: Record<Readiness, string> = {
-    active: "Judged", instant_only: "Instant check only", inactive: "Inactive: needs a judge", untrusted: "Inactive until trusted",
+    active: "Judged",
+    instant_only: "Instant check only",
+    inactive: "Inactive: needs a judge",
+    untrusted: "Inactive until trusted",
   };
   const hits = $derived(app.facets.value?.rules.find((counted) => counted.rule === `${map.id}/${rule.id}`)?.hits ?? 0);
   const grants = $derived(

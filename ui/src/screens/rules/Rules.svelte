@@ -107,7 +107,11 @@
           <button onclick={() => (search = "")}>Clear search</button>
         </Empty>
       {:else if words.length === 0 && tab === "own" && own.length + ofTeam.length === 0}
-        <Empty icon="rules" title="No rules of your own yet" text="The built-in rules already guard against the worst. Add a rule for your own work, or begin with a starter map.">
+        <Empty
+          icon="rules"
+          title="No rules of your own yet"
+          text="The built-in rules already guard against the worst. Add a rule for your own work, or begin with a starter map."
+        >
           <button onclick={() => (isNaming = true)}>See the starters</button>
         </Empty>
       {/if}
@@ -123,7 +127,14 @@
 {/if}
 {#if app.ruleSeed && work.isUnsaved}
   {const seed = $derived(app.ruleSeed)}
-  <Confirm title="Discard your changes?" text="You were editing a rule or a map. Starting a new rule discards what you have not saved." yes="Discard" no="Keep editing" onyes={() => startFrom(seed)} onclose={() => (app.ruleSeed = undefined)} />
+  <Confirm
+    title="Discard your changes?"
+    text="You were editing a rule or a map. Starting a new rule discards what you have not saved."
+    yes="Discard"
+    no="Keep editing"
+    onyes={() => startFrom(seed)}
+    onclose={() => (app.ruleSeed = undefined)}
+  />
 {/if}
 
 <style>

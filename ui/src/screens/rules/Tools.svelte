@@ -45,13 +45,25 @@
           <span class="grow mono wrap-anywhere"><Text text={tool.tool} /></span>
           <span class="quiet small numbers">{count(tool.calls, "call")}</span>
           {#if tool.team_kind}<span class="tag">Set by your team</span>{/if}
-          {#if model.value && !tool.team_kind}<button class="plain" aria-label="Ask the model about {tool.tool}" onclick={() => (asked = tool)}>Ask the model</button>{/if}
-          <KindChoice label="Kind of {tool.tool}" tool={tool.tool} kind={tool.team_kind ?? tool.kind} guess={tool.guess} writeRules={tool.write_rules} disabled={!!tool.team_kind} save={(kind) => setKind(tool, kind)} />
+          {#if model.value && !tool.team_kind}<button class="plain" aria-label="Ask the model about {tool.tool}" onclick={() => (asked = tool)}>
+              Ask the model
+            </button>{/if}
+          <KindChoice
+            label="Kind of {tool.tool}"
+            tool={tool.tool}
+            kind={tool.team_kind ?? tool.kind}
+            guess={tool.guess}
+            writeRules={tool.write_rules}
+            disabled={!!tool.team_kind}
+            save={(kind) => setKind(tool, kind)}
+          />
         </div>
         {#each tool.maps as map (map.file)}
           <div class="row small">
             {#if map.is_unmapped}<span class="tag bad">Unmapped</span>{/if}
-            <span class="quiet wrap-anywhere"><Text text={map.is_unmapped ? `“${map.name}” finds none of its fields in this tool.` : `Governed by “${map.name}”`} /></span>
+            <span class="quiet wrap-anywhere"><Text
+                text={map.is_unmapped ? `“${map.name}” finds none of its fields in this tool.` : `Governed by “${map.name}”`}
+              /></span>
             <button class="plain link" aria-label="Map fields of {tool.tool} for {map.name}" onclick={() => (mapping = { tool, map })}>Map fields</button>
           </div>
         {/each}

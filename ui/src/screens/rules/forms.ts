@@ -5,9 +5,27 @@ import { baseName } from "../../lib/words";
 export const DEFAULT_FILE = "my-rules.toml";
 
 export const blankForm = (): RuleForm => ({
-  text: "", response: "ask", learning: false, owner: "", quote_by: "", quote_words: "", fix: "",
-  on: [], access: "write", effects: [], programs: [], tools: [], paths: [], hosts: [],
-  each: "", comparisons: [], any: false, everything: false, judge: false, violates: "", complies: "",
+  text: "",
+  response: "ask",
+  learning: false,
+  owner: "",
+  quote_by: "",
+  quote_words: "",
+  fix: "",
+  on: [],
+  access: "write",
+  effects: [],
+  programs: [],
+  tools: [],
+  paths: [],
+  hosts: [],
+  each: "",
+  comparisons: [],
+  any: false,
+  everything: false,
+  judge: false,
+  violates: "",
+  complies: "",
 });
 
 /** A pattern for one name, whatever signs are in it. */
@@ -46,7 +64,13 @@ export function formFrom(check: Check, short: (path: string) => string): RuleFor
       const words = mainCommand(action.command);
       const [program = "", named] = [words[0], words.join(" ")];
       const comparisons = words.length > 1 && action.command.includes(named) ? compare("command", "contains", named) : [];
-      return { ...form, text: `Check with me before running ${comparisons.length ? named : program}.`, on: ["shell"], programs: [literal(program)], comparisons };
+      return {
+        ...form,
+        text: `Check with me before running ${comparisons.length ? named : program}.`,
+        on: ["shell"],
+        programs: [literal(program)],
+        comparisons,
+      };
     }
     case "edit":
     case "patch": {
@@ -58,7 +82,13 @@ export function formFrom(check: Check, short: (path: string) => string): RuleFor
     case "fetch":
       return { ...form, text: `Check with me before reaching ${hostOf(action.url)}.`, access: "any", hosts: [hostOf(action.url)] };
     case "tool":
-      return { ...form, text: `Check with me before using ${action.tool} on ${action.app}.`, on: ["tool"], tools: [literal(action.tool)], comparisons: compare("app", "is", action.app) };
+      return {
+        ...form,
+        text: `Check with me before using ${action.tool} on ${action.app}.`,
+        on: ["tool"],
+        tools: [literal(action.tool)],
+        comparisons: compare("app", "is", action.app),
+      };
     case "payment":
       return { ...form, text: `Check with me before paying ${action.host}.`, on: ["payment"], hosts: [action.host] };
   }

@@ -43,7 +43,11 @@
   {#if scanning.report}
     <Result report={scanning.report} onignored={() => scanning.start(scanning.path, true)} />
   {:else if !task.busy && !task.error}
-    <Empty icon="scan" title="Look before you install" text="Finds secrets, hidden code, planted instructions and more in a repository, skill or MCP server. Nothing in it is run." />
+    <Empty
+      icon="scan"
+      title="Look before you install"
+      text="Finds secrets, hidden code, planted instructions and more in a repository, skill or MCP server. Nothing in it is run."
+    />
   {/if}
   <Servers busy={task.busy} onscan={(path) => scanning.start(app.short(path), true)} />
 </Page>

@@ -37,7 +37,10 @@
 
 {#each clients as client (client.id)}
   <section class="card list" aria-label={client.name}>
-    <header class="row"><h2>{client.name}</h2>{#if !client.tried}<span class="tag">Untried</span>{/if}</header>
+    <header class="row">
+      <h2>{client.name}</h2>
+      {#if !client.tried}<span class="tag">Untried</span>{/if}
+    </header>
     {#each client.problems as { file, message }, index (index)}<div><Banner text="{app.short(file)}: {message}" /></div>{/each}
     {#each entries(client) as entry (entry.id)}
       {const isOn = $derived(entry.standing === "guarded" || entry.standing === "switched_off")}

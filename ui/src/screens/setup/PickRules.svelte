@@ -18,7 +18,12 @@
     <h2>{title}</h2>
     {#each offered as map (map.id)}
       <label class="row">
-        <input type="checkbox" checked={isThere(map) || maps.includes(map.id)} disabled={isThere(map)} onchange={({ currentTarget }) => pick(map.id, currentTarget.checked)} />
+        <input
+          type="checkbox"
+          checked={isThere(map) || maps.includes(map.id)}
+          disabled={isThere(map)}
+          onchange={({ currentTarget }) => pick(map.id, currentTarget.checked)}
+        />
         <span class="grow"><strong>{map.name}</strong><br /><span class="quiet small">{map.description ?? map.rules[0]?.text}</span></span>
         {#if isThere(map)}<span class="tag good">{map.optional ? "On" : "Added"}</span>{/if}
       </label>

@@ -51,7 +51,14 @@
 
 {#snippet amount(limit: SpendLimit, value: string, title: string, text: string)}
   <Setting {title} {text}>
-    <input class="numbers" type="text" inputmode="decimal" {value} placeholder={value} onchange={({ currentTarget }) => setLimit(limit, currentTarget, value)} />
+    <input
+      class="numbers"
+      type="text"
+      inputmode="decimal"
+      {value}
+      placeholder={value}
+      onchange={({ currentTarget }) => setLimit(limit, currentTarget, value)}
+    />
     <span class="quiet small">USDC</span>
   </Setting>
 {/snippet}

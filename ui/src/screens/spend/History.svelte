@@ -21,7 +21,9 @@
 
   const title = (entry: SpendEntry) => (entry.tool ? `${entry.server} › ${entry.tool}` : (entry.host ?? "A receipt"));
   const facts = (entry: SpendEntry) =>
-    [when(entry.time), entry.agent ? agentName(entry.agent) : "Paid outside Handrail", entry.network, entry.other_amount, entry.error].filter(Boolean).join(" · ");
+    [when(entry.time), entry.agent ? agentName(entry.agent) : "Paid outside Handrail", entry.network, entry.other_amount, entry.error].filter(Boolean).join(
+      " · ",
+    );
 </script>
 
 <Banner text={history.error} />
@@ -44,7 +46,11 @@
   </ul>
   {#if history.value.length === limit}<button onclick={() => (limit += PAGE)}>Show more</button>{/if}
 {:else if history.value}
-  <Empty icon="spend" title="Nothing has been paid" text="Payments that pass through Handrail appear here, with their receipts. Those that were stopped are under Activity." />
+  <Empty
+    icon="spend"
+    title="Nothing has been paid"
+    text="Payments that pass through Handrail appear here, with their receipts. Those that were stopped are under Activity."
+  />
 {/if}
 
 <style>

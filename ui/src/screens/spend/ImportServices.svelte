@@ -22,7 +22,7 @@
 </script>
 
 <FormDialog title="Import services" yes="Import" onsave={save} {onclose}>
-  <label class="field"><span>A YAML or JSON file</span><input type="file" accept=".yaml,.yml,.json,.jsonc" bind:files /></label>
+  <label class="field"><span>A YAML or JSON file</span><input type="file" accept=".yaml, .yml, .json, .jsonc" bind:files /></label>
   {#if !files?.length}
     <label class="field">
       <span>Or paste its text</span>

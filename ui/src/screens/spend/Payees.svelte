@@ -32,7 +32,9 @@
   {#each new Set(payees) as payee (payee)}
     <div class="row payee">
       <span class="grow mono wrap-anywhere"><Text text={payee} /></span>
-      <button class="plain" aria-label="Remove {payee}" onclick={() => save({ change: "list", list, payee, is_on: false })}><Icon name="close" size={15} /></button>
+      <button class="plain" aria-label="Remove {payee}" onclick={() => save({ change: "list", list, payee, is_on: false })}>
+        <Icon name="close" size={15} />
+      </button>
     </div>
   {/each}
 </section>

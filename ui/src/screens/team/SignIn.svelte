@@ -61,7 +61,10 @@
       </label>
       <button class="primary" disabled={signingIn.busy || !address.trim()}>{signingIn.busy ? "Connecting…" : "Sign in"}</button>
     </form>
-    <p class="quiet small">Your team’s rules then apply here, and the team sees an action’s contents only if one of its rules finds something, if you report it, or in projects that its admin names. Of other actions it gets a summary.</p>
+    <p class="quiet small">
+      Your team’s rules then apply here, and the team sees an action’s contents only if one of its rules finds something, if you report it, or in projects that
+      its admin names. Of other actions it gets a summary.
+    </p>
   {/if}
   <Banner text={signingIn.error ?? opening.error} />
 </div>

@@ -59,7 +59,10 @@
       </header>
       {#if problem}
         <div>
-          <Banner tone={state === "offline" ? "info" : "error"} text={need(team.value) ?? `${sentence(problem)} Handrail keeps trying, and the team’s rules stay in force.`}>
+          <Banner
+            tone={state === "offline" ? "info" : "error"}
+            text={need(team.value) ?? `${sentence(problem)} Handrail keeps trying, and the team’s rules stay in force.`}
+          >
             {#if state === "key_rejected" && key_in !== "variable"}
               <button onclick={() => (isRenewing = true)}>Sign in again</button>
             {:else}
@@ -86,5 +89,11 @@
 {/if}
 
 {#if isLeaving}
-  <Confirm title="Sign out of your team?" text="This computer’s key is revoked, and the team’s rules no longer apply here." yes="Sign out" onyes={signOut} onclose={() => (isLeaving = false)} />
+  <Confirm
+    title="Sign out of your team?"
+    text="This computer’s key is revoked, and the team’s rules no longer apply here."
+    yes="Sign out"
+    onyes={signOut}
+    onclose={() => (isLeaving = false)}
+  />
 {/if}

@@ -43,9 +43,13 @@
               <Mark verdict={check.decision.verdict} />
               <div class="grow">
                 <p class="row">
-                  <span class={["grow one-line", check.is_summary ? "quiet" : "mono"]}><Text text={(check.is_summary ? summaryLine : headline)(check.action)} /></span>
+                  <span class={["grow one-line", check.is_summary ? "quiet" : "mono"]}><Text
+                      text={(check.is_summary ? summaryLine : headline)(check.action)}
+                    /></span>
                   {#if check.decision.unmapped?.length}<span class="tag bad">Unmapped</span>{/if}
-                  {#if check.overrides.length > 0}<span class="tag bad">Reported</span>{:else if outcome}<span class="tag">{outcomeWords(outcome)[0]}</span>{/if}
+                  {#if check.overrides.length > 0}<span class="tag bad">Reported</span>{:else if outcome}<span class="tag">{
+                      outcomeWords(outcome)[0]
+                    }</span>{/if}
                 </p>
                 <p class="row quiet small">
                   <span class="grow one-line"><Text text={dotted(check.from, agentName(check.agent), baseName(check.project))} /></span>

@@ -34,7 +34,10 @@
   }
 </script>
 
-<Dialog title={check && !check.is_summary ? `${check.agent === "api" ? "An agent" : agentName(check.agent)} wanted to ${wish(check.action)}` : "Check"} {onclose}>
+<Dialog
+  title={check && !check.is_summary ? `${check.agent === "api" ? "An agent" : agentName(check.agent)} wanted to ${wish(check.action)}` : "Check"}
+  {onclose}
+>
   <Banner text={loaded.error} />
   {#if check}
     <p class="quiet small wrap-anywhere">
@@ -42,13 +45,22 @@
     </p>
     {const { verdict, findings, unmapped } = $derived(check.decision)}
     {#if check.is_summary}
-      <p class="row"><Mark {verdict} /><strong class="wrap-anywhere"><Text text={dotted(VERDICT_NAMES[verdict], agentName(check.agent), summaryLine(check.action))} /></strong></p>
+      <p class="row">
+        <Mark {verdict} /><strong class="wrap-anywhere"><Text
+            text={dotted(VERDICT_NAMES[verdict], agentName(check.agent), summaryLine(check.action))}
+          /></strong>
+      </p>
       <Unmapped maps={unmapped} />
-      <p class="quiet">No rule of the team’s found anything, so the rest stayed on the machine. If a rule missed it, <Text text={check.from} /> can report it from there.</p>
+      <p class="quiet">
+        No rule of the team’s found anything, so the rest stayed on the machine. If a rule missed it, <Text text={check.from} /> can report it from there.
+      </p>
     {:else}
       {const isOwnVerdict = $derived(verdict !== "allow" && !findings.some(({ response }) => response === verdict))}
       <ActionView action={check.action} />
-      {#if isOwnVerdict}<Banner tone="info" text="The verdict was {VERDICT_NAMES[verdict]}, by a rule that is not the team’s. What follows is only about the team’s rules." />{/if}
+      {#if isOwnVerdict}<Banner
+          tone="info"
+          text="The verdict was {VERDICT_NAMES[verdict]}, by a rule that is not the team’s. What follows is only about the team’s rules."
+        />{/if}
       <DecisionView decision={check.decision} />
     {/if}
     {#if story.length > 0}

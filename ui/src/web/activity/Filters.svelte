@@ -12,7 +12,9 @@
   let timer: ReturnType<typeof setTimeout>;
 
   const agents = $derived([...new Set([...(machines.value?.agents.map(({ agent }) => agent ?? "") ?? []), ...seen, filter.agent])].filter(Boolean).sort());
-  const rules = $derived([...new Set([...(maps.value?.maps.flatMap((map) => map.rules.map((rule) => `${map.id}/${rule.id}`)) ?? []), filter.rule])].filter(Boolean));
+  const rules = $derived(
+    [...new Set([...(maps.value?.maps.flatMap((map) => map.rules.map((rule) => `${map.id}/${rule.id}`)) ?? []), filter.rule])].filter(Boolean),
+  );
   const search = $derived(filter.search);
 
   function type(text: string) {
@@ -40,7 +42,5 @@
   input { flex: 2 1 0; }
   select { flex: 1 1 0; width: 0; }
 
-  @media (max-width: 759px) {
-    div > * { flex: 1 1 40%; width: 0; }
-  }
+  @media (max-width: 759px) { div > * { flex: 1 1 40%; width: 0; } }
 </style>

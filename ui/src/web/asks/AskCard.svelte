@@ -34,7 +34,10 @@
 
   function outcome(now: TeamAsk, wasOpen: boolean): string {
     if (now.state === "approved") return "Approved. The agent goes ahead.";
-    if (now.state === "approved_late") return `${wasOpen ? "The agent had stopped waiting, so nothing ran. " : ""}One retry is allowed. Tell ${now.from} to have the agent try again within the hour.`;
+    if (now.state === "approved_late")
+      return `${
+        wasOpen ? "The agent had stopped waiting, so nothing ran. " : ""
+      }One retry is allowed. Tell ${now.from} to have the agent try again within the hour.`;
     if (now.state === "denied") return "Denied.";
     return `Approved for your rule. It still waits for ${listed(now.waiting_for)}.`;
   }
@@ -69,7 +72,7 @@
     {#each ask.findings as finding, index (index)}<FindingView {finding} />{/each}
     {#each ask.answers as { by, via, reason: why }, index (index)}
       {const verb = $derived(ask.state === "denied" && index === ask.answers.length - 1 ? "Denied" : "Approved")}
-      <Banner tone={verb === "Denied" || ask.state === "missed" ? "info" : "good"} text="{verb} by {by}, from the {via}{why ? `: “${why}”` : "."}" />
+      <Banner tone={verb === "Denied" || ask.state === "missed" ? "info" : "good"} text='{verb} by {by}, from the {via}{why ? `: “${why}”` : "."}' />
     {/each}
     {#if ask.state === "missed" && ask.answers.length > 0}<p class="quiet">The agent had stopped waiting, so it did not run.</p>{/if}
     <Banner tone="info" text={ask.closed ?? undefined} />
@@ -85,7 +88,9 @@
     <footer class="row wrap" {@attach steady.watch(() => isOpen)}>
       <input type="text" class="grow" aria-label="Reason for denying" placeholder="Reason, if you deny (optional)" maxlength="500" bind:value={reason} />
       <button disabled={isWaiting} onclick={(click) => steady.meant(click) && answer(false)}>Deny</button>
-      <button class="primary" disabled={isWaiting} onclick={(click) => steady.meant(click) && answer(true)}>{isOpen ? "Approve once" : "Allow one retry"}</button>
+      <button class="primary" disabled={isWaiting} onclick={(click) => steady.meant(click) && answer(true)}>
+        {isOpen ? "Approve once" : "Allow one retry"}
+      </button>
     </footer>
   {/if}
 </article>
@@ -95,9 +100,5 @@
   h2 a:hover { text-decoration: underline; }
   footer { padding: 12px 16px; border-top: 1px solid var(--line); }
 
-  @media (max-width: 759px) {
-    footer { gap: 10px; }
-    footer input { flex-basis: 100%; }
-    footer button { flex: 1; min-height: 48px; }
-  }
+  @media (max-width: 759px) { footer { gap: 10px; } footer input { flex-basis: 100%; } footer button { flex: 1; min-height: 48px; } }
 </style>

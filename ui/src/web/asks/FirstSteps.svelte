@@ -53,6 +53,16 @@
 <style>
   ol > li { padding-block: 16px; }
   h3 { line-height: 26px; }
-  .number { display: grid; flex: none; place-content: center; width: 26px; height: 26px; border-radius: 50%; background: var(--hover); font-size: 13px; font-weight: 600; }
+  .number {
+    display: grid;
+    flex: none;
+    place-content: center;
+    width: 26px;
+    height: 26px;
+    border-radius: 50%;
+    background: var(--hover);
+    font-size: 13px;
+    font-weight: 600;
+  }
   .isDone { background: var(--accent-wash); color: var(--accent); }
 </style>

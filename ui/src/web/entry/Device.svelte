@@ -79,7 +79,18 @@
 {:else if isReady}
   <Door title="Connect a machine" text="Type the code that Handrail shows on it." {below}>
     <form class="stack" onsubmit={(event) => (event.preventDefault(), find())}>
-      <input class="code" type="text" aria-label="Code" placeholder="ABCD-EFGH" required autocomplete="off" autocapitalize="characters" spellcheck="false" bind:value={typed} {@attach (field) => field.focus()} />
+      <input
+        class="code"
+        type="text"
+        aria-label="Code"
+        placeholder="ABCD-EFGH"
+        required
+        autocomplete="off"
+        autocapitalize="characters"
+        spellcheck="false"
+        bind:value={typed}
+        {@attach (field) => field.focus()}
+      />
       <Banner text={asking.error} />
       <button class="primary large" disabled={asking.busy}>Continue</button>
     </form>

@@ -29,10 +29,6 @@
   .card { gap: 16px; padding: 24px; }
   .card :global(form) { gap: 16px; }
 
-  @media (min-width: 760px) {
-    .card :global(:is(input, select)) { min-height: 36px; }
-  }
-  @media (max-width: 759px) {
-    .card { padding: 18px; }
-  }
+  @media (min-width: 760px) { .card :global(:is(input, select)) { min-height: 36px; } }
+  @media (max-width: 759px) { .card { padding: 18px; } }
 </style>

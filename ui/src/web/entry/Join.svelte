@@ -28,21 +28,46 @@
 
 {#if invitation.value}
   {const { workspace, email, has_account, is_reset } = $derived(invitation.value)}
-  {const invited = $derived(has_account ? "You have an account here already. Confirm it with your password." : "You are invited to share its rules, and to answer for yours.")}
-  {const [title, text, yes] = $derived(
-    is_reset ? ["Choose a new password", "Your other browsers and your machines will be signed out.", "Set password"]
-    : workspace ? [`Join ${workspace}`, invited, "Join"]
-    : ["Set up Handrail", "Create your team’s workspace. You will be its first admin.", "Create workspace"],
-  )}
+  {
+    const invited = $derived(
+      has_account ? "You have an account here already. Confirm it with your password." : "You are invited to share its rules, and to answer for yours.",
+    )
+  }
+  {
+    const [title, text, yes] = $derived(
+      is_reset
+        ? ["Choose a new password", "Your other browsers and your machines will be signed out.", "Set password"]
+        : workspace
+        ? [`Join ${workspace}`, invited, "Join"]
+        : ["Set up Handrail", "Create your team’s workspace. You will be its first admin.", "Create workspace"],
+    )
+  }
   <Door {title} {text}>
     <form class="stack" onsubmit={submit}>
       {#if !workspace && !is_reset}
-        <label class="field"><span>Workspace name</span><input type="text" required autocomplete="organization" placeholder="Your team or company" bind:value={typed.workspace} /></label>
+        <label class="field"><span>Workspace name</span><input
+            type="text"
+            required
+            autocomplete="organization"
+            placeholder="Your team or company"
+            bind:value={typed.workspace}
+          /></label>
       {/if}
-      {#if !has_account && !is_reset}<label class="field"><span>Your name</span><input type="text" required autocomplete="name" bind:value={typed.name} /></label>{/if}
+      {#if !has_account && !is_reset}<label class="field"><span>Your name</span><input
+            type="text"
+            required
+            autocomplete="name"
+            bind:value={typed.name}
+          /></label>{/if}
       <label class="field">
         <span>Email</span>
-        <input type="email" required autocomplete="username" readonly={email !== null} bind:value={() => email ?? typed.email, (value) => (typed.email = value)} />
+        <input
+          type="email"
+          required
+          autocomplete="username"
+          readonly={email !== null}
+          bind:value={() => email ?? typed.email, (value) => (typed.email = value)}
+        />
       </label>
       <Password label="Password" isNew={!has_account} bind:value={typed.password} />
       <Banner text={joining.error} />

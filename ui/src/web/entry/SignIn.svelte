@@ -20,7 +20,13 @@
 <Door title="Sign in to Handrail" text={route.parts[0] === "device" ? "Then you can connect your machine." : location.host}>
   {#if session.hasEnded}<Banner tone="info" text="Your session has ended. Sign in to go on where you were." />{/if}
   <form class="stack" onsubmit={submit}>
-    <label class="field"><span>Email</span><input type="email" required autocomplete="username" bind:value={typed.email} {@attach (field) => field.focus()} /></label>
+    <label class="field"><span>Email</span><input
+        type="email"
+        required
+        autocomplete="username"
+        bind:value={typed.email}
+        {@attach (field) => field.focus()}
+      /></label>
     <Password label="Password" bind:value={typed.password} />
     <Banner text={signingIn.error} />
     <button class="primary large" disabled={signingIn.busy}>Sign in</button>

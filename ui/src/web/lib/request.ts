@@ -47,11 +47,16 @@ export async function request<Reply = unknown>(method: string, path: string, bod
   if (response.ok && (isJson || !text)) return text ? JSON.parse(text) : (undefined as Reply);
   if (path !== "me" && [401, 403].includes(response.status)) connection.ondoubt();
   const { error, error_description: said }: Partial<ApiError> = isJson ? JSON.parse(text) : {};
-  throw new Refusal(response.status, said ?? `The server, or something in front of it, gave an unexpected answer (${response.status}). Try again in a moment.`, error);
+  throw new Refusal(
+    response.status,
+    said ?? `The server, or something in front of it, gave an unexpected answer (${response.status}). Try again in a moment.`,
+    error,
+  );
 }
 
 /** Only the fields that a form has changed, each with what it `was`, so that it undoes nobody else's change. */
 export function changes<Fields extends Record<string, JsonValue>>(before: Fields, after: Fields): Partial<Fields> & { was: Record<string, JsonValue> } {
-  const changed = (fields: Fields) => Object.fromEntries(Object.entries(fields).filter(([name]) => JSON.stringify(before[name]) !== JSON.stringify(after[name])));
+  const changed = (fields: Fields) =>
+    Object.fromEntries(Object.entries(fields).filter(([name]) => JSON.stringify(before[name]) !== JSON.stringify(after[name])));
   return { ...(changed(after) as Partial<Fields>), was: changed(before) };
 }

@@ -29,7 +29,11 @@
 
 <WebPage title="Offers" loaded={offers}>
   {#if offers.value && open.length === 0}
-    <Empty icon="check" title="No change is suggested" text="When someone reports how a rule of yours judged, the case shows up here with a change to accept." />
+    <Empty
+      icon="check"
+      title="No change is suggested"
+      text="When someone reports how a rule of yours judged, the case shows up here with a change to accept."
+    />
   {/if}
   <OfferList offers={open.filter((offer) => offer.is_for_me)} {desk} />
 

@@ -20,7 +20,9 @@
       bind:value
     />
   </label>
-  <button type="button" class="plain small" aria-label="Show: {label}" aria-pressed={isShown} onclick={() => (isShown = !isShown)}>{isShown ? "Hide" : "Show"}</button>
+  <button type="button" class="plain small" aria-label="Show: {label}" aria-pressed={isShown} onclick={() => (isShown = !isShown)}>
+    {isShown ? "Hide" : "Show"}
+  </button>
   {#if isNew}<p class="hint" {id}>At least {SHORTEST} characters. A few unrelated words make a good one.</p>{/if}
 </div>
 

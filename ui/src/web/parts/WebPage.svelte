@@ -35,7 +35,17 @@
 </Page>
 
 <style>
-  .back { align-self: flex-start; max-width: 100%; gap: 2px; margin: -10px 0 -20px -4px; padding: 10px 0; z-index: 1; color: var(--quiet); font-weight: 540; text-decoration: none; }
+  .back {
+    align-self: flex-start;
+    max-width: 100%;
+    gap: 2px;
+    margin: -10px 0 -20px -4px;
+    padding: 10px 0;
+    z-index: 1;
+    color: var(--quiet);
+    font-weight: 540;
+    text-decoration: none;
+  }
   .back:hover { color: var(--text); }
   /* A quick answer should not make it flicker. */
   .loading { animation: late 0.4s step-end; }

@@ -24,7 +24,11 @@
       </Setting>
       {#if session.isAdmin}<JudgeTestRow test={server.testJudge} />{/if}
     {:else}
-      <Setting as="div" title="No shared judge" text="Rules in plain words hold only on machines with a judge of their own. Whoever runs this server can add one for all, with --judge-url and --judge-model.">
+      <Setting
+        as="div"
+        title="No shared judge"
+        text="Rules in plain words hold only on machines with a judge of their own. Whoever runs this server can add one for all, with --judge-url and --judge-model."
+      >
         <span class="tag">Off</span>
       </Setting>
     {/if}

@@ -19,13 +19,21 @@
   {#snippet actions()}<button class="primary" onclick={() => (isMaking = true)}><Icon name="plus" size={15} />New key</button>{/snippet}
 
   {#if loaded.value?.keys.length === 0}
-    <Empty icon="keys" title="No keys yet" text="A machine gets a key of its own when it signs in. Make one here for CI, or for an agent that runs on a server." />
+    <Empty
+      icon="keys"
+      title="No keys yet"
+      text="A machine gets a key of its own when it signs in. Make one here for CI, or for an agent that runs on a server."
+    />
   {:else if loaded.value}
     <ul class="card list">
       {#each loaded.value.keys as key (key.id)}
         <li class="row">
           <div class="grow wrap-anywhere">
-            <p><strong><Text text={key.name} /></strong> <span class="tag">{key.kind === "agent" ? "Agent" : "Personal"}</span>{#if key.maker_has_left}<span class="tag bad">Its maker was removed</span>{/if}</p>
+            <p>
+              <strong><Text text={key.name} /></strong> <span class="tag">{key.kind === "agent" ? "Agent" : "Personal"}</span>{#if key.maker_has_left}<span
+                  class="tag bad"
+                >Its maker was removed</span>{/if}
+            </p>
             <p class="quiet small">
               <code>{key.prefix}…</code> · made by <Text text={key.by} /> <When time={key.created} /> ·
               {#if key.last_used}used <When time={key.last_used} />{:else}never used{/if}
@@ -41,7 +49,13 @@
 {#if isMaking}<NewKey onclose={() => (isMaking = false)} />{/if}
 {#if revoking}
   {const { id, name } = $derived(revoking)}
-  <Confirm title="Revoke this key?" text="Whatever uses “{name}” is signed out at once. This cannot be undone." yes="Revoke" onyes={() => server.revoke(id).then(() => live.refresh("people"))} onclose={() => (revoking = undefined)} />
+  <Confirm
+    title="Revoke this key?"
+    text="Whatever uses “{name}” is signed out at once. This cannot be undone."
+    yes="Revoke"
+    onyes={() => server.revoke(id).then(() => live.refresh("people"))}
+    onclose={() => (revoking = undefined)}
+  />
 {/if}
 
 <style>

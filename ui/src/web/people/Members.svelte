@@ -68,7 +68,13 @@
 {#if editing}<EditMember member={editing} {unclaimed} onclose={() => (editing = undefined)} />{/if}
 {#if withdrawing}
   {const { id, email } = $derived(withdrawing)}
-  <Confirm title="Withdraw this invitation?" text="The link for {email} stops working." yes="Withdraw" onyes={() => server.withdraw(id).then(() => live.refresh("people"))} onclose={() => (withdrawing = undefined)} />
+  <Confirm
+    title="Withdraw this invitation?"
+    text="The link for {email} stops working."
+    yes="Withdraw"
+    onyes={() => server.withdraw(id).then(() => live.refresh("people"))}
+    onclose={() => (withdrawing = undefined)}
+  />
 {/if}
 
 <style>

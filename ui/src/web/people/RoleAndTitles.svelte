@@ -28,7 +28,9 @@
   {#if offered.length > 0}
     <div class="row wrap" role="group" aria-label="Owners that no member is">
       {#each offered as owner (owner)}
-        <button type="button" onclick={() => type([...titles, owner].join("\n"))}><Icon name="plus" size={14} /><span class="one-line"><Text text={owner} /></span></button>
+        <button type="button" onclick={() => type([...titles, owner].join("\n"))}>
+          <Icon name="plus" size={14} /><span class="one-line"><Text text={owner} /></span>
+        </button>
       {/each}
     </div>
   {/if}

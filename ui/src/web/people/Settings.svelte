@@ -19,7 +19,8 @@
   import Judge from "./Judge.svelte";
 
   const KEEP_DAYS = [30, 90, 180, 365, 0];
-  const SENT = "An action’s contents, if a rule of the team’s finds something or the member reports the case. Otherwise only the time, agent, kind, program or tool, verdict and project name.";
+  const SENT =
+    "An action’s contents, if a rule of the team’s finds something or the member reports the case. Otherwise only the time, agent, kind, program or tool, verdict and project name.";
   const changing = new Task();
   let open = $state<"workspace" | "projects" | "new" | "password">();
   let typed = $state({ name: "", keep_days: 0, projects: "", current: "", new: "" });
@@ -60,7 +61,11 @@
     <Setting as="div" title={workspace.name} text="Activity is kept {kept(workspace.keep_days)}.">
       {#if session.isAdmin}<button aria-label="Edit workspace" onclick={() => start("workspace")}>Edit</button>{/if}
     </Setting>
-    <Setting as="div" title="What machines send" text="{SENT}{workspace.detailed_projects.length > 0 ? ` In ${listed(workspace.detailed_projects)}, every action with its contents.` : ''}">
+    <Setting
+      as="div"
+      title="What machines send"
+      text="{SENT}{workspace.detailed_projects.length > 0 ? ` In ${listed(workspace.detailed_projects)}, every action with its contents.` : ''}"
+    >
       {#if session.isAdmin}<button onclick={() => start("projects")}>Choose projects</button>{/if}
     </Setting>
     {#if session.isAdmin}
@@ -73,7 +78,9 @@
 
   <h2>Account</h2>
   <div class="card list">
-    <Setting as="div" title={session.me?.member?.name ?? ""} text={session.me?.member?.email}><button onclick={() => start("password")}>Change password</button></Setting>
+    <Setting as="div" title={session.me?.member?.name ?? ""} text={session.me?.member?.email}><button onclick={() => start("password")}>
+        Change password
+      </button></Setting>
   </div>
 
   <h2>This browser</h2>
@@ -98,14 +105,23 @@
     {@render name()}
     <label class="field">
       <span>Keep activity</span>
-      <select bind:value={typed.keep_days}>{#each new Set([...KEEP_DAYS, workspace.keep_days]) as days (days)}<option value={days}>{kept(days)}</option>{/each}</select>
+      <select bind:value={typed.keep_days}>
+        {#each new Set([...KEEP_DAYS, workspace.keep_days]) as days (days)}<option value={days}>{kept(days)}</option>{/each}
+      </select>
     </label>
     <p class="hint">Older activity is deleted from the server. Each machine keeps its own journal.</p>
   </FormDialog>
 {:else if open === "projects"}
   <FormDialog narrow title="Projects that send everything" onsave={saveWorkspace} {onclose}>
-    <label class="field"><span>Projects</span><textarea rows="4" placeholder="One a line: the name of the project’s folder" bind:value={typed.projects}></textarea></label>
-    <p class="hint">From now on, every action in them is sent with its commands, paths and text, with secrets taken out. Members are told, in the app and by <code>handrail status</code>.</p>
+    <label class="field"><span>Projects</span><textarea
+        rows="4"
+        placeholder="One a line: the name of the project’s folder"
+        bind:value={typed.projects}
+      ></textarea></label>
+    <p class="hint">
+      From now on, every action in them is sent with its commands, paths and text, with secrets taken out. Members are told, in the app and by <code>handrail
+        status</code>.
+    </p>
   </FormDialog>
 {:else if open === "new"}
   <FormDialog narrow title="New workspace" yes="Create" onsave={makeWorkspace} {onclose}>{@render name()}</FormDialog>

@@ -29,7 +29,9 @@
 
 <section class="card padded stack" aria-label={title}>
   <h2 class="wrap-anywhere"><Text text={title} /></h2>
-  <p class="quiet wrap-anywhere">The server has lost this, and machines that had it keep it in force. It comes from <Text text={item.from} />, so read it before you put it back.</p>
+  <p class="quiet wrap-anywhere">
+    The server has lost this, and machines that had it keep it in force. It comes from <Text text={item.from} />, so read it before you put it back.
+  </p>
   {#if enforced.kind === "map" && versions.value}
     <Warnings text={enforced.text} live={current} linted={undefined} />
     <Changes from={current} text={enforced.text} />
@@ -44,5 +46,11 @@
 </section>
 
 {#if isDropping}
-  <Confirm title="Let this go?" text="Machines stop enforcing it, and the server keeps no copy." yes="Stop enforcing it" onyes={() => decide(false)} onclose={() => (isDropping = false)} />
+  <Confirm
+    title="Let this go?"
+    text="Machines stop enforcing it, and the server keeps no copy."
+    yes="Stop enforcing it"
+    onyes={() => decide(false)}
+    onclose={() => (isDropping = false)}
+  />
 {/if}

@@ -24,16 +24,29 @@
       <section class="card padded stack" aria-label="Members and keys">
         <h2>Check the members and keys</h2>
         <p class="wrap-anywhere">This was noticed <When time={restored} />. <Text text={evidence} /></p>
-        <p class="quiet">Whoever was removed or demoted since the backup has their old access again, and keys that were revoked work again. Machines send their missing records by themselves.</p>
+        <p class="quiet">
+          Whoever was removed or demoted since the backup has their old access again, and keys that were revoked work again. Machines send their missing records
+          by themselves.
+        </p>
         <Banner text={checking.error} />
         <div class="row wrap">
           <a class="button" href="/members">Members</a>
           <a class="button" href="/keys">Keys</a>
-          {#if session.isAdmin}<button class="primary" disabled={checking.busy} onclick={() => checking.run(() => server.restoreChecked().then(() => live.refresh("rules")))}>I have checked them</button>{/if}
+          {#if session.isAdmin}<button
+              class="primary"
+              disabled={checking.busy}
+              onclick={() => checking.run(() => server.restoreChecked().then(() => live.refresh("rules")))}
+            >
+              I have checked them
+            </button>{/if}
         </div>
       </section>
     {/if}
     {#each lost as item (item.id)}<LostRule {item} />{/each}
-    {#if !evidence && lost.length === 0}<Empty icon="check" title="Nothing is left to do" text="If a machine turns up with rules that the server lacks, they are listed here." />{/if}
+    {#if !evidence && lost.length === 0}<Empty
+        icon="check"
+        title="Nothing is left to do"
+        text="If a machine turns up with rules that the server lacks, they are listed here."
+      />{/if}
   {/if}
 </WebPage>

@@ -40,7 +40,10 @@
     if (!live || live.version === work.base) return true;
     const { text, clashes } = merge(history?.versions.find(({ version }) => version === work.base)?.text ?? "", work.text, live.text);
     const clash = clashes.length > 0 ? ` Both changed ${listed(clashes)}: the live text is kept there, with yours below it as comments.` : "";
-    merged = { note: `Version ${live.version} by ${live.author} went live after this text was begun. Its changes have been merged in.${clash}`, hasClashes: clashes.length > 0 };
+    merged = {
+      note: `Version ${live.version} by ${live.author} went live after this text was begun. Its changes have been merged in.${clash}`,
+      hasClashes: clashes.length > 0,
+    };
     [work.text, work.base] = [text, live.version];
     return clashes.length === 0;
   }
@@ -92,7 +95,9 @@
 
 <WebPage title={history ? "Edit map" : "New map"} back={[home, history?.map.name ?? "Rules"]}>
   {#snippet actions()}
-    <button disabled={!editor} onclick={() => editor?.append(newRule(work.text, session.me?.member?.email ?? ""))}><Icon name="plus" size={15} />Add a rule</button>
+    <button disabled={!editor} onclick={() => editor?.append(newRule(work.text, session.me?.member?.email ?? ""))}>
+      <Icon name="plus" size={15} />Add a rule
+    </button>
   {/snippet}
 
   {#if wasKept}<Banner tone="info" text="This is your unsaved text from before. Cancel discards it." />{/if}
@@ -114,5 +119,12 @@
 {#if open === "save"}
   <SaveDialog title="Review changes" text={work.text} {live} isNew={!history} merged={merged?.note} onsaved={kept.forget} onclose={() => (open = undefined)} />
 {:else if open === "discard"}
-  <Confirm title="Discard your changes?" text="What you have not saved will be lost." yes="Discard" no="Keep editing" onyes={leave} onclose={() => (open = undefined)} />
+  <Confirm
+    title="Discard your changes?"
+    text="What you have not saved will be lost."
+    yes="Discard"
+    no="Keep editing"
+    onyes={leave}
+    onclose={() => (open = undefined)}
+  />
 {/if}

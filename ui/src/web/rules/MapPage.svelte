@@ -35,7 +35,9 @@
 
 <WebPage title={map.name} back={["/rules", "Rules"]}>
   {#snippet actions()}
-    <a class="button primary" href={link("rules", map.id, "edit")}>{unsaved(map.id).read() ? "Go on editing" : session.mayEdit ? "Edit" : "Propose a change"}</a>
+    <a class="button primary" href={link("rules", map.id, "edit")}>{
+      unsaved(map.id).read() ? "Go on editing" : session.mayEdit ? "Edit" : "Propose a change"
+    }</a>
   {/snippet}
 
   {#if about}<p class="quiet wrap-anywhere"><Text text={about} /></p>{/if}
@@ -73,7 +75,13 @@
 </WebPage>
 
 {#if isRetiring}
-  <Confirm title="Retire this map?" text="The rules of “{map.name}” stop applying on every machine. Its versions are kept, and you can restore one." yes="Retire" onyes={retire} onclose={() => (isRetiring = false)} />
+  <Confirm
+    title="Retire this map?"
+    text="The rules of “{map.name}” stop applying on every machine. Its versions are kept, and you can restore one."
+    yes="Retire"
+    onyes={retire}
+    onclose={() => (isRetiring = false)}
+  />
 {/if}
 
 <style>

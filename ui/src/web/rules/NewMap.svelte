@@ -26,7 +26,12 @@
   <WebPage title="New map" back={["/rules", "Rules"]} loaded={maps}>
     <form class="stack" onsubmit={begin}>
       <Choices label="Start from" options={CHOICES.map(({ text, name, description }) => [text, name, description])} bind:value={from} />
-      {#if !from}<label class="field"><span>Name</span><input type="text" required placeholder="The kind of work, such as Releases" bind:value={name} /></label>{/if}
+      {#if !from}<label class="field"><span>Name</span><input
+            type="text"
+            required
+            placeholder="The kind of work, such as Releases"
+            bind:value={name}
+          /></label>{/if}
       <div class="row end"><button class="primary" disabled={!maps.value}>Continue</button></div>
     </form>
   </WebPage>

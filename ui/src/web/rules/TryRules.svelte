@@ -6,4 +6,9 @@
   let { text }: { text?: string } = $props();
 </script>
 
-<TryAction decide={(action) => server.tryAction({ action, text: text ?? null })} against="{text ? 'this text and the team’s other' : 'the team’s live'} maps" asks="the rule’s owner" revision={text} />
+<TryAction
+  decide={(action) => server.tryAction({ action, text: text ?? null })}
+  against="{text ? 'this text and the team’s other' : 'the team’s live'} maps"
+  asks="the rule’s owner"
+  revision={text}
+/>

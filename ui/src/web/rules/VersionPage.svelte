@@ -72,7 +72,13 @@
 </WebPage>
 
 {#if isRestoring}
-  <SaveDialog title="Restore version {version.version}" text={version.text} {live} note="Restores version {version.version}" onclose={() => (isRestoring = false)} />
+  <SaveDialog
+    title="Restore version {version.version}"
+    text={version.text}
+    {live}
+    note="Restores version {version.version}"
+    onclose={() => (isRestoring = false)}
+  />
 {/if}
 
 <style>

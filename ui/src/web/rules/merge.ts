@@ -1,7 +1,8 @@
 // Joins two changes to one map, rule by rule, so that a text which was begun before the live version drops none of it.
 const HEADING = /^\s*(?:\[\[\s*(rule|mapping)\s*\]\]|\[\s*(fields)\s*\])/i;
 
-const valueOf = (key: string, block: string): string => block.match(new RegExp(`^\\s*["']?${key}["']?\\s*=\\s*(["'].*?["']|\\[[^\\]]*\\])`, "im"))?.[1]?.replace(/["'[\]]/g, "").trim() ?? "";
+const valueOf = (key: string, block: string): string =>
+  block.match(new RegExp(`^\\s*["']?${key}["']?\\s*=\\s*(["'].*?["']|\\[[^\\]]*\\])`, "im"))?.[1]?.replace(/["'[\]]/g, "").trim() ?? "";
 
 /** The map's top and each of its tables, with the comments above it, under a name that a person would give it. */
 function blocksOf(text: string): Map<string, string> {
@@ -11,14 +12,18 @@ function blocksOf(text: string): Map<string, string> {
     const heading = line.match(HEADING);
     if (heading) {
       const comments = current.lines.splice(current.lines.findLastIndex((above) => !above.trimStart().startsWith("#")) + 1);
-      found.push((current = { kind: (heading[1] ?? heading[2] ?? "").toLowerCase(), lines: comments }));
+      found.push(current = { kind: (heading[1] ?? heading[2] ?? "").toLowerCase(), lines: comments });
     }
     current.lines.push(line);
   }
   const blocks = new Map<string, string>();
   for (const { kind, lines } of found) {
     const block = lines.join("\n").trim();
-    let name = kind === "rule" ? `the rule ${valueOf("id", block)}` : kind === "mapping" ? `the mapping of ${valueOf("apps", block)} ${valueOf("tools", block)}` : `the map’s ${kind}`;
+    let name = kind === "rule"
+      ? `the rule ${valueOf("id", block)}`
+      : kind === "mapping"
+      ? `the mapping of ${valueOf("apps", block)} ${valueOf("tools", block)}`
+      : `the map’s ${kind}`;
     while (blocks.has(name)) name += " (again)";
     if (block) blocks.set(name, block);
   }

@@ -39,4 +39,5 @@ function mapId(name: string, taken: string[]): string {
   return id;
 }
 
-export const blankMap = (name: string, owner: string, taken: string[]): string => `format = 1\nid = "${mapId(name, taken)}"\nname = ${JSON.stringify(name)}\n${newRule("", owner)}`;
+export const blankMap = (name: string, owner: string, taken: string[]): string =>
+  `format = 1\nid = "${mapId(name, taken)}"\nname = ${JSON.stringify(name)}\n${newRule("", owner)}`;

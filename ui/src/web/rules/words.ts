@@ -16,5 +16,7 @@ export function story({ state, author, reviewer, retired_by }: MapVersion): stri
 }
 
 export function saved({ state, version }: MapVersion): string {
-  return state === "live" ? `Version ${version} is live. Connected machines enforce it now.` : `Saved as draft ${version}. It holds once an editor approves it.`;
+  return state === "live"
+    ? `Version ${version} is live. Connected machines enforce it now.`
+    : `Saved as draft ${version}. It holds once an editor approves it.`;
 }

@@ -74,7 +74,9 @@
       <div class="row">
         <h3 class="grow wrap-anywhere">Fields for “<Text text={name} />”</h3>
         {#if session.mayEdit && !editing}
-          <button disabled={!maps.value} onclick={() => ([editing, mayForce] = [{ map: mapping.map, fields: sources(mapping), was: mapping.fields }, false])}>Map fields</button>
+          <button disabled={!maps.value} onclick={() => ([editing, mayForce] = [{ map: mapping.map, fields: sources(mapping), was: mapping.fields }, false])}>
+            Map fields
+          </button>
         {/if}
       </div>
       {#if mapping.is_unmapped}<Banner text="Unmapped: this map finds none of its fields in this tool, so its rules about them never apply to it." />{/if}

@@ -34,7 +34,9 @@
             <button class="line" onclick={() => (selected = id)}>
               <span class="grow stack">
                 <span class="mono wrap-anywhere"><Text text={name} /></span>
-                <span class="quiet small one-line"><Text text={dotted(mapped && `${count(mapped, "field")} mapped`, description(definition).slice(0, 300))} /></span>
+                <span class="quiet small one-line"><Text
+                    text={dotted(mapped && `${count(mapped, "field")} mapped`, description(definition).slice(0, 300))}
+                  /></span>
               </span>
               {#if mappings.some(({ is_unmapped }) => is_unmapped)}<span class="tag bad">Unmapped</span>{/if}
               <span class={["tag", { good: kind }]}>{(kind ?? guess) === "read" ? "Reads" : "Writes"}{kind ? "" : ", guessed"}</span>

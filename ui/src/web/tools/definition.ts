@@ -3,7 +3,9 @@ import type { JsonValue } from "../../lib/types";
 
 const DEEPEST = 4;
 
-const fieldsOf = (value: JsonValue | undefined): Partial<Record<string, JsonValue>> => (value && typeof value === "object" && !Array.isArray(value) ? value : {});
+const fieldsOf = (
+  value: JsonValue | undefined,
+): Partial<Record<string, JsonValue>> => (value && typeof value === "object" && !Array.isArray(value) ? value : {});
 
 export function description(definition: JsonValue): string {
   const text = fieldsOf(definition).description;
