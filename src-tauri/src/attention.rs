@@ -80,7 +80,7 @@ impl Host for HubHost {
 
 pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
     let events = app.state::<Core>().events.clone();
-    let mut tray = Tray::new(app).inspect_err(|error| eprintln!("cannot show the tray icon: {error}")).ok();
+    let mut tray = Tray::new(app).inspect_err(|error| tracing::warn!("cannot show the tray icon: {error}")).ok();
     if !in_background || tray.is_none() {
         window::open(app, None);
     } else {
@@ -137,7 +137,7 @@ pub fn start(app: &AppHandle, inbox: Receiver<Event>, in_background: bool) {
                 if let Some(Err(error)) =
                     tray.as_mut().map(|tray| tray.show(&snapshot, &health.with(&snapshot.warnings)))
                 {
-                    eprintln!("cannot update the tray: {error}");
+                    tracing::warn!("cannot update the tray: {error}");
                 }
             }
         }
@@ -162,7 +162,7 @@ fn carry_out(app: &AppHandle, press: Press, via: &str) {
     };
     // Trying again in the window shows the cause.
     if let Err(error) = done {
-        eprintln!("{error}");
+        tracing::warn!("{error}");
         window::open(app, Some(Screen::Inbox));
     }
 }

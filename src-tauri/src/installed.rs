@@ -49,14 +49,14 @@ impl Installed {
         });
         let mended = if setup::is_in_build_folder(&self.app) { Ok(()) } else { login_item::mend(&self.app, home) };
         for error in [refreshed.err(), mended.err()].into_iter().flatten() {
-            eprintln!("warning: {error:#}");
+            tracing::warn!("{error:#}");
         }
     }
 
     /// Takes up an upgrade's sidecar, and says what is left for the person to do.
     pub fn look_again(&self, home: &Home) -> Option<String> {
         if let Err(error) = setup::follow_upgrade(home) {
-            eprintln!("warning: agents still launch the old sidecar: {error}");
+            tracing::warn!("agents still launch the old sidecar: {error}");
         }
         match Stamp::of(&self.app) {
             now if now == self.stamp || setup::is_in_build_folder(&self.app) => {

@@ -48,6 +48,8 @@ impl Core {
 fn main() -> ExitCode {
     Services { ledger: handrail_spend::answer, team: Some(handrail_team::for_gate) }.provide();
     run().map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+        tracing::error!("{error:#}");
+        // A mistake in the command line comes before there is a log.
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })
@@ -69,6 +71,7 @@ fn run() -> Result<()> {
         bail!("there is no display. Without a desktop, run `handrail hub` to take asks in a terminal");
     }
     let home = Home::locate(moved_home)?;
+    handrail_os::logging::start_for_app(&home);
     let (events, inbox) = mpsc::channel();
     // The hub's lock is what keeps the app to one instance.
     let hub = match Hub::start(&home, attention::HubHost(events.clone())) {
@@ -78,6 +81,7 @@ fn run() -> Result<()> {
         }
         started => started?,
     };
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), "started");
     let installed = installed::Installed::find()?;
     let health = health::Monitor::start(Machine::current(home.clone(), None), installed.clone(), events.clone());
     let app = commands::register(tauri::Builder::default())

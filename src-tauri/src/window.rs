@@ -30,7 +30,7 @@ pub struct Window {
 
 pub fn open(app: &AppHandle, screen: Option<Screen>) {
     if let Err(error) = try_open(app, screen) {
-        eprintln!("cannot open the window: {error}");
+        tracing::warn!("cannot open the window: {error}");
     }
 }
 

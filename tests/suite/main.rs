@@ -12,6 +12,7 @@ mod hook;
 mod journal;
 mod judged;
 mod limits;
+mod logging;
 mod lookups;
 mod model;
 mod offers;

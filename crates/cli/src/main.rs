@@ -25,6 +25,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    handrail_os::logging::start();
     Services { ledger: handrail_spend::answer, team: Some(handrail_team::for_gate) }.provide();
     let exit = run();
     handrail_team::flush();

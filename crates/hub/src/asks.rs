@@ -14,7 +14,7 @@ use handrail_journal::{Event, Journal};
 use crate::kept::{Kept, MISSED_KEPT_FOR};
 use crate::team::{Answered, Following, Team, TeamCommand};
 use crate::warnings::{Warning, Warnings};
-use crate::{Change, Error, Host, Snapshot, kept};
+use crate::{Change, Error, Host, Snapshot, kept, span};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 const MOST_MISSED: usize = 100;
@@ -213,6 +213,7 @@ impl Asks {
     }
 
     fn open(&mut self, question: Question, wait: Duration, waiter: Arc<Stream>) {
+        tracing::info!(parent: &span(&question.id), seconds = wait.as_secs(), "opened an ask");
         // The retry takes the place of the ask that was missed, so that one action is not approved twice.
         let is_replaced = |it: &mut Entry| it.waiter.is_none() && it.ask.question.retry_key() == question.retry_key();
         self.entries.extract_if(.., is_replaced).for_each(|missed| self.team.forget(&missed.ask.question));
@@ -275,6 +276,7 @@ impl Asks {
     pub fn answer(&mut self, id: &str, choice: Choice, answer: Answer) -> Result<Outcome, Error> {
         let (index, entry) = self.find(id)?;
         let (ask, waiter) = (&Arc::clone(&entry.ask), &entry.waiter.clone());
+        let via = answer.via.clone();
         let outcome = match (choice, waiter) {
             (Choice::Deny, _) => Outcome::Denied(answer),
             (Choice::Approve, Some(_)) => Outcome::Approved(answer),
@@ -287,6 +289,7 @@ impl Asks {
             Err(error) if choice == Choice::Approve => return Err(error.into()),
             recorded => recorded.map_err(Error::DenialUnrecorded),
         };
+        tracing::info!(parent: &span(&ask.question.id), ?choice, via, "answered");
         self.kept.remove(&ask.question);
         match waiter {
             Some(waiter) => drop(socket::send(waiter, &Reply::Ended(outcome.clone()))),

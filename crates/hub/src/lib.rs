@@ -163,3 +163,8 @@ pub fn local_answer(via: &str, reason: Option<String>) -> Answer {
         reason: reason.map(|reason| reason.trim().to_owned()).filter(|reason| !reason.is_empty()),
     }
 }
+
+/// The same span as the gate's, so that one id finds a check in every program's log.
+fn span(check: &str) -> tracing::Span {
+    tracing::info_span!("check", id = %check)
+}

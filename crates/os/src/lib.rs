@@ -1,4 +1,5 @@
-//! What differs between operating systems: starting and ending programs, and watching files.
+//! What differs between operating systems: starting and ending programs, watching files, and logging.
 
+pub mod logging;
 pub mod programs;
 pub mod watch;

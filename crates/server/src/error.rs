@@ -87,7 +87,7 @@ impl From<tokio::task::JoinError> for Error {
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         if let Some(cause) = &self.cause {
-            crate::log(format_args!("error: {cause}"));
+            tracing::error!("{cause}");
         }
         let body = ApiError { error: self.word.to_owned(), error_description: self.description };
         let mut response = (self.status, axum::Json(body)).into_response();

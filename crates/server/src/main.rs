@@ -57,6 +57,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    handrail_os::logging::start_for_server();
     match run(Cli::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -79,7 +80,7 @@ fn run(command: Command) -> anyhow::Result<()> {
     })
 }
 
-/// Unlike `eprintln!`, it does not panic once the log's reader has gone.
+/// For whoever ran the command. Unlike `eprintln!`, it does not panic once the reader has gone.
 fn log(line: impl std::fmt::Display) {
     use std::io::Write;
     let _ = writeln!(std::io::stderr(), "{line}");

@@ -57,7 +57,7 @@ impl Workspace {
     fn wait<T>(&self, work: impl Future<Output = Result<T>>) -> handrail_mcp_tools::Result<T> {
         self.runtime.block_on(work).map_err(|error| {
             if error.status.is_server_error() {
-                crate::log(format_args!("error: {error}"));
+                tracing::error!("{error}");
             }
             error.description
         })

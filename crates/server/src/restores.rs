@@ -31,7 +31,7 @@ pub async fn noticed(tx: &mut Tx, workspace: &str, known: Option<Timestamp>, evi
     if latest(tx, workspace).await? > known {
         return Ok(());
     }
-    crate::log(format_args!("warning: the database seems to have been restored from a backup. {evidence}"));
+    tracing::warn!("the database seems to have been restored from a backup. {evidence}");
     note(tx, workspace, evidence).await
 }
 

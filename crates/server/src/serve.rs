@@ -23,7 +23,7 @@ use crate::http::{Front, Network};
 use crate::operator::Target;
 use crate::people::links;
 use crate::people::links::Purpose;
-use crate::{activity, http, log, routes};
+use crate::{activity, http, routes};
 
 const TIME_TO_STOP: Duration = Duration::from_secs(10);
 /// Also how long an idle connection is kept, which has to be longer than a proxy or a client keeps it.
@@ -63,7 +63,7 @@ pub async fn run(Arguments { listen, target, trusted_proxy, judge }: Arguments) 
                 Ok((socket, peer)) => drop(connections.spawn(converse(app.clone(), router.clone(), socket, peer))),
                 Err(error) => {
                     // Most often no file descriptor is left, which trying again at once would not mend.
-                    log(format_args!("error: cannot accept a connection: {error}"));
+                    tracing::error!("cannot accept a connection: {error}");
                     tokio::time::sleep(Duration::from_millis(200)).await;
                 }
             },
@@ -92,10 +92,12 @@ pub fn claim(folder: &Path) -> Result<File> {
 async fn greet(app: &App) -> Result<()> {
     let front = &app.front;
     if !front.is_https() && !front.listening.ip().is_loopback() {
-        log("warning: this is plain HTTP on an address that others can reach, so passwords would cross the network \
-             unprotected, and machines will not sign in. Put a TLS proxy in front, and give --public-url https://…");
+        tracing::warn!(
+            "this is plain HTTP on an address that others can reach, so passwords would cross the network \
+             unprotected, and machines will not sign in. Put a TLS proxy in front, and give --public-url https://…"
+        );
     } else if front.is_https() && front.proxies.is_empty() {
-        log("warning: without --trusted-proxy, everyone behind the proxy shares one rate limit");
+        tracing::warn!("without --trusted-proxy, everyone behind the proxy shares one rate limit");
     }
     let mut greeting = String::new();
     if app.db.row("SELECT id FROM workspaces LIMIT 1", params![]).await?.is_none() {

@@ -36,7 +36,7 @@ impl System {
                 pressed(&events, press);
             };
             if let Err(error) = prepare(&notice).show().and_then(|handle| handle.wait_for_response(respond)) {
-                eprintln!("cannot show a notification: {error}");
+                tracing::warn!("cannot show a notification: {error}");
                 pressed(&events, notice.instead);
             }
         });

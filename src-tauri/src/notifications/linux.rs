@@ -155,7 +155,7 @@ impl Board {
 
     /// False if the person cannot answer it there.
     async fn send(&mut self, number: u64) -> bool {
-        let complain = |error: &zbus::Error| eprintln!("cannot show a notification: {error}");
+        let complain = |error: &zbus::Error| tracing::warn!("cannot show a notification: {error}");
         if self.bus.is_none() {
             self.bus = Bus::connect().await.inspect_err(complain).ok();
         }

@@ -84,7 +84,7 @@ fn a_bad_start_says_what_is_wrong() {
 
 #[test]
 fn plain_http_off_loopback_gets_a_warning() {
-    assert!(!Server::empty(Database::Sqlite, &[]).log().contains("warning"));
+    assert!(!Server::empty(Database::Sqlite, &[]).log().contains("WARN"));
     // In a network of its own, where nothing can reach it.
     let (folder, mut command) = (tempfile::tempdir().unwrap(), Command::new("unshare"));
     command.args(["--map-root-user", "--net", "sh", "-c", "exec \"$0\" serve --listen 0.0.0.0:0 --data . >log 2>&1"]);

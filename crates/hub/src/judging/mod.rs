@@ -35,6 +35,7 @@ pub fn start(home: &Home, commands: mpsc::Sender<Command>) -> handrail_home::Res
 
 /// The model is looked for each time, so that a change of settings or of sign-in holds from the next action.
 fn opinion(home: &Home, work: &Work, pending: &Pending) -> Opinion {
+    let _check = crate::span(&work.check).entered();
     let action = pending.share_of(&work.action);
     let mut case = Case::new(&pending.rule, &action);
     // What one member has said must not talk the judge out of a team's stop or ask.
@@ -43,9 +44,16 @@ fn opinion(home: &Home, work: &Work, pending: &Pending) -> Opinion {
         case.precedents = handrail_authoring::corrections::precedents(home, &action);
     }
     match Model::for_home(home).and_then(|model| model.map(|model| model.judge(&case)).transpose()) {
-        Ok(Some(judgment)) => judgment.into(),
+        Ok(Some(judgment)) => {
+            tracing::debug!(rule = pending.finding.key(), "judged");
+            judgment.into()
+        }
         Ok(None) => Opinion::Failed { cause: "the Handrail that is running has no judge set up".into() },
-        Err(error) => Opinion::Failed { cause: error.to_string() },
+        Err(error) => {
+            // The error can quote the model, and so the action. It goes to the journal.
+            tracing::warn!(rule = pending.finding.key(), "the judge failed");
+            Opinion::Failed { cause: error.to_string() }
+        }
     }
 }
 

@@ -23,7 +23,7 @@ pub async fn for_ever(db: Db) {
 
 pub async fn sweep(db: Db) {
     if let Err(error) = remove_old(&db).await {
-        crate::log(format_args!("error: old activity could not be removed: {error}"));
+        tracing::error!("old activity could not be removed: {error}");
     }
 }
 

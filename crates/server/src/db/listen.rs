@@ -25,7 +25,7 @@ pub async fn for_ever(pool: Arc<Pool>, bus: Arc<Bus>) {
     loop {
         let Err(error) = listen(&pool, &bus, &mut is_reported).await;
         if !std::mem::replace(&mut is_reported, true) {
-            crate::log(format_args!("warning: no news from other replicas, so polling until it is back: {error:#}"));
+            tracing::warn!("no news from other replicas, so polling until it is back: {error:#}");
         }
         bus.publish_everything();
         sleep(BETWEEN_TRIES).await;

@@ -191,8 +191,12 @@ pub fn router(app: &App, routes: Vec<Route>) -> anyhow::Result<Router> {
 
 async fn finish(app: App, request: Request, next: Next) -> Response {
     let (started, path) = (Instant::now(), request.extensions().get::<MatchedPath>().cloned());
+    let method = request.method().clone();
     let mut response = next.run(request).await;
     app.front.protect(response.headers_mut());
-    app.metrics.count_request(path.as_ref().map_or("other", MatchedPath::as_str), response.status(), started.elapsed());
+    // The route's pattern, since a real path or its query can contain a secret.
+    let (route, took) = (path.as_ref().map_or("other", MatchedPath::as_str), started.elapsed());
+    tracing::info!(%method, %route, status = response.status().as_u16(), ms = took.as_millis(), "request");
+    app.metrics.count_request(route, response.status(), took);
     response
 }

@@ -31,7 +31,7 @@ pub async fn catch_up(call: &Call) {
         Result::Ok(())
     };
     if let Err(error) = all.await {
-        crate::log(format_args!("error: a report could not be made into an offer: {error}"));
+        tracing::error!("a report could not be made into an offer: {error}");
     }
 }
 
