@@ -4,8 +4,10 @@ mod activity;
 mod app;
 mod guard;
 mod hook;
+mod journal;
 mod judge;
 mod report;
+mod review;
 mod scaling;
 mod server;
 #[allow(dead_code, unused_imports, reason = "the benchmark needs only part of what the tests share")]
@@ -60,6 +62,8 @@ fn main() -> ExitCode {
         ("guard", guard::round_trips),
         ("memory", guard::many_calls),
         ("scaling", scaling::run),
+        ("journal", journal::run),
+        ("review", review::run),
         ("activity", activity::run),
         ("app", app::run),
         ("server", server::run),

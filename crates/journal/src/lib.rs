@@ -5,12 +5,14 @@
 
 mod chain;
 pub mod changes;
+mod contents;
 mod cursor;
 #[cfg(feature = "index")]
 pub mod index;
 mod read;
 mod record;
 mod review;
+mod search;
 mod verify;
 mod witness;
 mod write;
@@ -19,6 +21,7 @@ pub use cursor::Cursor;
 pub use read::{Check, checks_newest_first, numbered_file, numbered_files, records_newest_first};
 pub use record::{Event, Record};
 pub use review::ReviewStep;
+pub use search::{FindError, broken_checks, find};
 pub use verify::{Report, verify};
 pub use witness::retention_time;
 pub use write::Journal;

@@ -86,6 +86,11 @@ pub fn checks_newest_first(home: &Home) -> Result<impl Iterator<Item = Result<Ch
 }
 
 impl Check {
+    /// Also true if monitor mode let it run anyway.
+    pub fn broke_a_rule(&self) -> bool {
+        !self.decision.findings.is_empty() || !self.decision.monitored.is_empty()
+    }
+
     /// From a check's record and the records about it that came `later`, oldest first.
     pub fn assemble(record: Record, later: impl IntoIterator<Item = Record>) -> Option<Self> {
         let Event::Check { id, agent, project, action, digest, mut decision } = record.event else { return None };

@@ -179,3 +179,65 @@ fn a_huge_or_deep_action_is_cut_and_still_reads_back() {
     }
     assert_eq!(faults(&home), "");
 }
+
+fn finding() -> serde_json::Value {
+    json!({"map": "m", "map_name": "M", "rule": "r", "response": "ask", "text": "t", "source": "user"})
+}
+
+/// Checks of every sort that a search must tell apart, with later records that fall in other files.
+fn mixed() -> (tempfile::TempDir, Home) {
+    let (dir, home, journal) = filled(0, 3000);
+    let append = |event| journal.append(&serde_json::from_value(event).unwrap()).unwrap();
+    let id = |n: usize| format!("{:012}", n * 7);
+    for n in 0..60 {
+        let arguments = json!({"id": id(n + 1), "event": "check", "map_name": "x", "text": "\"id\":\"0\n"});
+        let mut event = json!({
+            "event": "check", "id": id(n), "agent": "a", "project": "/p", "verdict": "allow", "read_only": false,
+            "action": {"kind": "tool", "app": "s", "tool": "t", "arguments": if n % 2 == 0 { arguments } else { json!({}) }},
+            "findings": [], "judged": [{"rule": "m/r", "state": "later"}],
+        });
+        if let Some(list) = ["findings", "monitored", "learning"].get(n % 10) {
+            event[list] = json!([finding()]);
+        }
+        append(event);
+        match n.checked_sub(9).map(|earlier| (earlier % 10, id(earlier))) {
+            Some((0, id)) => append(json!({"event": "outcome", "id": id, "outcome": "no_answer"})),
+            Some((5, id)) => {
+                let heard = json!({"rule": "m/r", "state": "violates", "tally": "in_force", "finding": finding()});
+                append(json!({"event": "judged", "id": id, "heard": [heard]}));
+            }
+            _ => {}
+        }
+    }
+    (dir, home)
+}
+
+#[test]
+fn a_search_finds_what_reading_every_record_finds() {
+    let (_dir, home) = mixed();
+    let all: Vec<_> = checks_newest_first(&home).unwrap().map(Result::unwrap).collect();
+    let broken: Vec<_> = all.iter().filter(|check| check.broke_a_rule()).collect();
+    assert_eq!((all.len(), broken.len()), (60, 17));
+    assert!(file_numbers(&home.journal()).unwrap().len() > 5);
+    for round in ["making the tables", "using them"] {
+        assert_eq!(json!(broken_checks(&home, usize::MAX).unwrap()), json!(broken), "{round}");
+        assert_eq!(json!(broken_checks(&home, 3).unwrap()), json!(broken[..3]), "{round}");
+        all.iter().for_each(|check| assert_eq!(json!(find(&home, &check.id).unwrap()), json!(check), "{round}"));
+    }
+    assert_eq!(find(&home, " 00000000001 ").unwrap().id, "000000000014");
+    assert!(matches!(find(&home, "0000000001"), Err(FindError::Ambiguous(_))));
+    for missing in ["", "1", "0000000000140"] {
+        assert!(matches!(find(&home, missing), Err(FindError::NoSuchCheck(_))), "{missing}");
+    }
+}
+
+#[test]
+fn a_table_of_contents_is_made_again_when_its_file_changes() {
+    let (_dir, home) = mixed();
+    assert_eq!(find(&home, "000000000000").unwrap().outcomes.len(), 1);
+    let first = file_path(&home.journal(), file_numbers(&home.journal()).unwrap()[0]);
+    let text = fs::read_to_string(&first).unwrap();
+    fs::write(&first, format!("not a record\n{}", text.replace("000000000007", "abcdefabcdef"))).unwrap();
+    assert_eq!(find(&home, "abc").unwrap().id, "abcdefabcdef");
+    assert!(find(&home, "000000000007").is_err());
+}

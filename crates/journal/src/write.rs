@@ -13,11 +13,11 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::chain;
 use super::chain::{Head, Link};
 use super::cursor::Cursor;
 use super::record::{Event, FORMAT};
 use super::witness::Witness;
+use super::{chain, contents};
 
 const DAY_SECONDS: u64 = 24 * 60 * 60;
 /// Of the finished files together. It is some ten million checks.
@@ -204,7 +204,7 @@ impl Journal {
         let mut count = 0;
         for (path, position) in finished.iter().zip(1..).take(sent) {
             match fs::metadata(path).and_then(|file| written_at(&file)) {
-                // The clock was ahead. It goes with the next file, or it would hold up all later ones.
+                // The clock was ahead. It goes with the next file, or it would delay all later ones.
                 Ok(written) if written > Timestamp::now() => {}
                 Ok(written) if time.duration_since(written) > keep => count = position,
                 _ => break,
@@ -219,6 +219,7 @@ impl Journal {
         let expired = finished.get(..count).unwrap_or_default();
         let Some(last) = expired.last().map(|path| last_link(path)).transpose()?.flatten() else { return Ok(()) };
         self.write_own(file, head, &Event::Pruned { through: last.seq, through_hash: last.hash })?;
+        contents::forget_before(&self.home, numbers.get(count).copied().unwrap_or(head.file));
         expired.iter().try_for_each(|path| fs::remove_file(path).at("remove", path))
     }
 }

@@ -1,5 +1,6 @@
 //! What differs between operating systems: starting and ending programs, watching files, and logging.
 
+pub mod changes;
 pub mod logging;
 pub mod programs;
 pub mod watch;

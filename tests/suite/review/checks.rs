@@ -68,3 +68,48 @@ fn a_check_that_hangs_is_stopped_and_a_long_output_is_cut() {
             && output.len() < 20_000
     );
 }
+
+#[test]
+fn the_copy_follows_every_kind_of_change_on_either_side() {
+    let sandbox = project();
+    let shell = |line: &str| sandbox.command("sh").args(["-ec", line]).run().succeeded().stdout;
+    shell(
+        "git init -q; echo 'node_modules\nbuilt' > .gitignore; mkdir -p a/b vendor node_modules/one; echo 1 > a/b/c; echo v > vendor/v",
+    );
+    // It lists the copy, and then changes it as a formatter or a careless build would.
+    let list = "find . -name .git -prune -o -name note.txt -o -path './node_modules/*/*' -o -name built -prune -o -print \
+        | sort | while read f; do echo $f $(test -f $f && stat -L -c %a $f && cksum < $f); done";
+    let check = format!(
+        "cd ..; {list}; echo x >> src/lib.rs; rm -rf vendor/v; mkdir -p stray/deep built; touch stray/deep/file"
+    );
+    let mut agent = Agent::with(&sandbox, &["--check", &check]);
+    for (round, change) in [
+        "true",
+        "echo 2 > a/b/c",
+        "mkdir -p new/deep; echo 1 > new/deep/file",
+        "echo 2 > new/deep/file; chmod +x a/b/c",
+        "mv new a/moved",
+        "echo 3 > a/moved/deep/file",
+        "rm -r a/b; echo now a file > a/b",
+        "rm a/b; mkdir a/b; touch a/b/again",
+        "mkdir node_modules/two; rmdir node_modules/one",
+        "echo hidden > a/.gitignore; mkdir a/hidden",
+        // More events than the system queues.
+        "cd a; seq 20000 | xargs touch; seq 20000 | xargs rm; echo late > b/again",
+        "echo 4 > a/moved/deep/file",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        shell(change);
+        agent.call("submit_file", json!({"path": "note.txt", "content": format!("{round}\n")}));
+        let check = agent.on("stage_candidate_for_review", "note.txt")["check"].clone();
+        assert_eq!(check["output"], shell(list).replace("./a/hidden\n", ""), "after `{change}`");
+    }
+    shell("rm a/.gitignore");
+    agent.call("submit_file", json!({"path": "note.txt", "content": "last\n"}));
+    assert_mentions(
+        agent.on("stage_candidate_for_review", "note.txt")["check"]["output"].as_str().unwrap(),
+        &["./a/hidden"],
+    );
+}

@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use handrail_analysis::lookup::{Lookup, LookupState};
 use handrail_base::text;
-use handrail_engine::Decision;
 use handrail_engine::judging::Judged;
 use handrail_home::Home;
 use handrail_journal as journal;
@@ -49,10 +48,11 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     if arguments.verify.is_some() {
         return verify(home, arguments.json);
     }
-    let checks = journal::checks_newest_first(home)?
-        .filter(|check| !arguments.broken || !check.as_ref().is_ok_and(|check| broke_no_rule(&check.decision)))
-        .take(if arguments.limit == 0 { usize::MAX } else { arguments.limit })
-        .collect::<Result<Vec<_>, _>>()?;
+    let most = if arguments.limit == 0 { usize::MAX } else { arguments.limit };
+    let checks = match arguments.broken {
+        true => journal::broken_checks(home, most)?,
+        false => journal::checks_newest_first(home)?.take(most).collect::<Result<_, _>>()?,
+    };
     let mut out = terminal::out();
     if checks.is_empty() && !arguments.json {
         writeln!(out, "No checks to show yet.")?;
@@ -61,10 +61,6 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         if arguments.json { terminal::json(check)? } else { writeln!(out, "{}", row(check))? }
     }
     Ok(Exit::Yes)
-}
-
-fn broke_no_rule(decision: &Decision) -> bool {
-    decision.findings.is_empty() && decision.monitored.is_empty()
 }
 
 fn row(check: &Check) -> String {
@@ -106,19 +102,8 @@ fn verify(home: &Home, as_json: bool) -> Result<Exit> {
     Ok(Exit::yes_if(is_whole))
 }
 
-pub fn find(home: &Home, id: &str) -> Result<Check> {
-    let start = id.trim().to_ascii_lowercase();
-    let fits = |check: &Check| !start.is_empty() && check.id.starts_with(&start);
-    let mut found = journal::checks_newest_first(home)?.filter(|check| check.as_ref().map_or(true, fits));
-    let check = found.next().with_context(|| format!("no check has the id {id}; `handrail log` lists them"))??;
-    if check.id != start && found.next().is_some() {
-        bail!("several checks start with {id}; give more of the id");
-    }
-    Ok(check)
-}
-
 pub fn why(home: &Home, arguments: &Why) -> Result<Exit> {
-    let check = find(home, &arguments.check)?;
+    let check = journal::find(home, &arguments.check)?;
     if arguments.json {
         terminal::json(&check)?;
         return Ok(Exit::Yes);
@@ -140,7 +125,7 @@ pub fn why(home: &Home, arguments: &Why) -> Result<Exit> {
     if check.decision.dry_run {
         writeln!(out, "It was a dry run: the call was only previewed.")?;
     }
-    if broke_no_rule(&check.decision) {
+    if !check.broke_a_rule() {
         writeln!(out, "It broke no rule{}.", if check.decision.read_only { ", and only reads" } else { "" })?;
     }
     terminal::explain(&mut out, &check.decision)?;

@@ -14,7 +14,7 @@ use handrail_engine::map::Source;
 use handrail_home::Home;
 use handrail_team::{Connection, Direct};
 
-use super::{Exit, log};
+use super::Exit;
 use crate::terminal;
 
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -69,7 +69,7 @@ pub fn report(
     by: &str,
     reason: &str,
 ) -> Result<Receipt> {
-    let mut receipt = local::report(home, &log::find(home, check)?, rule, verdict, by, reason)?;
+    let mut receipt = local::report(home, &handrail_journal::find(home, check)?, rule, verdict, by, reason)?;
     if receipt.source != Source::Team {
         return Ok(receipt);
     }

@@ -7,12 +7,13 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use handrail_base::redact;
+use handrail_base::{Ignore, redact, sync};
 use handrail_home::{AtPath, facts, files, pruning, watched};
 use handrail_journal as journal;
 use handrail_os::programs::Tree;
 
-use crate::tools::{Desk, Result, overlay, status};
+use crate::tools::overlay::Overlay;
+use crate::tools::{Desk, Result, status};
 use crate::{CheckReport, launch};
 
 /// Of its start and of its end: compilers put the first error first, and test runners their summary last.
@@ -38,10 +39,10 @@ fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
     let (home, root) = (&desk.root.home, &desk.root.path);
     // A build needs the manifests that lie above a watched `src`.
     let repository = facts::repository(root).map(PathBuf::from).and_then(|path| path.canonicalize().ok());
-    let holds_home = |path: &PathBuf| {
+    let contains_home = |path: &PathBuf| {
         [home.user(), home.root()].iter().any(|it| it.canonicalize().is_ok_and(|it| it.starts_with(path)))
     };
-    let project = repository.filter(|path| !holds_home(path)).unwrap_or_else(|| root.clone());
+    let project = repository.filter(|path| !contains_home(path)).unwrap_or_else(|| root.clone());
     let inside = root.strip_prefix(&project).unwrap_or(Path::new(""));
 
     let dir = watched::check_copy(home, root);
@@ -54,14 +55,16 @@ fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
             snapshots.insert(path.to_owned(), file.kept(&staged.staged_hash)?);
         }
     }
-    overlay::update(&project, &copy, &snapshots)?;
+    let mut kept = sync::lock(&desk.kept_copy);
+    kept.overlay.update(&project, &copy, &snapshots)?;
 
     let log = files::open_private(&log_path, OpenOptions::new().write(true).truncate(true))?;
+    let started = Instant::now();
     let (passed, ending) = execute(line, &copy.join(inside), &log, desk.check_timeout).at("run the check in", &copy)?;
     let output = start_and_end(&log_path).at("read", &log_path)?;
-    let _ = log.set_len(0);
+    log.set_len(0).ignore("the next check empties the log");
     let real_copy = copy.canonicalize().unwrap_or(copy);
-    if is_too_large(&dir) {
+    if kept.is_too_large(&dir, started.elapsed()) {
         pruning::discard(home, &dir);
     }
     pruning::prune_check_copies(home, journal::retention_time(home), None);
@@ -73,9 +76,27 @@ fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
     Ok((passed, ending, output))
 }
 
-fn is_too_large(folder: &Path) -> bool {
-    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
-    entries.filter_map(|entry| entry.metadata().ok()).map(|found| found.len()).sum::<u64>() > LARGEST_COPY_BYTES
+/// What a server remembers about the copy between checks.
+#[derive(Default)]
+pub struct KeptCopy {
+    overlay: Overlay,
+    /// How much longer checks may run before the copy is measured again.
+    until_measured: Duration,
+}
+
+impl KeptCopy {
+    /// Measuring looks at every file. The copy only grows while a check runs, so measuring gets a tenth of that time.
+    fn is_too_large(&mut self, folder: &Path, check_took: Duration) -> bool {
+        self.until_measured = self.until_measured.saturating_sub(check_took);
+        if !self.until_measured.is_zero() {
+            return false;
+        }
+        let started = Instant::now();
+        let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
+        let bytes: u64 = entries.filter_map(|entry| entry.metadata().ok()).map(|found| found.len()).sum();
+        self.until_measured = started.elapsed() * 10;
+        bytes > LARGEST_COPY_BYTES
+    }
 }
 
 fn execute(line: &str, folder: &Path, log: &File, patience: Duration) -> io::Result<(bool, String)> {
@@ -96,7 +117,9 @@ fn execute(line: &str, folder: &Path, log: &File, patience: Duration) -> io::Res
             None if log.metadata()?.len() > MOST_OUTPUT_BYTES => {
                 break (false, "was stopped for printing too much".into());
             }
-            None => std::thread::sleep(Duration::from_millis(20)),
+            None => {
+                std::thread::sleep((started.elapsed() / 4).clamp(Duration::from_millis(1), Duration::from_millis(20)))
+            }
         }
     };
     tree.kill();

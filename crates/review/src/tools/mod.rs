@@ -55,6 +55,7 @@ pub struct Desk {
     /// The user's command for an overlay copy.
     check: Option<String>,
     check_timeout: Duration,
+    kept_copy: Mutex<check::KeptCopy>,
     /// The hash of each source as this agent last read it, until it composes.
     last_read: Mutex<HashMap<String, String>>,
 }
@@ -85,7 +86,7 @@ enum Error {
 
 impl Desk {
     pub fn new(root: Root, check: Option<String>, check_timeout: Duration) -> Self {
-        Self { root, check, check_timeout, last_read: Mutex::default() }
+        Self { root, check, check_timeout, kept_copy: Mutex::default(), last_read: Mutex::default() }
     }
 
     fn last_read(&self) -> MutexGuard<'_, HashMap<String, String>> {
