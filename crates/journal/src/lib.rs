@@ -1,4 +1,4 @@
-//! The journal: append-only JSON Lines, each record holding the hash of the one before.
+//! The journal: append-only JSON Lines, each record containing the hash of the one before.
 //!
 //! Records go into numbered files. The small file `head` is the writers' lock and says where the chain ends, so a
 //! writer need not read the journal, and `verify` notices when the newest records are removed.

@@ -1,4 +1,4 @@
-//! What the journal holds.
+//! What the journal contains.
 
 use handrail_analysis::Action;
 use handrail_base::{redact, text};

@@ -1,4 +1,4 @@
-//! One step of a staged review, as the journal holds it: names and hashes, never the file's text.
+//! One step of a staged review, as the journal stores it: names and hashes, never the file's text.
 
 use std::path::Path;
 

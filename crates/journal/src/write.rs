@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use handrail_base::Ignore;
 use handrail_home::calendar::{DaysInUse, day_of};
 use handrail_home::config::Config;
 use handrail_home::files::{Durability, lock};
@@ -92,7 +93,7 @@ impl Journal {
             // First, or a disk that fills up could take records and have no room left for their head.
             head.write(&head_file).at("write", &head_path)?;
         }
-        // A file holds one date, so that retention is exact to a day however little is written, and a clock that was
+        // A file contains one date, so that retention is exact to a day however little is written, and a clock that was
         // put back cannot make a file look older than its records.
         let now = Timestamp::now();
         let is_finished =
@@ -109,8 +110,9 @@ impl Journal {
         head.write(&head_file).at("write", &head_path)?;
         if let Some(days) = days {
             let retention_time = days.confirmed(now);
-            // The record stands without it, and the next file tries again.
-            let _ = Witness { seq: head.seq, days }.save(&self.home);
+            Witness { seq: head.seq, days }
+                .save(&self.home)
+                .ignore("the record stands without it, and the next file tries again");
             // No other writer has to wait for this.
             drop(head_file);
             if is_finished {
@@ -179,7 +181,7 @@ impl Journal {
             [] => {}
             unended if Link::of(unended).is_some() => file.write_all(b"\n").at("write", &path)?,
             // A torn line was never acknowledged, so no verdict rests on it.
-            _ => cut(&path, whole_lines as u64).at("mend", &path)?,
+            _ => cut(&path, whole_lines as u64).at("repair", &path)?,
         }
         // If records are missing, the head stays ahead of them, so that `verify` still finds the gap.
         if let Some(link) = last_link(&path)?.filter(|link| link.seq > head.seq) {

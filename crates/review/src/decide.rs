@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use handrail_engine::{Answer, Outcome};
 use handrail_home::config::Config;
 use handrail_home::{Home, calendar, facts};
@@ -66,7 +67,7 @@ impl File {
         }
     }
 
-    /// Settles an Accept that failed or was killed, by what the source holds.
+    /// Settles an Accept that failed or was killed, by what the source contains.
     pub(crate) fn finish_accept(&mut self, failure: Option<&str>) -> Result<()> {
         let Some(Staged { staged_hash, decided: Some(Decided { choice: PersonsChoice::Accepting, answer }), .. }) =
             self.staged()
@@ -96,8 +97,9 @@ impl File {
 
     fn answer_ask(&self, outcome: Outcome) {
         if let Some(id) = self.staged().and_then(|staged| staged.ask.clone()) {
-            // The decision has a record of its own. This one only completes the check's story.
-            let _ = Journal::new(&self.target.root.home).append(&Event::Outcome { id, outcome });
+            Journal::new(&self.target.root.home)
+                .append(&Event::Outcome { id, outcome })
+                .ignore("the decision has a record of its own");
         }
     }
 }
@@ -109,7 +111,7 @@ fn prune_backups(home: &Home) {
     let now = journal::retention_time(home);
     for backup in std::fs::read_dir(home.backups().join("review")).into_iter().flatten().flatten() {
         if calendar::is_older(&backup.path(), longest, now) {
-            let _ = std::fs::remove_dir_all(backup.path());
+            std::fs::remove_dir_all(backup.path()).ignore("the next decision tries again");
         }
     }
 }

@@ -4,6 +4,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use handrail_home::config::Config;
 use handrail_home::files::Durability;
 use handrail_home::{Home, files};
@@ -18,6 +19,11 @@ const PLACEHOLDERS: [(&str, &str); 2] = [("{original}", "HANDRAIL_ORIGINAL"), ("
 /// An error says why no app could be told.
 pub fn tell_app(home: &Home, launched: Option<&str>) -> std::result::Result<(), handrail_hub_wire::Error> {
     handrail_hub_wire::request(&home.run(), Request::ReviewsChanged { launched: launched.map(str::to_owned) }).map(drop)
+}
+
+/// Has the window list the reviews again.
+pub fn refresh_app(home: &Home) {
+    tell_app(home, None).ignore("the app need not be running");
 }
 
 pub fn diff_tool(home: &Home) -> Option<String> {

@@ -7,7 +7,7 @@ use std::fs;
 use std::fs::OpenOptions;
 use std::path::PathBuf;
 
-use handrail_base::digest;
+use handrail_base::{Ignore, digest};
 use handrail_engine::{Answer, Finding};
 use handrail_home::files::Durability;
 use handrail_home::{AtPath, Home, Timestamp, files, watched};
@@ -181,7 +181,7 @@ impl File {
         let named: Vec<_> = record.base_hash.iter().chain(staged).collect();
         for copy in fs::read_dir(self.copies()).into_iter().flatten().flatten().filter(|copy| copy.path().is_file()) {
             if !named.iter().any(|hash| copy.file_name() == hash.as_str()) {
-                let _ = fs::remove_file(copy.path());
+                fs::remove_file(copy.path()).ignore("a spare copy only takes space");
             }
         }
         self.record = Some(record);
@@ -200,7 +200,7 @@ impl File {
         let path = self.record_path();
         files::if_present(fs::remove_file(&path)).at("remove", &path)?;
         self.record = None;
-        let _ = fs::remove_dir_all(self.copies());
+        fs::remove_dir_all(self.copies()).ignore("a spare copy only takes space");
         Ok(())
     }
 

@@ -29,7 +29,7 @@ pub fn field<'v>(object: &'v Value, name: &str) -> Option<&'v Value> {
     all(object, name).next()
 }
 
-/// The first of `names` that holds a text or a whole number.
+/// The first of `names` that contains a text or a whole number.
 pub fn text(object: &Value, names: &[&str]) -> Option<String> {
     names.iter().filter_map(|name| field(object, name)).find_map(|value| match value {
         Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),

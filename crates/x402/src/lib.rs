@@ -19,5 +19,5 @@ pub use fields::decode;
 use handrail_base::url::host as host_of;
 use handrail_home::config::spend::{Amount, Settings};
 pub use payment::{Payee, Payment};
-pub use receipt::{MAX_RECEIPT_BYTES, Receipt, Settlement};
+pub use receipt::{MAX_RECEIPT_BYTES, Receipt, ReceiptError, Settlement};
 pub use terms::Terms;

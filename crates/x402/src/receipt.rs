@@ -40,9 +40,21 @@ pub struct Receipt {
     pub error: Option<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum ReceiptError {
+    #[error("it is not valid JSON: {0}")]
+    Json(serde_json::Error),
+    #[error("not all of it is receipts. {WANTED}")]
+    Mixed,
+    #[error("line {0} is not a receipt. {WANTED}")]
+    Line(u32),
+    #[error("there is no receipt. {WANTED}")]
+    Empty,
+}
+
 impl Receipt {
     /// Reads JSON or base64, alone, in a list or one a line, or the headers of an HTTP response. All or nothing.
-    pub fn read_all(text: &str) -> Result<Vec<Self>, String> {
+    pub fn read_all(text: &str) -> Result<Vec<Self>, ReceiptError> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let is_remark = |line: &str| ["#", "//", "```"].iter().any(|mark| line.starts_with(mark));
         let lines: Vec<_> = text.lines().map(str::trim).map(|line| if is_remark(line) { "" } else { line }).collect();
@@ -54,14 +66,13 @@ impl Receipt {
             Some(receipts) if !receipts.is_empty() => return Ok(receipts),
             _ if !headers.is_empty() => headers,
             _ if numbered().next().is_some_and(opens_document) => {
-                let fault = json::read(whole.as_bytes()).err().map(|fault| format!("it is not valid JSON: {fault}"));
-                return Err(fault.unwrap_or_else(|| format!("not all of it is receipts. {WANTED}")));
+                return Err(json::read(whole.as_bytes()).map_or_else(ReceiptError::Json, |_| ReceiptError::Mixed));
             }
             _ => numbered().collect(),
         };
-        let read = |(line, at)| Self::read_piece(line).ok_or_else(|| format!("line {at} is not a receipt. {WANTED}"));
+        let read = |(line, at)| Self::read_piece(line).ok_or(ReceiptError::Line(at));
         let receipts = pieces.into_iter().map(read).collect::<Result<Vec<_>, _>>()?.concat();
-        if receipts.is_empty() { Err(format!("there is no receipt. {WANTED}")) } else { Ok(receipts) }
+        if receipts.is_empty() { Err(ReceiptError::Empty) } else { Ok(receipts) }
     }
 
     fn read_piece(text: &str) -> Option<Vec<Self>> {
@@ -77,7 +88,7 @@ impl Receipt {
         under("_meta").or_else(|| under("structuredContent"))
     }
 
-    /// A receipt, or what holds one: an MCP reply or result, or an object of headers.
+    /// A receipt, or what contains one: an MCP reply or result, or an object of headers.
     fn find(value: &Value) -> Option<Self> {
         let object = fields::opened(value)?;
         let holders = [Some(&object), field(&object, "result"), field(&object, "headers")];

@@ -1,4 +1,4 @@
-//! Finds an x402 payment in an MCP request, and holds what was signed against what was quoted.
+//! Finds an x402 payment in an MCP request, and compares what was signed with what was quoted.
 
 use handrail_base::{digest, text};
 use serde_json::{Map, Value, json};

@@ -59,7 +59,9 @@ fn a_receipt_reads_the_same_however_it_was_pasted() {
     for pasted in [format!("```json\r{receipt:#}\r```"), format!("// May\n[{receipt}]\n\n"), result.to_string()] {
         assert_eq!(Receipt::read_all(&pasted).unwrap(), clean, "{pasted}");
     }
-    assert!(Receipt::read_all(&format!("[\n{receipt},\n]")).unwrap_err().contains("trailing comma at line 3"));
+    assert!(
+        Receipt::read_all(&format!("[\n{receipt},\n]")).unwrap_err().to_string().contains("trailing comma at line 3")
+    );
 }
 
 #[test]

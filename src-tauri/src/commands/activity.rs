@@ -36,7 +36,7 @@ async fn with_index<T: Send + 'static>(
             Some(open) => open,
             None => Activity::open(&core.home)?,
         };
-        Ok(index.insert(activity).mending(work)?)
+        Ok(index.insert(activity).repairing(work)?)
     })
     .await
 }

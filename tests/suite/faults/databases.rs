@@ -68,7 +68,7 @@ fn listed(home: &Home) -> usize {
         activity.facets()?;
         activity.page(&ActivityFilter::default(), None, 500)
     };
-    activity.mending(list).unwrap().rows.len()
+    activity.repairing(list).unwrap().rows.len()
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Judged rules on their way through the hook, the guard and the other entrances. Only the model is scripted.
 
+mod blocking;
 mod entrances;
 mod guard;
-mod holding;
 mod late;
 
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -58,7 +58,7 @@ impl Activity {
     }
 
     /// Runs `work`. If the index turns out to be damaged, it is started afresh and `work` is run again.
-    pub fn mending<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn repairing<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         match work(self) {
             Err(Error::Index(error)) if is_damage(&error) => self.start_afresh().and_then(|()| work(self)),
             result => result,

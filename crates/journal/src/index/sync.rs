@@ -15,7 +15,7 @@ use crate::index::query::{assemble, location};
 use crate::index::{Activity, Result, filter_word};
 use crate::{Event, Record};
 
-/// The end of the last indexed line holds its hash, and so tells whether the journal is still the same one.
+/// The end of the last indexed line contains its hash, and so tells whether the journal is still the same one.
 const TAIL_BYTES: usize = 64;
 
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Activity {
     }
 
     pub fn sync(&mut self) -> Result<()> {
-        while self.mending(Self::sync_step)? {}
+        while self.repairing(Self::sync_step)? {}
         Ok(())
     }
 }

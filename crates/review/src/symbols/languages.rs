@@ -14,7 +14,7 @@ pub struct Language {
     pub(crate) more_errors: fn(Node, &str) -> Vec<SyntaxError>,
     /// The node kinds that are symbols, and what each is called.
     pub(crate) symbols: &'static [(&'static str, &'static str)],
-    /// The kinds of symbol that hold others.
+    /// The kinds of symbol that contain others.
     pub(crate) containers: &'static str,
     /// Nodes that only put words around declarations, as `export` does.
     pub(crate) wrappers: &'static str,

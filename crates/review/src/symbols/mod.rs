@@ -73,7 +73,7 @@ impl Source {
         syntax::errors(self.language, &self.tree, &self.text)
     }
 
-    /// Grammars lag their languages, so an error that the file already had is not held against the new text.
+    /// Grammars lag their languages, so an error that the file already had is not blamed on the new text.
     pub fn replace_all(&self, text: String) -> Result<Self> {
         Self::parse(self.language, text).and_then(|edited| self.admit(edited))
     }

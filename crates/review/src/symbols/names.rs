@@ -1,4 +1,4 @@
-//! What each language's symbols are called. A name holds whatever tells overloads apart, and no position.
+//! What each language's symbols are called. A name contains whatever tells overloads apart, and no position.
 
 use tree_sitter::Node;
 

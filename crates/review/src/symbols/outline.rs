@@ -21,7 +21,7 @@ pub struct Symbol {
     pub key: String,
     pub name: String,
     pub kind: &'static str,
-    /// The key of the symbol that holds it.
+    /// The key of the symbol that contains it.
     pub parent: Option<String>,
     pub depth: usize,
     /// Counted from 1, and with its comments and attributes.
@@ -121,7 +121,7 @@ impl Outline<'_> {
         }
     }
 
-    /// Gives the node that holds the new symbol's members, if it has any.
+    /// Gives the node that contains the new symbol's members, if it has any.
     fn add<'tree>(
         &mut self,
         kind: &'static str,

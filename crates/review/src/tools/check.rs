@@ -101,7 +101,7 @@ impl KeptCopy {
 
 fn execute(line: &str, folder: &Path, log: &File, patience: Duration) -> io::Result<(bool, String)> {
     let mut command = launch::shell(line);
-    // Without the ceiling, git would find a repository that holds Handrail's home.
+    // Without the ceiling, git would find a repository that contains Handrail's home.
     command.current_dir(folder).env("NO_COLOR", "1").env("GIT_CEILING_DIRECTORIES", folder.parent().unwrap_or(folder));
     command.stdout(log.try_clone()?).stderr(log.try_clone()?);
     let mut tree = Tree::spawn(command)?;

@@ -16,7 +16,7 @@ type Reply = handrail_mcp_tools::Result<Composed>;
 #[derive(Serialize, JsonSchema)]
 pub struct Composed {
     path: String,
-    /// False if the working copy held this already.
+    /// False if the working copy contained this already.
     changed: bool,
     /// Whether the syntax was checked.
     validated: bool,

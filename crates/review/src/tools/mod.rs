@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use handrail_journal::{Event, Journal, ReviewStep};
 use handrail_mcp_tools::{Row, row};
 
@@ -81,7 +82,7 @@ enum Error {
     Arguments(&'static str),
     /// By a rule, whose check is journaled. The text is whole as it is.
     #[error("{0}")]
-    Held(String),
+    Blocked(String),
 }
 
 impl Desk {
@@ -112,14 +113,15 @@ fn attempt<T>(
     let desk = caller.here;
     work(desk).map_err(|error| {
         let (why, message) = match &error {
-            Error::Held(message) => ("a rule held it".to_owned(), message.clone()),
+            Error::Blocked(message) => ("a rule held it".to_owned(), message.clone()),
             Error::Symbols(crate::symbols::Error::Syntax(_)) => {
                 ("it adds a syntax error".to_owned(), format!("Refused, and nothing was changed: {error}."))
             }
             _ => (error.to_string(), format!("Refused: {error}.")),
         };
         let step = ReviewStep::new(tool, &desk.root.path, caller.agent);
-        let _ = desk.journal(ReviewStep { path: Some(path.to_owned()), note: Some(format!("refused: {why}")), ..step });
+        desk.journal(ReviewStep { path: Some(path.to_owned()), note: Some(format!("refused: {why}")), ..step })
+            .ignore("the call is refused either way");
         message
     })
 }

@@ -31,7 +31,7 @@ pub struct GetSourceMap {
     /// comments, attributes and imports. `full`: also the file's text.
     #[serde(default)]
     mode: Mode,
-    /// How many symbols to pass over, for a file with more than one answer holds.
+    /// How many symbols to pass over, for a file with more than one answer contains.
     #[serde(default)]
     offset: usize,
 }

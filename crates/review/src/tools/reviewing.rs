@@ -61,7 +61,7 @@ impl Tool<Desk> for StageCandidateForReview {
                 Err(error @ crate::Error::NoChanges(_)) if file.is_snapshot_behind()? => {
                     file.refresh(caller.agent)?;
                     drop(file);
-                    let _ = launch::tell_app(&desk.root.home, None);
+                    launch::refresh_app(&desk.root.home);
                     return Err(error.into());
                 }
                 prepared => (prepared?, file.target.clone()),
@@ -74,7 +74,7 @@ impl Tool<Desk> for StageCandidateForReview {
             let note = rules::check_edit(caller, &target, &mut staging)?;
             let changes = diff::unified(&original, &staging.candidate);
             let staged = File::open(target.clone())?.stage(staging, caller.agent)?;
-            let _ = launch::tell_app(&desk.root.home, None);
+            launch::refresh_app(&desk.root.home);
             let report = check::run(desk);
             if let Some(report) = &report {
                 let mut file = File::open(target.clone())?;
@@ -222,7 +222,7 @@ impl Tool<Desk> for RecordDiffDecision {
             let Counted { outcome, staged, source_hash } = file.vote(vote, caller.agent)?;
             let (path, warning) = (file.target.path.clone(), crate::tools::warning(&file));
             drop(file);
-            let _ = launch::tell_app(&desk.root.home, None);
+            launch::refresh_app(&desk.root.home);
             Ok(Recorded {
                 path,
                 outcome: outcome.name(),
@@ -267,7 +267,7 @@ impl Tool<Desk> for RefreshFile {
             let source_hash = file.target.source().ok().flatten().map(|source| digest::of_bytes(&source));
             let path = file.target.path.clone();
             drop(file);
-            let _ = launch::tell_app(&desk.root.home, None);
+            launch::refresh_app(&desk.root.home);
             Ok(Refreshed { path, source_hash, candidate_kept_at })
         })
     }

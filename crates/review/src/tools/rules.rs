@@ -48,5 +48,5 @@ fn decide(caller: &Caller, operation: Operation) -> (Decided, Duration) {
 }
 
 fn settle(ruling: Ruling, wait: Duration) -> Result<Option<String>> {
-    ruling.settle(wait).map(|passed| passed.nudge()).map_err(|refused| Error::Held(refused.message().to_owned()))
+    ruling.settle(wait).map(|passed| passed.nudge()).map_err(|refused| Error::Blocked(refused.message().to_owned()))
 }

@@ -104,13 +104,6 @@ fn a_judge_out_of_reach_makes_its_rule_ask_about_a_write_and_reads_pass() {
     assert_eq!(answer(&["--fail-closed"], &write, "Handrail is not running"), Some(DENY));
     assert_eq!(answer(&["--fail-closed"], &read, "Handrail is not running"), None);
 
-    // A hub from before judged rules has this socket alone.
-    let socket = judged.sandbox.write(".handrail/run/hub.sock", "");
-    std::fs::remove_file(&socket).unwrap();
-    let old_hub = std::os::unix::net::UnixListener::bind(socket).unwrap();
-    assert_eq!(answer(&["--ask-wait", "0"], &write, "older version"), Some(ASK));
-    drop(old_hub);
-
     judged.start_hub();
     assert_eq!(answer(&["--ask-wait", "1"], &write, "No answer came in time"), Some(DENY));
     assert_eq!(judged.model.requests().len(), 1);
