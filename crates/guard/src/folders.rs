@@ -1,12 +1,9 @@
 //! The folders that the server may take a relative path from: those that it was started with, and the client's roots.
 
-use std::sync::Mutex;
-
 use handrail_analysis::{Operation, tool};
 use handrail_base::{paths, url};
 use handrail_home::{Home, facts, server_folders};
 
-use crate::relay::lock;
 use crate::server::Upstream;
 
 /// A server may go on using roots that the client has since replaced, so this many are kept in all.
@@ -16,7 +13,7 @@ pub struct Folders {
     /// The server's arguments, and the variables that may be meant for it.
     words: Vec<String>,
     /// The newest first.
-    roots: Mutex<Vec<String>>,
+    roots: Vec<String>,
 }
 
 impl Folders {
@@ -37,21 +34,21 @@ impl Folders {
                     .map(|word| word.to_string_lossy().into_owned()),
             );
         }
-        Self { words, roots: Mutex::default() }
+        Self { words, roots: Vec::new() }
     }
 
     /// Takes the roots that the client is sending to the server.
-    pub fn add_roots(&self, uris: &[String]) {
+    pub fn add_roots(&mut self, uris: &[String]) {
         if uris.is_empty() {
             return;
         }
         // One past the limit, so that the engine says that it cannot judge them all.
         let newest = uris.iter().take(tool::MOST_FOLDERS + 1);
         let mut newest: Vec<_> = newest.map(|uri| url::file(uri).unwrap_or_else(|| uri.clone())).collect();
-        let mut roots = lock(&self.roots);
+        let roots = &mut self.roots;
         roots.retain(|root| !newest.contains(root));
         roots.truncate(ROOTS_REMEMBERED.saturating_sub(newest.len()));
-        newest.append(&mut roots);
+        newest.append(roots);
         *roots = newest;
     }
 
@@ -59,7 +56,7 @@ impl Folders {
     pub fn add_to(&self, call: &mut Operation, home: &Home) {
         call.add_server_folders(|_| {
             let place = facts::place(home, None, None);
-            let mut folders: Vec<_> = lock(&self.roots).iter().map(|root| paths::resolve(root, &place)).collect();
+            let mut folders: Vec<_> = self.roots.iter().map(|root| paths::resolve(root, &place)).collect();
             folders.extend(server_folders::named_in(&self.words, &place));
             folders
         });

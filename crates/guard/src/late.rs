@@ -1,7 +1,5 @@
 //! The guard's part in late nudges. One guard serves one agent session, so it is the session.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use handrail_home::Home;
 use handrail_home::late::{Mailbox, Progress};
 
@@ -9,22 +7,22 @@ pub struct Late {
     pub session: String,
     mailbox: Mailbox,
     /// Until a call may be nudged later, no result costs a look at the disk.
-    is_in_use: AtomicBool,
+    is_in_use: bool,
 }
 
 impl Late {
     pub fn new(home: &Home) -> Self {
         let session = format!("guard {}", handrail_home::new_id());
-        Self { mailbox: Mailbox::of(home, &session), session, is_in_use: AtomicBool::new(false) }
+        Self { mailbox: Mailbox::of(home, &session), session, is_in_use: false }
     }
 
     pub fn is_in_use(&self) -> bool {
-        self.is_in_use.load(Ordering::Relaxed)
+        self.is_in_use
     }
 
     /// For a call that is being sent. Its nudges are due once its result has come.
-    pub fn expect(&self, check: &str) -> handrail_home::Result<()> {
-        self.is_in_use.store(true, Ordering::Relaxed);
+    pub fn expect(&mut self, check: &str) -> handrail_home::Result<()> {
+        self.is_in_use = true;
         self.mailbox.expect(check, check, Progress::Passed)
     }
 

@@ -6,7 +6,6 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::late::Late;
-use crate::replies;
 
 pub struct Nudge {
     /// With none, the judge may still have one by the time that the result comes.
@@ -41,7 +40,7 @@ impl Nudge {
         let is_dropped = || serde_json::from_str(result.get()).is_ok_and(needs_hook);
         match &self.hook_call {
             Some(call) if is_dropped() && notes::leave(&self.home, call, &text).is_ok() => None,
-            _ => replies::with_text(line, result, &text),
+            _ => handrail_mcp_wire::with_text(line, result, &text),
         }
     }
 }

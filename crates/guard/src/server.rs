@@ -2,11 +2,13 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::io::{PipeReader, PipeWriter, Read, Write};
-use std::process::{ChildStdin, ChildStdout, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::io::{PipeReader, PipeWriter};
+use std::process::{ExitStatus, Stdio};
 
 use handrail_os::programs::Tree;
+
+use crate::events::{Event, Events};
+use crate::pipes::{Input, Output, Poller};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SpawnError {
@@ -16,6 +18,8 @@ pub enum SpawnError {
     NotFound { program: String, path: String },
     #[error("cannot start the server `{program}`: {cause}")]
     Other { program: String, cause: io::Error },
+    #[error("cannot set up the guard's pipes: {0}")]
+    Pipes(#[from] io::Error),
 }
 
 /// What the guard stands in front of.
@@ -32,76 +36,64 @@ pub enum Upstream {
     },
 }
 
-pub type Input = Box<dyn Write + Send>;
-
+#[derive(Default)]
 pub struct Server {
-    process: Option<Process>,
-    end: Option<Box<dyn FnOnce()>>,
+    process: Option<Tree>,
+    /// `Some` once the process has exited.
+    status: Option<ExitStatus>,
+    end_in_process: Option<Box<dyn FnOnce()>>,
 }
 
 impl Server {
-    pub fn start(upstream: Upstream) -> Result<(Self, Input, Box<dyn Read + Send>), SpawnError> {
-        Ok(match upstream {
+    /// Also gives the streams from it and to it.
+    pub fn start(upstream: Upstream, poller: &Poller, events: Events) -> Result<(Self, Input, Output), SpawnError> {
+        match upstream {
             Upstream::Program { program, arguments } => {
-                let (process, stdin, stdout) = Process::spawn(&program, &arguments)?;
-                (Self { process: Some(process), end: None }, Box::new(stdin), Box::new(stdout))
+                let mut process = spawn(&program, &arguments)?;
+                process.on_exit(move || events.send(Event::ServerExited))?;
+                let (stdin, stdout) = process.take_pipes().ok_or_else(|| io::Error::other("the server has none"))?;
+                Ok((Self { process: Some(process), ..Self::default() }, poller.input(stdout)?, poller.output(stdin)?))
             }
-            Upstream::Pipes { input, output, end } => {
-                (Self { process: None, end: Some(end) }, Box::new(input), Box::new(output))
-            }
-        })
+            Upstream::Pipes { input, output, end } => Ok((
+                Self { end_in_process: Some(end), ..Self::default() },
+                poller.input(output)?,
+                poller.output(input)?,
+            )),
+        }
     }
 
-    pub fn exit_status(&mut self) -> Option<ExitStatus> {
-        self.process.as_mut()?.exit_status()
+    pub fn note_exit(&mut self) {
+        self.status = self.process.as_mut().and_then(|process| process.try_wait().ok()?);
     }
 
-    pub fn wait_for_exit(&mut self, patience: Duration) -> Option<ExitStatus> {
-        self.process.as_mut()?.wait_for_exit(patience)
+    pub fn status(&self) -> Option<ExitStatus> {
+        self.status
     }
 
-    pub fn end(&mut self) {
-        self.process.iter_mut().for_each(Process::end);
-        self.end.take().into_iter().for_each(|end| end());
+    /// Whether there is a process to wait for.
+    pub fn is_running(&self) -> bool {
+        self.process.is_some() && self.status.is_none()
+    }
+
+    /// Asks the server and all its children to end.
+    pub fn ask_to_end(&mut self) {
+        self.process.iter_mut().for_each(Tree::ask_to_end);
+        self.end_in_process.take().into_iter().for_each(|end| end());
+    }
+
+    pub fn kill(&mut self) {
+        self.process.iter_mut().for_each(Tree::kill);
     }
 }
 
-struct Process(Tree);
-
-impl Process {
-    fn spawn(program: &OsString, arguments: &[OsString]) -> Result<(Self, ChildStdin, ChildStdout), SpawnError> {
-        let name = || program.to_string_lossy().into_owned();
-        let other = |cause| SpawnError::Other { program: name(), cause };
-        let mut command = handrail_os::programs::command(program);
-        // The team's key and the judge's are Handrail's own.
-        command.env_remove("HANDRAIL_KEY").env_remove("HANDRAIL_JUDGE_KEY");
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut tree = Tree::spawn(command).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => {
-                SpawnError::NotFound { program: name(), path: std::env::var("PATH").unwrap_or_default() }
-            }
-            _ => other(cause),
-        })?;
-        let (stdin, stdout) = tree.take_pipes().ok_or_else(|| other(io::Error::other("it has no pipes")))?;
-        Ok((Self(tree), stdin, stdout))
-    }
-
-    fn exit_status(&mut self) -> Option<ExitStatus> {
-        self.0.try_wait().ok().flatten()
-    }
-
-    fn wait_for_exit(&mut self, patience: Duration) -> Option<ExitStatus> {
-        let started = Instant::now();
-        while self.exit_status().is_none() && started.elapsed() < patience {
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        self.exit_status()
-    }
-
-    /// Asks the server and all its children to end, and then makes them.
-    fn end(&mut self) {
-        self.0.ask_to_end();
-        self.wait_for_exit(Duration::from_secs(1));
-        self.0.kill();
-    }
+fn spawn(program: &OsString, arguments: &[OsString]) -> Result<Tree, SpawnError> {
+    let mut command = handrail_os::programs::command(program);
+    // The team's key and the judge's are Handrail's own.
+    command.env_remove("HANDRAIL_KEY").env_remove("HANDRAIL_JUDGE_KEY");
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let program = program.to_string_lossy().into_owned();
+    Tree::spawn(command).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => SpawnError::NotFound { program, path: std::env::var("PATH").unwrap_or_default() },
+        _ => SpawnError::Other { program, cause },
+    })
 }

@@ -4,17 +4,15 @@
 //! model what was not seen here.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use handrail_analysis::taint::Origin;
 use handrail_gate::GuardedServer;
+use handrail_mcp_wire::Key;
 use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-
-use crate::message::Key;
-use crate::relay::lock;
 
 /// A server need never answer, so the oldest calls and tasks are forgotten.
 const MOST_AWAITED: usize = 1024;
@@ -23,8 +21,8 @@ const MOST_AWAITED: usize = 1024;
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 pub struct Watcher {
-    watch: Option<Arc<GuardedServer>>,
-    awaited: Mutex<VecDeque<(Awaited, Arc<Source>)>>,
+    server: Option<Arc<GuardedServer>>,
+    awaited: VecDeque<(Awaited, Arc<Source>)>,
 }
 
 #[derive(PartialEq)]
@@ -56,34 +54,34 @@ struct Params {
 }
 
 impl Watcher {
-    pub fn new(watch: Option<Arc<GuardedServer>>) -> Self {
-        Self { watch, awaited: Mutex::default() }
+    pub fn new(server: Option<Arc<GuardedServer>>) -> Self {
+        Self { server, awaited: VecDeque::new() }
     }
 
     /// A tool call on its way to the server, which has been read already.
-    pub fn called(&self, key: &Key, tool: &str, arguments: &Value) {
+    pub fn called(&mut self, key: &Key, tool: &str, arguments: &Value) {
         let origin =
-            self.watch.as_ref().filter(|it| it.is_tainting()).and_then(|it| it.origin_of_call(tool, arguments));
+            self.server.as_ref().filter(|it| it.is_tainting()).and_then(|it| it.origin_of_call(tool, arguments));
         if let Some(origin) = origin {
             self.expect(Awaited::Reply(key.clone()), Arc::new(Source { origin, sent: arguments.clone() }));
         }
     }
 
     /// Any other line on its way there.
-    pub fn sent(&self, line: &[u8]) {
-        let Some(watch) = &self.watch else { return };
-        if !watch.is_tainting() && memmem::find(line, b"\"uri\"").is_none() {
+    pub fn sent(&mut self, line: &[u8]) {
+        let Some(server) = &self.server.clone() else { return };
+        if !server.is_tainting() && memmem::find(line, b"\"uri\"").is_none() {
             return;
         }
         let text = String::from_utf8_lossy(line);
         for Request { id, method, params } in messages(&text).into_iter().flat_map(serde_json::from_str) {
             let source = |origin, sent| Arc::new(Source { origin, sent });
             let source = match (method.as_str(), params) {
-                ("tools/call", Params { name: Some(tool), arguments, .. }) if watch.is_tainting() => {
-                    watch.origin_of_call(&tool, &arguments).map(|origin| source(origin, arguments))
+                ("tools/call", Params { name: Some(tool), arguments, .. }) if server.is_tainting() => {
+                    server.origin_of_call(&tool, &arguments).map(|origin| source(origin, arguments))
                 }
                 ("resources/read", Params { uri: Some(uri), .. }) => {
-                    watch.origin_of_resource(&uri).map(|origin| source(origin, uri.into()))
+                    server.origin_of_resource(&uri).map(|origin| source(origin, uri.into()))
                 }
                 ("tasks/get" | "tasks/result", Params { task: Some(task), .. }) => self.source_of(&Awaited::Task(task)),
                 _ => None,
@@ -92,37 +90,37 @@ impl Watcher {
         }
     }
 
-    fn expect(&self, awaited: Awaited, source: Arc<Source>) {
-        let mut all = lock(&self.awaited);
+    fn expect(&mut self, awaited: Awaited, source: Arc<Source>) {
+        let all = &mut self.awaited;
         all.retain(|(known, _)| *known != awaited);
         all.truncate(MOST_AWAITED - 1);
         all.push_front((awaited, source));
     }
 
     fn source_of(&self, awaited: &Awaited) -> Option<Arc<Source>> {
-        lock(&self.awaited).iter().find(|(known, _)| known == awaited).map(|(_, source)| Arc::clone(source))
+        self.awaited.iter().find(|(known, _)| known == awaited).map(|(_, source)| Arc::clone(source))
     }
 
     /// A line on its way to the client. Gives what the log should say.
-    pub fn received(&self, line: &[u8]) -> Vec<String> {
-        let Some(watch) = &self.watch else { return Vec::new() };
+    pub fn received(&mut self, line: &[u8]) -> Vec<String> {
+        let Some(server) = &self.server.clone() else { return Vec::new() };
         // The key may be spelled with escapes.
         let may_list =
             ["\"tools\"", "\\u006", "\\u007"].iter().any(|sign| memmem::find(line, sign.as_bytes()).is_some());
-        if !may_list && lock(&self.awaited).is_empty() {
+        if !may_list && self.awaited.is_empty() {
             return Vec::new();
         }
         let (text, mut notes) = (without_lone_surrogates(line), Vec::new());
         for message in messages(&text).into_iter().map(fields) {
             if let Some(result) = message.get("result").filter(|_| may_list) {
-                notes.extend(pin(watch, &fields(result.get())));
+                notes.extend(pin(server, &fields(result.get())));
             }
-            notes.extend(self.taint(watch, &message));
+            notes.extend(self.taint(server, &message));
         }
         notes
     }
 
-    fn taint(&self, watch: &GuardedServer, message: &Fields) -> Option<String> {
+    fn taint(&mut self, server: &GuardedServer, message: &Fields) -> Option<String> {
         let body = ["result", "error", "params"].into_iter().find_map(|name| message.get(name))?;
         let task = || {
             let body = fields(body.get());
@@ -137,16 +135,16 @@ impl Watcher {
             let as_number = id.as_str().and_then(|id| id.trim().parse::<f64>().ok()).map(Value::from);
             let mut keys = [id].into_iter().chain(as_number).map(|id| Awaited::Reply(Key::of(&id)));
             let (key, source) = keys.find_map(|key| self.source_of(&key).map(|source| (key, source)))?;
-            lock(&self.awaited).retain(|(known, _)| *known != key);
+            self.awaited.retain(|(known, _)| *known != key);
             task().into_iter().for_each(|task| self.expect(task, Arc::clone(&source)));
             source
         };
-        let fault = watch.remember(&source.origin, &source.sent, &value(body)).err()?;
-        Some(format!("the values from {} are not remembered: {fault}", source.origin.label))
+        let error = server.remember(&source.origin, &source.sent, &value(body)).err()?;
+        Some(format!("the values from {} are not remembered: {error}", source.origin.label))
     }
 }
 
-fn pin(watch: &GuardedServer, result: &Fields) -> Option<String> {
+fn pin(server: &GuardedServer, result: &Fields) -> Option<String> {
     let tools: Vec<&RawValue> = serde_json::from_str(result.get("tools")?.get()).ok()?;
     let tool = |raw: &RawValue| match value(raw) {
         Value::String(text) => {
@@ -155,10 +153,10 @@ fn pin(watch: &GuardedServer, result: &Fields) -> Option<String> {
         tool => tool,
     };
     let cursor = result.get("nextCursor").map(|cursor| value(cursor));
-    match watch.listed(tools.into_iter().map(tool).collect(), cursor.as_ref().and_then(Value::as_str)) {
+    match server.listed(tools.into_iter().map(tool).collect(), cursor.as_ref().and_then(Value::as_str)) {
         Ok(changed) if changed.is_empty() => None,
         Ok(changed) => Some(format!("changed since accepted: {}. `handrail tools` shows how", changed.join(", "))),
-        Err(fault) => Some(format!("its tools are not pinned: {fault}")),
+        Err(error) => Some(format!("its tools are not pinned: {error}")),
     }
 }
 
@@ -171,7 +169,7 @@ fn fields(object: &str) -> Fields<'_> {
     serde_json::from_str(object).unwrap_or_default()
 }
 
-/// What is nested too deep, or holds too large a number, counts as its text.
+/// What is nested too deep, or contains too large a number, counts as its text.
 fn value(raw: &RawValue) -> Value {
     serde_json::from_str(raw.get()).unwrap_or_else(|_| raw.get().into())
 }
@@ -194,5 +192,5 @@ fn without_lone_surrogates(line: &[u8]) -> String {
         }
         at += 2;
     }
-    String::from_utf8(bytes).unwrap_or_else(|fault| String::from_utf8_lossy(fault.as_bytes()).into_owned())
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

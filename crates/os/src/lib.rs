@@ -1,6 +1,7 @@
 //! What differs between operating systems: starting and ending programs, watching files, and logging.
 
 pub mod changes;
+pub mod ending;
 pub mod logging;
 pub mod programs;
 pub mod watch;

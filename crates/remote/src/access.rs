@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use handrail_guard::wire::lock;
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_hub_wire::remote::{Challenge, Hidden, Refusal, RemoteReply, RemoteRequest, RemoteServer};
 use handrail_hub_wire::{Error, remote};
 
@@ -19,10 +20,10 @@ pub struct Access {
 }
 
 impl Access {
-    /// Asked afresh each time, so that signing out holds at once. With the hub gone, the last token serves while it lasts.
+    /// Asked afresh each time, so that signing out applies at once. With the hub gone, the last token serves while it lasts.
     pub async fn current(&self, target: &Target) -> Option<Hidden> {
         if self.is_wanted.load(Ordering::Relaxed) {
-            let _ = self.ask(target, None).await;
+            self.ask(target, None).await.ignore("the server says so if the last token no longer serves");
         }
         self.last()
     }

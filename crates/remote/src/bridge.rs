@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Write};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::join_all;
-use handrail_guard::wire::{Key, Object, lock};
-use handrail_guard::{Upstream, wire};
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
+use handrail_guard::Upstream;
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{Key, Object, OwnIds};
 use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::{AbortHandle, JoinSet};
@@ -35,7 +38,7 @@ pub struct Bridge {
     pub marks: Mutex<Marks>,
     pub awaited: Mutex<HashMap<Key, oneshot::Sender<Vec<u8>>>>,
     pub awaits_sign_in: AtomicBool,
-    own_requests: AtomicU64,
+    own_ids: Mutex<OwnIds>,
     output: Mutex<Option<PipeWriter>>,
 }
 
@@ -59,7 +62,7 @@ pub fn start(target: Target) -> Result<Upstream, Error> {
         marks: Mutex::default(),
         awaited: Mutex::default(),
         awaits_sign_in: AtomicBool::new(false),
-        own_requests: AtomicU64::new(0),
+        own_ids: Mutex::new(OwnIds::starting_with("handrail-bridge-".into())),
         output: Mutex::new(Some(to_guard)),
     });
     let (lines, (end, ending)) = (read_lines(from_guard), oneshot::channel());
@@ -110,7 +113,7 @@ impl Bridge {
             let task = tasks.spawn(async move {
                 // The server may be waiting for a reply before it goes on with the handshake.
                 if !message.method.is_empty() {
-                    let _ = earlier.await;
+                    earlier.await.ignore("a step of the handshake ends by dropping its sender");
                 }
                 bridge.answer(&message).await.into_iter().for_each(|answer| bridge.emit(answer));
                 drop(done);
@@ -122,7 +125,7 @@ impl Bridge {
             () = async { while tasks.join_next().await.is_some() {} } => {}
             () = ending.then(|_| tokio::time::sleep(TIME_TO_FINISH)) => {}
         }
-        let _ = timeout(TIME_TO_LEAVE, self.end_session()).await;
+        timeout(TIME_TO_LEAVE, self.end_session()).await.ignore("the server lets the session expire");
     }
 
     /// Servers have taken no batch since 2025, so its messages go one by one.
@@ -163,18 +166,18 @@ impl Bridge {
     }
 
     pub fn own_request(&self, method: &str, params: &Object) -> Outgoing {
-        Outgoing::own(self.own_requests.fetch_add(1, Ordering::Relaxed), method, params)
+        Outgoing::read(lock(&self.own_ids).request(method, params).into_bytes())
     }
 
-    /// Waits while the client reads nothing, which in turn holds the server back.
+    /// Waits while the client reads nothing, which in turn slows the server down.
     pub fn emit(&self, mut line: Vec<u8>) {
         line.push(b'\n');
         if let Some(output) = lock(&self.output).as_mut() {
-            let _ = output.write_all(&line);
+            output.write_all(&line).ignore("the guard has ended");
         }
     }
 
     pub fn log(&self, failure: &Failure) {
-        wire::log(&self.http.target.name, &format!("the server {}", failure.clause()));
+        wire::log(&self.http.target.name, &failure.to_string());
     }
 }

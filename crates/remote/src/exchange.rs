@@ -1,10 +1,11 @@
 //! Sends one message, and gets its answer from whichever stream brings it.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use handrail_guard::wire::{Key, Object, lock};
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
+use handrail_mcp_wire::{Key, Object, Pages};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue};
 use reqwest::{Method, Response};
 use serde_json::value::RawValue;
@@ -22,7 +23,6 @@ use crate::streams::Stream;
 const TIME_TO_ACCEPT: Duration = Duration::from_secs(30);
 /// A stream that is read to its end leaves its connection for the next request.
 const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
-const MOST_PAGES: usize = 1000;
 
 #[derive(Default)]
 pub struct Answer {
@@ -115,7 +115,7 @@ impl Bridge {
     /// An answer that nobody waits for, as to a cancelled request, is dropped.
     fn settle(&self, request: &Key, line: Vec<u8>) {
         if let Some(waiter) = lock(&self.awaited).remove(request) {
-            let _ = waiter.send(line);
+            waiter.send(line).map_err(|_| "nobody waits").ignore("the request was cancelled");
         }
     }
 
@@ -151,18 +151,16 @@ impl Bridge {
     }
 
     async fn list_tools_like(self: &Arc<Self>, call: &Outgoing) -> Result<(), Failure> {
-        let (mut params, mut meta) = (Object::default(), call.params.get::<Object>("_meta").unwrap_or_default());
+        let (mut pages, mut meta) = (Pages::default(), call.params.get::<Object>("_meta").unwrap_or_default());
         meta.retain(|key| key.starts_with("io.modelcontextprotocol/"));
-        params.set("_meta", &meta);
-        let mut cursors = HashSet::new();
-        while cursors.len() < MOST_PAGES {
-            let page = self.exchange(&self.own_request("tools/list", &params), &Session::default()).await;
+        pages.params.set("_meta", &meta);
+        loop {
+            let page = self.exchange(&self.own_request("tools/list", &pages.params), &Session::default()).await;
             let page = self.learn_marks(page.map_err(|failure| Failure::NotRun(failure.clause()))?.line);
-            let cursor = result_of(&page).and_then(|page| page.get::<String>("nextCursor"));
-            let Some(cursor) = cursor.filter(|cursor| cursors.insert(cursor.clone())) else { break };
-            params.set("cursor", &cursor);
+            if !pages.turn(result_of(&page).and_then(|page| page.get("nextCursor"))) {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 
     fn learn_marks(&self, page: Vec<u8>) -> Vec<u8> {

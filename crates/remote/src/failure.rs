@@ -1,7 +1,7 @@
 //! Why a request got no answer from the server, and what the agent is told instead.
 
 use handrail_base::text;
-use handrail_guard::wire;
+use handrail_mcp_wire as wire;
 use reqwest::StatusCode;
 use serde_json::Value;
 
@@ -10,7 +10,8 @@ use crate::message::{Incoming, Outgoing};
 const HEADER_MISMATCH: i64 = -32020;
 
 /// Each text is a clause that follows the server's name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the server {}", self.clause())]
 pub enum Failure {
     /// The server did not take the request.
     NotRun(String),

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use handrail_guard::wire::MAX_MESSAGE_BYTES;
 use handrail_hub_wire::remote::{Challenge, Hidden, Refusal};
+use handrail_mcp_wire::MAX_MESSAGE_BYTES;
 use handrail_net::challenge::Bearer;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, LOCATION};
 use reqwest::{Client, Method, Response, StatusCode};

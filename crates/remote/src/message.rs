@@ -1,7 +1,7 @@
 //! The little that the bridge reads out of a message. What it sends on is the bytes that came.
 
-use handrail_guard::wire;
-use handrail_guard::wire::{Envelope, Key, Object};
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{Envelope, Key, Object};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -25,8 +25,7 @@ pub struct Outgoing {
 impl Outgoing {
     pub fn read(bytes: Vec<u8>) -> Self {
         let Some(message) = Object::read(&bytes) else {
-            let envelope = Envelope::of(&bytes);
-            let id = envelope.id.filter(|_| envelope.has_method);
+            let id = Envelope::of(&bytes).request_id().map(String::from);
             return Self { bytes, id, method: String::new(), params: Object::default(), version: None };
         };
         let method: String = message.get("method").unwrap_or_default();
@@ -34,11 +33,6 @@ impl Outgoing {
         let id = message.raw("id").filter(|_| !method.is_empty()).map(String::from);
         let version = params.get::<Object>("_meta").and_then(|meta| meta.get(wire::VERSION_KEY));
         Self { bytes, id, method, params, version }
-    }
-
-    /// A request of the bridge's own, under an id that no client would choose.
-    pub fn own(number: u64, method: &str, params: &Object) -> Self {
-        Self::read(wire::request(&format!("\"handrail-bridge-{number}\""), method, params).into_bytes())
     }
 
     pub fn key(&self) -> Option<Key> {
@@ -90,10 +84,10 @@ impl Incoming {
         if self.answers.is_some() && self.answers == Key::of_raw(id) {
             return Some(self.line.clone());
         }
-        Some(format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{error}}}"#).into_bytes())
+        Some(wire::error_from(id, &error).into_bytes())
     }
 }
 
 pub fn result_of(answer: &[u8]) -> Option<Object> {
-    Object::read(answer)?.get("result")
+    Object::read(wire::result_of(&Object::read(answer)?).ok()?.as_bytes())
 }

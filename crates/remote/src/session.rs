@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use handrail_guard::wire;
-use handrail_guard::wire::{Object, lock};
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::Object;
 use reqwest::Method;
 use reqwest::header::{HeaderMap, HeaderValue};
 use tokio::sync::{oneshot, watch};
@@ -146,7 +148,8 @@ impl Bridge {
         self.begin(&Outgoing::read(wire::notice(INITIALIZED, &Object::default()).into_bytes()), &session).await?;
         let wishes = lock(&self.sessions.wishes).clone();
         for (method, params) in wishes.values() {
-            let _ = self.exchange(&self.own_request(method, params), &session).await;
+            let repeated = self.exchange(&self.own_request(method, params), &session).await;
+            repeated.ignore("calls work without the log level or a subscription");
         }
         Ok(session)
     }
@@ -211,8 +214,8 @@ impl Bridge {
         if session.listener.get().is_none() {
             let (opened, is_open) = oneshot::channel();
             let listener = tokio::spawn(Arc::clone(self).listen(session.headers(), opened));
-            let _ = session.listener.set(listener.abort_handle());
-            let _ = timeout(TIME_TO_LISTEN, is_open).await;
+            session.listener.get_or_init(|| listener.abort_handle());
+            timeout(TIME_TO_LISTEN, is_open).await.ignore("some servers open the stream only when they have news");
         }
         Ok(())
     }
@@ -221,6 +224,6 @@ impl Bridge {
         let Some(session) = self.sessions.current().filter(|session| session.id.is_some()) else { return };
         let request =
             Request { method: Method::DELETE, url: &self.http.target.url, headers: session.headers(), body: None };
-        let _ = self.http.send(request).await;
+        self.http.send(request).await.ignore("the server lets the session expire");
     }
 }

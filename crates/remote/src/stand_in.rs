@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use handrail_guard::wire;
-use handrail_guard::wire::{Object, SIGN_IN_TOOL};
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{Object, SIGN_IN_TOOL};
 use serde_json::{Value, json};
 
 use crate::bridge::Bridge;
@@ -21,7 +21,7 @@ pub fn answer(request: &Outgoing, id: &str, advice: &str) -> Option<Vec<u8>> {
         "initialize" => json!({
             "protocolVersion": request.params.get::<Value>("protocolVersion"),
             "capabilities": {"tools": changing, "prompts": changing, "resources": changing},
-            "serverInfo": {"name": "handrail", "version": env!("CARGO_PKG_VERSION")},
+            "serverInfo": wire::own_info(),
         }),
         "tools/list" => json!({"tools": [{
             "name": SIGN_IN_TOOL,

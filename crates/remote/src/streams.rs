@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use handrail_guard::wire::{Key, MAX_MESSAGE_BYTES};
+use handrail_mcp_wire::{Key, MAX_MESSAGE_BYTES};
 use handrail_net::sse::{Event, Reader};
 use reqwest::header::{ACCEPT, HeaderMap, HeaderValue};
 use reqwest::{Method, Response};

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use handrail_guard::wire;
-use handrail_guard::wire::{Key, Object, SUBSCRIPTION_KEY, lock};
+use handrail_base::sync::lock;
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{Key, Object, SUBSCRIPTION_KEY};
 
 use crate::bridge::Bridge;
 use crate::failure::Failure;

@@ -63,10 +63,7 @@ pub async fn plan_waiting(app: AppHandle) -> Reply<usize> {
 
 #[tauri::command]
 pub async fn plan_run(app: AppHandle, id: String, seal: String) -> Reply<RunResult> {
-    blocking(app, move |core| {
-        plan::run(&core.home, &id, &seal, local_answer("window", None)).map_err(anyhow::Error::msg)
-    })
-    .await
+    blocking(app, move |core| Ok(plan::run(&core.home, &id, &seal, local_answer("window", None))?)).await
 }
 
 #[tauri::command]

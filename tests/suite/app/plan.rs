@@ -118,9 +118,7 @@ fn a_project_is_trusted_and_its_previewed_ask_is_approved_by_running_it() {
     window.toggle("Choose call 2");
     window.inspect("plan-ask");
     window.click("Run 1 call");
-    for _ in 0..2 {
-        serve(&mut server, "get_order", json!({"total": 200}));
-    }
+    serve(&mut server, "get_order", json!({"total": 200}));
     let sent = server.receive_raw();
     assert_mentions(&sent, &[arguments]);
     let id = serde_json::from_str::<serde_json::Value>(&sent).unwrap()["id"].clone();

@@ -1,7 +1,10 @@
 //! Starting and ending the server.
 
 use std::io::Write;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::process::Stdio;
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -84,5 +87,40 @@ fn a_log_that_nobody_reads_holds_nothing_up() {
     let mut guard = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually("the server's output to be read", || sandbox.project.join("done").exists().then_some(()));
     guard.stdin.take();
+    guard.wait().unwrap();
+}
+
+/// Writes `line` until the guard has taken nothing for a second, and gives how many bytes it took.
+fn write_until_stuck(input: &mut UnixStream, line: &str) -> usize {
+    input.set_write_timeout(Some(Duration::from_secs(1))).unwrap();
+    (0..(32 << 20) / line.len()).take_while(|_| input.write_all(line.as_bytes()).is_ok()).count() * line.len()
+}
+
+#[test]
+fn a_client_is_not_read_while_it_or_the_server_reads_nothing() {
+    let notice = format!("{}\n", json!({"method": "filler", "params": {"text": "x".repeat(1000)}}));
+    let refused = format!("{{\"id\":\"{}\",\"method\":7}}\n", "x".repeat(400));
+    for (line, server) in [(&notice, "exec sleep 600"), (&notice, "exec cat"), (&refused, "exec cat")] {
+        let (sandbox, (mut input, theirs)) = (Sandbox::new(), UnixStream::pair().unwrap());
+        let mut command = sandbox.handrail(&["guard", "--server", "demo", "--", "sh", "-c", server]);
+        let mut guard =
+            command.stdin(OwnedFd::from(theirs)).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let taken = write_until_stuck(&mut input, line);
+        assert!(guard.try_wait().unwrap().is_none() && taken < 4 << 20, "`{server}` took {taken} bytes");
+        guard.kill().unwrap();
+        guard.wait().unwrap();
+    }
+}
+
+#[test]
+fn requests_still_reach_the_server_while_the_client_reads_no_answers() {
+    let sandbox = Sandbox::new();
+    let flood = r#"yes '{"method":"x"}' & sleep 1; head -c 1000000 >/dev/null; touch done; wait"#;
+    let mut command = sandbox.handrail(&["guard", "--server", "demo", "--", "sh", "-c", flood]);
+    let mut guard = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, notice) = (guard.stdin.take().unwrap(), json!({"method": "a", "text": "x".repeat(1000)}));
+    std::thread::spawn(move || while writeln!(input, "{notice}").is_ok() {});
+    eventually("the server to get the requests", || sandbox.project.join("done").exists().then_some(()));
+    guard.kill().unwrap();
     guard.wait().unwrap();
 }

@@ -43,6 +43,25 @@ fn other_calls_flow_while_one_waits_for_the_judge_and_a_cancelled_one_is_never_s
 }
 
 #[test]
+fn a_cancellation_that_waits_behind_a_busy_server_still_beats_a_later_verdict() {
+    let judged = Judged::new(&[rule("slow", "stop", "tools = ['set_colour']")]);
+    let busy = "until test -e go; do sleep 0.05; done; exec cat";
+    let mut guard = Guard::start(&judged.sandbox, &[], &["sh", "-c", busy]);
+    guard.client.send(paint(1, "token"));
+    guard.client.send(json!({"method": "filler", "params": {"text": "x".repeat(1 << 20)}}));
+    (0..200).for_each(|_| guard.client.send(json!({"method": "filler", "params": {"text": "x".repeat(100)}})));
+    guard.client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 1}}));
+    judged.release();
+    // The verdict leaves no trace until the guard acts on it.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    judged.sandbox.write("project/go", "");
+    eventually("the call's record", || judged.sandbox.log().pop());
+    guard.client.send(json!({"method": "last"}));
+    let echoed = std::iter::repeat_with(|| guard.client.receive()["method"].clone());
+    assert_eq!(echoed.take_while(|method| method != "last").find(|method| method != "filler"), None);
+}
+
+#[test]
 fn a_judge_that_is_too_slow_holds_a_write_unless_the_guard_fails_open() {
     let judged = Judged::new(&[rule("hangs", "ask", "access = 'any'")]);
     let (mut guard, mut server) = Guard::with_both_ends(&judged.sandbox, &["--timeout", "100", "--ask-wait", "1"]);

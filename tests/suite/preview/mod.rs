@@ -1,4 +1,5 @@
 //! `handrail plan`, and a server's switches: dry run, approve and monitor.
 
 mod plan;
+mod running;
 mod switches;

@@ -8,9 +8,9 @@ use handrail_analysis::{Action, Operation};
 use handrail_base::{json, text};
 use handrail_engine::{Decision, Verdict};
 use handrail_gate::{Rules, Whereabouts};
-use handrail_guard::wire::MAX_MESSAGE_BYTES;
 use handrail_home::standing::{ExactAction, Grant, Standing};
 use handrail_home::{Home, Timestamp, facts};
+use handrail_mcp_wire::MAX_MESSAGE_BYTES;
 use serde::Serialize;
 
 use super::Exit;

@@ -105,7 +105,7 @@ fn read(arguments: &Arguments) -> Result<Vec<PlannedCall>, String> {
     };
     let calls = match text {
         Ok(text) if text.len() > MAX_BYTES => Err("it is over 64 MiB".into()),
-        Ok(text) => plan::read_calls(&text),
+        Ok(text) => plan::read_calls(&text).map_err(|error| error.to_string()),
         Err(error) => Err(error.to_string()),
     };
     let name = file.map_or("standard input".into(), |file| file.to_string_lossy());

@@ -5,7 +5,10 @@ use std::iter::Peekable;
 use std::str::Chars;
 
 use handrail_base::{json, text};
+use handrail_mcp_wire::AnswerError;
 use serde_json::Value;
+
+use super::LookupError;
 
 fn texts(result: &Value) -> impl Iterator<Item = &str> {
     let items = result.get("content").and_then(Value::as_array).into_iter().flatten();
@@ -17,12 +20,12 @@ pub fn text_of(result: &Value) -> String {
 }
 
 /// Prose is never taken for data: servers report many a failure in plain words.
-pub fn data_in(mut result: Value) -> Result<Value, String> {
+pub fn data_in(mut result: Value) -> Result<Value, LookupError> {
     if result.get("isError") == Some(&Value::Bool(true)) {
-        return Err(format!("the server said: {}", text::one_line(&text_of(&result), 300)));
+        return Err(LookupError::Request(AnswerError::Refused(text_of(&result)).into()));
     }
     if result.get("resultType").is_some_and(|kind| kind != "complete") {
-        return Err("the server wants more input, or more time, than a look-up can give".into());
+        return Err(LookupError::Unfinished);
     }
     let structured = result.get_mut("structuredContent").map(Value::take).filter(|data| !data.is_null());
     let found: Vec<_> = texts(&result).filter_map(parse).collect();
@@ -33,7 +36,7 @@ pub fn data_in(mut result: Value) -> Result<Value, String> {
         (Some(data), Ok([inner])) if only_text(&data).as_ref() == Some(&inner) => Ok(inner),
         (Some(data), _) | (None, Ok([data])) => Ok(data),
         (None, Err(all)) if !all.is_empty() => Ok(Value::Array(all)),
-        _ => Err(format!("its answer is not JSON: \"{}\"", text::one_line(&text_of(&result), 200))),
+        _ => Err(LookupError::NotJson(text::one_line(&text_of(&result), 200))),
     }
 }
 
@@ -115,7 +118,7 @@ mod tests {
                 json!([{"a": null, "b": true, "c": "it's", "d": "None '\"\n\u{a0}é\\", "e": -1e-7}]),
             ),
         ] {
-            assert_eq!(data_in(result(texts, structured)), Ok(data));
+            assert_eq!(data_in(result(texts, structured)).unwrap(), data);
         }
     }
 
@@ -127,7 +130,7 @@ mod tests {
             (json!({"content": [{"text": "{}"}], "isError": true}), "the server said"),
             (json!({"resultType": "input_required"}), "more input"),
         ] {
-            assert!(data_in(result).unwrap_err().contains(cause));
+            assert!(data_in(result).unwrap_err().to_string().contains(cause));
         }
     }
 }

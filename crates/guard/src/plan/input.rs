@@ -14,25 +14,52 @@ pub struct PlannedCall {
     pub annotations: Option<Annotations>,
 }
 
-/// An error names the line or the call that is wrong.
-pub fn read_calls(text: &str) -> Result<Vec<PlannedCall>, String> {
+#[derive(Debug, thiserror::Error)]
+pub enum InputError {
+    #[error("it is not JSON: {0}. {SHAPE}")]
+    NotJson(serde_json::Error),
+    #[error("call {0}: {1}")]
+    BadCall(usize, CallError),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum CallError {
+    #[error(transparent)]
+    Json(serde_json::Error),
+    #[error("it is not an object. {SHAPE}")]
+    NotAnObject,
+    #[error("a key is given twice, in different letter case")]
+    KeyTwice,
+    #[error("it has no `name`. {SHAPE}")]
+    NoName,
+    #[error("its `arguments` are not an object")]
+    Arguments,
+    #[error("its `server` is not text")]
+    Server,
+    #[error("its `annotations` are wrong: {0}")]
+    Annotations(serde_json::Error),
+    #[error("unknown key `{0}`. {SHAPE}")]
+    UnknownKey(String),
+}
+
+pub fn read_calls(text: &str) -> Result<Vec<PlannedCall>, InputError> {
     let (plain, mut calls) = (without_comments(text.trim_start_matches('\u{feff}')), Vec::new());
     for value in serde_json::Deserializer::from_slice(&plain).into_iter::<&RawValue>() {
-        let value = value.map_err(|fault| format!("it is not JSON: {fault}. {SHAPE}"))?;
+        let value = value.map_err(InputError::NotJson)?;
         for item in serde_json::from_str(value.get()).unwrap_or_else(|_| vec![value]) {
-            let call = json::read(item.get().as_bytes()).map_err(|fault| fault.to_string()).and_then(read_call);
-            calls.push(call.map_err(|fault| format!("call {}: {fault}", calls.len() + 1))?);
+            let call = json::read(item.get().as_bytes()).map_err(CallError::Json).and_then(read_call);
+            calls.push(call.map_err(|error| InputError::BadCall(calls.len() + 1, error))?);
         }
     }
     Ok(calls)
 }
 
-fn read_call(value: Value) -> Result<PlannedCall, String> {
-    let Value::Object(written) = value else { return Err(format!("it is not an object. {SHAPE}")) };
+fn read_call(value: Value) -> Result<PlannedCall, CallError> {
+    let Value::Object(written) = value else { return Err(CallError::NotAnObject) };
     let count = written.len();
     let mut fields: Map<_, _> = written.into_iter().map(|(key, value)| (key.to_ascii_lowercase(), value)).collect();
     if fields.len() < count {
-        return Err("a key is given twice, in different letter case".into());
+        return Err(CallError::KeyTwice);
     }
     if let Some(params) = fields.remove("params").filter(|_| fields.get("method").is_some_and(|it| it == "tools/call"))
     {
@@ -40,27 +67,27 @@ fn read_call(value: Value) -> Result<PlannedCall, String> {
     }
     let mut take = |key| fields.remove(key).filter(|value| !value.is_null());
     let name = take("name").and_then(|name| name.as_str().filter(|name| !name.is_empty()).map(String::from));
-    let name = name.ok_or_else(|| format!("it has no `name`. {SHAPE}"))?;
+    let name = name.ok_or(CallError::NoName)?;
     let arguments = match take("arguments") {
         None => Value::Object(Map::new()),
-        // Some models' transcripts hold them as text.
+        // Some models' transcripts have them as text.
         Some(Value::String(text)) => json::read(text.as_bytes()).unwrap_or_default(),
         Some(arguments) => arguments,
     };
     if !arguments.is_object() {
-        return Err("its `arguments` are not an object".into());
+        return Err(CallError::Arguments);
     }
-    let server = take("server").map(serde_json::from_value).transpose().map_err(|_| "its `server` is not text")?;
+    let server = take("server").map(serde_json::from_value).transpose().map_err(|_| CallError::Server)?;
     let annotations = take("annotations").map(serde_json::from_value).transpose();
-    let annotations = annotations.map_err(|fault| format!("its `annotations` are wrong: {fault}"))?;
+    let annotations = annotations.map_err(CallError::Annotations)?;
     // Arguments under another name would go unchecked.
     match fields.keys().find(|key| !["id", "type", "_meta"].contains(&key.as_str())) {
-        Some(key) => Err(format!("unknown key `{}`. {SHAPE}", text::one_line(key, 60))),
+        Some(key) => Err(CallError::UnknownKey(text::one_line(key, 60))),
         None => Ok(PlannedCall { server, name, arguments, annotations }),
     }
 }
 
-/// Blanks comments and trailing commas, so that a fault keeps its line and column.
+/// Blanks comments and trailing commas, so that an error keeps its line and column.
 fn without_comments(text: &str) -> Vec<u8> {
     let (mut plain, mut rest) = (Vec::with_capacity(text.len()), text.as_bytes());
     let (mut comma, mut depth) = (None, 0_usize);

@@ -6,7 +6,7 @@ mod run;
 mod saved;
 
 pub use diffs::{Diffs, FileDiff};
-pub use input::{PlannedCall, read_calls};
-pub(crate) use run::{collect, run_here};
-pub use run::{guard_for, run};
+pub use input::{InputError, PlannedCall, read_calls};
+pub(crate) use run::PlannedRun;
+pub use run::{PlanError, guard_for, run};
 pub use saved::{Previewed, RunResult, Saved, dir, discard, list, waiting};

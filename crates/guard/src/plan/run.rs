@@ -1,13 +1,13 @@
 //! Collects a previewed call, and runs it when a person says so in the window. No command of Handrail's leads here.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use handrail_analysis::Operation;
 use handrail_base::{redact, text};
-use handrail_engine::{Answer, Decision, Finding, Outcome, Verdict};
-use handrail_gate::{Answered, Ask, Call, Canceller, Charge, Check, Passed, Recorded, Ruling};
+use handrail_engine::{Answer, Finding, Outcome, Verdict};
+use handrail_gate::{Ask, Asking, Call, Charge, Check, Passed, Refused};
 use handrail_home::guards::RunningGuard;
 use handrail_home::{Home, Timestamp, guards};
 use serde::Deserialize;
@@ -16,49 +16,49 @@ use serde_json::value::RawValue;
 
 use super::saved;
 use super::saved::{FORMAT, Previewed, RunResult, Saved};
-use crate::checker::Checker;
-use crate::own_requests::{Request, Sent};
-use crate::relay::lock;
+use crate::guard::Guard;
+use crate::own_requests::{Purpose, RequestError, tool_call};
+use crate::peers::{PeerError, Reply};
+use crate::waiting::{Caller, State, Ticket};
 use crate::{lookups, peers};
 
 const TIME_TO_RUN: Duration = Duration::from_secs(600);
 const LONGEST_RESULT: usize = 4000;
-const CRASHED: &str = "the check crashed";
 
-pub fn collect(checker: &Checker, checked: &Check, line: &[u8]) -> Result<(), String> {
-    #[derive(Deserialize)]
-    struct Shape<'a> {
-        #[serde(borrow)]
-        params: Params<'a>,
-    }
-    #[derive(Deserialize)]
-    struct Params<'a> {
-        #[serde(borrow)]
-        arguments: Option<&'a RawValue>,
-    }
-    let Operation::Tool { app, tool, annotations, folders, .. } = &checked.call.action.operation else { return Ok(()) };
-    if checked.carries_payment() {
-        return Err("its payment is signed, and would expire there".into());
-    }
-    let shape: Shape = serde_json::from_slice(line).map_err(|fault| fault.to_string())?;
-    let options = &checker.relay.options;
-    let call = Previewed {
-        format: FORMAT,
-        id: checked.id.clone(),
-        time: Timestamp::now(),
-        server: app.clone(),
-        agent: checked.call.agent.clone(),
-        guard: options.registered_as.clone(),
-        agent_flag: options.agent.clone(),
-        folder: checker.cwd.clone().unwrap_or_default(),
-        tool: tool.clone(),
-        arguments: shape.params.arguments.map_or("{}", RawValue::get).to_owned(),
-        annotations: *annotations,
-        server_folders: folders.clone(),
-        digest: checked.digest(),
-        decision: checked.decision.clone(),
-    };
-    call.save(&checker.home).map_err(|error| error.to_string())
+/// Why a call was not added to the plan, or not run.
+#[derive(Debug, thiserror::Error)]
+pub enum PlanError {
+    #[error("its payment is signed, and would expire there")]
+    SignedPayment,
+    #[error("it is no longer in the plan")]
+    Gone,
+    #[error("it has already been run")]
+    AlreadyRun,
+    #[error("it is no longer the call that was shown")]
+    Changed,
+    #[error("it is another server's call")]
+    OtherServer,
+    #[error("the guard of {server} is no longer running. Start the agent again in {folder}")]
+    NoGuard { server: String, folder: String },
+    #[error("a rule stops it: {0}")]
+    Stopped(String),
+    #[error("it could not be checked. {0}")]
+    Unchecked(String),
+    #[error("it needs approval, and the ask ended: {0}")]
+    NotApproved(Box<Outcome>),
+    /// In the gate's words.
+    #[error("{0}")]
+    Refused(String),
+    #[error("it cannot be marked as run: {0}")]
+    Unmarked(handrail_home::Error),
+    #[error(transparent)]
+    Unreadable(#[from] serde_json::Error),
+    #[error(transparent)]
+    Storage(#[from] handrail_home::Error),
+    #[error(transparent)]
+    Request(#[from] RequestError),
+    #[error(transparent)]
+    Peer(#[from] PeerError),
 }
 
 /// The guard that previewed the call, or the one that the same agent has since started in the same folder.
@@ -69,110 +69,144 @@ pub fn guard_for(home: &Home, call: &Previewed) -> Option<RunningGuard> {
         .max_by_key(|guard| Some(&guard.id) == call.guard.as_ref())
 }
 
-/// An error is a sentence that says why the call was not sent.
-pub fn run(home: &Home, id: &str, seal: &str, answer: Answer) -> Result<RunResult, String> {
+/// Has the call's guard run it. An error says why the call was not sent.
+pub fn run(home: &Home, id: &str, seal: &str, answer: Answer) -> Result<RunResult, PlanError> {
     let call = not_yet_run(home, id, seal)?;
-    let guard = guard_for(home, &call).ok_or_else(|| {
-        format!("the guard of {} is no longer running. Start the agent again in {}", call.server, call.folder)
-    })?;
+    let guard = guard_for(home, &call).ok_or(PlanError::NoGuard { server: call.server, folder: call.folder })?;
     let replied =
         peers::request(home, &guard, peers::Request::Run { id: id.to_owned(), seal: seal.to_owned(), answer });
     // The mark on disk is the truth, also where the guard died after it had sent the call.
-    saved::load(home, id).and_then(|saved| saved.result).map_or(replied.map(|_| RunResult::Sent), Ok)
+    Ok(saved::load(home, id).and_then(|saved| saved.result).map_or(replied.map(|_| RunResult::Sent), Ok)?)
 }
 
-fn not_yet_run(home: &Home, id: &str, seal: &str) -> Result<Previewed, String> {
+fn not_yet_run(home: &Home, id: &str, seal: &str) -> Result<Previewed, PlanError> {
     match saved::load(home, id) {
-        None => Err("it is no longer in the plan".into()),
-        Some(Saved { result: Some(_), .. }) => Err("it has already been run".into()),
-        Some(saved) if saved.seal != seal => Err("it is no longer the call that was shown".into()),
+        None => Err(PlanError::Gone),
+        Some(Saved { result: Some(_), .. }) => Err(PlanError::AlreadyRun),
+        Some(saved) if saved.seal != seal => Err(PlanError::Changed),
         Some(saved) => Ok(saved.call),
     }
 }
 
 /// The guard's side of [`run`].
-pub fn run_here(checker: &Arc<Checker>, id: &str, seal: &str, answer: Answer) -> Result<(), String> {
-    let (relay, call) = (&checker.relay, Arc::new(not_yet_run(&checker.home, id, seal)?));
-    if call.server != relay.options.server {
-        return Err("it is another server's call".into());
-    }
-    let (shared, previewed) = (Arc::clone(checker), Arc::clone(&call));
-    let recorded = checker.queue.run(move || check_again(&shared, &previewed)).ok_or(CRASHED)?;
-    let cleared = match recorded.rule() {
-        Ruling::Pass(passed) => Cleared::Passed(passed),
-        Ruling::Refuse(refused) => return Err(refusal(&refused.decision)),
-        Ruling::Ask(ask) => Cleared::Approved(get_approval(checker, ask, &call, answer)?),
-    };
-    let shared = Arc::clone(checker);
-    let sent = checker.queue.run(move || send(&shared, cleared, &call)).ok_or(CRASHED)??;
-    let Some(answered) = sent.answer(relay, Instant::now() + TIME_TO_RUN) else { return Ok(()) };
-    saved::finish(&checker.home, id, &result(answered)).map_err(|error| error.to_string())
+pub struct PlannedRun {
+    call: Previewed,
+    answer: Answer,
+    window: Sender<Reply>,
 }
 
-enum Cleared {
-    Passed(Passed),
-    Approved(Answered),
-}
-
-fn check_again(checker: &Arc<Checker>, previewed: &Previewed) -> Recorded {
-    let mut action = previewed.action();
-    checker.relay.folders.add_to(&mut action.operation, &checker.home);
-    let call = Call { agent: previewed.agent.clone(), started_in: None, action, options: Value::Null };
-    let mut decided = checker.decide_fully(call, || true).despite_dry_run();
-    decided.await_judge(&Canceller::default());
-    checker.record(decided)
-}
-
-/// Running a call answers the asks that its preview showed. Any other, and a team's, is raised as usual.
-fn get_approval(checker: &Checker, ask: Ask, previewed: &Previewed, answer: Answer) -> Result<Answered, String> {
-    let was_shown = |finding: &Finding| previewed.decision.findings.contains(finding);
-    let is_as_shown = ask.digest() == previewed.digest && ask.decision.deciding().all(was_shown);
-    let usual_wait = lock(&checker.gate).config().ask_wait;
-    let answered = match is_as_shown && ask.anyone_may_answer() {
-        true => ask.answer(Outcome::Approved(answer)),
-        false => ask.raise(usual_wait, false).wait(),
-    };
-    match answered.outcome() {
-        outcome if outcome.lets_run() => Ok(answered),
-        outcome => Err(format!("it needs approval, and the ask ended: {outcome}")),
-    }
-}
-
-fn send(checker: &Arc<Checker>, cleared: Cleared, call: &Previewed) -> Result<Sent, String> {
-    let relay = &checker.relay;
-    let passed = match cleared {
-        Cleared::Passed(passed) => passed,
-        Cleared::Approved(answered) => answered.settle().map_err(|refused| refused.message().to_owned())?,
-    };
-    let prepare = || -> Result<_, String> {
-        checker.outdated(&passed).map_or(Ok(()), Err)?;
-        let request = Request::tool_call(relay, &call.tool, &call.arguments, Instant::now() + relay.options.timeout)?;
-        saved::claim(&checker.home, &call.id).map_err(|error| format!("it cannot be marked as run: {error}"))?;
-        Ok(request.writing())
-    };
-    match prepare() {
-        Ok(request) => {
-            passed.charge().into_iter().for_each(Charge::unanswered);
-            Ok(request.send(relay))
+impl PlannedRun {
+    /// Running a call answers the asks that its preview showed. Any other, and a team's, is raised as usual.
+    pub fn ask(&self, ask: Ask, wait: Duration) -> Asking {
+        let was_shown = |finding: &Finding| self.call.decision.findings.contains(finding);
+        if ask.digest() == self.call.digest && ask.decision.deciding().all(was_shown) && ask.anyone_may_answer() {
+            return Asking::Answered(ask.answer(Outcome::Approved(self.answer.clone())));
         }
-        Err(cause) => {
-            passed.not_sent(cause.clone());
-            Err(cause)
+        ask.raise(wait, false)
+    }
+
+    /// `outcome` is that of the call's ask, if it had one.
+    pub fn refuse(self, refused: &Refused, outcome: Option<Outcome>) {
+        let decision = &refused.decision;
+        self.end(Err(match (outcome, decision.findings.first()) {
+            (Some(outcome), _) if outcome.lets_run() => PlanError::Refused(refused.message().to_owned()),
+            (Some(outcome), _) => PlanError::NotApproved(Box::new(outcome)),
+            (None, Some(finding)) if decision.verdict == Verdict::Stop => PlanError::Stopped(finding.text.clone()),
+            (None, _) => PlanError::Unchecked(decision.errors.join(" ")),
+        }));
+    }
+
+    pub fn end(self, ended: Result<(), PlanError>) {
+        ended.map_or_else(|error| Reply::Failed(error.to_string()), |()| Reply::Ran).send_to(&self.window);
+    }
+}
+
+impl Guard {
+    pub(crate) fn add_to_plan(&self, checked: &Check, line: &[u8]) -> Result<(), PlanError> {
+        #[derive(Deserialize)]
+        struct Shape<'a> {
+            #[serde(borrow)]
+            params: Params<'a>,
+        }
+        #[derive(Deserialize)]
+        struct Params<'a> {
+            #[serde(borrow)]
+            arguments: Option<&'a RawValue>,
+        }
+        let Operation::Tool { app, tool, annotations, folders, .. } = &checked.call.action.operation else {
+            return Ok(());
+        };
+        if checked.carries_payment() {
+            return Err(PlanError::SignedPayment);
+        }
+        let shape: Shape = serde_json::from_slice(line)?;
+        let options = &self.options;
+        let call = Previewed {
+            format: FORMAT,
+            id: checked.id.clone(),
+            time: Timestamp::now(),
+            server: app.clone(),
+            agent: checked.call.agent.clone(),
+            guard: options.registered_as.clone(),
+            agent_flag: options.agent.clone(),
+            folder: self.cwd.clone().unwrap_or_default(),
+            tool: tool.clone(),
+            arguments: shape.params.arguments.map_or("{}", RawValue::get).to_owned(),
+            annotations: *annotations,
+            server_folders: folders.clone(),
+            digest: checked.digest(),
+            decision: checked.decision.clone(),
+        };
+        Ok(call.save(self.gate.home())?)
+    }
+
+    pub(crate) fn start_previewed(&mut self, id: &str, seal: &str, answer: Answer, window: Sender<Reply>) {
+        let run = match not_yet_run(self.gate.home(), id, seal) {
+            Ok(call) => PlannedRun { call, answer, window },
+            Err(error) => return Reply::Failed(error.to_string()).send_to(&window),
+        };
+        if run.call.server != self.options.server {
+            return run.end(Err(PlanError::OtherServer));
+        }
+        let (agent, mut action) = (run.call.agent.clone(), run.call.action());
+        self.folders.add_to(&mut action.operation, self.gate.home());
+        let decided = self.gate.decide(Call { agent, started_in: None, action, options: Value::Null });
+        let call = self.waiting.new_call(Caller::Plan(Box::new(run)));
+        self.park(call, State::AwaitingSession(decided, Instant::now() + self.options.timeout));
+    }
+
+    /// Gives the state in which the call waits for its result.
+    pub(crate) fn send_previewed(
+        &mut self,
+        ticket: Ticket,
+        run: &PlannedRun,
+        passed: Passed,
+    ) -> Result<State, PlanError> {
+        let claimed = match self.own.has_session() {
+            true => saved::claim(self.gate.home(), &run.call.id).map_err(PlanError::Unmarked),
+            false => Err(RequestError::NoSession.into()),
+        };
+        if let Err(error) = claimed {
+            passed.not_sent(error.to_string());
+            return Err(error);
+        }
+        passed.charge().into_iter().for_each(Charge::unanswered);
+        let request = self.send_own("tools/call", tool_call(&run.call.tool, &run.call.arguments), Purpose::Run(ticket));
+        Ok(State::Running(request, Instant::now() + TIME_TO_RUN))
+    }
+
+    pub(crate) fn finish_previewed(&mut self, ticket: Ticket, answered: Result<Value, RequestError>) {
+        if let Some(Caller::Plan(run)) = self.waiting.take(ticket).map(|(call, _)| call.caller) {
+            let saved = saved::finish(self.gate.home(), &run.call.id, &result(answered));
+            run.end(saved.map_err(PlanError::from));
         }
     }
 }
 
-fn refusal(decision: &Decision) -> String {
-    match decision.findings.first().filter(|_| decision.verdict == Verdict::Stop) {
-        Some(finding) => format!("a rule stops it: {}", finding.text),
-        None => format!("it could not be checked. {}", decision.errors.join(" ")),
-    }
-}
-
-fn result(answered: Result<Value, String>) -> RunResult {
+fn result(answered: Result<Value, RequestError>) -> RunResult {
     let shown = |text: &str| text::clip(&redact::text(text), LONGEST_RESULT);
     match answered {
-        Err(cause) => RunResult::Failed { text: shown(&cause) },
+        Err(cause) => RunResult::Failed { text: shown(&cause.to_string()) },
         Ok(result) if result.get("resultType").is_some_and(|kind| kind == "input_required") => {
             RunResult::Failed { text: "The server wants more input, which only the agent can give.".into() }
         }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use handrail_analysis::{Action, Annotations, Operation};
-use handrail_base::{digest, json};
+use handrail_base::{Ignore, digest, json};
 use handrail_engine::Decision;
 use handrail_home::files::Durability;
 use handrail_home::{AtPath, Home, Result, SignedDuration, Timestamp, files};
@@ -142,7 +142,10 @@ pub(super) fn claim(home: &Home, id: &str) -> Result<()> {
     file.write_all(br#"{"state":"sent"}"#).and_then(|()| file.sync_all()).at("write", &path)?;
     files::sync_dir(&dir(home))?;
     // It may have been discarded, with the mark of an earlier run, since it was read.
-    fs::metadata(&call).map(drop).at("find", &call).inspect_err(|_| drop(fs::remove_file(&path)))
+    fs::metadata(&call)
+        .map(drop)
+        .at("find", &call)
+        .inspect_err(|_| fs::remove_file(&path).ignore("a mark without its call is never shown"))
 }
 
 pub(super) fn finish(home: &Home, id: &str, result: &RunResult) -> Result<()> {

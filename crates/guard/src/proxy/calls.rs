@@ -8,18 +8,22 @@ use std::sync::mpsc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, Key, Object};
 use serde_json::json;
 
 use crate::proxy::from_servers::Question;
 use crate::proxy::link::{Link, Phase};
 use crate::proxy::{Proxy, greeting};
-use crate::wire;
-use crate::wire::{INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, Key, Object, lock};
 
 const STATE_PREFIX: &str = "handrail-proxy-";
 const INPUT_KEY: &str = "input";
 const TIME_FOR_INPUT: Duration = Duration::from_secs(3600);
 const MOST_ROUNDS: usize = 32;
+/// Why an [`Event`] that cannot be delivered does not matter.
+pub const NOBODY_WAITS: &str = "the request has already ended";
 
 pub enum Event {
     Answer(Object),
@@ -42,7 +46,7 @@ pub struct Active {
     pub opens_session: bool,
 }
 
-pub struct Call {
+pub struct ClientRequest {
     pub key: Key,
     pub id: String,
     pub method: String,
@@ -68,7 +72,7 @@ impl Reply {
     }
 
     /// A model reads a tool's failure, and may never see an error of the protocol.
-    fn failure(call: &Call, text: &str) -> Self {
+    fn failure(call: &ClientRequest, text: &str) -> Self {
         match call.method.as_str() {
             "tools/call" => {
                 Self::Result(Object::of(&json!({"content": [{"type": "text", "text": text}], "isError": true})))
@@ -88,7 +92,7 @@ impl Link {
 
 impl Proxy {
     /// `None` for a request that needs no thread: one that is refused, or that carries on a parked call.
-    pub fn begin(&self, key: Key, id: String, method: String, params: &Object) -> Option<Call> {
+    pub fn begin(&self, key: Key, id: String, method: String, params: &Object) -> Option<ClientRequest> {
         let refuse = |code, why| {
             self.tell_client(&wire::error(&id, code, why));
             None
@@ -103,7 +107,7 @@ impl Proxy {
             };
             let active = Active { events: events.clone(), number: None, is_sent: true, opens_session: false };
             lock(&self.active).insert(key.clone(), active);
-            let _ = events.send(Event::Resumed(key, id, params.get("inputResponses").unwrap_or_default()));
+            events.send(Event::Resumed(key, id, params.get("inputResponses").unwrap_or_default())).ignore(NOBODY_WAITS);
             return None;
         }
         let ((events, inbox), number) = (mpsc::channel(), self.number());
@@ -115,15 +119,15 @@ impl Proxy {
         };
         lock(&self.active).insert(key.clone(), active);
         let is_stateless = greeting::is_stateless(params);
-        Some(Call { key, id, method, number, is_stateless, events, inbox, before: None, unsent: None })
+        Some(ClientRequest { key, id, method, number, is_stateless, events, inbox, before: None, unsent: None })
     }
 
-    pub fn is_wanted(&self, call: &Call) -> bool {
+    pub fn is_wanted(&self, call: &ClientRequest) -> bool {
         lock(&self.active).get(&call.key).is_some_and(|active| active.number.is_none_or(|it| it == call.number))
     }
 
     /// Nothing is sent for a request that was cancelled.
-    pub fn finish(&self, call: &Call, reply: Reply) {
+    pub fn finish(&self, call: &ClientRequest, reply: Reply) {
         let line = match reply {
             Reply::Result(mut result) => {
                 if call.is_stateless {
@@ -131,7 +135,7 @@ impl Proxy {
                 }
                 Some(wire::result(&call.id, &result))
             }
-            Reply::Error(error) => Some(format!(r#"{{"jsonrpc":"2.0","id":{},"error":{error}}}"#, call.id)),
+            Reply::Error(error) => Some(wire::error_from(&call.id, &error)),
             Reply::Nothing => None,
         };
         // Output is locked first, so that whoever sees the request gone writes after its answer.
@@ -139,10 +143,11 @@ impl Proxy {
         if self.is_wanted(call) {
             lock(&self.active).remove(&call.key);
             line.iter().for_each(|line| self.tell_client(line));
+            self.changed.announce();
         }
     }
 
-    pub fn forward(&self, call: &mut Call, server: usize, mut params: Object) -> Reply {
+    pub fn forward(&self, call: &mut ClientRequest, server: usize, mut params: Object) -> Reply {
         let Some(link) = self.links.get(server) else { return Reply::Nothing };
         for _ in 0..MOST_ROUNDS {
             let result = match self.send_and_wait(call, link, &params) {
@@ -163,7 +168,7 @@ impl Proxy {
         Reply::failure(call, &format!("The server `{}` asks for input without end.", link.name))
     }
 
-    fn send_and_wait(&self, call: &mut Call, link: &Link, params: &Object) -> Reply {
+    fn send_and_wait(&self, call: &mut ClientRequest, link: &Link, params: &Object) -> Reply {
         if !self.is_wanted(call) {
             return Reply::Nothing;
         }
@@ -174,13 +179,14 @@ impl Proxy {
         };
         call.unsent = None;
         lock(&self.active).entry(call.key.clone()).and_modify(|active| active.is_sent = true);
+        self.changed.announce();
         let mut early = VecDeque::new();
         loop {
             match early.pop_front().or_else(|| call.inbox.recv().ok()) {
                 Some(Event::Answer(answer)) => {
                     let error = || answer.get("error").map(Reply::Error);
                     let reply = answer.get("result").map(Reply::Result).or_else(error);
-                    return reply.unwrap_or_else(|| Reply::failure(call, "The server's answer holds no result."));
+                    return reply.unwrap_or_else(|| Reply::failure(call, "The server's answer has no result."));
                 }
                 Some(Event::Asked(request)) if self.park(call, link, &request, &mut early).is_some() => {}
                 Some(Event::Asked(_) | Event::Cancelled) => {
@@ -196,7 +202,7 @@ impl Proxy {
     }
 
     /// Answers the call with the server's request, and waits for the client to repeat it. `None` if it does not.
-    fn park(&self, call: &mut Call, link: &Link, request: &Object, early: &mut VecDeque<Event>) -> Option<()> {
+    fn park(&self, call: &mut ClientRequest, link: &Link, request: &Object, early: &mut VecDeque<Event>) -> Option<()> {
         let state = format!("{STATE_PREFIX}{:x}", getrandom::u64().unwrap_or_else(|_| self.number()));
         lock(&self.parked).insert(state.clone(), call.events.clone());
         let mut wanted = request.clone();
@@ -228,7 +234,7 @@ impl Proxy {
     }
 
     /// Puts each of a result's requests to the client in turn.
-    fn ask_client(&self, call: &Call, requests: BTreeMap<String, Object>) -> Result<Object, Reply> {
+    fn ask_client(&self, call: &ClientRequest, requests: BTreeMap<String, Object>) -> Result<Object, Reply> {
         let mut responses = Object::default();
         for (name, mut request) in requests {
             let number = self.number();
@@ -238,7 +244,7 @@ impl Proxy {
             self.tell_client(&request.to_string());
             let Ok(Event::Replied(reply)) = call.inbox.recv() else {
                 lock(&self.questions).remove(&number);
-                self.tell_client(&wire::notice("notifications/cancelled", &Object::of(&json!({"requestId": number}))));
+                self.tell_client(&wire::cancellation(&number.to_string()));
                 return Err(Reply::Nothing);
             };
             let refused = || Reply::failure(call, "The server asked for input that the client did not give.");

@@ -1,9 +1,9 @@
 //! What the proxy offers is what its servers offer.
 
+use handrail_mcp_wire::Object;
 use serde_json::json;
 
 use crate::proxy::greeting::drop_tasks;
-use crate::wire::Object;
 
 /// The proxy tells the client of a change to these itself, whenever a server joins or ends.
 const LISTS: [&str; 3] = ["tools", "prompts", "resources"];

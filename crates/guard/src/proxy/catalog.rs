@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::wire::Object;
+use handrail_mcp_wire::Object;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Kind {

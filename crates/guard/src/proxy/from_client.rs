@@ -5,20 +5,22 @@ use std::sync::mpsc::Receiver;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use handrail_base::text;
+use handrail_base::sync::lock;
+use handrail_base::{Ignore, text};
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{
+    Envelope, Frame, INVALID_PARAMS, INVALID_REQUEST, Key, Lines, METHOD_NOT_FOUND, Object, Refusal, SUBSCRIPTION_KEY,
+};
 use serde_json::json;
 
-use crate::proxy::calls::{Call, Event, Reply};
+use crate::proxy::calls::{ClientRequest, Event, NOBODY_WAITS, Reply};
 use crate::proxy::catalog::{KINDS, Kind, PROMPTS, TOOLS};
 use crate::proxy::greeting::STATELESS_VERSION;
 use crate::proxy::link::About;
 use crate::proxy::{Proxy, capabilities, greeting};
-use crate::wire;
-use crate::wire::{Envelope, Frame, INVALID_PARAMS, INVALID_REQUEST, Key, Lines, Object, SUBSCRIPTION_KEY, lock};
 
-const METHOD_NOT_FOUND: i32 = -32601;
 const UNSUPPORTED_VERSION: i32 = -32022;
-/// A call that takes longer to find its server is waiting for a slow one, and must not hold up the others.
+/// A call that takes longer to find its server is waiting for a slow one, and must not delay the others.
 const TIME_TO_ROUTE: Duration = Duration::from_secs(1);
 
 impl Proxy {
@@ -26,22 +28,22 @@ impl Proxy {
         let mut lines = Lines::new(std::io::stdin().lock());
         let mut last_call = None;
         while let Some(frame) = lines.next() {
-            let (envelope, code, why) = match frame {
+            let (envelope, refusal) = match frame {
                 Frame::Line(line) if line.trim_ascii().is_empty() => continue,
                 Frame::Line(line) => match Object::read(line) {
                     Some(message) => {
                         self.take(message, &mut last_call);
                         continue;
                     }
-                    None if line.trim_ascii_start().starts_with(b"[") => {
-                        (Envelope::default(), INVALID_REQUEST, "it is a batch. Send each message by itself")
-                    }
-                    None => (Envelope::of(line), wire::PARSE_ERROR, "it is not a JSON object"),
+                    None if line.trim_ascii_start().starts_with(b"[") => (
+                        Envelope::default(),
+                        Refusal::new(INVALID_REQUEST, "it is a batch. Send each message by itself"),
+                    ),
+                    None => (Envelope::of(line), Refusal::new(wire::PARSE_ERROR, "it is not a JSON object")),
                 },
-                Frame::TooLong(envelope) => (envelope, INVALID_REQUEST, "it is over 64 MiB"),
+                Frame::TooLong(envelope) => (envelope, Refusal::too_long()),
             };
-            let id = envelope.id.as_deref().filter(|_| envelope.has_method).unwrap_or("null");
-            self.tell_client(&wire::error(id, code, &format!("Handrail did not forward this message: {why}.")));
+            self.tell_client(&wire::not_forwarded(envelope.request_id(), &refusal));
         }
     }
 
@@ -70,8 +72,9 @@ impl Proxy {
                 let Some(key) = params.raw("requestId").and_then(Key::of_raw) else { return };
                 lock(&self.listeners).remove(&key);
                 if let Some(request) = lock(&self.active).remove(&key) {
-                    let _ = request.events.send(Event::Cancelled);
+                    request.events.send(Event::Cancelled).ignore(NOBODY_WAITS);
                 }
+                self.changed.announce();
             }
             "notifications/roots/list_changed" => {
                 self.in_session().for_each(|link| link.write(wire::notice(method, params)));
@@ -103,7 +106,7 @@ impl Proxy {
     }
 
     /// The first server that knows the method answers.
-    fn call_extension(self: &Arc<Self>, call: &mut Call, params: &Object) -> Reply {
+    fn call_extension(self: &Arc<Self>, call: &mut ClientRequest, params: &Object) -> Reply {
         self.links.iter().for_each(|link| _ = link.about_by(self.start_deadline(2)));
         for server in self.extended_by(&call.method) {
             match self.forward(call, server, params.clone()) {
@@ -118,7 +121,7 @@ impl Proxy {
         self.links.iter().filter(|link| link.about().is_some_and(|about| about.stateless_meta.is_none()))
     }
 
-    fn answer(self: &Arc<Self>, call: &mut Call, mut params: Object) -> Reply {
+    fn answer(self: &Arc<Self>, call: &mut ClientRequest, mut params: Object) -> Reply {
         let version = params.get::<Object>("_meta").and_then(|meta| meta.get::<String>(wire::VERSION_KEY));
         if let Some(version) = version.filter(|version| version != STATELESS_VERSION) {
             let data = json!({"supported": [STATELESS_VERSION], "requested": version});
@@ -162,10 +165,12 @@ impl Proxy {
         Reply::Result(Object::default())
     }
 
-    fn call_by_name(self: &Arc<Self>, call: &mut Call, kind: Kind, mut params: Object) -> Reply {
+    fn call_by_name(self: &Arc<Self>, call: &mut ClientRequest, kind: Kind, mut params: Object) -> Reply {
         let name = params.get::<String>("name").unwrap_or_default();
         let found = self.find(kind, &name);
-        call.before.take().into_iter().for_each(|before| _ = before.recv_timeout(TIME_TO_ROUTE));
+        call.before.take().into_iter().for_each(|before| {
+            before.recv_timeout(TIME_TO_ROUTE).ignore("it closes when the call before has been sent")
+        });
         let Some((server, own)) = found else {
             return self.nobody_has(&name);
         };
@@ -173,7 +178,7 @@ impl Proxy {
         self.forward(call, server, params)
     }
 
-    fn call_by_uri(self: &Arc<Self>, call: &mut Call, uri: &str, params: &Object) -> Reply {
+    fn call_by_uri(self: &Arc<Self>, call: &mut ClientRequest, uri: &str, params: &Object) -> Reply {
         let mut reply = self.nobody_has(uri);
         for server in self.owners_of(uri) {
             reply = self.forward(call, server, params.clone());
@@ -198,7 +203,7 @@ impl Proxy {
     }
 
     /// It stays open, and so gets no answer.
-    fn listen(self: &Arc<Self>, call: &Call, params: &Object) -> Reply {
+    fn listen(self: &Arc<Self>, call: &ClientRequest, params: &Object) -> Reply {
         let mut filter: Object = params.get("notifications").unwrap_or_default();
         filter.retain(|wish| wish.ends_with("ListChanged") || wish == "resourceSubscriptions");
         filter.get::<Vec<String>>("resourceSubscriptions").iter().flatten().for_each(|uri| self.watch(uri, true));

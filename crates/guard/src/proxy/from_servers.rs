@@ -1,17 +1,18 @@
 //! Reads each server's guard: answers go to those who wait for them, and requests and notices to the client.
 
-use std::io::BufReader;
 use std::process::ChildStdout;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{Frame, INTERNAL_ERROR, Lines, Object, SUBSCRIPTION_KEY};
 
 use crate::proxy::Proxy;
-use crate::proxy::calls::Event;
+use crate::proxy::calls::{Event, NOBODY_WAITS};
 use crate::proxy::link::Link;
-use crate::wire;
-use crate::wire::{Frame, INTERNAL_ERROR, Lines, Object, SUBSCRIPTION_KEY, lock};
-
-const PIPE_BUFFER_BYTES: usize = 64 << 10;
 
 /// Who waits for the client's reply.
 pub enum Question {
@@ -22,13 +23,13 @@ pub enum Question {
 
 impl Proxy {
     pub fn read_server(&self, server: usize, link: &Link, output: ChildStdout) {
-        let mut lines = Lines::new(BufReader::with_capacity(PIPE_BUFFER_BYTES, output));
+        let mut lines = Lines::new(output);
         while let Some(frame) = lines.next() {
             let message = match frame {
                 Frame::Line(line) => Object::read(line),
                 // The decision's details can take an answer over the limit.
-                Frame::TooLong(envelope) => envelope.id.filter(|_| !envelope.has_method).and_then(|id| {
-                    Object::read(wire::error(&id, INTERNAL_ERROR, "The server's answer is over 64 MiB.").as_bytes())
+                Frame::TooLong(envelope) => envelope.answered_id().and_then(|id| {
+                    Object::read(wire::error(id, INTERNAL_ERROR, "The server's answer is over 64 MiB.").as_bytes())
                 }),
             };
             let Some(message) = message else { continue };
@@ -56,9 +57,7 @@ impl Proxy {
     /// Whether the client has a session. A quick server asks for the roots while `initialize` still waits for a slow one.
     fn await_session(&self) -> bool {
         let is_opening = || lock(&self.active).values().any(|request| request.opens_session);
-        while is_opening() {
-            std::thread::sleep(std::time::Duration::from_millis(5));
-        }
+        self.changed.wait_until(Duration::MAX, || !is_opening());
         self.has_session.load(Ordering::Relaxed)
     }
 
@@ -70,7 +69,7 @@ impl Proxy {
                 reply.set_raw("id", &id);
                 self.links.get(server).into_iter().for_each(|link| link.write(reply.to_string()));
             }
-            Some(Question::OfCall(call)) => drop(call.send(Event::Replied(reply))),
+            Some(Question::OfCall(call)) => call.send(Event::Replied(reply)).ignore(NOBODY_WAITS),
             None => {}
         }
     }

@@ -3,20 +3,19 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use handrail_base::sync::lock;
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{CAPABILITIES_KEY, CLIENT_KEY, Object, VERSION_KEY, own_info};
 use serde_json::{Value, json};
 
-use crate::proxy::link::{About, Link, Phase};
+use crate::proxy::link::{About, Link, Phase, RequestError};
 use crate::proxy::{Proxy, capabilities};
-use crate::wire;
-use crate::wire::{Object, VERSION_KEY, lock};
 
 pub const OWN_PREFIX: &str = "io.modelcontextprotocol/";
 pub const STATELESS_VERSION: &str = "2026-07-28";
 /// The newest first.
 const SESSION_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-pub const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
-const CLIENT_KEY: &str = "io.modelcontextprotocol/clientInfo";
 /// A server's first start may have to download it.
 const TIME_TO_START: Duration = Duration::from_secs(600);
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
@@ -47,10 +46,6 @@ fn session_version(params: &Object) -> &'static str {
     SESSION_VERSIONS.into_iter().find(|version| asked.as_deref() == Some(version)).unwrap_or(newest)
 }
 
-fn own_info() -> Value {
-    json!({"name": "handrail", "version": env!("CARGO_PKG_VERSION")})
-}
-
 impl Greeting {
     fn of(params: &Object) -> Self {
         let meta: Object = params.get("_meta").unwrap_or_default();
@@ -61,7 +56,7 @@ impl Greeting {
     }
 
     /// `initialize` comes first, because some older servers hang or end on a method that they do not know.
-    fn greet(&self, link: &Link) -> Result<About, String> {
+    fn greet(&self, link: &Link) -> Result<About, RequestError> {
         let about = |result: Object, stateless_meta| About {
             capabilities: result.get("capabilities").unwrap_or_default(),
             instructions: result.get("instructions"),
@@ -114,7 +109,7 @@ impl Proxy {
                     }
                     return;
                 }
-                Err(why) if link.set_phase(Phase::Failed(why.clone())) => {
+                Err(why) if link.set_phase(Phase::Failed(why.to_string())) => {
                     wire::log(&link.name, &format!("the server {why}"))
                 }
                 Err(_) => return,

@@ -1,19 +1,21 @@
 //! One server's guard: its process, and the requests that it has not answered.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::io::Write;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::mpsc::Sender;
-use std::sync::{Condvar, Mutex, mpsc};
+use std::sync::{Arc, Condvar, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{AnswerError, CAPABILITIES_KEY, Key, Object, OwnIds, Requests};
+use handrail_os::ending;
 use serde_json::json;
 
-use crate::proxy::calls::Event;
-use crate::proxy::greeting::CAPABILITIES_KEY;
-use crate::proxy::{Upstream, greeting};
-use crate::wire;
-use crate::wire::{Object, lock};
+use crate::proxy::calls::{Event, NOBODY_WAITS};
+use crate::proxy::{Changes, Upstream, greeting};
 
 pub struct Link {
     pub name: String,
@@ -21,16 +23,27 @@ pub struct Link {
     process: Mutex<Option<Child>>,
     state: Mutex<State>,
     started: Condvar,
+    changed: Arc<Changes>,
+}
+
+/// Each is a clause that follows the server's name.
+#[derive(Debug, thiserror::Error)]
+pub enum RequestError {
+    #[error("has ended")]
+    Ended,
+    #[error("refused `{method}`: {said}")]
+    Refused { method: &'static str, said: String },
+    #[error("did not answer `{0}`")]
+    Silent(&'static str),
 }
 
 struct State {
     phase: Phase,
-    /// A thread does the writing, so that a guard that reads nothing holds nobody up.
+    /// A thread does the writing, so that a guard that reads nothing delays nobody.
     to_guard: Option<Sender<String>>,
     is_closed: bool,
     launches: u32,
-    last_id: u64,
-    pending: BTreeMap<u64, Pending>,
+    requests: Requests<Pending>,
     /// The resources that the client follows. In the 2026 generation, each has a request that listens for it.
     watched: HashMap<String, Option<u64>>,
 }
@@ -53,23 +66,29 @@ pub enum Phase {
 pub struct About {
     pub capabilities: Object,
     pub instructions: Option<String>,
-    /// For a server that speaks only the 2026 generation: what each request's `_meta` must hold.
+    /// For a server that speaks only the 2026 generation: what each request's `_meta` must contain.
     pub stateless_meta: Option<Object>,
 }
 
 impl Link {
-    pub fn start(upstream: Upstream) -> (Self, Option<ChildStdout>) {
+    pub fn start(upstream: Upstream, changed: &Arc<Changes>) -> (Self, Option<ChildStdout>) {
         let state = State {
             phase: Phase::Starting,
             to_guard: None,
             is_closed: false,
             launches: 0,
-            last_id: 0,
-            pending: BTreeMap::new(),
+            requests: Requests::new(OwnIds::default()),
             watched: HashMap::new(),
         };
         let (name, guard) = (upstream.name, upstream.guard.into());
-        let link = Self { name, guard, process: Mutex::default(), state: state.into(), started: Condvar::new() };
+        let link = Self {
+            name,
+            guard,
+            process: Mutex::default(),
+            state: state.into(),
+            started: Condvar::new(),
+            changed: Arc::clone(changed),
+        };
         let output = link.launch();
         (link, output)
     }
@@ -93,6 +112,8 @@ impl Link {
                 return None;
             }
         };
+        let changed = Arc::clone(&self.changed);
+        ending::on_exit(&process, move || changed.announce()).ignore("the proxy's end then waits for its time limit");
         state.launches += 1;
         state.to_guard = process.stdin.take().map(|mut stdin| {
             let (sender, lines) = mpsc::channel::<String>();
@@ -141,22 +162,19 @@ impl Link {
 
     pub fn write(&self, line: String) {
         if let Some(to_guard) = &lock(&self.state).to_guard {
-            let _ = to_guard.send(line);
+            to_guard.send(line).ignore("the guard has ended, and its reader fails the open requests");
         }
     }
 
     /// Sends a request in the server's own generation. `None` if the guard is gone.
     pub fn send(&self, method: &str, params: &Object, events: Sender<Event>, takes_questions: bool) -> Option<u64> {
-        let line = |id: u64| wire::request(&id.to_string(), method, &self.in_own_generation(params));
-        let id = {
+        let params = self.in_own_generation(params);
+        let (id, line) = {
             let mut state = lock(&self.state);
             state.to_guard.as_ref()?;
-            state.last_id += 1;
-            let id = state.last_id;
-            state.pending.insert(id, Pending { events, takes_questions });
-            id
+            state.requests.open(method, &params, Pending { events, takes_questions })
         };
-        self.write(line(id));
+        self.write(line);
         Some(id)
     }
 
@@ -175,19 +193,21 @@ impl Link {
         params
     }
 
-    /// A request of the proxy's own. The error is a clause that follows the server's name.
-    pub fn ask(&self, method: &str, params: &Object, patience: Duration) -> Result<Object, String> {
+    /// A request of the proxy's own.
+    pub fn ask(&self, method: &'static str, params: &Object, patience: Duration) -> Result<Object, RequestError> {
         let (events, inbox) = mpsc::channel();
-        let id = self.send(method, params, events, false).ok_or("has ended")?;
+        let id = self.send(method, params, events, false).ok_or(RequestError::Ended)?;
+        let refused = |said| RequestError::Refused { method, said };
         match inbox.recv_timeout(patience) {
-            Ok(Event::Answer(answer)) => answer.get("result").ok_or_else(|| {
-                let said = answer.get::<Object>("error").and_then(|error| error.get::<String>("message"));
-                format!("refused `{method}`: {}", said.unwrap_or_default())
-            }),
-            Ok(_) => Err("has ended".to_owned()),
+            Ok(Event::Answer(answer)) => match wire::result_of(&answer) {
+                Ok(result) => Object::read(result.as_bytes()).ok_or_else(|| refused("its result is no object".into())),
+                Err(AnswerError::Refused(said)) => Err(refused(said)),
+                Err(error) => Err(refused(error.to_string())),
+            },
+            Ok(_) => Err(RequestError::Ended),
             Err(_) => {
                 self.cancel(id);
-                Err(format!("did not answer `{method}`"))
+                Err(RequestError::Silent(method))
             }
         }
     }
@@ -198,9 +218,8 @@ impl Link {
     }
 
     pub fn cancel(&self, id: u64) {
-        if lock(&self.state).pending.remove(&id).is_some() {
-            self.write(wire::notice("notifications/cancelled", &Object::of(&json!({"requestId": id}))));
-        }
+        let notice = lock(&self.state).requests.cancel(id);
+        notice.into_iter().for_each(|notice| self.write(notice));
     }
 
     /// A server that is not ready is told by [`Self::watch_again`].
@@ -228,21 +247,23 @@ impl Link {
     }
 
     pub fn answered(&self, answer: Object) {
-        if let Some(pending) = answer.get("id").and_then(|id| lock(&self.state).pending.remove(&id)) {
-            let _ = pending.events.send(Event::Answer(answer));
+        let requests = &mut lock(&self.state).requests;
+        let number = answer.raw("id").and_then(Key::of_raw).and_then(|id| requests.ids.number_in(&id));
+        if let Some(pending) = number.and_then(|number| requests.close(number)) {
+            pending.events.send(Event::Answer(answer)).ignore(NOBODY_WAITS);
         }
     }
 
     /// Nothing says which call a server's request belongs to, and any of them can carry it.
     pub fn newest_call(&self) -> Option<Sender<Event>> {
-        lock(&self.state).pending.values().rfind(|it| it.takes_questions).map(|it| it.events.clone())
+        lock(&self.state).requests.waiters().rfind(|it| it.takes_questions).map(|it| it.events.clone())
     }
 
     /// The guard's output has ended. True if nobody asked for that.
     pub fn mark_gone(&self, clause: &str) -> bool {
         let mut state = lock(&self.state);
         state.phase = Phase::Failed(clause.to_owned());
-        std::mem::take(&mut state.pending).into_values().for_each(|pending| drop(pending.events.send(Event::Gone)));
+        state.requests.close_all().for_each(|pending| pending.events.send(Event::Gone).ignore(NOBODY_WAITS));
         self.started.notify_all();
         state.to_guard.take().is_some()
     }
@@ -257,18 +278,14 @@ impl Link {
     }
 
     pub fn interrupt(&self) {
-        #[cfg(unix)]
-        if let Some(process) = lock(&self.process).as_mut()
-            && matches!(process.try_wait(), Ok(None))
-        {
-            let _ =
-                rustix::process::kill_process(rustix::process::Pid::from_child(process), rustix::process::Signal::TERM);
+        if let Some(process) = lock(&self.process).as_mut() {
+            ending::ask_to_end(process).ignore("it is killed if it does not end");
         }
     }
 
     pub fn kill(&self) {
         if let Some(process) = lock(&self.process).as_mut() {
-            let _ = (process.kill(), process.wait());
+            process.kill().and_then(|()| process.wait()).ignore("it has already ended");
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Gathers a list from every server, and finds the server that a name belongs to.
 
-use std::collections::HashSet;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use handrail_base::sync::lock;
+use handrail_mcp_wire as wire;
+use handrail_mcp_wire::{Object, Pages};
+
 use crate::proxy::Proxy;
 use crate::proxy::catalog::{Kind, PROMPTS, RESOURCES, TEMPLATES, TOOLS};
-use crate::proxy::link::Link;
-use crate::wire;
-use crate::wire::{Object, lock};
+use crate::proxy::link::{Link, RequestError};
 
 const TIME_FOR_A_PAGE: Duration = Duration::from_secs(60);
-const MOST_PAGES: usize = 1000;
 
 impl Proxy {
     /// All on one page. For a server that is slow, its last list stands in, and the client is told if that was wrong.
@@ -40,21 +40,20 @@ impl Proxy {
         if link.about_by(self.start_deadline(2)).is_none_or(|about| about.capabilities.raw(kind.capability).is_none()) {
             return false;
         }
-        let (mut items, mut params, mut cursors) = (Vec::new(), Object::default(), HashSet::new());
-        while cursors.len() < MOST_PAGES {
-            let page = match link.ask(kind.method, &params, TIME_FOR_A_PAGE) {
+        let (mut items, mut pages) = (Vec::new(), Pages::default());
+        loop {
+            let page = match link.ask(kind.method, &pages.params, TIME_FOR_A_PAGE) {
                 Ok(page) => page,
                 // An empty cursor is followed like any other, but some servers mean the end by it.
-                Err(why) if params.raw("cursor") == Some("\"\"") && why.starts_with("refused") => break,
+                Err(RequestError::Refused { .. }) if pages.params.raw("cursor") == Some("\"\"") => break,
                 Err(why) => {
                     wire::log(&link.name, &format!("the server {why}"));
                     return false;
                 }
             };
             items.extend(page.get::<Vec<Object>>(kind.key).unwrap_or_default());
-            match page.get::<String>("nextCursor") {
-                Some(cursor) if cursors.insert(cursor.clone()) => params.set("cursor", &cursor),
-                _ => break,
+            if !pages.turn(page.get("nextCursor")) {
+                break;
             }
         }
         lock(&self.catalog).put(kind, server, items)

@@ -4,8 +4,9 @@ use std::process::ChildStdout;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use handrail_mcp_wire as wire;
+
 use crate::proxy::Proxy;
-use crate::wire;
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const MOST_IN_A_ROW: u32 = 5;

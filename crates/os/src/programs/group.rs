@@ -37,6 +37,11 @@ impl Tree {
         self.child.try_wait()
     }
 
+    /// As [`crate::ending::on_exit`], for the program itself.
+    pub fn on_exit(&self, tell: impl FnOnce() + Send + 'static) -> io::Result<()> {
+        crate::ending::on_exit(&self.child, tell)
+    }
+
     pub fn ask_to_end(&mut self) {
         self.leader.signal(Signal::TERM);
     }

@@ -33,6 +33,11 @@ impl Tree {
         self.0.inner_mut().inner_mut().try_wait()
     }
 
+    /// As [`crate::ending::on_exit`], for the program itself.
+    pub fn on_exit(&self, tell: impl FnOnce() + Send + 'static) -> io::Result<()> {
+        crate::ending::on_exit(self.0.try_inner_child().ok_or(io::ErrorKind::Unsupported)?, tell)
+    }
+
     /// Windows has no signal to ask with.
     pub fn ask_to_end(&mut self) {
         self.kill();

@@ -2,13 +2,21 @@
 //!
 //! `cargo xtask fuzz message` searches for a stream that breaks this, and the test here keeps its finds.
 
-use std::io::BufReader;
+use std::io::{BufReader, ErrorKind, Read};
 
 use serde_json::{Value, json};
 
-use crate::framing::{Envelope, Frame, Lines};
-use crate::message;
-use crate::message::{Key, Message};
+use crate::{Envelope, Frame, Key, Lines, Message, read_line};
+
+/// Every other read would block.
+struct Halting<'a>(&'a [u8], bool);
+
+impl Read for Halting<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.1 = !self.1;
+        if self.1 { Err(ErrorKind::WouldBlock.into()) } else { self.0.read(buffer) }
+    }
+}
 
 pub fn check(stream: &[u8]) {
     // serde_json gives keys with this name a meaning of its own.
@@ -16,10 +24,13 @@ pub fn check(stream: &[u8]) {
         return;
     }
     for (chunk_size, most_bytes) in [(1, 16), (5, 16), (3, usize::MAX), (4096, 40)] {
-        let mut frames = Lines::up_to(most_bytes, BufReader::with_capacity(chunk_size, stream));
-        for line in stream.split_inclusive(|byte| *byte == b'\n') {
+        let mut frames = Lines::up_to(most_bytes, BufReader::with_capacity(chunk_size, Halting(stream, false)));
+        let mut lines = stream.split_inclusive(|byte| *byte == b'\n');
+        while !frames.has_ended() {
+            let Some(frame) = frames.next() else { continue };
+            let line = lines.next().expect("a line is made up");
             let is_too_long = line.strip_suffix(b"\n").unwrap_or(line).len() > most_bytes;
-            match frames.next().expect("a line is lost") {
+            match frame {
                 Frame::Line(framed) => assert!(framed == line && !is_too_long),
                 Frame::TooLong(Envelope { id, has_method, .. }) => {
                     let whole = Envelope::of(line);
@@ -27,13 +38,13 @@ pub fn check(stream: &[u8]) {
                 }
             }
         }
-        assert!(frames.next().is_none());
+        assert!(lines.next().is_none(), "a line is lost");
     }
     stream.split_inclusive(|byte| *byte == b'\n').for_each(check_line);
 }
 
 fn check_line(line: &[u8]) {
-    let (Ok(ours), Ok(theirs)) = (message::read_line(line), serde_json::from_slice::<Value>(line)) else { return };
+    let (Ok(ours), Ok(theirs)) = (read_line(line), serde_json::from_slice::<Value>(line)) else { return };
     let (envelope, id) = (Envelope::of(line), theirs.get("id").filter(|id| id.is_string() || id.is_number()));
     assert_eq!(envelope.has_method, theirs.get("method").is_some());
     let found = envelope.id.as_deref().map(|id| serde_json::from_str::<Value>(id).unwrap());
@@ -48,7 +59,7 @@ fn check_line(line: &[u8]) {
         assert_eq!(message.key, Key::of_raw(raw_id), "the server's echo of the id would not be recognised");
     }
     if theirs["method"] == "tools/call" {
-        assert!(message.is_call(), "a call is not checked");
+        assert!(message.is("tools/call"), "a call is not checked");
         let Ok((tool, arguments)) = message.take_tool_call() else { return };
         assert_eq!(json!(tool), theirs["params"]["name"]);
         let names =
@@ -58,7 +69,7 @@ fn check_line(line: &[u8]) {
 }
 
 #[test]
-fn it_holds_for_what_was_found() {
+fn the_streams_that_were_found_pass() {
     check(b"{\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"a\",\"arguments\":{\"b\":1}}}\n\n[]");
     check(br#"{"\u0069d": 1, "\u006dethod": "ping"}"#);
     check(format!(r#"{{{0}"id":{0}1,{0}"method":"ping"}}"#, " ".repeat(600)).as_bytes());

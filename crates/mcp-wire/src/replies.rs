@@ -1,26 +1,36 @@
-//! The messages that the guard writes itself, and the one change that it makes to a server's.
+//! The replies that Handrail writes itself, and the one change that it makes to a server's.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::message::INVALID_REQUEST;
+use crate::{CHECK_KEY, INVALID_REQUEST, Object, Refusal};
 
-/// In the `data` of an error by which a check refuses a request, that check's id.
-pub const CHECK_KEY: &str = "handrail/check";
+/// Here and below, `id` is echoed as the raw JSON that it came as.
+pub fn result(id: &str, result: &Object) -> String {
+    format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#)
+}
 
-/// `id` is echoed as the raw JSON that it came as.
 pub fn error(id: &str, code: i32, message: &str) -> String {
-    format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{}}}"#, json!({"code": code, "message": message}))
+    error_from(id, &json!({"code": code, "message": message}))
+}
+
+/// `error` is the whole error object.
+pub fn error_from(id: &str, error: &dyn std::fmt::Display) -> String {
+    format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{error}}}"#)
+}
+
+/// For a client's message that is refused unread, with its id if it is a request.
+pub fn not_forwarded(id: Option<&str>, refusal: &Refusal) -> String {
+    error(id.unwrap_or("null"), refusal.code, &format!("Handrail did not forward this message: {refusal}."))
 }
 
 /// For a request that is no tool call, and so has no result that could say that it failed.
 pub fn refusal(id: &str, check: &str, message: &str) -> String {
-    let error = json!({"code": INVALID_REQUEST, "message": message, "data": {CHECK_KEY: check}});
-    format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{error}}}"#)
+    error_from(id, &json!({"code": INVALID_REQUEST, "message": message, "data": {CHECK_KEY: check}}))
 }
 
-/// Text only: with `structuredContent`, clients would hold it against the tool's output schema.
+/// Text only: with `structuredContent`, clients would check it against the tool's output schema.
 pub fn tool_error(id: &str, text: &str, stateless: bool) -> String {
     let result_type = if stateless { r#","resultType":"complete""# } else { "" };
     format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{{"content":[{}],"isError":true{result_type}}}}}"#, text_item(text))

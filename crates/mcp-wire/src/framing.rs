@@ -1,9 +1,9 @@
 //! Splits a stream into lines of bounded size.
 
-use std::io;
-use std::io::BufRead;
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
+const PIPE_BYTES: usize = 64 << 10;
 /// After a larger message, the buffer shrinks back to this.
 const USUAL_BYTES: usize = 256 << 10;
 
@@ -15,47 +15,68 @@ pub enum Frame<'a> {
 }
 
 pub struct Lines<R> {
-    reader: R,
-    line: Vec<u8>,
+    reader: BufReader<R>,
     most_bytes: usize,
+    line: Vec<u8>,
+    /// Takes the place of `line` once that is too long.
+    dropped: Option<Envelope>,
+    /// `line` has been handed out.
+    is_whole: bool,
+    has_ended: bool,
 }
 
-impl<R: BufRead> Lines<R> {
+impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
-        Self::up_to(MAX_MESSAGE_BYTES, reader)
+        Self::up_to(MAX_MESSAGE_BYTES, BufReader::with_capacity(PIPE_BYTES, reader))
     }
 
-    pub(crate) fn up_to(most_bytes: usize, reader: R) -> Self {
-        Self { reader, line: Vec::new(), most_bytes }
+    pub fn up_to(most_bytes: usize, reader: BufReader<R>) -> Self {
+        Self { reader, most_bytes, line: Vec::new(), dropped: None, is_whole: false, has_ended: false }
     }
 
-    /// `None` at the end of the stream.
+    pub fn source(&mut self) -> &mut R {
+        self.reader.get_mut()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// `None` at the end of the stream, or if reading would block. In that case the next call goes on with the same line.
     #[expect(clippy::should_implement_trait, reason = "a frame borrows from the reader")]
     pub fn next(&mut self) -> Option<Frame<'_>> {
-        self.line.clear();
-        self.line.shrink_to(USUAL_BYTES);
-        let mut dropped: Option<Envelope> = None;
-        loop {
+        if std::mem::take(&mut self.is_whole) {
+            self.line.clear();
+            self.line.shrink_to(USUAL_BYTES);
+        }
+        while !self.has_ended {
             let chunk = match self.reader.fill_buf() {
                 Ok(chunk) => chunk,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(_) => return None,
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                Err(error) => {
+                    self.has_ended = error.kind() != ErrorKind::WouldBlock;
+                    break;
+                }
             };
             let end = memchr::memchr(b'\n', chunk);
             let piece = end.and_then(|end| chunk.get(..=end)).unwrap_or(chunk);
-            if dropped.is_none() && self.line.len() + end.unwrap_or(piece.len()) > self.most_bytes {
-                dropped = Some(Envelope::of(&std::mem::take(&mut self.line)));
+            if self.dropped.is_none() && self.line.len() + end.unwrap_or(piece.len()) > self.most_bytes {
+                self.dropped = Some(Envelope::of(&std::mem::take(&mut self.line)));
             }
-            match &mut dropped {
+            match &mut self.dropped {
                 Some(envelope) => envelope.feed(piece),
                 None => self.line.extend_from_slice(piece),
             }
             let length = piece.len();
             self.reader.consume(length);
-            if end.is_some() || length == 0 {
-                return dropped.map(Frame::TooLong).or((!self.line.is_empty()).then_some(Frame::Line(&self.line)));
+            self.has_ended = length == 0;
+            if end.is_some() || self.has_ended {
+                self.is_whole = true;
+                let line = (!self.line.is_empty()).then_some(Frame::Line(&self.line));
+                return self.dropped.take().map(Frame::TooLong).or(line);
             }
         }
+        None
     }
 }
 
@@ -72,12 +93,22 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    pub(crate) const MAX_MEMBER_BYTES: usize = 512;
+    pub const MAX_MEMBER_BYTES: usize = 512;
 
     pub fn of(bytes: &[u8]) -> Self {
         let mut envelope = Self::default();
         envelope.feed(bytes);
         envelope
+    }
+
+    /// Without a method, the id is one that the other side chose.
+    pub fn request_id(&self) -> Option<&str> {
+        self.id.as_deref().filter(|_| self.has_method)
+    }
+
+    /// The id of the request that the message answers.
+    pub fn answered_id(&self) -> Option<&str> {
+        self.id.as_deref().filter(|_| !self.has_method)
     }
 
     fn feed(&mut self, mut bytes: &[u8]) {

@@ -1,43 +1,38 @@
-//! What the guard reads out of a client's message.
+//! What is read out of a client's message.
 
-use handrail_analysis::tool;
 use handrail_base::json;
-use handrail_base::text::listed;
-use handrail_x402::Payment;
 use serde_json::{Map, Value};
 
-pub const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
-const CLIENT_KEY: &str = "io.modelcontextprotocol/clientInfo";
+use crate::{CLIENT_KEY, INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR, VERSION_KEY};
+
 /// The keys that decide whether a message is checked, and as what.
 const DECIDING_KEYS: &[&str] = &["id", "method", "params", "name", "arguments"];
 
-pub const PARSE_ERROR: i32 = -32700;
-pub const INVALID_REQUEST: i32 = -32600;
-pub const INVALID_PARAMS: i32 = -32602;
-pub const INTERNAL_ERROR: i32 = -32603;
-
+/// Why a message is not forwarded.
+#[derive(Debug, thiserror::Error)]
+#[error("{why}")]
 pub struct Refusal {
     pub code: i32,
-    pub why: String,
+    why: String,
 }
 
 impl Refusal {
     pub fn new(code: i32, why: impl Into<String>) -> Self {
         Self { code, why: why.into() }
     }
+
+    pub fn too_long() -> Self {
+        Self::new(INVALID_REQUEST, "it is over 64 MiB")
+    }
 }
 
 /// A request's id, in a form in which `1`, `1.0` and the server's echo of either are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Key(String);
+pub struct Key(pub(crate) String);
 
 impl Key {
     pub fn of(id: &Value) -> Self {
         Self(id.as_f64().filter(|_| id.is_f64()).map_or_else(|| id.to_string(), |number| number.to_string()))
-    }
-
-    pub fn is_text_starting_with(&self, start: &str) -> bool {
-        self.0.strip_prefix('"').is_some_and(|text| text.starts_with(start))
     }
 
     pub fn of_raw(id: &str) -> Option<Self> {
@@ -115,14 +110,6 @@ impl Message {
     pub fn item(&self) -> String {
         let named = ["name", "uri"].into_iter().find_map(|key| self.params.get(key)?.as_str());
         named.or(self.method.as_deref()).unwrap_or_default().to_owned()
-    }
-
-    /// Whether it has to be checked: it calls a tool, asks for a resource or a prompt, or pays for anything.
-    pub fn is_call(&self) -> bool {
-        let listens_for_lists = self.is("subscriptions/listen")
-            && self.params.get("notifications").is_none_or(|wanted| wanted.get("resourceSubscriptions").is_none());
-        let reads = !listens_for_lists && self.method.as_deref().is_some_and(|it| listed(tool::PROTOCOL_READS, it));
-        self.is("tools/call") || reads || !Payment::carried_by(&self.params).is_empty()
     }
 
     /// For a later round trip of one call: the server's state, if it gave any.
