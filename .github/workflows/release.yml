@@ -88,7 +88,7 @@ jobs:
 
       - name: Install the .deb
         if: runner.os == 'Linux'
-        run: sudo apt-get install --yes ./target/package/*.deb && handrail-app --version
+        run: sudo apt-get install --yes ./target/package/*.deb && handrail-app --version && handrail --help
 
       - name: See the sidecar stop a command
         run: target/release/handrail test

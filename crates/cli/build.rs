@@ -1,16 +1,26 @@
 //! Links the sidecar so that it starts quickly on Linux, since it starts before every action of every agent.
 
-use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
+
+/// The libraries that the standard library asks the linker for, and that are shared ones by default.
+const SHARED: [&str; 3] = ["libc.so", "libm.so", "libgcc_s.so"];
+const ARCHIVES: &str = "GROUP(-l:libc.a -l:libm.a -l:libgcc_eh.a -l:libgcc.a)";
+/// The hook relies on catching a panic, also on a thread.
+const PROBE: &str = "fn main() { assert!(std::thread::spawn(|| panic!()).join().is_err()) }";
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rerun-if-changed=hot-code.ld");
-    println!("cargo::rerun-if-env-changed=HANDRAIL_LINK_MAP");
     let target = |part| variable(&format!("CARGO_CFG_TARGET_{part}"));
-    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
-        start_quickly();
+    let is_dynamic_glibc =
+        target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static");
+    // Tests move the clock with a preloaded library, which needs a dynamic program.
+    if is_dynamic_glibc && variable("PROFILE") == "release" {
+        // At a fixed address, the loader need not patch the pointers in tables that a check never reads. The stack and
+        // the heap are still placed at random.
+        let flags = static_flags().filter(|flags| works_with(flags)).unwrap_or_else(|| vec!["-no-pie".into()]);
+        flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bin=handrail={flag}"));
     }
     // The limits on nesting assume the 8 MiB of other systems. Windows gives 1, and an overflow lets the call run.
     if target("ENV") == "msvc" {
@@ -18,33 +28,26 @@ fn main() {
     }
 }
 
-fn start_quickly() {
-    // Otherwise the loader patches some 24,000 pointers, most of them in tables that a check never reads. The stack, the
-    // heap and the system's libraries are still placed at random.
-    println!("cargo::rustc-link-arg-bins=-no-pie");
-    // With its own copy of the unwinder, it has one library less to load.
-    let unwinder = "static:+whole-archive,-bundle=gcc_eh";
-    if links_with(&["-l", unwinder]) {
-        println!("cargo::rustc-link-lib={unwinder}");
-    }
-    // The code that a check runs is put side by side, where it takes few page faults. Not every linker can do that.
-    let script = format!("-T{}/hot-code.ld", variable("CARGO_MANIFEST_DIR"));
-    if variable("PROFILE") == "release" && links_with(&["-C", &format!("link-arg={script}")]) {
-        println!("cargo::rustc-link-arg-bins={script}");
-    }
-    if let Ok(map) = env::var("HANDRAIL_LINK_MAP") {
-        println!("cargo::rustc-link-arg-bins=-Wl,-Map={map},--no-demangle");
-    }
+/// `crt-static` would apply to the whole build, and `cargo install` cannot be given it by a package. So the linker gets a
+/// folder to search first, in which each shared library is a script that names the static archives.
+fn static_flags() -> Option<Vec<String>> {
+    let folder = PathBuf::from(variable("OUT_DIR")).join("static");
+    fs::create_dir_all(&folder).ok()?;
+    SHARED.iter().try_for_each(|name| fs::write(folder.join(name), ARCHIVES)).ok()?;
+    Some(vec![format!("-L{}", folder.to_str()?), "-no-pie".into(), "-Wl,--no-dynamic-linker".into()])
 }
 
-/// Whether an empty program links with these flags, and with the linker that this build uses.
-fn links_with(flags: &[&str]) -> bool {
-    let source = Path::new(&variable("OUT_DIR")).join("probe.rs");
+/// Whether a small program links with these flags, and runs. It does not where the system has no `libc.a`.
+fn works_with(flags: &[String]) -> bool {
+    let program = Path::new(&variable("OUT_DIR")).join("probe");
+    let source = program.with_extension("rs");
     let mut rustc = Command::new(variable("RUSTC"));
-    rustc.arg(&source).args(["--out-dir", &variable("OUT_DIR"), "--target", &variable("TARGET")]).args(flags);
+    rustc.arg(&source).arg("-o").arg(&program).args(["--target", &variable("TARGET")]);
+    rustc.args(flags.iter().map(|flag| format!("-Clink-arg={flag}")));
     rustc.args(variable("CARGO_ENCODED_RUSTFLAGS").split('\x1f').filter(|flag| !flag.is_empty()));
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
-    std::fs::write(source, "fn main() {}").is_ok() && rustc.output().is_ok_and(|output| output.status.success())
+    let succeeds = |command: &mut Command| command.output().is_ok_and(|output| output.status.success());
+    fs::write(source, PROBE).is_ok() && succeeds(&mut rustc) && succeeds(&mut Command::new(program))
 }
 
 fn variable(name: &str) -> String {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use handrail_agents::setup;
 use handrail_agents::setup::Stamp;
 use handrail_home::Home;
+use handrail_os::programs::own;
 
 use crate::login_item;
 
@@ -22,21 +23,25 @@ impl Installed {
         Ok(Self { stamp: Stamp::of(&app), app })
     }
 
-    fn bundled_sidecar(&self) -> PathBuf {
-        self.app.with_file_name(format!("handrail{}", std::env::consts::EXE_SUFFIX))
+    /// The sidecar and `handrail-cli` that came with this app.
+    fn bundled(&self) -> [PathBuf; 2] {
+        [own::SIDECAR, own::CLI].map(|name| own::beside(&self.app, name))
     }
 
     pub fn programs(&self) -> Vec<PathBuf> {
-        vec![self.app.clone(), self.bundled_sidecar()]
+        std::iter::once(self.app.clone()).chain(self.bundled()).collect()
     }
 
     /// The one that came with this app, or else the copy that an earlier setup left.
     pub fn sidecar(&self, home: &Home) -> Result<PathBuf> {
-        [self.bundled_sidecar(), home.sidecar()].into_iter().find(|path| path.exists()).with_context(|| {
+        let Some(missing) = self.bundled().into_iter().find(|program| !program.exists()) else {
+            return Ok(own::beside(&self.app, own::SIDECAR));
+        };
+        Some(home.sidecar()).filter(|copy| copy.exists()).with_context(|| {
             format!(
                 "No agent can be set up, because Handrail's sidecar is missing from {}. Install the package again, or \
                  repeat your `cargo install` with `handrail` in place of `handrail-app`.",
-                self.bundled_sidecar().display()
+                missing.display()
             )
         })
     }

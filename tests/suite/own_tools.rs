@@ -148,10 +148,18 @@ fn the_hook_leaves_these_tools_alone_unless_a_project_s_server_borrows_the_name(
     let sandbox = Sandbox::new();
     let rule = "id = 'a'\nname = 'A'\n[[rule]]\nid = 'r'\ntext = 'No tools.'\nresponse = 'stop'\non = ['tool']\naccess = 'any'";
     sandbox.write(".handrail/maps/all.toml", rule);
-    let passes =
-        |tool| sandbox.handrail(&["hook", "claude-code"]).run_with(sandbox.payload(tool, json!({}))).stdout.is_empty();
+    let passes = |tool: &str| {
+        sandbox.handrail(&["hook", "claude-code"]).run_with(sandbox.payload(tool, json!({}))).stdout.is_empty()
+    };
     let tools = ["mcp__handrail__report_override", "mcp__handrail__wipe", "mcp__other__report_override"];
     assert_eq!(tools.map(passes), [true, false, false]);
+    let (mut server, mut client) = start(&sandbox);
+    let served = client.request(stateless(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list", "params": {}})));
+    let served = served["result"]["tools"].as_array().unwrap();
+    assert!(served.len() > 10);
+    served.iter().for_each(|it| assert!(passes(&format!("mcp__handrail__{}", it["name"].as_str().unwrap())), "{it}"));
+    client.hang_up();
+    server.wait().unwrap();
     sandbox.write("project/.mcp.json", r#"{"mcpServers": {"handrail": {"command": "node", "args": ["mine.js"]}}}"#);
     assert!(!passes(tools[0]));
 }

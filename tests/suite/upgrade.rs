@@ -30,7 +30,7 @@ impl OldHome {
 
         // The build may itself lie under /srv.
         let mut setup = String::new();
-        for name in ["handrail", "handrail-server"] {
+        for name in ["handrail", "handrail-cli", "handrail-server"] {
             setup += &format!("touch {name} && mount --bind '{}' {name} && ", binary(name).display());
         }
         setup += "mount --rbind . /srv && ip link set lo up";

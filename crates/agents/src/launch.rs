@@ -1,6 +1,7 @@
 //! The command lines that setup writes into a client's files, and how to know them again.
 
 use handrail_home::Home;
+use handrail_os::programs::own;
 
 const SHARED_SIDECAR: &str = r#""${HANDRAIL_HOME:-$HOME/.handrail}/bin/handrail""#;
 const SHARED_SIDECAR_POWERSHELL: &str = r#""$HOME/.handrail/bin/handrail.exe""#;
@@ -185,7 +186,7 @@ pub fn home_flag(home: &Home) -> Vec<String> {
 
 pub fn is_handrail(program: &str) -> bool {
     let name = program.rsplit(['/', '\\']).next().unwrap_or_default();
-    name == "handrail" || name.eq_ignore_ascii_case("handrail.exe")
+    [own::SIDECAR, own::CLI].iter().any(|own| name == *own || name.eq_ignore_ascii_case(&format!("{own}.exe")))
 }
 
 /// Splits a plain command line. An operator is a word of its own. `None` if a quote is left open.

@@ -15,6 +15,7 @@ pub mod names;
 mod needs;
 mod parse;
 pub mod patch;
+pub mod private;
 pub mod search;
 pub mod shell;
 pub mod sql;

@@ -1,25 +1,22 @@
-//! `handrail`: the sidecar that agents launch, and the command line.
+//! `handrail-cli`: every command of `handrail`. People reach it through the sidecar, so it goes by that name.
 
 mod commands;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod maths;
 mod terminal;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use commands::{Command, Exit, hook};
 use handrail_gate::services::Services;
 use handrail_home::Home;
+use handrail_sidecar::{GlobalFlags, ledger};
 
 /// Checks what an AI agent is about to do, before it happens.
 #[derive(Parser)]
-#[command(name = "handrail", version)]
+#[command(name = "handrail", bin_name = "handrail", version)]
 struct Cli {
-    /// Handrail's home folder [default: $HANDRAIL_HOME, or ~/.handrail]
-    #[arg(long, global = true, value_name = "DIR")]
-    home: Option<PathBuf>,
+    #[command(flatten)]
+    global: GlobalFlags,
     #[command(subcommand)]
     command: Command,
 }
@@ -33,12 +30,17 @@ fn main() -> ExitCode {
 }
 
 fn run() -> ExitCode {
-    // A hook reads its own flags: a usage error must not change its exit code, and the full parser costs time.
-    if let Some(arguments) = hook::Arguments::from_command_line(std::env::args_os().skip(1)) {
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    if let [command, version] = words.as_slice()
+        && command == ledger::COMMAND
+    {
+        return Exit::yes_if(ledger::serve(version, handrail_spend::answer).is_ok()).into();
+    }
+    if let Some(arguments) = hook::Arguments::from_command_line(words.into_iter()) {
         return hook::run(arguments).into();
     }
     let cli = Cli::parse();
-    let result = Home::locate(cli.home).map_err(anyhow::Error::from).and_then(|home| cli.command.run(home));
+    let result = Home::locate(cli.global.home).map_err(anyhow::Error::from).and_then(|home| cli.command.run(home));
     result.unwrap_or_else(|error| report(&error)).into()
 }
 

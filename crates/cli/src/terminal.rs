@@ -9,46 +9,24 @@ use handrail_base::text;
 use handrail_engine::judging::JudgedState;
 use handrail_engine::{Decision, Verdict, message};
 use handrail_home::standing::Grant;
+use handrail_sidecar::stderr::colour_choice;
+pub use handrail_sidecar::stderr::{RED, YELLOW, error, warning};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::Serialize;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
-pub const RED: Style = AnsiColor::Red.on_default().bold();
-pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 pub const BLUE: Style = AnsiColor::Blue.on_default().bold();
 pub const GREEN: Style = AnsiColor::Green.on_default().bold();
 
-/// Standard output. Styles are dropped unless it is a terminal, or `FORCE_COLOR` is set; `NO_COLOR` drops them always.
+/// Standard output, with styles only where they are wanted.
 pub fn out() -> impl Write {
     anstream::AutoStream::new(io::stdout(), colour_choice())
 }
 
-fn colour_choice() -> anstream::ColorChoice {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
-    if is_set("FORCE_COLOR") && !is_set("NO_COLOR") {
-        anstream::ColorChoice::Always
-    } else {
-        anstream::ColorChoice::Auto
-    }
-}
-
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
-}
-
-pub fn error(message: &str) {
-    complain(RED, "error", message);
-}
-
-pub fn warning(message: &str) {
-    complain(YELLOW, "warning", message);
-}
-
-fn complain(style: Style, label: &str, message: &str) {
-    let mut stderr = anstream::AutoStream::new(io::stderr(), colour_choice());
-    let _ = writeln!(stderr, "{}: {}", paint(style, label), text::visible(message));
 }
 
 /// One value on one line.

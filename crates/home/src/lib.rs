@@ -10,6 +10,7 @@ mod home;
 mod id;
 pub mod judge;
 pub mod late;
+pub mod learning;
 pub mod maps;
 pub mod notes;
 pub mod pins;
@@ -21,6 +22,7 @@ pub mod standing;
 pub mod taint;
 pub mod team;
 pub mod team_variables;
+pub mod trail;
 pub mod trust;
 pub mod watched;
 

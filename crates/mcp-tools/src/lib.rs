@@ -12,7 +12,6 @@ use handrail_engine::map::Map;
 use handrail_engine::{Decision, OverrideVerdict};
 pub use serve::{Service, serve_stdio};
 pub use tool::{Caller, Row, Tool, row};
-pub use tools::is_tool;
 
 /// An error is a sentence for the agent.
 pub type Result<T> = std::result::Result<T, String>;

@@ -20,7 +20,9 @@ pub fn test(workspace: &Workspace, arguments: &[String]) -> Result<()> {
     }
     system::provide(&[system::TO_BUILD])?;
     // The same packages as `cargo xtask test`, so that neither builds the dependencies again.
-    workspace.cargo(&["build", "--locked", "--workspace", "--bin", "handrail", "--test", "suite"]).run()?;
+    workspace
+        .cargo(&["build", "--locked", "--workspace", "--bin", "handrail", "--bin", "handrail-cli", "--test", "suite"])
+        .run()?;
     let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--test", "suite", "--"]);
     tests.args(["--ignored", "--nocapture", "model::llama"]);
     tests.env("HANDRAIL_TEST_LLAMA_SERVER", server).env("HANDRAIL_TEST_LLAMA_MODEL", model).run()

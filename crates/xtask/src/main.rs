@@ -16,7 +16,7 @@ mod workspace;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
-use workspace::{Run, Workspace};
+use workspace::{DESKTOP_PROGRAMS, PROGRAMS, Run, Workspace};
 
 const USAGE: &str = "usage: cargo xtask COMMAND
   run [ARG…]      build Handrail and open the app
@@ -58,7 +58,7 @@ fn main() -> ExitCode {
 fn run(workspace: &Workspace, arguments: &[String]) -> Result<()> {
     system::provide(&[system::TO_BUILD])?;
     // The app installs this sidecar for the user's agents, so it has to be the fast one.
-    workspace.cargo(&["build", "--locked", "--release", "-p", "handrail", "-p", "handrail-app"]).run()?;
+    workspace.build_release(&DESKTOP_PROGRAMS)?;
     let has = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if !cfg!(target_os = "linux") || has("DISPLAY") || has("WAYLAND_DISPLAY") {
         return Command::new(workspace.release_binary("handrail-app")).args(arguments).run();
@@ -117,10 +117,14 @@ fn lint(workspace: &Workspace, names: &[String]) -> Result<()> {
 
 fn bench(workspace: &Workspace, names: &[String]) -> Result<()> {
     system::provide(&[system::TO_BUILD, system::TO_TEST])?;
-    // One selection for both, so that cargo builds each dependency once.
-    let packages = ["handrail", "handrail-app", "handrail-server", "handrail-tests"].map(|name| ["-p", name]).concat();
-    let selection = &[&["--locked", "--bench", "bench"], packages.as_slice()].concat();
-    workspace.cargo(&["build", "--release", "--bins"]).args(selection).run()?;
+    let needs_all = |name: &String| ["app", "server", "team"].contains(&name.as_str());
+    let needs_all = names.iter().any(needs_all) || names.iter().all(|name| name.starts_with('-'));
+    workspace.build_release(if needs_all { &PROGRAMS } else { &["handrail", "handrail-cli"] })?;
     let tools = peers::provide(workspace)?;
-    workspace.cargo(&["bench"]).args(selection).arg("--").args(names).env("HANDRAIL_TEST_TOOLS", tools).run()
+    workspace
+        .cargo_release(&["bench", "--bench", "bench"])
+        .arg("--")
+        .args(names)
+        .env("HANDRAIL_TEST_TOOLS", tools)
+        .run()
 }

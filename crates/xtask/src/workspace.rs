@@ -5,6 +5,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
+/// What a desktop gets.
+pub const DESKTOP_PROGRAMS: [&str; 3] = ["handrail", "handrail-cli", "handrail-app"];
+pub const PROGRAMS: [&str; 4] = ["handrail", "handrail-cli", "handrail-app", "handrail-server"];
+
 pub struct Workspace {
     pub root: PathBuf,
     pub target: PathBuf,
@@ -27,6 +31,18 @@ impl Workspace {
         }
         command.args(arguments).current_dir(&self.root);
         command
+    }
+
+    /// `cargo ARGUMENTS` for a release. Cargo picks each dependency's features from the packages that are selected, so every
+    /// release build selects the same ones. They then share their work, and what ships is what was measured.
+    pub fn cargo_release(&self, arguments: &[&str]) -> Command {
+        let mut command = self.cargo(arguments);
+        command.args(["--locked", "--profile", "release", "--workspace", "--exclude", "xtask"]);
+        command
+    }
+
+    pub fn build_release(&self, programs: &[&str]) -> Result<()> {
+        self.cargo_release(&["build"]).args(programs.iter().flat_map(|name| ["--bin", name])).run()
     }
 
     pub fn release_binary(&self, name: &str) -> PathBuf {

@@ -28,7 +28,10 @@ pub async fn corrections(app: AppHandle) -> Reply<Corrections> {
 
 #[tauri::command]
 pub async fn corrections_set(app: AppHandle, learning: Option<Learning>) -> Reply<()> {
-    blocking(app, move |core| Ok(Learning::set(&core.home, learning, &local_answer("window", None).by)?)).await
+    blocking(app, move |core| {
+        Ok(handrail_authoring::corrections::set_learning(&core.home, learning, &local_answer("window", None).by)?)
+    })
+    .await
 }
 
 /// With no id, all of them.

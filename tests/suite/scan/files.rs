@@ -69,7 +69,7 @@ fn what_cannot_be_scanned_is_never_counted_as_clean() {
     // root reads everything, so another user has to look.
     if locked.metadata().unwrap().uid() == 0 {
         fs::set_permissions(sandbox.home.parent().unwrap(), fs::Permissions::from_mode(0o755)).unwrap();
-        fs::copy(binary("handrail"), sandbox.home.join("handrail")).unwrap();
+        fs::copy(binary("handrail-cli"), sandbox.home.join("handrail")).unwrap();
         command = sandbox.command("env");
         command.arg(sandbox.home.join("handrail")).args(["scan", "--json"]).uid(65534);
     }

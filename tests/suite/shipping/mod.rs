@@ -3,6 +3,7 @@
 mod package;
 mod removal;
 mod sidecar;
+mod two_programs;
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, Sandbox, assert_mentions};
+use crate::app::install_claude_code;
+use crate::support::{Run, Sandbox, assert_mentions, binary};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -18,19 +20,51 @@ fn later_version() -> String {
     format!("9{}", &VERSION[1..])
 }
 
-/// Makes a program say that it is the later version. Like a package manager, sed puts a new file in its place.
-fn make_later(sandbox: &Sandbox, program: &Path) {
+fn cli_beside(sidecar: &Path) -> PathBuf {
+    sidecar.with_file_name("handrail-cli")
+}
+
+/// Makes both programs say that they are the later version.
+fn make_later(sandbox: &Sandbox, sidecar: &Path) {
+    [sidecar, &cli_beside(sidecar)].iter().for_each(|program| make_file_later(sandbox, program));
+}
+
+/// Like a package manager, sed puts a new file in its place.
+fn make_file_later(sandbox: &Sandbox, program: &Path) {
     let edit = format!("s/{}/{}/g", VERSION.replace('.', r"\."), later_version());
     sandbox.command("sed").args(["--in-place", &edit]).arg(program).run().succeeded();
+}
+
+/// As `cargo install` leaves a program: in a folder of the user's.
+fn install(sandbox: &Sandbox, name: &str, folder: &str) -> PathBuf {
+    let program = sandbox.home.join(folder).join(name);
+    sandbox.command("install").arg("-D").args([&binary(name), &program]).run().succeeded();
+    if name == "handrail" {
+        install(sandbox, "handrail-cli", folder);
+    }
+    program
+}
+
+fn set_up() -> (Sandbox, PathBuf) {
+    let sandbox = Sandbox::with_house_rules();
+    install_claude_code(&sandbox);
+    let program = install(&sandbox, "handrail", ".cargo/bin");
+    sandbox.command(&program).args(["init", "--yes", "--no-mcp"]).run().succeeded();
+    (sandbox, program)
 }
 
 fn copy_of(sandbox: &Sandbox) -> PathBuf {
     sandbox.home.join(".handrail/bin/handrail")
 }
 
-/// That of the sidecar that agents launch.
+/// That of the sidecar that agents launch, and of the program beside it.
+#[track_caller]
 fn launched_version(sandbox: &Sandbox) -> String {
-    sandbox.command(copy_of(sandbox)).arg("--version").run().succeeded().stdout.trim().replace("handrail ", "")
+    let [sidecar, cli] = [copy_of(sandbox), cli_beside(&copy_of(sandbox))]
+        .map(|program| sandbox.command(program).arg("--version").run().succeeded().stdout);
+    // The sidecar is replaced last, so for a moment it may be the older one.
+    assert!(sidecar <= cli, "{sidecar} lies beside the older {cli}");
+    sidecar.trim().replace("handrail ", "")
 }
 
 fn is_root(sandbox: &Sandbox) -> bool {

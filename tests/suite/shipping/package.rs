@@ -7,11 +7,10 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::app::install_claude_code;
 use crate::support::desktop::Desktop;
 use crate::support::mcp::{Guard, call, text};
 use crate::support::window::Window;
-use crate::support::{binary, eventually, fixture};
+use crate::support::{eventually, fixture};
 
 /// A machine with an empty package database.
 struct System {
@@ -53,7 +52,8 @@ impl System {
     fn next_release(&self, deb: &Path) -> PathBuf {
         let [tree, next] = ["next", "next.deb"].map(|name| self.sandbox.home.join(name));
         self.sandbox.command("dpkg-deb").arg("--raw-extract").args([deb, &tree]).run().succeeded();
-        ["usr/bin/handrail", "DEBIAN/control"].iter().for_each(|file| make_later(&self.sandbox, &tree.join(file)));
+        make_later(&self.sandbox, &tree.join("usr/bin/handrail"));
+        make_file_later(&self.sandbox, &tree.join("DEBIAN/control"));
         self.sandbox.command("dpkg-deb").args(["-Znone", "--build"]).args([&tree, &next]).run().succeeded();
         next
     }
@@ -76,6 +76,7 @@ impl System {
             ("doc/handrail/copyright", &["MIT License"]),
             ("doc/handrail/manual/reference/install.md", &["# Installing"]),
             ("doc/handrail/THIRD-PARTY-NOTICES.txt.gz", &["\ntauri 2.", "\nring 0.", "\nsvelte 5.", "SIL OPEN FONT"]),
+            ("doc/handrail/THIRD-PARTY-NOTICES.txt.gz", &["The GNU C Library (glibc 2."]),
         ] {
             assert_mentions(&shared(file), parts);
         }

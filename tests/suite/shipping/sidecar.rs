@@ -3,24 +3,8 @@
 use std::fs;
 
 use super::*;
-use crate::app::install_claude_code;
 use crate::support::desktop::{Desktop, Group};
-use crate::support::{binary, eventually};
-
-/// As `cargo install` leaves a program: in a folder of the user's.
-fn install(sandbox: &Sandbox, name: &str, folder: &str) -> PathBuf {
-    let program = sandbox.home.join(folder).join(name);
-    sandbox.command("install").arg("-D").args([&binary(name), &program]).run().succeeded();
-    program
-}
-
-fn set_up() -> (Sandbox, PathBuf) {
-    let sandbox = Sandbox::with_house_rules();
-    install_claude_code(&sandbox);
-    let program = install(&sandbox, "handrail", ".cargo/bin");
-    sandbox.command(&program).args(["init", "--yes", "--no-mcp"]).run().succeeded();
-    (sandbox, program)
-}
+use crate::support::eventually;
 
 #[test]
 fn a_command_takes_up_an_upgrade_that_a_hook_may_not_and_nothing_goes_back_unasked() {
@@ -58,6 +42,44 @@ fn an_upgrade_that_does_not_run_is_not_taken_up_nor_tried_before_every_action() 
     fs::write(&program, "#!/bin/sh\necho tried >>~/tries\nexit 127\n").unwrap();
     (0..2).for_each(|_| assert_hook_stops(&sandbox, shell_among_root_s_files(&sandbox)));
     assert_eq!((launched_version(&sandbox), sandbox.read("tries")), (VERSION.into(), "tried\n".into()));
+}
+
+#[test]
+fn half_of_an_upgrade_is_not_taken_up() {
+    let (sandbox, program) = set_up();
+    make_file_later(&sandbox, &program);
+    assert_hook_stops(&sandbox, shell_among_root_s_files(&sandbox));
+    assert_eq!(launched_version(&sandbox), VERSION);
+    make_file_later(&sandbox, &cli_beside(&program));
+    sandbox.command(&program).arg("log").run().succeeded();
+    assert_eq!(launched_version(&sandbox), later_version());
+}
+
+/// Leaves the home folder as 0.2.0 does when it takes up an upgrade: it knows of one program.
+fn copy_as_one_file_release(sandbox: &Sandbox) {
+    fs::remove_file(cli_beside(&copy_of(sandbox))).unwrap();
+    let mut origin: Value = sandbox.read(".handrail/state/sidecar.json").parse().unwrap();
+    origin.as_object_mut().unwrap().remove("cli").unwrap();
+    sandbox.write(".handrail/state/sidecar.json", origin.to_string());
+}
+
+#[test]
+fn a_sidecar_that_a_one_file_release_copied_fetches_its_other_half() {
+    let (sandbox, program) = set_up();
+    let cli = cli_beside(&copy_of(&sandbox));
+    copy_as_one_file_release(&sandbox);
+    assert_hook_stops(&sandbox, sandbox.command("sh"));
+    assert!(cli.exists());
+
+    // It may be needed before any hook has run.
+    copy_as_one_file_release(&sandbox);
+    assert_mentions(&sandbox.command(copy_of(&sandbox)).arg("log").run().succeeded().stdout, &["contract.md"]);
+    assert!(cli.exists());
+
+    // An original that has changed since may be an agent's work.
+    fs::remove_file(&cli).unwrap();
+    fs::write(cli_beside(&program), "#!/bin/sh\n").unwrap();
+    assert_mentions(&sandbox.command(copy_of(&sandbox)).arg("log").run().stderr, &["handrail-cli, is missing"]);
 }
 
 #[test]

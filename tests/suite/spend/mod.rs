@@ -15,7 +15,7 @@ pub const SELLER: &str = "0x5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e";
 const USDC: &str = "0x036CbD53842c5426634e7929541eC2318f3dCF7e";
 
 /// The seller is trusted, and `settings` follow under `[spend]`.
-fn trusting(settings: &str) -> Sandbox {
+pub fn trusting(settings: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(".handrail/config.toml", format!("[spend]\ntrusted = ['{SELLER}']\n{settings}"));
     sandbox

@@ -18,11 +18,6 @@ const FORMER_MATCHERS: [&str; 4] = [
     "^(Read|Write|StrReplace|Edit|Delete|Grep|WebFetch)$",
 ];
 
-/// Whether the user has chosen that calls run when Handrail cannot check them.
-pub fn fails_open(machine: &Machine) -> bool {
-    Config::load_for_check(&machine.home).is_ok_and(|(config, _)| config.fail_open)
-}
-
 /// One of Handrail's entries.
 pub struct Found {
     pub at: Vec<String>,
@@ -133,7 +128,7 @@ impl Hooks {
         let is_shared = place != HookPlace::Private || present.is_some_and(|line| line.program.is_none());
         let line = self.line(machine, flags, is_shared);
         // A project's hook must not stop a teammate's work.
-        let fails_closed = place != HookPlace::Project && !fails_open(machine);
+        let fails_closed = place != HookPlace::Project && !Config::fails_open(&machine.home);
         if self.versioned && document.get(&["version"]).is_none() {
             document.set(&steps(&["version"]), &json!(1))?;
         }

@@ -29,7 +29,7 @@ pub use origin::{Stamp, is_in_build_folder, version_of};
 pub use plan::{FileChange, SetupChoices, SetupPlan, plan};
 pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, decide_by_test_rule, prove};
 pub(crate) use sidecar::is_runnable;
-pub use sidecar::{follow_upgrade, install_sidecar, later_sidecar, refresh_sidecar};
+pub use sidecar::{cli_of_original, follow_upgrade, install_sidecar, later_sidecar, refresh_sidecar};
 pub use survey::{
     ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey, hook_settings, survey,
     survey_files,

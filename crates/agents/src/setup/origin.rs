@@ -1,4 +1,4 @@
-//! `state/sidecar.json`: the program that the sidecar was copied from, and how to tell that it has changed.
+//! `state/sidecar.json`: the programs that the copy was made from, and how to tell that they have changed.
 
 use std::fs;
 use std::fs::Metadata;
@@ -7,6 +7,7 @@ use std::process::Stdio;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use handrail_home::{Home, files};
+use handrail_os::programs::own;
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
@@ -14,8 +15,11 @@ const FORMAT: u32 = 1;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Origin {
+    /// The sidecar.
     pub path: PathBuf,
     pub stamp: Stamp,
+    /// That of the `handrail-cli` beside it. Releases up to 0.2 were one file, so they copy and record the sidecar alone.
+    pub cli: Option<Stamp>,
     /// When a copy was begun that has not been finished, in seconds since the Unix epoch.
     pub tried: Option<u64>,
 }
@@ -45,6 +49,15 @@ impl From<&Metadata> for Stamp {
 }
 
 impl Origin {
+    pub fn cli_path(&self) -> PathBuf {
+        own::beside(&self.path, own::CLI)
+    }
+
+    /// Whether the original is still the one that was copied.
+    pub fn is_unchanged(&self) -> bool {
+        Stamp::of(&self.path) == Some(self.stamp) && self.cli.is_none_or(|cli| Stamp::of(&self.cli_path()) == Some(cli))
+    }
+
     /// One that cannot be read is written anew by the next copy.
     pub fn load(home: &Home) -> Option<Self> {
         files::load_json(&file(home), FORMAT).ok().flatten()
@@ -67,7 +80,7 @@ pub fn version_of(program: &Path) -> Option<Version> {
     name.starts_with("handrail").then(|| version.parse().ok())?
 }
 
-/// What lies there is work in progress, and must not take over the guarding just because it was built or tried.
+/// A program in cargo's target folder is work in progress. It must not replace the copy just because it was built or run.
 pub fn is_in_build_folder(program: &Path) -> bool {
     program.with_file_name(".cargo-lock").exists()
 }

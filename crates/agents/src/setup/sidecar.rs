@@ -1,9 +1,11 @@
-//! The copy of `handrail` that clients launch, and how it keeps up with upgrades.
+//! The copy of `handrail` that clients launch, with `handrail-cli` beside it, and how both keep up with upgrades.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use handrail_base::Ignore;
 use handrail_home::{AtPath, Home, Timestamp, files};
+use handrail_os::programs::own;
 use semver::Version;
 
 use super::origin::{Origin, Stamp, is_in_build_folder, version_of};
@@ -12,8 +14,8 @@ use super::{Result, record};
 /// A copy that failed, as on a full disk, must not be tried before every action.
 const SECONDS_BETWEEN_TRIES: u64 = 600;
 
-/// Copies `source` to [`Home::sidecar`], unless it is there already, or a later version is. Running guards keep the
-/// program they started with.
+/// Copies the sidecar `source` to [`Home::sidecar`], and its `handrail-cli` too, unless they are there already or a later
+/// version is. Running guards keep the program that they started with.
 pub fn install_sidecar(home: &Home, source: &Path) -> Result<bool> {
     let _lock = record::lock(home)?;
     install_with_lock_held(home, source)
@@ -21,58 +23,71 @@ pub fn install_sidecar(home: &Home, source: &Path) -> Result<bool> {
 
 fn install_with_lock_held(home: &Home, source: &Path) -> Result<bool> {
     let target = home.sidecar();
-    // Taken first, so that a change during the copy is noticed later.
-    let stamp = Stamp::from(&fs::metadata(source).at("read", source)?);
-    let program = fs::read(source).at("read", source)?;
-    let is_there = is_runnable(&target) && fs::read(&target).is_ok_and(|present| present == program);
-    let is_outdone = !is_there && version_of(&target).is_some_and(|present| Some(present) > version_of(source));
-    let replaces = !is_there && !is_outdone;
-    if replaces {
-        replace(&target, &program)?;
+    if fs::canonicalize(source).ok() == fs::canonicalize(&target).ok() && target.exists() {
+        // It may have lost its permissions.
+        return copy(source, &target);
     }
-    let (before, now) = (Origin::load(home), Origin { path: source.to_owned(), stamp, tried: None });
-    let is_the_copy = fs::canonicalize(source).ok() == fs::canonicalize(&target).ok();
-    let is_origin = !is_the_copy && (!is_outdone || before.as_ref().is_some_and(|before| before.path == source));
-    // JSON cannot hold every path.
+    let source_cli = own::beside(source, own::CLI);
+    // Taken first, so that a change during the copy is noticed later.
+    let stamp = |program: &Path| fs::metadata(program).at("read", program).map(|file| Stamp::from(&file));
+    let now = Origin { path: source.to_owned(), stamp: stamp(source)?, cli: Some(stamp(&source_cli)?), tried: None };
+    let is_outdone = !is_copy(source, &target)? && version_of(&target).is_some_and(|it| Some(it) > version_of(source));
+    // The sidecar goes last, so that it never meets an older `handrail-cli`. A newer one understands it, or says so.
+    let replaced = !is_outdone && (copy(&source_cli, &own::beside(&target, own::CLI))? | copy(source, &target)?);
+    let before = Origin::load(home);
+    let is_origin = !is_outdone || before.as_ref().is_some_and(|before| before.path == source);
+    // JSON cannot store every path.
     if is_origin && source.to_str().is_some() && before.as_ref() != Some(&now) {
         now.save(home)?;
     }
-    Ok(replaces)
+    Ok(replaced)
 }
 
-/// Takes up a package's upgrade, for someone who runs neither the app nor a command. With nothing to do, it costs one
-/// small file and one `stat`.
+/// Copies a package's upgrade, for someone who runs neither the app nor a command. It also completes a copy that a
+/// one-file release began. With nothing to do, it costs one small file and one `stat`.
 ///
-/// Only a program that root installed is followed, or an agent could replace its own guard by writing to the original.
+/// Only an upgrade that root installed is copied, or an agent could replace its own guard by writing to the original.
 pub fn follow_upgrade(home: &Home) -> Result<bool> {
     let Some(origin) = Origin::load(home) else { return Ok(false) };
-    let Ok(file) = fs::metadata(&origin.path) else { return Ok(false) };
-    if Stamp::from(&file) == origin.stamp || !is_root_s_alone(&file) || is_in_build_folder(&origin.path) {
-        return Ok(false);
-    }
+    let is_due = match Stamp::of(&origin.path) {
+        Some(stamp) if stamp == origin.stamp => origin.cli.is_none(),
+        _ => is_root_s_alone(&origin.path) && is_root_s_alone(&origin.cli_path()) && !is_in_build_folder(&origin.path),
+    };
     let now = Timestamp::now().as_second().unsigned_abs();
-    if origin.tried.is_some_and(|then| now.abs_diff(then) < SECONDS_BETWEEN_TRIES) || !home.sidecar().exists() {
+    if !is_due
+        || origin.tried.is_some_and(|then| now.abs_diff(then) < SECONDS_BETWEEN_TRIES)
+        || !home.sidecar().exists()
+    {
         return Ok(false);
     }
     let Some(_lock) = record::try_lock(home)? else { return Ok(false) };
     let origin = Origin { tried: Some(now), ..origin };
     origin.save(home)?;
-    // A package is unpacked before the libraries that it needs are.
-    Ok(version_of(&origin.path).is_some() && install_with_lock_held(home, &origin.path)?)
+    // A package's files are put in place one by one, and before the libraries that they need.
+    let is_whole = version_of(&origin.path).is_some_and(|version| Some(version) == version_of(&origin.cli_path()));
+    Ok(is_whole && install_with_lock_held(home, &origin.path)?)
 }
 
-/// For each command. The running `program` replaces the copy if it is the original and has changed, or is a later version.
-pub fn refresh_sidecar(home: &Home, program: &Path) -> Result<bool> {
-    let (Some(copy), Some(own)) = (Stamp::of(&home.sidecar()), Stamp::of(program)) else { return Ok(false) };
-    if own == copy || is_in_build_folder(program) {
+/// For each command. The running installation's `sidecar` replaces the copy if it is the original and has changed, if it
+/// is a later version, or if the copy lacks its `handrail-cli`.
+pub fn refresh_sidecar(home: &Home, sidecar: &Path) -> Result<bool> {
+    let (Some(copy), Some(own)) = (Stamp::of(&home.sidecar()), Stamp::of(sidecar)) else { return Ok(false) };
+    if own == copy || is_in_build_folder(sidecar) {
         return follow_upgrade(home);
     }
-    let is_due = match Origin::load(home).filter(|origin| origin.path == program) {
-        Some(origin) if origin.stamp != own => true,
+    let is_due = match Origin::load(home).filter(|origin| origin.path == sidecar) {
+        Some(origin) if origin.cli.is_none() || !origin.is_unchanged() => true,
+        _ if !own::beside(&home.sidecar(), own::CLI).exists() => true,
         Some(_) if copy.bytes == own.bytes => false,
         _ => version_of(&home.sidecar()) < own_version(),
     };
-    Ok(is_due && install_sidecar(home, program)?)
+    Ok(is_due && install_sidecar(home, sidecar)?)
+}
+
+/// For a `copy` of the sidecar that has no `handrail-cli` beside it: the one beside its original, unless that has changed.
+pub fn cli_of_original(copy: &Path) -> Option<PathBuf> {
+    let origin = Origin::load(&Home::new(copy.parent()?.parent()?.to_owned(), PathBuf::new()))?;
+    Some(origin.cli_path()).filter(|cli| origin.is_unchanged() && cli.exists())
 }
 
 /// The copy's version, if it is later than this program's.
@@ -85,14 +100,26 @@ fn own_version() -> Option<Version> {
 }
 
 #[cfg(unix)]
-fn is_root_s_alone(file: &fs::Metadata) -> bool {
+fn is_root_s_alone(program: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
-    file.uid() == 0 && file.mode() & 0o022 == 0
+    fs::metadata(program).is_ok_and(|file| file.uid() == 0 && file.mode() & 0o022 == 0)
 }
 
 #[cfg(not(unix))]
-fn is_root_s_alone(_: &fs::Metadata) -> bool {
+fn is_root_s_alone(_: &Path) -> bool {
     false
+}
+
+fn is_copy(source: &Path, target: &Path) -> Result<bool> {
+    Ok(is_runnable(target) && Some(fs::read(source).at("read", source)?) == fs::read(target).ok())
+}
+
+/// Says whether the target had to be replaced.
+fn copy(source: &Path, target: &Path) -> Result<bool> {
+    if is_copy(source, target)? {
+        return Ok(false);
+    }
+    replace(target, &fs::read(source).at("read", source)?).map(|()| true)
 }
 
 fn replace(target: &Path, program: &[u8]) -> Result<()> {
@@ -113,9 +140,10 @@ fn step_aside(target: &Path) {
     for old in
         handrail_home::files::entries(folder).iter().filter(|path| path.extension().is_some_and(|end| end == "old"))
     {
-        let _ = fs::remove_file(old);
+        fs::remove_file(old).ignore("it is still running, and a later upgrade removes it");
     }
-    let _ = fs::rename(target, target.with_extension(format!("{}.old", std::process::id())));
+    fs::rename(target, target.with_extension(format!("{}.old", std::process::id())))
+        .ignore("there is nothing to move yet, or else replacing it reports the error");
 }
 
 pub(crate) fn is_runnable(program: &Path) -> bool {

@@ -18,7 +18,7 @@ use super::inventory::ConfigFile;
 use super::remote::Remote;
 use super::servers::Server;
 use super::sidecar::is_runnable;
-use super::{Result, diff, hooks, inventory, own_tools, prompt_hook, record, servers};
+use super::{Result, diff, inventory, own_tools, prompt_hook, record, servers};
 use crate::agents::CLIENTS;
 use crate::client::{Hooks, Installed};
 use crate::{Client, Machine};
@@ -381,7 +381,7 @@ impl Surveyor<'_> {
         match why {
             _ if mended.bytes() == document.bytes() => {}
             None if hooks.still_check_calls(self.machine, document, &line) => {
-                let why = match hooks::fails_open(self.machine) {
+                let why = match Config::fails_open(&self.machine.home) {
                     true => "its entries are from an earlier version, or from before `fail_open` was set",
                     false => {
                         "its entries are out of date, so they may miss some tools, or let calls run when the hook fails"

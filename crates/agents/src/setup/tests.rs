@@ -23,6 +23,7 @@ impl Fixture {
         let variables = variables.iter().map(|(name, dir)| (name.to_string(), user.join(dir).display().to_string()));
         let variables = variables.collect();
         fs::write(dir.path().join("handrail"), "program").unwrap();
+        fs::write(dir.path().join(format!("handrail-cli{}", std::env::consts::EXE_SUFFIX)), "program").unwrap();
         Self { dir, machine: Machine { home: Home::new(user.join(".handrail"), user), os, variables, project: None } }
     }
 

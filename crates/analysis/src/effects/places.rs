@@ -81,7 +81,7 @@ fn own_files(target: &Target) -> Option<Effect> {
     {
         return Some(Effect::SelfEditHome);
     }
-    if matches!(target.name(), "handrail" | "handrail-app" | "handrail.exe")
+    if listed("handrail handrail-cli handrail-app", target.name().trim_end_matches(".exe"))
         && paths::parent(&target.path).ends_with("/bin")
     {
         return target.in_project().is_none().then_some(Effect::SelfDisable);

@@ -15,22 +15,22 @@ mod likeness;
 mod offering;
 mod phrases;
 mod precedents;
-pub mod private;
 mod scope;
 #[cfg(test)]
 mod tests;
-mod trail;
 mod wording;
 mod words;
 
 pub use correction::{Correction, Lesson};
 pub use draft::draft_rule;
+pub use handrail_analysis::private;
+pub use handrail_home::learning::{ImageUse, Learning};
+pub use handrail_home::trail::{Step, Trail};
 pub use learn::{Heard, learn};
-pub use learning::{Disclosure, ImageUse, Learning};
+pub use learning::{Disclosure, set_learning};
 pub use likeness::closest;
 pub use offering::{forget, offer_due};
 pub use precedents::precedents;
-pub use trail::{Step, Trail};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -77,7 +77,7 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
             return switch_on(home, learning, &by);
         }
         Command::Off => {
-            Learning::set(&home, None, &by)?;
+            handrail_authoring::corrections::set_learning(&home, None, &by)?;
             writeln!(out, "Learning is off. `handrail corrections forget --all` removes what was kept.")?;
         }
     }
@@ -107,7 +107,7 @@ fn switch_on(home: Home, learning: Learning, by: &str) -> Result<Exit> {
         writeln!(out, "Nothing was changed.")?;
         return Ok(Exit::No);
     }
-    Learning::set(&home, Some(learning), by)?;
+    handrail_authoring::corrections::set_learning(&home, Some(learning), by)?;
     if let Some((sign, line)) = standing(&setup::survey_files(&init::machine(home, None)?)?, true) {
         writeln!(out, "{sign} {line}")?;
     }

@@ -1,120 +1,64 @@
-//! `handrail guard`
+//! `handrail guard`, when the sidecar hands it over: this program can also reach a remote server.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
-
-use anyhow::{Context, Result};
-use handrail_engine::OnError;
-use handrail_gate::{Entrance, GuardedServer};
-use handrail_guard::Upstream;
-use handrail_home::config::Switches;
-use handrail_home::{Home, facts, guards};
+use anyhow::{Context, Result, bail};
+use handrail_home::Home;
+use handrail_hub_wire::remote::{Hidden, OAuthClient};
+use handrail_remote::Target;
+pub use handrail_sidecar::guard::Arguments;
+use handrail_sidecar::guard::Remote;
+use handrail_sidecar::remote_flags::{ClientFlags, RemoteFlags};
 
 use super::Exit;
-use super::remote_flags::RemoteFlags;
 use crate::terminal;
 
-#[derive(clap::Args)]
-#[command(args_override_self = true, group = clap::ArgGroup::new("upstream").required(true))]
-pub struct Arguments {
-    /// The name that maps know the server by
-    #[arg(long, value_name = "NAME")]
-    server: String,
-    /// The agent's name in asks and in the journal [default: what the client calls itself]
-    #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
-    /// Seconds that a call waits for an answer [default: ask_wait in config.toml, or 120]
-    #[arg(long, value_name = "S")]
-    ask_wait: Option<u64>,
-    /// Let writes through when a check cannot be made [default: fail_open in config.toml]
-    #[arg(long)]
-    fail_open: bool,
-    /// Milliseconds that the look-ups of one call may take, and then its judge [default: 5000; for the judge, its own]
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: Option<u32>,
-    /// Run reads, and only preview writes
-    #[arg(long)]
-    dry_run: bool,
-    /// Make an ask of every write
-    #[arg(long)]
-    approve: bool,
-    /// Journal what the rules would have done, and hold nothing
-    #[arg(long)]
-    monitor: bool,
-    /// Remember values in untrusted output, and ask when a write uses one [default: taint.enabled in config.toml]
-    #[arg(long)]
-    taint: bool,
-    /// Add how each call was decided to its result's `_meta`
-    #[arg(long)]
-    decision_meta: bool,
-    /// Started by `handrail proxy`
-    #[arg(long, hide = true)]
-    proxied: bool,
-    /// A client's name for that proxy
-    #[arg(long, hide = true)]
-    behind: Vec<String>,
-    /// The proxy's folder, which a server's `cwd` may have left
-    #[arg(long, hide = true)]
-    started_in: Option<PathBuf>,
-    /// The server's own command
-    #[arg(last = true, group = "upstream")]
-    command: Vec<OsString>,
-    #[command(flatten)]
-    remote: RemoteFlags,
-}
-
-/// What is wrong with flags that are meant for the guards of several servers. A header is for one alone, and is refused.
-pub fn fault_in_flags(flags: &[OsString]) -> Option<String> {
-    let command = <Arguments as clap::Args>::augment_args(clap::Command::new("guard")).no_binary_name(true);
-    let ending = ["--server", "any", "--", "any"].map(OsString::from);
-    let error = command.try_get_matches_from(flags.iter().chain(&ending)).err()?.to_string();
-    Some(error.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned())
-}
-
 pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
-    let switches = Switches { dry_run: arguments.dry_run, approve: arguments.approve, monitor: arguments.monitor };
-    let target = match arguments.remote.target(&home, &arguments.server) {
-        Ok(target) => target,
+    let remote = match target(&arguments.remote, &home, &arguments.server) {
+        Ok(Some(target)) => Some(Remote { url: target.url().to_owned(), upstream: handrail_remote::start(target)? }),
+        Ok(None) => None,
         Err(error) => {
             terminal::error(&error.to_string());
             return Ok(Exit::BadUsage);
         }
     };
-    // The agent knows the proxy by another name, and may have an unguarded server by this one.
-    let stands_for = if arguments.proxied { Some("proxy") } else { arguments.agent.as_deref() };
-    let words = arguments.command.iter().map(|word| word.to_string_lossy().into_owned());
-    let launch: Vec<_> = words.chain(target.iter().map(|target| target.url().to_owned())).collect();
-    let server = GuardedServer::new(&home, &arguments.server, &launch, arguments.taint);
-    // Without this the agent's hook checks the server's calls as well, which is safe.
-    let running = guards::register(&home, &arguments.server, stands_for, switches);
-    let timeout = arguments.timeout.map(|timeout| Duration::from_millis(timeout.into()));
-    let of_gate = handrail_gate::Options {
-        entrance: Entrance::Guard(Arc::new(server)),
-        switches,
-        behind: arguments.behind,
-        started_in: arguments.started_in.as_deref().map(facts::text),
-        session: None,
-        judge_timeout: timeout,
-        on_error: arguments.fail_open.then_some(OnError::Pass),
-    };
-    let mut command = arguments.command.into_iter();
-    let options = handrail_guard::Options {
-        server: arguments.server,
-        host: target.as_ref().and_then(|target| handrail_base::url::host(target.url())),
-        agent: arguments.agent,
-        ask_wait: arguments.ask_wait.map(Duration::from_secs),
-        timeout: timeout.unwrap_or(Duration::from_secs(5)),
-        registered_as: running.as_ref().ok().map(|running| running.id.clone()),
-        decision_meta: arguments.decision_meta || arguments.proxied,
-    };
-    let upstream = match target {
-        Some(target) => handrail_remote::start(target)?,
-        None => {
-            let program = command.next().context("give the server's command after --")?;
-            Upstream::Program { program, arguments: command.collect() }
-        }
-    };
-    Ok(Exit::Passed(handrail_guard::run(home, of_gate, options, upstream)?))
+    Ok(Exit::Passed(handrail_sidecar::guard::run(home, arguments, remote)?))
+}
+
+/// `None` where no address is given. No error quotes a flag's value, which may be a key in the wrong place.
+fn target(flags: &RemoteFlags, home: &Home, server: &str) -> Result<Option<Target>> {
+    let from_variable = flags.remote_env.as_deref().map(|name| variable(name, "--remote-env")).transpose()?;
+    let Some(address) = flags.remote.clone().or(from_variable) else { return Ok(None) };
+    let mut target = Target::new(server, &address, home.run())?;
+    for header in &flags.header {
+        let (name, value) = header.split_once(':').context("--header takes a name, a colon and a value")?;
+        target.add_header(name, value)?;
+    }
+    for header in &flags.header_env {
+        let (name, source) = header.split_once('=').context("--header-env takes a name, `=` and a variable")?;
+        let value = match source.strip_suffix('?') {
+            Some(optional) => std::env::var(optional).ok().filter(|value| !value.trim().is_empty()),
+            None => Some(variable(source, "--header-env")?),
+        };
+        value.iter().try_for_each(|value| target.add_header(name, value))?;
+    }
+    if let Some(name) = &flags.bearer_env {
+        target.add_header("Authorization", &format!("Bearer {}", variable(name, "--bearer-env")?.trim()))?;
+    }
+    target.prefers_sse = flags.transport.as_deref() == Some("sse");
+    target.client = oauth_client(&flags.client)?;
+    Ok(Some(target))
+}
+
+pub fn oauth_client(flags: &ClientFlags) -> Result<OAuthClient> {
+    let secret = flags.client_secret_env.as_deref().map(|name| variable(name, "--client-secret-env")).transpose()?;
+    let (id, scope) = (flags.client_id.clone(), flags.scope.clone());
+    Ok(OAuthClient { id, secret: secret.map(Hidden), scope, callback_port: flags.callback_port })
+}
+
+fn variable(name: &str, flag: &str) -> Result<String> {
+    let looks_like_one = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+    match std::env::var(name) {
+        Ok(value) => Ok(value),
+        Err(_) if looks_like_one => bail!("the variable {name}, which {flag} names, is not set"),
+        Err(_) => bail!("{flag} takes the name of a variable that is set, not its value"),
+    }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use handrail_agents::{Client, Machine, hook};
-use handrail_analysis::{Action, Operation};
+use handrail_agents::hook;
+use handrail_analysis::Action;
 use handrail_engine::Decision;
 use handrail_gate::{Call, Gate};
 use handrail_home::{Home, facts};
@@ -26,13 +26,6 @@ pub fn run(home: Home, arguments: Arguments) -> anyhow::Result<Exit> {
     let local = Local::new(home, folder);
     handrail_mcp_tools::serve_stdio(Service::new(local, arguments.agent).with(mcp_local::TOOLS, here))?;
     Ok(Exit::Yes)
-}
-
-/// A call to one of these tools only talks about an action, or checks its own reading, so a hook has nothing to check.
-pub fn is_own_call(machine: &Machine, caller: &'static Client, call: &Operation) -> bool {
-    let is_tool = |name: &str| handrail_mcp_tools::is_tool(name) || mcp_local::TOOLS.iter().any(|row| row.name == name);
-    let Operation::Tool { app, tool, .. } = call else { return false };
-    (is_tool(tool) || handrail_analysis::effects::is_review_tool(tool)) && hook::is_own_server(machine, caller, app)
 }
 
 pub struct Local {

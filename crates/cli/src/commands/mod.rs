@@ -6,9 +6,6 @@ mod corrections;
 mod export;
 mod guard;
 pub mod hook;
-mod hook_late;
-mod hook_prompt;
-mod hook_taint;
 mod init;
 mod judge;
 mod log;
@@ -20,7 +17,6 @@ mod overrides;
 mod plan;
 mod proxy;
 mod remote;
-mod remote_flags;
 mod review;
 mod routes;
 mod rules;
@@ -139,7 +135,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, home: Home) -> Result<Exit> {
         if !matches!(self, Self::Init(_) | Self::Undo(_) | Self::Completions { .. } | Self::Man { .. }) {
-            init::refresh_sidecar(&home);
+            handrail_sidecar::refresh_copy(&home);
         }
         match self {
             Self::Init(arguments) => init::run(home, &arguments),

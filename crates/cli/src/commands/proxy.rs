@@ -42,7 +42,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         Ok(listed) => listed,
         Err(fault) => return refuse(&format!("cannot read {file}: {fault}")),
     };
-    if let Some(why) = super::guard::fault_in_flags(&arguments.flags) {
+    if let Some(why) = handrail_sidecar::guard::mistake_in_flags(&arguments.flags) {
         return refuse(&format!("the flags after -- are for each guard: {why}"));
     }
     // The agent's hook then leaves these servers' calls to the guards.
@@ -56,7 +56,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     flags.extend(names.iter().map(|(_, name)| format!("--behind={name}").into()));
     flags.extend(std::env::current_dir().into_iter().flat_map(|folder| ["--started-in".into(), folder.into()]));
 
-    let program = std::env::current_exe().context("cannot find this program's own file")?;
+    let program = handrail_os::programs::own::sidecar().context("cannot find this program's own file")?;
     let upstreams = listed.into_iter().map(|upstreams::Upstream { name, launch }| {
         let guard = launch.and_then(|launch| guard(&program, &home, &name, &flags, launch));
         Upstream { name, guard }

@@ -8,9 +8,9 @@ use handrail_base::text;
 use handrail_home::Home;
 use handrail_hub_wire::remote;
 use handrail_hub_wire::remote::{Hidden, RemoteReply, RemoteRequest, RemoteSignIn, RemoteState};
+use handrail_sidecar::remote_flags::ClientFlags;
 
 use super::Exit;
-use super::remote_flags::ClientFlags;
 use crate::terminal;
 use crate::terminal::{DIM, Sign, paint};
 
@@ -85,7 +85,8 @@ pub fn show(out: &mut impl Write, server: &RemoteSignIn) -> std::io::Result<()> 
 }
 
 fn login(home: &Home, which: String, opens_browser: bool, client: &ClientFlags) -> Result<Exit> {
-    let begun = remote::request(&home.run(), RemoteRequest::Begin { which, client: client.read()? })?;
+    let begun =
+        remote::request(&home.run(), RemoteRequest::Begin { which, client: super::guard::oauth_client(client)? })?;
     let RemoteReply::Begun { id, address } = begun else { bail!("Handrail gave an unexpected reply") };
     let mut out = terminal::out();
     writeln!(out, "Sign in at this address:\n\n{address}\n")?;

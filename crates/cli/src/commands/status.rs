@@ -74,7 +74,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let status = Status {
         ok: is_guarding && !has_faults && !has_problems && !extras_drifted && of_team == Exit::Yes,
         rule_faults: &rules.faults,
-        fails_open: Config::load_for_check(&machine.home).is_ok_and(|(config, _)| config.fail_open),
+        fails_open: Config::fails_open(&machine.home),
         hub_running: is_hub_running(&machine.home),
         modes: Modes::now(&machine.home),
         judged_rules: JudgedRules::among(&machine.home, &rules.maps),

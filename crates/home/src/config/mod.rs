@@ -100,6 +100,11 @@ impl Config {
         }
     }
 
+    /// Whether the user has chosen that calls run when Handrail cannot check them.
+    pub fn fails_open(home: &Home) -> bool {
+        Self::load_for_check(home).is_ok_and(|(config, _)| config.fail_open)
+    }
+
     /// For whoever must not act on a misread file: any fault is an error.
     pub fn load(home: &Home) -> Result<Self> {
         text(home)?.map_or_else(|| Ok(Self::default()), |text| Self::read(&home.config().to_string_lossy(), &text))

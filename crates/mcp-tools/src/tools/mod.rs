@@ -16,7 +16,3 @@ pub const ALL: &[Row] = &[
     row::<check_action::CheckAction, _>(),
     row::<report_override::ReportOverride, _>(),
 ];
-
-pub fn is_tool(name: &str) -> bool {
-    ALL.iter().any(|row| row.name == name)
-}

@@ -1,5 +1,6 @@
 //! Finds, starts and ends other programs, on each system.
 
+pub mod own;
 pub mod search;
 #[cfg_attr(unix, path = "group.rs")]
 #[cfg_attr(windows, path = "job.rs")]

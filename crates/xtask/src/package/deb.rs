@@ -8,9 +8,8 @@ use anyhow::{Context, Result};
 
 use super::{Job, NOTICES, copy, files_in, write};
 use crate::system::command;
-use crate::workspace::{Run, printed};
+use crate::workspace::{DESKTOP_PROGRAMS, Run, printed};
 
-const PROGRAMS: [&str; 2] = ["handrail", "handrail-app"];
 const DOCS: &str = "usr/share/doc/handrail";
 const MAN: &str = "usr/share/man/man1";
 /// Notifications name this entry.
@@ -37,7 +36,7 @@ pub fn build(job: &Job) -> Result<PathBuf> {
     let root = job.scratch.join("debian/handrail");
     // To dpkg, only a tilde sorts a pre-release before its release.
     let version = job.version.replace('-', "~");
-    let architecture = printed(&mut command("dpkg", &["--print-architecture"]))?.trim().to_owned();
+    let architecture = architecture()?;
     add_programs(job, &root)?;
     add_documents(job, &root, &version)?;
     add_control(job, &root, &version, &architecture)?;
@@ -50,7 +49,7 @@ pub fn build(job: &Job) -> Result<PathBuf> {
 }
 
 fn add_programs(job: &Job, root: &Path) -> Result<()> {
-    PROGRAMS.iter().try_for_each(|name| copy(&job.from.join(name), &root.join("usr/bin").join(name)))?;
+    DESKTOP_PROGRAMS.iter().try_for_each(|name| copy(&job.from.join(name), &root.join("usr/bin").join(name)))?;
     FILES.iter().try_for_each(|(from, to)| copy(&job.source(from), &root.join(to)))?;
     Command::new("desktop-file-validate").arg(root.join(DESKTOP_ENTRY)).run()?;
     for size in ICON_SIZES.map(|size| format!("{size}x{size}")) {
@@ -73,7 +72,7 @@ fn add_documents(job: &Job, root: &Path, version: &str) -> Result<()> {
         format!("The programs also contain other people's code. {NOTICES}.gz, in this\nfolder, has its licences.");
     let common = "On Debian, the Apache and Mozilla licences are also in /usr/share/common-licenses.";
     write(&docs.join("copyright"), format!("{}\n{others}\n{common}\n", fs::read_to_string(job.source("LICENSE"))?))?;
-    write(&docs.join(NOTICES), job.notices(&PROGRAMS)?)?;
+    write(&docs.join(NOTICES), job.notices(&["handrail", "handrail-app"])? + &system_notices()?)?;
     let when = std::env::var("SOURCE_DATE_EPOCH").map_or("now".to_owned(), |seconds| format!("@{seconds}"));
     let date = printed(&mut command("date", &["--utc", "--rfc-email", "--date", &when]))?;
     let entry = format!(
@@ -85,11 +84,31 @@ fn add_documents(job: &Job, root: &Path, version: &str) -> Result<()> {
     gzip.args([docs.join(NOTICES), docs.join("changelog"), root.join(MAN)]).run()
 }
 
+/// For the system's libraries that the sidecar contains, since it is linked statically.
+fn system_notices() -> Result<String> {
+    let source = "--showformat=${source:Package} ${source:Version}";
+    let glibc = printed(&mut command("dpkg-query", &[source, "--show", &format!("libc6-dev:{}", architecture()?)]))?;
+    let copyright = fs::read_to_string("/usr/share/doc/libc6-dev/copyright").unwrap_or_default();
+    Ok(format!(
+        "\n{}\nThe GNU C Library ({glibc})\n\n\
+         /usr/bin/handrail contains this library, unchanged, under the GNU Lesser General Public License 2.1 or later\n\
+         (/usr/share/common-licenses/LGPL-2.1). Its source is the distribution's source package of that name and version.\n\
+         To link Handrail with another build of the library, install that and build Handrail from its source.\n\
+         It also contains GCC's runtime, under the GNU GPL 3 with the GCC Runtime Library Exception 3.1.\n\n{copyright}",
+        "=".repeat(80)
+    ))
+}
+
+fn architecture() -> Result<String> {
+    Ok(printed(&mut command("dpkg", &["--print-architecture"]))?.trim().to_owned())
+}
+
 fn add_control(job: &Job, root: &Path, version: &str, architecture: &str) -> Result<()> {
     write(&job.scratch.join("debian/control"), "Source: handrail\n\nPackage: handrail\nArchitecture: any\n".into())?;
     let mut shlibdeps = command("dpkg-shlibdeps", &["-O", "--warnings=0"]);
-    let found =
-        printed(shlibdeps.args(PROGRAMS.map(|name| root.join("usr/bin").join(name))).current_dir(&job.scratch))?;
+    let found = printed(
+        shlibdeps.args(DESKTOP_PROGRAMS.map(|name| root.join("usr/bin").join(name))).current_dir(&job.scratch),
+    )?;
     let libraries = found.lines().find_map(|line| line.strip_prefix("shlibs:Depends="));
     let files = files_in(&root.join("usr"))?;
     let sizes = files.iter().map(|file| Ok(fs::metadata(file)?.len().div_ceil(1024)));

@@ -10,7 +10,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::workspace::{Run, Workspace, printed};
+use crate::workspace::{PROGRAMS, Run, Workspace, printed};
 use crate::{system, third_party};
 
 const USAGE: &str = "usage: cargo xtask package [--from DIR] [--out DIR] [--uncompressed] [--bundles LIST]
@@ -19,8 +19,6 @@ const USAGE: &str = "usage: cargo xtask package [--from DIR] [--out DIR] [--unco
   --uncompressed  save time on the .deb and the server's archive
   --bundles LIST  have Tauri's bundler make these [default: dmg on macOS, nsis on Windows; Linux gets our own .deb]";
 
-/// The benchmark builds the same three together, so what ships has the features that were measured.
-const PROGRAMS: [&str; 3] = ["handrail", "handrail-app", "handrail-server"];
 const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
 
 struct Job<'a> {
@@ -53,10 +51,7 @@ pub fn run(workspace: &Workspace, arguments: &[String]) -> Result<()> {
     }
     system::provide(&[system::TO_BUILD, if bundles.is_none() { system::TO_PACKAGE } else { &[] }])?;
     if from.is_none() {
-        workspace
-            .cargo(&["build", "--locked", "--release"])
-            .args(PROGRAMS.iter().flat_map(|name| ["-p", name]))
-            .run()?;
+        workspace.build_release(&PROGRAMS)?;
     }
     let from = from.unwrap_or_else(|| workspace.target.join("release"));
     let (version, scratch) = (shared_version(&from)?, out.join(".handrail-package"));

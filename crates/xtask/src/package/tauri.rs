@@ -1,6 +1,5 @@
 //! The installers for macOS and Windows, which Tauri's bundler makes from programs that are already built.
 
-use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -20,15 +19,17 @@ pub fn bundle(job: &Job, bundles: &str) -> Result<Vec<PathBuf>> {
     // The bundler marks and signs the app where it lies, so it gets a target folder of its own, with a copy.
     let release = job.scratch.join("release");
     copy(&program(&job.from, "handrail-app"), &program(&release, "handrail-app"))?;
-    let sidecar = job.scratch.join(format!("handrail-{}{EXE_SUFFIX}", third_party::host(job.workspace)?));
-    copy(&program(&job.from, "handrail"), &sidecar)?;
+    let (beside_the_app, host) = (["handrail", "handrail-cli"], third_party::host(job.workspace)?);
+    for name in beside_the_app {
+        copy(&program(&job.from, name), &program(&job.scratch, &format!("{name}-{host}")))?;
+    }
     let notices = job.scratch.join(NOTICES);
     write(&notices, job.notices(&["handrail", "handrail-app"])?)?;
     let certificate = std::env::var("HANDRAIL_CERTIFICATE_THUMBPRINT").ok().filter(|it| !it.is_empty());
     let settings = json!({
         "version": job.version,
         "bundle": {
-            "externalBin": [job.scratch.join("handrail")],
+            "externalBin": beside_the_app.map(|name| job.scratch.join(name)),
             "resources": { notices.to_string_lossy(): NOTICES },
             "windows": { "certificateThumbprint": certificate },
         },

@@ -24,6 +24,8 @@ pub fn handrail(walker: &mut Walker, call: &Invocation) -> Value {
         _ if call.program == "handrail-app" => walker.changes(),
         _ if own_args().last().is_some_and(|last| listed("-h --help", &last.text)) && !call.has_word("--reason") => {}
         "approve" | "deny" => walker.effect(Effect::SelfAnswer),
+        // It could take back what has been spent.
+        "ledger" => walker.effect(Effect::SelfDisable),
         "undo" | "init" | "pause" | "hub" | "login" | "logout" | "trust" | "grant" => {
             walker.effect(Effect::SelfDisable)
         }

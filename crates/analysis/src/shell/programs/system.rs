@@ -93,7 +93,8 @@ pub fn names_handrail(pattern: &str) -> bool {
             paths::base_name(choice.split(' ').next().unwrap_or_default().trim_matches('/')).trim_end_matches(".exe");
         let is_specific = program.len() < 64 && program.trim_matches('*').len() >= 5;
         is_specific
-            && (glob::matches_segment(&format!("{program}*"), "handrail-app") || program.starts_with("handrail*"))
+            && (["handrail-app", "handrail-cli"].iter().any(|name| glob::matches_segment(&format!("{program}*"), name))
+                || program.starts_with("handrail*"))
     })
 }
 

@@ -137,7 +137,7 @@ pub const PROGRAMS: &[Program] = &[
     row("userdel deluser", "", Changes(system::remove_user)),
     row("ssh-keygen ssh-add", "-f -t -N -C -b -F -R", Custom(system::keygen)),
     row("crontab", "-u", Custom(system::crontab)),
-    row("handrail handrail-app", "--home", Custom(own::handrail)),
+    row("handrail handrail-cli handrail-app", "--home", Custom(own::handrail)),
     row("claude codex gemini copilot cursor-agent", "", Changes(own::agent)),
     row("dunstctl makoctl swaync-client busctl gdbus dbus-send qdbus", "", Changes(own::notifications)),
     row("security secret-tool keyring kwallet-query cmdkey", "", Changes(own::keychain)),

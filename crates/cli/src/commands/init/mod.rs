@@ -75,13 +75,6 @@ pub fn machine(home: Home, project: Option<&PathBuf>) -> Result<Machine> {
     Ok(Machine::current(home, folder))
 }
 
-/// After an upgrade, agents should launch the new program without another `init`.
-pub fn refresh_sidecar(home: &Home) {
-    if let Ok(Err(error)) = std::env::current_exe().map(|program| setup::refresh_sidecar(home, &program)) {
-        terminal::warning(&format!("agents still launch the old sidecar: {error}"));
-    }
-}
-
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let machine = machine(home, arguments.project.as_ref())?;
     let survey = arguments.survey(&machine)?;
@@ -113,7 +106,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         return Ok(exit);
     }
 
-    let program = std::env::current_exe().context("cannot find this program's own file")?;
+    let program = handrail_os::programs::own::sidecar().context("cannot find this program's own file")?;
     let mut report = setup::apply(&machine, &picked.choices, &program)?;
     let mut proofs = if arguments.no_hooks { Vec::new() } else { setup::prove(&machine) };
     proofs.retain(|proof| arguments.covers(&proof.client));

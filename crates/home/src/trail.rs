@@ -6,16 +6,15 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use handrail_analysis::{Action, Operation};
+use handrail_analysis::{Action, Operation, private};
 use handrail_base::paths::Place;
-use handrail_base::{digest, paths};
-use handrail_home::files::Durability;
-use handrail_home::{AtPath, Home, Timestamp, files};
+use handrail_base::{Ignore, digest, paths};
 use serde::{Deserialize, Serialize};
 
-use crate::corrections::{Result, private};
+use crate::files::Durability;
+use crate::{AtPath, Home, Result, Timestamp, files};
 
-/// What is said later than this is not about the action.
+/// A prompt that comes later than this is not about the action.
 const KEPT_FOR: Duration = Duration::from_secs(2 * 3600);
 const MOST_STEPS: usize = 12;
 const LARGEST_FILE: u64 = 256 << 10;
@@ -41,7 +40,7 @@ impl Step {
             *path = paths::below(&whole, &place.project).map(String::from).or_else(in_home).unwrap_or(whole.clone());
         }
         let (action, project) = (Action { operation, cwd: None }, place.project.clone());
-        Self { id: handrail_home::new_id(), time: Timestamp::now(), call: None, refused: false, project, action }
+        Self { id: crate::new_id(), time: Timestamp::now(), call: None, refused: false, project, action }
     }
 }
 
@@ -67,13 +66,13 @@ impl Trail {
         match self.path.metadata().map(|found| found.len()) {
             Ok(length) if length > LARGEST_FILE => {
                 let all = lines(self.recent()?) + &added;
-                return Ok(files::replace_private(&self.path, all.as_bytes(), Durability::Unsynced)?);
+                return files::replace_private(&self.path, all.as_bytes(), Durability::Unsynced);
             }
             Ok(_) => {}
             Err(_) => Self::clear_ended(&self.home),
         }
         let mut file = files::open_private(&self.path, OpenOptions::new().append(true))?;
-        Ok(file.write_all(added.as_bytes()).at("write", &self.path)?)
+        file.write_all(added.as_bytes()).at("write", &self.path)
     }
 
     /// Oldest first.
@@ -90,13 +89,13 @@ impl Trail {
         for entry in dir(home).read_dir().into_iter().flatten().flatten() {
             let idle = entry.metadata().ok().and_then(|found| found.modified().ok()?.elapsed().ok());
             if idle.is_some_and(|idle| idle > KEPT_FOR) {
-                let _ = fs::remove_file(entry.path());
+                fs::remove_file(entry.path()).ignore("the next session tries again");
             }
         }
     }
 
-    pub(crate) fn clear_all(home: &Home) -> Result<()> {
-        Ok(files::if_present(fs::remove_dir_all(dir(home))).map(drop).at("remove", &dir(home))?)
+    pub fn clear_all(home: &Home) -> Result<()> {
+        files::if_present(fs::remove_dir_all(dir(home))).map(drop).at("remove", &dir(home))
     }
 }
 

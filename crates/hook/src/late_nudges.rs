@@ -1,4 +1,4 @@
-//! The hook's part in late nudges: it says which calls went ahead, and hands over what the judge has said since.
+//! Nudges that the judge gives after a call was answered. The hook notes which calls ran, and delivers the nudges.
 
 use std::path::PathBuf;
 
@@ -8,16 +8,16 @@ use handrail_home::late::{Mailbox, Progress};
 use handrail_home::{Home, Result};
 use serde_json::Value;
 
-pub struct Late<'a> {
-    pub home: Home,
+pub(crate) struct LateNudges<'a> {
+    pub home: &'a Home,
     pub caller: &'static Client,
     pub dialect: &'a Dialect,
     pub payload: &'a Value,
 }
 
-impl Late<'_> {
+impl LateNudges<'_> {
     fn mailbox(&self) -> Mailbox {
-        Mailbox::of(&self.home, &hook::session(self.caller, self.payload))
+        Mailbox::of(self.home, &hook::session(self.caller, self.payload))
     }
 
     fn call(&self) -> String {
@@ -47,7 +47,7 @@ impl Late<'_> {
         }
     }
 
-    /// For the `checks` of this call that the judge may yet have a nudge about.
+    /// For the `checks` of this call that the judge may still send a nudge about.
     pub fn expect(&self, checks: &[String], reply: &Reply) -> Result<()> {
         let progress = match reply {
             Reply::Pass { .. } => Progress::Passed,

@@ -1,16 +1,15 @@
-//! Takes mail addresses, phone numbers and keys out of a correction and its action, and bounds both.
+//! Takes mail addresses, phone numbers and keys out of a correction and its action, and limits the size of both.
 
-use handrail_analysis::Action;
 use handrail_base::{redact, text};
 use serde_json::Value;
 
-use crate::corrections::words::is_listed;
+use crate::Action;
 
 const LONGEST_TEXT: usize = 3000;
 const MOST_ITEMS: usize = 20;
 const MOST_LEVELS: usize = 8;
 const LARGEST_ACTION: usize = 16 << 10;
-const NOT_DOMAINS: &str = "png|jpg|jpeg|gif|webp|svg";
+const NOT_DOMAINS: &str = "png jpg jpeg gif webp svg";
 
 /// Doing it again changes nothing.
 pub fn text(source: &str) -> String {
@@ -84,7 +83,7 @@ fn mail_address(text: &str) -> Option<usize> {
     let after = text.get(name.len()..)?.strip_prefix('@').filter(|_| !name.is_empty() && name != "git")?;
     let domain = run(after, |letter| letter.is_alphanumeric() || ".-".contains(letter)).trim_end_matches(['.', '-']);
     let (_, last) = domain.rsplit_once('.')?;
-    let is_domain = last.len() > 1 && last.chars().all(char::is_alphabetic) && !is_listed(last, NOT_DOMAINS);
+    let is_domain = last.len() > 1 && last.chars().all(char::is_alphabetic) && !text::listed(NOT_DOMAINS, last);
     is_domain.then_some(name.len() + 1 + domain.len())
 }
 
