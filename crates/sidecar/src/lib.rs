@@ -61,6 +61,7 @@ fn hook(arguments: handrail_hook::Arguments) {
     if lacks_home() || arguments.home().is_ok_and(|home| team_variables::are_in_use(&home) || may_learn(&home)) {
         stderr::warning(&hand_over().to_string());
     }
+    handrail_os::logging::start();
     handrail_hook::run(arguments, |_, _, _| Ok(()));
 }
 
@@ -77,6 +78,7 @@ fn command() -> anyhow::Result<ExitCode> {
     if lacks_home() || team_variables::are_in_use(&Home::locate(global.home.clone())?) {
         stderr::warning(&hand_over().to_string());
     }
+    handrail_os::logging::start();
     let home = Home::locate(global.home)?;
     refresh_copy(&home);
     Ok(guard::run(home, arguments, None)?.into())
