@@ -1,11 +1,22 @@
 //! The host or file that a URL names.
 
+/// Where each `://` is. A search for a text would first prepare that text, which takes longer than an address does.
+pub fn scheme_ends(text: &str) -> impl Iterator<Item = usize> {
+    memchr::memchr_iter(b':', text.as_bytes()).filter(|at| text.get(at + 1..at + 3) == Some("//"))
+}
+
+/// What stands before and after the first `://`.
+pub fn split_scheme(url: &str) -> Option<(&str, &str)> {
+    let end = scheme_ends(url).next()?;
+    url.get(..end).zip(url.get(end + 3..))
+}
+
 /// The host in lower case. The scheme may be missing, as curl allows.
 pub fn host(url: &str) -> Option<String> {
     let is_scheme = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+.-".contains(&byte));
     let url = url.trim();
-    let rest = url.split_once("://").filter(|(scheme, _)| is_scheme(scheme)).map_or(url, |(_, rest)| rest);
-    let authority = rest.split(['/', '\\', '?', '#']).next()?;
+    let rest = split_scheme(url).filter(|(scheme, _)| is_scheme(scheme)).map_or(url, |(_, rest)| rest);
+    let authority = rest.get(..rest.bytes().take_while(|byte| !matches!(byte, b'/' | b'\\' | b'?' | b'#')).count())?;
     let address = authority.rsplit('@').next()?;
     let host = match address.strip_prefix('[') {
         Some(ipv6) => ipv6.split(']').next()?,
@@ -24,6 +35,9 @@ pub fn file(url: &str) -> Option<String> {
 }
 
 pub fn percent_decoded(text: &str) -> String {
+    if !text.contains('%') {
+        return text.to_owned();
+    }
     let mut pieces = text.split('%');
     let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
     for piece in pieces {

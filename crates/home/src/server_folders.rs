@@ -46,6 +46,8 @@ fn text_of(file: &str) -> Option<String> {
     if !ending.is_empty() && !listed(FILE_ENDINGS, ending) {
         return None;
     }
+    // The server's own program is mostly among the words, and is looked at for every call with a relative path.
+    Path::new(file).metadata().ok().filter(|file| file.len() <= MOST_FILE_BYTES as u64)?;
     let text = files::read_typed(Path::new(file), MOST_FILE_BYTES).ok().filter(|text| text.len() <= MOST_FILE_BYTES)?;
     let is_script = text.lines().next().is_some_and(|first| first.starts_with("#!") && first.ends_with("sh"));
     (is_script || !ending.is_empty()).then_some(text)

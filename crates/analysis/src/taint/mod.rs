@@ -96,6 +96,14 @@ fn collect(value: &Value, home: &str, mut known: HashSet<Key>) -> Vec<Key> {
     // From both ends, since padding is put either before a planted value or after it.
     for (piece, is_tail) in head.into_iter().map(|text| (text, false)).chain(tail.into_iter().map(|text| (text, true)))
     {
+        let piece = scan::unescaped(piece);
+        let mut found = Vec::new();
+        scan::each(&piece, &mut |value| found.push(value));
+        if is_tail {
+            found.reverse();
+        }
+        // An address has two keys.
+        known.reserve(2 * found.len().min(MOST_PER_KIND));
         let mut add = |key: Key| {
             let Some(count) = counts.get_mut(key.kind as usize) else { return };
             let limit = if is_tail { MOST_PER_KIND } else { MOST_PER_KIND * 3 / 4 };
@@ -104,12 +112,6 @@ fn collect(value: &Value, home: &str, mut known: HashSet<Key>) -> Vec<Key> {
                 keys.push(key);
             }
         };
-        let piece = scan::unescaped(piece);
-        let mut found = Vec::new();
-        scan::each(&piece, &mut |value| found.push(value));
-        if is_tail {
-            found.reverse();
-        }
         found.iter().for_each(|value| keys_of(value, home, &mut add));
     }
     keys
@@ -138,10 +140,7 @@ fn keys_of(found: &Found, home: &str, add: &mut impl FnMut(Key)) {
     if address.is_familiar() {
         return;
     }
-    if !known::is_shared_host(&address.host) {
-        add(Key::new(ValueKind::Host, &address.host));
-    }
-    address.keys().take(1).chain(address.key_with_query()).for_each(&mut *add);
+    address.own_keys().for_each(&mut *add);
     scan::tokens(address.path, &mut |token| token.key(home).into_iter().for_each(&mut *add));
 }
 

@@ -29,7 +29,7 @@ pub struct Address<'a> {
 
 impl<'a> Address<'a> {
     pub fn read(written: &'a str) -> Option<Self> {
-        let after_scheme = written.split_once("://").map(|(_, rest)| rest);
+        let after_scheme = url::split_scheme(written).map(|(_, rest)| rest);
         let rest = after_scheme.unwrap_or(written).split('#').next()?;
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
@@ -38,7 +38,8 @@ impl<'a> Address<'a> {
         let host = host
             .strip_prefix("www.")
             .filter(|rest| !known::is_reference_host(&host) && rest.contains('.'))
-            .map_or(host.clone(), String::from);
+            .map(String::from)
+            .unwrap_or(host);
         let path = path.trim_matches('/').trim_end_matches(".git");
         Some(Self { written, has_scheme: after_scheme.is_some(), host, port: port.unwrap_or_default(), path, query })
     }
@@ -47,6 +48,14 @@ impl<'a> Address<'a> {
         known::is_reference_host(&self.host)
             || known::is_development_server(&self.host, self.port)
             || !(self.host.contains(['.', ':']) || known::is_loopback(&self.host))
+    }
+
+    /// What is remembered of it. A host where anyone can put something counts only together with a path.
+    pub fn own_keys(&self) -> impl Iterator<Item = Key> {
+        let is_shared = known::is_shared_host(&self.host);
+        let host = (!is_shared).then(|| Key::new(ValueKind::Host, &self.host));
+        let address = (!is_shared || !self.path.is_empty()).then(|| self.key(self.path, ""));
+        [host, address, self.key_with_query()].into_iter().flatten()
     }
 
     /// The address itself, and then each address that it lies below.
@@ -65,7 +74,7 @@ impl<'a> Address<'a> {
 
     fn key(&self, path: &str, query: &str) -> Key {
         let [path, query] = [path, query].map(url::percent_decoded);
-        Key::new(ValueKind::Url, format!("{}/{path}?{query}", self.host))
+        Key::new(ValueKind::Url, [&self.host, "/", &path, "?", &query].concat())
     }
 }
 
@@ -182,7 +191,7 @@ fn word<'a>(rest: &'a str, found: &mut impl FnMut(Found<'a>)) -> usize {
         return whole.len();
     }
     // A host may have letters of any script, which is how one is made to look like another.
-    if whole.split_once("://").is_some_and(|(_, address)| !address.contains('/')) {
+    if url::split_scheme(whole).is_some_and(|(_, address)| !address.contains('/')) {
         let is_end = |letter: char| {
             u8::try_from(letter)
                 .ok()
@@ -192,7 +201,7 @@ fn word<'a>(rest: &'a str, found: &mut impl FnMut(Found<'a>)) -> usize {
         whole = rest.split(is_end).next().unwrap_or(whole);
     }
     let mut plain_from = 0;
-    for (at, _) in whole.match_indices("://") {
+    for at in url::scheme_ends(whole) {
         let before = whole.get(plain_from..at).unwrap_or_default();
         let before = before.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
         pieces(before, plain_from == 0, found);

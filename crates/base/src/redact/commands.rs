@@ -2,7 +2,7 @@
 
 use super::looks::{could_be_a_secret, is_identifier};
 use super::names::Label;
-use super::reading::{ahead, behind, from, has, is_one_of, part, run, span_of};
+use super::reading::{ahead, behind, from, has, part, run, span_of};
 use super::values::Value;
 
 /// How a program takes a password.
@@ -81,8 +81,10 @@ pub struct Command {
 impl Command {
     /// `gap` is the text between the last word and `word`.
     pub fn advance(&mut self, gap: &str, word: &str) {
-        let ends_line = gap.contains('\n') && !gap.trim_start_matches([' ', '"', '\'']).starts_with('\\');
-        if ends_line || gap.as_bytes().windows(2).any(|pair| matches!(pair, b"&&" | b"| " | b"; " | b"$(")) {
+        let ends_line =
+            || has(gap, |byte| *byte == b'\n') && !gap.trim_start_matches([' ', '"', '\'']).starts_with('\\');
+        let has_operator = || gap.as_bytes().windows(2).any(|pair| matches!(pair, b"&&" | b"| " | b"; " | b"$("));
+        if gap != " " && (ends_line() || has_operator()) {
             *self = Self::default();
         }
         if !self.has_program && acts_on_files(word) {
@@ -149,7 +151,7 @@ impl Command {
             Takes::Oracle if from(source, end).starts_with('/') && part(source, 0..at).ends_with([' ', '=']) => {
                 (before_host(Value::at(source, end + 1)), Label::Strong)
             }
-            _ if is_one_of(word, "by") && from(source, end).starts_with(' ') => {
+            _ if word.eq_ignore_ascii_case("by") && from(source, end).starts_with(' ') => {
                 let is_password = behind(source, at).to_ascii_lowercase().contains("identified ");
                 (next().filter(|value| is_password && (value.is_quoted || self.is_sql()))?, Label::Strong)
             }
@@ -187,7 +189,10 @@ fn before_host(value: Value<'_>) -> Value<'_> {
 
 /// The password in `scheme://user:password@host` or `user:password@host`, where `word` is its first word.
 pub fn password_in_address<'a>(source: &'a str, at: usize, word: &str) -> Option<(Value<'a>, Label)> {
-    let rest = ahead(source, at + word.len()).strip_prefix(':')?;
+    if source.as_bytes().get(at + word.len()) != Some(&b':') {
+        return None;
+    }
+    let rest = from(ahead(source, at + word.len()), 1);
     let address = rest.strip_prefix("//");
     let whole = run(address.unwrap_or(rest), |byte| !byte.is_ascii_whitespace() && !b"\"'`".contains(&byte));
     // Whoever knows a webhook's address can use it.

@@ -1,9 +1,10 @@
 //! Secrets that say what they are: vendors' tokens and private keys.
 
-use super::reading::{Span, from, is_word_byte, part, run, span_of, words};
+use super::reading::{Span, from, is_word_byte, long_runs, part, run, span_of};
 
 const SHORTEST_TOKEN: usize = 15;
 const SHORTEST_KEY_LINE: usize = 20;
+const KEY_START: &str = "-----BEGIN";
 
 /// The start of a well-known kind of token, and the fewest characters that follow it.
 const TOKEN_PREFIXES: &[(&str, usize)] = &[
@@ -65,26 +66,27 @@ pub fn is_token(word: &str) -> bool {
 
 pub fn find(source: &str, found: &mut Vec<Span>) {
     let mut key_end = 0;
-    for (at, word) in words(source) {
+    for (at, word) in long_runs(source, KEY_START.len(), is_word_byte) {
         if is_token(word) {
             found.push(at..at + word.len());
-        } else if let Some(key) = telegram_key(word, from(source, at + word.len())) {
-            found.push(span_of(source, key));
         } else if at >= key_end
-            && word.ends_with("-----BEGIN")
+            && word.ends_with(KEY_START)
             && let Some(body) = key_body(source, at + word.len())
         {
             key_end = body.end;
             hide_key(source, body, found);
         }
     }
+    let telegram_keys = memchr::memchr_iter(b':', source.as_bytes()).filter_map(|colon| telegram_key(source, colon));
+    found.extend(telegram_keys.map(|key| span_of(source, key)));
 }
 
-/// It follows the bot's number.
-fn telegram_key<'a>(word: &str, after: &'a str) -> Option<&'a str> {
-    let key = run(after.strip_prefix(':').filter(|key| key.starts_with("AA"))?, |byte| {
-        is_word_byte(byte) || b"!@#%^*+".contains(&byte)
-    });
+/// It follows the bot's number and a colon.
+fn telegram_key(source: &str, colon: usize) -> Option<&str> {
+    let after = Some(from(source, colon + 1)).filter(|key| key.starts_with("AA"))?;
+    let key = run(after, |byte| is_word_byte(byte) || b"!@#%^*+".contains(&byte));
+    let length = part(source, 0..colon).bytes().rev().take_while(|byte| is_word_byte(*byte)).count();
+    let word = part(source, colon - length..colon);
     (key.len() >= 10 && word.trim_start_matches("bot").parse::<u64>().is_ok()).then_some(key)
 }
 

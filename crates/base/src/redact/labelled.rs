@@ -40,7 +40,7 @@ pub fn find(source: &str, found: &mut Vec<Span>) {
             continue;
         }
         scan.command.advance(gap, word);
-        if gap.ends_with('$') || gap.ends_with("${") {
+        if matches!(gap.as_bytes(), [.., b'$'] | [.., b'$', b'{']) {
             scan.used.extend(variable_name(word, true));
         }
         if let Some((value, label)) = scan.value_for(at, word) {
@@ -82,7 +82,6 @@ impl<'a> Scan<'a> {
     /// The value that `word` introduces, and how surely that is a secret.
     fn value_for(&mut self, at: usize, word: &'a str) -> Option<(Value<'a>, Label)> {
         let (source, end) = (self.source, at + word.len());
-        let after = ahead(source, end);
         if let Some(found) =
             commands::password_in_address(source, at, word).or_else(|| self.command.password(source, at, word))
         {
@@ -97,7 +96,7 @@ impl<'a> Scan<'a> {
         if strength < Label::Weak || self.previous == "alias" {
             return None;
         }
-        let before = part(source, 0..at);
+        let (before, after) = (part(source, 0..at), ahead(source, end));
         let is_named_in_text =
             before.ends_with(['"', '\'', '>', '#', '/']) || is_one_of(self.previous, "name key --name set");
         if !is_awaited && strength == Label::Strong && is_named_in_text {

@@ -40,9 +40,23 @@ pub const JUMBLED: i32 = 12;
 const TECHNICAL_NUMBERS: &str = "1 2 3 4 5 6 8 16 32 64 86 128 256 384 509 512 1024 2048 4096 8601 25519";
 pub const PASSWORD_SYMBOLS: [char; 10] = ['!', '@', '#', '$', '%', '^', '&', '*', '?', '+'];
 
+/// Both are letters.
+#[expect(clippy::indexing_slicing, reason = "a letter's number is below 32")]
 fn often_follows(first: u8, second: u8) -> bool {
-    let followers = FOLLOWERS.get(usize::from(first.to_ascii_lowercase().wrapping_sub(b'a')));
-    followers.is_some_and(|letters| letters.as_bytes().contains(&second.to_ascii_lowercase()))
+    /// [`FOLLOWERS`], with a bit for each letter.
+    const BITS: [u32; 32] = {
+        let (mut bits, mut row) = ([0; 32], 0);
+        while row < FOLLOWERS.len() {
+            let mut letters = FOLLOWERS[row].as_bytes();
+            while let [letter, rest @ ..] = letters {
+                bits[row + 1] |= 1 << (*letter % 32);
+                letters = rest;
+            }
+            row += 1;
+        }
+        bits
+    };
+    BITS[usize::from(first % 32)] & (1 << (second % 32)) != 0
 }
 
 /// The score of the most random stretch of `text`. Each pair of neighbours adds to it if it is likelier in a random

@@ -52,6 +52,10 @@ pub fn file_text<'a>(path: &str, source: &'a str) -> Cow<'a, str> {
 
 fn secrets(source: &str, setting: Setting) -> Vec<Span> {
     let mut found = Vec::new();
+    // Most texts in a record are one short word, in which no finder can find anything.
+    if source.len() < unlabelled::SHORTEST_PASSWORD && source.bytes().all(reading::is_word_byte) {
+        return found;
+    }
     keys::find(source, &mut found);
     labelled::find(source, &mut found);
     unlabelled::find(source, setting, &mut found);

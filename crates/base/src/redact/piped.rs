@@ -45,9 +45,12 @@ struct Reader<'a, 'f> {
 }
 
 pub fn find(source: &str, found: &mut Vec<Span>) {
-    if !["echo", "printf", "<<", "sed -", "sed s", "sed '", "-Content ", "-Output "]
-        .iter()
-        .any(|sign| source.contains(sign))
+    // Handing a text on takes two words, or a `<<<`.
+    let has_two_words = source.bytes().any(|byte| byte.is_ascii_whitespace() || byte == b'<');
+    if !has_two_words
+        || !["echo", "printf", "<<", "sed -", "sed s", "sed '", "-Content ", "-Output "]
+            .iter()
+            .any(|sign| source.contains(sign))
     {
         return;
     }

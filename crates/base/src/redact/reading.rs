@@ -46,8 +46,48 @@ pub fn runs(text: &str, wanted: impl Fn(u8) -> bool + Copy) -> impl Iterator<Ite
     })
 }
 
+/// As [`runs`], but only those of at least `shortest` bytes. Most bytes between them are not even looked at.
+pub fn long_runs(
+    text: &str,
+    shortest: usize,
+    wanted: impl Fn(u8) -> bool + Copy,
+) -> impl Iterator<Item = (usize, &str)> {
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        while let Some(gap) = bytes.get(start..start + shortest)?.iter().rposition(|byte| !wanted(*byte)) {
+            start += gap + 1;
+        }
+        let end = start + shortest + bytes.get(start + shortest..)?.iter().take_while(|byte| wanted(**byte)).count();
+        let start = std::mem::replace(&mut start, end);
+        Some((start, part(text, start..end)))
+    })
+}
+
+/// Some signs, and all letters and digits. Asking it about a byte takes one look.
+pub struct Alphabet([bool; 256]);
+
+#[expect(clippy::indexing_slicing, reason = "a byte is below 256")]
+impl Alphabet {
+    pub const fn with(mut signs: &[u8]) -> Self {
+        let (mut has, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            has[byte as usize] = byte.is_ascii_alphanumeric();
+            byte += 1;
+        }
+        while let [sign, rest @ ..] = signs {
+            (has[*sign as usize], signs) = (true, rest);
+        }
+        Self(has)
+    }
+
+    pub fn has(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)]
+    }
+}
+
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+    static WORD: Alphabet = Alphabet::with(b"_-.");
+    WORD.has(byte)
 }
 
 /// Names, flags and tokens.
@@ -65,5 +105,15 @@ pub fn has(text: &str, wanted: fn(&u8) -> bool) -> bool {
 
 /// Whether `word` is in a list that spaces divide, whatever its case.
 pub fn is_one_of(word: &str, list: &str) -> bool {
-    list.as_bytes().split(|byte| *byte == b' ').any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let Some(first) = word.first() else { return false };
+    let is_gap = |at: usize| list.get(at).is_none_or(|byte| *byte == b' ');
+    let stands_at = |at: usize| {
+        is_gap(at.wrapping_sub(1))
+            && is_gap(at + word.len())
+            && list
+                .get(at..at + word.len())
+                .is_some_and(|entry| entry.eq_ignore_ascii_case(word) && !entry.contains(&b' '))
+    };
+    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), list).any(stands_at)
 }

@@ -82,7 +82,8 @@ fn walk_fields(fields: &mut Map<String, Value>, outer: Context, note: &mut dyn F
         fields.iter().filter_map(|(key, field)| Some((key, field.as_str().filter(|it| it.len() <= 1024)?)))
     {
         let last = name_words(key).last().unwrap_or_default();
-        let is_file_key = name_words(key).take(1).chain([last]).any(|word| is_one_of(word, FILE_KEYS));
+        let is_file_key =
+            name_words(key).take(1).filter(|first| *first != last).chain([last]).any(|word| is_one_of(word, FILE_KEYS));
         names_secret_file |= is_file_key && (last != "name" || text.contains('.')) && is_secret_file(text);
         names_secret |= is_one_of(last, NAMING_KEYS) && text.split([' ', '[', ']', '=']).any(names_a_secret);
         is_hinted |= key == "tool" && speaks_of_secrets(text);

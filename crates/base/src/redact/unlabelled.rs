@@ -5,9 +5,11 @@ use super::keys::token_prefixes;
 use super::looks;
 use super::looks::{JUMBLED, RANDOM, is_folder_name, is_hex, randomness};
 use super::names::{Label, label, name_words, speaks_of_hashes, speaks_of_secrets};
-use super::reading::{Span, ahead, behind, from, has, is_one_of, is_word_byte, part, runs, span_of, words};
+use super::reading::{
+    Alphabet, Span, ahead, behind, from, has, is_one_of, is_word_byte, long_runs, part, runs, span_of, words,
+};
 
-const SHORTEST_PASSWORD: usize = 8;
+pub const SHORTEST_PASSWORD: usize = 8;
 const SHORTEST_RANDOM: usize = 16;
 const NEAR: usize = 64;
 const SHORTEST_HEX: usize = 20;
@@ -50,26 +52,23 @@ pub fn find(source: &str, setting: Setting, found: &mut Vec<Span>) {
         let above = part(source, source.ceil_char_boundary(span.start.saturating_sub(NEAR))..span.start);
         Around { before: behind(source, span.start), above, after, setting }
     };
-    // A search of a list for each byte would take a fifth of all the time.
-    let is_of_chunk = |byte: u8| {
-        byte.is_ascii_alphanumeric()
-            || matches!(byte, b'!' | b'#'..=b'&' | b'*' | b'+' | b'-'..=b'/' | b'?' | b'@' | b'^' | b'_' | b'~')
-    };
-    for (at, chunk) in runs(source, is_of_chunk).filter(|(_, chunk)| chunk.len() >= SHORTEST_PASSWORD) {
+    static CHUNK: Alphabet = Alphabet::with(b"!#$%&*+-./?@^_~");
+    static TOKEN: Alphabet = Alphabet::with(b"+/_-");
+    for (at, chunk) in long_runs(source, SHORTEST_PASSWORD, |byte| CHUNK.has(byte)) {
         let span = at..at + chunk.len();
-        let has_more_than_letters = chunk.contains(looks::PASSWORD_SYMBOLS) || has(chunk, u8::is_ascii_digit);
+        // A digit, or one of `looks::PASSWORD_SYMBOLS`.
+        let is_more_than_a_letter =
+            |byte: &u8| matches!(byte, b'0'..=b'9' | b'!' | b'#'..=b'&' | b'*' | b'+' | b'?' | b'@' | b'^');
         if chunk.len() <= 64
-            && has_more_than_letters
+            && has(chunk, is_more_than_a_letter)
             && !looks::is_identifier(chunk)
             && is_password(chunk, &around(&span))
         {
             found.push(at..at + chunk.trim_end_matches('.').len());
             continue;
         }
-        let is_of_token = |byte: u8| byte.is_ascii_alphanumeric() || b"+/_-".contains(&byte);
-        for (_, token) in
-            runs(chunk, is_of_token).filter(|(_, it)| it.len() >= SHORTEST_RANDOM && randomness(it) >= JUMBLED)
-        {
+        let tokens = long_runs(chunk, SHORTEST_RANDOM, |byte| TOKEN.has(byte));
+        for (_, token) in tokens.filter(|(_, token)| randomness(token) >= JUMBLED) {
             let whole = around(&span_of(source, token));
             for candidate in candidates(token, &whole) {
                 let span = span_of(source, candidate);

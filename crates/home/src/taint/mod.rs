@@ -7,12 +7,13 @@ mod tests;
 
 use std::fs::{File, OpenOptions};
 use std::hash::Hasher;
-use std::io::{Seek, SeekFrom, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, io};
 
 use handrail_analysis::taint::{Key, Origin, Recalled};
+use handrail_base::Ignore;
 use jiff::Timestamp;
 use siphasher::sip::SipHasher13;
 
@@ -73,7 +74,7 @@ pub fn open(home: &Home, keep: Duration, now: Timestamp) -> Result<Option<Memory
             let _turn = lock(home)?;
             let memory = read()?.filter(is_live);
             if memory.is_none() {
-                let _ = fs::remove_file(&path);
+                fs::remove_file(&path).ignore("all its values have expired, and so count for nothing");
             }
             Ok(memory)
         }
@@ -130,12 +131,17 @@ fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     bytes.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
 }
 
+#[cfg(not(unix))]
+fn seek(mut file: &File, offset: u64) -> io::Result<&File> {
+    io::Seek::seek(&mut file, io::SeekFrom::Start(offset)).map(|_| file)
+}
+
 fn read_at<const N: usize>(file: &File, offset: u64) -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
     #[cfg(unix)]
     std::os::unix::fs::FileExt::read_exact_at(file, &mut bytes, offset)?;
     #[cfg(not(unix))]
-    (&mut &*file).seek(SeekFrom::Start(offset)).and_then(|_| io::Read::read_exact(&mut &*file, &mut bytes))?;
+    io::Read::read_exact(&mut seek(file, offset)?, &mut bytes)?;
     Ok(bytes)
 }
 
@@ -150,8 +156,10 @@ impl Memory {
     }
 
     fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
-        let mut file = &self.file;
-        file.seek(SeekFrom::Start(offset)).and_then(|_| file.write_all(bytes))
+        #[cfg(unix)]
+        return std::os::unix::fs::FileExt::write_all_at(&self.file, bytes, offset);
+        #[cfg(not(unix))]
+        seek(&self.file, offset)?.write_all(bytes)
     }
 
     fn is_fresh(&self, time: u32) -> bool {
