@@ -11,7 +11,7 @@ const OWN_HEADERS: &[&str] = &["content-length", "transfer-encoding", "mcp-sessi
 /// A shorter value, such as `true`, would be found in any text.
 const SHORTEST_SECRET: usize = 6;
 
-/// None of these quotes an address or a value, which may hold a key.
+/// None of these quotes an address or a value, which may contain a key.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the server's address must be a web address, such as https://example.com/mcp")]

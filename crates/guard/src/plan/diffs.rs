@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use handrail_analysis::{Action, FileEdit, Operation, Part, Replacement};
@@ -23,8 +24,27 @@ pub struct FileDiff {
     pub note: Option<String>,
 }
 
-/// `None` for a file that does not exist. An error says why its text is not known.
-type Contents = Result<Option<String>, String>;
+/// `None` for a file that does not exist.
+type Contents = Result<Option<String>, Unknown>;
+
+/// Why a file's text is not known.
+#[derive(Clone, Debug, thiserror::Error)]
+enum Unknown {
+    #[error("a rule guards the reading of this file")]
+    Blocked,
+    #[error("the file is over 8 MiB")]
+    TooLarge,
+    #[error("the file is not text")]
+    NotText,
+    #[error("{0}")]
+    Unreadable(Arc<std::io::Error>),
+    #[error("it is a patch")]
+    Patch,
+    #[error("the server decides where it goes")]
+    NoPlace,
+    #[error("the text to replace is not in the file")]
+    NoMatch,
+}
 
 pub struct Diffs {
     home: Home,
@@ -78,12 +98,12 @@ impl Diffs {
         // An agent may run `handrail plan`, which must not show it a file that it may not read.
         let reading = Action { operation: Operation::Read { path: path.to_owned() }, cwd: action.cwd.clone() };
         if Path::new(path).exists() && self.rules.decide(&reading, None).0.verdict.blocks() {
-            return Err("a rule guards the reading of this file".into());
+            return Err(Unknown::Blocked);
         }
         match files::if_present(files::read_typed(Path::new(path), MAX_COMPARED_BYTES)) {
-            Ok(Some(text)) if text.len() > MAX_COMPARED_BYTES => Err("the file is over 8 MiB".into()),
-            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => Err("the file is not text".into()),
-            read => read.map_err(|error| error.to_string()),
+            Ok(Some(text)) if text.len() > MAX_COMPARED_BYTES => Err(Unknown::TooLarge),
+            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => Err(Unknown::NotText),
+            read => read.map_err(|error| Unknown::Unreadable(error.into())),
         }
     }
 }
@@ -93,16 +113,16 @@ fn apply(edit: &FileEdit, before: &Contents) -> Contents {
         return Ok(edit.content.clone());
     }
     if edit.diff.is_some() {
-        return Err("it is a patch".into());
+        return Err(Unknown::Patch);
     }
     let mut text = before.clone()?.unwrap_or_default();
     for Replacement { old, new } in &edit.replace {
         let with_crlf = |piece: &str| piece.replace("\r\n", "\n").replace('\n', "\r\n");
         text = match old {
-            _ if old.is_empty() => return Err("the server decides where it goes".into()),
+            _ if old.is_empty() => return Err(Unknown::NoPlace),
             _ if text.contains(old) => text.replacen(old, new, 1),
             _ if text.contains(&with_crlf(old)) => text.replacen(&with_crlf(old), &with_crlf(new), 1),
-            _ => return Err("the text to replace is not in the file".into()),
+            _ => return Err(Unknown::NoMatch),
         };
     }
     Ok(Some(text))

@@ -7,7 +7,7 @@ use crate::proxy::greeting::drop_tasks;
 
 /// The proxy tells the client of a change to these itself, whenever a server joins or ends.
 const LISTS: [&str; 3] = ["tools", "prompts", "resources"];
-/// These hold what the protocol itself does not define, each under its own name.
+/// These contain what the protocol itself does not define, each under its own name.
 const EXTENSIONS: [&str; 2] = ["extensions", "experimental"];
 
 /// Where two servers describe one thing differently, the first counts. A server that `may_join` later could have any
