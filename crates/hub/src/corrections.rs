@@ -3,10 +3,12 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use handrail_authoring::corrections::image::{MOST_PROPERTIES, Picture};
-use handrail_authoring::corrections::{Correction, ImageUse, Learning, Result, Trail, image, kept, offer_due};
+use handrail_authoring::Result;
+use handrail_authoring::corrections::image::Picture;
+use handrail_authoring::corrections::{Correction, ImageUse, Learning, Trail, image, kept, offer_due};
 use handrail_home::{Home, SignedDuration, Timestamp, files};
 use handrail_judge::{Image, Model, Question};
+use handrail_map_edit::corrections::{MOST_PROPERTIES, image_properties};
 use handrail_os::watch::Watch;
 use handrail_team::{Account, Api, Link};
 use handrail_team_wire::TeamCorrection;
@@ -45,7 +47,7 @@ pub fn start(home: &Home, link: Link) {
 fn catch_up(home: &Home, link: &Link) -> Result<bool> {
     let learning = Learning::load(home)?;
     Trail::clear_ended(home);
-    kept::hold_to(home, learning)?;
+    kept::prune(home, learning)?;
     let mut is_done = true;
     if learning.is_some_and(|learning| learning.images != ImageUse::Off) {
         for correction in kept::all(home)?.0 {
@@ -60,8 +62,10 @@ fn catch_up(home: &Home, link: &Link) -> Result<bool> {
 fn see_to_image(home: &Home, correction: &Correction) -> Result<bool> {
     let Some(source) = correction.image.as_ref().and_then(|image| image.source.as_ref()) else { return Ok(true) };
     let picture = match source.load() {
-        Ok(None) if Timestamp::now().duration_since(correction.time) < TIME_TO_APPEAR => return Ok(false),
-        loaded => loaded.and_then(|picture| picture.ok_or("it is not in the agent's transcript")),
+        Err(image::Unusable::NotInTranscript) if Timestamp::now().duration_since(correction.time) < TIME_TO_APPEAR => {
+            return Ok(false);
+        }
+        loaded => loaded,
     };
     let seen = picture.as_ref().map_err(ToString::to_string).and_then(|it| describe(home, it, &correction.words));
     image::settle(home, &correction.id, picture.as_ref().ok(), seen).map(|()| true)
@@ -78,7 +82,7 @@ fn describe(home: &Home, picture: &Picture, words: &str) -> std::result::Result<
     };
     let reply = model.ask(&question).map_err(|error| error.to_string())?;
     let said = reply.get("properties").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
-    Some(image::properties(said))
+    Some(image_properties(said))
         .filter(|found| !found.is_empty())
         .ok_or_else(|| "the model saw nothing to check".into())
 }

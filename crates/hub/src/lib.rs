@@ -138,8 +138,8 @@ impl Hub {
         }
     }
 
-    pub fn team(&self) -> Result<Connection, Error> {
-        self.link.connection().map_err(Error::Team)
+    pub fn team(&self) -> handrail_team::Result<Connection> {
+        self.link.connection()
     }
 
     /// Reads the sign-in and its key again, and connects at once.

@@ -130,7 +130,7 @@ pub fn decide(
     choice: Choice,
     answer: Answer,
 ) -> Result<Outcome, Error> {
-    let connection = link.connection().map_err(Error::Team)?;
+    let connection = link.connection().map_err(|error| Error::Team(error.to_string()))?;
     let ask = match connection.decide(&question.id, &question.digest, choice == Choice::Approve, &answer) {
         Err(error) if error.has_status(409) => return Err(Error::NoSuchAsk(question.id.clone())),
         decided => decided.map_err(|error| Error::Team(error.to_string()))?,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use handrail_home::{AtPath, Home, files};
 use handrail_keychain::Secret;
 use handrail_llm::Key;
@@ -112,8 +113,7 @@ pub fn save(home: &Home, url: &Url, key: &Key) -> Result<()> {
         &Record { id: handrail_home::new_id(), origin: origin.clone(), key: in_file },
     )?;
     if let Some(old) = before.filter(|old| old.key.is_none() && old.origin != origin) {
-        // The new key works whether or not the old one goes.
-        let _ = secret(home, &old.origin).delete(TIME_TO_UNLOCK);
+        secret(home, &old.origin).delete(TIME_TO_UNLOCK).ignore("the new key works whether or not the old one goes");
     }
     Ok(())
 }

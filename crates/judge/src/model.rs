@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use handrail_base::sync::lock;
 use handrail_home::Home;
 use handrail_home::config::Config;
 use handrail_home::judge::Settings;
-use handrail_llm::{Cache, Deadline, lock};
+use handrail_llm::{Cache, Deadline};
 use handrail_team_wire::JudgeTest;
 use serde_json::Value;
 

@@ -1,13 +1,15 @@
-//! The model that the team's server holds.
+//! The model that the team's server provides.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_home::config::Config;
 use handrail_home::judge::Shared;
 use handrail_home::{Home, judge};
-use handrail_llm::{Deadline, Pause, lock, relay};
+use handrail_llm::{Deadline, Pause, relay};
 use handrail_team::{Account, Connection, Direct, Error};
 use handrail_team_wire::{JudgeQuestion, JudgeReply};
 use serde_json::Value;
@@ -47,11 +49,12 @@ pub fn give_own_rules(home: &Home, is_given: bool) -> Result<()> {
     Ok(Shared::give_own_rules(&dir(home), is_given)?)
 }
 
-/// Asks the team's server whether it holds a judge now, for a command that may run with no hub. Where that fails,
-/// what it last said holds.
+/// Asks the team's server whether it has a judge now, for a command that may run with no hub.
 pub fn refresh_team(home: &Home) {
     let connection = Connection::open(home, None, TIME_TO_REFRESH);
-    let _ = connection.and_then(|connection| connection.within(TIME_TO_REFRESH).sync_rules());
+    connection
+        .and_then(|connection| connection.within(TIME_TO_REFRESH).sync_rules())
+        .ignore("what the server last said still applies");
 }
 
 pub struct Team {
@@ -84,12 +87,9 @@ impl Team {
 
 fn failure(error: Error) -> crate::Error {
     match error {
-        // A server from before there were judges has no such route.
-        Error::Refused { status: 404 | 405, .. } => {
-            Fault::Settings.because("the team's server no longer holds a judge")
-        }
+        Error::Refused { status: 404, .. } => Fault::Settings.because("the team's server no longer has a judge"),
         Error::Refused { status: 413, .. } => Fault::TooLong.because("the question is too long for the team's server"),
-        Error::Unreachable { .. } => Fault::Unreachable.because(error),
+        Error::Unreachable { .. } | Error::NotConnected(_) => Fault::Unreachable.because(error),
         Error::Rejected | Error::KeyGone | Error::Keychain(_) => Fault::Key.because(error),
         Error::NotSignedIn | Error::Usage(_) | Error::Store(_) => Fault::Settings.because(error),
         Error::Refused { .. } => Fault::Failed.because(error),

@@ -4,16 +4,18 @@ use std::collections::HashMap;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Instant;
 
-use crate::{Deadline, Fault, Result, lock};
+use handrail_base::sync::lock;
+
+use crate::{Deadline, Fault, Result};
 
 pub struct Cache<T> {
     capacity: usize,
     calls: Mutex<HashMap<String, LastUsed<T>>>,
 }
 
-type LastUsed<T> = (Instant, Arc<Call<T>>);
+type LastUsed<T> = (Instant, Arc<PendingAnswer<T>>);
 
-struct Call<T> {
+struct PendingAnswer<T> {
     result: Mutex<Option<Result<T>>>,
     ended: Condvar,
     deadline: Deadline,
@@ -46,7 +48,7 @@ impl<T: Clone> Cache<T> {
         }
     }
 
-    fn join(&self, key: &str, deadline: Deadline) -> (Arc<Call<T>>, bool) {
+    fn join(&self, key: &str, deadline: Deadline) -> (Arc<PendingAnswer<T>>, bool) {
         let mut calls = lock(&self.calls);
         if let Some((used, call)) = calls.get_mut(key).filter(|(_, call)| call.is_of_use()) {
             *used = Instant::now();
@@ -56,13 +58,13 @@ impl<T: Clone> Cache<T> {
             let oldest = calls.iter().min_by_key(|(_, (used, _))| *used).map(|(key, _)| key.clone());
             calls.remove(&oldest.unwrap_or_default());
         }
-        let call = Arc::new(Call { result: Mutex::new(None), ended: Condvar::new(), deadline });
+        let call = Arc::new(PendingAnswer { result: Mutex::new(None), ended: Condvar::new(), deadline });
         calls.insert(key.to_owned(), (Instant::now(), Arc::clone(&call)));
         (call, true)
     }
 }
 
-impl<T> Call<T> {
+impl<T> PendingAnswer<T> {
     fn is_of_use(&self) -> bool {
         lock(&self.result).as_ref().map_or_else(|| self.deadline.left().is_ok(), Result::is_ok)
     }

@@ -4,13 +4,14 @@ use std::io::Read;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
+use handrail_base::sync::lock;
 use handrail_home::judge::{Api, Settings};
 use reqwest::blocking::{Client, Response};
 use reqwest::{StatusCode, Url};
 use serde_json::Value;
 
 use crate::status::Quirks;
-use crate::{Deadline, Fault, Pause, Question, Result, anthropic, lock, openai, reply, status};
+use crate::{Deadline, Fault, Pause, Question, Result, anthropic, openai, reply, status};
 
 const LONGEST_REPLY: usize = 1 << 20;
 /// Before each further try after a passing fault. They are short, since an agent is waiting.

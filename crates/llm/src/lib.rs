@@ -25,8 +25,3 @@ pub use judgment::{Judgment, Verdict};
 pub use pace::{Deadline, Pause};
 pub use probe::probe;
 pub use question::{Image, Question};
-
-/// No state here is left half-changed by a panic.
-pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -3,7 +3,10 @@
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use crate::{Error, Fault, Result, lock};
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
+
+use crate::{Error, Fault, Result};
 
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(3600);
 /// A mistaken header must not switch the judge off for a day.
@@ -34,7 +37,7 @@ impl Deadline {
     /// For work that has no deadline of its own. It is left behind when this one passes.
     pub fn bound<T: Send + 'static>(self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
         let (sender, result) = mpsc::channel();
-        let thread = std::thread::Builder::new().spawn(move || drop(sender.send(work())));
+        let thread = std::thread::Builder::new().spawn(move || sender.send(work()).ignore("the deadline has passed"));
         thread.map_err(|error| Fault::Failed.because(format!("cannot start a thread: {error}")))?;
         result.recv_timeout(self.left()?).unwrap_or_else(|_| Err(self.missed()))
     }

@@ -1,4 +1,4 @@
-//! Holds an answer against its JSON Schema. No endpoint is trusted to have done so.
+//! Checks an answer against its JSON Schema. No endpoint is trusted to have done so.
 
 use handrail_base::text;
 use serde_json::{Map, Value};
@@ -6,29 +6,46 @@ use serde_json::{Map, Value};
 /// Anthropic's API refuses a schema that has one of these.
 const BOUNDS: &[&str] = &["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
 
-/// Gives the value as the schema has it. What loses no meaning is mended: the letter case of a keyword, a null that is
+/// Each names the part of the answer that does not fit.
+#[derive(Debug, thiserror::Error)]
+pub enum Mismatch {
+    #[error("`$ref` is not supported")]
+    Reference,
+    #[error("{0} is of none of the allowed forms")]
+    Form(String),
+    #[error("{0} is not of type {1}")]
+    Type(String, Value),
+    #[error("{0} is not one of {1}")]
+    Choice(String, Value),
+    #[error("{0} is out of bounds")]
+    Bounds(String),
+    #[error("{0} is missing")]
+    Missing(String),
+}
+
+/// Gives the value as the schema has it. What loses no meaning is fixed: the letter case of a keyword, a null that is
 /// left out, a field that nobody asked for. A text that is too long is cut, and marked.
-pub fn fit(value: Value, schema: &Value, at: &str) -> Result<Value, String> {
+pub fn fit(value: Value, schema: &Value, at: &str) -> Result<Value, Mismatch> {
     if schema.get("$ref").is_some() {
-        return Err("`$ref` is not supported".into());
+        return Err(Mismatch::Reference);
     }
     if let Some(choices) = schema.get("anyOf").and_then(Value::as_array) {
         let fitted = choices.iter().find_map(|choice| fit(value.clone(), choice, at).ok());
-        return fitted.ok_or_else(|| format!("{at} is of none of the allowed forms"));
+        return fitted.ok_or_else(|| Mismatch::Form(at.into()));
     }
     let types = schema.get("type").map(one_or_many).unwrap_or_default();
     if let Some(first) = types.first().filter(|_| !types.iter().any(|name| is_a(&value, name))) {
-        return Err(format!("{at} is not of type {first}"));
+        return Err(Mismatch::Type(at.into(), first.clone()));
     }
     if let Some(choices) = schema.get("enum").or(schema.get("const")).map(one_or_many) {
         let loose = || choices.iter().find(|choice| keyword(choice).is_some() && keyword(choice) == keyword(&value));
         let chosen = choices.iter().find(|choice| **choice == value).or_else(loose);
-        return chosen.cloned().ok_or_else(|| format!("{at} is not one of {}", Value::from(choices.to_vec())));
+        return chosen.cloned().ok_or_else(|| Mismatch::Choice(at.into(), choices.into()));
     }
     let bound = |name| schema.get(name).and_then(Value::as_f64);
     let within = |size: f64, least, most: Option<_>| {
         let is_outside = bound(least).is_some_and(|it| size < it) || most.and_then(bound).is_some_and(|it| size > it);
-        if is_outside { Err(format!("{at} is out of bounds")) } else { Ok(()) }
+        if is_outside { Err(Mismatch::Bounds(at.into())) } else { Ok(()) }
     };
     match value {
         Value::Object(fields) => fit_fields(fields, schema).map(Value::Object),
@@ -48,7 +65,7 @@ pub fn fit(value: Value, schema: &Value, at: &str) -> Result<Value, String> {
     }
 }
 
-fn fit_fields(mut given: Map<String, Value>, schema: &Value) -> Result<Map<String, Value>, String> {
+fn fit_fields(mut given: Map<String, Value>, schema: &Value) -> Result<Map<String, Value>, Mismatch> {
     let required = schema.get("required").map(one_or_many).unwrap_or_default();
     let mut fitted = Map::new();
     for (name, own) in schema.get("properties").and_then(Value::as_object).into_iter().flatten() {
@@ -56,7 +73,7 @@ fn fit_fields(mut given: Map<String, Value>, schema: &Value) -> Result<Map<Strin
         let value = match given.remove(name) {
             Some(value) => fit(value, own, &at)?,
             None if !required.iter().any(|needed| needed == name) => continue,
-            None => fit(Value::Null, own, &at).map_err(|_| format!("{at} is missing"))?,
+            None => fit(Value::Null, own, &at).map_err(|_| Mismatch::Missing(at))?,
         };
         fitted.insert(name.clone(), value);
     }
@@ -130,7 +147,7 @@ mod tests {
             (json!({"kind": "yes", "maximum": [1, 2]}), "`maximum` is out of bounds"),
             (json!({"kind": "yes", "maximum": [0]}), "an item of `maximum`"),
         ] {
-            let found = fit(value, &schema(), "it").unwrap_err();
+            let found = fit(value, &schema(), "it").unwrap_err().to_string();
             assert!(found.starts_with(fault), "{found}");
         }
     }

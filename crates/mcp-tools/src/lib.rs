@@ -13,12 +13,21 @@ use handrail_engine::{Decision, OverrideVerdict};
 pub use serve::{Service, serve_stdio};
 pub use tool::{Caller, Row, Tool, row};
 
-/// An error is a sentence for the agent.
-pub type Result<T> = std::result::Result<T, String>;
+pub type Result<T> = std::result::Result<T, ToolError>;
+
+/// What the agent is told when a tool fails. Any error or sentence converts into one.
+#[derive(Debug)]
+pub struct ToolError(String);
+
+impl<E: std::fmt::Display> From<E> for ToolError {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
 
 /// Where the rules and the journal are. Each method may block.
 pub trait Backend: Send + Sync + 'static {
-    /// The maps that are in force, as they are enforced.
+    /// The maps that are active, as they are enforced.
     fn maps(&self) -> Result<Maps>;
 
     /// Decides and journals, and gives the check's id. It opens no ask, and uses up no approval.
@@ -26,12 +35,6 @@ pub trait Backend: Send + Sync + 'static {
 
     /// Gives the rule as `map/rule`, and what became of the report.
     fn report(&self, check: &str, report: Report) -> Result<(String, String)>;
-
-    /// Reports a wrong stop, and gives the rule as `map/rule`.
-    fn report_override(&self, check: &str, rule: &str, reason: &str) -> Result<String> {
-        let report = Report { rule, reason, verdict: OverrideVerdict::WrongStop, agent: "an agent" };
-        self.report(check, report).map(|(rule, _)| rule)
-    }
 }
 
 pub struct Report<'a> {

@@ -83,9 +83,9 @@ impl ServerHandler for Service {
         let agent = self.agent.clone().or_else(named).unwrap_or_else(|| "mcp".to_owned());
         let (backend, arguments) = (Arc::clone(&self.backend), request.arguments.unwrap_or_default());
         let run = move || (row.run)(&*backend, &agent, arguments.into());
-        let result = tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| Err("The tool crashed.".to_owned()));
+        let result = tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| Err("The tool crashed.".into()));
         Ok(result
-            .map_or_else(|why| CallToolResult::error(vec![ContentBlock::text(why)]), CallToolResult::structured)
+            .map_or_else(|why| CallToolResult::error(vec![ContentBlock::text(why.0)]), CallToolResult::structured)
             .into())
     }
 }

@@ -52,7 +52,7 @@ pub const fn row<T: Tool<Here>, Here>() -> Row<Here> {
         run: |caller, arguments| {
             let tool: T =
                 serde_json::from_value(arguments).map_err(|why| format!("The arguments do not fit: {why}."))?;
-            serde_json::to_value(tool.run(caller)?).map_err(|why| why.to_string())
+            Ok(serde_json::to_value(tool.run(caller)?)?)
         },
     }
 }

@@ -8,6 +8,7 @@ pub mod sse;
 
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use reqwest::redirect::Policy;
 use url::{Host, Url};
 
@@ -25,7 +26,10 @@ pub enum AddressError {
 /// Call this before anything that uses rustls. It fails only when a provider is there already.
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, but aws-lc adds minutes to every build")]
 pub fn provide_tls() {
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    rustls::crypto::ring::default_provider()
+        .install_default()
+        .map_err(|_| "a provider is installed")
+        .ignore("any one will do");
 }
 
 /// The two kinds of builder have the same methods and no common trait.

@@ -1,7 +1,8 @@
 //! What every request shares. Nothing in it is needed by another replica.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use handrail_base::Ignore;
 use tokio::sync::{Semaphore, watch};
 
 use crate::activity::Recorder;
@@ -53,7 +54,11 @@ impl Shared {
     }
 
     pub async fn stopped(&self) {
-        let _ = self.stopping.subscribe().wait_for(|is_stopping| *is_stopping).await;
+        self.stopping
+            .subscribe()
+            .wait_for(|is_stopping| *is_stopping)
+            .await
+            .ignore("the sender lives as long as the app");
     }
 }
 
@@ -70,9 +75,4 @@ impl Lane {
         // The work keeps its place even if its caller hangs up.
         tokio::task::spawn_blocking(move || (work(), place).0).await?
     }
-}
-
-/// What these mutexes guard is whole after any single step, so a panic leaves nothing to repair.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use handrail_base::Ignore;
 use handrail_home::files;
 use rusqlite::{Connection, OpenFlags};
 
@@ -30,7 +31,9 @@ fn copy(from: &Path, to: &Path) -> Result<()> {
     ensure!(to.symlink_metadata().is_err(), "{} exists already", to.display());
     let name = to.to_str().context("the path is not UTF-8")?;
     let file = files::open_private(to, OpenOptions::new().write(true))?;
-    source.execute("VACUUM INTO ?", [name]).inspect_err(|_| drop(fs::remove_file(to)))?;
+    source
+        .execute("VACUUM INTO ?", [name])
+        .inspect_err(|_| fs::remove_file(to).ignore("the first error is reported"))?;
     Ok(file.sync_all()?)
 }
 
@@ -45,7 +48,9 @@ pub async fn restore(Arguments { file, data }: &Arguments) -> Result<()> {
     // Made ready on the side, so that a backup which cannot be used changes nothing.
     let staging = std::path::absolute(data)?.join("restoring");
     files::if_present(fs::remove_dir_all(&staging))?;
-    let prepared = prepare(file, &staging).await.inspect_err(|_| drop(fs::remove_dir_all(&staging)));
+    let prepared = prepare(file, &staging)
+        .await
+        .inspect_err(|_| fs::remove_dir_all(&staging).ignore("the first error is reported"));
     let ready = prepared.with_context(|| format!("cannot restore {}", file.display()))?;
 
     let mut out = std::io::stdout();
@@ -60,7 +65,7 @@ pub async fn restore(Arguments { file, data }: &Arguments) -> Result<()> {
     }
     fs::rename(ready, data.join(FILE))?;
     files::sync_dir(data)?;
-    let _ = fs::remove_dir_all(&staging);
+    fs::remove_dir_all(&staging).ignore("the restore is complete");
     Ok(writeln!(
         out,
         "Restored {}. Start the server, and open its pages as an admin: members who were removed since the backup, and \

@@ -13,7 +13,7 @@ use tokio::time::{Instant, Interval, MissedTickBehavior};
 
 use crate::db::{Changes, TOPICS, word};
 use crate::error::Result;
-use crate::http::{Call, Output};
+use crate::http::{Authorized, Output};
 use crate::metrics::Counted;
 
 const BETWEEN_COMMENTS: Duration = Duration::from_secs(15);
@@ -35,19 +35,19 @@ impl Output for Events {
 }
 
 struct Listener {
-    call: Call,
+    call: Authorized,
     changes: Changes,
     comments: Interval,
     _counted: Counted,
 }
 
-pub async fn stream(call: Call, (): ()) -> Result<Events> {
+pub async fn stream(call: Authorized, (): ()) -> Result<Events> {
     let changes = call.app.db.bus.watch(call.workspace());
     // The key may have been revoked just before the watch began.
     call.caller.again(&call.app).await?;
     let mut comments = tokio::time::interval_at(Instant::now() + BETWEEN_COMMENTS, BETWEEN_COMMENTS);
     comments.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let listener = Listener { _counted: Counted::new(&call.app, |it| &it.streams), call, changes, comments };
+    let listener = Listener { _counted: Counted::new(&call.app.metrics.streams), call, changes, comments };
     let all = stream::iter([written(&TOPICS)]).chain(stream::unfold(listener, Listener::next));
     Ok(Events(Body::from_stream(all.map(Ok::<_, Infallible>))))
 }

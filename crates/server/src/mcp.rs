@@ -19,7 +19,7 @@ use tokio::sync::Semaphore;
 use crate::activity;
 use crate::activity::check;
 use crate::error::{Error, Result};
-use crate::http::{Call, Input, Json, Output};
+use crate::http::{Authorized, Input, Json, Output};
 
 /// Each call holds a blocking thread while its work needs another, so they must never take them all.
 static TURNS: Semaphore = Semaphore::const_new(32);
@@ -29,7 +29,7 @@ pub struct Message(Vec<u8>);
 
 pub struct Answer(Response);
 
-pub async fn handle(call: Call, Message(message): Message) -> Result<Answer> {
+pub async fn handle(call: Authorized, Message(message): Message) -> Result<Answer> {
     let _turn = TURNS.acquire().await.map_err(Error::internal)?;
     // The route has checked the size, the origin and the key, which a page at a rebound host name does not have.
     let config = StreamableHttpServerConfig::default()
@@ -49,7 +49,7 @@ pub async fn handle(call: Call, Message(message): Message) -> Result<Answer> {
 }
 
 struct Workspace {
-    call: Call,
+    call: Authorized,
     runtime: Handle,
 }
 
@@ -59,7 +59,7 @@ impl Workspace {
             if error.status.is_server_error() {
                 tracing::error!("{error}");
             }
-            error.description
+            error.description.into()
         })
     }
 }

@@ -1,102 +1,93 @@
 //! Health, and figures for Prometheus. No figure names a workspace, a person or a rule.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use handrail_engine::Verdict;
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::metrics::info::Info;
+use prometheus_client::registry::Registry;
 
-use crate::app::locked;
 use crate::db::{Sql, params};
 use crate::error::{Error, Result};
-use crate::http::{Text, Visit};
+use crate::http::{Output, Text, Visit};
 use crate::people::secret;
 
-const BOUNDS: [f64; 8] = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 30.0, f64::INFINITY];
+const BOUNDS: [f64; 7] = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 30.0];
 
-#[derive(Default)]
+type Labelled<M> = Family<Vec<(&'static str, String)>, M>;
+
 pub struct Metrics {
-    routes: Mutex<BTreeMap<String, Requests>>,
-    checks: Mutex<BTreeMap<Verdict, u64>>,
-    pub streams: AtomicU64,
-    pub waits: AtomicU64,
+    registry: Registry,
+    checks: Labelled<Counter>,
+    requests: Labelled<Counter>,
+    seconds: Labelled<Histogram>,
+    pub streams: Gauge,
+    pub waits: Gauge,
 }
 
-#[derive(Default)]
-struct Requests {
-    by_status: BTreeMap<u16, u64>,
-    within: [u64; BOUNDS.len()],
-    seconds: f64,
-}
-
-/// Counts in a gauge while it lives.
-pub struct Counted {
-    app: crate::app::App,
-    gauge: fn(&Metrics) -> &AtomicU64,
-}
-
-impl Counted {
-    pub fn new(app: &crate::app::App, gauge: fn(&Metrics) -> &AtomicU64) -> Self {
-        gauge(&app.metrics).fetch_add(1, Ordering::Relaxed);
-        Self { app: app.clone(), gauge }
-    }
-}
-
-impl Drop for Counted {
-    fn drop(&mut self) {
-        (self.gauge)(&self.app.metrics).fetch_sub(1, Ordering::Relaxed);
+impl Default for Metrics {
+    fn default() -> Self {
+        let (checks, requests) = (Labelled::<Counter>::default(), Labelled::default());
+        let seconds = Labelled::new_with_constructor(|| Histogram::new(BOUNDS));
+        let (streams, waits, mut registry) = (Gauge::default(), Gauge::default(), Registry::with_prefix("handrail"));
+        registry.register("build", "The server's version", Info::new([("version", env!("CARGO_PKG_VERSION"))]));
+        registry.register("checks", "Checks that this replica made", checks.clone());
+        registry.register("event_streams", "Open event streams", streams.clone());
+        registry.register("waiting_asks", "Requests that wait for an ask's answer", waits.clone());
+        registry.register("requests", "Requests that were answered", requests.clone());
+        registry.register("request_seconds", "Time until the reply starts", seconds.clone());
+        // Each series starts at zero, so that its first check shows as a rise.
+        for verdict in [Verdict::Allow, Verdict::Nudge, Verdict::Ask, Verdict::Stop] {
+            checks.get_or_create_owned(&vec![("verdict", verdict.name().into())]);
+        }
+        Self { registry, checks, requests, seconds, streams, waits }
     }
 }
 
 impl Metrics {
     pub fn count_request(&self, route: &str, status: StatusCode, took: Duration) {
-        let (mut routes, seconds) = (locked(&self.routes), took.as_secs_f64());
-        let requests = routes.entry(route.to_owned()).or_default();
-        *requests.by_status.entry(status.as_u16()).or_default() += 1;
-        requests.within.iter_mut().zip(BOUNDS).for_each(|(count, bound)| *count += u64::from(seconds <= bound));
-        requests.seconds += seconds;
+        self.requests.get_or_create(&vec![("route", route.into()), ("status", status.as_str().into())]).inc();
+        self.seconds.get_or_create(&vec![("route", route.into())]).observe(took.as_secs_f64());
     }
 
     pub fn count_check(&self, verdict: Verdict) {
-        *locked(&self.checks).entry(verdict).or_default() += 1;
+        self.checks.get_or_create(&vec![("verdict", verdict.name().into())]).inc();
     }
+}
 
-    fn write(&self, out: &mut String) -> std::fmt::Result {
-        let head = |out: &mut String, name: &str, kind: &str, help: &str| {
-            writeln!(out, "# HELP handrail_{name} {help}\n# TYPE handrail_{name} {kind}")
-        };
-        head(out, "build_info", "gauge", "The server's version.")?;
-        writeln!(out, "handrail_build_info{{version=\"{}\"}} 1", env!("CARGO_PKG_VERSION"))?;
-        head(out, "checks_total", "counter", "Checks that this replica made.")?;
-        for verdict in [Verdict::Allow, Verdict::Nudge, Verdict::Ask, Verdict::Stop] {
-            let count = locked(&self.checks).get(&verdict).copied().unwrap_or(0);
-            writeln!(out, "handrail_checks_total{{verdict=\"{}\"}} {count}", verdict.name())?;
-        }
-        head(out, "event_streams", "gauge", "Open event streams.")?;
-        writeln!(out, "handrail_event_streams {}", self.streams.load(Ordering::Relaxed))?;
-        head(out, "waiting_asks", "gauge", "Requests that wait for an ask's answer.")?;
-        writeln!(out, "handrail_waiting_asks {}", self.waits.load(Ordering::Relaxed))?;
+/// Counts in a gauge while it lives.
+pub struct Counted(Gauge);
 
-        let routes = locked(&self.routes);
-        head(out, "requests_total", "counter", "Requests that were answered.")?;
-        for (route, requests) in routes.iter() {
-            for (status, count) in &requests.by_status {
-                writeln!(out, "handrail_requests_total{{route=\"{route}\",status=\"{status}\"}} {count}")?;
-            }
-        }
-        head(out, "request_seconds", "histogram", "Time until the reply starts.")?;
-        for (route, Requests { by_status, within, seconds }) in routes.iter() {
-            for (bound, count) in BOUNDS.iter().zip(within) {
-                let bound = if bound.is_finite() { bound.to_string() } else { "+Inf".to_owned() };
-                writeln!(out, "handrail_request_seconds_bucket{{route=\"{route}\",le=\"{bound}\"}} {count}")?;
-            }
-            writeln!(out, "handrail_request_seconds_sum{{route=\"{route}\"}} {seconds}")?;
-            writeln!(out, "handrail_request_seconds_count{{route=\"{route}\"}} {}", by_status.values().sum::<u64>())?;
-        }
-        Ok(())
+impl Counted {
+    pub fn new(gauge: &Gauge) -> Self {
+        gauge.inc();
+        Self(gauge.clone())
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}
+
+pub struct OpenMetrics(String);
+
+impl IntoResponse for OpenMetrics {
+    fn into_response(self) -> Response {
+        ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], self.0).into_response()
+    }
+}
+
+impl Output for OpenMetrics {
+    fn describe(_: &mut schemars::SchemaGenerator) -> serde_json::Value {
+        serde_json::json!({"200": {"description": "Success", "content": {"application/openmetrics-text": {"schema": {"type": "string"}}}}})
     }
 }
 
@@ -109,13 +100,13 @@ pub async fn ready(visit: Visit, (): ()) -> Result<Text> {
     Ok(Text("ok\n".into()))
 }
 
-pub async fn report(visit: Visit, (): ()) -> Result<Text> {
+pub async fn report(visit: Visit, (): ()) -> Result<OpenMetrics> {
     if let Some(token) = crate::variable("HANDRAIL_METRICS_TOKEN")
         && !secret::bearer(&visit.headers).is_some_and(|given| secret::is_same(given, &token))
     {
         return Err(Error::unauthorized("Send the metrics token as `Authorization: Bearer TOKEN`."));
     }
     let mut text = String::new();
-    visit.app.metrics.write(&mut text).map_err(Error::internal)?;
-    Ok(Text(text))
+    encode(&mut text, &visit.app.metrics.registry).map_err(Error::internal)?;
+    Ok(OpenMetrics(text))
 }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use crate::db::{Row, Sql, Tx, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, Json};
+use crate::http::{Authorized, Empty, Json};
 use crate::rules::{kinds, maps, versions};
 use crate::{rules, time, typed};
 
@@ -35,7 +35,7 @@ pub async fn noticed(tx: &mut Tx, workspace: &str, known: Option<Timestamp>, evi
     note(tx, workspace, evidence).await
 }
 
-pub async fn show(call: Call, (): ()) -> Result<Json<Restore>> {
+pub async fn show(call: Authorized, (): ()) -> Result<Json<Restore>> {
     let (db, workspace) = (&call.app.db, call.workspace());
     let row = db.row("SELECT restore_evidence FROM workspaces WHERE id = $1", params![workspace]).await?;
     let evidence = row.map(|row| row.maybe_text("restore_evidence")).transpose()?.flatten();
@@ -45,7 +45,7 @@ pub async fn show(call: Call, (): ()) -> Result<Json<Restore>> {
     Ok(Json(Restore { restored: latest(db, workspace).await?, evidence, lost }))
 }
 
-pub async fn checked(call: Call, (): ()) -> Result<Empty> {
+pub async fn checked(call: Authorized, (): ()) -> Result<Empty> {
     let mut tx = rules::begin(&call).await?;
     tx.run("UPDATE workspaces SET restore_evidence = NULL WHERE id = $1", params![call.workspace()]).await?;
     tx.announce(call.workspace(), Topic::Rules);
@@ -64,7 +64,7 @@ async fn is_known(sql: &impl Sql, workspace: &str, enforced: &Enforced) -> Resul
     }
 }
 
-pub async fn held(call: Call, Json(Held { machine, enforced, restored }): Json<Held>) -> Result<Json<HeldReply>> {
+pub async fn held(call: Authorized, Json(Held { machine, enforced, restored }): Json<Held>) -> Result<Json<HeldReply>> {
     let (db, workspace) = (&call.app.db, call.workspace());
     if is_known(db, workspace, &enforced).await? {
         return Ok(Json(HeldReply { is_lost: false, restored: latest(db, workspace).await? }));
@@ -86,7 +86,7 @@ pub async fn held(call: Call, Json(Held { machine, enforced, restored }): Json<H
     tx.commit().await.map(|()| Json(HeldReply { is_lost: !is_decided, restored }))
 }
 
-pub async fn decide(call: Call, Json(LostDecision { put_back, base }): Json<LostDecision>) -> Result<Empty> {
+pub async fn decide(call: Authorized, Json(LostDecision { put_back, base }): Json<LostDecision>) -> Result<Empty> {
     let mut tx = rules::begin(&call).await?;
     let key = || params![call.workspace(), call.part("id")];
     let sql = "SELECT sender, enforced FROM lost_rules WHERE workspace = $1 AND id = $2 AND enforced IS NOT NULL";

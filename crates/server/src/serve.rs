@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use axum::Router;
 use axum::extract::ConnectInfo;
 use axum::http::{HeaderMap, Request};
+use handrail_base::Ignore;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -73,7 +74,9 @@ pub async fn run(Arguments { listen, target, trusted_proxy, judge }: Arguments) 
     }
     drop(listener);
     app.stopping.send_replace(true);
-    let _ = tokio::time::timeout(TIME_TO_STOP, async { while connections.join_next().await.is_some() {} }).await;
+    tokio::time::timeout(TIME_TO_STOP, async { while connections.join_next().await.is_some() {} })
+        .await
+        .ignore("connections that are still open are cut");
     Ok(app.db.finish().await?)
 }
 
@@ -104,12 +107,13 @@ async fn greet(app: &App) -> Result<()> {
         let link = links::make(&app.db, &front.url(&HeaderMap::new()), Purpose::First, None).await?;
         greeting = format!("Open this link within a day to create the first admin. It works once.\n  {link}\n");
     }
-    let _ = writeln!(std::io::stdout(), "{greeting}Listening on http://{}", front.listening);
+    writeln!(std::io::stdout(), "{greeting}Listening on http://{}", front.listening)
+        .ignore("the server works without a reader");
     Ok(())
 }
 
 async fn converse(app: App, router: Router, socket: TcpStream, peer: SocketAddr) {
-    let _ = socket.set_nodelay(true);
+    socket.set_nodelay(true).ignore("replies are only a little slower");
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));
@@ -122,7 +126,7 @@ async fn converse(app: App, router: Router, socket: TcpStream, peer: SocketAddr)
         _ = connection.as_mut() => return,
         () = app.stopped() => connection.as_mut().graceful_shutdown(),
     }
-    let _ = connection.await;
+    connection.await.ignore("the server is stopping");
 }
 
 #[cfg(unix)]
@@ -139,5 +143,5 @@ fn stop_signal() -> Result<impl Future<Output = ()>> {
 
 #[cfg(not(unix))]
 fn stop_signal() -> Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
+    Ok(async { tokio::signal::ctrl_c().await.ignore("the server stops either way") })
 }

@@ -1,4 +1,4 @@
-//! The spend firewall: x402 payments, budgets and receipts. It never signs, and holds no funds.
+//! The spend firewall: x402 payments, budgets and receipts. It never signs, and has no funds.
 
 mod assess;
 pub mod ledger;

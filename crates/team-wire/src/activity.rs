@@ -52,7 +52,6 @@ wire! {
         pub known: u32,
         pub unreadable: u32,
         /// How many of this key's uploads have brought something new.
-        #[serde(default)]
         pub uploads: u64,
         /// When this changes, the machine sends its records again.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -76,7 +75,6 @@ wire! {
         pub decision: Decision,
         /// The machine kept the contents to itself. `action` has only its kind and its programs or tool, `project` is
         /// only a name, and `decision` names no rule.
-        #[serde(default)]
         pub is_summary: bool,
         /// Oldest first.
         pub outcomes: Vec<Outcome>,
@@ -104,7 +102,6 @@ wire! {
         pub by: String,
         pub rule: String,
         pub reason: String,
-        #[serde(default)]
         pub verdict: OverrideVerdict,
         /// What became of it, in a sentence: whether it made an offer, or why not.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -141,7 +138,6 @@ wire! {
         #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]
         pub last_seen: Timestamp,
         /// The key that it last reported with has been revoked.
-        #[serde(default)]
         pub is_revoked: bool,
     }
 }

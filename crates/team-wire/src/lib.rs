@@ -1,7 +1,7 @@
 //! The team server's API, as types. The server, the machines that sign in to it, and its pages all use these.
 //!
 //! A caller sends `Authorization: Bearer KEY`, or from the pages a session cookie and `X-CSRF-Token`. Either belongs
-//! to one workspace, so no path names one. Unknown fields are ignored, so that old and new versions work together.
+//! to one workspace, so no path names one. Unknown fields are ignored, so a server can be upgraded before its machines.
 
 /// Gives each type of the API the same derives.
 macro_rules! wire {

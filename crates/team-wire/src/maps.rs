@@ -11,14 +11,12 @@ wire! {
         pub revision: String,
         pub maps: Vec<LiveMap>,
         pub kinds: Vec<KindSetting>,
-        /// The model that the server holds, if any.
+        /// The model that the server provides, if any.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub judge: Option<crate::TeamJudge>,
         /// Its id.
-        #[serde(default)]
-        pub workspace: Option<String>,
+        pub workspace: String,
         /// As in [`crate::Workspace`].
-        #[serde(default)]
         pub detailed_projects: Vec<String>,
         /// When the database was last restored from a backup.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -137,7 +135,6 @@ wire! {
     pub struct MapFaults {
         pub faults: Vec<MapFault>,
         /// For a map that loads: examples that fail, and arguments that its tools do not have.
-        #[serde(default)]
         pub warnings: Vec<MapFault>,
     }
 

@@ -12,7 +12,6 @@ wire! {
         /// How long activity is kept. 0 keeps it all.
         pub keep_days: u32,
         /// The names of the projects in which machines send every action with its contents.
-        #[serde(default)]
         pub detailed_projects: Vec<String>,
     }
 
@@ -106,7 +105,6 @@ wire! {
         /// The name of the member who made it.
         pub by: String,
         /// That member has been removed. Only a list of keys says so.
-        #[serde(default)]
         pub maker_has_left: bool,
         #[cfg_attr(feature = "ts", ts(type = "string"))]
         #[cfg_attr(feature = "schema", schemars(with = "crate::Time"))]

@@ -99,7 +99,6 @@ wire! {
         /// The address has an account already, so its password is asked for, and none is set.
         pub has_account: bool,
         /// The link sets a new password for that address, and needs no name.
-        #[serde(default)]
         pub is_reset: bool,
     }
 

@@ -33,10 +33,8 @@ wire! {
         /// For each live map that governs it and has fields.
         pub mappings: Vec<TeamMapping>,
         /// The texts of the live rules that apply to it only while it is taken for a write.
-        #[serde(default)]
         pub write_rules: Vec<String>,
         /// The latest, newest first.
-        #[serde(default)]
         pub kind_changes: Vec<KindChange>,
     }
 

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use handrail_base::text;
+use handrail_base::sync::lock;
+use handrail_base::{Ignore, text};
 use handrail_home::Home;
 use handrail_team_wire::{ApiError, WellKnown};
 use reqwest::blocking::{Client, RequestBuilder, Response};
@@ -11,7 +12,7 @@ use reqwest::{Method, StatusCode, Url};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Account, Error, Result, lock};
+use crate::{Account, Error, Result};
 
 const USUAL_PATIENCE: Duration = Duration::from_secs(15);
 const TIME_TO_FIND_A_MOVE: Duration = Duration::from_secs(3);
@@ -48,7 +49,7 @@ pub(crate) fn address(typed: &str) -> Result<String> {
     let whole = if typed.contains("://") || typed.is_empty() { typed.to_owned() } else { format!("https://{typed}") };
     let url = handrail_net::private_address(&whole)?;
     if !url.username().is_empty() || url.password().is_some() {
-        return Err(Error::Usage("the server's address must not hold a name or a password".into()));
+        return Err(Error::Usage("the server's address must not contain a name or a password".into()));
     }
     Ok(written(&url))
 }
@@ -126,14 +127,14 @@ impl Api {
     pub(crate) fn read<T: DeserializeOwned>(&self, response: Response) -> Result<T> {
         let status = response.status().as_u16();
         let bytes = response.bytes().map_err(|error| self.broke_off(handrail_net::cause(&error)))?;
-        serde_json::from_slice(&bytes).map_err(|_| self.is_a_stranger(status))
+        serde_json::from_slice(&bytes).map_err(|_| self.not_handrail(status))
     }
 
     pub(crate) fn broke_off(&self, cause: String) -> Error {
         unreachable(&lock(&self.place).url, cause)
     }
 
-    fn is_a_stranger(&self, status: u16) -> Error {
+    fn not_handrail(&self, status: u16) -> Error {
         let message = format!("{} does not answer as a Handrail server does (HTTP {status})", self.server());
         Error::Refused { status, code: String::new(), message }
     }
@@ -179,7 +180,7 @@ impl Api {
                 let message = text::one_line(error_description.trim_end_matches('.'), 600);
                 Error::Refused { status, code: error, message }
             }
-            (status, None) => self.is_a_stranger(status),
+            (status, None) => self.not_handrail(status),
         })
     }
 
@@ -190,8 +191,7 @@ impl Api {
         let Some(api) = found.filter(|api| api != silent) else { return false };
         let Ok(place) = Place::new(&api) else { return false };
         *lock(&self.place) = place;
-        // Unsaved, the move is found again the next time.
-        let _ = Account::update(home, &account.id, |account| account.api = api);
+        Account::update(home, &account.id, |account| account.api = api).ignore("the move is found again the next time");
         true
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use handrail_base::{redact, text};
+use handrail_base::{Ignore, redact, text};
 use handrail_engine::{Answer, Outcome};
 use handrail_home::{AtPath, SignedDuration, Timestamp, files};
 use handrail_hub_wire::Question;
@@ -68,7 +68,7 @@ impl Unanswered {
         for (path, earlier) in Self::all(dir) {
             let kept_for = if earlier.retry_key == retry_key { SignedDuration::ZERO } else { KEPT_FOR };
             if Timestamp::now().duration_since(earlier.until) >= kept_for {
-                let _ = fs::remove_file(path);
+                fs::remove_file(path).ignore("the next ask tries again");
             }
         }
     }
@@ -79,7 +79,7 @@ impl Unanswered {
 
     /// No answer to the ask counts from now on.
     pub fn forget(dir: &Path, id: &str) {
-        let _ = fs::remove_file(Self::path(dir, id));
+        fs::remove_file(Self::path(dir, id)).ignore("it is gone already, or expires by itself");
     }
 
     /// The answer to an ask of this machine's, if it is bound to the action that was asked about, and `is_wanted`. Of
@@ -166,14 +166,17 @@ impl Connection {
         None
     }
 
-    /// Tells the owners that nobody waits any more. If that fails, the ask still runs out by itself.
+    /// Tells the owners that nobody waits any more.
     pub fn withdraw(&self, id: &str, how: Withdrawal) {
         let flags: &[_] = match how {
             Withdrawal::Wait => &[],
             Withdrawal::Unused => &[("unused", true)],
             Withdrawal::ForGood => &[("for_good", true)],
         };
-        let _ = self.api.within(TIME_TO_ANSWER).send(Method::POST, &["v1", "asks", id, "cancel"], |it| it.query(flags));
+        self.api
+            .within(TIME_TO_ANSWER)
+            .send(Method::POST, &["v1", "asks", id, "cancel"], |it| it.query(flags))
+            .ignore("the ask still expires by itself");
     }
 
     /// Answers an ask as the person saw it: the server refuses if `digest` is another's.

@@ -22,7 +22,7 @@ const FORMAT: u32 = 1;
 const DEADLINE: Duration = Duration::from_secs(2);
 const FRESH_FOR: SignedDuration = SignedDuration::from_secs(2);
 /// A server that has let the deadline pass is left alone for this long, or each action would wait for it.
-const SHUNNED_FOR: SignedDuration = SignedDuration::from_secs(30);
+const BACK_OFF_FOR: SignedDuration = SignedDuration::from_secs(30);
 const GATHER_FOR: Duration = Duration::from_millis(200);
 
 /// The one that has journaled something in this process, and the way to wake its sender.
@@ -31,7 +31,7 @@ static REPORTING: OnceLock<(Arc<Direct>, mpsc::SyncSender<()>)> = OnceLock::new(
 pub struct Direct {
     home: Home,
     /// The error says what is wrong with the variables.
-    target: std::result::Result<Target, String>,
+    target: Result<Target>,
     dir: PathBuf,
     connection: OnceLock<Connection>,
 }
@@ -46,7 +46,7 @@ struct Attempt {
 
 impl Attempt {
     fn still_counts(&self) -> bool {
-        let lasts = if self.fault.is_some() && self.was_slow { SHUNNED_FOR } else { FRESH_FOR };
+        let lasts = if self.fault.is_some() && self.was_slow { BACK_OFF_FOR } else { FRESH_FOR };
         (SignedDuration::ZERO..lasts).contains(&Timestamp::now().duration_since(self.time))
     }
 }
@@ -59,9 +59,9 @@ impl Direct {
         }
         let target = match Target::find(home, None) {
             Ok(Target::Saved { .. }) => return None,
-            found => found.map_err(|error| error.to_string()),
+            found => found,
         };
-        // Variables that make no sense do not shed the rules of a team that the machine is signed in to.
+        // Variables that make no sense do not remove the rules of a team that the machine is signed in to.
         let dir = target.as_ref().map_or_else(|_| home.team(), |target| target.dir(home));
         Some(Arc::new(Self { home: home.clone(), target, dir, connection: OnceLock::new() }))
     }
@@ -76,7 +76,8 @@ impl Direct {
         let connect_and_work = || match self.connection.get() {
             Some(connection) => work(connection),
             None => {
-                let connection = self.target.clone().map_err(Error::Usage)?.connect(&self.home, DEADLINE)?;
+                let target = self.target.as_ref().map_err(|error| Error::Usage(error.to_string()))?;
+                let connection = target.clone().connect(&self.home, DEADLINE)?;
                 work(self.connection.get_or_init(|| connection.within(DEADLINE)))
             }
         };
@@ -90,14 +91,15 @@ impl Direct {
 
     fn refresh_rules(&self) -> Fetch {
         if let Err(cause) = &self.target {
-            return Fetch::Missing { cause: cause.clone() };
+            return Fetch::Missing { cause: cause.to_string() };
         }
         let has_rules = || Rules::path(&self.dir).exists();
         let attempt = self.recent_attempt().filter(|_| has_rules()).unwrap_or_else(|| {
             let started = Instant::now();
             let fault = self.talk(Connection::sync_rules).err().map(|error| error.to_string());
             let attempt = Attempt { time: Timestamp::now(), fault, was_slow: started.elapsed() >= DEADLINE };
-            let _ = files::save_json(&self.dir.join("attempt.json"), FORMAT, &attempt);
+            files::save_json(&self.dir.join("attempt.json"), FORMAT, &attempt)
+                .ignore("the next action asks the server again");
             attempt
         });
         match attempt.fault {
@@ -114,15 +116,17 @@ impl Direct {
         }
         let (_, wake) = REPORTING.get_or_init(|| {
             let ((wake, wakes), direct) = (mpsc::sync_channel(1), Arc::clone(self));
-            let _ = std::thread::Builder::new().spawn(move || {
-                for () in wakes {
-                    std::thread::sleep(GATHER_FOR);
-                    direct.send();
-                }
-            });
+            std::thread::Builder::new()
+                .spawn(move || {
+                    for () in wakes {
+                        std::thread::sleep(GATHER_FOR);
+                        direct.send();
+                    }
+                })
+                .ignore("the records stay queued for `flush`");
             (Arc::clone(self), wake)
         });
-        let _ = wake.try_send(());
+        wake.try_send(()).ignore("the sender is already awake");
     }
 
     /// What cannot be sent now goes with the next action.
@@ -134,13 +138,17 @@ impl Direct {
                     .and_then(|()| connection.beat(false))
                     .and_then(|_| connection.register_tools())
             });
-            sent.err().filter(|_| started.elapsed() >= DEADLINE).iter().for_each(|error| self.shun(error.to_string()));
+            sent.err()
+                .filter(|_| started.elapsed() >= DEADLINE)
+                .iter()
+                .for_each(|error| self.back_off(error.to_string()));
         }
     }
 
-    fn shun(&self, fault: String) {
+    fn back_off(&self, fault: String) {
         let attempt = Attempt { time: Timestamp::now(), fault: Some(fault), was_slow: true };
-        let _ = files::save_json(&self.dir.join("attempt.json"), FORMAT, &attempt);
+        files::save_json(&self.dir.join("attempt.json"), FORMAT, &attempt)
+            .ignore("the next action tries the server again");
     }
 }
 
@@ -149,12 +157,14 @@ pub fn flush() {
     let Some((direct, _)) = REPORTING.get() else { return };
     // On a thread, since it may wait its turn behind other processes, and the agent is waiting for this one.
     let (unfinished, finished) = mpsc::channel::<()>();
-    let _ = std::thread::Builder::new().spawn(move || {
-        direct.send();
-        drop(unfinished);
-    });
+    std::thread::Builder::new()
+        .spawn(move || {
+            direct.send();
+            drop(unfinished);
+        })
+        .ignore("the records go with the next action");
     if finished.recv_timeout(2 * DEADLINE) == Err(mpsc::RecvTimeoutError::Timeout) {
-        direct.shun("the team's server gave no answer in time".into());
+        direct.back_off("the team's server gave no answer in time".into());
     }
 }
 
@@ -203,7 +213,9 @@ impl DirectAsk {
         let is_over = Arc::new(AtomicBool::new(false));
         let (follower, followed, over, sender) =
             (connection.clone(), id.clone(), Arc::clone(&is_over), self.sender.clone());
-        std::thread::spawn(move || drop(sender.send(follower.await_answer(&followed, &over))));
+        std::thread::spawn(move || {
+            sender.send(follower.await_answer(&followed, &over)).ignore("nobody waits any more")
+        });
         let news = self.news.recv_timeout(self.wait.saturating_sub(started.elapsed()));
         is_over.store(true, Ordering::Relaxed);
         if let Ok(Some(answered)) = news {

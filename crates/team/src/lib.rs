@@ -43,6 +43,9 @@ pub enum Error {
     KeyGone,
     #[error("{0}")]
     Keychain(#[from] handrail_keychain::Error),
+    /// Why the hub's link has no connection.
+    #[error("{0}")]
+    NotConnected(String),
     /// The server understood, and said no.
     #[error("{message}")]
     Refused { status: u16, code: String, message: String },
@@ -60,9 +63,4 @@ impl From<handrail_net::AddressError> for Error {
     fn from(error: handrail_net::AddressError) -> Self {
         Self::Usage(error.to_string())
     }
-}
-
-/// No state here is left half-changed by a panic.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -6,6 +6,8 @@ use std::io::Read;
 use std::sync::{Arc, Condvar, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_home::team::Rules;
 use handrail_home::{Home, Timestamp, files, pins};
 use handrail_net::sse;
@@ -13,7 +15,7 @@ use handrail_os::watch::Watch;
 use handrail_team_wire::{TeamAsk, TeamAskState};
 
 use crate::connection::Target;
-use crate::{Connection, Error, LinkState, LinkStatus, Result, lock, status};
+use crate::{Connection, Error, LinkState, LinkStatus, Result, status};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
@@ -89,16 +91,16 @@ impl Link {
         }
     }
 
-    /// Waits a moment for a key that is just being read. The error is a cause for people.
-    pub fn connection(&self) -> std::result::Result<Connection, String> {
-        let session = lock(&self.session).clone().ok_or_else(|| Error::NotSignedIn.to_string())?;
+    /// Waits a moment for a key that is just being read.
+    pub fn connection(&self) -> Result<Connection> {
+        let session = lock(&self.session).clone().ok_or(Error::NotSignedIn)?;
         let is_starting = |state: &mut State| state.connection.is_none() && state.status.state == LinkState::Connecting;
         let waited = session.changed.wait_timeout_while(lock(&session.state), 2 * TIME_TO_READ_KEY, is_starting);
         let state = waited.unwrap_or_else(PoisonError::into_inner).0;
         state
             .connection
             .clone()
-            .ok_or_else(|| state.status.problem.clone().unwrap_or_else(|| Error::NotSignedIn.to_string()))
+            .ok_or_else(|| state.status.problem.clone().map_or(Error::NotSignedIn, Error::NotConnected))
     }
 }
 
@@ -106,7 +108,7 @@ impl Session {
     fn change(&self, change: impl FnOnce(&mut State)) {
         change(&mut lock(&self.state));
         self.changed.notify_all();
-        let _ = self.wake_reporter.try_send(());
+        self.wake_reporter.try_send(()).ignore("the reporter is already awake, or has ended");
     }
 
     /// Under the lock, so that nothing is heard from a session after it has ended.
@@ -162,7 +164,9 @@ impl Session {
         loop {
             let ((sender, result), target, home) = (mpsc::channel(), target.clone(), self.home.clone());
             // The keychain's dialog is waited for as long as it stays open.
-            std::thread::spawn(move || drop(sender.send(target.connect(&home, Duration::MAX))));
+            std::thread::spawn(move || {
+                sender.send(target.connect(&home, Duration::MAX)).ignore("the session has ended")
+            });
             let connected = result.recv_timeout(TIME_TO_READ_KEY).or_else(|_| {
                 self.fail(&handrail_keychain::Error::Locked.into());
                 result.recv()
@@ -235,12 +239,15 @@ impl Session {
 
     fn report(&self, connection: &Connection, wakes: &mpsc::Receiver<()>) {
         let folders = vec![self.home.journal(), pins::dir(&self.home)];
-        folders.iter().for_each(|folder| drop(files::create_private_dir(folder)));
+        folders
+            .iter()
+            .for_each(|folder| files::create_private_dir(folder).ignore("a folder that cannot be watched is polled"));
         let wake = self.wake_reporter.clone();
-        let watch = Watch::start(folders, GATHER_FOR, move || _ = wake.try_send(()));
+        let watch =
+            Watch::start(folders, GATHER_FOR, move || wake.try_send(()).ignore("the reporter is already awake"));
         // A system may run out of watches.
         let longest_rest = if watch.is_ok() { Duration::MAX } else { LONGEST_PAUSE };
-        let _ = connection.cursor();
+        connection.cursor().ignore("each report tries again");
         let (mut backoff, mut is_starting, mut tools_seen) = (Backoff::default(), true, None);
         while !lock(&self.state).has_ended {
             let mut send = || {
@@ -265,7 +272,7 @@ impl Session {
                 }
                 Some(Err(_)) => backoff.next(),
             };
-            let _ = wakes.recv_timeout(rest.min(longest_rest));
+            wakes.recv_timeout(rest.min(longest_rest)).ignore("a timeout is the other way to wake");
         }
     }
 }

@@ -8,6 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use handrail_base::Ignore;
 use handrail_home::files::Durability;
 use handrail_home::{AtPath, Timestamp, files};
 use handrail_journal::Cursor;
@@ -44,9 +45,10 @@ pub fn send(connection: &Connection, patience: Duration) -> Result<()> {
         let mut batch = Batch::default();
         let taken = waiting.iter().take_while(|path| batch.take(&fs::read(path).unwrap_or_default())).count();
         connection.send_batch(&batch, &mut disclosure)?;
-        // The list is only for a restore, which must not hold up what is sent now.
-        let _ = note_sent(&connection.dir, &batch);
-        waiting.drain(..taken).for_each(|path| drop(fs::remove_file(path)));
+        note_sent(&connection.dir, &batch).ignore("the list is only needed after a restore");
+        waiting
+            .drain(..taken)
+            .for_each(|path| fs::remove_file(path).ignore("the server stores a record once, however often it is sent"));
         connection.requeue_if_restored(|| requeue(connection).map(|()| waiting = queued(&connection.dir)))?;
     }
     Ok(())

@@ -1,13 +1,13 @@
 //! What a machine tells its team: its decisions, a heartbeat, and the tools that it has met.
 //!
 //! A record is marked as sent only after the server has it, and the server keeps each once. What a record may
-//! hold is decided in [`crate::disclosure`].
+//! contain is decided in [`crate::disclosure`].
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use handrail_base::{digest, redact};
+use handrail_base::{Ignore, digest, redact};
 use handrail_home::{Home, Timestamp, files, pins};
 use handrail_journal::{Cursor, Event, Record};
 use handrail_team_wire::{AgentCount, Heartbeat, RegisterTools, Upload, Uploaded};
@@ -88,10 +88,12 @@ pub(crate) fn check_of(line: &[u8]) -> Option<String> {
 pub(crate) fn queued(home: &Home, dir: &Path) -> usize {
     let mut count = 0;
     if let Ok(Some(mut cursor)) = Cursor::load(dir) {
-        let _ = cursor.advance(home, |line| {
-            count += usize::from(check_of(line).is_some());
-            true
-        });
+        cursor
+            .advance(home, |line| {
+                count += usize::from(check_of(line).is_some());
+                true
+            })
+            .ignore("the count is only shown");
     }
     count
 }
@@ -130,7 +132,7 @@ impl Connection {
         }
         requeue()?;
         // `rules push` goes by the numbers of versions, which the server will now give out again.
-        let _ = std::fs::remove_file(self.dir.join("seen.json"));
+        std::fs::remove_file(self.dir.join("seen.json")).ignore("it is there only after a push or a pull");
         self.save(&Reported { must_resend: false, last_heartbeat: None, tools: BTreeMap::new(), ..reported })
     }
 
@@ -171,7 +173,7 @@ impl Connection {
         let (uploads, restored) = (before.uploads, before.restored);
         let upload = Upload { machine: machine::NAME.clone(), records: records.to_vec(), uploads, restored };
         let Uploaded { new, uploads, restored, .. } = match self.api.post(&["v1", "checks"], &upload) {
-            // One record that is too large must not hold up all later ones for ever.
+            // One record that is too large must not delay all later ones for ever.
             Err(error) if error.has_status(413) && records.len() <= 1 => return Ok(0),
             Err(error) if error.has_status(413) => {
                 return records.chunks(records.len().div_ceil(2)).map(|half| self.upload(half)).sum();

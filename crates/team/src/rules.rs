@@ -1,5 +1,5 @@
-//! Fetching the team's rules. One leaves this machine only if the server knows that it was ever in force: a database
-//! that was restored from a backup must not take rules off anyone.
+//! Fetching the team's rules. A rule is removed from this machine only if the server knows that it was once active, so
+//! that restoring the server from a backup removes no rules.
 
 use handrail_analysis::tool;
 use handrail_analysis::tool::ToolKind;
@@ -33,7 +33,8 @@ pub(crate) fn fetch(api: &Api, before: Option<&Rules>) -> Result<Option<Rules>> 
     }
     let RuleSet { revision, maps, kinds, judge, workspace, detailed_projects, restored } = api.read(response)?;
     // A hub that has another team's key leaves a copy of that team's rules, with no revision.
-    let before = before.filter(|it| it.workspace == workspace || (it.workspace.is_none() && !it.revision.is_empty()));
+    let before = before
+        .filter(|it| it.workspace.as_ref() == Some(&workspace) || (it.workspace.is_none() && !it.revision.is_empty()));
     let detailed = |name: String| {
         let known = before.iter().flat_map(|before| &before.detailed_projects).find(|known| known.name == name);
         DetailedProject { since: known.map_or_else(Timestamp::now, |known| known.since), name }
@@ -46,12 +47,11 @@ pub(crate) fn fetch(api: &Api, before: Option<&Rules>) -> Result<Option<Rules>> 
         judge: judge.map(|it| judge::Shared { model: it.model, timeout: it.timeout, max_chars: it.max_chars }),
         knows_judges: true,
         detailed_projects: detailed_projects.into_iter().map(detailed).collect(),
-        workspace,
+        workspace: Some(workspace),
         restored,
         lost: Vec::new(),
     };
-    // A server that names no workspace has no way to be asked.
-    if let Some(before) = before.filter(|_| rules.workspace.is_some()) {
+    if let Some(before) = before {
         keep_what_is_lost(api, before, &mut rules)?;
     }
     Ok(Some(rules))

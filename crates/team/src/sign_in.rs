@@ -3,6 +3,7 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use handrail_base::Ignore;
 use handrail_home::team::Rules;
 use handrail_home::{AtPath, Home, files};
 use handrail_hub_wire::Request;
@@ -88,7 +89,7 @@ impl Server {
 
     /// For a key that was made for this sign-in, and cannot be kept.
     pub fn give_back(&self, key: &str) {
-        let _ = self.api.clone().with_key(key).and_then(|api| revoke(&api));
+        self.api.clone().with_key(key).and_then(|api| revoke(&api)).ignore("nobody has the key, so it does no harm");
     }
 
     /// Keeps the key and the team's rules in place of any earlier ones, and tells a running hub.
@@ -116,12 +117,11 @@ impl Server {
         let account = Account { id: handrail_home::new_id(), url: self.url.clone(), api: api.server(), key_in, who };
         install(home, &account, rules, before.as_ref(), must_resend)?;
         tell_hub(home);
-        // Whatever is left of the earlier sign-in is of no use to anyone, so a failure here costs nothing.
         if let Some(before) = before.filter(|before| before.key_in != key_in) {
-            let _ = before.key_in.clear(home, PATIENCE);
+            before.key_in.clear(home, PATIENCE).ignore("the new key is the one that is read");
         }
         if let Some(old) = old.and_then(Result::ok).filter(|old| old.api.key() != api.key()) {
-            let _ = revoke(&old.api);
+            revoke(&old.api).ignore("the new sign-in works either way");
         }
         Ok(account)
     }
@@ -154,9 +154,9 @@ fn revoke(api: &Api) -> Result<()> {
     }
 }
 
-/// A hub that is not running reads the sign-in when it starts.
 fn tell_hub(home: &Home) {
-    let _ = handrail_hub_wire::request(&home.run(), Request::SignInChanged);
+    handrail_hub_wire::request(&home.run(), Request::SignInChanged)
+        .ignore("a hub that is not running reads the sign-in when it starts");
 }
 
 /// Says at once that there is no keychain, before the person has gone to their browser for nothing.
@@ -177,11 +177,11 @@ pub fn sign_out(home: &Home) -> Result<Option<String>> {
         let (key_in, prefix) = (account.key_in, account.who.key_prefix.clone());
         let revoked =
             Target::Saved { account, is_pinned: false }.connect(home, TIME_TO_UNLOCK).and_then(|connection| {
-                let _ = connection.within(PATIENCE).send_journal();
+                connection.within(PATIENCE).send_journal().ignore("signing out must work without the server");
                 revoke(&connection.api)
             });
         if !matches!(revoked, Err(Error::Keychain(_))) {
-            let _ = key_in.clear(home, PATIENCE);
+            key_in.clear(home, PATIENCE).ignore("the key is revoked, or the person is told to revoke it");
         }
         let error = revoked.err()?;
         let unsent = match report::queued(home, &home.team()) {

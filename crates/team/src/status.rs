@@ -88,7 +88,7 @@ impl From<&Error> for LinkStatus {
     fn from(error: &Error) -> Self {
         let state = match error {
             Error::NotSignedIn => return Self::default(),
-            Error::Unreachable { .. } | Error::Refused { .. } => LinkState::Offline,
+            Error::Unreachable { .. } | Error::NotConnected(_) | Error::Refused { .. } => LinkState::Offline,
             Error::Rejected | Error::KeyGone => LinkState::KeyRejected,
             Error::Keychain(handrail_keychain::Error::Locked) => LinkState::KeychainLocked,
             Error::Keychain(_) => LinkState::KeychainMissing,

@@ -1,29 +1,26 @@
 //! Suggested changes to rules, and the reports that lead to them.
 
-use std::time::Duration;
-
 use handrail_authoring::offers::local::Receipt;
-use handrail_authoring::offers::{Inbox, ListedOffer, Offer, OfferView, local};
+use handrail_authoring::offers::{Inbox, local};
+use handrail_base::Ignore;
 use handrail_engine::OverrideVerdict;
-use handrail_engine::map::Source;
 use handrail_hub::local_answer;
+use handrail_map_edit::offers::{ListedOffer, Offer, OfferView};
 use handrail_team::LinkState;
 use tauri::AppHandle;
 
 use super::{Reply, activity, blocking};
 use crate::Core;
 
-const PATIENCE: Duration = Duration::from_secs(5);
-
 fn in_inbox<T>(
     core: &Core,
     of_team: bool,
-    work: impl FnOnce(Inbox) -> handrail_authoring::offers::Result<T>,
+    work: impl FnOnce(Inbox) -> handrail_authoring::Result<T>,
 ) -> anyhow::Result<T> {
     Ok(if of_team { work(Inbox::Team(&core.home, &core.hub.team()?.api)) } else { work(Inbox::Here(&core.home)) }?)
 }
 
-/// The open offers that wait for this person. The team's are asked for apart, so that a slow server holds up nothing.
+/// The open offers that wait for this person. The team's are fetched separately, so that a slow server delays nothing.
 #[tauri::command]
 pub async fn offers_list(app: AppHandle, of_team: bool) -> Reply<Vec<Offer>> {
     blocking(app, move |core| {
@@ -31,10 +28,7 @@ pub async fn offers_list(app: AppHandle, of_team: bool) -> Reply<Vec<Offer>> {
         if of_team && core.hub.snapshot()?.link.state != LinkState::Connected {
             return Ok(Vec::new());
         }
-        let listed = in_inbox(core, of_team, |inbox| match inbox.list(false) {
-            Err(handrail_authoring::offers::Error::OldServer) => Ok(Vec::new()),
-            listed => listed,
-        })?;
+        let listed = in_inbox(core, of_team, |inbox| inbox.list(false))?;
         Ok(listed.into_iter().filter_map(|ListedOffer { offer, is_for_me }| is_for_me.then_some(offer)).collect())
     })
     .await
@@ -75,12 +69,7 @@ pub async fn offers_report(
     let check = activity::find(app.clone(), check).await?;
     blocking(app, move |core| {
         let mut receipt = local::report(&core.home, &check, &rule, verdict, &local_answer("window", None).by, &reason)?;
-        if receipt.source == Source::Team
-            && let Ok(team) = core.hub.team().map(|team| team.within(PATIENCE))
-            && team.send_journal().is_ok()
-        {
-            receipt.ask_server(&core.home, &team.api);
-        }
+        receipt.deliver(&core.home, || core.hub.team()).ignore("the receipt says that the report is sent later");
         Ok(receipt)
     })
     .await

@@ -4,10 +4,13 @@ use anyhow::Context;
 use handrail_analysis::Action;
 use handrail_analysis::tool::ToolKind;
 use handrail_authoring::rulebook;
-use handrail_authoring::rulebook::{MapEdit, MapText, Replay, RuleSetting, Rulebook, SeenTools, TextFault};
+use handrail_authoring::rulebook::{Replay, RuleSetting, Rulebook, SeenTools};
 use handrail_engine::Decision;
 use handrail_hub::local_answer;
 use handrail_journal::{Event, Journal};
+use handrail_map_edit::MapText;
+use handrail_map_edit::edit::MapEdit;
+use handrail_map_edit::lint::{TextFault, lint};
 use tauri::AppHandle;
 
 use super::{Reply, blocking};
@@ -89,5 +92,5 @@ pub async fn rules_start_with(app: AppHandle, maps: Vec<String>) -> Reply<()> {
 
 #[tauri::command]
 pub async fn rules_lint(app: AppHandle, draft: MapText) -> Reply<Vec<TextFault>> {
-    blocking(app, move |core| Ok(rulebook::lint_with(&draft, &rulebook::KnownTool::all(&core.home)))).await
+    blocking(app, move |core| Ok(lint(&draft, &rulebook::known_tools(&core.home)))).await
 }

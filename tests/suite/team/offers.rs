@@ -1,8 +1,5 @@
 //! A member's report reaches the rule's owner, in their terminal and in their window.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-
 use super::*;
 use crate::offers::{accept, checked, decisions, listed, report};
 use crate::support::desktop::Desktop;
@@ -20,32 +17,6 @@ fn an_editor_accepts_from_a_terminal_and_the_member_s_machine_follows() {
     assert_eq!(decisions(&admin)[0]["rule"], "release/yank");
     status(&mut member.handrail(&[]));
     assert_eq!(["yank draft", "yank 1.0"].map(|command| verdict(&member, command)), ["allow", "stop"]);
-}
-
-#[test]
-fn a_server_with_no_offers_is_said_to_be_too_old() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let head: Vec<_> =
-                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
-            let (status, body) = if head.first().is_some_and(|line| line.contains("/v1/rules/fast")) {
-                (200, json!({"revision": "1", "maps": [{"id": "release", "version": 1, "text": RELEASE}], "kinds": []}))
-            } else {
-                (404, json!({"error": "not_found", "error_description": "There is no such route."}))
-            };
-            let _ = write!(stream, "HTTP/1.1 {status} -\r\nconnection: close\r\n\r\n{body}");
-        }
-    });
-    let sandbox = Sandbox::new();
-    let run = |arguments: &[&str], input: &str| {
-        sandbox.handrail(arguments).env("HANDRAIL_URL", &url).env("HANDRAIL_KEY", "dummy").run_with(input).succeeded()
-    };
-    run(&["hook", "claude-code"], &bash(&sandbox, "yank"));
-    let id = sandbox.log()[0]["id"].as_str().unwrap().to_owned();
-    assert_mentions(&run(&["override", &id, "--rule", "yank", "--reason", "A draft"], "").stdout, &["too old"]);
-    assert_mentions(&run(&["offers", "list"], "").stderr, &["too old", "Only this machine's offers"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use handrail_analysis::Action;
 use handrail_home::Timestamp;
+use handrail_map_edit::corrections::Lesson;
 use serde::{Deserialize, Serialize};
 
 use crate::corrections::image::CorrectionImage;
@@ -32,15 +33,6 @@ pub struct Correction {
     pub team: Option<String>,
     /// That team's server has it.
     pub shared: bool,
-}
-
-/// What there is to learn from one correction, here or on the server.
-#[derive(Clone, Copy)]
-pub struct Lesson<'a> {
-    pub words: &'a str,
-    pub action: &'a Action,
-    /// What a model saw in the image that it refers to.
-    pub properties: &'a [String],
 }
 
 impl Correction {

@@ -11,15 +11,13 @@ use handrail_home::{Home, Timestamp, files};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::corrections::words::is_listed;
-use crate::corrections::{Heard, ImageUse, Learning, Result, kept, private};
+use crate::Result;
+use crate::corrections::{Heard, ImageUse, Learning, kept};
 
 /// The most that the model APIs take.
 const LARGEST: u64 = 5 << 20;
 const LONGEST_PROMPT: usize = 8 << 10;
-pub const MOST_PROPERTIES: usize = 8;
-const LONGEST_PROPERTY: usize = 200;
-const ENDINGS: &str = "png|jpg|jpeg|gif|webp";
+const ENDINGS: [&str; 5] = ["png", "jpg", "jpeg", "gif", "webp"];
 /// What Claude Code and Codex put in a prompt where an image was pasted.
 const PASTED: &str = "[Image #";
 
@@ -55,6 +53,19 @@ impl From<ImageSource> for CorrectionImage {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum Unusable {
+    #[error("the file had changed or gone")]
+    Changed,
+    /// The agent may not have written it yet.
+    #[error("it is not in the agent's transcript")]
+    NotInTranscript,
+    #[error("it is over 5 MiB")]
+    TooLarge,
+    #[error("it is not a PNG, JPEG, GIF or WebP image")]
+    NotAnImage,
+}
+
 pub struct Picture {
     pub media_type: &'static str,
     pub bytes: Vec<u8>,
@@ -82,7 +93,7 @@ fn pasted<'a>(prompt: &'a str, heard: &Heard) -> Option<(&'a str, ImageSource)> 
 fn named<'a>(prompt: &'a str, heard: &Heard, user: &Path) -> Option<(&'a str, ImageSource)> {
     let ends = prompt.match_indices('.').filter_map(|(dot, _)| {
         let ending = prompt.get(dot + 1..)?.split(|letter: char| !letter.is_ascii_alphabetic()).next()?;
-        is_listed(&ending.to_lowercase(), ENDINGS).then_some(dot + 1 + ending.len())
+        ENDINGS.contains(&ending.to_lowercase().as_str()).then_some(dot + 1 + ending.len())
     });
     ends.take(4).find_map(|end| {
         let spaces = prompt.get(..end)?.rmatch_indices([' ', '\n', '(']).map(|(at, _)| at + 1);
@@ -101,29 +112,27 @@ fn modified(path: &Path) -> Option<Timestamp> {
 }
 
 impl ImageSource {
-    /// `Ok(None)` while the agent has not written it down yet. An error is a clause for the person.
-    pub fn load(&self) -> std::result::Result<Option<Picture>, &'static str> {
+    pub fn load(&self) -> std::result::Result<Picture, Unusable> {
         let bytes = match self {
             Self::File { path, modified: then } => {
                 let file = (modified(path) == Some(*then)).then(|| File::open(path).ok()).flatten();
                 let mut bytes = Vec::new();
                 let read = file.and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes).ok());
-                read.map(|_| bytes).ok_or("the file had changed or gone")?
+                read.map(|_| bytes).ok_or(Unusable::Changed)?
             }
-            Self::Pasted { transcript, offset, label } => match in_transcript(transcript, *offset, label) {
-                Some(bytes) => bytes,
-                None => return Ok(None),
-            },
+            Self::Pasted { transcript, offset, label } => {
+                in_transcript(transcript, *offset, label).ok_or(Unusable::NotInTranscript)?
+            }
         };
         let media_type = match bytes.as_slice() {
-            _ if bytes.len() as u64 > LARGEST => return Err("it is over 5 MiB"),
+            _ if bytes.len() as u64 > LARGEST => return Err(Unusable::TooLarge),
             [0x89, b'P', b'N', b'G', ..] => "image/png",
             [0xff, 0xd8, 0xff, ..] => "image/jpeg",
             [b'G', b'I', b'F', b'8', ..] => "image/gif",
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "image/webp",
-            _ => return Err("it is not a PNG, JPEG, GIF or WebP image"),
+            _ => return Err(Unusable::NotAnImage),
         };
-        Ok(Some(Picture { media_type, bytes }))
+        Ok(Picture { media_type, bytes })
     }
 }
 
@@ -145,13 +154,6 @@ fn encoded(value: &Value) -> Option<&str> {
         Value::Array(items) => items.iter().find_map(encoded),
         _ => None,
     }
-}
-
-/// What a model said of an image, made fit to keep.
-pub fn properties<'a>(said: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let kept = said.into_iter().map(|it| private::clipped(one_line(it).trim_end_matches('.'), LONGEST_PROPERTY));
-    kept.filter(|property| !property.is_empty()).take(MOST_PROPERTIES).collect()
 }
 
 /// Ends a correction's wait for its image, with the properties or with why there are none.

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use handrail_home::{AtPath, Home, SignedDuration, files};
 use handrail_journal as journal;
+use handrail_map_edit::corrections::MOST_KEPT;
 use serde::{Deserialize, Serialize};
 
-use crate::corrections::{Correction, Error, ImageUse, Learning, Result, offering};
+use crate::corrections::{Correction, ImageUse, Learning, offering};
+use crate::{Error, Result};
 
 const FORMAT: u32 = 1;
-pub const MOST: usize = 300;
 pub const KEPT_FOR: SignedDuration = SignedDuration::from_hours(180 * 24);
 const MOST_IMAGES: usize = 20;
 
@@ -60,7 +61,7 @@ pub fn find(home: &Home, id: &str) -> Result<Correction> {
     match (found.next(), found.next()) {
         (Some(only), None) => Ok(only),
         (None, _) => Err(Error::NoSuchCorrection(id.to_owned())),
-        _ => Err(Error::AmbiguousId(id.to_owned())),
+        _ => Err(Error::AmbiguousCorrection(id.to_owned())),
     }
 }
 
@@ -114,12 +115,12 @@ impl Forgotten {
 }
 
 /// Removes what is too old or too much, and what the setting no longer allows. `None` is learning that is off.
-pub fn hold_to(home: &Home, learning: Option<Learning>) -> Result<()> {
+pub fn prune(home: &Home, learning: Option<Learning>) -> Result<()> {
     let (images, mut copies) = (learning.map(|learning| learning.images), 0);
     let all = all(home)?.0;
     let now = journal::retention_time(home);
     let too_old = all.partition_point(|correction| now.duration_since(correction.time) > KEPT_FOR);
-    let (past, rest) = all.split_at(too_old.max(all.len().saturating_sub(MOST)));
+    let (past, rest) = all.split_at(too_old.max(all.len().saturating_sub(MOST_KEPT)));
     if !past.is_empty() {
         offering::discard(home, past)?;
         learning.map_or(Ok(()), |_| offering::offer_due(home))?;

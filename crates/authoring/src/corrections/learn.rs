@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use handrail_analysis::{Kind, Operation};
 use handrail_base::digest;
 use handrail_home::{Home, Timestamp};
+use handrail_map_edit::corrections::{Reach, classify, closest, corrected};
+use handrail_analysis::private;
 
-use crate::corrections::classify::{Reach, classify};
-use crate::corrections::likeness::{closest, terms};
-use crate::corrections::wording::Wording;
-use crate::corrections::{Correction, ImageUse, Learning, Result, Step, image, kept, offer_due, private};
+use crate::Result;
+use crate::corrections::{Correction, ImageUse, Learning, Step, image, kept, offer_due};
 
 /// A prompt, and what is known of its session.
 pub struct Heard<'a> {
@@ -29,7 +28,8 @@ pub fn learn(home: &Home, learning: Learning, heard: Heard, steps: &[Step]) -> R
     let (words, source) = image::referred_to(&prose, &heard, home.user());
     let Some(reach) = classify(&words, heard.follows_rejection) else { return Ok(()) };
     let words = private::text(words.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}'));
-    let Some(step) = corrected(&words, steps, heard.follows_rejection) else { return Ok(()) };
+    let step = if heard.follows_rejection { steps.last() } else { corrected(&words, steps, |step| &step.action) };
+    let Some(step) = step else { return Ok(()) };
     // An agent may run two of our entries for one prompt.
     let id: String = digest::of_bytes(format!("{} {words}", step.id).as_bytes()).chars().take(12).collect();
     let (earlier, _) = kept::all(home)?;
@@ -55,7 +55,7 @@ pub fn learn(home: &Home, learning: Learning, heard: Heard, steps: &[Step]) -> R
         correction.topic.clone_from(topic);
     }
     kept::save(home, &correction)?;
-    offer_due(home).and(kept::hold_to(home, Some(learning)))
+    offer_due(home).and(kept::prune(home, Some(learning)))
 }
 
 /// Pasted code is not the person's wording, and may be anything.
@@ -64,28 +64,29 @@ fn without_code_blocks(prompt: &str) -> String {
     prompt.split(fence).enumerate().map(|(index, part)| if index % 2 == 0 { part } else { "[code]" }).collect()
 }
 
-/// The step that holds what the words object to, else the one that shares most words with them, else the last change.
-pub(crate) fn corrected<'a>(words: &str, steps: &'a [Step], follows_rejection: bool) -> Option<&'a Step> {
-    if follows_rejection {
-        return steps.last();
-    }
-    let said = terms(words);
-    let avoided = Wording::of(words).avoided.iter().flat_map(|named| terms(&named.text)).collect();
-    steps.iter().max_by_key(|step| {
-        let operation = &step.action.operation;
-        let mut done = terms(&(operation.headline() + " " + &new_text(operation)));
-        if crate::corrections::instant::has_raw_colour(&new_text(operation)) {
-            done.extend(terms("raw colour"));
-        }
-        let is_change = !matches!(operation.kind(), Kind::Read | Kind::Fetch);
-        (done.intersection(&avoided).count(), is_change, done.intersection(&said).count())
-    })
-}
+#[cfg(test)]
+mod tests {
+    use handrail_analysis::Operation;
+    use handrail_base::paths::Place;
 
-/// What an edit puts in its file.
-pub(crate) fn new_text(operation: &Operation) -> String {
-    let Operation::Edit(edit) = operation else { return String::new() };
-    let in_diff = edit.diff.iter().flat_map(|diff| diff.lines()).filter_map(|line| line.strip_prefix('+'));
-    let replacements = edit.replace.iter().map(|replacement| replacement.new.as_str());
-    edit.content.as_deref().into_iter().chain(replacements).chain(in_diff).collect::<Vec<_>>().join("\n")
+    use super::*;
+
+    #[test]
+    fn after_a_rejection_the_corrected_action_is_the_last_one() {
+        let dir = tempfile::tempdir().unwrap();
+        let home = Home::new(dir.path().join(".handrail"), dir.path().to_owned());
+        let place = Place { cwd: "/work".into(), project: "/work".into(), home: "/home/me".into(), ..Place::default() };
+        let done =
+            [Operation::Shell { command: "npm test".into() }, Operation::Read { path: "/home/me/notes.md".into() }];
+        let heard = Heard {
+            agent: "codex",
+            text: "no, the other one",
+            cwd: None,
+            transcript: None,
+            follows_rejection: true,
+            team: None,
+        };
+        learn(&home, Learning::default(), heard, &done.map(|it| Step::new(it, &place))).unwrap();
+        assert_eq!(kept::all(&home).unwrap().0[0].action.operation.headline(), "read ~/notes.md");
+    }
 }

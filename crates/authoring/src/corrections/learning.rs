@@ -4,7 +4,8 @@ use handrail_home::Home;
 use handrail_journal::{Event, Journal};
 use serde::Serialize;
 
-use crate::corrections::{Learning, Result, Trail, kept};
+use crate::Result;
+use crate::corrections::{Learning, Trail, kept};
 
 /// What the person is told beside the switch, in the window and in the terminal alike.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -43,5 +44,5 @@ pub fn set_learning(home: &Home, learning: Option<Learning>, by: &str) -> Result
             record()?;
         }
     }
-    kept::hold_to(home, learning)
+    kept::prune(home, learning)
 }

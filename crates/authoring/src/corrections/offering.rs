@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use handrail_engine::map::Source;
-use handrail_home::Home;
+use handrail_home::{Home, Timestamp};
+use handrail_map_edit::corrections::draft_rule;
+use handrail_map_edit::offers::{Offer, OfferCase, OfferPut};
 
-use crate::corrections::{Correction, Result, draft_rule, kept};
-use crate::offers::{Offer, OfferCase, OfferPut, local};
+use crate::Result;
+use crate::corrections::{Correction, kept};
+use crate::offers::local;
 
 const MAP: (&str, &str) = ("learned", "Learned from your corrections");
 
@@ -53,7 +56,7 @@ fn offer(home: &Home, topic: &str, alike: &[Correction]) -> Option<Offer> {
         words: correction.words.clone(),
     };
     let rule = draft_rule(&alike.iter().map(Correction::lesson).collect::<Vec<_>>())?;
-    Some(Offer::new_rule(topic, Source::User, MAP, rule, &why, alike.iter().map(case).collect()))
+    Some(Offer::new_rule(topic, Source::User, MAP, rule, &why, alike.iter().map(case).collect(), Timestamp::now()))
 }
 
 /// Forgets one correction, or with no id all of them, and says how many. An offer that quoted one goes too, and is made

@@ -3,10 +3,8 @@
 use handrail_analysis::Action;
 use handrail_base::{paths, text};
 use handrail_home::Home;
+use handrail_map_edit::corrections::{new_text, terms};
 
-use crate::corrections::learn::new_text;
-use crate::corrections::likeness::terms;
-use crate::corrections::scope::Scope;
 use crate::corrections::{Correction, Learning, kept};
 
 const MOST: usize = 3;
@@ -16,10 +14,7 @@ const LONGEST_ACTION: usize = 160;
 pub fn precedents(home: &Home, action: &Action) -> Vec<String> {
     let Some((all, _)) = Learning::is_on(home).then(|| kept::all(home).ok()).flatten() else { return Vec::new() };
     let about = terms(&summary(action, 4000));
-    let bears = |it: &&Correction| {
-        it.action.operation.kind() == action.operation.kind() && Scope::of(it.lesson()).meets(&it.words, action)
-    };
-    let mut bearing: Vec<_> = all.iter().filter(bears).collect();
+    let mut bearing: Vec<_> = all.iter().filter(|it| it.lesson().bears_on(action)).collect();
     bearing.sort_by_cached_key(|correction| {
         let is_here = action.cwd.as_ref().is_some_and(|cwd| paths::below(cwd, &correction.project).is_some());
         let shared = |text: &str| terms(text).intersection(&about).count();

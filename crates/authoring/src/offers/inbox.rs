@@ -2,9 +2,11 @@
 
 use handrail_engine::Answer;
 use handrail_home::Home;
+use handrail_map_edit::offers::{AcceptOffer, DeclineOffer, ListedOffer, Offer, OfferView, Offers};
 use handrail_team::Api;
 
-use crate::offers::{AcceptOffer, DeclineOffer, Error, ListedOffer, Offer, OfferView, Offers, Result, local};
+use crate::Result;
+use crate::offers::local;
 
 #[derive(Clone, Copy)]
 pub enum Inbox<'a> {
@@ -23,7 +25,6 @@ impl Inbox<'_> {
                 Ok(Offers { offers }) => {
                     Ok(offers.into_iter().filter(|it| with_decided || it.offer.decided.is_none()).collect())
                 }
-                Err(handrail_team::Error::Refused { status: 404, .. }) => Err(Error::OldServer),
                 // An agent key reports, and decides nothing.
                 Err(handrail_team::Error::Refused { status: 403, .. }) => Ok(Vec::new()),
                 Err(error) => Err(error.into()),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use handrail_home::{AtPath, Home, facts, files};
 use serde::{Deserialize, Serialize};
 
-use crate::policies::{Result, refuse};
+use crate::{Result, refuse};
 
 /// These hold for the folder that they lie in.
 const AGENT_FILES: [&str; 5] = ["agents.md", "claude.md", "claude.local.md", "gemini.md", ".cursorrules"];

@@ -12,10 +12,11 @@ use handrail_journal as journal;
 use handrail_journal::Check;
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
+use crate::policies::ProposedCheck;
 use crate::policies::export::narrowed_reach;
 use crate::policies::import::ledger::Ledger;
-use crate::policies::shelf::Shelf;
-use crate::policies::{ProposedCheck, Result};
+use crate::policies::map_folder::MapFolder;
 
 const MOST_CHECKS: usize = 50_000;
 const MOST_CASES: usize = 20;
@@ -82,14 +83,15 @@ pub struct LearningCase {
 pub fn learning(home: &Home, projects: &[PathBuf]) -> Result<Learning> {
     let (ledger, mut rules) = (Ledger::load(home)?, Vec::new());
     let has_judge = has_judge(home);
-    let of_projects = projects.iter().map(|project| Shelf::new(home, Some(project))).filter(|it| it.project.is_some());
-    for shelf in [Shelf::new(home, None)].into_iter().chain(of_projects) {
+    let of_projects =
+        projects.iter().map(|project| MapFolder::new(home, Some(project))).filter(|it| it.project.is_some());
+    for folder in [MapFolder::new(home, None)].into_iter().chain(of_projects) {
         // A project that has gone, or cannot be read, has no rules to show.
-        for (file, map) in shelf.maps().or_else(|error| shelf.project.as_ref().map(|_| Vec::new()).ok_or(error))? {
-            let (imports, waits) = (ledger.of(&shelf.dir.join(&file)), shelf.waits_for_trust(&map));
+        for (file, map) in folder.maps().or_else(|error| folder.project.as_ref().map(|_| Vec::new()).ok_or(error))? {
+            let (imports, waits) = (ledger.of(&folder.dir.join(&file)), folder.waits_for_trust(&map));
             rules.extend(map.rules.iter().map(|rule| {
                 LearningRule {
-                    place: Some(RulePlace { project: shelf.project.clone(), file: file.clone(), id: rule.id.clone() }),
+                    place: Some(RulePlace { project: folder.project.clone(), file: file.clone(), id: rule.id.clone() }),
                     proposed: imports
                         .and_then(|it| it.proposed.get(&rule.id))
                         .filter(|_| rule.judge && rule.instant.is_none())

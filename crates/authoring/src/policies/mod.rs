@@ -7,10 +7,10 @@ mod document;
 pub mod export;
 mod import;
 mod learning;
+mod map_folder;
 mod promotion;
 mod propose;
 mod reading;
-mod shelf;
 mod text_file;
 
 pub use document::{Document, find_documents};
@@ -18,20 +18,3 @@ pub use import::{DraftRule, ImportDraft, Imported, ProposedCheck};
 pub use learning::{Learning, LearningRule, RulePlace, learning};
 pub use promotion::{accept_check, decline_check, promote};
 pub use propose::{Ask, ToolProposal, propose, propose_for_tool};
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// What was asked for cannot be done as it stands.
-    #[error("{0}")]
-    Refused(String),
-    #[error(transparent)]
-    Rulebook(#[from] crate::rulebook::Error),
-    #[error(transparent)]
-    Store(#[from] handrail_home::Error),
-}
-
-fn refuse<T>(why: impl Into<String>) -> Result<T> {
-    Err(Error::Refused(why.into()))
-}

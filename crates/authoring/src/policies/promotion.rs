@@ -4,12 +4,13 @@ use handrail_engine::map::Response;
 use handrail_gate::Readiness;
 use handrail_home::Home;
 use handrail_journal::{Event, Journal};
+use handrail_map_edit::edit::with_rule_keys;
 use serde_json::{Value, json};
 
 use crate::policies::import::ledger::Ledger;
-use crate::policies::shelf::Shelf;
-use crate::policies::{ProposedCheck, Result, RulePlace, learning, refuse};
-use crate::rulebook::with_rule_keys;
+use crate::policies::map_folder::MapFolder;
+use crate::policies::{ProposedCheck, RulePlace, learning};
+use crate::{Result, refuse};
 
 /// Ends the rules' learning, and says how they stand now. With no `response`, each keeps its own.
 pub fn promote(home: &Home, rules: &[RulePlace], response: Option<Response>, by: &str) -> Result<String> {
@@ -48,7 +49,7 @@ pub fn accept_check(home: &Home, rule: &RulePlace, check: &ProposedCheck, by: &s
 }
 
 pub fn decline_check(home: &Home, rule: &RulePlace) -> Result<()> {
-    let path = Shelf::new(home, rule.project.as_deref()).dir.join(&rule.file);
+    let path = MapFolder::new(home, rule.project.as_deref()).dir.join(&rule.file);
     Ledger::change(home, &path, |imports| Ok(imports.proposed.remove(&rule.id))).map(drop)
 }
 
@@ -61,9 +62,9 @@ fn change(
     by: &str,
 ) -> Result<Vec<Option<Readiness>>> {
     let Some(first) = rules.first() else { return Ok(Vec::new()) };
-    let shelf = Shelf::new(home, first.project.as_deref());
-    let file = shelf.open(&first.file)?;
-    let (map, mut text) = (shelf.read(&file, &file.text)?, file.text.clone());
+    let folder = MapFolder::new(home, first.project.as_deref());
+    let file = folder.open(&first.file)?;
+    let (map, mut text) = (folder.read(&file, &file.text)?, file.text.clone());
     let ids: Vec<_> = map.rules.iter().map(|rule| rule.id).collect();
     for RulePlace { id, .. } in rules {
         let Some(index) = ids.iter().position(|known| known == id) else {
@@ -71,11 +72,11 @@ fn change(
         };
         text = with_rule_keys(&text, index, keys)?;
     }
-    let saved = shelf.save(&file, &text, Some(by))?;
+    let saved = folder.save(&file, &text, Some(by))?;
     let names: Vec<_> = rules.iter().map(|rule| format!("{}/{}", map.id, rule.id)).collect();
     Journal::new(home)
         .append(&Event::Standing { by: by.to_owned(), change: format!("{done} {}", names.join(", ")) })?;
-    let (has_judge, is_trusted) = (learning::has_judge(home), !shelf.waits_for_trust(&saved));
+    let (has_judge, is_trusted) = (learning::has_judge(home), !folder.waits_for_trust(&saved));
     let changed = saved.rules.iter().filter(|rule| rules.iter().any(|place| place.id == rule.id));
     Ok(changed.map(|rule| Readiness::of(&rule, has_judge, is_trusted)).collect())
 }

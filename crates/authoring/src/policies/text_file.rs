@@ -6,7 +6,7 @@ use handrail_engine::map;
 use handrail_home::{AtPath, Home, files};
 use handrail_user_files::{user_file, user_text};
 
-use crate::policies::{Result, refuse};
+use crate::{Result, refuse};
 
 pub struct TextFile {
     pub path: PathBuf,

@@ -3,38 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use handrail_base::digest;
-use handrail_engine::map::{Map, Source};
-use handrail_engine::{builtin, map, starters};
+use handrail_engine::map::Map;
+use handrail_engine::{builtin, starters};
 use handrail_home::{AtPath, Home, files, maps};
+use handrail_map_edit::edit::MapEdit;
+use handrail_map_edit::{Error, MapText, edit, new_id};
 use handrail_user_files::user_file;
 use handrail_user_files::user_text::{back_up_map, decode, encode};
-use serde::{Deserialize, Serialize};
 
-use crate::rulebook::{Error, Result, edit, new_id, refuse};
+use crate::{Result, refuse};
 
 const BOM: char = '\u{feff}';
-
-/// A map as it is edited: with no BOM, and with lines that end in LF.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct MapText {
-    /// A name in the user's folder of maps.
-    pub file: String,
-    pub text: String,
-    /// Stands for what the file held when it was opened. `None` if there was no file.
-    pub version: Option<String>,
-}
-
-impl MapText {
-    pub(crate) fn read(&self) -> Result<Map> {
-        Ok(map::read(&self.file, &self.text, Source::User)?)
-    }
-
-    pub(crate) fn empty(file: &str, name: &str) -> Self {
-        let text = format!("format = 1\nname = {}\n", toml_edit::Value::from(name));
-        Self { file: file.to_owned(), text, version: None }
-    }
-}
 
 pub(crate) fn path(home: &Home, file: &str) -> Result<PathBuf> {
     let is_bare = Path::new(file).file_name().is_some_and(|name| name == file) && !file.starts_with('.');
@@ -62,6 +41,12 @@ pub fn open(home: &Home, file: &str) -> Result<MapText> {
     Ok(MapText { file: file.to_owned(), text, version: Some(digest::of_bytes(&bytes)) })
 }
 
+/// The saved map with one edit. Nothing is written.
+pub fn draft(home: &Home, file: &str, edit: &MapEdit) -> Result<MapText> {
+    let is_new = matches!(edit, MapEdit::AddRule { .. }) && !path(home, file)?.exists();
+    Ok(edit.apply(if is_new { MapText::empty(file, "My rules") } else { open(home, file)? })?)
+}
+
 /// The user's maps that load, each with its file's name.
 pub(crate) fn own_maps(home: &Home) -> Result<Vec<(String, Map)>> {
     let read = |path: PathBuf| Some((name(&path), open(home, &name(&path)).ok()?.read().ok()?));
@@ -83,7 +68,7 @@ pub fn save(home: &Home, draft: &MapText) -> Result<()> {
     files::create_private_dir(&home.maps())?;
     let new = encode(old.as_deref().unwrap_or_default(), &draft.text);
     let replaced = user_file::replace(&real, old.as_deref(), Some(&new)).at("write", &path)?;
-    if replaced { Ok(()) } else { Err(Error::Changed(draft.file.clone())) }
+    if replaced { Ok(()) } else { Err(Error::Changed(draft.file.clone()).into()) }
 }
 
 /// Of a link, only the link goes.
@@ -120,7 +105,7 @@ pub fn create(home: &Home, name: &str, starter: Option<&str>) -> Result<String> 
 fn back_up(home: &Home, opened: &MapText) -> Result<Option<Vec<u8>>> {
     let old = bytes(&path(home, &opened.file)?)?;
     if old.as_deref().map(digest::of_bytes) != opened.version {
-        return Err(Error::Changed(opened.file.clone()));
+        return Err(Error::Changed(opened.file.clone()).into());
     }
     if let Some(old) = &old {
         back_up_map(home, &opened.file, old)?;

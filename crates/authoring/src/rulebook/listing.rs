@@ -12,10 +12,12 @@ use handrail_home::config::Config;
 use handrail_home::maps::{Fault, Folder};
 use handrail_home::trust::Trust;
 use handrail_home::{Home, judge, maps};
+use handrail_map_edit::MapText;
+use handrail_map_edit::form::RuleForm;
 use serde::Serialize;
 
-use crate::rulebook::form::RuleForm;
-use crate::rulebook::{MapText, Result, file};
+use crate::Result;
+use crate::rulebook::file;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]

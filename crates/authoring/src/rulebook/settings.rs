@@ -6,11 +6,14 @@ use handrail_engine::map::Response;
 use handrail_engine::{builtin, starters};
 use handrail_home::Home;
 use handrail_home::config::Config;
+use handrail_map_edit::edit::MapEdit;
+use handrail_map_edit::{MapText, literal};
 use handrail_user_files::set_setting;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::rulebook::{MapEdit, MapText, Result, draft, file, listing, literal, refuse, save};
+use crate::rulebook::{draft, file, listing, save};
+use crate::{Result, refuse};
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]

@@ -5,11 +5,14 @@ use handrail_engine::Verdict;
 use handrail_engine::map::Response;
 use handrail_gate::{Call, Gate};
 use handrail_home::Home;
+use handrail_map_edit::edit::{FieldSource, MapEdit};
+use handrail_map_edit::form::RuleForm;
+use handrail_map_edit::lint::lint;
+use handrail_map_edit::{self as map_edit, MapText};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::rulebook::form::RuleForm;
-use crate::rulebook::tools::FieldSource;
+use crate::{Error, Result};
 
 const FILE: &str = "mine.toml";
 const MAP: &str = "# Mine\nname = 'Mine'\n\n[[Rule]]\nid = 'a'\nText = 'A.' # why\nresponse = 'ask'\nprograms = 'make'\n\n[Rule.quote]\nfile = 'policy.md'\n\n# About b\n[[Rule]]\nid = 'b'\ntext = 'B.'\nresponse = 'stop'\nwhen = 'size(args) > 9'\n";
@@ -129,7 +132,7 @@ fn a_rule_that_would_match_everything_needs_the_person_s_word() {
         assert!(added(&home, wide).unwrap_err().to_string().contains("every action"));
     }
     for bad in [comparing("a", "contains", ""), comparing("a", "above", "1 || true"), comparing("", "is", "a")] {
-        assert!(matches!(added(&home, json!({"comparisons": [bad]})), Err(Error::Refused(_))));
+        assert!(matches!(added(&home, json!({"comparisons": [bad]})), Err(Error::Edit(map_edit::Error::Refused(_)))));
     }
     added(&home, json!({"on": ["payment"], "everything": true})).unwrap();
 }
@@ -156,7 +159,7 @@ fn an_edit_changes_only_its_own_bytes_however_the_file_was_saved() {
         let expected = MAP.replace("'A.'", "\"New.\"").replace("'policy.md'\n", "'policy.md'\nby = \"Legal\"\n");
         let change = || MapEdit::ChangeRule { id: "a".into(), was: was.clone(), form: changed.clone() };
         assert_eq!(apply(change()), manner(&expected));
-        assert!(matches!(draft(&home, FILE, &change()), Err(Error::Changed(_))));
+        assert!(matches!(draft(&home, FILE, &change()), Err(Error::Edit(map_edit::Error::Changed(_)))));
 
         apply(MapEdit::AddRule { form: form(json!({"hosts": ["example.com"]})) });
         assert_eq!(apply(MapEdit::RemoveRule { id: "a-rule".into() }), manner(&expected));
@@ -173,13 +176,13 @@ fn saving_refuses_a_broken_map_a_changed_file_a_taken_id_and_another_folder() {
     let (_dir, home) = home_with(MAP);
     let opened = open(&home, FILE).unwrap();
     let broken = MapText { text: MAP.replace("'ask'", "'aks'"), ..opened.clone() };
-    assert!(matches!(save(&home, &broken), Err(Error::Map(_))));
-    assert_eq!(lint(&broken).iter().map(|fault| fault.line).collect::<Vec<_>>(), [7]);
+    assert!(matches!(save(&home, &broken), Err(Error::Edit(map_edit::Error::Map(_)))));
+    assert_eq!(lint(&broken, &[]).iter().map(|fault| fault.line).collect::<Vec<_>>(), [7]);
     assert!(save(&home, &MapText { file: "../config.toml".into(), text: String::new(), version: None }).is_err());
     assert!(save(&home, &MapText { file: "b.toml".into(), text: "id = 'mine'".into(), version: None }).is_err());
     assert_eq!(create(&home, "Mine", Some("refunds")).unwrap(), "mine-2.toml");
     fs::write(home.maps().join(FILE), "# theirs").unwrap();
-    assert!(matches!(save(&home, &opened), Err(Error::Changed(_))));
+    assert!(matches!(save(&home, &opened), Err(Error::Edit(map_edit::Error::Changed(_)))));
     assert_eq!(open(&home, FILE).unwrap().text, "# theirs");
 }
 

@@ -6,13 +6,16 @@ use handrail_analysis::tool::ToolKind;
 use handrail_analysis::{Facts, Operation, names};
 use handrail_engine::map::{Map, Mapping, Origin};
 use handrail_home::config::Config;
-use handrail_home::{Home, facts};
+use handrail_home::{Home, facts, pins};
 use handrail_journal as journal;
 use handrail_journal::Check;
-use serde::{Deserialize, Serialize};
+use handrail_map_edit::edit::{FieldSource, mapping_for};
+use handrail_map_edit::lint::{KnownTool, WriteRules};
+use serde::Serialize;
 use serde_json::Value;
 
-use crate::rulebook::{Result, file};
+use crate::Result;
+use crate::rulebook::file;
 
 const MOST_CHECKS: usize = 50_000;
 const MOST_ARGUMENTS: usize = 100;
@@ -57,13 +60,11 @@ pub struct ToolMap {
     pub fields: Vec<FieldSource>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct FieldSource {
-    pub field: String,
-    /// Empty where the field is found by its own name or an alias.
-    pub from: String,
-    pub is_expression: bool,
+/// The tools that this machine's guards have met.
+pub fn known_tools(home: &Home) -> Vec<KnownTool> {
+    let of_server =
+        |pins: pins::Pins| pins.definitions().map(|it| KnownTool::new(&pins.server, it)).collect::<Vec<_>>();
+    pins::all(home).into_iter().flat_map(of_server).collect()
 }
 
 pub fn tools(home: &Home) -> Result<SeenTools> {
@@ -80,7 +81,7 @@ pub fn tools(home: &Home) -> Result<SeenTools> {
     settings.team = handrail_gate::Rules::new(home.clone()).team().0.kinds.clone();
     let of_team = handrail_analysis::tool::Settings { user: Vec::new(), ..settings.clone() };
     let maps = file::own_maps(home)?;
-    let write_rules = crate::rulebook::WriteRules::new(maps.iter().map(|(_, map)| map));
+    let write_rules = WriteRules::new(maps.iter().map(|(_, map)| map));
     let describe = |((app, tool), (check, calls)): ((String, String), (Check, usize))| {
         let place = facts::place(home, check.action.cwd.as_deref(), Some(&check.project));
         let mut others = settings.clone();
@@ -114,12 +115,6 @@ pub fn tools(home: &Home) -> Result<SeenTools> {
         }
     };
     Ok(SeenTools { tools: latest.into_iter().map(describe).collect(), looked_at, has_older: checks.next().is_some() })
-}
-
-/// The mapping that a check uses, with its position.
-pub fn mapping_for<'m>(map: &'m Map, app: &str, tool: &str) -> Option<(usize, &'m Mapping)> {
-    let is_for_tool = |it: &Mapping| names::lists_server(&it.apps, app) && names::lists_tool(&it.tools, app, tool);
-    map.mappings.iter().enumerate().find(|(_, mapping)| is_for_tool(mapping))
 }
 
 fn sources(map: &Map, mapping: Option<&Mapping>) -> Vec<FieldSource> {

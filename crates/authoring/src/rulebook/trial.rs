@@ -4,64 +4,30 @@ use std::time::{Duration, Instant};
 
 use handrail_analysis::Action;
 use handrail_base::text;
-use handrail_engine::map::examples::Seen;
-use handrail_engine::map::{Source, examples};
-use handrail_engine::{Decision, Finding, Verdict, map};
+use handrail_engine::{Decision, Finding, Verdict};
 use handrail_gate::{Draft, Rules};
 use handrail_home::Home;
 use handrail_journal as journal;
+use handrail_map_edit::MapText;
 use serde::Serialize;
 
-use crate::rulebook::{MapText, Result, edit, file};
+use crate::Result;
+use crate::rulebook::file;
 
 const MOST_CHECKS: usize = 10_000;
 const LONGEST_REPLAY: Duration = Duration::from_secs(5);
 const MOST_ROWS: usize = 100;
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct TextFault {
-    /// Counted from 1.
-    pub line: usize,
-    pub column: usize,
-    pub message: String,
-    /// The map loads all the same: an example of one of its rules fails.
-    pub is_warning: bool,
-}
-
-pub fn lint(draft: &MapText) -> Vec<TextFault> {
-    let Ok(map) = draft.read() else {
-        let faults = map::lint(&draft.file, &draft.text, Source::User).into_iter().map(|fault| {
-            let message = format!("{}. {}", fault.message, fault.suggestion);
-            TextFault { line: fault.line, column: fault.column, message, is_warning: false }
-        });
-        return faults.collect();
-    };
-    let failed = examples::run(&map).into_iter().filter(examples::Trial::failed).take(MOST_ROWS).map(|trial| {
-        let index = map.rules.iter().position(|rule| rule.id == trial.rule).unwrap_or_default();
-        let start = edit::block(&draft.text, "rule", index).unwrap_or_default().start;
-        let line = draft.text.bytes().take(start).filter(|byte| *byte == b'\n').count() + 1;
-        let fault = match trial.seen {
-            Seen::Breaks => "should keep the rule, but breaks it",
-            Seen::Holds => "should break the rule, but keeps it",
-            Seen::CannotTell | Seen::NotRun => "cannot be decided",
-        };
-        let message = format!("An example {fault}: {}", text::one_line(&trial.action.operation.headline(), 120));
-        TextFault { line, column: 1, message, is_warning: true }
-    });
-    failed.collect()
-}
-
-fn standing_in(home: &Home, draft: &MapText) -> Result<Draft> {
+fn as_draft(home: &Home, draft: &MapText) -> Result<Draft> {
     let map = draft.read()?;
-    let saved = file::open(home, &draft.file).and_then(|saved| saved.read());
+    let saved = file::open(home, &draft.file).and_then(|saved| Ok(saved.read()?));
     let replaces = saved.map_or_else(|_| map.id.clone(), |saved| saved.id);
     Ok(Draft { map, replaces, file: text::visible(&file::path(home, &draft.file)?.to_string_lossy()) })
 }
 
 /// An action with no folder runs in one that stands for any project.
 pub fn try_action(home: &Home, mut action: Action, draft: Option<&MapText>) -> Result<Decision> {
-    let draft = draft.map(|draft| standing_in(home, draft)).transpose()?;
+    let draft = draft.map(|draft| as_draft(home, draft)).transpose()?;
     action.cwd.get_or_insert_with(|| home.user().join("any-project").to_string_lossy().into_owned());
     Ok(Rules::new(home.clone()).decide_and_judge(&action, draft.as_ref()))
 }
@@ -94,7 +60,7 @@ pub struct ReplayRow {
 
 /// Compares the draft with the saved rules, not with the journal's verdicts, so that only the draft's own doing shows.
 pub fn replay(home: &Home, draft: &MapText) -> Result<Replay> {
-    let (draft, mut rules, started) = (standing_in(home, draft)?, Rules::new(home.clone()), Instant::now());
+    let (draft, mut rules, started) = (as_draft(home, draft)?, Rules::new(home.clone()), Instant::now());
     let changes = [Verdict::Stop, Verdict::Ask, Verdict::Nudge, Verdict::Allow].map(|verdict| (verdict, 0));
     let mut replay = Replay { changes: changes.into(), ..Replay::default() };
     for check in journal::checks_newest_first(home)? {

@@ -72,6 +72,6 @@ impl Backend for Local {
         let by = format!("{}, for {}", report.agent, handrail_hub::local_answer("mcp", None).by);
         overrides::report(&self.home, check, report.rule, report.verdict, &by, report.reason)
             .map(|receipt| (receipt.rule, receipt.message))
-            .map_err(|error| format!("{error:#}"))
+            .map_err(|error| format!("{error:#}").into())
     }
 }

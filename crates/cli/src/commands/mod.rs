@@ -212,7 +212,9 @@ impl From<&handrail_team::Error> for Exit {
         use handrail_team::Error;
         match error {
             Error::NotSignedIn | Error::Usage(_) | Error::KeyGone => Self::BadUsage,
-            Error::Unreachable { .. } | Error::Rejected | Error::Keychain(_) => Self::Unreachable,
+            Error::Unreachable { .. } | Error::NotConnected(_) | Error::Rejected | Error::Keychain(_) => {
+                Self::Unreachable
+            }
             Error::Refused { .. } | Error::Store(_) => Self::No,
         }
     }

@@ -10,14 +10,13 @@ use handrail_authoring::offers::local;
 use handrail_authoring::offers::local::Receipt;
 use handrail_base::text;
 use handrail_engine::OverrideVerdict;
-use handrail_engine::map::Source;
 use handrail_home::Home;
-use handrail_team::{Connection, Direct};
+use handrail_team::Connection;
 
 use super::Exit;
 use crate::terminal;
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIME_TO_UNLOCK: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -70,22 +69,8 @@ pub fn report(
     reason: &str,
 ) -> Result<Receipt> {
     let mut receipt = local::report(home, &handrail_journal::find(home, check)?, rule, verdict, by, reason)?;
-    if receipt.source != Source::Team {
-        return Ok(receipt);
-    }
-    let sent = Connection::open(home, None, PATIENCE).map(|team| team.within(PATIENCE)).and_then(|team| {
-        match Direct::from_variables(home) {
-            Some(_) => handrail_team::flush(),
-            None => team.send_journal()?,
-        }
-        Ok(team)
-    });
-    match sent {
-        Ok(team) => receipt.ask_server(home, &team.api),
-        Err(handrail_team::Error::NotSignedIn) => {
-            receipt.message = "This machine is no longer signed in to the team, so its owner is not told.".to_owned();
-        }
-        Err(error) => terminal::warning(&format!("{error}. The team gets the report later")),
+    if let Err(error) = receipt.deliver(home, || Connection::open(home, None, TIME_TO_UNLOCK)) {
+        terminal::warning(&format!("{error}. The team gets the report later"));
     }
     Ok(receipt)
 }

@@ -6,9 +6,10 @@ use std::io::{IsTerminal, Write};
 use anyhow::Result;
 use handrail_analysis::tool::ToolKind;
 use handrail_authoring::rulebook;
-use handrail_authoring::rulebook::{MapEdit, RuleSetting};
+use handrail_authoring::rulebook::RuleSetting;
 use handrail_base::text;
 use handrail_home::Home;
+use handrail_map_edit::edit::MapEdit;
 
 use super::Exit;
 use crate::terminal;

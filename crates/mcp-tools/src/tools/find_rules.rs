@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
-use handrail_base::glob;
+use handrail_base::{glob, text};
 use handrail_engine::map::{Map, Rule};
+use rust_stemmers::{Algorithm, Stemmer};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +41,7 @@ impl Tool for FindRules {
     fn run(self, caller: &Caller) -> Result<Found> {
         let wanted: Vec<_> = stems(&self.query).into_iter().take(MOST_WORDS).collect();
         if wanted.is_empty() {
-            return Err("Give a few words about the task as `query`.".to_owned());
+            return Err("Give a few words about the task as `query`.".into());
         }
         let maps = caller.backend.maps()?.maps;
         let all: Vec<_> =
@@ -102,15 +103,10 @@ impl<'a> Entry<'a> {
 
 /// `Deleting`, `deletes` and `delete` are one word.
 fn stems(text: &str) -> BTreeSet<String> {
-    let stem = |word: &str| {
-        let cut = ["ing", "ed", "es", "s"].iter().find_map(|end| word.strip_suffix(end).filter(|rest| rest.len() > 2));
-        cut.unwrap_or(word).trim_end_matches(['e', 's']).to_owned()
-    };
-    let lower = text.to_lowercase();
+    let (lower, stemmer) = (text.to_lowercase(), Stemmer::create(Algorithm::English));
     let words = lower.split(|letter: char| !letter.is_alphanumeric());
     words
-        .filter(|word| !FILLERS.split(' ').any(|filler| filler == *word))
-        .map(stem)
-        .filter(|stem| !stem.is_empty())
+        .filter(|word| !word.is_empty() && !text::listed(FILLERS, word))
+        .map(|word| stemmer.stem(word).into())
         .collect()
 }

@@ -40,7 +40,7 @@ impl Tool for GetWorkflow {
         let named: Vec<_> = maps.iter().filter(is_named).collect();
         let Some(first) = named.first() else {
             let ids: Vec<_> = maps.iter().map(|map| map.id.as_str()).collect();
-            return Err(format!("No workflow is called `{wanted}`. {}", suggest::one_of(wanted, &ids)));
+            return Err(format!("No workflow is called `{wanted}`. {}", suggest::one_of(wanted, &ids)).into());
         };
         let mut rules = named.iter().flat_map(|map| rule::in_force(map).map(|rule| ShownRule::of(map, rule)));
         let shown = rules.by_ref().take(MOST_RULES).collect();

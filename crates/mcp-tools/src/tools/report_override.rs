@@ -34,7 +34,7 @@ impl Tool for ReportOverride {
 
     fn run(self, caller: &Caller) -> Result<Reported> {
         if self.reason.trim().is_empty() {
-            return Err("Say in `reason` why the rule is wrong here.".to_owned());
+            return Err("Say in `reason` why the rule is wrong here.".into());
         }
         let (rule, reason) = (self.rule.trim(), self.reason.trim());
         let report = Report { rule, reason, verdict: self.verdict, agent: caller.agent };

@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
+use handrail_base::Ignore;
+
 use crate::sign_in::attempt::Returned;
 use crate::sign_in::{Result, failed};
 
@@ -48,7 +50,9 @@ impl Callback {
             };
             // Browsers open connections ahead of need, and say nothing on them.
             let answer = answer.clone();
-            let _ = std::thread::Builder::new().spawn(move || reply(&stream, answer));
+            std::thread::Builder::new()
+                .spawn(move || reply(&stream, answer))
+                .ignore("the browser can load the page again");
         }
     }
 }

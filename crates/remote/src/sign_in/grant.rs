@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use handrail_home::{Home, Timestamp};
 use handrail_hub_wire::remote::Hidden;
 use handrail_keychain::Secret;
@@ -96,10 +97,9 @@ impl Grant {
         })
     }
 
-    /// Best effort: the tokens are forgotten either way.
     pub fn revoke(&self) {
         if let Some((address, Hidden(token))) = self.revoke_at.as_ref().zip(self.refresh.as_ref().or(self.access())) {
-            let _ = self.post(address, &[("token", token)]);
+            self.post(address, &[("token", token)]).ignore("the tokens are forgotten either way");
         }
     }
 

@@ -1,4 +1,4 @@
-//! Signs in to remote MCP servers with OAuth, and keeps their tokens. Only the hub holds one of these.
+//! Signs in to remote MCP servers with OAuth, and keeps their tokens. Only the hub does this.
 
 mod attempt;
 mod callback;
@@ -10,9 +10,10 @@ mod tokens;
 mod web;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use handrail_base::digest;
+use handrail_base::sync::lock;
 use handrail_home::Home;
 use handrail_hub_wire::remote::{Hidden, RemoteReply, RemoteRequest, RemoteSignIn, RemoteState};
 use url::Url;
@@ -21,7 +22,7 @@ use crate::sign_in::attempt::Attempt;
 use crate::sign_in::grant::Grant;
 use crate::sign_in::known::Known;
 
-/// Each is a clause for a person, and holds no token.
+/// Each is a clause for a person, and contains no token.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]
@@ -51,7 +52,7 @@ pub struct SignIns {
 
 struct Server {
     known: Known,
-    /// An agent has met a refusal that only a sign-in mends.
+    /// An agent has met a refusal that only a sign-in fixes.
     is_wanted: bool,
     client_secret: Option<Hidden>,
     attempt: Option<Arc<Attempt>>,
@@ -139,11 +140,6 @@ fn listing(servers: &BTreeMap<String, Server>) -> Vec<RemoteSignIn> {
 
 fn id_of(url: &Url) -> String {
     digest::of_bytes(url.as_str().as_bytes()).chars().take(32).collect()
-}
-
-/// No lock here guards anything that a panic could leave half-changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Every scope that any of the lists names, once.

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_hub_wire::remote::OAuthClient;
 
 use crate::sign_in::attempt::{Attempt, Returned};
 use crate::sign_in::callback::{Callback, Page};
 use crate::sign_in::grant::Vault;
 use crate::sign_in::known::Known;
-use crate::sign_in::{Result, Server, SignIns, callback, failed, id_of, lock, web};
+use crate::sign_in::{Result, Server, SignIns, callback, failed, id_of, web};
 
 const TIME_TO_SIGN_IN: Duration = Duration::from_secs(600);
 
@@ -54,11 +56,12 @@ impl SignIns {
                 Page { is_good: false, title: format!("Not signed in to {name}"), text: format!("The cause: {error}.") }
             }
         });
-        let _ = self.change_one(id, |server| {
+        self.change_one(id, |server| {
             if is_current(server) {
                 (server.attempt, server.error) = (None, Some("the browser did not come back in ten minutes".into()));
             }
-        });
+        })
+        .ignore("the attempt is over either way");
     }
 
     pub(crate) fn finish_with(&self, id: &str, address: &str) -> Result<()> {

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_hub_wire::remote::{Challenge, Hidden, OAuthClient, Refusal, RemoteServer};
 
 use crate::sign_in::grant::{Grant, Vault};
 use crate::sign_in::known::Known;
-use crate::sign_in::{Error, Result, Server, SignIns, all_scopes, failed, id_of, lock, web};
+use crate::sign_in::{Error, Result, Server, SignIns, all_scopes, failed, id_of, web};
 
 impl SignIns {
     /// `None` where a person has to sign in first.
@@ -48,7 +50,7 @@ impl SignIns {
             Ok(()) => Ok(grant.access().cloned()),
             Err(Error::Denied(why)) => {
                 *slot = None;
-                let _ = Vault::new(&self.home, &id).clear();
+                Vault::new(&self.home, &id).clear().ignore("the server no longer accepts these tokens");
                 self.want_sign_in(&id, challenge, Some(why))
             }
             Err(error) => Err(failed(format!("its sign-in could not be renewed: {error}"))),

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::time::Duration;
 
-use handrail_base::text;
+use handrail_base::{Ignore, text};
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::header::{ACCEPT, LOCATION};
 use reqwest::{Method, StatusCode};
@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 const MOST_BYTES: u64 = 1 << 20;
 const MOST_REDIRECTS: usize = 3;
 
-/// Without what may hold a key.
+/// Without what may contain a key.
 pub fn shown(url: &Url) -> String {
     let path = if url.path().split('/').any(|part| part.len() >= 24) { "/…" } else { url.path() };
     url.origin().ascii_serialization() + path
@@ -59,7 +59,7 @@ pub fn send(request: RequestBuilder, url: &Url) -> Result<Response> {
 /// The body is `Null` if it is not JSON.
 pub fn read(response: Response) -> (StatusCode, Value) {
     let (status, mut body) = (response.status(), Vec::new());
-    let _ = response.take(MOST_BYTES).read_to_end(&mut body);
+    response.take(MOST_BYTES).read_to_end(&mut body).ignore("a body that breaks off is not JSON");
     (status, serde_json::from_slice(body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&body)).unwrap_or_default())
 }
 

@@ -122,7 +122,7 @@ fn attempt<T>(
         let step = ReviewStep::new(tool, &desk.root.path, caller.agent);
         desk.journal(ReviewStep { path: Some(path.to_owned()), note: Some(format!("refused: {why}")), ..step })
             .ignore("the call is refused either way");
-        message
+        message.into()
     })
 }
 

@@ -6,12 +6,12 @@ use handrail_team_wire::{Heartbeat, TeamAgent, TeamAgents};
 
 use crate::db::{Sql, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, Json};
+use crate::http::{Authorized, Empty, Json};
 use crate::{time, typed};
 
 const MOST_AGENTS: usize = 100;
 
-pub async fn heartbeat(call: Call, Json(beat): Json<Heartbeat>) -> Result<Empty> {
+pub async fn heartbeat(call: Authorized, Json(beat): Json<Heartbeat>) -> Result<Empty> {
     if beat.agents.len() > MOST_AGENTS {
         return Err(Error::invalid(format!("A heartbeat names at most {MOST_AGENTS} agents.")));
     }
@@ -33,7 +33,7 @@ pub async fn heartbeat(call: Call, Json(beat): Json<Heartbeat>) -> Result<Empty>
     Ok(Empty)
 }
 
-pub async fn list(call: Call, (): ()) -> Result<Json<TeamAgents>> {
+pub async fn list(call: Authorized, (): ()) -> Result<Json<TeamAgents>> {
     // A row that names no key goes by whether its sender has any left.
     let sql = "SELECT actor, machine, agent, sender, version, actions, last_seen,
                       (SELECT COUNT(*) FROM api_keys k

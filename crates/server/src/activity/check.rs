@@ -14,13 +14,13 @@ use super::rows;
 use crate::app::App;
 use crate::db::Param;
 use crate::error::Result;
-use crate::http::{Call, Json};
+use crate::http::{Authorized, Json};
 use crate::judge::judge_pending;
 use crate::people::Caller;
 use crate::rules::{Rules, maps};
 use crate::{time, typed};
 
-pub async fn handle(call: Call, Json(request): Json<CheckRequest>) -> Result<Json<CheckReply>> {
+pub async fn handle(call: Authorized, Json(request): Json<CheckRequest>) -> Result<Json<CheckReply>> {
     check(&call.app, &call.caller, request, call.body_bytes).await.map(Json)
 }
 
@@ -67,7 +67,7 @@ fn conclude(sender: &Caller, request: CheckRequest, decision: Decision) -> Resul
     Ok((reply, rows::check(sender, None, time::now(), &event, false)?))
 }
 
-pub async fn try_out(call: Call, Json(TryAction { action, text }): Json<TryAction>) -> Result<Json<Decision>> {
+pub async fn try_out(call: Authorized, Json(TryAction { action, text }): Json<TryAction>) -> Result<Json<Decision>> {
     let (rules, has_judge) = (call.caller.rules(&call.app).await?, call.app.judge.is_some());
     let tried = call.app.heavy.run(move || {
         let draft = text.as_deref().map(maps::read).transpose()?.map(|map| Map { source: Source::Team, ..map });
@@ -78,7 +78,7 @@ pub async fn try_out(call: Call, Json(TryAction { action, text }): Json<TryActio
     Ok(Json(decision))
 }
 
-pub async fn example(_: Call, (): ()) -> Result<Json<CheckRequest>> {
+pub async fn example(_: Authorized, (): ()) -> Result<Json<CheckRequest>> {
     let operation = Operation::Shell { command: "git push --force origin main".into() };
     let action = Action { operation, cwd: Some(examples::place(None).cwd) };
     Ok(Json(CheckRequest { action, agent: Some("example".into()), project: None, home: None }))

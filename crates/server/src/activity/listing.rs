@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::db::{Param, Row, Sql, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Json, Query};
+use crate::http::{Authorized, Json, Query};
 use crate::typed;
 
 const PAGE: usize = 50;
@@ -34,11 +34,11 @@ struct Selection {
 }
 
 impl Selection {
-    fn all(call: &Call) -> Self {
+    fn all(call: &Authorized) -> Self {
         Self { conditions: vec!["workspace = $1".into()], params: params![call.workspace()] }
     }
 
-    fn visible_to(call: &Call) -> Self {
+    fn visible_to(call: &Authorized) -> Self {
         let mut selection = Self::all(call);
         if !call.caller.is(Role::Editor) {
             let mut ways = vec![format!("actor = {}", selection.mark(&call.caller.actor))];
@@ -93,7 +93,7 @@ impl Selection {
         Ok(())
     }
 
-    async fn rows(self, call: &Call, most: usize) -> Result<Vec<Row>> {
+    async fn rows(self, call: &Authorized, most: usize) -> Result<Vec<Row>> {
         let sql = format!(
             "SELECT id, made, actor, sender, machine, record, summary FROM checks WHERE {} ORDER BY made DESC, id DESC LIMIT {most}",
             self.conditions.join(" AND ")
@@ -102,7 +102,7 @@ impl Selection {
     }
 }
 
-async fn with_notes(call: &Call, rows: Vec<Row>) -> Result<Vec<TeamCheck>> {
+async fn with_notes(call: &Authorized, rows: Vec<Row>) -> Result<Vec<TeamCheck>> {
     let mut wanted = params![call.workspace()];
     for row in &rows {
         wanted.push(row.text("id")?.into());
@@ -149,7 +149,7 @@ fn read(row: &Row, notes: &[Row]) -> Result<TeamCheck> {
     Ok(TeamCheck { id, time, from, machine, agent, project, action, decision, is_summary, outcomes, overrides })
 }
 
-pub async fn list(call: Call, Query(filter): Query<Filter>) -> Result<Json<TeamChecks>> {
+pub async fn list(call: Authorized, Query(filter): Query<Filter>) -> Result<Json<TeamChecks>> {
     let mut selection = Selection::visible_to(&call);
     selection.narrow(filter)?;
     let mut rows = selection.rows(&call, PAGE + 1).await?;
@@ -161,22 +161,22 @@ pub async fn list(call: Call, Query(filter): Query<Filter>) -> Result<Json<TeamC
 }
 
 /// With whose check it is.
-async fn one_of(call: &Call, mut selection: Selection, id: &str) -> Result<(TeamCheck, String)> {
+async fn one_of(call: &Authorized, mut selection: Selection, id: &str) -> Result<(TeamCheck, String)> {
     selection.equal("id", id);
     let row = selection.rows(call, 1).await?.pop().ok_or_else(|| Error::not_found("check"))?;
     let actor = row.text("actor")?;
     Ok((with_notes(call, vec![row]).await?.pop().ok_or_else(|| Error::not_found("check"))?, actor))
 }
 
-pub async fn named(call: &Call, id: &str) -> Result<(TeamCheck, String)> {
+pub async fn named(call: &Authorized, id: &str) -> Result<(TeamCheck, String)> {
     one_of(call, Selection::visible_to(call), id).await
 }
 
 /// Whether or not the caller may see it.
-pub async fn any_check(call: &Call, id: &str) -> Result<TeamCheck> {
+pub async fn any_check(call: &Authorized, id: &str) -> Result<TeamCheck> {
     one_of(call, Selection::all(call), id).await.map(|(check, _)| check)
 }
 
-pub async fn one(call: Call, (): ()) -> Result<Json<TeamCheck>> {
+pub async fn one(call: Authorized, (): ()) -> Result<Json<TeamCheck>> {
     named(&call, call.part("id")).await.map(|(check, _)| Json(check))
 }

@@ -1,24 +1,24 @@
 //! `POST /v1/checks/{id}/override`: a report on how a rule judged a check.
 
-use handrail_authoring::offers::Reported;
 use handrail_engine::OverrideVerdict;
 use handrail_journal::Event;
+use handrail_map_edit::offers::Reported;
 use handrail_team_wire::OverrideReport;
 
 use super::rows::{NOTES, Note};
 use super::{listing, rows};
 use crate::db::Sql;
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, Json};
+use crate::http::{Authorized, Empty, Json};
 use crate::people::secret;
 use crate::{offers, time, typed};
 
-pub async fn report(call: Call, Json(report): Json<OverrideReport>) -> Result<Empty> {
+pub async fn report(call: Authorized, Json(report): Json<OverrideReport>) -> Result<Empty> {
     record_override(&call, call.part("id"), report).await.map(|_| Empty)
 }
 
 /// Gives the rule as `map/rule`, and what became of the report.
-pub async fn record_override(call: &Call, check: &str, report: OverrideReport) -> Result<(String, String)> {
+pub async fn record_override(call: &Authorized, check: &str, report: OverrideReport) -> Result<(String, String)> {
     let OverrideReport { rule, reason, verdict } = report;
     let ((check, actor), rules) = (listing::named(call, check).await?, call.caller.rules(&call.app).await?);
     if check.is_summary {

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_team_wire::Topic;
 use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::rows::CHECKS;
-use crate::app::locked;
 use crate::db::{Db, MOST_ROWS_AT_ONCE, Param, Sql};
 use crate::error::{Error, Result};
 
@@ -47,7 +48,7 @@ impl Recorder {
     }
 
     pub fn announce_soon(&self, workspace: &str) {
-        if locked(&self.news.workspaces).insert(workspace.to_owned()) {
+        if lock(&self.news.workspaces).insert(workspace.to_owned()) {
             self.news.is_waiting.notify_one();
         }
     }
@@ -58,17 +59,19 @@ async fn write(db: Db, mut jobs: mpsc::Receiver<Job>) {
     while jobs.recv_many(&mut batch, MOST_ROWS_AT_ONCE).await > 0 {
         let (rows, replies): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
         let stored = db.add_new(CHECKS, rows).await.map(drop);
-        replies.into_iter().for_each(|reply| drop(reply.send(stored.clone())));
+        replies
+            .into_iter()
+            .for_each(|reply| reply.send(stored.clone()).map_err(|_| "it hung up").ignore("the request was cancelled"));
     }
 }
 
 async fn announce(db: Db, news: Arc<News>) {
     loop {
         news.is_waiting.notified().await;
-        let workspaces = std::mem::take(&mut *locked(&news.workspaces));
+        let workspaces = std::mem::take(&mut *lock(&news.workspaces));
         for workspace in workspaces {
             // If the database is away, the other replicas are polling.
-            let _ = db.announce(&workspace, Topic::Activity).await;
+            db.announce(&workspace, Topic::Activity).await.ignore("pages catch up with the next event");
         }
         tokio::time::sleep(BETWEEN_NEWS).await;
     }

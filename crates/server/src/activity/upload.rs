@@ -12,7 +12,7 @@ use super::rows::{CHECKS, NOTES, Note};
 use super::{late, rows};
 use crate::db::{Param, Sql, Tx, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Json};
+use crate::http::{Authorized, Json};
 use crate::people::{Caller, secret};
 use crate::{offers, restores, time, typed};
 
@@ -54,7 +54,7 @@ impl Sorted {
     }
 }
 
-pub async fn handle(call: Call, Json(upload): Json<Upload>) -> Result<Json<Uploaded>> {
+pub async fn handle(call: Authorized, Json(upload): Json<Upload>) -> Result<Json<Uploaded>> {
     let Upload { machine, records, uploads, restored } = upload;
     if records.len() > MOST_RECORDS {
         return Err(Error::invalid(format!("Send at most {MOST_RECORDS} records at once.")));
@@ -93,7 +93,7 @@ pub async fn handle(call: Call, Json(upload): Json<Upload>) -> Result<Json<Uploa
 
 /// Gives the key's count of uploads. If the machine has heard a higher one, the database has lost some.
 async fn count(
-    call: &Call,
+    call: &Authorized,
     tx: &mut Tx,
     sender: &str,
     (heard, restored): (u64, Option<Timestamp>),

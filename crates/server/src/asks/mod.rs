@@ -17,7 +17,7 @@ pub use settling::{cancel, decide};
 
 use crate::db::{Sql, Tx, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Json, Query};
+use crate::http::{Authorized, Json, Query};
 use crate::metrics::Counted;
 use crate::people::members;
 use crate::time;
@@ -32,27 +32,27 @@ pub struct Patience {
     wait: Option<u32>,
 }
 
-async fn begin(call: &Call, id: &str) -> Result<Tx> {
+async fn begin(call: &Authorized, id: &str) -> Result<Tx> {
     call.app.db.begin(&format!("ask {} {id}", call.workspace())).await
 }
 
-async fn find(sql: &impl Sql, call: &Call, id: &str) -> Result<Option<Ask>> {
+async fn find(sql: &impl Sql, call: &Authorized, id: &str) -> Result<Option<Ask>> {
     let query = format!("SELECT {COLUMNS} FROM asks WHERE workspace = $1 AND id = $2");
     sql.row(&query, params![call.workspace(), id]).await?.as_ref().map(Ask::read).transpose()
 }
 
-async fn show_among(call: &Call, ask: Ask, members: &[Member]) -> Result<TeamAsk> {
+async fn show_among(call: &Authorized, ask: Ask, members: &[Member]) -> Result<TeamAsk> {
     let sql = "SELECT question FROM asks WHERE workspace = $1 AND id = $2";
     let row = call.app.db.row(sql, params![call.workspace(), &ask.id]).await?.ok_or_else(|| Error::not_found("ask"))?;
     let question = call.app.light.run(move || row.json("question")).await?;
     Ok(ask.shown(question, &call.caller, members))
 }
 
-async fn show(call: &Call, ask: Ask) -> Result<Json<TeamAsk>> {
+async fn show(call: &Authorized, ask: Ask) -> Result<Json<TeamAsk>> {
     show_among(call, ask, &members::all(&call.app.db, call.workspace()).await?).await.map(Json)
 }
 
-pub async fn list(call: Call, (): ()) -> Result<Json<TeamAsks>> {
+pub async fn list(call: Authorized, (): ()) -> Result<Json<TeamAsks>> {
     let sql = format!(
         "SELECT {COLUMNS} FROM asks WHERE workspace = $1 AND opened > $2 AND (settled IS NULL OR settled > $3)
          ORDER BY opened DESC"
@@ -72,11 +72,11 @@ pub async fn list(call: Call, (): ()) -> Result<Json<TeamAsks>> {
     Ok(Json(TeamAsks { asks }))
 }
 
-pub async fn wait(mut call: Call, Query(Patience { wait }): Query<Patience>) -> Result<Json<TeamAsk>> {
+pub async fn wait(mut call: Authorized, Query(Patience { wait }): Query<Patience>) -> Result<Json<TeamAsk>> {
     let mut until = time::now() + i64::from(wait.unwrap_or(0).min(LONGEST_WAIT_SECONDS)) * SECOND;
     // Before the first look, so that no answer falls between the two.
     let mut changes = call.app.db.bus.watch(call.workspace());
-    let _counted = Counted::new(&call.app, |metrics| &metrics.waits);
+    let _counted = Counted::new(&call.app.metrics.waits);
     let mut presence: Option<Presence> = None;
     loop {
         let ask = find(&call.app.db, &call, call.part("id")).await?.filter(|ask| ask.is_visible_to(&call.caller));

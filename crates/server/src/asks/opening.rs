@@ -9,7 +9,7 @@ use super::ask::{Ask, COLUMNS, Consent, Question, SHELF_LIFE};
 use super::{begin, find, show};
 use crate::db::{Sql, Tx, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Json};
+use crate::http::{Authorized, Json};
 use crate::people::attempts::Limit;
 use crate::rules::Rules;
 use crate::time::{DAY, SECOND};
@@ -18,7 +18,7 @@ use crate::{time, typed};
 const MOST_RULES: usize = 200;
 const ASKED_AGAIN: &str = "The agent has tried again, and the newer ask has taken the place of this one.";
 
-pub async fn open(call: Call, Json(given): Json<OpenAsk>) -> Result<Json<TeamAsk>> {
+pub async fn open(call: Authorized, Json(given): Json<OpenAsk>) -> Result<Json<TeamAsk>> {
     let (db, caller) = (&call.app.db, &call.caller);
     let (id, digest) = (typed::check_id(&given.id)?.to_owned(), given.digest.clone());
     if !(1..=128).contains(&digest.len()) {
@@ -34,7 +34,7 @@ pub async fn open(call: Call, Json(given): Json<OpenAsk>) -> Result<Json<TeamAsk
     show(&call, ask.ok_or_else(|| Error::conflict("Another ask has this id."))?).await
 }
 
-async fn add(call: &Call, given: OpenAsk) -> Result<()> {
+async fn add(call: &Authorized, given: OpenAsk) -> Result<()> {
     let (caller, rules, now) = (&call.caller, call.caller.rules(&call.app).await?, time::now());
     let expires = now + (i64::from(given.wait_seconds) * SECOND).min(DAY);
     let mut row =
@@ -57,7 +57,7 @@ async fn add(call: &Call, given: OpenAsk) -> Result<()> {
 }
 
 /// A machine that asks about an action again no longer takes an answer to its missed asks about it.
-async fn close_earlier(call: &Call, tx: &Tx, id: &str, digest: &str, machine: &str) -> Result<()> {
+async fn close_earlier(call: &Authorized, tx: &Tx, id: &str, digest: &str, machine: &str) -> Result<()> {
     let sql = format!(
         "SELECT {COLUMNS}, question FROM asks
          WHERE workspace = $1 AND id <> $2 AND opened > $3 AND actor = $4 AND digest = $5 AND settled IS NULL"

@@ -1,11 +1,12 @@
 //! Whether anyone still waits for an ask. A hub that is killed cannot say that it has stopped, but its poll breaks off.
 
+use handrail_base::Ignore;
 use handrail_team_wire::Topic;
 
 use super::ask::Ask;
 use crate::db::{Db, Sql, params};
 use crate::error::Result;
-use crate::http::Call;
+use crate::http::Authorized;
 use crate::time::SECOND;
 
 const TIME_TO_POLL_AGAIN: i64 = 10 * SECOND;
@@ -21,7 +22,7 @@ pub struct Presence {
 
 impl Presence {
     /// `until` is when the poll ends at the latest.
-    pub async fn begin(call: &Call, ask: &Ask, until: i64) -> Result<Self> {
+    pub async fn begin(call: &Authorized, ask: &Ask, until: i64) -> Result<Self> {
         let (db, workspace, awaited) = (call.app.db.clone(), call.workspace().to_owned(), until + TIME_TO_POLL_AGAIN);
         let presence = Self { db, workspace, ask: ask.id.clone(), awaited, is_answered: false };
         let sql = "UPDATE asks SET awaited = $3 WHERE workspace = $1 AND id = $2";
@@ -46,7 +47,7 @@ impl Drop for Presence {
             // A later poll has set another time, and is left alone. If this fails, the time runs out by itself.
             let sql = "UPDATE asks SET awaited = 0 WHERE workspace = $1 AND id = $2 AND awaited = $3 RETURNING 1";
             if let Ok(Some(_)) = db.row(sql, row).await {
-                let _ = db.announce(&workspace, Topic::Asks).await;
+                db.announce(&workspace, Topic::Asks).await.ignore("pages catch up with the next event");
             }
         });
     }

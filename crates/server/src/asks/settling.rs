@@ -12,7 +12,7 @@ use crate::activity::rows;
 use crate::activity::rows::{NOTES, Note};
 use crate::db::{Sql, Tx, params, word};
 use crate::error::{Error, Result};
-use crate::http::{Call, Json, Query};
+use crate::http::{Authorized, Json, Query};
 use crate::{time, typed};
 
 const GIVEN_UP: &str = "The machine that asked no longer takes an answer: it was settled or asked again there.";
@@ -25,7 +25,7 @@ pub struct Withdrawal {
     unused: Option<bool>,
 }
 
-pub async fn decide(call: Call, Json(decision): Json<AskDecision>) -> Result<Json<TeamAsk>> {
+pub async fn decide(call: Authorized, Json(decision): Json<AskDecision>) -> Result<Json<TeamAsk>> {
     let (caller, id) = (&call.caller, call.part("id"));
     let mut tx = begin(&call, id).await?;
     let mut ask = find(&tx, &call, id).await?.ok_or_else(|| Error::not_found("ask"))?;
@@ -69,7 +69,10 @@ pub async fn decide(call: Call, Json(decision): Json<AskDecision>) -> Result<Jso
     show(&call, ask).await
 }
 
-pub async fn cancel(call: Call, Query(Withdrawal { for_good, unused }): Query<Withdrawal>) -> Result<Json<TeamAsk>> {
+pub async fn cancel(
+    call: Authorized,
+    Query(Withdrawal { for_good, unused }): Query<Withdrawal>,
+) -> Result<Json<TeamAsk>> {
     let mut tx = begin(&call, call.part("id")).await?;
     let ask = find(&tx, &call, call.part("id")).await?.filter(|ask| ask.is_visible_to(&call.caller));
     let mut ask = ask.ok_or_else(|| Error::not_found("ask"))?;
@@ -101,7 +104,7 @@ pub async fn cancel(call: Call, Query(Withdrawal { for_good, unused }): Query<Wi
 }
 
 /// Only for a check that the server made. A machine uploads the outcomes of its own.
-async fn note_outcome(call: &Call, tx: &mut Tx, ask: &Ask, outcome: Outcome) -> Result<()> {
+async fn note_outcome(call: &Authorized, tx: &mut Tx, ask: &Ask, outcome: Outcome) -> Result<()> {
     let sql = "SELECT id FROM checks WHERE workspace = $1 AND id = $2 AND machine IS NULL";
     if tx.row(sql, params![call.workspace(), &ask.id]).await?.is_some() {
         let event = &Event::Outcome { id: ask.id.clone(), outcome };

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
+use handrail_base::sync::lock;
 use handrail_team_wire::Topic;
 use tokio::sync::watch;
-
-use crate::app::locked;
 
 pub const TOPICS: [Topic; 6] = [Topic::Rules, Topic::Asks, Topic::Tools, Topic::Activity, Topic::People, Topic::Offers];
 
@@ -28,13 +27,13 @@ impl Default for Bus {
 
 impl Bus {
     pub fn watch(&self, workspace: &str) -> Changes {
-        let mut counts = locked(&self.workspaces).entry(workspace.to_owned()).or_default().subscribe();
+        let mut counts = lock(&self.workspaces).entry(workspace.to_owned()).or_default().subscribe();
         let seen = *counts.borrow_and_update();
         Changes { counts, seen }
     }
 
     pub(super) fn publish(&self, workspace: &str, topic: Topic) {
-        if let Some(sender) = locked(&self.workspaces).get(workspace) {
+        if let Some(sender) = lock(&self.workspaces).get(workspace) {
             sender.send_modify(|counts| {
                 counts.iter_mut().zip(TOPICS).for_each(|(count, it)| *count += u64::from(it == topic));
             });
@@ -43,7 +42,7 @@ impl Bus {
 
     /// For when news may have been missed.
     pub(super) fn publish_everything(&self) {
-        for sender in locked(&self.workspaces).values() {
+        for sender in lock(&self.workspaces).values() {
             sender.send_modify(|counts| counts.iter_mut().for_each(|count| *count += 1));
         }
     }

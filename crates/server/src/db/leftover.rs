@@ -10,6 +10,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use handrail_base::Ignore;
 use handrail_home::files;
 use handrail_home::files::Durability;
 use rusqlite::Connection;
@@ -23,11 +24,11 @@ fn note(database: &Path) -> PathBuf {
     database.with_extension("db-mark")
 }
 
-/// Call it before connecting: closing a file gives up the locks that SQLite holds on it.
+/// Authorized it before connecting: closing a file gives up the locks that SQLite holds on it.
 pub fn refuse(database: &Path) -> Result<()> {
     if !database.with_extension("db-wal").metadata().is_ok_and(|log| log.len() > 0) {
         // It may be that of a database which has since been replaced.
-        let _ = fs::remove_file(note(database));
+        fs::remove_file(note(database)).ignore("there may be no note");
         return Ok(());
     }
     let mut header = [0; 44];

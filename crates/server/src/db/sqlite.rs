@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_home::files;
 use rusqlite::Connection;
 use rusqlite::types::{Null, ValueRef};
@@ -13,7 +15,6 @@ use tokio::task::spawn_blocking;
 
 use super::leftover;
 use super::value::{Cell, Param, Row};
-use crate::app::locked;
 use crate::error::{Error, Result};
 
 pub const FILE: &str = "handrail.db";
@@ -38,7 +39,7 @@ impl Pool {
         let writer = connect(&path)?;
         writer.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
         // A full disk or a busy database must not keep the server from starting.
-        let _ = leftover::mark(&writer, &path);
+        leftover::mark(&writer, &path).ignore("the mark only helps to notice a replaced database");
         Ok(Self {
             path,
             writer: Arc::new(Mutex::new(writer)),
@@ -60,10 +61,10 @@ impl Pool {
     }
 
     fn read(&self, sql: &str, params: &[Param]) -> rusqlite::Result<Vec<Row>> {
-        let idle = locked(&self.idle_readers).pop();
+        let idle = lock(&self.idle_readers).pop();
         let reader = idle.map_or_else(|| connect(&self.path), Ok)?;
         let rows = query(&reader, sql, params);
-        locked(&self.idle_readers).push(reader);
+        lock(&self.idle_readers).push(reader);
         rows
     }
 
@@ -83,7 +84,7 @@ struct Writer(OwnedMutexGuard<Connection>);
 impl Drop for Writer {
     fn drop(&mut self) {
         if !self.0.is_autocommit() {
-            let _ = self.0.execute_batch("ROLLBACK");
+            self.0.execute_batch("ROLLBACK").ignore("SQLite may have rolled back already");
         }
     }
 }
@@ -91,12 +92,12 @@ impl Drop for Writer {
 impl Tx {
     pub async fn run(&self, sql: &str, params: Vec<Param>) -> Result<Vec<Row>> {
         let (writer, sql) = (self.0.clone(), numbered(sql));
-        spawn_blocking(move || query(&locked(&writer).0, &sql, &params)).await?.map_err(Error::database)
+        spawn_blocking(move || query(&lock(&writer).0, &sql, &params)).await?.map_err(Error::database)
     }
 
     pub async fn script(&self, statements: &'static str) -> Result<()> {
         let writer = self.0.clone();
-        spawn_blocking(move || locked(&writer).0.execute_batch(statements)).await?.map_err(Error::database)
+        spawn_blocking(move || lock(&writer).0.execute_batch(statements)).await?.map_err(Error::database)
     }
 }
 

@@ -17,12 +17,12 @@ pub struct Front {
     pub proxies: Vec<Network>,
 }
 
-pub fn public_url(typed: &str) -> std::result::Result<String, String> {
+pub fn public_url(typed: &str) -> std::result::Result<String, &'static str> {
     match Url::parse(typed.trim()) {
-        Ok(url) if !matches!(url.scheme(), "http" | "https") => Err("it must start with https://".into()),
-        Ok(url) if url.path() != "/" || url.query().is_some() => Err("the server needs a host, with no path".into()),
+        Ok(url) if !matches!(url.scheme(), "http" | "https") => Err("it must start with https://"),
+        Ok(url) if url.path() != "/" || url.query().is_some() => Err("the server needs a host, with no path"),
         Ok(url) => Ok(url.origin().ascii_serialization()),
-        Err(_) => Err("give an address such as https://handrail.example.com".into()),
+        Err(_) => Err("give an address such as https://handrail.example.com"),
     }
 }
 

@@ -8,4 +8,4 @@ mod route;
 pub use body::{Empty, FormOrJson, Input, Json, Output, Query, Text, WithCookie, Written};
 pub use front::{Front, Network, public_url};
 pub use openapi::document;
-pub use route::{Call, Route, Visit, router};
+pub use route::{Authorized, Route, Visit, router};

@@ -46,18 +46,18 @@ impl Visit {
 }
 
 /// A request from someone who may make it.
-pub struct Call {
+pub struct Authorized {
     pub visit: Visit,
     pub caller: Caller,
 }
 
-impl Call {
+impl Authorized {
     pub fn workspace(&self) -> &str {
         &self.caller.workspace.id
     }
 }
 
-impl std::ops::Deref for Call {
+impl std::ops::Deref for Authorized {
     type Target = Visit;
 
     fn deref(&self) -> &Visit {
@@ -100,12 +100,12 @@ impl Route {
     pub fn only<I: Input, O: Output, F: Future<Output = Result<O>> + Send + 'static>(
         access: Access,
         line: &'static str,
-        handler: impl Fn(Call, I) -> F + Copy + Send + Sync + 'static,
+        handler: impl Fn(Authorized, I) -> F + Copy + Send + Sync + 'static,
         summary: &'static str,
     ) -> Self {
         Self::new(Some(access), line, summary, move |visit, caller, input| {
             let caller = caller.ok_or_else(|| Error::internal("a route was reached with no caller"))?;
-            Ok(handler(Call { visit, caller }, input))
+            Ok(handler(Authorized { visit, caller }, input))
         })
     }
 

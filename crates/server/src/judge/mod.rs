@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use crate::app::Lane;
 use crate::error::{Error, Result};
-use crate::http::{Call, Json};
+use crate::http::{Authorized, Json};
 use crate::people::Caller;
 use crate::people::attempts::Limit;
 
@@ -64,18 +64,18 @@ impl Judge {
     }
 }
 
-fn held(call: &Call) -> Result<Arc<Judge>> {
-    let none = || Error::new(StatusCode::NOT_FOUND, "no_judge", "This server holds no judge.");
+fn held(call: &Authorized) -> Result<Arc<Judge>> {
+    let none = || Error::new(StatusCode::NOT_FOUND, "no_judge", "This server has no judge.");
     call.app.judge.clone().ok_or_else(none)
 }
 
-pub async fn state(call: Call, (): ()) -> Result<Json<TeamJudgeState>> {
+pub async fn state(call: Authorized, (): ()) -> Result<Json<TeamJudgeState>> {
     let judge = call.app.judge.as_deref();
     let (sends_to, limit) = (judge.map(|it| it.endpoint.origin()), judge.map_or(0, |it| it.limit));
     Ok(Json(TeamJudgeState { judge: judge.map(Judge::describe), sends_to, limit }))
 }
 
-pub async fn ask(call: Call, Json(sent): Json<JudgeQuestion>) -> Result<Json<JudgeReply>> {
+pub async fn ask(call: Authorized, Json(sent): Json<JudgeQuestion>) -> Result<Json<JudgeReply>> {
     let (judge, reuse, workspace) = (held(&call)?, sent.reuse, call.workspace().to_owned());
     let mut question = relay::receive_question(sent).ok_or_else(|| Error::invalid("An image is not Base64."))?;
     question.max_tokens = question.max_tokens.min(MOST_TOKENS);
@@ -101,7 +101,7 @@ pub async fn ask(call: Call, Json(sent): Json<JudgeQuestion>) -> Result<Json<Jud
     answer.await.map(reply)
 }
 
-pub async fn test(call: Call, (): ()) -> Result<Json<JudgeTest>> {
+pub async fn test(call: Authorized, (): ()) -> Result<Json<JudgeTest>> {
     let judge = held(&call)?;
     judge.limit_for(&call.caller).spend(&call.app.db).await?;
     let asking = Arc::clone(&judge);

@@ -5,15 +5,15 @@ mod reports;
 mod stored;
 
 pub use deciding::{accept, decline};
-use handrail_authoring::offers::{ListedOffer, Offer, OfferState, OfferView, Offers, Suggestion};
 use handrail_engine::map::Source;
+use handrail_map_edit::offers::{ListedOffer, Offer, OfferState, OfferView, Offers, Suggestion};
 use handrail_team_wire::{MapVersion, Role};
 pub use reports::{catch_up, offer_for};
 pub use stored::{begin, forget_before, put, withdraw};
 
 use crate::db::{Sql, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Json};
+use crate::http::{Authorized, Json};
 use crate::people::members;
 use crate::rules::{Rules, versions};
 
@@ -22,15 +22,15 @@ const MOST_DECIDED_LISTED: usize = 100;
 /// By the live map, so that an offer follows its rule to a new owner.
 fn owner(rules: &Rules, offer: &Offer) -> Option<String> {
     let map = rules.maps.iter().find(|map| map.source == Source::Team && map.id == offer.map)?;
-    let is_report = matches!(offer.subject, handrail_authoring::offers::OfferSubject::Report { .. });
+    let is_report = matches!(offer.subject, handrail_map_edit::offers::OfferSubject::Report { .. });
     map.rules.iter().find(|rule| is_report && rule.id == offer.rule())?.owner
 }
 
-fn is_owner(call: &Call, owner: Option<&str>) -> bool {
+fn is_owner(call: &Authorized, owner: Option<&str>) -> bool {
     call.caller.member.as_ref().zip(owner).is_some_and(|(member, owner)| members::owns(member, owner))
 }
 
-pub async fn list(call: Call, (): ()) -> Result<Json<Offers>> {
+pub async fn list(call: Authorized, (): ()) -> Result<Json<Offers>> {
     catch_up(&call).await;
     stored::reopen_overtaken(&call).await?;
     let (db, rules) = (&call.app.db, call.caller.rules(&call.app).await?);
@@ -60,28 +60,28 @@ pub async fn list(call: Call, (): ()) -> Result<Json<Offers>> {
 }
 
 /// The offer that the path names, if the caller may decide it.
-async fn named(call: &Call) -> Result<Offer> {
+async fn named(call: &Authorized) -> Result<Offer> {
     let rules = call.caller.rules(&call.app).await?;
     let may_decide = |offer: &Offer| call.caller.is(Role::Editor) || is_owner(call, owner(&rules, offer).as_deref());
     let found = stored::find(&call.app.db, call.workspace(), call.part("id")).await?;
     found.and_then(|(_, offer)| offer).filter(may_decide).ok_or_else(|| Error::not_found("offer"))
 }
 
-/// Holds the offer against its map's live version.
+/// Derives the offer's changes from its map's live version.
 async fn derive<T: Send + 'static>(
-    call: &Call,
+    call: &Authorized,
     offer: Offer,
     then: impl FnOnce(Offer, Option<MapVersion>, Suggestion) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let live = versions::live(&call.app.db, call.workspace(), &offer.map).await?;
     let derived = call.app.heavy.run(move || {
-        let suggestion = handrail_authoring::offers::suggest(&offer, live.as_ref().map(|live| live.text.as_str()));
+        let suggestion = handrail_map_edit::offers::suggest(&offer, live.as_ref().map(|live| live.text.as_str()));
         then(offer, live, suggestion)
     });
     derived.await
 }
 
-pub async fn one(call: Call, (): ()) -> Result<Json<OfferView>> {
+pub async fn one(call: Authorized, (): ()) -> Result<Json<OfferView>> {
     let is_editor = call.caller.is(Role::Editor);
     let view = derive(&call, named(&call).await?, move |offer, _, mut suggestion| {
         if !is_editor && offer.state == OfferState::Open {

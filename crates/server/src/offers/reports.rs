@@ -1,15 +1,15 @@
 //! Makes offers of the overrides that name a team's rule, however and whenever they arrived.
 
-use handrail_authoring::offers::{Offer, OfferCase, Reported};
 use handrail_engine::map::Source;
 use handrail_journal::Event;
+use handrail_map_edit::offers::{Offer, OfferCase, Reported};
 use handrail_team_wire::TeamCheck;
 
 use super::{put, stored};
 use crate::activity;
 use crate::db::{Sql, params};
 use crate::error::Result;
-use crate::http::Call;
+use crate::http::Authorized;
 
 const NOT_THE_TEAMS: &str = "It is not a live rule of the team's, so no change is suggested here.";
 
@@ -22,7 +22,7 @@ const WAITING: &str = r#"SELECT check_id, id, sender, record FROM check_notes n
     ORDER BY made, seq LIMIT 500"#;
 
 /// A failure must not fail the request that happens to do this. The reports wait for the next.
-pub async fn catch_up(call: &Call) {
+pub async fn catch_up(call: &Authorized) {
     let all = async {
         for note in call.app.db.rows(WAITING, params![call.workspace()]).await? {
             let check = activity::any_check(call, &note.text("check_id")?).await?;
@@ -36,7 +36,13 @@ pub async fn catch_up(call: &Call) {
 }
 
 /// Says what became of the report. Doing it twice changes nothing.
-pub async fn offer_for(call: &Call, check: &TeamCheck, note: &str, by: &str, report: Event) -> Result<&'static str> {
+pub async fn offer_for(
+    call: &Authorized,
+    check: &TeamCheck,
+    note: &str,
+    by: &str,
+    report: Event,
+) -> Result<&'static str> {
     let Event::Override { rule, reason, verdict, source, .. } = report else { return Ok(NOT_THE_TEAMS) };
     let rules = call.caller.rules(&call.app).await?;
     let (TeamCheck { id, time, agent, project, action, decision, .. }, by) = (check.clone(), by.to_owned());
@@ -47,7 +53,7 @@ pub async fn offer_for(call: &Call, check: &TeamCheck, note: &str, by: &str, rep
             is_live && about.source == Source::Team && source.is_none_or(|source| source == Source::Team)
         });
         let case = OfferCase { by, agent, check: Some(id), time, project, home: None, action, words: reason };
-        Ok(about.map(|about| Offer::of_report(about, verdict, case)))
+        Ok(about.map(|about| Offer::of_report(about, verdict, case, jiff::Timestamp::now())))
     });
     let (offer, mut tx) = (offer.await?, stored::begin(call).await?);
     let outcome = match offer {

@@ -1,11 +1,11 @@
 //! The table of offers.
 
-use handrail_authoring::offers::{Offer, OfferPut, OfferState};
+use handrail_map_edit::offers::{Offer, OfferPut, OfferState};
 use handrail_team_wire::Topic;
 
 use crate::db::{Db, Sql, Tx, params, word};
 use crate::error::Result;
-use crate::http::Call;
+use crate::http::Authorized;
 use crate::time;
 
 /// The offer itself is gone once a declined one is past its time.
@@ -57,12 +57,12 @@ pub async fn save(tx: &mut Tx, workspace: &str, offer: &Offer, was: OfferState) 
     Ok(tx.row(sql, row).await?.is_some())
 }
 
-pub async fn begin(call: &Call) -> Result<Tx> {
+pub async fn begin(call: &Authorized) -> Result<Tx> {
     call.app.db.begin(&format!("offers {}", call.workspace())).await
 }
 
 /// A draft can no longer be approved once another version has gone live, so the offer that made it is made again.
-pub async fn reopen_overtaken(call: &Call) -> Result<()> {
+pub async fn reopen_overtaken(call: &Authorized) -> Result<()> {
     let sql = "SELECT o.body FROM offers o
                JOIN map_versions d ON d.workspace = o.workspace AND d.map = o.map AND d.version = o.draft
                JOIN map_versions l ON l.workspace = o.workspace AND l.map = o.map AND l.state = 'live'
@@ -76,7 +76,7 @@ pub async fn reopen_overtaken(call: &Call) -> Result<()> {
     Ok(())
 }
 
-/// An offer holds actions, so it is kept no longer than they are.
+/// An offer contains actions, so it is kept no longer than they are.
 pub async fn forget_before(db: &Db, workspace: &str, oldest: i64) -> Result<()> {
     let old = "workspace = $1 AND changed < $2 AND body IS NOT NULL";
     db.run(&format!("UPDATE offers SET body = NULL WHERE {old} AND state = 'declined'"), params![workspace, oldest])

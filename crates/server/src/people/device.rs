@@ -9,7 +9,7 @@ use super::attempts::Limit;
 use super::{LOCK, attempts, keys, members, secret};
 use crate::db::{Sql, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, FormOrJson, Json, Visit};
+use crate::http::{Authorized, Empty, FormOrJson, Json, Visit};
 use crate::time::SECOND;
 use crate::{time, typed};
 
@@ -99,7 +99,7 @@ fn no_such_code() -> Error {
     Error::new(StatusCode::NOT_FOUND, "not_found", "No machine is waiting with this code. It may have expired.")
 }
 
-async fn waiting(call: &Call) -> Result<DeviceWaiting> {
+async fn waiting(call: &Authorized) -> Result<DeviceWaiting> {
     let (db, user_code) = (&call.app.db, written(call.part("user_code")));
     let limits = [
         Limit::new(10, "code for a person", call.caller.email()),
@@ -111,11 +111,11 @@ async fn waiting(call: &Call) -> Result<DeviceWaiting> {
     Ok(DeviceWaiting { user_code, machine: row.text("machine")?, asked: row.time("asked")? })
 }
 
-pub async fn look(call: Call, (): ()) -> Result<Json<DeviceWaiting>> {
+pub async fn look(call: Authorized, (): ()) -> Result<Json<DeviceWaiting>> {
     waiting(&call).await.map(Json)
 }
 
-pub async fn answer(call: Call, Json(answer): Json<DeviceAnswer>) -> Result<Empty> {
+pub async fn answer(call: Authorized, Json(answer): Json<DeviceAnswer>) -> Result<Empty> {
     let waiting = waiting(&call).await?;
     let tx = call.app.db.begin(LOCK).await?;
     let (state, member) = match members::id_in(&tx, &answer.workspace, call.caller.email()).await? {

@@ -5,7 +5,7 @@ use handrail_team_wire::{Invitation, Invite};
 use super::{links, members, secret};
 use crate::db::{Db, Row, Sql, params, word};
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, Json};
+use crate::http::{Authorized, Empty, Json};
 use crate::time::DAY;
 use crate::{time, typed};
 
@@ -19,7 +19,7 @@ pub async fn all(db: &Db, workspace: &str) -> Result<Vec<Invitation>> {
 }
 
 /// It takes the place of an earlier one to the same address.
-pub async fn create(call: Call, Json(invite): Json<Invite>) -> Result<Json<Invitation>> {
+pub async fn create(call: Authorized, Json(invite): Json<Invite>) -> Result<Json<Invitation>> {
     let (email, titles) = (typed::email(&invite.email)?, serde_json::to_string(&members::titles(&invite.titles)?)?);
     let (id, token, expires) = (secret::new_id(), secret::new()?, time::now() + 7 * DAY);
     let tx = members::begin_as_admin(&call).await?;
@@ -36,7 +36,7 @@ pub async fn create(call: Call, Json(invite): Json<Invite>) -> Result<Json<Invit
     Ok(Json(Invitation { id, email, role: invite.role, expires: time::stamp(expires), link }))
 }
 
-pub async fn withdraw(call: Call, (): ()) -> Result<Empty> {
+pub async fn withdraw(call: Authorized, (): ()) -> Result<Empty> {
     let tx = members::begin_as_admin(&call).await?;
     let sql = "DELETE FROM links WHERE workspace = $1 AND id = $2 RETURNING id";
     tx.row(sql, params![call.workspace(), call.part("id")]).await?.ok_or_else(|| Error::not_found("invitation"))?;

@@ -5,7 +5,7 @@ use handrail_team_wire::{Key, KeyKind, Keys, MadeKey, NewKey, Role, Topic};
 use super::{LOCK, secret};
 use crate::db::{Row, Sql, Tx, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, Json};
+use crate::http::{Authorized, Empty, Json};
 use crate::{time, typed};
 
 const SHOWN_CHARACTERS: usize = 10;
@@ -38,11 +38,11 @@ pub async fn add(tx: &mut Tx, maker: &str, name: String, kind: KeyKind) -> Resul
 }
 
 /// For a query: whose keys the caller may see and revoke, or null for everyone's.
-fn maker(call: &Call) -> Option<String> {
+fn maker(call: &Authorized) -> Option<String> {
     (!call.caller.is(Role::Admin)).then(|| call.caller.actor.clone())
 }
 
-pub async fn list(call: Call, (): ()) -> Result<Json<Keys>> {
+pub async fn list(call: Authorized, (): ()) -> Result<Json<Keys>> {
     let sql = "SELECT id AS key_id, name AS key_name, member, prefix, maker_name, created, last_used,
                       (SELECT id FROM members WHERE id = maker) AS present_maker
                FROM api_keys WHERE workspace = $1 AND maker = COALESCE($2, maker) ORDER BY created DESC";
@@ -51,14 +51,14 @@ pub async fn list(call: Call, (): ()) -> Result<Json<Keys>> {
     Ok(Json(Keys { keys: rows.iter().map(listed).collect::<Result<_>>()? }))
 }
 
-pub async fn create(call: Call, Json(new): Json<NewKey>) -> Result<Json<MadeKey>> {
+pub async fn create(call: Authorized, Json(new): Json<NewKey>) -> Result<Json<MadeKey>> {
     let name = typed::name("the key a name", &new.name)?;
     let mut tx = call.app.db.begin(LOCK).await?;
     let made = add(&mut tx, &call.caller.actor, name, new.kind).await?;
     tx.commit().await.map(|()| Json(made))
 }
 
-pub async fn revoke(call: Call, (): ()) -> Result<Empty> {
+pub async fn revoke(call: Authorized, (): ()) -> Result<Empty> {
     let mut tx = call.app.db.begin(LOCK).await?;
     let sql = "DELETE FROM api_keys WHERE workspace = $1 AND id = $2 AND maker = COALESCE($3, maker) RETURNING id";
     let revoked = tx.row(sql, params![call.workspace(), call.part("id"), maker(&call)]).await?;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::{LOCK, invitations, secret};
 use crate::db::{Row, Sql, Tx, params, word};
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, Json, Query};
+use crate::http::{Authorized, Empty, Json, Query};
 use crate::{time, typed};
 
 const MOST_TITLES: usize = 50;
@@ -63,7 +63,7 @@ pub fn titles(given: &[String]) -> Result<Vec<String>> {
 }
 
 /// Looks at the caller's role again under the lock: two admins may be removing each other.
-pub async fn begin_as_admin(call: &Call) -> Result<Tx> {
+pub async fn begin_as_admin(call: &Authorized) -> Result<Tx> {
     let mut tx = call.app.db.begin(LOCK).await?;
     let sql = "SELECT id FROM members WHERE id = $1 AND role = 'admin'";
     tx.row(sql, params![&call.caller.actor]).await?.ok_or_else(|| Error::forbidden("You are no longer an admin."))?;
@@ -71,7 +71,7 @@ pub async fn begin_as_admin(call: &Call) -> Result<Tx> {
     Ok(tx)
 }
 
-pub async fn list(call: Call, (): ()) -> Result<Json<Members>> {
+pub async fn list(call: Authorized, (): ()) -> Result<Json<Members>> {
     let (db, rules) = (&call.app.db, call.caller.rules(&call.app).await?);
     let members = all(db, call.workspace()).await?;
     let invitations = if call.caller.is(Role::Admin) { invitations::all(db, call.workspace()).await? } else { vec![] };
@@ -81,7 +81,7 @@ pub async fn list(call: Call, (): ()) -> Result<Json<Members>> {
 }
 
 /// The member that the path names, who is to have this role, or none.
-async fn for_change(call: &Call, tx: &mut Tx, role: impl Fn(&Member) -> Option<Role>) -> Result<Member> {
+async fn for_change(call: &Authorized, tx: &mut Tx, role: impl Fn(&Member) -> Option<Role>) -> Result<Member> {
     let (named, others): (Vec<_>, Vec<_>) =
         all(tx, call.workspace()).await?.into_iter().partition(|member| member.id == call.part("id"));
     let member = named.into_iter().next().ok_or_else(|| Error::not_found("member"))?;
@@ -99,7 +99,7 @@ async fn for_change(call: &Call, tx: &mut Tx, role: impl Fn(&Member) -> Option<R
     Ok(member)
 }
 
-pub async fn change(call: Call, Json(change): Json<MemberChange>) -> Result<Json<Member>> {
+pub async fn change(call: Authorized, Json(change): Json<MemberChange>) -> Result<Json<Member>> {
     let mut tx = begin_as_admin(&call).await?;
     let mut member = for_change(&call, &mut tx, |member| change.role.or(Some(member.role))).await?;
     typed::still_as_seen(&change.was, &serde_json::to_value(&member)?)?;
@@ -116,7 +116,7 @@ pub struct Removal {
     keep_agent_keys: Option<bool>,
 }
 
-pub async fn remove(call: Call, Query(Removal { keep_agent_keys }): Query<Removal>) -> Result<Empty> {
+pub async fn remove(call: Authorized, Query(Removal { keep_agent_keys }): Query<Removal>) -> Result<Empty> {
     let mut tx = begin_as_admin(&call).await?;
     let member = for_change(&call, &mut tx, |_| None).await?;
     if keep_agent_keys == Some(true) {

@@ -7,7 +7,7 @@ use super::{Caller, LOCK, Proof, accounts, members, secret, workspaces};
 use crate::app::App;
 use crate::db::{Sql, Tx, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, Json, Visit, WithCookie};
+use crate::http::{Authorized, Empty, Json, Visit, WithCookie};
 use crate::time::{DAY, SECOND};
 use crate::{time, typed};
 
@@ -32,7 +32,7 @@ pub async fn commit_with_session(app: &App, tx: Tx, member: &str) -> Result<Sign
     Ok(WithCookie(Some(app.front.cookie(&session, LIFETIME / SECOND)), me))
 }
 
-pub async fn sign_out(call: Call, (): ()) -> Result<WithCookie<Empty>> {
+pub async fn sign_out(call: Authorized, (): ()) -> Result<WithCookie<Empty>> {
     let (sql, cookie) = match call.caller.proof {
         Proof::Key(_) => ("DELETE FROM api_keys WHERE hash = $1", None),
         Proof::Session { .. } => ("DELETE FROM sessions WHERE hash = $1", Some(call.app.front.cookie("", 0))),
@@ -43,7 +43,7 @@ pub async fn sign_out(call: Call, (): ()) -> Result<WithCookie<Empty>> {
     tx.commit().await.map(|()| WithCookie(cookie, Empty))
 }
 
-pub async fn switch(call: Call, Json(choice): Json<WorkspaceChoice>) -> Result<Json<Me>> {
+pub async fn switch(call: Authorized, Json(choice): Json<WorkspaceChoice>) -> Result<Json<Me>> {
     let mut tx = call.app.db.begin(LOCK).await?;
     let member = members::id_in(&tx, &choice.workspace, call.caller.email()).await?;
     let member = member.ok_or_else(|| Error::not_found("workspace"))?;
@@ -55,7 +55,7 @@ pub async fn switch(call: Call, Json(choice): Json<WorkspaceChoice>) -> Result<J
     describe(&call.app, Caller::of_session(&call.app, session).await?).await
 }
 
-pub async fn change_password(call: Call, Json(change): Json<PasswordChange>) -> Result<Empty> {
+pub async fn change_password(call: Authorized, Json(change): Json<PasswordChange>) -> Result<Empty> {
     let account = accounts::prove(&call, call.caller.email(), change.current).await.map_err(|error| {
         // A 401 would say that the session has ended.
         let is_wrong = error.status == StatusCode::UNAUTHORIZED;
@@ -68,7 +68,7 @@ pub async fn change_password(call: Call, Json(change): Json<PasswordChange>) -> 
     tx.commit().await.map(|()| Empty)
 }
 
-pub async fn me(call: Call, (): ()) -> Result<Json<Me>> {
+pub async fn me(call: Authorized, (): ()) -> Result<Json<Me>> {
     describe(&call.visit.app, call.caller).await
 }
 

@@ -8,7 +8,7 @@ use super::{LOCK, accounts, members, secret};
 use crate::activity::retention;
 use crate::db::{Db, Row, Sql, Tx, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Json};
+use crate::http::{Authorized, Json};
 use crate::{rules, typed};
 
 const USUAL_KEEP_DAYS: u32 = 90;
@@ -64,7 +64,7 @@ fn projects(given: &WorkspaceChange) -> Result<Option<Vec<String>>> {
     Ok(Some(names.iter().map(name).collect::<Result<BTreeSet<_>>>()?.into_iter().collect()))
 }
 
-pub async fn create(call: Call, Json(given): Json<WorkspaceChange>) -> Result<Json<Workspace>> {
+pub async fn create(call: Authorized, Json(given): Json<WorkspaceChange>) -> Result<Json<Workspace>> {
     let tx = members::begin_as_admin(&call).await?;
     let account = accounts::find(&tx, call.caller.email()).await?.ok_or_else(|| Error::not_found("account"))?;
     let (workspace, admin) = add(&tx, &given, &account.id).await?;
@@ -73,7 +73,7 @@ pub async fn create(call: Call, Json(given): Json<WorkspaceChange>) -> Result<Js
     tx.commit().await.map(|()| Json(workspace))
 }
 
-pub async fn change(call: Call, Json(given): Json<WorkspaceChange>) -> Result<Json<Workspace>> {
+pub async fn change(call: Authorized, Json(given): Json<WorkspaceChange>) -> Result<Json<Workspace>> {
     let name = given.name.as_deref().map(|name| typed::name(NAME, name)).transpose()?;
     let mut tx = call.app.db.begin(LOCK).await?;
     let found = |row: Option<Row>| read(&row.ok_or_else(|| Error::not_found("workspace"))?);

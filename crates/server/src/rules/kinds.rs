@@ -7,7 +7,7 @@ use handrail_team_wire::{KindChange, KindChoice};
 use super::{raise_revision, tools};
 use crate::db::{Row, Sql, Tx, params, word};
 use crate::error::{Error, Result};
-use crate::http::Call;
+use crate::http::Authorized;
 use crate::time;
 
 const MOST_SHOWN: usize = 10;
@@ -20,8 +20,8 @@ pub fn choice(row: &Row) -> Result<KindChoice> {
     row.maybe_text("kind")?.map_or(Ok(KindChoice::Guess), |_| row.word("kind"))
 }
 
-pub async fn set(call: &Call, tx: &mut Tx, app: &str, tool: &str, kind: KindChoice) -> Result<()> {
-    let literal = handrail_authoring::rulebook::literal;
+pub async fn set(call: &Authorized, tx: &mut Tx, app: &str, tool: &str, kind: KindChoice) -> Result<()> {
+    let literal = handrail_map_edit::literal;
     literal(app).and(literal(tool)).map_err(|error| Error::invalid(error.to_string()))?;
     let key = || params![call.workspace(), app, tool];
     let was = match tx.row("SELECT kind FROM tools WHERE workspace = $1 AND app = $2 AND name = $3", key()).await? {

@@ -9,7 +9,7 @@ use handrail_team_wire::{MapFault, MapFaults, MapHistory, SaveMap, TeamMap, Team
 use super::{versions, warnings};
 use crate::db::{Sql, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Json, Text};
+use crate::http::{Authorized, Json, Text};
 
 const LONGEST_ID: usize = 100;
 const MOST_FAULTS_NAMED: usize = 3;
@@ -64,7 +64,7 @@ pub fn outline(map: &Map) -> TeamMap {
     }
 }
 
-async fn outlines(call: &Call, only: Option<String>) -> Result<Vec<TeamMap>> {
+async fn outlines(call: &Authorized, only: Option<String>) -> Result<Vec<TeamMap>> {
     let sql = "SELECT v.map, v.outline, s.live, s.drafts FROM map_versions v JOIN (
                    SELECT map, MAX(version) AS newest, MAX(CASE WHEN state = 'live' THEN version END) AS live,
                           COUNT(CASE WHEN state = 'draft' THEN 1 END) AS drafts
@@ -78,23 +78,23 @@ async fn outlines(call: &Call, only: Option<String>) -> Result<Vec<TeamMap>> {
     Ok(maps.into_values().collect())
 }
 
-pub async fn list(call: Call, (): ()) -> Result<Json<TeamMaps>> {
+pub async fn list(call: Authorized, (): ()) -> Result<Json<TeamMaps>> {
     Ok(Json(TeamMaps { maps: outlines(&call, None).await? }))
 }
 
-pub async fn history(call: Call, (): ()) -> Result<Json<MapHistory>> {
+pub async fn history(call: Authorized, (): ()) -> Result<Json<MapHistory>> {
     let map = outlines(&call, Some(call.part("id").to_owned())).await?.pop().ok_or_else(|| Error::not_found("map"))?;
     let sql = versions::select("ORDER BY version DESC");
     let rows = call.app.db.rows(&sql, params![call.workspace(), &map.id]).await?;
     Ok(Json(MapHistory { map, versions: rows.iter().map(versions::read).collect::<Result<_>>()? }))
 }
 
-pub async fn export(call: Call, (): ()) -> Result<Text> {
+pub async fn export(call: Authorized, (): ()) -> Result<Text> {
     let live = versions::live(&call.app.db, call.workspace(), call.part("id")).await?;
     live.map(|version| Text(version.text)).ok_or_else(|| Error::not_found("live map"))
 }
 
-pub async fn lint(call: Call, Json(SaveMap { text, .. }): Json<SaveMap>) -> Result<Json<MapFaults>> {
+pub async fn lint(call: Authorized, Json(SaveMap { text, .. }): Json<SaveMap>) -> Result<Json<MapFaults>> {
     // An agent key may lint, but may not list the tools.
     let is_member = call.caller.member.is_some();
     let tools = if is_member { warnings::tools(&call.app.db, call.workspace()).await? } else { Vec::new() };

@@ -12,16 +12,17 @@ use std::sync::{Arc, Mutex};
 use axum::body::Bytes;
 use handrail_analysis::tool;
 use handrail_base::digest;
+use handrail_base::sync::lock;
 use handrail_engine::map::{Map, Source};
 use handrail_engine::{builtin, map};
 use handrail_team_wire::{KindSetting, LiveMap, RuleSet, TeamJudge, Topic};
 use serde_json::json;
 use tokio::sync::OnceCell;
 
-use crate::app::{App, locked};
+use crate::app::App;
 use crate::db::{Row, Sql, Tx, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Written};
+use crate::http::{Authorized, Written};
 use crate::people::Caller;
 
 /// What is enforced in one workspace.
@@ -44,7 +45,7 @@ pub struct LiveRules(Mutex<HashMap<String, (i64, Loading)>>);
 impl Caller {
     pub async fn rules(&self, app: &App) -> Result<Arc<Rules>> {
         let loading = {
-            let mut workspaces = locked(&app.rules.0);
+            let mut workspaces = lock(&app.rules.0);
             let (revision, loading) = workspaces.entry(self.workspace.id.clone()).or_default();
             // Any difference counts: a database that is restored from a backup goes back.
             if std::mem::replace(revision, self.revision) != self.revision {
@@ -90,12 +91,12 @@ fn compile(workspace: &Row, maps: &[Row], kinds: &[Row], judge: Option<TeamJudge
     // A decision about a lost rule counts, so that the machines which still enforce it ask again.
     let decided: i64 = workspace.number("decided")?;
     let revision = digest::of_json(json!([live, kinds, judge, detailed_projects, restored, decided]));
-    let workspace = Some(workspace.text("id")?);
+    let workspace = workspace.text("id")?;
     let set = RuleSet { revision, maps: live, kinds, judge, workspace, detailed_projects, restored };
     Ok(Rules { json: serde_json::to_vec(&set)?.into(), set, maps, kinds: settings, owners })
 }
 
-pub async fn begin(call: &Call) -> Result<Tx> {
+pub async fn begin(call: &Authorized) -> Result<Tx> {
     call.app.db.begin(&format!("rules {}", call.workspace())).await
 }
 
@@ -108,7 +109,7 @@ pub async fn raise_revision(tx: &mut Tx, workspace: &str) -> Result<()> {
     tx.run("UPDATE workspaces SET revision = revision + 1 WHERE id = $1", params![workspace]).await
 }
 
-pub async fn fast(call: Call, (): ()) -> Result<Written<RuleSet>> {
+pub async fn fast(call: Authorized, (): ()) -> Result<Written<RuleSet>> {
     let rules = call.caller.rules(&call.app).await?;
     Ok(Written::new(&call.headers, &rules.set.revision, &rules.json))
 }

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use handrail_analysis::tool::ToolKind;
 use handrail_analysis::{Action, Operation, names};
-use handrail_authoring::rulebook;
-use handrail_authoring::rulebook::{FieldSource, KnownTool, WriteRules};
 use handrail_base::{digest, redact};
 use handrail_engine::map::{Map, Origin, Source, examples};
+use handrail_map_edit::edit::{FieldSource, mapping_for};
+use handrail_map_edit::lint::{KnownTool, WriteRules};
 use handrail_team_wire::{Kinds, RegisterTools, SaveMap, TeamMapping, TeamTool, TeamTools, ToolChange, Topic};
 use serde_json::{Value, json};
 
 use super::{Rules, begin, kinds, maps, versions, warnings};
 use crate::db::{Param, Row, Sql, Tx, params, word};
 use crate::error::{Error, Result};
-use crate::http::{Call, Json};
+use crate::http::{Authorized, Json};
 use crate::{time, typed};
 
 const COLUMNS: &str = "id, app, name, changed, guess, kind, definition";
@@ -24,7 +24,7 @@ const LONGEST_NAME: usize = 512;
 const LONGEST_DEFINITION: usize = 256 << 10;
 
 fn mapped_fields(map: &Map, app: &str, tool: &str) -> BTreeMap<String, Value> {
-    let mapped = rulebook::mapping_for(map, app, tool).into_iter().flat_map(|(_, mapping)| &mapping.fields);
+    let mapped = mapping_for(map, app, tool).into_iter().flat_map(|(_, mapping)| &mapping.fields);
     let fields = mapped.map(|(field, origin)| match origin {
         Origin::Path(path) => (field.clone(), json!(path)),
         Origin::Expression(cel) => (field.clone(), json!({"expr": cel})),
@@ -56,7 +56,7 @@ fn read(row: &Row, rules: &Rules, write_rules: &WriteRules, changes: &kinds::Cha
     })
 }
 
-async fn listed(call: &Call, rows: Vec<Row>) -> Result<Json<TeamTools>> {
+async fn listed(call: &Authorized, rows: Vec<Row>) -> Result<Json<TeamTools>> {
     let rules = call.caller.rules(&call.app).await?;
     // An agent key is not told the members' names.
     let is_member = call.caller.member.is_some();
@@ -70,12 +70,12 @@ async fn listed(call: &Call, rows: Vec<Row>) -> Result<Json<TeamTools>> {
     Ok(Json(TeamTools { tools }))
 }
 
-pub async fn list(call: Call, (): ()) -> Result<Json<TeamTools>> {
+pub async fn list(call: Authorized, (): ()) -> Result<Json<TeamTools>> {
     let sql = format!("SELECT {COLUMNS} FROM tools WHERE workspace = $1");
     listed(&call, call.app.db.rows(&sql, params![call.workspace()]).await?).await
 }
 
-pub async fn kinds(call: Call, (): ()) -> Result<Json<Kinds>> {
+pub async fn kinds(call: Authorized, (): ()) -> Result<Json<Kinds>> {
     Ok(Json(Kinds { kinds: call.caller.rules(&call.app).await?.set.kinds.clone() }))
 }
 
@@ -113,7 +113,10 @@ fn prepare(workspace: &str, app: &str, mut definition: Value) -> Option<(String,
 }
 
 /// It never touches what an editor has set, since an agent key may call it.
-pub async fn register(call: Call, Json(RegisterTools { app, tools }): Json<RegisterTools>) -> Result<Json<TeamTools>> {
+pub async fn register(
+    call: Authorized,
+    Json(RegisterTools { app, tools }): Json<RegisterTools>,
+) -> Result<Json<TeamTools>> {
     if tools.len() > MOST_AT_ONCE || !(1..=LONGEST_NAME).contains(&app.len()) {
         return Err(Error::invalid(format!("Name the app, and give at most {MOST_AT_ONCE} tools at once.")));
     }
@@ -146,12 +149,12 @@ pub async fn add_by_name(tx: &Tx, workspace: &str, app: &str, tool: &str) -> Res
     tx.add_new("tools (workspace, id, app, name, changed, guess, definition)", vec![row]).await.map(drop)
 }
 
-async fn named(sql: &impl Sql, call: &Call) -> Result<Row> {
+async fn named(sql: &impl Sql, call: &Authorized) -> Result<Row> {
     let query = format!("SELECT {COLUMNS} FROM tools WHERE workspace = $1 AND id = $2");
     sql.row(&query, params![call.workspace(), call.part("id")]).await?.ok_or_else(|| Error::not_found("tool"))
 }
 
-pub async fn change(mut call: Call, Json(mut change): Json<ToolChange>) -> Result<Json<TeamTool>> {
+pub async fn change(mut call: Authorized, Json(mut change): Json<ToolChange>) -> Result<Json<TeamTool>> {
     let mut tx = begin(&call).await?;
     let row = named(&tx, &call).await?;
     let (app, name) = (row.text("app")?, row.text("name")?);
@@ -171,7 +174,7 @@ pub async fn change(mut call: Call, Json(mut change): Json<ToolChange>) -> Resul
 }
 
 async fn remap(
-    call: &Call,
+    call: &Authorized,
     tx: &mut Tx,
     map: &str,
     (app, tool): (String, String),
@@ -188,8 +191,7 @@ async fn remap(
     let tools = warnings::tools(tx, call.workspace()).await?;
     let edited = call.app.light.run(move || {
         typed::still_as_seen(&was, &json!({"fields": mapped_fields(&maps::read(&live.text)?, &app, &tool)}))?;
-        let text =
-            rulebook::remap(&live.text, &app, &tool, &fields).map_err(|error| Error::invalid(error.to_string()))?;
+        let text = handrail_map_edit::edit::remap(&live.text, &app, &tool, &fields).map_err(|error| Error::invalid(error.to_string()))?;
         if !force {
             warnings::refuse_new(&text, Some(&live.text), &tools)?;
         }

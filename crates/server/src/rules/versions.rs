@@ -5,7 +5,7 @@ use handrail_team_wire::{MapVersion, Role, SaveMap, TeamMap, Topic, VersionState
 use super::{begin, maps, raise_revision, warnings};
 use crate::db::{Row, Sql, Tx, params};
 use crate::error::{Error, Result};
-use crate::http::{Call, Empty, Json};
+use crate::http::{Authorized, Empty, Json};
 use crate::people::Access;
 use crate::{time, typed};
 
@@ -46,7 +46,7 @@ fn stale(live: Option<u32>) -> Error {
     Error::conflict(format!("The map has changed since this was written. {now}: make the change again from there."))
 }
 
-pub async fn save(call: Call, Json(given): Json<SaveMap>) -> Result<Json<MapVersion>> {
+pub async fn save(call: Authorized, Json(given): Json<SaveMap>) -> Result<Json<MapVersion>> {
     if given.approve {
         call.caller.require(Access::Editor)?;
     }
@@ -65,7 +65,7 @@ pub async fn save(call: Call, Json(given): Json<SaveMap>) -> Result<Json<MapVers
     tx.commit().await.map(|()| Json(version))
 }
 
-pub async fn add(call: &Call, tx: &mut Tx, outline: &TeamMap, given: SaveMap) -> Result<MapVersion> {
+pub async fn add(call: &Authorized, tx: &mut Tx, outline: &TeamMap, given: SaveMap) -> Result<MapVersion> {
     let (workspace, map) = (call.workspace(), &outline.id);
     let live = live(tx, workspace, map).await?;
     let base = live.as_ref().map(|live| live.version);
@@ -85,7 +85,7 @@ pub async fn add(call: &Call, tx: &mut Tx, outline: &TeamMap, given: SaveMap) ->
 }
 
 async fn add_draft(
-    call: &Call,
+    call: &Authorized,
     tx: &mut Tx,
     outline: &TeamMap,
     base: Option<u32>,
@@ -118,14 +118,14 @@ async fn numbered(tx: &Tx, workspace: &str, map: &str, version: u32) -> Result<R
     row.ok_or_else(|| Error::not_found("version"))
 }
 
-async fn review(call: &Call, tx: &mut Tx, draft: MapVersion, state: VersionState) -> Result<MapVersion> {
+async fn review(call: &Authorized, tx: &mut Tx, draft: MapVersion, state: VersionState) -> Result<MapVersion> {
     let sql = "UPDATE map_versions SET state = $4, reviewer = $5 WHERE workspace = $1 AND map = $2 AND version = $3";
     tx.run(sql, params![call.workspace(), &draft.map, draft.version, crate::db::word(state), &call.caller.name])
         .await?;
     Ok(MapVersion { state, reviewer: Some(call.caller.name.clone()), ..draft })
 }
 
-async fn make_live(call: &Call, tx: &mut Tx, draft: MapVersion) -> Result<MapVersion> {
+async fn make_live(call: &Authorized, tx: &mut Tx, draft: MapVersion) -> Result<MapVersion> {
     let sql = "UPDATE map_versions SET state = 'replaced' WHERE workspace = $1 AND map = $2 AND state = 'live'
                RETURNING version";
     let replaced = tx.row(sql, params![call.workspace(), &draft.map]).await?;
@@ -138,7 +138,7 @@ async fn make_live(call: &Call, tx: &mut Tx, draft: MapVersion) -> Result<MapVer
 }
 
 /// The draft that the path names, if the caller may settle it.
-async fn named_draft(call: &Call, tx: &Tx) -> Result<MapVersion> {
+async fn named_draft(call: &Authorized, tx: &Tx) -> Result<MapVersion> {
     let row = numbered(tx, call.workspace(), call.part("id"), call.part("n").parse().unwrap_or(0)).await?;
     if !call.caller.is(Role::Editor) && row.text("author")? != call.caller.actor {
         return Err(Error::forbidden("Only its author, an editor or an admin can reject a draft."));
@@ -147,14 +147,14 @@ async fn named_draft(call: &Call, tx: &Tx) -> Result<MapVersion> {
     if version.state == VersionState::Draft { Ok(version) } else { Err(Error::conflict("It is no longer a draft.")) }
 }
 
-pub async fn approve(call: Call, (): ()) -> Result<Json<MapVersion>> {
+pub async fn approve(call: Authorized, (): ()) -> Result<Json<MapVersion>> {
     let mut tx = begin(&call).await?;
     let draft = named_draft(&call, &tx).await?;
     let version = make_live(&call, &mut tx, draft).await?;
     tx.commit().await.map(|()| Json(version))
 }
 
-pub async fn reject(call: Call, (): ()) -> Result<Json<MapVersion>> {
+pub async fn reject(call: Authorized, (): ()) -> Result<Json<MapVersion>> {
     let mut tx = begin(&call).await?;
     let draft = named_draft(&call, &tx).await?;
     let version = review(&call, &mut tx, draft, VersionState::Rejected).await?;
@@ -162,7 +162,7 @@ pub async fn reject(call: Call, (): ()) -> Result<Json<MapVersion>> {
     tx.commit().await.map(|()| Json(version))
 }
 
-pub async fn retire(call: Call, (): ()) -> Result<Empty> {
+pub async fn retire(call: Authorized, (): ()) -> Result<Empty> {
     let mut tx = begin(&call).await?;
     let sql = "UPDATE map_versions SET state = 'retired', retired_by = $3
                WHERE workspace = $1 AND map = $2 AND state = 'live' RETURNING version";

@@ -1,7 +1,7 @@
 //! What keeps a rule from firing although its map loads.
 
-use handrail_authoring::rulebook;
-use handrail_authoring::rulebook::{KnownTool, MapText};
+use handrail_map_edit::MapText;
+use handrail_map_edit::lint::{KnownTool, lint, unknown_arguments};
 use handrail_team_wire::MapFault;
 
 use super::maps;
@@ -19,14 +19,14 @@ fn known(tools: &[Row]) -> Result<Vec<KnownTool>> {
 
 /// For a text that loads.
 pub fn all(text: String, tools: &[Row]) -> Result<Vec<MapFault>> {
-    let warnings = rulebook::lint_with(&MapText { file: String::new(), text, version: None }, &known(tools)?);
+    let warnings = lint(&MapText { file: String::new(), text, version: None }, &known(tools)?);
     Ok(warnings.into_iter().map(|it| MapFault { line: it.line.try_into().ok(), message: it.message }).collect())
 }
 
-/// Refuses an unknown argument that the live text does not name too, so that an old one holds up no other change.
+/// Refuses an unknown argument that the live text does not name too, so that an old one does not block other changes.
 pub fn refuse_new(text: &str, live: Option<&str>, tools: &[Row]) -> Result<()> {
     let tools = known(tools)?;
-    let unknown = |text: &str| maps::read(text).map(|map| rulebook::unknown_arguments(&map, text, &tools));
+    let unknown = |text: &str| maps::read(text).map(|map| unknown_arguments(&map, text, &tools));
     let old = live.and_then(|live| unknown(live).ok()).unwrap_or_default();
     match unknown(text)?.into_iter().find(|new| old.iter().all(|old| old.message != new.message)) {
         Some(new) => Err(Error::invalid(new.message).called("unknown_argument")),

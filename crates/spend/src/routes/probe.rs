@@ -10,6 +10,7 @@ use serde::Serialize;
 use url::Url;
 
 use crate::routes::catalogue::{Probes, Stored};
+use crate::routes::http::{BadReply, unexpected};
 use crate::routes::service::{LastProbe, Service, ServiceOrigin};
 pub use crate::routes::spending::QuotedPrice;
 use crate::routes::{Catalogue, Error, Result, catalogue, http, public, service, spending};
@@ -50,7 +51,7 @@ pub fn probe(home: &Home, target: &str, post: bool, timeout: Duration) -> Result
         None => Ok(None),
     };
     if let Err(cause) = only_at.and_then(|only_at| result.ask(&url, only_at.as_deref(), timeout)) {
-        result.notes.push(text::one_line(&cause, 300));
+        result.notes.push(text::one_line(&cause.to_string(), 300));
     }
     // An answer to another method, or within a shorter wait, says nothing against an entry.
     let is_fair = result.alive || timeout >= DEFAULT_TIMEOUT;
@@ -68,8 +69,9 @@ fn probe_method(entry: &Service) -> &'static str {
 }
 
 /// The outer error is a refusal, and the inner one is a name that does not resolve.
-fn public_addresses(url: &Url) -> Result<std::result::Result<Vec<SocketAddr>, String>> {
-    let addresses = url.socket_addrs(|| None).map_err(|error| format!("its name does not resolve: {error}"));
+fn public_addresses(url: &Url) -> Result<std::result::Result<Vec<SocketAddr>, BadReply>> {
+    let addresses =
+        url.socket_addrs(|| None).or_else(|error| unexpected(format!("its name does not resolve: {error}")));
     match addresses.iter().flatten().find(|address| !public::is_public(address.ip())) {
         Some(private) => Err(Error::Refused(format!(
             "this discovered entry leads to {}, which is a private address, so it was not probed",
@@ -80,46 +82,51 @@ fn public_addresses(url: &Url) -> Result<std::result::Result<Vec<SocketAddr>, St
 }
 
 impl ProbeResult {
-    fn ask(&mut self, url: &Url, only_at: Option<&[SocketAddr]>, timeout: Duration) -> std::result::Result<(), String> {
+    fn ask(
+        &mut self,
+        url: &Url,
+        only_at: Option<&[SocketAddr]>,
+        timeout: Duration,
+    ) -> std::result::Result<(), BadReply> {
         let mut builder = handrail_net::blocking_client(url);
         // A second look-up of the name could give other addresses than the ones that were checked.
         if let Some((name, addresses)) = url.domain().zip(only_at) {
             builder = builder.resolve_to_addrs(name, addresses);
         }
-        let client = builder.build().map_err(|error| handrail_net::cause(&error))?;
+        let client = builder.build()?;
         let request = match self.method {
             "POST" => client.post(url.clone()).json(&serde_json::json!({})),
             _ => client.get(url.clone()),
         };
         let started = Instant::now();
-        let sent = request.header("accept", "application/json").timeout(timeout).send();
-        let response = sent.map_err(|error| handrail_net::cause(&error))?;
+        let response = request.header("accept", "application/json").timeout(timeout).send()?;
         let status = response.status();
         (self.status, self.latency_ms) = (Some(status.as_u16()), started.elapsed().as_millis().try_into().ok());
         self.alive = !status.is_server_error() && !matches!(status.as_u16(), 404 | 410);
         match status.as_u16() {
             402 => self.read_quote(response),
-            200..300 => Err("it asked for no payment".into()),
+            200..300 => unexpected("it asked for no payment"),
             300..400 => {
                 let place = http::header(&response, "location").unwrap_or("nowhere");
-                Err(format!("it redirects, and a probe does not follow: {place}"))
+                unexpected(format!("it redirects, and a probe does not follow: {place}"))
             }
-            404 | 405 if self.method == "GET" => Err(format!("it answered {status}; it may want a POST")),
-            _ => Err(format!("it answered {status}, with no quote")),
+            404 | 405 if self.method == "GET" => unexpected(format!("it answered {status}; it may want a POST")),
+            _ => unexpected(format!("it answered {status}, with no quote")),
         }
     }
 
     /// Version 2 quotes in a header, and version 1 in the body.
-    fn read_quote(&mut self, response: Response) -> std::result::Result<(), String> {
+    fn read_quote(&mut self, response: Response) -> std::result::Result<(), BadReply> {
         let quote = match http::header(&response, "payment-required") {
-            Some(header) => crate::decode(header).ok_or("its PAYMENT-REQUIRED header is not base64 of JSON")?,
+            Some(header) => crate::decode(header)
+                .map_or_else(|| unexpected("its PAYMENT-REQUIRED header is not base64 of JSON"), Ok)?,
             None => handrail_base::json::read(&http::body(response, MOST_BYTES)?).unwrap_or_default(),
         };
         self.x402_version = quote.get("x402Version").and_then(serde_json::Value::as_u64);
         self.quotes = spending::prices(&quote);
         match spending::in_usdc(&self.quotes) {
-            _ if self.quotes.is_empty() => Err("it wants a payment, but gave no x402 quote".into()),
-            None => Err("it quotes no asset that is known as USDC".into()),
+            _ if self.quotes.is_empty() => unexpected("it wants a payment, but gave no x402 quote"),
+            None => unexpected("it quotes no asset that is known as USDC"),
             Some(_) => Ok(()),
         }
     }

@@ -137,7 +137,7 @@ pub fn address(typed: &str) -> Result<Url, &'static str> {
     let mut url = url.ok_or("is not a web address such as https://example.com/search")?;
     url.set_fragment(None);
     if !url.username().is_empty() || url.password().is_some() {
-        return Err("holds a user name or a password");
+        return Err("contains a user name or a password");
     }
     let is_long = url.as_str().len() > LONGEST_URL || url.host_str().is_none_or(|host| host.len() > LONGEST_HOST);
     if is_long { Err("is too long") } else { Ok(url) }

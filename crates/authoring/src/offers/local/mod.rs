@@ -2,32 +2,33 @@
 
 mod report;
 mod sheet;
-mod shelf;
+mod store;
 
 use handrail_engine::Answer;
-use handrail_home::Home;
+use handrail_home::{Home, Timestamp};
 use handrail_journal::{Event, Journal};
+use handrail_map_edit::offers::{Offer, OfferPut, OfferState, OfferView};
 pub use report::{Receipt, report, rules_for};
 use sheet::Sheet;
-use shelf::{Shelf, load};
-pub use shelf::{folder, list};
+use store::{LockedStore, load};
+pub use store::{folder, list};
 
-use crate::offers::{Offer, OfferPut, OfferState, OfferView, Result, refuse};
+use crate::{Error, Result, refuse};
 
 pub fn put(home: &Home, offer: Offer) -> Result<OfferPut> {
-    let (shelf, open) = (Shelf::lock(home)?, list(home, false)?);
+    let (store, open) = (LockedStore::lock(home)?, list(home, false)?);
     let for_rule = open.iter().filter(|it| (it.source, it.key()) == (offer.source, offer.key())).count();
     let known = load(home, &offer.id)?;
     let (put, stored) = offer.join(known, (open.len(), for_rule));
-    stored.iter().try_for_each(|offer| shelf.save(offer))?;
+    stored.iter().try_for_each(|offer| store.save(offer))?;
     Ok(put)
 }
 
 /// Takes an open offer back, as if it had never been made. A decided one loses its cases, and stays decided.
 pub fn withdraw(home: &Home, id: &str) -> Result<()> {
-    let shelf = Shelf::lock(home)?;
-    shelf.remove_open(id)?;
-    load(home, id)?.map_or(Ok(()), |decided| shelf.save(&decided.without_cases()))
+    let store = LockedStore::lock(home)?;
+    store.remove_open(id)?;
+    load(home, id)?.map_or(Ok(()), |decided| store.save(&decided.without_cases()))
 }
 
 pub fn view(home: &Home, id: &str) -> Result<OfferView> {
@@ -41,20 +42,22 @@ pub fn accept(home: &Home, id: &str, change: &str, answer: &Answer) -> Result<Of
     decide(home, id, answer, |offer| {
         let sheet = Sheet::of(home, &offer)?;
         let suggestion = sheet.suggestion(&offer);
-        let draft = suggestion.chosen(change)?;
+        let draft = suggestion.chosen(change).ok_or(Error::StaleOffer)?;
         sheet.replace(home, draft)?;
-        Ok(offer.settled(OfferState::Accepted, &answer.by, Some(&draft.summary)))
+        Ok(offer.settled(OfferState::Accepted, &answer.by, Some(&draft.summary), Timestamp::now()))
     })
 }
 
 pub fn decline(home: &Home, id: &str, answer: &Answer) -> Result<Offer> {
-    decide(home, id, answer, |offer| Ok(offer.settled(OfferState::Declined, &answer.by, answer.reason.as_deref())))
+    decide(home, id, answer, |offer| {
+        Ok(offer.settled(OfferState::Declined, &answer.by, answer.reason.as_deref(), Timestamp::now()))
+    })
 }
 
 fn decide(home: &Home, id: &str, answer: &Answer, settle: impl FnOnce(Offer) -> Result<Offer>) -> Result<Offer> {
-    let (shelf, offer) = (Shelf::lock(home)?, find(home, id)?);
+    let (store, offer) = (LockedStore::lock(home)?, find(home, id)?);
     let offer = offer.closed().map_or_else(|| settle(offer), refuse)?;
-    shelf.save(&offer)?;
+    store.save(&offer)?;
     journal(home, &offer, answer).map(|()| offer)
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::time::Duration;
 
 use handrail_analysis::parse;
 use handrail_base::text;
@@ -10,17 +11,18 @@ use handrail_engine::builtin::Settings;
 use handrail_engine::map::{Map, Source, examples};
 use handrail_home::config::Config;
 use handrail_home::maps::Folder;
-use handrail_home::{Home, facts, team};
+use handrail_home::{Home, Timestamp, facts, team};
 use handrail_journal::{Check, Event, Journal};
-use handrail_team::{Api, Direct};
+use handrail_map_edit::offers::{Offer, OfferCase, OfferPut, Reported, builtin};
+use handrail_team::{Connection, Direct};
 use handrail_team_wire::TeamCheck;
 use serde::Serialize;
 
 use super::sheet::maps_in;
-use crate::offers::suggest::builtin;
-use crate::offers::{Error, Inbox, Offer, OfferCase, OfferPut, Reported, Result};
+use crate::{Error, Result};
 
 const MOST_PATHS: usize = 64;
+const TIME_TO_DELIVER: Duration = Duration::from_secs(5);
 const SENT_LATER: &str = "It goes to the team's server, with the action, once that can be reached. Whether the owner is \
                           offered a change then shows in the team's Activity.";
 
@@ -38,17 +40,30 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    /// For a team's rule, once the report has been sent: only the server knows whether it has made an offer.
-    pub fn ask_server(&mut self, home: &Home, api: &Api) {
-        let reports = api.get::<TeamCheck>(&["v1", "checks", &self.check]).map(|check| check.overrides);
+    /// Sends a report on a team's rule to the team's server, and notes what became of it there. After an error, the report
+    /// is still in the journal, and is sent later.
+    pub fn deliver(&mut self, home: &Home, connect: impl FnOnce() -> handrail_team::Result<Connection>) -> Result<()> {
+        if self.source != Source::Team {
+            return Ok(());
+        }
+        let team = match connect() {
+            Err(handrail_team::Error::NotSignedIn) => {
+                self.message = "This machine is no longer signed in to the team, so its owner is not told.".to_owned();
+                return Ok(());
+            }
+            connected => connected?.within(TIME_TO_DELIVER),
+        };
+        match Direct::from_variables(home) {
+            Some(_) => handrail_team::flush(),
+            None => team.send_journal()?,
+        }
+        // Only the server knows whether it has made an offer.
+        let reports = team.api.get::<TeamCheck>(&["v1", "checks", &self.check]).map(|check| check.overrides);
         let result = reports.into_iter().flatten().rfind(|report| report.rule == self.rule).and_then(|it| it.result);
         if let Some(result) = result {
             self.message = format!("The report is on the team's server. {}", text::one_line(&result, 400));
-        } else if let Err(Error::OldServer) = Inbox::Team(home, api).list(false) {
-            self.message = "The team's server is too old to suggest a change. It keeps the report in its Activity, \
-                            but not the verdict: there it reads as one of a wrong rule."
-                .to_owned();
         }
+        Ok(())
     }
 }
 
@@ -87,9 +102,9 @@ pub fn report(
         Source::Project if about.project.is_none() => Err("The project's map is no longer there.".to_owned()),
         Source::Builtin => {
             let settings = Config::load_for_check(home).map(|(config, _)| config.builtin).unwrap_or_default();
-            builtin::offer(about, verdict, case, &settings)
+            builtin::offer(about, verdict, case, &settings, Timestamp::now()).map_err(|why| why.to_string())
         }
-        Source::User | Source::Project => Ok(Offer::of_report(about, verdict, case)),
+        Source::User | Source::Project => Ok(Offer::of_report(about, verdict, case, Timestamp::now())),
     };
     let (offer, message) = match offer.map(|offer| (offer.id.clone(), super::put(home, offer))) {
         Ok((id, Ok(put))) => (matches!(put, OfferPut::New | OfferPut::Merged).then_some(id), put.words().to_owned()),

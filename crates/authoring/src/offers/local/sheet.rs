@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use handrail_engine::map;
 use handrail_engine::map::{Map, Source};
+use handrail_home::config::Config;
 use handrail_home::maps::Folder;
 use handrail_home::{AtPath, Home, facts, files, maps};
+use handrail_map_edit::offers::{Draft, Offer, OfferSubject, Suggestion, builtin, suggest};
+use handrail_map_edit::quote;
 use handrail_user_files::{user_file, user_text};
 
-use crate::offers::suggest::builtin;
-use crate::offers::{Draft, Error, Offer, OfferSubject, Result, Suggestion, refuse, spell, suggest};
+use crate::{Error, Result, refuse};
 
 pub struct Sheet {
     path: PathBuf,
@@ -40,7 +42,7 @@ impl Sheet {
                 named.min_by_key(|(_, map)| map.rules.iter().all(|rule| rule.id != offer.rule())).map(|(path, _)| path)
             }
         };
-        let is_plain = spell::pattern(&offer.map).is_some() && !offer.map.contains('/') && !offer.map.starts_with('.');
+        let is_plain = quote::pattern(&offer.map).is_some() && !offer.map.contains('/') && !offer.map.starts_with('.');
         let Some(path) =
             found.or_else(|| (is_new_rule && is_plain).then(|| folder.join(format!("{}.toml", offer.map))))
         else {
@@ -61,7 +63,12 @@ impl Sheet {
     pub fn suggestion(&self, offer: &Offer) -> Suggestion {
         let text = self.bytes.as_deref().map(user_text::decode);
         if offer.source == Source::Builtin {
-            return builtin::suggest(offer, text.as_deref().unwrap_or_default());
+            return builtin::suggest(offer, text.as_deref().unwrap_or_default(), |text| {
+                let config = Config::read("config.toml", text);
+                config
+                    .map(|config| config.builtin)
+                    .map_err(|error| handrail_map_edit::Error::Refused(error.to_string()))
+            });
         }
         if self.is_stray {
             return Suggestion::none("The project's map is a link to a file outside it, which is left alone.");
@@ -87,7 +94,11 @@ impl Sheet {
             }
             None => self.path.parent().into_iter().try_for_each(files::create_private_dir)?,
         }
-        let new = draft.bytes(old.unwrap_or_default());
-        if user_file::replace(&real, old, Some(&new)).at("write", &self.path)? { Ok(()) } else { Err(Error::Stale) }
+        let new = user_text::encode(old.unwrap_or_default(), &draft.text);
+        if user_file::replace(&real, old, Some(&new)).at("write", &self.path)? {
+            Ok(())
+        } else {
+            Err(Error::StaleOffer)
+        }
     }
 }

@@ -16,9 +16,10 @@ use handrail_user_files::user_file;
 pub(crate) use render::{narrowed_reach, reach_in_words};
 use serde::{Deserialize, Serialize};
 
+use crate::policies::reading;
 use crate::policies::reading::{FrontMatter, gist, without_keys};
 use crate::policies::text_file::TextFile;
-use crate::policies::{Error, Result, reading, refuse};
+use crate::{Error, Result, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]

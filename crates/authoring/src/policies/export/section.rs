@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser};
 
+use crate::{Result, refuse};
+
 pub struct Exported {
     /// As [`token`] gives it.
     pub map: String,
@@ -67,7 +69,7 @@ pub fn apart(text: &str) -> (String, Vec<Exported>) {
 }
 
 /// The document with this section in place of the map's earlier one, or else at its end.
-pub fn put(text: &str, id: &str, section: &str) -> Result<String, String> {
+pub fn put(text: &str, id: &str, section: &str) -> Result<String> {
     let token = token(id);
     let count = marks(text).iter().filter(|mark| mark.map == token).count();
     let new = match sections(text).into_iter().find(|(map, _)| *map == token) {
@@ -79,10 +81,10 @@ pub fn put(text: &str, id: &str, section: &str) -> Result<String, String> {
             [text, &"\n".repeat(if text.is_empty() { 0 } else { 2 - ends }), section].concat()
         }
         _ => {
-            return Err(format!(
+            return refuse(format!(
                 "it must have one `handrail:begin {token}` and then one `handrail:end {token}`, or neither"
             ));
         }
     };
-    if is_in(&new, id) { Ok(new) } else { Err("it ends inside a block of code that is never closed".into()) }
+    if is_in(&new, id) { Ok(new) } else { refuse("it ends inside a block of code that is never closed") }
 }

@@ -55,8 +55,8 @@ fn no_text_in_a_map_can_end_its_section_or_add_a_rule_to_it() {
 fn only_the_map_s_own_section_is_replaced() {
     let (old, new, other) = (section::marked("a", "old"), section::marked("a", "new"), section::marked("ab", "other"));
     let around = |section: &str| format!("Above\n\n```\n{old}```\n\n{other}{section}Below");
-    assert_eq!(section::put(&around(&old), "a", &new), Ok(around(&new)));
-    assert_eq!(section::put("No end", "a", &new), Ok(format!("No end\n\n{new}")));
+    assert_eq!(section::put(&around(&old), "a", &new).unwrap(), around(&new));
+    assert_eq!(section::put("No end", "a", &new).unwrap(), format!("No end\n\n{new}"));
     for broken in ["<!-- handrail:begin a -->\nMine", "<!-- handrail:end a -->", &old.repeat(2), "```\nopen"] {
         assert!(section::put(broken, "a", &new).is_err(), "{broken}");
     }

@@ -9,12 +9,13 @@ use handrail_home::Home;
 
 use super::DraftRule;
 use super::ledger::{Entry, Ledger};
+use crate::Result;
+use crate::policies::Document;
 use crate::policies::export::section;
+use crate::policies::map_folder::MapFolder;
 use crate::policies::reading::gist;
-use crate::policies::shelf::Shelf;
-use crate::policies::{Document, Result};
 
-pub enum Standing {
+pub enum ImportStatus {
     New,
     Present,
     LeftOut,
@@ -36,23 +37,23 @@ struct KnownMap {
 }
 
 impl Known {
-    pub fn load(home: &Home, shelf: &Shelf) -> Result<Self> {
-        let own = Shelf::new(home, None);
+    pub fn load(home: &Home, folder: &MapFolder) -> Result<Self> {
+        let own = MapFolder::new(home, None);
         let (mut maps, mut by_gist) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         let mut add =
             |map: &Map| map.rules.iter().for_each(|rule| by_gist.entry(gist(&rule.text)).or_default().push(rule));
-        for shelf in [shelf].into_iter().chain(shelf.project.is_some().then_some(&own)) {
-            for (file, map) in shelf.maps()? {
+        for folder in [folder].into_iter().chain(folder.project.is_some().then_some(&own)) {
+            for (file, map) in folder.maps()? {
                 add(&map);
                 let rules = map.rules.iter().map(|rule| rule.id).collect();
-                maps.push(KnownMap { path: shelf.dir.join(file), id: map.id, rules });
+                maps.push(KnownMap { path: folder.dir.join(file), id: map.id, rules });
             }
         }
-        let ids = crate::policies::export::maps(home, shelf.project.as_deref())
+        let ids = crate::policies::export::maps(home, folder.project.as_deref())
             .iter()
             .map(|map| section::token(&map.id))
             .collect();
-        Ok(Self { dir: shelf.dir.clone(), maps, by_gist, ids, ledger: Ledger::load(home)? })
+        Ok(Self { dir: folder.dir.clone(), maps, by_gist, ids, ledger: Ledger::load(home)? })
     }
 
     fn on_the_shelf(&self, id: &str) -> Option<&KnownMap> {
@@ -73,7 +74,7 @@ impl Known {
         self.ids.contains(token)
     }
 
-    pub fn standing(&self, rule: &DraftRule) -> Standing {
+    pub fn status(&self, rule: &DraftRule) -> ImportStatus {
         let is_same = |it: &Rule| {
             let quotes_it = it.quote.as_ref().is_some_and(|quote| quote.file.as_ref() == Some(&rule.file));
             let paths = &it.selectors.paths;
@@ -84,11 +85,11 @@ impl Known {
         let is_kept: Vec<_> = earlier.map(|(map, entry)| map.kept(entry).is_some()).collect();
         if is_kept.contains(&true) || self.by_gist.get(&gist(&rule.text)).is_some_and(|rules| rules.iter().any(is_same))
         {
-            Standing::Present
+            ImportStatus::Present
         } else if is_kept.is_empty() {
-            Standing::New
+            ImportStatus::New
         } else {
-            Standing::LeftOut
+            ImportStatus::LeftOut
         }
     }
 

@@ -7,7 +7,8 @@ use std::path::Path;
 use handrail_home::{AtPath, Home, facts, files};
 use serde::{Deserialize, Serialize};
 
-use crate::policies::{ProposedCheck, Result};
+use crate::Result;
+use crate::policies::ProposedCheck;
 
 const FORMAT: u32 = 1;
 

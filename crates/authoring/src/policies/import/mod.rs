@@ -11,17 +11,18 @@ use std::path::{Path, PathBuf};
 use handrail_base::{glob, text};
 use handrail_engine::builtin;
 use handrail_home::Home;
-use known::{Known, Standing};
+use handrail_map_edit::new_id;
+use known::{ImportStatus, Known};
 pub use rule::{DraftRule, ProposedCheck};
 pub use save::Imported;
 use serde::{Deserialize, Serialize};
 
 use crate::policies::export::section;
+use crate::policies::map_folder::MapFolder;
 use crate::policies::reading::{FrontMatter, Passage};
-use crate::policies::shelf::Shelf;
 use crate::policies::text_file::plain;
-use crate::policies::{Document, Result, reading, refuse};
-use crate::rulebook::new_id;
+use crate::policies::{Document, reading};
+use crate::{Result, refuse};
 
 const MOST_RULES: usize = 2000;
 
@@ -47,8 +48,8 @@ impl ImportDraft {
     /// `map` is the id of the map to add to or start. Without it, one is named after the first document.
     pub fn new(home: &Home, documents: &[Document], project: Option<&Path>, map: Option<&str>) -> Result<Self> {
         let Some(first) = documents.first() else { return refuse("there is no document to import") };
-        let shelf = Shelf::new(home, project);
-        let known = Known::load(home, &shelf)?;
+        let folder = MapFolder::new(home, project);
+        let known = Known::load(home, &folder)?;
         let name = map.map_or_else(|| name_after(first), str::to_owned);
         let id = map.map_or_else(|| new_id(&name, "policy", |id| is_ours(id) || known.is_taken(id)), str::to_owned);
         if is_ours(&id) {
@@ -56,7 +57,7 @@ impl ImportDraft {
         }
         let file = known.file_of(&id).unwrap_or_else(|| format!("{id}.toml"));
         let (rules, notes, others) = Default::default();
-        let mut draft = Self { project: shelf.project.clone(), map: id, name, file, rules, known: 0, notes, others };
+        let mut draft = Self { project: folder.project.clone(), map: id, name, file, rules, known: 0, notes, others };
         let mut met = HashSet::new();
         for document in documents {
             document.check()?;
@@ -64,11 +65,13 @@ impl ImportDraft {
             let keys: BTreeSet<_> = found.iter().map(|(rule, _)| rule.key.clone()).collect();
             draft.notes.extend(known.no_longer_in(document, &keys));
             for (rule, is_rule) in found.into_iter().filter(|(rule, _)| met.insert(rule.key.clone())) {
-                match known.standing(&rule) {
-                    Standing::Present => draft.known += 1,
-                    Standing::LeftOut => draft.rules.push(DraftRule { is_chosen: false, was_left_out: true, ..rule }),
-                    Standing::New if is_rule => draft.rules.push(rule),
-                    Standing::New => draft.others.push(rule),
+                match known.status(&rule) {
+                    ImportStatus::Present => draft.known += 1,
+                    ImportStatus::LeftOut => {
+                        draft.rules.push(DraftRule { is_chosen: false, was_left_out: true, ..rule })
+                    }
+                    ImportStatus::New if is_rule => draft.rules.push(rule),
+                    ImportStatus::New => draft.others.push(rule),
                 }
             }
         }

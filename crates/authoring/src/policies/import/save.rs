@@ -4,15 +4,16 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use handrail_home::Home;
+use handrail_map_edit::edit::with_rules;
+use handrail_map_edit::new_id;
 use serde::Serialize;
 
 use super::ImportDraft;
-use super::known::{Known, Standing};
+use super::known::{ImportStatus, Known};
 use super::ledger::{Entry, Imports, Ledger};
-use crate::policies::shelf::Shelf;
+use crate::policies::map_folder::MapFolder;
 use crate::policies::text_file::TextFile;
-use crate::policies::{Result, refuse};
-use crate::rulebook::{new_id, with_rules};
+use crate::{Result, refuse};
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -29,21 +30,21 @@ pub struct Imported {
 impl ImportDraft {
     /// What [`Self::save`] would write.
     pub fn preview(&self, home: &Home) -> Result<Imported> {
-        let shelf = Shelf::new(home, self.project.as_deref());
-        self.added_to(home, &shelf, &shelf.open(&self.file)?, Ledger::load(home)?.of(&shelf.dir.join(&self.file)))
+        let folder = MapFolder::new(home, self.project.as_deref());
+        self.added_to(home, &folder, &folder.open(&self.file)?, Ledger::load(home)?.of(&folder.dir.join(&self.file)))
     }
 
     /// `by` is the person who has reviewed it, if one has.
     pub fn save(&self, home: &Home, by: Option<&str>) -> Result<Imported> {
-        let shelf = Shelf::new(home, self.project.as_deref());
-        Ledger::change(home, &shelf.dir.join(&self.file), |imports| {
-            let file = shelf.open(&self.file)?;
+        let folder = MapFolder::new(home, self.project.as_deref());
+        Ledger::change(home, &folder.dir.join(&self.file), |imports| {
+            let file = folder.open(&self.file)?;
             if !file.exists() {
                 *imports = Imports::default();
             }
-            let mut imported = self.added_to(home, &shelf, &file, Some(imports))?;
+            let mut imported = self.added_to(home, &folder, &file, Some(imports))?;
             if imported.ids.iter().any(Option::is_some) {
-                imported.waits_for_trust = shelf.waits_for_trust(&shelf.save(&file, &imported.text, by)?);
+                imported.waits_for_trust = folder.waits_for_trust(&folder.save(&file, &imported.text, by)?);
             } else if !file.exists() {
                 return Ok(imported);
             }
@@ -59,11 +60,17 @@ impl ImportDraft {
         })
     }
 
-    fn added_to(&self, home: &Home, shelf: &Shelf, file: &TextFile, earlier: Option<&Imports>) -> Result<Imported> {
+    fn added_to(
+        &self,
+        home: &Home,
+        folder: &MapFolder,
+        file: &TextFile,
+        earlier: Option<&Imports>,
+    ) -> Result<Imported> {
         let quoted = |text: &str| toml_edit::Value::from(text).to_string();
         let start = format!("format = 1\nid = {}\nname = {}\n", quoted(&self.map), quoted(&self.name));
         let text = if file.exists() { &file.text } else { &start };
-        let map = shelf.read(file, text)?;
+        let map = folder.read(file, text)?;
         if map.id != self.map {
             return refuse(format!("{} holds the map `{}`. Choose another id", file.path.display(), map.id));
         }
@@ -72,17 +79,17 @@ impl ImportDraft {
         let mut taken: HashSet<_> =
             map.rules.iter().map(|rule| rule.id).chain(used.filter_map(|it| it.rule.clone())).collect();
         // The draft may have waited, and another import may have come first.
-        let known = Known::load(home, shelf)?;
+        let known = Known::load(home, folder)?;
         let (mut ids, mut tables) = (Vec::new(), Vec::new());
         for rule in &self.rules {
-            let is_wanted = rule.is_chosen && !matches!(known.standing(rule), Standing::Present);
+            let is_wanted = rule.is_chosen && !matches!(known.status(rule), ImportStatus::Present);
             let id = is_wanted.then(|| new_id(&rule.text.replace(['\'', '’'], ""), "rule", |id| taken.contains(id)));
             tables.extend(id.as_deref().map(|id| rule.lines(id)));
             taken.extend(id.clone());
             ids.push(id);
         }
         let text = if tables.is_empty() { text.clone() } else { with_rules(text, &tables)? };
-        shelf.read(file, &text)?;
+        folder.read(file, &text)?;
         Ok(Imported { path: file.path.clone(), ids, text, waits_for_trust: false })
     }
 }

@@ -7,7 +7,7 @@ mod tool;
 mod vet;
 
 use handrail_base::text;
-use handrail_judge::{Model, Question};
+use handrail_judge::{Fault, Model, Question};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -23,12 +23,12 @@ const CHARACTERS_AT_ONCE: usize = 4000;
 const MOST_FAILURES: usize = 2;
 
 pub trait Ask {
-    fn answer(&self, question: &Question) -> Result<Value, String>;
+    fn answer(&self, question: &Question) -> handrail_judge::Result<Value>;
 }
 
 impl Ask for Model {
-    fn answer(&self, question: &Question) -> Result<Value, String> {
-        self.ask(question).map_err(|error| error.to_string())
+    fn answer(&self, question: &Question) -> handrail_judge::Result<Value> {
+        self.ask(question)
     }
 }
 
@@ -43,10 +43,13 @@ impl Asking<'_> {
         if self.failures_in_a_row == MOST_FAILURES {
             return None;
         }
-        let read = |answer| serde_json::from_value(answer).map_err(|fault| format!("its answer does not fit: {fault}"));
+        let read = |answer| {
+            serde_json::from_value(answer)
+                .map_err(|error| Fault::Malformed.because(format!("its answer does not fit: {error}")))
+        };
         let answer = self.model.answer(question).and_then(read);
         self.failures_in_a_row = if answer.is_ok() { 0 } else { self.failures_in_a_row + 1 };
-        answer.map_err(|cause| self.cause = Some(cause)).ok()
+        answer.map_err(|cause| self.cause = Some(cause.to_string())).ok()
     }
 }
 

@@ -6,8 +6,8 @@ use serde_json::json;
 use super::*;
 use crate::policies::{Document, ProposedCheck};
 
-impl<F: Fn(&Question) -> Result<Value, String>> Ask for F {
-    fn answer(&self, question: &Question) -> Result<Value, String> {
+impl<F: Fn(&Question) -> handrail_judge::Result<Value>> Ask for F {
+    fn answer(&self, question: &Question) -> handrail_judge::Result<Value> {
         self(question)
     }
 }
@@ -101,7 +101,7 @@ fn a_long_document_is_asked_about_in_parts_and_only_as_data() {
 fn a_failing_model_loses_nothing_and_is_not_asked_for_ever() {
     let document: String = (0..40).map(|number| format!("- Never use colour {number}.\n")).collect();
     let written = |draft: &ImportDraft| draft.rules.iter().map(|rule| rule.lines("a")).collect::<Vec<_>>();
-    for answer in [Err("it is too slow".to_owned()), Ok(json!({"rules": "none"}))] {
+    for answer in [Err(Fault::TooSlow.because("it is too slow")), Ok(json!({"rules": "none"}))] {
         let (mut asked, calls) = (draft(&document), RefCell::new(0));
         let model = |_: &Question| {
             *calls.borrow_mut() += 1;

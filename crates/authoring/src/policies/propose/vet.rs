@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::policies::export::reach_in_words;
 use crate::policies::{DraftRule, ProposedCheck};
+use crate::{Result, refuse};
 
 const MOST_EXAMPLES: usize = 3;
 const LONGEST_EXAMPLE: usize = 2000;
@@ -76,7 +77,7 @@ impl Proposal {
         }
         match self.selectors(rule) {
             Ok(selectors) => (rule.reach, rule.selectors) = (reach_in_words(&selectors), selectors),
-            Err(why) => dropped.push(("selectors", why)),
+            Err(why) => dropped.push(("selectors", why.to_string())),
         }
         // An action that the selectors do not let through cannot break the rule.
         let mut selected = met(rule, None).map(|met| met.0).unwrap_or_default().into_iter();
@@ -98,7 +99,7 @@ impl Proposal {
         rule.notes.extend(notes);
     }
 
-    fn selectors(&self, rule: &DraftRule) -> Result<Selectors, String> {
+    fn selectors(&self, rule: &DraftRule) -> Result<Selectors> {
         let mut selectors = Selectors {
             on: self.on.clone(),
             programs: self.programs.clone(),
@@ -116,7 +117,7 @@ impl Proposal {
             selectors.paths.clone_from(&rule.scope);
         }
         if rule.breaks.is_empty() {
-            return Err("there is no example to try them on".to_owned());
+            return refuse("there is no example to try them on");
         }
         // A forbidden command may be one that only reads.
         for access in [Access::Write, Access::Any] {
@@ -125,33 +126,33 @@ impl Proposal {
                 return Ok(tried.selectors);
             }
         }
-        Err("they miss an example that breaks the rule".to_owned())
+        refuse("they miss an example that breaks the rule")
     }
 }
 
 /// A check must settle an example of its own side, and none of the other, of which it must have met one.
-fn disagreement(rule: &DraftRule, cel: &str, finds_breaks: bool) -> Result<(), String> {
+fn disagreement(rule: &DraftRule, cel: &str, finds_breaks: bool) -> Result<()> {
     let sides = |(breaks, holds): (Vec<bool>, Vec<bool>)| if finds_breaks { (breaks, holds) } else { (holds, breaks) };
-    let (own, other) = sides(met(rule, Some(cel)).map_err(|fault| format!("fails: {fault}"))?);
+    let (own, other) = sides(met(rule, Some(cel)).or_else(|error| refuse(format!("fails: {error}")))?);
     let (own_verb, other_verb) = if finds_breaks { ("breaks", "keeps") } else { ("keeps", "breaks") };
     if other.contains(&true) {
-        Err(format!("is true for an example that {other_verb} the rule"))
+        refuse(format!("is true for an example that {other_verb} the rule"))
     } else if !own.contains(&true) {
-        Err(format!("is true for no example that {own_verb} the rule"))
+        refuse(format!("is true for no example that {own_verb} the rule"))
     } else if !sides(met(rule, None)?).1.contains(&true) {
-        Err(format!("could not be tried on an example that {other_verb} the rule"))
+        refuse(format!("could not be tried on an example that {other_verb} the rule"))
     } else {
         Ok(())
     }
 }
 
 /// For each of `breaks` and of `holds`: whether the selectors match it, and the condition is true.
-fn met(rule: &DraftRule, condition: Option<&str>) -> Result<(Vec<bool>, Vec<bool>), String> {
+fn met(rule: &DraftRule, condition: Option<&str>) -> Result<(Vec<bool>, Vec<bool>)> {
     let precise = DraftRule { judge: false, instant: None, when: condition.map(str::to_owned), ..rule.clone() };
     let map = map::read("trial.toml", &format!("[[rule]]\n{}", precise.lines("trial")), Source::User);
-    let trials = examples::run(&map.map_err(|fault| fault.message.replace("`when`", "it"))?);
+    let trials = examples::run(&map.or_else(|error| refuse(error.message.replace("`when`", "it")))?);
     if let Some(doubt) = trials.iter().find_map(|trial| trial.cannot_tell.clone()) {
-        return Err(doubt);
+        return refuse(doubt);
     }
     let side =
         |expected| trials.iter().filter(|it| it.expected == expected).map(|it| it.seen == Seen::Breaks).collect();

@@ -24,7 +24,8 @@ pub fn readable(caller: &Caller<Here>, path: Option<&str>) -> Result<PathBuf> {
     let (_, decision) = caller.backend.check(read(&path), caller.agent)?;
     match decision.findings.first().filter(|_| decision.verdict.blocks()) {
         Some(rule) => {
-            Err(format!("A rule keeps you from reading this path: {} The user can do it in a terminal.", rule.text))
+            Err(format!("A rule keeps you from reading this path: {} The user can do it in a terminal.", rule.text)
+                .into())
         }
         None => Ok(path),
     }

@@ -7,10 +7,12 @@ use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use handrail_authoring::offers::{Error, Inbox, ListedOffer};
+use handrail_authoring::Error;
+use handrail_authoring::offers::Inbox;
 use handrail_base::text;
 use handrail_home::Home;
 use handrail_hub::local_answer;
+use handrail_map_edit::offers::ListedOffer;
 use handrail_team::{Connection, sign_in};
 
 use super::Exit;
@@ -89,7 +91,7 @@ pub fn run(home: &Home, Arguments { command, json }: Arguments) -> Result<Exit> 
     })
 }
 
-fn team(home: &Home) -> handrail_authoring::offers::Result<Option<Connection>> {
+fn team(home: &Home) -> handrail_authoring::Result<Option<Connection>> {
     match Connection::open(home, None, sign_in::TIME_TO_UNLOCK) {
         Err(handrail_team::Error::NotSignedIn) => Ok(None),
         opened => Ok(Some(opened?.within(PATIENCE))),

@@ -3,9 +3,9 @@
 use std::io;
 use std::io::Write;
 
-use handrail_authoring::offers::{ListedOffer, Offer, OfferDecided, OfferState, OfferView};
 use handrail_base::text;
 use handrail_engine::map::Source;
+use handrail_map_edit::offers::{ListedOffer, Offer, OfferDecided, OfferState, OfferView};
 
 use crate::terminal;
 use crate::terminal::{BOLD, DIM, GREEN, RED, paint};

@@ -7,11 +7,12 @@ use std::collections::HashSet;
 
 use handrail_home::config::Config;
 use handrail_home::{Home, Timestamp};
-use pages::{Failure, Walk};
+use pages::Walk;
 use serde::Serialize;
 use url::Url;
 
 use crate::routes::catalogue::{Discovered, Stored, SyncState};
+use crate::routes::http::BadReply;
 use crate::routes::telemetry::Calls;
 use crate::routes::{Board, Error, Result, ScoredService, ServiceFilter, catalogue, service};
 
@@ -75,9 +76,8 @@ impl Bazaar {
         url
     }
 
-    fn failed(&self, failure: Failure) -> Error {
-        let (Failure::Missing(cause) | Failure::Other(cause)) = failure;
-        Error::Bazaar { facilitator: self.address(), cause }
+    fn failed(&self, cause: BadReply) -> Error {
+        Error::Bazaar { facilitator: self.address(), cause: cause.to_string() }
     }
 
     /// Replaces the discovered services, once every page has been read.
@@ -85,7 +85,7 @@ impl Bazaar {
         let walked = pages::walk(&self.endpoint("resources"), most.clamp(1, MOST_SERVICES), progress);
         let Walk { services: listed, pages, skipped, partial } = walked.map_err(|failure| self.failed(failure))?;
         if listed.is_empty() && skipped > 0 {
-            return Err(self.failed("none of its items has a web address".to_owned().into()));
+            return Err(self.failed(BadReply::Unexpected("none of its items has a web address".into())));
         }
         let _lock = catalogue::lock(home)?;
         let (old, calls) = (Discovered::load(home)?.services, Calls::load(home, Timestamp::now())?);
@@ -117,7 +117,7 @@ impl Bazaar {
                 let known = |id: &str| board.catalogue.services.iter().find(|known| known.id == id);
                 (false, partial, services.iter().map(|found| board.scored(known(&found.id).unwrap_or(found))).collect())
             }
-            Err(Failure::Missing(_)) => {
+            Err(BadReply::NoSuchEndpoint(_)) => {
                 let listed =
                     board.list(&ServiceFilter { query: Some(query.to_owned()), ..ServiceFilter::default() })?;
                 (true, listed.len() > most, listed.into_iter().take(most).collect())

@@ -10,6 +10,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::item;
+use crate::routes::http::{BadReply, unexpected};
 use crate::routes::{Service, http};
 
 const PAGE_SIZE: usize = 100;
@@ -19,18 +20,6 @@ const TIME_FOR_A_PAGE: Duration = Duration::from_secs(30);
 const TIME_FOR_ALL: Duration = Duration::from_secs(600);
 const MOST_RETRIES: u32 = 3;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
-
-pub enum Failure {
-    /// The facilitator does not have this endpoint.
-    Missing(String),
-    Other(String),
-}
-
-impl From<String> for Failure {
-    fn from(cause: String) -> Self {
-        Self::Other(cause)
-    }
-}
 
 #[derive(Default)]
 pub struct Walk {
@@ -43,8 +32,8 @@ pub struct Walk {
 }
 
 /// `progress` hears how many services there are so far.
-pub fn walk(endpoint: &Url, most: usize, progress: &dyn Fn(usize)) -> Result<Walk, Failure> {
-    let client = handrail_net::blocking_client(endpoint).build().map_err(|error| handrail_net::cause(&error))?;
+pub fn walk(endpoint: &Url, most: usize, progress: &dyn Fn(usize)) -> Result<Walk, BadReply> {
+    let client = handrail_net::blocking_client(endpoint).build()?;
     let (mut walk, mut ids, mut pages_seen) = (Walk::default(), HashSet::new(), HashSet::new());
     let (mut offset, mut cursor, started) = (0, None::<String>, Instant::now());
     loop {
@@ -55,20 +44,18 @@ pub fn walk(endpoint: &Url, most: usize, progress: &dyn Fn(usize)) -> Result<Wal
                 cursor.as_ref().map_or(("offset", offset.to_string()), |cursor| ("cursor", cursor.clone()));
             url.query_pairs_mut().append_pair(key, &value);
         }
-        let page = fetch(&client, &url).map_err(|failure| match failure {
-            Failure::Missing(cause) | Failure::Other(cause) if walk.pages > 0 => {
-                format!("on page {}, {cause}", walk.pages + 1).into()
-            }
-            failure => failure,
+        let page = fetch(&client, &url).or_else(|cause| match walk.pages {
+            0 => Err(cause),
+            done => unexpected(format!("on page {}, {cause}", done + 1)),
         })?;
         let items = ["items", "resources"].iter().find_map(|key| page.get(key)?.as_array());
-        let items = items.ok_or("its reply has neither `items` nor `resources`".to_owned())?;
+        let Some(items) = items else { return unexpected("its reply has neither `items` nor `resources`") };
         let total = page.pointer("/pagination/total").and_then(Value::as_u64);
         let is_repeat = !items.is_empty() && !pages_seen.insert(digest::of_bytes(format!("{items:?}").as_bytes()));
         if is_repeat {
             // With no word of more, the one page was all of it.
             let is_whole = total.is_none() && cursor.is_none();
-            return if is_whole { Ok(walk) } else { Err("it gives the same page again and again".to_owned().into()) };
+            return if is_whole { Ok(walk) } else { unexpected("it gives the same page again and again") };
         }
         (walk.pages, offset) = (walk.pages + 1, offset + items.len() as u64);
         let read: Vec<_> = items.iter().filter_map(item::read).collect();
@@ -90,7 +77,7 @@ pub fn walk(endpoint: &Url, most: usize, progress: &dyn Fn(usize)) -> Result<Wal
         };
         // A list that ends before its own total would drop the rest from the catalogue.
         if items.is_empty() && total.is_some_and(|total| offset + (PAGE_SIZE as u64) < total) {
-            return Err(format!("its list ends after {offset} of {} items", total.unwrap_or_default()).into());
+            return unexpected(format!("its list ends after {offset} of {} items", total.unwrap_or_default()));
         }
         let is_full = walk.services.len() >= most || walk.pages >= MOST_PAGES;
         if !has_more || is_full {
@@ -99,35 +86,34 @@ pub fn walk(endpoint: &Url, most: usize, progress: &dyn Fn(usize)) -> Result<Wal
             return Ok(walk);
         }
         if started.elapsed() > TIME_FOR_ALL {
-            return Err("it took more than 10 minutes".to_owned().into());
+            return unexpected("it took more than 10 minutes");
         }
         progress(walk.services.len());
     }
 }
 
-fn fetch(client: &Client, url: &Url) -> Result<Value, Failure> {
+fn fetch(client: &Client, url: &Url) -> Result<Value, BadReply> {
     let response = patiently(client, url)?;
     let status = response.status();
     match status.as_u16() {
         200 => {}
-        404 | 405 | 501 => return Err(Failure::Missing(format!("it answered {status}"))),
+        404 | 405 | 501 => return Err(BadReply::NoSuchEndpoint(status)),
         300..400 => {
             let place = text::one_line(http::header(&response, "location").unwrap_or("nowhere"), 200);
-            return Err(format!("it redirects, which is not followed, to {place}").into());
+            return unexpected(format!("it redirects, which is not followed, to {place}"));
         }
-        _ => return Err(format!("it answered {status}").into()),
+        _ => return unexpected(format!("it answered {status}")),
     }
     let body = http::body(response, MOST_PAGE_BYTES)?;
-    Ok(handrail_base::json::read(&body)
-        .map_err(|why| text::one_line(&format!("its reply is not JSON ({why})"), 200))?)
+    handrail_base::json::read(&body)
+        .or_else(|why| unexpected(text::one_line(&format!("its reply is not JSON ({why})"), 200)))
 }
 
 /// Waits for as long as a 429 or a passing fault asks, or gives up without asking again.
-fn patiently(client: &Client, url: &Url) -> Result<Response, String> {
+fn patiently(client: &Client, url: &Url) -> Result<Response, BadReply> {
     let mut retries = 0;
     loop {
-        let sent = client.get(url.clone()).header("accept", "application/json").timeout(TIME_FOR_A_PAGE).send();
-        let response = sent.map_err(|error| handrail_net::cause(&error))?;
+        let response = client.get(url.clone()).header("accept", "application/json").timeout(TIME_FOR_A_PAGE).send()?;
         let is_limited = response.status().as_u16() == 429;
         if !is_limited && !retry::is_passing(response.status()) {
             return Ok(response);
@@ -135,7 +121,7 @@ fn patiently(client: &Client, url: &Url) -> Result<Response, String> {
         let wait = retry::after(response.headers()).unwrap_or(Duration::from_secs(1 << retries));
         if wait > LONGEST_WAIT || retries == MOST_RETRIES {
             let limit = || format!("it limits requests (429); try again in {} s", wait.as_secs().max(1));
-            return if is_limited { Err(limit()) } else { Ok(response) };
+            return if is_limited { unexpected(limit()) } else { Ok(response) };
         }
         std::thread::sleep(wait);
         retries += 1;

@@ -14,12 +14,12 @@ use super::Here;
 const MOST_SERVICES: usize = 20;
 
 fn with_board<T>(caller: &Caller<Here>, work: impl FnOnce(&Board) -> handrail_spend::routes::Result<T>) -> Result<T> {
-    Board::load(&caller.here.home).and_then(|board| work(&board)).map_err(|error| error.to_string())
+    Ok(work(&Board::load(&caller.here.home)?)?)
 }
 
 /// A model often sends a number where text is asked for.
 fn price(given: Option<Value>) -> Result<Option<Amount>> {
-    given.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned).parse()).transpose()
+    Ok(given.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned).parse()).transpose()?)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,0 +1,32 @@
+//! Suggested changes to rules, which wait for the rule's owner to accept or decline them.
+//!
+//! An [`Offer`] has a case and the verdict that the case should get. [`suggest`] turns that into tested changes to a map's
+//! text, with no model.
+
+/// Gives the same derives to each type that is stored, served and shown.
+macro_rules! shared {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "snake_case")]
+        $item
+    )*};
+}
+
+mod example;
+mod offer;
+mod reported;
+mod suggest;
+mod view;
+
+pub use offer::{Offer, OfferCase, OfferDecided, OfferPut, OfferState, OfferSubject};
+pub use reported::{Reported, Unreportable};
+pub use suggest::{Draft, Suggestion, builtin, suggest};
+pub use view::{AcceptOffer, DeclineOffer, ListedOffer, OfferChange, OfferView, Offers};
+
+/// Enough of a digest to tell offers apart, and to type.
+fn short(mut digest: String) -> String {
+    digest.truncate(12);
+    digest
+}
