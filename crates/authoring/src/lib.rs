@@ -1,4 +1,5 @@
-//! Changes the rules on this machine: editing, importing and exporting, offers, and learning from corrections.
+//! Changes the rules on this machine: editing, importing and exporting, sharing with a team, offers, and learning
+//! from corrections.
 //!
 //! `handrail_map_edit` works out each new text. This crate reads and saves the files, and talks to the team's server.
 
@@ -6,6 +7,7 @@ pub mod corrections;
 pub mod offers;
 pub mod policies;
 pub mod rulebook;
+pub mod sharing;
 
 use handrail_engine::map::MapError;
 

@@ -53,6 +53,9 @@ fn report(error: &anyhow::Error) -> Exit {
     if let Some(error) = error.downcast_ref::<handrail_team::Error>() {
         return error.into();
     }
+    if let Some(handrail_authoring::Error::Team(error)) = error.downcast_ref() {
+        return error.into();
+    }
     if let Some(error) = error.downcast_ref::<handrail_judge::Error>() {
         return error.into();
     }

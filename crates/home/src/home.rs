@@ -36,6 +36,12 @@ impl Home {
         &self.user
     }
 
+    /// A path as a person types it, where `~` is their home folder.
+    pub fn expand(&self, typed: &str) -> PathBuf {
+        let in_home = typed.strip_prefix("~/").or((typed == "~").then_some(""));
+        in_home.map_or_else(|| typed.into(), |rest| self.user().join(rest))
+    }
+
     /// Whether an entry in a client's config needs `--home` to find this folder.
     pub fn is_moved(&self) -> bool {
         self.root != self.user.join(".handrail")

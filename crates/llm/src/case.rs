@@ -71,7 +71,7 @@ impl Case {
     }
 }
 
-/// On one line and in quotes, since an example or a precedent holds an agent's text too.
+/// On one line and in quotes, since an example or a precedent contains an agent's text too.
 fn quoted(words: &str) -> Value {
     json!(text::clip(&redact::text(words), LONGEST_NOTE))
 }

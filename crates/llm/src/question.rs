@@ -78,7 +78,7 @@ impl Question {
             return Err(Fault::Settings.because(format!("a model reads PNG, JPEG, GIF and WebP, not `{kind}`")));
         }
         let data = harmless(&self.data);
-        // No text can hold its own digest, so the data cannot close the tag.
+        // No text can contain its own digest, so the data cannot close the tag.
         let tag = format!("data-{}", digest::of_bytes(data.as_bytes()).get(..20).unwrap_or_default());
         // The schema is given in words too, because some endpoints ignore the field for it.
         let system = format!(

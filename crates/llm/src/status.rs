@@ -30,7 +30,7 @@ const FILTERED: &[&str] = &["content_filter", "content_policy", "invalid_prompt"
 pub struct Quirks {
     pub renames_max_tokens: bool,
     pub refuses_temperature: bool,
-    /// The prompt still gives the schema, and the answer is still held against it.
+    /// The prompt still gives the schema, and the answer is still checked against it.
     pub refuses_schema: bool,
 }
 
@@ -56,7 +56,7 @@ pub fn failure(url: &str, status: StatusCode, headers: &HeaderMap, body: &str) -
     let answers =
         format!("{url} answers HTTP {}{}", status.as_u16(), said.map(|it| format!(": {it}")).unwrap_or_default());
     match (status.as_u16(), retry::after(headers)) {
-        // Waiting does not mend an account that has run out of credit.
+        // Waiting does not help an account that has run out of credit.
         (429, _) if mentions(body, OUT_OF_CREDIT) => Fault::Failed.because(answers),
         // Nor a question that by itself is over the account's tokens per minute.
         (429, _) if mentions(body, &["request too large"]) => {
@@ -82,7 +82,7 @@ pub fn is_passing(status: StatusCode, headers: &HeaderMap) -> bool {
     headers.get("x-should-retry").map_or(usual, |advice| advice == "true")
 }
 
-/// For a success that holds no answer.
+/// For a success that contains no answer.
 pub fn stranger(body: &Value) -> Error {
     Fault::Failed.because(match words(body) {
         Some(words) => format!("the endpoint says: {words}"),

@@ -1,6 +1,7 @@
 //! Handrail's own MCP tools, for agents that want the rules up front. `handrail mcp` and the team server both serve them.
 //!
-//! Tools that read a machine are not in this crate: their program adds them with [`Service::with`].
+//! Tools that read a machine are not in this crate: scan, spend and review define their own, which the program adds with
+//! [`Service::with`].
 
 mod schema;
 mod serve;

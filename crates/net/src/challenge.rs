@@ -15,7 +15,7 @@ impl Bearer {
         self.0.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
-    /// One header may hold several challenges, each a scheme and then its parameters.
+    /// One header may contain several challenges, each a scheme and then its parameters.
     fn read(header: &str) -> Option<Self> {
         let (mut found, mut is_ours) = (None::<Self>, false);
         let mut letters = header.chars().peekable();

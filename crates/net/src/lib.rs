@@ -73,7 +73,7 @@ pub fn private_address(typed: &str) -> Result<Url, AddressError> {
     }
 }
 
-/// The innermost cause, such as "Connection refused". reqwest's own text holds the URL, which may hold a secret.
+/// The innermost cause, such as "Connection refused". reqwest's own text has the URL, which may contain a secret.
 pub fn cause(error: &reqwest::Error) -> String {
     let innermost = std::iter::successors(std::error::Error::source(error), |error| error.source()).last();
     match innermost {

@@ -19,6 +19,7 @@ pub mod snapshot;
 mod source;
 #[cfg(test)]
 mod tests;
+pub mod tools;
 mod walk;
 
 use std::path::PathBuf;

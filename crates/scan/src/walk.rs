@@ -23,6 +23,12 @@ pub enum Ignores {
     OnlyDependencies,
 }
 
+impl Ignores {
+    pub fn honoured_unless(include_ignored: bool) -> Self {
+        if include_ignored { Self::Disregarded } else { Self::Honoured }
+    }
+}
+
 pub struct Entry {
     /// From the root, with `/`.
     pub path: String,

@@ -26,7 +26,7 @@ pub struct Shared {
     pub recorder: Recorder,
     pub metrics: Metrics,
     pub stopping: watch::Sender<bool>,
-    /// Each kind of work queues by itself, so that neither sign-ins nor huge actions hold up ordinary checks.
+    /// Each kind of work queues by itself, so that neither sign-ins nor huge actions delay ordinary checks.
     pub light: Lane,
     pub heavy: Lane,
     pub hashing: Lane,

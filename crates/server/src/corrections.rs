@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use handrail_analysis::Action;
+use handrail_analysis::{Action, private};
 use handrail_engine::map::Source;
 use handrail_map_edit::corrections::{Lesson, MOST_KEPT, closest, draft_rule, image_properties};
-use handrail_analysis::private;
 use handrail_map_edit::offers::{Offer, OfferCase};
 use handrail_team_wire::{TeamCorrection, TeamCorrections};
 use jiff::Timestamp;

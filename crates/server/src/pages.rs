@@ -16,7 +16,7 @@ pub async fn serve(method: Method, uri: Uri) -> Result<Response> {
     let page = || file("/index.html").filter(|_| !matches!(first, "v1" | "assets" | ".well-known"));
     let found = file(uri.path()).or_else(page).filter(|_| matches!(method, Method::GET | Method::HEAD));
     let (path, bytes) = found.ok_or_else(|| Error::not_found("route"))?;
-    // An asset's name holds the hash of its content.
+    // An asset's name contains the hash of its content.
     let cache = if first == "assets" { "public, max-age=31536000, immutable" } else { "no-cache" };
     let headers = [
         (header::CONTENT_TYPE, media_type(path)),

@@ -63,7 +63,7 @@ pub async fn run(Arguments { listen, target, trusted_proxy, judge }: Arguments) 
             accepted = listener.accept() => match accepted {
                 Ok((socket, peer)) => drop(connections.spawn(converse(app.clone(), router.clone(), socket, peer))),
                 Err(error) => {
-                    // Most often no file descriptor is left, which trying again at once would not mend.
+                    // Most often no file descriptor is left, which trying again at once would not fix.
                     tracing::error!("cannot accept a connection: {error}");
                     tokio::time::sleep(Duration::from_millis(200)).await;
                 }

@@ -12,7 +12,7 @@ const LONGEST_NOTE: usize = 2000;
 const LONGEST_LABEL: usize = 200;
 const LONGEST_EMAIL: usize = 254;
 
-/// A name that a person typed, who can be told to mend it.
+/// A name that a person typed, who can be told to fix it.
 pub fn name(what: &str, typed: &str) -> Result<String> {
     let name = typed.trim();
     // Joiners are part of Persian names and of emoji.
@@ -28,7 +28,7 @@ pub fn name(what: &str, typed: &str) -> Result<String> {
     }
 }
 
-/// A name that a program sent. It is shown as well as it can be, since nobody is there to mend it.
+/// A name that a program sent. It is shown as well as it can be, since nobody is there to fix it.
 pub fn label(sent: &str) -> String {
     text::clip(&text::one_line(sent.trim(), LONGEST_LABEL), LONGEST_LABEL + 40)
 }

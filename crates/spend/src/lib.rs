@@ -7,6 +7,7 @@ mod requests;
 pub mod routes;
 #[cfg(test)]
 mod tests;
+pub mod tools;
 
 pub use assess::would_pay;
 pub use handrail_base::url::host as host_of;

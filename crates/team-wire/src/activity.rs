@@ -46,7 +46,7 @@ wire! {
         pub restored: Option<Timestamp>,
     }
 
-    /// A record that cannot be read is counted, and does not hold up the rest.
+    /// A record that cannot be read is counted, and does not block the rest.
     pub struct Uploaded {
         pub new: u32,
         pub known: u32,

@@ -1,4 +1,4 @@
-//! The model that the server holds for all its members.
+//! The model that the server provides for all its members.
 
 use serde_json::Value;
 

@@ -13,10 +13,10 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Result};
 
 const FORMAT: u32 = 1;
-/// Self-protection holds any keychain command that names Handrail, so neither attribute finds the key without doing so.
+/// Self-protection blocks any keychain command that names Handrail, so neither attribute finds the key without doing so.
 const SECRET: &str = "handrail-team";
 
-/// It holds no secret.
+/// It contains no secret.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Account {
     /// New at each sign-in, so that work begun under an earlier one is dropped.

@@ -38,7 +38,7 @@ pub enum Withdrawal {
 }
 
 /// An ask that this machine opened and whose answer has not been used. It outlives the process that waited, so that a
-/// late approval still counts; it holds nothing of the action.
+/// late approval still counts; it stores nothing of the action.
 #[derive(Serialize, Deserialize)]
 pub struct Unanswered {
     digest: String,

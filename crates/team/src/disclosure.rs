@@ -34,7 +34,7 @@ pub(crate) struct Disclosure<'h> {
 }
 
 impl<'h> Disclosure<'h> {
-    /// `dir` holds the team's rules.
+    /// `dir` contains the team's rules.
     pub fn new(home: &'h Home, dir: &Path) -> Self {
         let rules = Rules::load(dir).ok().flatten().unwrap_or_default();
         Self { home, rules, maps: OnceCell::new(), has_contents: HashMap::new() }
@@ -172,7 +172,7 @@ impl<'h> Disclosure<'h> {
     }
 
     /// Whole for a server that a team's map names. Of any other, which may be the member's own, only what it takes to
-    /// write a rule: descriptions, defaults and lists of choices can hold paths and names.
+    /// write a rule: descriptions, defaults and lists of choices can contain paths and names.
     pub fn of_tool(&self, server: &str, definition: &Value) -> Value {
         let mut apps = self.maps().iter().flat_map(|map| &map.apps).filter(|app| !app.starts_with(['!', '*']));
         if apps.any(|app| names::server_matches(app, server)) {

@@ -1,4 +1,4 @@
-//! The records that processes with `HANDRAIL_KEY` have yet to send. The journal may hold others that are not meant for
+//! The records that processes with `HANDRAIL_KEY` have yet to send. The journal may have others that are not meant for
 //! that key's team, so each is queued as a file of its own.
 
 use std::collections::HashSet;

@@ -124,7 +124,7 @@ impl Connection {
         self.upload(&[]).map(drop)
     }
 
-    /// The caller holds the turn to report.
+    /// The caller has the lock of `turn_to_report`.
     pub(crate) fn requeue_if_restored(&self, requeue: impl FnOnce() -> Result<()>) -> Result<()> {
         let reported = self.reported();
         if !reported.must_resend {

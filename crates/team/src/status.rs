@@ -23,11 +23,11 @@ pub enum LinkState {
     SignedOut,
     Connecting,
     Connected,
-    /// It mends itself.
+    /// It reconnects by itself.
     Offline,
     KeychainLocked,
     KeychainMissing,
-    /// Only signing in again mends it.
+    /// Only signing in again fixes it.
     KeyRejected,
     /// A variable or a file is wrong.
     Misconfigured,
@@ -72,7 +72,7 @@ impl LinkStatus {
         Self { state, ..Self::default() }
     }
 
-    /// In a few words, if only the person can mend it.
+    /// In a few words, if only the person can fix it.
     pub fn need(&self) -> Option<&'static str> {
         match self.state {
             LinkState::KeychainLocked => Some("Unlock your keychain to reach your team"),

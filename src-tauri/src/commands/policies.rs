@@ -34,8 +34,7 @@ impl MapName {
 
 /// A path as a person types it. The app has no working folder that they know of.
 fn typed(home: &Home, path: &str) -> anyhow::Result<PathBuf> {
-    let path = path.trim();
-    let path = path.strip_prefix("~/").map_or_else(|| path.into(), |rest| home.user().join(rest));
+    let path = home.expand(path.trim());
     anyhow::ensure!(path.is_absolute(), "Give the whole path, such as ~/project.");
     Ok(path)
 }

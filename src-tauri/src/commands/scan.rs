@@ -1,4 +1,3 @@
-use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -19,9 +18,7 @@ pub async fn scan_path(app: AppHandle, path: String, include_ignored: bool) -> R
     let turn = TURN.fetch_add(1, Relaxed) + 1;
     blocking(app.clone(), move |core| {
         // A file manager copies a path with quotes around it.
-        let typed = path.trim().trim_matches(['"', '\'']);
-        let in_home = typed.strip_prefix("~/").or((typed == "~").then_some(""));
-        let path = in_home.map_or(PathBuf::from(typed), |rest| core.home.user().join(rest));
+        let path = core.home.expand(path.trim().trim_matches(['"', '\'']));
         ensure!(path.is_absolute(), "Give the whole path, such as ~/code/project.");
         let watch = |done: usize, all: usize| {
             if done > 0 && done.is_multiple_of(all / 100 + 1) {
@@ -29,8 +26,7 @@ pub async fn scan_path(app: AppHandle, path: String, include_ignored: bool) -> R
             }
             TURN.load(Relaxed) == turn
         };
-        let ignores = if include_ignored { Ignores::Disregarded } else { Ignores::Honoured };
-        Ok(handrail_scan::scan(&path, ignores, &watch)?)
+        Ok(handrail_scan::scan(&path, Ignores::honoured_unless(include_ignored), &watch)?)
     })
     .await
 }

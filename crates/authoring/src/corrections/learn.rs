@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use handrail_analysis::private;
 use handrail_base::digest;
 use handrail_home::{Home, Timestamp};
 use handrail_map_edit::corrections::{Reach, classify, closest, corrected};
-use handrail_analysis::private;
 
 use crate::Result;
 use crate::corrections::{Correction, ImageUse, Learning, Step, image, kept, offer_due};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Result, refuse};
 
-/// These hold for the folder that they lie in.
+/// These apply to the folder that they lie in.
 const AGENT_FILES: [&str; 5] = ["agents.md", "claude.md", "claude.local.md", "gemini.md", ".cursorrules"];
 const TOOL_FOLDERS: [&str; 3] = [".cursor", ".claude", ".github"];
 const OTHERS_FOLDERS: [&str; 6] = ["node_modules", "target", "vendor", "dist", "build", "venv"];

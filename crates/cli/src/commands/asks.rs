@@ -7,7 +7,7 @@ use std::sync::mpsc;
 
 use anyhow::{Result, bail};
 use handrail_analysis::Operation;
-use handrail_base::{redact, text};
+use handrail_base::{Ignore, redact, text};
 use handrail_engine::{Outcome, Verdict, message};
 use handrail_home::{Home, Timestamp};
 use handrail_hub::{Host, Hub, Snapshot};
@@ -140,7 +140,7 @@ struct Console(mpsc::Sender<Snapshot>);
 
 impl Host for Console {
     fn changed(&self, snapshot: Snapshot) {
-        let _ = self.0.send(snapshot);
+        self.0.send(snapshot).ignore("the hub is stopping");
     }
 
     fn show_window(&self) -> bool {
@@ -149,7 +149,7 @@ impl Host for Console {
 
     fn sign_ins_changed(&self, servers: Vec<handrail_hub_wire::remote::RemoteSignIn>) {
         for server in servers.iter().filter(|server| server.state.is_wanted() && !server.waiting) {
-            let _ = super::remote::show(&mut terminal::out(), server);
+            super::remote::show(&mut terminal::out(), server).ignore("the hub works on when its terminal has closed");
         }
     }
 }
@@ -168,15 +168,16 @@ pub fn host_hub(home: &Home) -> Result<Exit> {
         warnings.iter().filter(|it| !warnings_before.contains(*it)).for_each(|warning| terminal::warning(warning));
         warnings_before = warnings;
         if number == 0 && !asks.is_empty() {
-            let _ = writeln!(out, "{} missed earlier: see them with `handrail asks --all`.\n", asks.len());
+            writeln!(out, "{} missed earlier: see them with `handrail asks --all`.\n", asks.len())
+                .ignore("the hub works on when its terminal has closed");
             shown = asks.iter().map(|ask| key(ask)).collect();
         }
         if link != link_before {
-            let _ = show_link(&mut out, &link);
+            show_link(&mut out, &link).ignore("the hub works on when its terminal has closed");
             link_before = link;
         }
         for ask in asks.iter().filter(|ask| !shown.contains(&key(ask))) {
-            let _ = show(&mut out, ask);
+            show(&mut out, ask).ignore("the hub works on when its terminal has closed");
         }
         shown = asks.iter().map(|ask| key(ask)).collect();
     }

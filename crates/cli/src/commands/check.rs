@@ -75,7 +75,7 @@ struct Report {
     /// The grants that cover this action, for any of the rules that ask.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     grants: Vec<Grant>,
-    /// They cover every rule that asks, so an agent would not be held.
+    /// They cover every rule that asks, so an agent would not have to wait.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     granted: bool,
 }

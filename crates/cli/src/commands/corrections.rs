@@ -11,7 +11,7 @@ use handrail_base::text;
 use handrail_home::Home;
 use serde_json::json;
 
-use super::{Exit, init};
+use super::{Exit, machine};
 use crate::terminal;
 use crate::terminal::{BOLD, DIM, Sign, paint};
 
@@ -65,7 +65,7 @@ pub fn run(home: Home, arguments: Arguments) -> Result<Exit> {
             count if arguments.json => terminal::json(&json!({"forgotten": count}))?,
             count => {
                 writeln!(out, "Forgot {count}. A rule that you accepted stays in its map.")?;
-                if !kept::forgotten(&home)?.is_empty() && !super::status::is_hub_running(&home) {
+                if !kept::forgotten(&home)?.is_empty() && !machine::is_hub_running(&home) {
                     writeln!(out, "Your team's server is told once the Handrail app or `handrail hub` runs.")?;
                 }
             }
@@ -108,14 +108,14 @@ fn switch_on(home: Home, learning: Learning, by: &str) -> Result<Exit> {
         return Ok(Exit::No);
     }
     handrail_authoring::corrections::set_learning(&home, Some(learning), by)?;
-    if let Some((sign, line)) = standing(&setup::survey_files(&init::machine(home, None)?)?, true) {
+    if let Some((sign, line)) = status_line(&setup::survey_files(&machine::find(home, None)?)?, true) {
         writeln!(out, "{sign} {line}")?;
     }
     Ok(Exit::Yes)
 }
 
 /// A line on whether both halves are on. `None` if neither is.
-pub fn standing(survey: &Survey, is_on: bool) -> Option<(Sign, String)> {
+pub fn status_line(survey: &Survey, is_on: bool) -> Option<(Sign, String)> {
     let hooked = survey.clients.iter().filter(|it| it.prompt_hook.as_ref().is_some_and(|it| it.state == HookState::On));
     let agents = hooked.map(|client| client.name.as_str()).collect::<Vec<_>>().join(", ");
     Some(match (is_on, agents.is_empty()) {
@@ -150,7 +150,7 @@ fn list(home: Home, as_json: bool) -> Result<Exit> {
         )
     };
     let (sign, line) =
-        standing(&setup::survey_files(&init::machine(home, None)?)?, learning.is_some()).unwrap_or_else(off);
+        status_line(&setup::survey_files(&machine::find(home, None)?)?, learning.is_some()).unwrap_or_else(off);
     writeln!(out, "{sign} {line}")?;
     Ok(Exit::yes_if(faults.is_empty()))
 }

@@ -14,8 +14,8 @@ use handrail_home::{Home, maps};
 use serde_json::json;
 
 use super::Exit;
-use super::rules::counted;
 use crate::terminal;
+use crate::terminal::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {

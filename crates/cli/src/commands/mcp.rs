@@ -1,17 +1,17 @@
 //! `handrail mcp`: Handrail's own tools, over this machine's rules and journal.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use handrail_agents::hook;
 use handrail_analysis::Action;
+use handrail_base::sync::lock;
 use handrail_engine::Decision;
 use handrail_gate::{Call, Gate};
 use handrail_home::{Home, facts};
 use handrail_mcp_tools::{Backend, Maps, Report, Result, Service};
 use serde_json::Value;
 
-use super::mcp_local::Here;
-use super::{Exit, mcp_local, overrides};
+use super::{Exit, overrides};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,9 +22,10 @@ pub struct Arguments {
 
 pub fn run(home: Home, arguments: Arguments) -> anyhow::Result<Exit> {
     let folder = std::env::current_dir().ok().as_deref().map(facts::text);
-    let here = Here { home: home.clone(), folder: folder.clone() };
-    let local = Local::new(home, folder);
-    handrail_mcp_tools::serve_stdio(Service::new(local, arguments.agent).with(mcp_local::TOOLS, here))?;
+    let service = Service::new(Local::new(home.clone(), folder.clone()), arguments.agent)
+        .with(handrail_spend::tools::TOOLS, home.clone())
+        .with(handrail_scan::tools::TOOLS, handrail_scan::tools::Here { home, folder });
+    handrail_mcp_tools::serve_stdio(service)?;
     Ok(Exit::Yes)
 }
 
@@ -39,15 +40,11 @@ impl Local {
     pub fn new(home: Home, folder: Option<String>) -> Self {
         Self { gate: Mutex::new(Gate::new(home.clone(), Default::default())), home, folder }
     }
-
-    fn gate(&self) -> MutexGuard<'_, Gate> {
-        self.gate.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Backend for Local {
     fn maps(&self) -> Result<Maps> {
-        let mut gate = self.gate();
+        let mut gate = lock(&self.gate);
         let (team, stale) = gate.rules().team();
         let team = team.clone();
         let folders = gate.rules().folders(self.folder.as_deref());
@@ -62,7 +59,7 @@ impl Backend for Local {
         action.cwd = action.cwd.or(self.folder.clone());
         hook::folders::add_from_any_agent(&self.home, action.cwd.as_deref(), &mut action.operation);
         let call = Call { agent: agent.to_owned(), started_in: self.folder.clone(), action, options: Value::Null };
-        let mut decided = self.gate().decide(call);
+        let mut decided = lock(&self.gate).decide(call);
         decided.judge_now(|_| true);
         let recorded = decided.record();
         Ok((recorded.id.clone(), recorded.decision.clone()))

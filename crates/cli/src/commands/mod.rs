@@ -9,9 +9,9 @@ pub mod hook;
 mod init;
 mod judge;
 mod log;
+mod machine;
 mod manual;
 mod mcp;
-mod mcp_local;
 mod offers;
 mod overrides;
 mod plan;
@@ -181,7 +181,7 @@ impl Command {
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
 pub enum Exit {
     Yes,
-    /// Held, not found, or findings.
+    /// Blocked, not found, or findings.
     No,
     BadUsage,
     Unreachable,

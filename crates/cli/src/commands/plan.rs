@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use anstyle::AnsiColor;
-use anyhow::Result;
+use anyhow::{Result, anyhow, bail};
 use handrail_agents::hook;
 use handrail_analysis::{Action, Operation};
 use handrail_base::{redact, text};
@@ -48,7 +48,7 @@ struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     server: Option<String>,
     name: String,
-    /// Nothing holds it.
+    /// Nothing blocks it.
     runs: bool,
     #[serde(flatten)]
     decision: Decision,
@@ -70,7 +70,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let calls = match read(arguments) {
         Ok(calls) => calls,
         Err(fault) => {
-            terminal::error(&fault);
+            terminal::error(&fault.to_string());
             return Ok(Exit::BadUsage);
         }
     };
@@ -95,24 +95,23 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::yes_if(runs == calls))
 }
 
-fn read(arguments: &Arguments) -> Result<Vec<PlannedCall>, String> {
+fn read(arguments: &Arguments) -> Result<Vec<PlannedCall>> {
     let file = arguments.file.as_ref().filter(|file| file.as_os_str() != "-");
     let text = match file {
         // Not only a plain file, so that `<(…)` works.
         Some(file) => std::fs::File::open(file).and_then(|file| files::decode_typed(file, MAX_BYTES)),
-        None if io::stdin().is_terminal() => return Err("give a file of calls, or pipe them in".into()),
+        None if io::stdin().is_terminal() => bail!("give a file of calls, or pipe them in"),
         None => files::decode_typed(io::stdin(), MAX_BYTES),
     };
-    let calls = match text {
-        Ok(text) if text.len() > MAX_BYTES => Err("it is over 64 MiB".into()),
-        Ok(text) => plan::read_calls(&text).map_err(|error| error.to_string()),
-        Err(error) => Err(error.to_string()),
-    };
     let name = file.map_or("standard input".into(), |file| file.to_string_lossy());
-    calls.map_err(|fault| format!("{name}: {fault}"))
+    match text {
+        Ok(text) if text.len() > MAX_BYTES => bail!("{name}: it is over 64 MiB"),
+        Ok(text) => plan::read_calls(&text).map_err(|error| anyhow!("{name}: {error}")),
+        Err(error) => bail!("{name}: {error}"),
+    }
 }
 
-/// A guard holds a write whose check could not be made.
+/// A guard blocks a write whose check could not be made.
 fn is_blocked(decision: &Decision) -> bool {
     !decision.errors.is_empty() && decision.must_be_checked()
 }

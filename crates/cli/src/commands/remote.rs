@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use handrail_base::text;
+use handrail_base::{Ignore, text};
 use handrail_home::Home;
 use handrail_hub_wire::remote;
 use handrail_hub_wire::remote::{Hidden, RemoteReply, RemoteRequest, RemoteSignIn, RemoteState};
@@ -94,7 +94,7 @@ fn login(home: &Home, which: String, opens_browser: bool, client: &ClientFlags) 
         "If the browser is on another machine, it ends at a page that does not load. Paste that page's address here.";
     writeln!(out, "{}", paint(DIM, advice))?;
     if opens_browser {
-        let _ = handrail_team::open_in_browser(&address);
+        handrail_team::open_in_browser(&address).ignore("the address is printed too");
     }
     take_pasted(home, id.clone());
     loop {

@@ -1,29 +1,27 @@
 //! `handrail status`
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use handrail_agents::setup::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, Survey};
+use handrail_agents::setup::{ClientSurvey, HookState, ServerState, Survey};
 use handrail_agents::{Machine, setup};
 use handrail_base::text;
 use handrail_gate::{Modes, Rules};
 use handrail_home::config::Config;
 use handrail_home::{Home, facts};
-use handrail_hub_wire::Request;
 use handrail_judge::setup::{JudgeSource, JudgeStatus};
 use handrail_team::TeamStatus;
 use serde::Serialize;
 
+use super::machine::{
+    HOOK_LABEL, PROMPT_LABEL, TOOLS_LABEL, entry_line, heading, hook_state, is_hub_running, name_width, server_line,
+    server_sign, show_problems,
+};
 use super::status_judged::JudgedRules;
-use super::{Exit, init, judge, team};
+use super::{Exit, judge, machine, team};
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, Sign, paint};
-
-pub const HOOK_LABEL: &str = "(hook)";
-pub const PROMPT_LABEL: &str = "(prompt)";
-pub const TOOLS_LABEL: &str = "(tools)";
-const WIDEST_NAME: usize = 24;
+use crate::terminal::{DIM, Sign, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,7 +56,7 @@ struct Status<'a> {
 }
 
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
-    let machine = init::machine(home, arguments.project.as_ref())?;
+    let machine = machine::find(home, arguments.project.as_ref())?;
     let survey = setup::survey(&machine)?;
     let hooks = || survey.clients.iter().flat_map(|client| &client.hooks);
     let servers = || survey.clients.iter().flat_map(|client| &client.servers);
@@ -101,7 +99,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     for line in status.modes.sentences().chain(fails_open) {
         writeln!(out, "{} {}", paint(terminal::YELLOW, "!"), text::visible(&line))?;
     }
-    if let Some((sign, line)) = super::corrections::standing(&survey, status.learns_corrections) {
+    if let Some((sign, line)) = super::corrections::status_line(&survey, status.learns_corrections) {
         writeln!(out, "{sign} {line}")?;
     }
     if status.hub_running {
@@ -127,10 +125,6 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::yes_if(status.ok).max(of_team))
 }
 
-pub fn is_hub_running(home: &Home) -> bool {
-    handrail_hub_wire::request(&home.run(), Request::List).is_ok()
-}
-
 fn show_client(out: &mut impl Write, machine: &Machine, client: &ClientSurvey, width: usize) -> Result<()> {
     let seen = client.last_seen.as_ref().and_then(|time| time.parse().ok()).map(terminal::local_time);
     let seen = seen.map_or("not seen lately".to_owned(), |time| format!("last seen {time}"));
@@ -145,62 +139,6 @@ fn show_client(out: &mut impl Write, machine: &Machine, client: &ClientSurvey, w
     for server in &client.servers {
         writeln!(out, "  {} {}", server_sign(server), server_line(machine, server, width))?;
     }
-    init::show_problems(out, machine, &client.problems)?;
+    show_problems(out, machine, &client.problems)?;
     Ok(writeln!(out)?)
-}
-
-pub fn entry_line(machine: &Machine, label: &str, entry: &HookSurvey, state: &str, width: usize) -> String {
-    format!("{label:width$}  {}  {}", text::visible(state), paint(DIM, place(machine, &entry.file, entry.tracked)))
-}
-
-pub fn heading(client: &ClientSurvey) -> String {
-    let label = if client.tried { String::new() } else { paint(DIM, " (untried: set up from its documentation)") };
-    paint(BOLD, &client.name) + &label
-}
-
-pub fn name_width(survey: &Survey) -> usize {
-    let names = survey.clients.iter().flat_map(|client| &client.servers).map(|server| server.name.chars().count());
-    names.max().unwrap_or_default().clamp(PROMPT_LABEL.len(), WIDEST_NAME)
-}
-
-pub fn hook_state(hook: &HookSurvey) -> (Sign, String) {
-    match &hook.state {
-        HookState::On => (Sign::Good, "on".to_owned()),
-        HookState::Absent => (Sign::Idle, "not set up".to_owned()),
-        HookState::Drifted { why } => (Sign::Bad, format!("drifted: {why}")),
-        HookState::Outdated { why } | HookState::AtRisk { why } => (Sign::Bad, format!("on, but {why}")),
-        HookState::SwitchedOff { why } => (Sign::Bad, format!("off: {why}")),
-        HookState::CannotAdd { why } => (Sign::Idle, format!("cannot be added: {why}")),
-    }
-}
-
-fn server_sign(server: &ServerSurvey) -> Sign {
-    match server.state {
-        ServerState::Guarded => Sign::Good,
-        ServerState::Drifted { .. } => Sign::Bad,
-        ServerState::Unguarded | ServerState::CannotGuard { .. } => Sign::Idle,
-    }
-}
-
-pub fn server_line(machine: &Machine, server: &ServerSurvey, width: usize) -> String {
-    let state = match &server.state {
-        ServerState::Guarded => "guarded".to_owned(),
-        ServerState::Unguarded => "not guarded".to_owned(),
-        ServerState::Drifted { why } => format!("drifted: {why}"),
-        ServerState::CannotGuard { why } => format!("cannot be guarded: {why}"),
-    };
-    let governed = (!server.maps.is_empty()).then(|| format!("governed by {}", server.maps.join(", ")));
-    let warns = server.may_need_sign_in && server.state == ServerState::Unguarded;
-    let sign_in = warns.then(|| "if it takes a sign-in, guarding it needs a new one".to_owned());
-    let notes = [Some(state), server.disabled.then(|| "disabled in the client".to_owned()), governed, sign_in];
-    let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
-    let elsewhere =
-        server.project.as_ref().filter(|project| !server.file.starts_with(project) || *project == machine.home.user());
-    let scope = elsewhere.map(|project| format!(", for {}", text::visible(&machine.short(project))));
-    let place = place(machine, &server.file, server.tracked) + &scope.unwrap_or_default();
-    format!("{:width$}  {}  {}", text::one_line(&server.name, 80), text::one_line(&notes, 400), paint(DIM, place))
-}
-
-pub fn place(machine: &Machine, file: &Path, tracked: bool) -> String {
-    text::visible(&machine.short(file)) + if tracked { " (in git)" } else { "" }
 }

@@ -9,9 +9,8 @@ use handrail_home::Home;
 use handrail_hub_wire::judging::Line;
 use serde::Serialize;
 
-use super::rules::counted;
 use crate::terminal;
-use crate::terminal::{Sign, YELLOW};
+use crate::terminal::{Sign, YELLOW, counted};
 
 #[derive(Serialize)]
 pub struct JudgedRules {

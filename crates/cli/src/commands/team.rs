@@ -11,10 +11,9 @@ use handrail_home::Home;
 use handrail_team::sign_in::{Fallback, Server};
 use handrail_team::{Account, Error, KeyPlace, LinkState, LinkStatus, TeamStatus, Who, sign_in};
 
-use super::rules::counted;
-use super::{Exit, status};
+use super::{Exit, machine};
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, Sign, paint};
+use crate::terminal::{BOLD, DIM, Sign, counted, paint};
 
 const LONGEST_KEY: u64 = 4096;
 
@@ -51,7 +50,7 @@ pub fn login(home: &Home, arguments: &Login) -> Result<Exit> {
             file.display()
         ));
     }
-    if !status::is_hub_running(home) {
+    if !machine::is_hub_running(home) {
         writeln!(
             out,
             "{} Open the Handrail app, or run `handrail hub`, to get new rules and to reach their owners.",

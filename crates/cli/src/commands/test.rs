@@ -15,7 +15,7 @@ use handrail_home::maps::Folder;
 use handrail_home::{Home, facts};
 use serde::Serialize;
 
-use super::{Exit, init};
+use super::{Exit, machine};
 use crate::terminal;
 use crate::terminal::{DIM, paint};
 
@@ -40,7 +40,7 @@ struct Trial {
 }
 
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
-    let cwd = init::machine(home.clone(), arguments.project.as_ref())?.project.as_deref().map(facts::text);
+    let cwd = machine::find(home.clone(), arguments.project.as_ref())?.project.as_deref().map(facts::text);
     let (mut rules, mut missed) = (Rules::new(home.clone()), Vec::new());
     let mut own = None;
     for (map, rule, action) in examples(&home, cwd.as_deref()) {

@@ -98,7 +98,7 @@ fn list(out: &mut impl Write, all: &[Pins]) -> io::Result<()> {
 fn heading(out: &mut impl Write, pins: &Pins) -> io::Result<()> {
     let sign = if has_changes(pins) { Sign::Bad } else { Sign::Good };
     let place = pins.folder.as_ref().map(|folder| format!(", in {}", text::one_line(folder, 200))).unwrap_or_default();
-    let facts = format!("{}{place}", super::rules::counted(pins.tools.len(), "tool"));
+    let facts = format!("{}{place}", terminal::counted(pins.tools.len(), "tool"));
     writeln!(out, "{sign} {}  {}", paint(BOLD, text::one_line(&pins.server, 80)), paint(DIM, facts))
 }
 

@@ -9,7 +9,7 @@ use handrail_agents::setup::{UndoOutcome, UndoReach, UndoneFile};
 use handrail_base::text;
 use handrail_home::Home;
 
-use super::{Exit, init};
+use super::{Exit, machine};
 use crate::terminal;
 use crate::terminal::{DIM, Sign, paint};
 
@@ -42,7 +42,7 @@ struct Undone<'a> {
 }
 
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
-    let machine = init::machine(home, arguments.project.as_ref())?;
+    let machine = machine::find(home, arguments.project.as_ref())?;
     let mut report = setup::undo(&machine, if arguments.all { UndoReach::All } else { UndoReach::Last })?;
     let is_left = |file: &UndoneFile| matches!(file.outcome, UndoOutcome::LeftAlone { .. });
     let is_stuck = report.files.iter().any(is_left);

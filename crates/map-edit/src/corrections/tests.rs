@@ -1,11 +1,10 @@
-use handrail_analysis::{Action, Operation};
+use handrail_analysis::{Action, Operation, private};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::corrections::classify::{Reach, classify};
 use crate::corrections::instant::catches;
 use crate::corrections::{Lesson, closest, corrected, draft_rule};
-use handrail_analysis::private;
 
 #[derive(Deserialize)]
 struct Labelled {

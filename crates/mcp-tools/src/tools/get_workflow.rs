@@ -7,7 +7,7 @@ use super::rule::{ShownRule, Workflow};
 use super::{Caller, Tool, rule};
 use crate::Result;
 
-/// A map may hold thousands, and a model's context does not.
+/// A map may have thousands, which would not fit a model's context.
 const MOST_RULES: usize = 200;
 
 #[derive(Deserialize, JsonSchema)]

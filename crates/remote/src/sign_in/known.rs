@@ -1,4 +1,4 @@
-//! `state/sign-ins.json`: the servers that have asked for a sign-in. It holds no token.
+//! `state/sign-ins.json`: the servers that have asked for a sign-in. It contains no token.
 
 use std::path::PathBuf;
 

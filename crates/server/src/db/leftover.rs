@@ -24,7 +24,7 @@ fn note(database: &Path) -> PathBuf {
     database.with_extension("db-mark")
 }
 
-/// Authorized it before connecting: closing a file gives up the locks that SQLite holds on it.
+/// Call it before connecting: closing a file gives up the locks that SQLite holds on it.
 pub fn refuse(database: &Path) -> Result<()> {
     if !database.with_extension("db-wal").metadata().is_ok_and(|log| log.len() > 0) {
         // It may be that of a database which has since been replaced.

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 
-/// PostgreSQL's text cannot hold NUL, and SQLite's functions stop at it. Both store it as this and a `0`.
+/// PostgreSQL's text cannot contain NUL, and SQLite's functions stop at it. Both store it as this and a `0`.
 const ESCAPE: char = '\u{1}';
 
 pub enum Param {

@@ -16,7 +16,7 @@ pub async fn judge_pending(app: &App, caller: &Caller, action: &Action, decision
     let Some(judge) = app.judge.as_ref().filter(|_| !decision.pending.is_empty()) else { return Ok(()) };
     let (action, mut asked) = (Arc::new(action.clone()), Vec::new());
     let deadline = Deadline::after(judge.timeout());
-    // If the caller's questions run out, the rules that could hold the action have had them first.
+    // If the caller's questions run out, the rules that could block the action have had them first.
     decision.pending.sort_by_key(|pending| !pending.can_block());
     for pending in std::mem::take(&mut decision.pending) {
         if let Err(error) = judge.limit_for(caller).spend(&app.db).await {

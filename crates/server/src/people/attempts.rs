@@ -1,4 +1,4 @@
-//! Rate limits. They are counted in the database, so they hold across replicas and restarts.
+//! Rate limits. They are counted in the database, so they apply across replicas and restarts.
 
 use std::net::IpAddr;
 

@@ -1,6 +1,6 @@
 //! Finds out who a request is from, and whether they may make it.
 //!
-//! Every request reads its key or session from the database. With no cache, a revoked key or a changed role holds at
+//! Every request reads its key or session from the database. With no cache, a revoked key or a changed role applies at
 //! once on every replica.
 
 use axum::http::{HeaderMap, header};

@@ -47,7 +47,7 @@ pub async fn accept(visit: Visit, Json(given): Json<Join>) -> Result<SignedIn> {
         _ if purpose == Purpose::Reset => {
             Person::Resetting { password: accounts::hash_new(app, given.password).await? }
         }
-        // The admin who invites holds the link too, so it must never open or change an account that exists.
+        // The admin who invites has the link too, so it must never open or change an account that exists.
         Some(_) => Person::Proven(accounts::prove(&visit, &email, given.password).await?),
         None => Person::New {
             name: typed::name("your name", &given.name)?,

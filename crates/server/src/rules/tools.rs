@@ -79,7 +79,7 @@ pub async fn kinds(call: Authorized, (): ()) -> Result<Json<Kinds>> {
     Ok(Json(Kinds { kinds: call.caller.rules(&call.app).await?.set.kinds.clone() }))
 }
 
-/// Only its texts: in a schema, a key such as `password` holds a description and not a secret.
+/// Only its texts: in a schema, a key such as `password` has a description and not a secret.
 fn redact_texts(value: &mut Value) {
     match value {
         Value::String(text) => *text = redact::text(text).into_owned(),
@@ -89,7 +89,7 @@ fn redact_texts(value: &mut Value) {
     }
 }
 
-/// The tool's id, and its row. One with no usable name is left out, and does not hold up the rest.
+/// The tool's id, and its row. One with no usable name is left out, and does not delay the rest.
 fn prepare(workspace: &str, app: &str, mut definition: Value) -> Option<(String, Vec<Param>)> {
     let name = definition.get("name")?.as_str().filter(|name| (1..=LONGEST_NAME).contains(&name.len()))?.to_owned();
     let annotations = definition.get("annotations").and_then(|hints| serde_json::from_value(hints.clone()).ok());
@@ -191,7 +191,8 @@ async fn remap(
     let tools = warnings::tools(tx, call.workspace()).await?;
     let edited = call.app.light.run(move || {
         typed::still_as_seen(&was, &json!({"fields": mapped_fields(&maps::read(&live.text)?, &app, &tool)}))?;
-        let text = handrail_map_edit::edit::remap(&live.text, &app, &tool, &fields).map_err(|error| Error::invalid(error.to_string()))?;
+        let text = handrail_map_edit::edit::remap(&live.text, &app, &tool, &fields)
+            .map_err(|error| Error::invalid(error.to_string()))?;
         if !force {
             warnings::refuse_new(&text, Some(&live.text), &tools)?;
         }

@@ -20,7 +20,7 @@ pub fn dir(home: &Home) -> PathBuf {
     home.state().join("routes")
 }
 
-/// Whoever changes a file of this crate holds it, until it is dropped.
+/// Take this lock to change any file of the catalogue. Dropping the file releases it.
 pub fn lock(home: &Home) -> Result<File> {
     let path = home.run().join("routes.lock");
     let file = files::open_private(&path, OpenOptions::new().write(true))?;

@@ -27,7 +27,7 @@ pub struct QuotedPrice {
 pub fn prices(quote: &Value) -> Vec<QuotedPrice> {
     let line = |words: &str| handrail_base::text::one_line(words, 80);
     let price = |terms: Terms| QuotedPrice {
-        // The largest amount stands for any that is too large to hold, and could not be read back.
+        // The largest amount stands for any that is too large to store, and could not be read back.
         price: terms.usdc().filter(|price| *price < Amount::MAX),
         units: line(&terms.units),
         asset: line(&terms.asset),

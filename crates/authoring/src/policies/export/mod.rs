@@ -44,7 +44,7 @@ pub struct Written {
     pub notes: Vec<String>,
 }
 
-/// Every map that holds in a project, or in this process's folder: the user's first, and the team's last.
+/// Every map that applies in a project, or in this process's folder: the user's first, and the team's last.
 pub fn maps(home: &Home, project: Option<&Path>) -> Vec<Map> {
     let (mut rules, cwd) = (handrail_gate::Rules::new(home.clone()), project.map(facts::text));
     let folders = rules.folders(cwd.as_deref());

@@ -1,4 +1,4 @@
-//! The rules that there are already, where an import would hold.
+//! The rules that there are already, where an import would apply.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -25,7 +25,7 @@ pub struct Known {
     dir: PathBuf,
     maps: Vec<KnownMap>,
     by_gist: HashMap<String, Vec<Rule>>,
-    /// Of every map that holds here, as an exported section names it.
+    /// Of every map that applies here, as an exported section names it.
     ids: BTreeSet<String>,
     ledger: Ledger,
 }

@@ -33,7 +33,7 @@ pub struct Context {
     pub binds: bool,
     pub is_how_to: bool,
     pub is_numbered: bool,
-    /// The document's title says that it holds rules.
+    /// The document's title says that it contains rules.
     pub is_rulebook: bool,
 }
 

@@ -5,14 +5,15 @@ mod pick;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use handrail_agents::setup::{FileChange, HookProof, HookState, ServerState, SetupProblem, Survey};
+use anyhow::{Context, Result};
+use handrail_agents::setup::{FileChange, HookProof, HookState, ServerState, Survey};
 use handrail_agents::{LONGEST_ASK_WAIT, Machine, agents, setup};
 use handrail_base::text;
 use handrail_home::Home;
 use serde_json::json;
 
-use super::{Exit, scan, status};
+use super::machine::show_problems;
+use super::{Exit, machine, scan};
 use crate::terminal;
 use crate::terminal::{BOLD, DIM, GREEN, RED, Sign, paint};
 
@@ -63,20 +64,8 @@ fn client_ids() -> Vec<&'static str> {
     agents::CLIENTS.iter().map(|client| client.id).collect()
 }
 
-/// This machine, with the project that `--project` names, or else the folder that we are in.
-pub fn machine(home: Home, project: Option<&PathBuf>) -> Result<Machine> {
-    let folder = match project {
-        // The long form of a Windows path is not what a client calls it.
-        Some(dir) if cfg!(windows) => Some(std::path::absolute(dir)?),
-        Some(dir) => Some(dir.canonicalize().with_context(|| format!("cannot find the project {}", dir.display()))?),
-        None => std::env::current_dir().ok(),
-    };
-    ensure!(folder.as_ref().is_none_or(|dir| dir.is_dir()), "--project takes a folder");
-    Ok(Machine::current(home, folder))
-}
-
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
-    let machine = machine(home, arguments.project.as_ref())?;
+    let machine = machine::find(home, arguments.project.as_ref())?;
     let survey = arguments.survey(&machine)?;
     let scans = if arguments.takes_servers() { scan::servers::scan(&machine, &survey) } else { Vec::new() };
     let picked = match pick::choose(&machine, &survey, &scans, arguments)? {
@@ -198,7 +187,7 @@ fn to_do(machine: &Machine, survey: &Survey, restart: &[String]) -> Vec<String> 
         }
     }
     steps.extend_from_slice(restart);
-    if !restart.is_empty() && !status::is_hub_running(&machine.home) {
+    if !restart.is_empty() && !machine::is_hub_running(&machine.home) {
         steps.push("To answer asks, open the Handrail app, or run `handrail hub`.".to_owned());
     }
     steps
@@ -224,13 +213,6 @@ fn show_diff(out: &mut impl Write, change: &FileChange) -> Result<()> {
             _ => DIM,
         };
         writeln!(out, "{}", paint(style, line))?;
-    }
-    Ok(())
-}
-
-pub fn show_problems(out: &mut impl Write, machine: &Machine, problems: &[SetupProblem]) -> Result<()> {
-    for SetupProblem { file, message } in problems {
-        writeln!(out, "  {} {}", Sign::Bad, text::visible(&format!("{}: {message}", machine.short(file))))?;
     }
     Ok(())
 }

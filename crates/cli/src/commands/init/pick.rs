@@ -8,8 +8,9 @@ use handrail_agents::setup::{ClientSurvey, HookState, HookSurvey, ServerState, S
 use handrail_base::suggest;
 use handrail_scan::servers::ServerScan;
 
-use super::{Arguments, show_problems};
-use crate::commands::{Exit, scan, status};
+use super::Arguments;
+use crate::commands::machine::show_problems;
+use crate::commands::{Exit, machine, scan};
 use crate::terminal;
 use crate::terminal::{DIM, paint};
 
@@ -45,7 +46,7 @@ pub fn choose(
     }
     let mut items = items(survey, arguments);
     let is_complete = match arguments.servers.as_deref().map(|names| mark_named(survey, names, arguments, &mut items)) {
-        Some(Err(fault)) => return give_up(&fault, Exit::BadUsage),
+        Some(Err(error)) => return give_up(&error.to_string(), Exit::BadUsage),
         Some(Ok(is_complete)) => is_complete,
         None => true,
     };
@@ -140,7 +141,7 @@ fn items<'a>(survey: &'a Survey, arguments: &Arguments) -> Vec<Item<'a>> {
 }
 
 /// Whether every server that is named can be guarded. An error names one that does not exist.
-fn mark_named(survey: &Survey, names: &[String], arguments: &Arguments, items: &mut [Item]) -> Result<bool, String> {
+fn mark_named(survey: &Survey, names: &[String], arguments: &Arguments, items: &mut [Item]) -> Result<bool> {
     let names: Vec<_> = names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect();
     let all = || survey.clients.iter().flat_map(|client| client.servers.iter().map(move |server| (client, server)));
     let (mut picked, mut is_complete) = (Vec::new(), true);
@@ -155,7 +156,7 @@ fn mark_named(survey: &Survey, names: &[String], arguments: &Arguments, items: &
             let mut known: Vec<_> = all().map(|(_, server)| server.name.as_str()).chain(["all", "none"]).collect();
             known.sort_unstable();
             known.dedup();
-            return Err(format!("no client has a server called `{name}`. {}", suggest::one_of(name, &known)));
+            anyhow::bail!("no client has a server called `{name}`. {}", suggest::one_of(name, &known));
         }
         for (client, server) in all().filter(is_named) {
             picked.push(server.id.as_str());
@@ -177,23 +178,23 @@ fn mark_named(survey: &Survey, names: &[String], arguments: &Arguments, items: &
 
 fn list(machine: &Machine, survey: &Survey, arguments: &Arguments, items: &[Item]) -> Result<()> {
     let mut out = terminal::out();
-    let width = status::name_width(survey);
+    let width = machine::name_width(survey);
     let lead = |id: &str, is_on: bool| match items.iter().zip(1..).find(|(item, _)| item.id == id) {
         Some((item, number)) => format!("{number:>3} [{}]", if item.is_marked { 'x' } else { ' ' }),
         None if is_on => format!("     {} ", terminal::Sign::Good),
         None => " ".repeat(7),
     };
     for (position, client) in survey.clients.iter().enumerate() {
-        writeln!(out, "{}{}", if position == 0 { "" } else { "\n" }, status::heading(client))?;
+        writeln!(out, "{}{}", if position == 0 { "" } else { "\n" }, machine::heading(client))?;
         for hook in client.hooks.iter().filter(|_| !arguments.no_hooks) {
             let is_taken = takes(machine, hook, arguments);
             let state = match &hook.state {
                 HookState::Absent if is_taken => "will be added".to_owned(),
                 HookState::Absent if hook.project.is_some() => continue,
-                _ => status::hook_state(hook).1,
+                _ => machine::hook_state(hook).1,
             };
             let lead = if is_taken { "    [x]".to_owned() } else { lead(&hook.id, hook.state.runs()) };
-            writeln!(out, "{lead} {}", status::entry_line(machine, status::HOOK_LABEL, hook, &state, width))?;
+            writeln!(out, "{lead} {}", machine::entry_line(machine, machine::HOOK_LABEL, hook, &state, width))?;
         }
         for hook in client.prompt_hook.iter().filter(|_| !arguments.no_hooks) {
             let is_taken = taken_prompt_hook(client, arguments, items).is_some();
@@ -201,27 +202,27 @@ fn list(machine: &Machine, survey: &Survey, arguments: &Arguments, items: &[Item
                 HookState::Absent if is_taken => "will be added".to_owned(),
                 HookState::Absent if arguments.learn_corrections => "left out: pass --tracked to add it".to_owned(),
                 HookState::Absent => continue,
-                _ => status::hook_state(hook).1,
+                _ => machine::hook_state(hook).1,
             };
             let lead = if is_taken { "    [x]".to_owned() } else { lead(&hook.id, hook.state == HookState::On) };
-            writeln!(out, "{lead} {}", status::entry_line(machine, status::PROMPT_LABEL, hook, &state, width))?;
+            writeln!(out, "{lead} {}", machine::entry_line(machine, machine::PROMPT_LABEL, hook, &state, width))?;
         }
         for tools in client.tools.iter().filter(|_| !arguments.no_mcp) {
             let state = if tools.state == HookState::Absent && takes_tools(tools, arguments) {
                 "will be added".to_owned()
             } else {
-                status::hook_state(tools).1
+                machine::hook_state(tools).1
             };
             let lead = if takes_tools(tools, arguments) {
                 "    [x]".to_owned()
             } else {
                 lead(&tools.id, tools.state == HookState::On)
             };
-            writeln!(out, "{lead} {}", status::entry_line(machine, status::TOOLS_LABEL, tools, &state, width))?;
+            writeln!(out, "{lead} {}", machine::entry_line(machine, machine::TOOLS_LABEL, tools, &state, width))?;
         }
         for server in client.servers.iter().filter(|_| arguments.takes_servers()) {
             let lead = lead(&server.id, server.state == ServerState::Guarded);
-            writeln!(out, "{lead} {}", status::server_line(machine, server, width))?;
+            writeln!(out, "{lead} {}", machine::server_line(machine, server, width))?;
         }
         show_problems(&mut out, machine, &client.problems)?;
     }
@@ -269,8 +270,8 @@ fn ask(arguments: &Arguments, items: &mut [Item]) -> Result<Result<(), Exit>> {
     }
 }
 
-/// An error holds the word that is not understood.
-fn mark(answer: &str, arguments: &Arguments, items: &mut [Item]) -> Result<(), String> {
+/// The error is the word that is not understood.
+fn mark<'a>(answer: &'a str, arguments: &Arguments, items: &mut [Item]) -> Result<(), &'a str> {
     let mut ranges = Vec::new();
     for word in answer.split([',', ' ', '\t']).filter(|word| !word.is_empty() && !matches!(answer, "all" | "none")) {
         let (first, last) = word.split_once('-').unwrap_or((word, word));

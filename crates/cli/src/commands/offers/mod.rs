@@ -60,7 +60,7 @@ enum Command {
 }
 
 pub fn run(home: &Home, Arguments { command, json }: Arguments) -> Result<Exit> {
-    let done = match command.unwrap_or(Command::List { all: false }) {
+    match command.unwrap_or(Command::List { all: false }) {
         Command::List { all } => list(home, all, json),
         Command::Show { id } => with_offer(home, &id, |inbox, id| {
             let view = inbox.view(id)?;
@@ -82,13 +82,7 @@ pub fn run(home: &Home, Arguments { command, json }: Arguments) -> Result<Exit> 
             print::decided(&inbox.decline(id, &local_answer("terminal", reason))?, json)?;
             Ok(Exit::Yes)
         }),
-    };
-    // The team's own error chooses the exit code.
-    done.map_err(|error| match error.downcast() {
-        Ok(Error::Team(error)) => error.into(),
-        Ok(error) => error.into(),
-        Err(error) => error,
-    })
+    }
 }
 
 fn team(home: &Home) -> handrail_authoring::Result<Option<Connection>> {

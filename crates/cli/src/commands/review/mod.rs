@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use handrail_base::text;
+use handrail_base::{Ignore, text};
 use handrail_home::{Home, facts, watched};
 use handrail_hub::local_answer;
 use handrail_journal::changes;
@@ -107,7 +107,7 @@ impl Command {
             }
             Self::Reject { review, reason } => {
                 let review = handrail_review::reject(&home, &review, local_answer("terminal", reason))?;
-                let _ = launch::tell_app(&home, None);
+                launch::tell_app(&home, None).ignore("the app reads the reviews when it starts");
                 writeln!(terminal::out(), "Rejected. {} is unchanged.", text::visible(&review.path))?;
             }
             Self::Watch { folder } => {
@@ -151,7 +151,7 @@ fn accept(home: &Home, wanted: &str) -> Result<Exit> {
         }
     }
     let review = handrail_review::accept(home, &id, local_answer("terminal", None))?;
-    let _ = launch::tell_app(home, None);
+    launch::tell_app(home, None).ignore("the app reads the reviews when it starts");
     writeln!(out, "Accepted. {} is written.", text::visible(&review.path))?;
     Ok(Exit::Yes)
 }

@@ -11,9 +11,8 @@ use handrail_spend::routes::{Board, Error, bazaar, import, probe};
 use indicatif::ProgressBar;
 
 use super::{Exit, person, show};
-use crate::commands::rules::counted;
 use crate::terminal;
-use crate::terminal::Sign;
+use crate::terminal::{Sign, counted};
 
 #[derive(clap::Args)]
 pub struct Import {

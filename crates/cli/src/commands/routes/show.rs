@@ -6,9 +6,8 @@ use std::io::Write;
 use handrail_spend::routes::{Amount, Route, RouteStep, ScoreTier, ScoredService};
 use serde::Serialize;
 
-use crate::commands::rules::counted;
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint};
+use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, counted, paint};
 
 pub fn either(
     json: bool,

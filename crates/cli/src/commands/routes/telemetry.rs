@@ -9,9 +9,8 @@ use handrail_spend::routes::telemetry;
 use handrail_spend::routes::telemetry::{Event, Outcome, SellerSummary, Source};
 
 use super::{Exit, person, show};
-use crate::commands::rules::counted;
 use crate::terminal;
-use crate::terminal::{DIM, paint};
+use crate::terminal::{DIM, counted, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -15,10 +15,10 @@ use handrail_judge::eval::{Grade, Graded, Score};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::{Exit, Files, counted};
+use super::{Exit, Files};
 use crate::commands::judge;
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, RED, YELLOW, paint};
+use crate::terminal::{BOLD, DIM, RED, YELLOW, counted, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

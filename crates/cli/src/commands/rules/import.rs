@@ -12,9 +12,9 @@ use handrail_home::{Home, facts, files};
 use handrail_judge::Model;
 use serde_json::json;
 
-use super::{Exit, counted};
+use super::Exit;
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, paint};
+use crate::terminal::{BOLD, DIM, counted, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

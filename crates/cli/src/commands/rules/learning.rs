@@ -11,9 +11,9 @@ use handrail_engine::map::Response;
 use handrail_gate::Readiness;
 use handrail_home::{Home, facts};
 
-use super::{Exit, counted};
+use super::Exit;
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, paint};
+use crate::terminal::{BOLD, DIM, counted, paint};
 
 const CASES_SHOWN: usize = 3;
 

@@ -11,9 +11,9 @@ use handrail_home::config::Config;
 use handrail_home::{Home, maps};
 use serde_json::json;
 
-use super::{Exit, Files, counted};
+use super::{Exit, Files};
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, RED, paint};
+use crate::terminal::{BOLD, DIM, RED, counted, paint};
 
 pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
     let mut files = arguments.find(home)?;

@@ -6,8 +6,6 @@ mod learning;
 mod lint;
 mod list;
 mod new;
-mod pull;
-mod push;
 mod sharing;
 mod test;
 
@@ -45,9 +43,9 @@ pub enum Command {
     /// Accept the instant checks that a model proposed for imported rules (needs a terminal)
     AcceptCheck(learning::AcceptCheck),
     /// Send maps to your team, as drafts or live
-    Push(push::Arguments),
+    Push(sharing::Push),
     /// Write the team's live maps into a folder
-    Pull(pull::Arguments),
+    Pull(sharing::Pull),
     /// Print the JSON Schema of a map file
     Schema,
 }
@@ -82,8 +80,8 @@ impl Command {
             Self::Learning(arguments) => learning::list(&home, &arguments),
             Self::Promote(arguments) => learning::promote(&home, &arguments),
             Self::AcceptCheck(arguments) => learning::accept_check(&home, &arguments),
-            Self::Push(arguments) => push::run(&home, &arguments),
-            Self::Pull(arguments) => pull::run(&home, &arguments),
+            Self::Push(arguments) => sharing::push(&home, arguments),
+            Self::Pull(arguments) => sharing::pull(&home, arguments),
             Self::Schema => Ok(std::io::stdout().write_all(map::SCHEMA.as_bytes()).map(|()| Exit::Yes)?),
         }
     }
@@ -103,8 +101,4 @@ impl Files {
         }
         Ok(found)
     }
-}
-
-pub fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

@@ -10,9 +10,9 @@ use handrail_engine::map::examples::{Seen, Trial};
 use handrail_home::{Home, maps};
 use serde_json::json;
 
-use super::{Exit, Files, counted, lint};
+use super::{Exit, Files, lint};
 use crate::terminal;
-use crate::terminal::{RED, paint};
+use crate::terminal::{RED, counted, paint};
 
 pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
     let (mut trials, mut faults, mut untested) = (Vec::new(), Vec::new(), Vec::new());

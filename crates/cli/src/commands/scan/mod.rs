@@ -59,7 +59,8 @@ impl Threshold {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let scan = |watch: Watch| handrail_scan::scan(&arguments.path, ignores(arguments.no_ignore), watch);
+    let scan =
+        |watch: Watch| handrail_scan::scan(&arguments.path, Ignores::honoured_unless(arguments.no_ignore), watch);
     let Some(report) = with_progress("Scanning", scan) else { return Ok(Exit::BadUsage) };
     let shown = match arguments.format {
         _ if arguments.json => terminal::json(&report),
@@ -79,10 +80,6 @@ fn verdict(shown: std::io::Result<()>, is_good: bool) -> Result<Exit> {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(Exit::yes_if(is_good)),
     }
-}
-
-fn ignores(no_ignore: bool) -> Ignores {
-    if no_ignore { Ignores::Disregarded } else { Ignores::Honoured }
 }
 
 /// Shows a bar on a terminal. An error is shown here, so that it does not exit as a finding would.

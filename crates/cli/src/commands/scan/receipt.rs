@@ -13,9 +13,8 @@ use handrail_scan::snapshot::Sealed;
 
 use super::snapshot::warn_of_unreadable;
 use super::{Exit, Threshold, show, verdict, with_progress};
-use crate::commands::rules::counted;
 use crate::terminal;
-use crate::terminal::{BOLD, Sign, paint};
+use crate::terminal::{BOLD, Sign, counted, paint};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]

@@ -9,9 +9,8 @@ use handrail_scan::servers::ServerScan;
 use handrail_scan::{Severity, servers};
 
 use super::show;
-use crate::commands::rules::counted;
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, Sign, paint};
+use crate::terminal::{BOLD, DIM, Sign, counted, paint};
 
 const MOST_SHOWN: usize = 5;
 

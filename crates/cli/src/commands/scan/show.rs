@@ -6,8 +6,7 @@ use handrail_base::text;
 use handrail_scan::snapshot::{Change, ChangeKind};
 use handrail_scan::{Finding, Reason, Report, Severity, Skipped};
 
-use crate::commands::rules::counted;
-use crate::terminal::{BLUE, BOLD, DIM, GREEN, RED, YELLOW, paint};
+use crate::terminal::{BLUE, BOLD, DIM, GREEN, RED, YELLOW, counted, paint};
 
 /// For each reason. The JSON has all.
 const MOST_NAMED: usize = 5;

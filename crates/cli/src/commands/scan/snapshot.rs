@@ -6,13 +6,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use handrail_base::text;
 use handrail_home::Home;
-use handrail_scan::snapshot;
 use handrail_scan::snapshot::Snapshot;
+use handrail_scan::{Ignores, snapshot};
 
-use super::{Exit, ignores, show, with_progress};
-use crate::commands::rules::counted;
+use super::{Exit, show, with_progress};
 use crate::terminal;
-use crate::terminal::{BOLD, paint};
+use crate::terminal::{BOLD, counted, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,7 +30,12 @@ pub struct Arguments {
 
 pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     let taken = with_progress("Hashing", |watch| {
-        let taken = snapshot::take(&arguments.path, ignores(arguments.no_ignore), arguments.out.as_deref(), watch)?;
+        let taken = snapshot::take(
+            &arguments.path,
+            Ignores::honoured_unless(arguments.no_ignore),
+            arguments.out.as_deref(),
+            watch,
+        )?;
         taken.save(home, arguments.out.as_deref()).map(|()| taken)
     });
     let Some(taken) = taken else { return Ok(Exit::BadUsage) };

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::io::{IsTerminal, Write};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use handrail_base::text;
 use handrail_home::{Home, files};
 use handrail_spend::ledger::{Entry, Ledger, Summary};
@@ -85,7 +85,7 @@ fn kept(home: &Home, limit: u32) -> Result<Vec<Entry>> {
 fn ingest(home: &Home, arguments: &Ingest) -> Result<Exit> {
     let is_person = io::stdin().is_terminal();
     let read = match arguments.inputs.as_slice() {
-        [] if is_person => Err("give a file or a receipt, or pipe one in".to_owned()),
+        [] if is_person => Err(anyhow!("give a file or a receipt, or pipe one in")),
         [] => read("-"),
         inputs => inputs.iter().map(|input| read(input)).collect::<Result<Vec<_>, _>>().map(|all| all.concat()),
     };
@@ -107,7 +107,7 @@ fn ingest(home: &Home, arguments: &Ingest) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
-fn read(input: &str) -> Result<Vec<Receipt>, String> {
+fn read(input: &str) -> Result<Vec<Receipt>> {
     let name = if input == "-" { "standard input".to_owned() } else { text::one_line(input, 120) };
     let text = match (input, Receipt::read_all(input)) {
         (_, Ok(receipts)) => return Ok(receipts),
@@ -115,9 +115,9 @@ fn read(input: &str) -> Result<Vec<Receipt>, String> {
         _ => File::open(input).and_then(|file| files::decode_typed(file, MAX_RECEIPT_BYTES)),
     };
     match text {
-        Ok(text) if text.len() > MAX_RECEIPT_BYTES => Err(format!("{name} is over 16 MiB")),
-        Ok(text) => Receipt::read_all(&text).map_err(|fault| format!("{name}: {fault}")),
-        Err(fault) => Err(format!("{name} is no receipt, and cannot be read as a file: {fault}")),
+        Ok(text) if text.len() > MAX_RECEIPT_BYTES => Err(anyhow!("{name} is over 16 MiB")),
+        Ok(text) => Receipt::read_all(&text).map_err(|fault| anyhow!("{name}: {fault}")),
+        Err(fault) => Err(anyhow!("{name} is no receipt, and cannot be read as a file: {fault}")),
     }
 }
 

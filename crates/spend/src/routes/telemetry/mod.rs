@@ -65,7 +65,7 @@ impl Report<'_> {
     }
 }
 
-/// It has no field that could hold a path, a query or contents.
+/// It has no field that could store a path, a query or contents.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Event {
     pub time: Timestamp,
@@ -135,7 +135,7 @@ pub fn record(home: &Home, report: &Report) -> Result<()> {
     let entry = catalogue.entry_of(report.seller);
     // Whoever names the host may have put more after it.
     let bare = |name: String| text::one_line(name.split(['/', '\\', '?', '#']).next().unwrap_or_default(), 253);
-    // The largest amount stands for any that is too large to hold, and could not be read back.
+    // The largest amount stands for any that is too large to store, and could not be read back.
     let storable = |amount: &Amount| *amount < Amount::MAX;
     let event = Event {
         time: Timestamp::now(),

@@ -1,25 +1,32 @@
-//! What the tools that read a tree share.
+//! The tools of `handrail mcp` that read a folder.
+//!
+//! The hook does not check calls to them, so each checks its own read of the path that the agent chose.
+
+mod scan;
+mod snapshot;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use handrail_analysis::{Action, Operation};
-use handrail_home::facts;
-use handrail_mcp_tools::{Caller, Result};
-use handrail_scan::Ignores;
+use handrail_home::{Home, facts};
+use handrail_mcp_tools::{Caller, Result, Row, row};
 
-use super::Here;
+pub const TOOLS: &[Row<Here>] = &[row::<scan::Scan, _>(), row::<snapshot::Snapshot, _>()];
+
+pub struct Here {
+    pub home: Home,
+    /// Where the agent started the server.
+    pub folder: Option<String>,
+}
 
 /// Clients give up on a call after a minute or so.
 const TIME: Duration = Duration::from_secs(45);
 
 /// The whole path, if the user's rules let the agent read it. The check is journaled.
-pub fn readable(caller: &Caller<Here>, path: Option<&str>) -> Result<PathBuf> {
-    let path = path.unwrap_or(".");
-    let path = match path.strip_prefix("~/").or((path == "~").then_some("")) {
-        Some(rest) => caller.here.home.user().join(rest),
-        None => Path::new(caller.here.folder.as_deref().unwrap_or_default()).join(path),
-    };
+fn readable(caller: &Caller<Here>, path: Option<&str>) -> Result<PathBuf> {
+    let Here { home, folder } = caller.here;
+    let path = Path::new(folder.as_deref().unwrap_or_default()).join(home.expand(path.unwrap_or(".")));
     let path = path.canonicalize().unwrap_or(path);
     let (_, decision) = caller.backend.check(read(&path), caller.agent)?;
     match decision.findings.first().filter(|_| decision.verdict.blocks()) {
@@ -31,15 +38,11 @@ pub fn readable(caller: &Caller<Here>, path: Option<&str>) -> Result<PathBuf> {
     }
 }
 
-pub fn read(path: &Path) -> Action {
+fn read(path: &Path) -> Action {
     Action { operation: Operation::Read { path: facts::text(path) }, cwd: None }
 }
 
-pub fn ignores(include_ignored: bool) -> Ignores {
-    if include_ignored { Ignores::Disregarded } else { Ignores::Honoured }
-}
-
-pub fn in_time() -> impl Fn(usize, usize) -> bool + Sync {
+fn in_time() -> impl Fn(usize, usize) -> bool + Sync {
     let started = Instant::now();
     move |_, _| started.elapsed() < TIME
 }

@@ -2,11 +2,11 @@ use std::path::Path;
 
 use handrail_gate::Rules;
 use handrail_mcp_tools::{Caller, Result, Tool};
-use handrail_scan::{Finding, Reason, Severity, defang};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Here, trees};
+use super::Here;
+use crate::{Finding, Ignores, Reason, Severity, defang};
 
 const MOST_FINDINGS: usize = 40;
 const MOST_SKIPPED: usize = 20;
@@ -72,12 +72,11 @@ impl Tool<Here> for Scan {
     type Output = Scanned;
 
     fn run(self, caller: &Caller<Here>) -> Result<Scanned> {
-        let path = trees::readable(caller, self.path.as_deref())?;
-        let report = handrail_scan::scan(&path, trees::ignores(self.include_ignored), &trees::in_time());
-        let report = report.map_err(|error| error.to_string())?;
+        let path = super::readable(caller, self.path.as_deref())?;
+        let report = crate::scan(&path, Ignores::honoured_unless(self.include_ignored), &super::in_time())?;
         let mut rules = Rules::new(caller.here.home.clone());
         let found = |finding: &Finding| {
-            let read = trees::read(&Path::new(&report.root).join(&finding.path));
+            let read = super::read(&Path::new(&report.root).join(&finding.path));
             let may_read = !rules.decide(&read, caller.here.folder.as_deref()).0.verdict.blocks();
             let Finding { severity, check, title, line, column, detail, advice, .. } = finding.clone();
             let (path, quote) = (defang::path(&finding.path), defang::excerpt(finding).filter(|_| may_read));

@@ -1,8 +1,9 @@
 //! A service as a model reads it.
 
-use handrail_spend::routes::{RouteStep, ScoredService};
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::routes::{RouteStep, ScoredService};
 
 #[derive(Serialize, JsonSchema)]
 pub struct ShownService {

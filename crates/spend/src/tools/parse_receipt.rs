@@ -1,9 +1,9 @@
+use handrail_home::Home;
 use handrail_mcp_tools::{Caller, Result, Tool};
-use handrail_spend::Receipt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Here;
+use crate::Receipt;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ParseReceipt {
@@ -16,7 +16,7 @@ pub struct Parsed {
     receipts: Vec<Receipt>,
 }
 
-impl Tool<Here> for ParseReceipt {
+impl Tool<Home> for ParseReceipt {
     const NAME: &str = "parse_receipt";
     const TITLE: &str = "Read an x402 receipt";
     const DESCRIPTION: &str = "Read an x402 settlement receipt: whether it settled, its transaction, network and payer, \
@@ -24,7 +24,7 @@ impl Tool<Here> for ParseReceipt {
     const WHEN: &str = "To learn whether an x402 payment settled, give its receipt to parse_receipt.";
     type Output = Parsed;
 
-    fn run(self, _: &Caller<Here>) -> Result<Parsed> {
+    fn run(self, _: &Caller<Home>) -> Result<Parsed> {
         let receipts = Receipt::read_all(&self.receipt).map_err(|fault| format!("It cannot be read: {fault}."))?;
         Ok(Parsed { receipts })
     }

@@ -1,9 +1,9 @@
 use handrail_mcp_tools::{Caller, Result, Tool};
-use handrail_scan::{Error, snapshot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Here, trees};
+use super::Here;
+use crate::{Error, Ignores, snapshot};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -35,8 +35,8 @@ impl Tool<Here> for Snapshot {
     type Output = Taken;
 
     fn run(self, caller: &Caller<Here>) -> Result<Taken> {
-        let (path, home) = (trees::readable(caller, self.path.as_deref())?, &caller.here.home);
-        let taken = snapshot::take(&path, trees::ignores(self.include_ignored), None, &trees::in_time());
+        let (path, home) = (super::readable(caller, self.path.as_deref())?, &caller.here.home);
+        let taken = snapshot::take(&path, Ignores::honoured_unless(self.include_ignored), None, &super::in_time());
         let taken = taken.and_then(|taken| taken.save(home, None).map(|()| taken)).map_err(|error| match error {
             Error::Stopped => "The folder is too large for one call. Run `handrail snapshot` instead.".to_owned(),
             error => error.to_string(),
