@@ -27,6 +27,8 @@ pub enum Error {
     #[error(transparent)]
     Edit(#[from] handrail_map_edit::Error),
     #[error(transparent)]
+    Settings(#[from] handrail_base::document::Fault),
+    #[error(transparent)]
     Model(#[from] handrail_judge::Error),
     #[error(transparent)]
     Team(#[from] handrail_team::Error),

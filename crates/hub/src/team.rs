@@ -113,7 +113,7 @@ fn ask_and_wait(
     is_over: &AtomicBool,
     seen: impl Fn(TeamAsk),
 ) -> Result<(), String> {
-    let connection = link.connection()?;
+    let connection = link.connection().map_err(|error| error.to_string())?;
     seen(connection.open_ask(dir, question, wait).map_err(|error| error.to_string())?);
     if is_over.load(Ordering::Relaxed) {
         // The first withdrawal may have overtaken the ask.

@@ -114,9 +114,6 @@ fn each_operator_means_what_it_says_and_is_read_back() {
         assert_eq!(verdicts, [Verdict::Stop, Verdict::Allow], "{}", draft.text);
         assert_eq!(RuleForm::of(&draft.read().unwrap().rules.iter().next().unwrap()), Some(*form(given)));
     }
-    for beyond in ["record.a > 1 && record.b > 1 || record.c > 1", "record.v == \"1.10\"", "record.a > record.b"] {
-        assert_eq!(condition::read(beyond), None);
-    }
 }
 
 #[test]

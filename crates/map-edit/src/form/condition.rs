@@ -180,3 +180,13 @@ fn split_outside_texts<'c>(cel: &'c str, mark: &str) -> Vec<&'c str> {
     pieces.extend(cel.get(start..));
     pieces
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_condition_that_the_form_could_not_have_written_is_not_read() {
+        for beyond in ["record.a > 1 && record.b > 1 || record.c > 1", "record.v == \"1.10\"", "record.a > record.b"] {
+            assert_eq!(super::read(beyond), None);
+        }
+    }
+}
