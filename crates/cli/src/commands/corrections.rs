@@ -131,7 +131,7 @@ pub fn status_line(survey: &Survey, is_on: bool) -> Option<(Sign, String)> {
 
 fn list(home: Home, as_json: bool) -> Result<Exit> {
     let learning = Learning::load(&home)?;
-    kept::hold_to(&home, learning)?;
+    kept::prune(&home, learning)?;
     let (corrections, faults) = kept::all(&home)?;
     faults.iter().for_each(|fault| terminal::error(fault));
     if as_json {
