@@ -107,7 +107,7 @@ fn metrics_count_by_route_and_can_be_locked() {
         "\nhandrail_checks_total{verdict=\"stop\"} 1\n",
         "\nhandrail_event_streams 1\n",
         "\nhandrail_requests_total{route=\"/v1/join/{token}\",status=\"200\"} 1\n",
-        "\nhandrail_request_seconds_bucket{route=\"/v1/check\",le=\"+Inf\"} 1\n",
+        "\nhandrail_request_seconds_bucket{le=\"+Inf\",route=\"/v1/check\"} 1\n",
     ];
     assert_mentions(&text, &lines);
 }
