@@ -90,7 +90,7 @@ fn plain_http_off_loopback_gets_a_warning() {
     command.args(["--map-root-user", "--net", "sh", "-c", "exec \"$0\" serve --listen 0.0.0.0:0 --data . >log 2>&1"]);
     let _running = command.arg(binary("handrail-server")).current_dir(&folder).start("");
     let read = || std::fs::read_to_string(folder.path().join("log")).ok().filter(|log| log.contains("Listening"));
-    assert_mentions(&eventually("the server", read), &["warning: this is plain HTTP", "http://localhost:"]);
+    assert_mentions(&eventually("the server", read), &["WARN", "this is plain HTTP", "http://localhost:"]);
 }
 
 #[test]

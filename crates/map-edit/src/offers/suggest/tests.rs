@@ -176,7 +176,7 @@ fn where_nothing_can_be_derived_it_says_why() {
         assert_eq!(drafts(&map(keys), &report("r", verdict, case(&action))), [""; 0], "{keys}");
         assert!(notes(&map(keys), verdict, &action).contains(why), "{keys}: {}", notes(&map(keys), verdict, &action));
     }
-    assert!(notes(&map("programs = ['b']"), wrong_nudge, &shell("a")).contains("mended since"));
+    assert!(notes(&map("programs = ['b']"), wrong_nudge, &shell("a")).contains("fixed since"));
 }
 
 #[test]
