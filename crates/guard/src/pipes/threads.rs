@@ -86,7 +86,11 @@ impl Poller {
         _outputs: [Option<&Output>; 2],
         patience: Option<Duration>,
     ) -> io::Result<()> {
-        if !inputs.iter_mut().any(|(input, is_wanted)| input.has_more() && *is_wanted) {
+        let has_news = |(input, is_wanted): &mut (&mut Input, bool)| {
+            let had_hung_up = input.has_hung_up;
+            input.has_more() && (*is_wanted || input.has_hung_up != had_hung_up)
+        };
+        if !inputs.iter_mut().any(has_news) {
             self.woken.recv_timeout(patience.unwrap_or(Duration::MAX)).ignore("the caller looks at its deadlines");
         }
         inputs.into_iter().for_each(|(input, is_wanted)| input.is_ready = input.has_more() && is_wanted);
