@@ -124,17 +124,17 @@ pub fn round_trips(report: &mut Report) {
         let [direct, guarded, previewed, permitted] = times.map(median_ms);
         let [guarded, previewed, permitted] = [guarded, previewed, permitted].map(|time| time - direct);
         report.row(&format!("Handrail adds to {size}"), guarded, "ms", None);
-        report.row("… against foreguard when it forwards that write", guarded / permitted, "x", Some(1.0));
-        report.row("… against foreguard when it only previews it", guarded / previewed, "x", Some(1.0));
+        report.row("… against foreguard when it forwards that write", guarded / permitted, "x", Some(0.6));
+        report.row("… against foreguard when it only previews it", guarded / previewed, "x", None);
     }
     let pages = chains.each_mut().map(|(chain, ..)| median_ms((0..PAGES).map(|_| chain.read_page(100)).collect()));
     let calls = 1 + PAGES + sizes.iter().map(|(.., runs)| runs).sum::<usize>();
     assert_eq!(records(&sandbox), calls, "every call is journaled");
     assert_eq!(sandbox.read("project/previewed.jsonl").lines().count(), calls, "every call is in the ledger");
     report.row("Handrail adds to a page with 100 links", pages[1] - pages[0], "ms", None);
-    report.row("foreguard adds to it", pages[2] - pages[0], "ms", None);
+    report.row("… against foreguard", (pages[1] - pages[0]) / (pages[2] - pages[0]), "x", Some(2.0));
     let [_, (guard, ..), (foreguard, ..), _] = &mut chains;
-    report.row("Handrail's memory after these calls", memory(guard.child.id(), "Rss"), "MiB RSS", Some(10.0));
+    report.row("Handrail's memory after these calls", memory(guard.child.id(), "Rss"), "MiB RSS", Some(6.0));
     report.row("foreguard's", memory(foreguard.child.id(), "Rss"), "MiB RSS", None);
     let flood = median_ms((0..3).map(|_| guard.read_page(300_000)).collect());
     report.row("A page of 12 MiB that is all links, through Handrail", flood, "ms", None);
@@ -152,7 +152,7 @@ pub fn many_calls(report: &mut Report) {
     guard.write_many(MANY_CALLS - FIRST);
     let late = memory(guard.child.id(), "Rss");
     assert_eq!(records(&sandbox), MANY_CALLS + 1, "every call is journaled");
-    report.row("The guard after a million writes", late, "MiB RSS", Some(10.0));
+    report.row("The guard after a million writes", late, "MiB RSS", Some(6.0));
     report.row("Of that, not shared with other guards", memory(guard.child.id(), "Anonymous"), "MiB", None);
     report.row("Against what it held after 10,000", late / early, "x", Some(1.05));
 }

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::support::{Sandbox, binary, tool};
+use crate::support::{Run, Sandbox, binary, tool};
 use crate::{Report, drop_from_cache, installed, median_ms};
 
 pub const WARM_UP: usize = 50;
 pub const RUNS: usize = 1000;
-const ORDINARY: &str = "cargo test --workspace 2>&1 | tail -20";
+pub const ORDINARY: &str = "cargo test --workspace 2>&1 | tail -20";
 
 pub struct Case {
     pub name: &'static str,
@@ -52,7 +52,33 @@ fn with_rules(maps: usize, rules_in_each: usize) -> Sandbox {
     sandbox
 }
 
+/// With what `rules import` makes of a policy of that many sentences. They are all on trial, and most need a judge.
+pub fn with_imported(rules: usize) -> Sandbox {
+    const SENTENCES: [&str; 10] = [
+        "Always run the tests of service # before you merge a branch.",
+        "Never use a raw colour in the styles of component #.",
+        "Prefer small functions with clear names in module #.",
+        "Never edit `generated/#/` by hand.",
+        "Do not promise customers of plan # a delivery date.",
+        "Use `pnpm` instead of `npm` for package #.",
+        "In `src/area-#`, always handle errors where they happen.",
+        "Never run `make deploy-#`.",
+        "Always explain a change to contract # to its owner.",
+        "Never log the personal data of tenant # in an exception.",
+    ];
+    let sandbox = Sandbox::new();
+    let line = |(n, sentence): (usize, &&str)| format!("- {}\n", sentence.replace('#', &n.to_string()));
+    let policy: String = SENTENCES.iter().cycle().take(rules).enumerate().map(line).collect();
+    let policy = sandbox.write("project/policy.md", format!("# Policy\n\n{policy}"));
+    sandbox.handrail(&["rules", "import", "--no-model"]).arg(policy).run().succeeded();
+    assert_eq!(sandbox.read(".handrail/maps/policy.toml").matches("learning = true").count(), rules);
+    sandbox
+}
+
 pub fn run(report: &mut Report) {
+    let sandbox = Sandbox::new();
+    let size = installed(&sandbox).metadata().unwrap().len() as f64 / f64::from(1 << 20);
+    report.row("The file that agents launch", size, "MiB", Some(12.0));
     usual_actions(report);
     after_a_restart(report);
     beside_the_peer(report);
@@ -80,7 +106,7 @@ fn beside_another_build(report: &mut Report, other: PathBuf) {
     report.row("Hook, whole process: a command that passes", own / other, "x the other build", None);
 }
 
-/// Commands just under the limit of 1 MiB, each with a danger in it that must still be held.
+/// Commands just under the limit of 1 MiB, each with a danger in it that must still be blocked.
 fn largest_commands(report: &mut Report) {
     let sandbox = Sandbox::new();
     let time = |unit: &str| {
@@ -116,7 +142,7 @@ fn after_a_restart(report: &mut Report) {
     });
     (0..WARM_UP + RUNS).for_each(|_| cases.iter_mut().for_each(Case::run_once));
     let [cat, hook] = cases.map(|case| median_ms(case.times[WARM_UP..].to_vec()));
-    report.row("A command that passes, with the sidecar cached as after a restart", hook / cat, "x `cat`", Some(2.0));
+    report.row("A command that passes, with the sidecar cached as after a restart", hook / cat, "x `cat`", Some(1.5));
 }
 
 /// In turns of its own, since starting Node empties the processor's caches for whatever runs next.
@@ -146,6 +172,7 @@ fn beside_the_peer(report: &mut Report) {
 
 fn usual_actions(report: &mut Report) {
     let (house, few, many) = (Sandbox::with_house_rules(), with_rules(1, 10), with_rules(50, 20));
+    let (few_imported, many_imported) = (with_imported(10), with_imported(2000));
     house.write("project/.git/HEAD", "ref: refs/heads/main\n");
     let ordinary = json!({"command": ORDINARY, "description": "Run the tests"});
     let edit = json!({"file_path": "src/site.css", "old_string": "red", "new_string": "#f00"});
@@ -164,16 +191,19 @@ fn usual_actions(report: &mut Report) {
         case("an edit that a `when` with a pattern nudges", &house, "Edit", &edit, Some("design tokens")),
         case("10 rules", &few, "Bash", &ordinary, None),
         case("1,000 rules", &many, "Bash", &ordinary, None),
+        case("10 imported rules", &few_imported, "Bash", &ordinary, None),
+        case("2,000 imported rules", &many_imported, "Bash", &ordinary, None),
     ];
     for _ in 0..WARM_UP + RUNS {
         cases.iter_mut().for_each(Case::run_once);
     }
     assert_eq!(house.log().len(), 4 * (WARM_UP + RUNS), "every run is journaled");
-    let [(_, cat), hooks @ .., (_, few), (_, many)] =
+    let [(_, cat), hooks @ .., (_, few), (_, many), (_, few_imported), (_, many_imported)] =
         cases.map(|case| (case.name, median_ms(case.times[WARM_UP..].to_vec())));
     report.row("`cat`, whole process", cat, "ms", None);
     for (name, time) in hooks {
-        report.row(&format!("The hook: {name}"), time / cat, "x `cat`", Some(2.0));
+        report.row(&format!("The hook: {name}"), time / cat, "x `cat`", Some(1.5));
     }
-    report.row("With 1,000 rules in 50 maps", many / few, "x 10 rules", Some(1.5));
+    report.row("With 1,000 rules in 50 maps", many / few, "x 10 rules", Some(1.2));
+    report.row("With 2,000 imported rules on trial", many_imported / few_imported, "x 10 of them", Some(2.0));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::hook::{Case, RUNS, WARM_UP};
+use crate::hook::{Case, ORDINARY, RUNS, WARM_UP, with_imported};
 use crate::support::Sandbox;
 use crate::support::model::{Reply, Scripted};
 use crate::{Report, median_ms};
@@ -11,6 +11,37 @@ const RULE: &str = "[[rule]]\nid = 'colours'\ntext = 'Colours come from the desi
                     paths = ['*.css']\njudge = true\n";
 
 pub fn run(report: &mut Report) {
+    one_nudge(report);
+    imported_rules(report);
+}
+
+fn imported_rules(report: &mut Report) {
+    let model = Scripted::start(|_| Reply::Hang);
+    let sandboxes = [10, 2000].map(with_imported);
+    let _hubs = sandboxes.each_ref().map(|sandbox| {
+        sandbox.write(".handrail/config.toml", model.config_for("openai", 5));
+        sandbox.start_hub()
+    });
+    let mut cases = sandboxes.each_ref().map(|sandbox| Case {
+        name: "imported rules",
+        command: sandbox.handrail(&["hook", "claude-code"]),
+        payload: sandbox.payload("Bash", json!({"command": ORDINARY})),
+        says: None,
+        times: Vec::new(),
+    });
+    for _ in 0..WARM_UP + RUNS / 4 {
+        for case in &mut cases {
+            case.run_once();
+            // Otherwise the hub's work on one check would be timed as part of the next.
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+    }
+    assert!(!model.requests().is_empty(), "the rules are handed to the judge");
+    let [few, many] = cases.map(|case| median_ms(case.times[WARM_UP..].to_vec()));
+    report.row("With 2,000 imported rules on trial, and a judge", many / few, "x 10 of them", Some(2.0));
+}
+
+fn one_nudge(report: &mut Report) {
     let model = Scripted::start(|_| Reply::Hang);
     let [without, with] = [(); 2].map(|()| Sandbox::new());
     with.write(".handrail/config.toml", model.config_for("openai", 5));
