@@ -146,6 +146,11 @@ impl Pending {
 }
 
 impl Judged {
+    /// The `rule` of the entry that stands for a map's rules on trial whose turn it was not.
+    pub fn rest_of(map: &str) -> String {
+        format!("{map}/*")
+    }
+
     /// Nothing was or could be asked.
     pub fn is_inactive(&self) -> bool {
         matches!(self.state, JudgedState::NoJudge | JudgedState::Untrusted)
@@ -199,7 +204,7 @@ impl Decision {
 
     /// Says how a rule stands that has not been asked about.
     pub fn mark(&mut self, rule: &str, state: JudgedState) {
-        if let Some(judged) = self.judged.iter_mut().find(|it| it.rule == rule && it.state == JudgedState::NotAsked) {
+        if let Some(judged) = self.judged.iter_mut().find(|it| it.state == JudgedState::NotAsked && it.rule == rule) {
             judged.state = state;
         }
     }

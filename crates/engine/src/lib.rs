@@ -24,7 +24,7 @@ mod tests;
 mod unchecked;
 mod when;
 
-pub use decide::decide;
+pub use decide::{MOST_TRIALS, Trials, decide, decide_sampling};
 pub use decision::{Decision, Finding, Verdict};
 pub use evidence::Evidence;
 pub use outcome::{Answer, Outcome};

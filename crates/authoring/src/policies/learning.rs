@@ -1,6 +1,6 @@
 //! What the rules that are still learning would have done, and the instant checks that wait for a person.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use handrail_base::text;
@@ -147,8 +147,14 @@ fn listed(map: &Map, rule: Rule, has_judge: bool, is_trusted: bool) -> LearningR
 impl Learning {
     fn count(&mut self, home: &Home) -> Result<()> {
         let mut by_key = HashMap::<_, Vec<_>>::new();
+        // A check says only that some of a map's judged rules were left out, so each that it does not name counts.
+        let mut rests = HashMap::<_, HashSet<_>>::new();
         for rule in &mut self.rules {
-            by_key.entry(format!("{}/{}", rule.map, rule.id)).or_default().push(rule);
+            let key = format!("{}/{}", rule.map, rule.id);
+            if rule.judge && rule.learning {
+                rests.entry(handrail_engine::judging::Judged::rest_of(&rule.map)).or_default().insert(key.clone());
+            }
+            by_key.entry(key).or_default().push(rule);
         }
         let mut checks = journal::checks_newest_first(home)?;
         for check in checks.by_ref().take(MOST_CHECKS) {
@@ -156,6 +162,12 @@ impl Learning {
             self.looked_at += 1;
             for judged in check.decision.judged.iter().filter(|judged| judged.lacks_verdict()) {
                 by_key.get_mut(&judged.rule).into_iter().flatten().for_each(|rule| rule.unjudged += 1);
+            }
+            for rest in check.decision.judged.iter().filter_map(|judged| rests.get(&judged.rule)) {
+                let had_turn: HashSet<_> = check.decision.judged.iter().map(|judged| &judged.rule).collect();
+                for key in rest.iter().filter(|key| !had_turn.contains(key)) {
+                    by_key.get_mut(key).into_iter().flatten().for_each(|rule| rule.unjudged += 1);
+                }
             }
             for finding in &check.decision.learning {
                 let named = by_key.get_mut(&finding.key()).map(Vec::as_mut_slice).unwrap_or_default();

@@ -29,10 +29,13 @@ pub fn hand_on(map: &Map, Evaluated { rule, truth, open, open_parts }: Evaluated
 
 /// Nothing of such a rule runs but its selectors, and those only to say that it waits.
 pub fn note_untrusted(map: &Map, packed: &Packed, subjects: &[Subject], budget: &Budget, decision: &mut Decision) {
-    let mut subjects = subjects.iter().take_while(|_| budget.spend(4).is_ok());
-    let selects = |it: &Subject| it.is_addressed_by(map, packed, budget) && it.select(packed, budget).is_some();
-    if decision.judged.len() < MOST_PROJECT_FINDINGS && subjects.any(selects) {
+    if decision.judged.len() < MOST_PROJECT_FINDINGS && selects(map, packed, subjects, budget) {
         let waits = |id| Judged { rule: format!("{}/{id}", map.id), state: JudgedState::Untrusted, reason: None };
         decision.judged.extend(packed.unpack().map(|rule| waits(rule.id)));
     }
+}
+
+pub fn selects(map: &Map, packed: &Packed, subjects: &[Subject], budget: &Budget) -> bool {
+    let mut subjects = subjects.iter().take_while(|_| budget.spend(4).is_ok());
+    subjects.any(|it| it.is_addressed_by(map, packed, budget) && it.select(packed, budget).is_some())
 }

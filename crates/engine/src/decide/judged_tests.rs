@@ -5,7 +5,7 @@ use super::tests::{action, decision_of, load, rule};
 use crate::judging::{JudgedState, Opinion};
 use crate::map::examples::Seen;
 use crate::map::{Source, examples};
-use crate::{Decision, Verdict, decide, map};
+use crate::{Decision, MOST_TRIALS, Trials, Verdict, decide, decide_sampling, map};
 
 const COLOURS: &str = "paths = '*.css'\ninstant = { violates = 'added.contains(\"#\")', complies = 'added == \"\"' }";
 
@@ -130,4 +130,31 @@ fn a_faulty_instant_check_is_named() {
         let faults = map::lint("a.toml", &text, Source::User);
         assert!(faults.len() == 1 && faults[0].message.contains(fault), "{text}: {faults:?}");
     }
+}
+
+#[test]
+fn trials_that_need_a_model_take_turns_and_no_other_rule_is_left_out() {
+    let trial = |n| rule(&format!("t{n}"), "stop", "judge = true\nlearning = true");
+    let others = rule("active", "stop", "judge = true")
+        + &rule("instant", "stop", "judge = true\nlearning = true\ninstant.violates = 'true'");
+    let maps = [(0..100).map(trial).collect::<String>() + &others, (100..200).map(trial).collect()];
+    let maps = maps.map(|text| load(&text, Source::User));
+    let sampled = |text, has_judge, turn| {
+        let trials = Trials { has_judge: &|_| has_judge, turn };
+        decide_sampling(&parse(&action(text), &Default::default()), &maps, &Facts::default(), Some(trials))
+    };
+    let mut seen = std::collections::HashSet::new();
+    for turn in [0, 50, 100, 150, usize::MAX] {
+        let decision = sampled("touch a", true, turn);
+        assert_eq!((decision.pending.len(), decision.learning.len()), (MOST_TRIALS + 1, 1));
+        assert_eq!(decision.judged.iter().filter(|it| it.rule.ends_with("/*")).count(), 2);
+        seen.extend(decision.pending.into_iter().map(|it| it.rule.id));
+    }
+    assert_eq!(seen.len(), 201);
+    assert_eq!(sampled("read a", true, 0).judged, []);
+
+    let with_no_judge = sampled("touch a", false, 0);
+    assert_eq!([with_no_judge.judged.len(), with_no_judge.learning.len()], [1, 1]);
+    assert_eq!(with_no_judge.pending[0].rule.id, "active");
+    assert_eq!(decision_of(&maps, &action("touch a")).pending.len(), 201);
 }

@@ -1,4 +1,4 @@
-//! The last step of a check: every rule is held against every part, and the strictest finding wins.
+//! The last step of a check: every rule is tried on every part, and the strictest finding wins.
 
 #[cfg(test)]
 mod faulty_tests;
@@ -11,6 +11,7 @@ mod lookup_tests;
 mod spelling_tests;
 #[cfg(test)]
 pub(crate) mod tests;
+mod trials;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -20,6 +21,8 @@ use handrail_analysis::{Facts, Operation, Parsed, names};
 use handrail_base::budget::{Budget, Spent};
 use handrail_base::redact::Hidden;
 use handrail_base::text;
+use trials::Sample;
+pub use trials::{MOST_TRIALS, Trials};
 
 use crate::map::{Map, Packed, Quote, Response, Rule, Source};
 use crate::select::Subject;
@@ -32,6 +35,16 @@ const LONGEST_PROJECT_TEXT: usize = 2000;
 const MOST_ROWS: usize = 1000;
 
 pub fn decide<'m>(parsed: &Parsed, maps: impl IntoIterator<Item = &'m Map>, facts: &Facts) -> Decision {
+    decide_sampling(parsed, maps, facts, None)
+}
+
+/// With `trials`, it leaves out some of the rules on trial. That never changes the verdict.
+pub fn decide_sampling<'m>(
+    parsed: &Parsed,
+    maps: impl IntoIterator<Item = &'m Map>,
+    facts: &Facts,
+    trials: Option<Trials>,
+) -> Decision {
     let subjects: Vec<_> =
         parsed.parts.iter().map(|part| Subject::new(&parsed.action.operation, part, parsed.place, facts)).collect();
     let mut decision = Decision { read_only: parsed.read_only(), ..Decision::default() };
@@ -42,8 +55,8 @@ pub fn decide<'m>(parsed: &Parsed, maps: impl IntoIterator<Item = &'m Map>, fact
     // Each has a share of its own, so that one cannot starve another.
     let project_share = Budget::PROJECTS / maps.iter().filter(|map| map.source == Source::Project).count().max(3);
     let hidden = Hidden::of(&parsed.action.operation);
-    for map in maps {
-        hold_map(map, &subjects, project_share, &hidden, &mut decision);
+    for (map, sample) in maps.iter().zip(Sample::for_each(&maps, trials, facts)) {
+        apply_map(map, sample, &subjects, project_share, &hidden, &mut decision);
     }
     decision.hide_secrets(&hidden, &parsed.action.operation);
     for findings in [&mut decision.findings, &mut decision.learning] {
@@ -58,8 +71,9 @@ pub fn decide<'m>(parsed: &Parsed, maps: impl IntoIterator<Item = &'m Map>, fact
     decision
 }
 
-fn hold_map(
+fn apply_map(
     map: &Map,
+    mut sample: Sample,
     subjects: &[Subject],
     project_share: usize,
     hidden: &Hidden<Operation>,
@@ -77,12 +91,18 @@ fn hold_map(
     }
     let is_trusted = map.is_trusted(&first.facts.lookups.trusted);
     // Rules that do not run must not starve those that do.
-    let for_untrusted = Budget::new(project_share / 16);
+    let for_idle = Budget::new(project_share / 16);
     for packed in map.rules.packed() {
         let for_rule = Budget::new(Budget::RULE);
         let budget = if is_project { &for_map } else { &for_rule };
         if packed.judge && !is_trusted {
-            judged::note_untrusted(map, &packed, subjects, &for_untrusted, decision);
+            judged::note_untrusted(map, &packed, subjects, &for_idle, decision);
+            continue;
+        }
+        if packed.is_model_trial && !sample.takes_next() {
+            if sample.would_report() && judged::selects(map, &packed, subjects, &for_idle) {
+                decision.judged.push(sample.report(map));
+            }
             continue;
         }
         match evaluate(map, &packed, subjects, &scope, budget) {

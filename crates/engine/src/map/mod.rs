@@ -21,7 +21,7 @@ pub use error::MapError;
 use handrail_analysis::Kind;
 pub use read::{MAX_BYTES, Salvaged, lint, patterns, read, salvage};
 pub use rules::Rules;
-pub(crate) use rules::{Packed, Patterns};
+pub(crate) use rules::{Initials, Packed, Patterns};
 pub(crate) use selectors::ANY_WRITE;
 pub use selectors::check_paths;
 use serde::{Deserialize, Serialize};
@@ -173,6 +173,11 @@ pub struct InstantCheck {
 }
 
 impl Rule {
+    /// Whether it is on trial, and only a model can tell if it is broken.
+    pub fn is_model_trial(&self) -> bool {
+        self.learning && self.judge && self.conditions().next().is_none()
+    }
+
     /// Each piece of CEL that it holds an action against.
     pub fn conditions(&self) -> impl Iterator<Item = &String> {
         self.when.iter().chain(self.instant.iter().flat_map(|it| it.violates.iter().chain(&it.complies)))

@@ -1,17 +1,28 @@
 //! A map's rules, packed. A check reads every rule's selectors in place, and unpacks only those that match.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use handrail_analysis::{Kind, names};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Access, Rule, Selectors};
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Rules {
-    packed: Vec<u8>,
-    any_compares_text: bool,
+    /// All the maps of a cache share its buffer, because copying them out would cost more than checking them.
+    buffer: Arc<Vec<u8>>,
+    /// A [`Summary`], and then each rule as a [`Packed`].
+    place: Range<usize>,
 }
 
-/// One rule as it lies in [`Rules`].
+#[derive(Default, Serialize, Deserialize)]
+struct Summary {
+    compares_text: bool,
+    model_trials: usize,
+}
+
+/// One rule as it is stored in [`Rules`].
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Packed<'r> {
     on: u8,
@@ -19,6 +30,10 @@ pub(crate) struct Packed<'r> {
     own_tools: u8,
     pub access: Access,
     pub judge: bool,
+    /// It is on trial, and only a model can tell whether it is broken. Most imported rules are like this.
+    pub is_model_trial: bool,
+    /// The letters that the programs which it names can start with.
+    pub initials: Initials,
     #[serde(borrow)]
     pub tools: Patterns<'r>,
     pub programs: Patterns<'r>,
@@ -43,6 +58,33 @@ impl<'r> Patterns<'r> {
 
     fn to_vec(self) -> Vec<String> {
         self.iter().map(str::to_owned).collect()
+    }
+}
+
+/// A set of first letters. Comparing two rules out most `programs` patterns without reading them.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Initials(u32);
+
+impl Initials {
+    const ANY: Self = Self(u32::MAX);
+
+    pub fn of_names<'n>(names: impl Iterator<Item = &'n str>) -> Self {
+        // Letters that differ in case, and some digits and letters, share a bit.
+        Self(names.fold(0, |all, name| all | 1 << (name.bytes().next().unwrap_or(0) % 32)))
+    }
+
+    fn of_patterns(patterns: &[String]) -> Self {
+        let starts_with_name =
+            |it: &String| it.starts_with(|it: char| it.is_ascii_alphanumeric()) && !it.contains(['/', '\\']);
+        if patterns.iter().all(starts_with_name) {
+            Self::of_names(patterns.iter().map(String::as_str))
+        } else {
+            Self::ANY
+        }
+    }
+
+    pub fn overlap(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 }
 
@@ -82,8 +124,26 @@ impl Packed<'_> {
 }
 
 impl Rules {
+    /// For a cache, which only this build may read back.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.buffer.get(self.place.clone()).unwrap_or_default()
+    }
+
+    /// `place` is where the buffer has what [`Self::as_bytes`] gave.
+    pub fn in_buffer(buffer: Arc<Vec<u8>>, place: Range<usize>) -> Self {
+        Self { buffer, place }
+    }
+
+    fn summary_and_rules(&self) -> (Summary, &[u8]) {
+        postcard::take_from_bytes(self.as_bytes()).unwrap_or_default()
+    }
+
+    pub(crate) fn model_trials(&self) -> usize {
+        self.summary_and_rules().0.model_trials
+    }
+
     pub(crate) fn packed(&self) -> impl Iterator<Item = Packed<'_>> {
-        let mut rest = self.packed.as_slice();
+        let (_, mut rest) = self.summary_and_rules();
         std::iter::from_fn(move || {
             let (rule, after) = postcard::take_from_bytes(rest).ok()?;
             rest = after;
@@ -100,33 +160,55 @@ impl Rules {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.packed.is_empty()
+        self.summary_and_rules().1.is_empty()
     }
 
     /// Whether a rule looks at what an edit adds or removes, for which the caller must read the file.
     pub fn compare_text(&self) -> bool {
-        self.any_compares_text
+        self.summary_and_rules().0.compares_text
     }
 }
 
 impl FromIterator<Rule> for Rules {
     fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
-        let (mut packed, mut any_compares_text) = (Vec::new(), false);
+        let (mut packed, mut summary) = (Vec::new(), Summary::default());
         for mut rule in rules {
             let Selectors { on, tools, programs, paths, hosts, effects, access } = std::mem::take(&mut rule.selectors);
             let own_tools = bits(tools.iter().filter_map(|tool| names::kind_of_own_tool(tool)));
+            let initials = Initials::of_patterns(&programs);
             let lists =
                 [tools, programs, paths, hosts, effects].map(|list| (!list.is_empty()).then(|| list.join("\n")));
             let [tools, programs, paths, hosts, effects] = lists.each_ref().map(|lines| Patterns(lines.as_deref()));
             // Writing plain structs to memory cannot fail.
             let body = &postcard::to_stdvec(&rule).unwrap_or_default();
             let on = bits(on.into_iter());
-            any_compares_text |= rule.conditions().any(|cel| cel.contains("added") || cel.contains("removed"));
-            let rule =
-                Packed { on, own_tools, access, judge: rule.judge, tools, programs, paths, hosts, effects, body };
+            let (judge, is_model_trial) = (rule.judge, rule.is_model_trial());
+            summary.compares_text |= rule.conditions().any(|cel| cel.contains("added") || cel.contains("removed"));
+            summary.model_trials += usize::from(is_model_trial);
+            let rule = Packed {
+                on,
+                own_tools,
+                access,
+                judge,
+                is_model_trial,
+                initials,
+                tools,
+                programs,
+                paths,
+                hosts,
+                effects,
+                body,
+            };
             packed.extend(postcard::to_stdvec(&rule).unwrap_or_default());
         }
-        Self { packed, any_compares_text }
+        let buffer = [postcard::to_stdvec(&summary).unwrap_or_default(), packed].concat();
+        Self { place: 0..buffer.len(), buffer: buffer.into() }
+    }
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        self.summary_and_rules().1 == other.summary_and_rules().1
     }
 }
 
@@ -136,23 +218,14 @@ impl std::fmt::Debug for Rules {
     }
 }
 
-/// A list of rules in JSON, and one run of bytes in the cache.
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if to.is_human_readable() {
-            to.collect_seq(self.iter())
-        } else {
-            (self.packed.as_slice(), self.any_compares_text).serialize(to)
-        }
+        self.iter().collect::<Vec<_>>().serialize(to)
     }
 }
 
 impl<'de> Deserialize<'de> for Rules {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        if from.is_human_readable() {
-            return Ok(Vec::<Rule>::deserialize(from)?.into_iter().collect());
-        }
-        <(&[u8], bool)>::deserialize(from)
-            .map(|(packed, any_compares_text)| Self { packed: packed.to_vec(), any_compares_text })
+        Ok(Vec::<Rule>::deserialize(from)?.into_iter().collect())
     }
 }

@@ -1,4 +1,4 @@
-//! Holds a rule's selectors against one part of an action.
+//! Matches a rule's selectors against one part of an action.
 
 mod arguments;
 mod programs;
@@ -16,7 +16,7 @@ use handrail_base::paths::Place;
 use handrail_base::{glob, paths};
 use programs::Invocation;
 
-use crate::map::{ANY_WRITE, Access, Map, Packed, Patterns};
+use crate::map::{ANY_WRITE, Access, Initials, Map, Packed, Patterns};
 use crate::when;
 
 /// One part of an action, with all that is known about it.
@@ -32,6 +32,7 @@ pub struct Subject<'a> {
     folds_case: bool,
     /// What each of the commands runs.
     invocations: OnceCell<Vec<Vec<Invocation>>>,
+    initials: OnceCell<Initials>,
 }
 
 /// The paths and hosts through which a rule applies.
@@ -59,7 +60,23 @@ impl<'a> Subject<'a> {
             shared: when::Shared::default(),
             folds_case,
             invocations: OnceCell::new(),
+            initials: OnceCell::new(),
         }
+    }
+
+    fn invocations(&self) -> &[Vec<Invocation>] {
+        let analysis = &self.part.analysis;
+        self.invocations
+            .get_or_init(|| analysis.commands.iter().map(|it| programs::invocations(it, analysis)).collect())
+    }
+
+    /// A quick no, for the usual rule: one about another kind of action, or about other programs.
+    fn could_match(&self, rule: &Packed) -> bool {
+        let initials = || Initials::of_names(self.invocations().iter().flatten().map(|it| it.name.as_str()));
+        (rule.paths.is_empty() || !self.part.analysis.paths.is_empty())
+            && (rule.hosts.is_empty() || !self.part.analysis.hosts.is_empty())
+            && (rule.effects.is_empty() || !self.effects.is_empty())
+            && (rule.programs.is_empty() || rule.initials.overlap(*self.initials.get_or_init(initials)))
     }
 
     /// The selectors that need no analysis: `on` and `tools`. A file or command in a call's arguments counts both as
@@ -88,10 +105,9 @@ impl<'a> Subject<'a> {
     /// reads, whatever the rule's `access`.
     fn commands_listed_in(&self, patterns: Patterns, budget: &Budget) -> (Vec<&'a Command>, bool) {
         let analysis = &self.part.analysis;
-        let all = || analysis.commands.iter().map(|command| programs::invocations(command, analysis)).collect();
         let is_at =
             |pattern: &str, path: &str| self.path_fits(pattern, path, [Some(&self.place.project), None, None], false);
-        let commands = analysis.commands.iter().zip(self.invocations.get_or_init(all));
+        let commands = analysis.commands.iter().zip(self.invocations());
         let names_a_read = Cell::new(false);
         let listed = commands.filter(|(command, ran)| {
             glob::listed_by(
@@ -123,13 +139,15 @@ impl<'a> Subject<'a> {
         (listed.map(|(command, _)| command).collect(), names_a_read.get())
     }
 
+    #[inline]
     pub fn select(&self, rule: &Packed, budget: &Budget) -> Option<Selection<'a>> {
+        if self.could_match(rule) { self.select_in_full(rule, budget) } else { None }
+    }
+
+    fn select_in_full(&self, rule: &Packed, budget: &Budget) -> Option<Selection<'a>> {
         let analysis = &self.part.analysis;
         let named_effects = || self.effects.iter().filter(|effect| listed(rule.effects.iter(), effect.name(), budget));
-        if !(rule.effects.is_empty() || named_effects().next().is_some())
-            || (!rule.paths.is_empty() && analysis.paths.is_empty())
-            || (!rule.hosts.is_empty() && analysis.hosts.is_empty())
-        {
+        if !rule.effects.is_empty() && named_effects().next().is_none() {
             return None;
         }
         let (commands, names_a_read) =

@@ -14,7 +14,7 @@ const INTERPRETERS: &str = "sh bash zsh dash ksh ash fish csh tcsh source python
 
 /// One of the things that a command can be said to run.
 pub struct Invocation {
-    name: String,
+    pub name: String,
     /// Where it is, if it was not found by its name alone.
     path: Option<String>,
     /// Where its own arguments start among the command's.

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use handrail_analysis::lookup::Known;
 use handrail_analysis::{Facts, Need, Operation, Parsed, effects, parse_knowing, tool};
 use handrail_base::paths::Place;
-use handrail_engine::Decision;
 use handrail_engine::map::{Map, Source};
+use handrail_engine::{Decision, Trials};
 use handrail_home::maps::{Folder, Loaded};
-use handrail_home::{Home, facts, watched};
+use handrail_home::{Home, Timestamp, facts, watched};
 
 use super::{Case, Draft};
 use crate::marks::Marks;
@@ -89,7 +89,11 @@ impl Rules {
             if !to_compare.is_empty() && maps().any(|map| map.rules.compare_text()) {
                 known.fetch(to_compare);
             }
-            let mut decision = handrail_engine::decide(&parsed, maps(), &known.facts);
+            let turn = Timestamp::now().subsec_microsecond().unsigned_abs() as usize;
+            let trials = Trials { has_judge: &|source| self.has_judge_for(source), turn };
+            // Whoever only asks about an action is told of every rule.
+            let trials = context.options.entrance.sends_calls().then_some(trials);
+            let mut decision = handrail_engine::decide_sampling(&parsed, maps(), &known.facts, trials);
             if known.fetch(decision.needs()) {
                 continue;
             }

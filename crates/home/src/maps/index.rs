@@ -1,17 +1,19 @@
-//! The cached form of a folder's maps, and the stamp that says whether it still holds.
+//! The cached form of a folder's maps, and the stamp that says whether it is still up to date.
 
 use std::fs::Metadata;
-use std::path::Path;
-use std::sync::LazyLock;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
+use handrail_base::Ignore;
 use handrail_engine::builtin;
+use handrail_engine::map::{Map, Rules};
 use serde::{Deserialize, Serialize};
 
 use super::Loaded;
-use crate::files;
 use crate::files::Durability;
+use crate::{Home, files};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
@@ -93,19 +95,39 @@ impl Stamp {
     }
 }
 
-/// `None` for an index that is missing, stale or damaged.
-pub fn read(index: &Path, stamp: &Stamp) -> Option<Loaded> {
-    let bytes = fs::read(index).ok()?;
-    let (body, checksum) = bytes.split_last_chunk()?;
-    let loaded = body.strip_prefix(postcard::to_stdvec(stamp).ok()?.as_slice())?;
-    (sum(body) == *checksum).then(|| postcard::from_bytes(loaded).ok())?
+/// Each program has its own, so that the sidecar and the app do not keep replacing each other's.
+pub fn file(home: &Home, dir_key: &str) -> PathBuf {
+    home.cache().join(format!("maps-{dir_key}-{:x}", PROGRAM.length))
 }
 
-/// Best effort: without an index, checks are only slower.
+fn maps_of(loaded: &mut Loaded) -> impl Iterator<Item = &mut Map> {
+    loaded.maps.iter_mut().chain(&mut loaded.stand_ins)
+}
+
+/// `None` for an index that is missing, stale or damaged.
+pub fn read(index: &Path, stamp: &Stamp) -> Option<Loaded> {
+    let bytes = Arc::new(fs::read(index).ok()?);
+    let (body, checksum) = bytes.split_last_chunk()?;
+    let after_stamp =
+        body.strip_prefix(postcard::to_stdvec(stamp).ok()?.as_slice()).filter(|_| sum(body) == *checksum)?;
+    let ((mut loaded, lengths), rules) = postcard::take_from_bytes::<(Loaded, Vec<usize>)>(after_stamp).ok()?;
+    let mut end = body.len() - rules.len();
+    for (map, length) in maps_of(&mut loaded).zip(lengths) {
+        map.rules = Rules::in_buffer(Arc::clone(&bytes), end..end + length);
+        end += length;
+    }
+    Some(loaded)
+}
+
+/// The stamp, the maps without their rules, the length of each map's rules, those rules, and a checksum.
 pub fn write(index: &Path, stamp: &Stamp, loaded: &Loaded) {
-    if let Ok(mut bytes) = postcard::to_stdvec(&(stamp, loaded)) {
+    let mut bare = loaded.clone();
+    let rules: Vec<_> = maps_of(&mut bare).map(|map| std::mem::take(&mut map.rules)).collect();
+    let lengths: Vec<_> = rules.iter().map(|rules| rules.as_bytes().len()).collect();
+    if let Ok(mut bytes) = postcard::to_stdvec(&(stamp, bare, lengths)) {
+        rules.iter().for_each(|rules| bytes.extend(rules.as_bytes()));
         bytes.extend(sum(&bytes));
-        let _ = files::replace_private(index, &bytes, Durability::Unsynced);
+        files::replace_private(index, &bytes, Durability::Unsynced).ignore("without an index, checks are only slower");
     }
 }
 
@@ -113,7 +135,11 @@ pub fn write(index: &Path, stamp: &Stamp, loaded: &Loaded) {
 fn sum(bytes: &[u8]) -> [u8; 8] {
     let mix =
         |sum: u64, word: [u8; 8]| (sum ^ u64::from_le_bytes(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
-    let (words, rest) = bytes.as_chunks();
+    // Four sums side by side, because each step has to wait for the one before.
+    let ((rows, rest), mut sums) = (bytes.as_chunks::<32>(), [!(bytes.len() as u64); 4]);
+    for row in rows {
+        sums.iter_mut().zip(row.as_chunks().0).for_each(|(sum, word)| *sum = mix(*sum, *word));
+    }
     let last = rest.iter().map(|byte| [*byte; 8]);
-    words.iter().copied().chain(last).fold(!(bytes.len() as u64), mix).to_le_bytes()
+    sums.map(u64::to_le_bytes).into_iter().chain(last).fold(0, mix).to_le_bytes()
 }

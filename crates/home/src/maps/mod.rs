@@ -122,7 +122,7 @@ impl Folder {
                 (self.loaded, self.stamp) = (Loaded::default(), Some(stamp));
             }
             Ok(stamp) => {
-                let index = home.cache().join(format!("maps-{}", path_key(&self.dir)));
+                let index = index::file(home, &path_key(&self.dir));
                 let cached = index::read(&index, &stamp);
                 let is_settled = cached.is_some() || stamp.is_settled();
                 self.loaded = cached.unwrap_or_else(|| {
