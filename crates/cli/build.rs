@@ -12,6 +12,8 @@ const PROBE: &str = "fn main() { assert!(std::thread::spawn(|| panic!()).join().
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=hot-code.ld");
+    println!("cargo::rerun-if-env-changed=HANDRAIL_LINK_MAP");
     let target = |part| variable(&format!("CARGO_CFG_TARGET_{part}"));
     let is_dynamic_glibc =
         target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static");
@@ -19,7 +21,13 @@ fn main() {
     if is_dynamic_glibc && variable("PROFILE") == "release" {
         // At a fixed address, the loader need not patch the pointers in tables that a check never reads. The stack and
         // the heap are still placed at random.
-        let flags = static_flags().filter(|flags| works_with(flags)).unwrap_or_else(|| vec!["-no-pie".into()]);
+        let mut flags = static_flags().filter(|flags| works_with(flags)).unwrap_or_else(|| vec!["-no-pie".into()]);
+        // The code that a check runs is put side by side, where it takes few page faults. Not every linker can do that.
+        let script = [format!("-T{}/hot-code.ld", variable("CARGO_MANIFEST_DIR"))];
+        if works_with(&[flags.as_slice(), &script].concat()) {
+            flags.extend(script);
+        }
+        flags.extend(env::var("HANDRAIL_LINK_MAP").map(|map| format!("-Wl,-Map={map},--no-demangle")));
         flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bin=handrail={flag}"));
     }
     // The limits on nesting assume the 8 MiB of other systems. Windows gives 1, and an overflow lets the call run.

@@ -32,12 +32,8 @@ const GUARD_LINES: &str = r#"{"id":1,"method":"tools/list"}
 pub fn write(workspace: &Workspace, _: &[String]) -> Result<()> {
     system::provide(&[system::TO_BUILD, &[("valgrind", system::Proof::Program("valgrind"))]])?;
     let map = workspace.target.join("handrail.map");
-    // The packages of the benchmark, so that no dependency is built a second time.
-    let mut build = workspace.cargo(&["build", "--locked", "--release", "--bin", "handrail"]);
-    build
-        .args(["-p", "handrail", "-p", "handrail-app", "-p", "handrail-server"])
-        .env("HANDRAIL_LINK_MAP", &map)
-        .run()?;
+    let mut build = workspace.cargo_release(&["build", "--bin", "handrail", "--bin", "handrail-cli"]);
+    build.env("HANDRAIL_LINK_MAP", &map).run()?;
     let script = script(&workspace.root, &workspace.release_binary("handrail"), &map)?;
     Ok(fs::write(workspace.root.join("crates/cli/hot-code.ld"), script)?)
 }
@@ -54,11 +50,11 @@ fn script(root: &Path, sidecar: &Path, map: &Path) -> Result<String> {
     }
     ensure!(!first_runs.is_empty(), "the link map names none of the code that ran; it has to be lld's");
     // Valgrind hides the processor's own SHA instructions.
-    let mut code = BTreeMap::from([((0, "libsha2"), vec![".text.*".to_owned()])]);
+    let mut code = BTreeMap::from([((0, "*libsha2-*".to_owned()), vec![".text.*".to_owned()])]);
     first_runs.into_iter().for_each(|((file, name), run)| code.entry((run, file)).or_default().push(name));
-    let data = code.keys().filter(|(run, _)| *run == 0).map(|(_, file)| format!("*{file}-*(.rodata .rodata.*)\n"));
+    let data = code.keys().filter(|(run, _)| *run == 0).map(|(_, file)| format!("{file}(.rodata .rodata.*)\n"));
     let data: String = data.collect();
-    let code: String = code.iter().map(|((_, file), names)| format!("*{file}-*(\n{}\n)\n", names.join("\n"))).collect();
+    let code: String = code.iter().map(|((_, file), names)| format!("{file}({})\n", names.join("\n"))).collect();
     let before = |section, list| format!("SECTIONS {{\n{section}.hot : {{\n{list}}}\n}} INSERT BEFORE {section};\n");
     Ok(format!("{HEADER}\n{}{}", before(".rodata", data), before(".text", code)))
 }
@@ -72,6 +68,11 @@ fn addresses_run(root: &Path, sidecar: &Path, home: &Path) -> Result<Vec<BTreeSe
     fs::write(home.join(".handrail/config.toml"), "format = 1\nask_wait = 60\n")?;
     fs::write(home.join(".claude.json"), "{}")?;
     let valgrind = system::find("valgrind").context("valgrind is not installed")?;
+    let in_home = |command: &mut Command| {
+        command.env_clear().env("HOME", home).env("PATH", "/usr/bin:/bin");
+        // With no address, the user's own keychain would be found.
+        command.env("DBUS_SESSION_BUS_ADDRESS", "unix:path=no-bus").current_dir(&project).stdout(Stdio::null()).run()
+    };
     let trace = |arguments: &[&str], input: &str| -> Result<BTreeSet<u64>> {
         fs::write(home.join("input"), input)?;
         let mut traced = Command::new(&valgrind);
@@ -82,10 +83,7 @@ fn addresses_run(root: &Path, sidecar: &Path, home: &Path) -> Result<Vec<BTreeSe
             "--compress-pos=no",
             "--callgrind-out-file=trace",
         ]);
-        traced.arg(sidecar).args(arguments).env_clear().env("HOME", home).env("PATH", "/usr/bin:/bin");
-        // With no address, the user's own keychain would be found.
-        traced.env("DBUS_SESSION_BUS_ADDRESS", "unix:path=no-bus");
-        traced.current_dir(&project).stdin(fs::File::open(home.join("input"))?).stdout(Stdio::null()).run()?;
+        in_home(traced.arg(sidecar).args(arguments).stdin(fs::File::open(home.join("input"))?))?;
         let trace = fs::read_to_string(project.join("trace"))?;
         Ok(trace.lines().filter_map(|line| hex(line.strip_prefix("0x")?.split(' ').next()?)).collect())
     };
@@ -93,7 +91,7 @@ fn addresses_run(root: &Path, sidecar: &Path, home: &Path) -> Result<Vec<BTreeSe
         let start = format!(r#""hook_event_name":"PreToolUse","session_id":"a","cwd":{project:?}"#);
         trace(&["hook", "claude-code"], &format!(r#"{{{start},"tool_name":"{tool}","tool_input":{input}}}"#))
     };
-    trace(&["init", "--yes"], "")?;
+    in_home(Command::new(sidecar).args(["init", "--yes"]))?;
     // The first check parses the maps, which later ones do not.
     hook(("Read", r#"{"file_path":"a"}"#))?;
     let guard = || trace(&["guard", "--server", "demo", "--taint", "--", "cat"], GUARD_LINES);
@@ -103,12 +101,16 @@ fn addresses_run(root: &Path, sidecar: &Path, home: &Path) -> Result<Vec<BTreeSe
     usual.chain([guard()]).collect()
 }
 
-/// Where a function lies, its crate and its section, from a line such as `1a0 1a0 2f 16 /x/libcore-1f.rlib(a.o):(.text.f)`.
-fn code_section(line: &str) -> Option<(std::ops::Range<u64>, &str, &str)> {
+/// A function's addresses, a pattern for its file, and its section. `line` is like `1a0 1a0 2f 16 /x/libc.a(a.o):(.text)`.
+fn code_section(line: &str) -> Option<(std::ops::Range<u64>, String, &str)> {
     let (place, section) = line.strip_suffix(')')?.rsplit_once(":(").filter(|(_, name)| name.starts_with(".text"))?;
     let mut columns = place.split_whitespace();
     let (start, length) = (hex(columns.next()?)?, hex(columns.nth(1)?)?);
-    let (file, _) = place.rsplit('/').next()?.split_once('-')?;
+    let file = place.rsplit(['/', ' ']).next()?;
+    let file = match file.strip_prefix("libc.a(") {
+        Some(member) => format!("*libc.a:{}", member.strip_suffix(')')?),
+        None => format!("*{}-*", file.split_once('-').filter(|(name, _)| !name.contains('('))?.0),
+    };
     Some((start..start + length, file, section))
 }
 
