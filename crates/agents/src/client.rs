@@ -1,8 +1,11 @@
-//! What setup has to know about a client. Each file under `agents` fills in one of these.
+//! How an agent behaves, beyond the plain facts in its row of [`handrail_base::agents`]. Each file under `agents` fills
+//! in one [`Client`].
 
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use handrail_base::agents::{Agent, Role, Scope};
 use handrail_base::document::Document;
 use serde_json::Value;
 
@@ -17,13 +20,16 @@ pub const LONGEST_ASK_WAIT: Duration = Duration::from_secs(HOOK_TIMEOUT_SECONDS 
 pub(crate) const STATUS_LINE: &str = "Handrail is checking this";
 
 pub struct Client {
-    pub id: &'static str,
-    pub name: &'static str,
+    pub agent: &'static Agent,
     /// Whether the real program was run against Handrail. The others follow their documentation.
     pub tried: bool,
     /// What makes it read its files again.
     pub restart: &'static str,
-    pub(crate) files: fn(&Machine) -> Files,
+    /// It drops the text beside a result's `structuredContent`, so some of a guard's nudges need its hook.
+    pub needs_hook_for_nudges: bool,
+    /// The environment variables that affect its hooks, apart from those that move its folders.
+    pub(crate) variables: &'static [&'static str],
+    pub(crate) is_installed: fn(&Machine, &Agent) -> bool,
     /// Whether its reader takes comments and trailing commas.
     pub(crate) reads_comments: bool,
     pub(crate) servers: Servers,
@@ -31,15 +37,43 @@ pub struct Client {
     pub dialect: Option<&'static Dialect>,
 }
 
-/// The user's own files.
-pub(crate) struct Files {
-    pub installed: bool,
-    pub servers: Vec<PathBuf>,
+impl Client {
+    /// One with no hooks, which follows MCP's conventions and was never run against Handrail.
+    pub(crate) const fn usual(agent: &'static Agent, restart: &'static str) -> Self {
+        Self {
+            agent,
+            tried: false,
+            restart,
+            needs_hook_for_nudges: false,
+            variables: &[],
+            is_installed: |machine, agent| machine.has_folder_of(agent) || machine.has_program_of(agent),
+            reads_comments: false,
+            servers: Servers::USUAL,
+            hooks: None,
+            dialect: None,
+        }
+    }
+
+    /// The user's own files of MCP servers, whether or not they exist.
+    pub(crate) fn server_files(&self, machine: &Machine) -> Vec<PathBuf> {
+        (self.servers.in_use)(machine.files(self, Scope::User, Role::Servers))
+    }
+}
+
+impl Deref for Client {
+    type Target = Agent;
+
+    fn deref(&self) -> &Agent {
+        self.agent
+    }
 }
 
 pub(crate) struct Servers {
     pub key: &'static str,
-    pub project_file: Option<&'static str>,
+    /// Picks, from the user's files in the agent's row, those that it reads.
+    pub in_use: fn(Vec<PathBuf>) -> Vec<PathBuf>,
+    /// Adds to a new entry's `command` and `args` whatever else the agent needs.
+    pub complete_entry: fn(&mut Vec<(&'static str, Value)>),
     /// The key under which the user's file keeps each project's servers.
     pub projects_key: Option<&'static str>,
     /// For how many seconds a call can be held, if the client sets a limit.
@@ -80,7 +114,8 @@ impl RemoteForm {
 impl Servers {
     pub const USUAL: Self = Self {
         key: "mcpServers",
-        project_file: None,
+        in_use: |files| files,
+        complete_entry: |_| {},
         projects_key: None,
         // The default of the MCP libraries, for a client that documents none.
         call_timeout: Some(60),
@@ -102,8 +137,8 @@ impl Servers {
 pub(crate) struct Hooks {
     /// The word after `handrail hook`.
     pub agent: &'static str,
-    pub user_file: fn(&Machine) -> PathBuf,
-    pub project_file: &'static str,
+    /// The agent whose row names the hook files.
+    pub owner: &'static Agent,
     /// The events that can refuse a call, each with its matcher. The first is the one for a shell command.
     pub before: &'static [(&'static str, Option<&'static str>)],
     /// The events after a call. They hand over nudges, and show the output that taint remembers.
@@ -134,6 +169,16 @@ pub(crate) struct Hooks {
     /// Where a reply says `deny`, as a JSON pointer.
     pub denial: &'static str,
     pub prompt: PromptHook,
+}
+
+impl Hooks {
+    pub fn user_file(&self, machine: &Machine) -> PathBuf {
+        machine.file(self.owner, Scope::User, Role::Hooks)
+    }
+
+    pub fn project_file(&self, machine: &Machine) -> Option<PathBuf> {
+        machine.files(self.owner, Scope::Project, Role::Hooks).pop()
+    }
 }
 
 /// The hook that sees what the person types, for learning from corrections.

@@ -3,7 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use handrail_base::agents::{Agent, Folder, Role, Scope};
+use handrail_base::{agents, glob};
 use handrail_home::Home;
+use handrail_home::files::entries;
+
+use crate::agents::CLIENTS;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Os {
@@ -11,29 +16,6 @@ pub enum Os {
     Mac,
     Windows,
 }
-
-/// The variables that move a client's files or switch its hooks off, or that a hook needs to start.
-const VARIABLES: &[&str] = &[
-    "CLAUDE_CONFIG_DIR",
-    "CLAUDE_CODE_PLUGIN_CACHE_DIR",
-    "CLAUDE_CODE_PLUGIN_DIRS",
-    "CLAUDE_CODE_RESTRICTED",
-    "CLAUDE_CODE_SAFE_MODE",
-    "CLAUDE_CODE_SIMPLE",
-    "CODEX_HOME",
-    "GEMINI_CLI_HOME",
-    "GEMINI_CLI_SYSTEM_DEFAULTS_PATH",
-    "GEMINI_CLI_SYSTEM_SETTINGS_PATH",
-    "GEMINI_CLI_TRUSTED_FOLDERS_PATH",
-    "GEMINI_CLI_TRUST_WORKSPACE",
-    "GEMINI_RESTRICTED_MODE",
-    "COPILOT_HOME",
-    "VSCODE_PORTABLE",
-    "XDG_CONFIG_HOME",
-    "APPDATA",
-    "LOCALAPPDATA",
-    "SystemRoot",
-];
 
 #[derive(Clone, Debug)]
 pub struct Machine {
@@ -51,14 +33,13 @@ impl Machine {
             "windows" => Os::Windows,
             _ => Os::Linux,
         };
-        let variables = VARIABLES.iter().filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?)));
+        // On Windows a hook does not start without `SystemRoot`.
+        let others = CLIENTS.iter().flat_map(|client| client.variables).copied().chain(["SystemRoot"]);
+        let names = agents::folder_variables().into_iter().chain(others);
+        let variables = names.filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?)));
         let path =
             handrail_os::programs::search::path().and_then(|path| Some(("PATH".into(), path.into_string().ok()?)));
         Self { home, os, variables: variables.chain(path).collect(), project }
-    }
-
-    pub(crate) fn in_home(&self, path: &str) -> PathBuf {
-        within(self.home.user(), path)
     }
 
     pub(crate) fn variable(&self, name: &str) -> Option<PathBuf> {
@@ -66,27 +47,41 @@ impl Machine {
         std::path::absolute(self.variables.get(name)?).ok()
     }
 
-    /// The folder that `variable` names, else `default` in the user's home.
-    pub(crate) fn folder(&self, variable: &str, default: &str) -> PathBuf {
-        self.variable(variable).unwrap_or_else(|| self.in_home(default))
-    }
-
-    /// Where desktop apps keep their settings.
-    pub(crate) fn app_settings(&self) -> PathBuf {
-        match self.os {
-            Os::Linux => self.folder("XDG_CONFIG_HOME", ".config"),
-            Os::Mac => self.in_home("Library/Application Support"),
-            Os::Windows => self.folder("APPDATA", "AppData/Roaming"),
-        }
-    }
-
-    /// Of an administrator's paths on Linux, macOS and Windows, the one for this system.
-    pub(crate) fn system_path(&self, [linux, mac, windows]: [&str; 3]) -> PathBuf {
-        PathBuf::from(match self.os {
-            Os::Linux => linux,
-            Os::Mac => mac,
-            Os::Windows => windows,
+    /// What the path of one of an agent's folders starts from. `None` if this machine has no such folder.
+    pub fn base_of(&self, folder: &Folder) -> Option<PathBuf> {
+        let base = match (self.os, folder.bases) {
+            (Os::Linux, [base, _, _]) | (Os::Mac, [_, base, _]) | (Os::Windows, [_, _, base]) => base,
+        };
+        base.variable.and_then(|name| self.variable(name)).or_else(|| match folder.scope {
+            Scope::User => Some(within(self.home.user(), base.usual?)),
+            Scope::Project => self.project.clone(),
+            Scope::System => Some(base.usual?.replace('/', std::path::MAIN_SEPARATOR_STR).into()),
         })
+    }
+
+    fn locate(&self, folder: &Folder) -> Vec<PathBuf> {
+        self.base_of(folder).map(|base| matching(base, folder.path)).unwrap_or_default()
+    }
+
+    /// The folder in which the agent keeps the user's own files: the first of its row.
+    pub(crate) fn folder(&self, agent: &Agent) -> PathBuf {
+        agent.folders_in(Scope::User).flat_map(|folder| self.locate(folder)).next().unwrap_or_default()
+    }
+
+    /// In the order of the agent's row, whether or not they exist.
+    pub(crate) fn files(&self, agent: &Agent, scope: Scope, role: Role) -> Vec<PathBuf> {
+        let files = |(folder, file)| self.locate(folder).into_iter().flat_map(move |folder| matching(folder, file));
+        agent.files(scope, role).flat_map(files).collect()
+    }
+
+    /// The first of them, for a role that the agent's row is known to have.
+    pub(crate) fn file(&self, agent: &Agent, scope: Scope, role: Role) -> PathBuf {
+        self.files(agent, scope, role).into_iter().next().unwrap_or_default()
+    }
+
+    pub(crate) fn has_folder_of(&self, agent: &Agent) -> bool {
+        let mut folders = agent.folders_in(Scope::User).flat_map(|folder| self.locate(folder));
+        folders.any(|folder| folder != self.home.user() && folder.is_dir())
     }
 
     /// The project's folder and those above it, up to its repository's root. Agents look for a project's settings there.
@@ -97,7 +92,11 @@ impl Machine {
         folders
     }
 
-    pub(crate) fn has_program(&self, name: &str) -> bool {
+    pub(crate) fn has_program_of(&self, agent: &Agent) -> bool {
+        agent.programs.split_whitespace().any(|name| self.has_program(name))
+    }
+
+    fn has_program(&self, name: &str) -> bool {
         let endings: &[&str] = if self.os == Os::Windows { &[".exe", ".cmd"] } else { &[""] };
         let mut folders = self.variables.get("PATH").into_iter().flat_map(std::env::split_paths);
         folders.any(|dir| dir.is_absolute() && endings.iter().any(|end| dir.join([name, end].concat()).is_file()))
@@ -115,5 +114,17 @@ impl Machine {
 
 /// Joins a `/`-separated path with the system's own separator.
 pub(crate) fn within(folder: &Path, path: &str) -> PathBuf {
-    path.split('/').fold(folder.to_owned(), |path, step| path.join(step))
+    path.split_terminator('/').fold(folder.to_owned(), |path, step| path.join(step))
+}
+
+/// The same, where a step with a `*` stands for each name that is there and matches it.
+fn matching(folder: PathBuf, path: &str) -> Vec<PathBuf> {
+    path.split_terminator('/').fold(vec![folder], |folders, step| {
+        if !step.contains('*') {
+            return folders.iter().map(|folder| folder.join(step)).collect();
+        }
+        let fits =
+            |path: &PathBuf| glob::matches_segment(step, &path.file_name().unwrap_or_default().to_string_lossy());
+        folders.iter().flat_map(|folder| entries(folder)).filter(fits).collect()
+    })
 }

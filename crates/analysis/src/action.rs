@@ -127,19 +127,6 @@ impl Operation {
         }
     }
 
-    /// Gives a tool call its server's folders. `find` gets the server's name, and runs only if they can matter.
-    pub fn add_server_folders(&mut self, find: impl FnOnce(&str) -> Vec<String>) {
-        if let Self::Tool { app, tool, arguments, folders, .. } = self
-            && crate::tool::depends_on_folder(tool, arguments)
-        {
-            for folder in find(app) {
-                if !folders.contains(&folder) {
-                    folders.push(folder);
-                }
-            }
-        }
-    }
-
     /// The action in a few words. It holds the agent's text as given: pass it through [`handrail_base::text`] to show it.
     pub fn headline(&self) -> String {
         match self {

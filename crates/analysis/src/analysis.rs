@@ -1,12 +1,20 @@
 //! What parsing found out about an action, before any fact about the machine is known.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use handrail_base::url;
 use serde::{Deserialize, Serialize};
 
-use crate::Need;
-use crate::effects::Effect;
+use crate::effect::Effect;
+use crate::{Need, Operation};
+
+/// One thing that an action does, which rules are checked against.
+#[derive(Debug)]
+pub struct Part<'a> {
+    pub operation: Cow<'a, Operation>,
+    pub analysis: Analysis,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Analysis {

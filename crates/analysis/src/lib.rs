@@ -1,9 +1,12 @@
 //! Works out what an action would do: the commands it runs, the paths and hosts it touches, and its effects.
 //!
 //! It knows no rules, and reads no file, clock or environment. What it needs from the machine is given as [`Facts`].
+//!
+//! Each of these uses only those before it: the plain types, [`effects`], [`shell`], [`tool`] and [`parse`].
 
 mod action;
 mod analysis;
+mod effect;
 pub mod effects;
 mod facts;
 #[cfg(test)]
@@ -12,8 +15,10 @@ mod in_full;
 pub mod lines;
 pub mod lookup;
 pub mod names;
+mod need;
 mod needs;
 mod parse;
+mod part;
 pub mod patch;
 pub mod private;
 pub mod search;
@@ -23,7 +28,7 @@ pub mod taint;
 pub mod tool;
 
 pub use action::{Action, Annotations, FileEdit, Kind, Operation, Replacement};
-pub use analysis::{Analysis, Command, HostTouch, Manner, PathTouch, Risk, Site, Use};
+pub use analysis::{Analysis, Command, HostTouch, Manner, Part, PathTouch, Risk, Site, Use};
 pub use facts::{Facts, PathFacts};
-pub use needs::Need;
-pub use parse::{Parsed, Part, parse, parse_knowing, parse_with};
+pub use need::Need;
+pub use parse::{Parsed, parse, parse_knowing, parse_with};

@@ -5,37 +5,26 @@
 
 use std::borrow::Cow;
 
+use handrail_base::agents::Tool;
 use handrail_base::budget::Budget;
-use handrail_base::glob;
+use handrail_base::{agents, glob};
 
 use crate::Kind;
 
-/// Agents' own tools that no MCP server is likely to offer, in any letter case.
-const OWN_TOOLS: &[(&str, Kind)] = &[
-    ("bash", Kind::Shell),
-    ("shell", Kind::Shell),
-    ("powershell", Kind::Shell),
-    ("run_shell_command", Kind::Shell),
-    ("run_in_terminal", Kind::Shell),
-    ("apply_patch", Kind::Edit),
-    ("multiedit", Kind::Edit),
-    ("notebookedit", Kind::Edit),
-    ("webfetch", Kind::Fetch),
-    ("web_fetch", Kind::Fetch),
-];
-/// In lower case, these are common names of MCP tools.
-const CAPITALISED_TOOLS: &[(&str, Kind)] =
-    &[("Write", Kind::Edit), ("Edit", Kind::Edit), ("Read", Kind::Read), ("Grep", Kind::Read)];
-
 /// The kind of action that an agent's own tool of this name makes.
 pub fn kind_of_own_tool(name: &str) -> Option<Kind> {
-    let in_any_case = OWN_TOOLS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    in_any_case.or_else(|| CAPITALISED_TOOLS.iter().find(|(known, _)| *known == name)).map(|(_, kind)| *kind)
+    match agents::own_tool(name)? {
+        Tool::Shell => Some(Kind::Shell),
+        Tool::Edit => Some(Kind::Edit),
+        Tool::Read => Some(Kind::Read),
+        Tool::Fetch => Some(Kind::Fetch),
+        Tool::Search => None,
+    }
 }
 
 /// Agents' own tools that arrive as calls, and that a rule can only name in order to be about reads.
 pub fn only_reads(tool: &str) -> bool {
-    matches!(tool, "WebSearch" | "Glob" | "LS")
+    agents::own_tool(tool) == Some(Tool::Search)
 }
 
 /// As a map's `apps` does: an empty list names every server, and `!` takes matches away.
@@ -90,9 +79,8 @@ fn matches(pattern: &str, name: &str) -> bool {
     if glob::starts_differently(pattern, name) {
         return false;
     }
-    let in_ascii = || plain_pattern(pattern).replace(|letter: char| !letter.is_ascii(), "_");
     glob::matches_ignoring_case(pattern, name)
-        || (!pattern.is_ascii() && glob::matches_ignoring_case(&in_ascii(), name))
+        || (!pattern.is_ascii() && glob::matches_ignoring_case(&in_ascii(&plain_pattern(pattern)), name))
         || match (plain_pattern(pattern), plain(name)) {
             (Cow::Borrowed(_), Cow::Borrowed(_)) => false,
             (pattern, name) => glob::matches_ignoring_case(&pattern, &name),
@@ -126,6 +114,15 @@ fn is_replaced(letter: char) -> bool {
 
 fn plain(name: &str) -> Cow<'_, str> {
     if name.contains(is_replaced) { name.replace(is_replaced, "_").into() } else { name.into() }
+}
+
+/// A name in the form that all its rewritten spellings share: in lower case, and with `_` for every other sign.
+pub fn flattened(name: &str) -> String {
+    in_ascii(&plain(name)).to_ascii_lowercase()
+}
+
+fn in_ascii(name: &str) -> String {
+    name.replace(|letter: char| !letter.is_ascii(), "_")
 }
 
 fn plain_pattern(pattern: &str) -> Cow<'_, str> {

@@ -1,33 +1,13 @@
-//! The facts that a check asks for. Analysis and rules name them, and the gate fetches them.
+//! The facts that a parsed action needs.
 
 use handrail_base::paths;
 
-use crate::lookup::Lookup;
-use crate::{Facts, Manner, Operation, Parsed, PathTouch, Site, Use, effects};
+use crate::{Facts, Manner, Need, Operation, Parsed, PathTouch, Site, Use, effects};
 
 /// No system opens a longer path.
 const MAX_PATH_BYTES: usize = 4096;
 /// How many patterns of one action are matched against the disk.
 const MAX_PATTERNS: usize = 8;
-
-/// One fact that is wanted. Each names the field of [`Facts`] that its answer goes into.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Need {
-    /// Where a path leads, and the repository that it is in: `paths`.
-    Path(String),
-    /// The files that a pattern matches: `paths`.
-    Matches(String),
-    /// A file's present text: `paths`.
-    Text(String),
-    /// Where the home folder, the project or Handrail's home really is: `real_places`.
-    RealPlace(String),
-    /// The git branch that is checked out in a folder: `branches`.
-    Branch(String),
-    /// The folders under staged review: `watched`.
-    WatchedFolders,
-    /// A read of an MCP server: `lookups`.
-    Lookup(Box<Lookup>),
-}
 
 impl Parsed<'_> {
     /// What the parser lacked. Once any of it is known, the action has to be parsed again.

@@ -1,5 +1,6 @@
-//! Text, paths, digests and redaction, for every other crate. Nothing here reads a file, a clock or the network.
+//! Text, paths, digests, redaction and the table of agents, for every other crate. Nothing here reads a file, a clock or the network.
 
+pub mod agents;
 pub mod budget;
 pub mod digest;
 pub mod document;

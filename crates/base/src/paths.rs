@@ -14,8 +14,23 @@ pub struct Place {
     pub project: String,
     /// Handrail's own home folder.
     pub handrail_home: String,
-    /// Config folders of agents that the environment has moved, as `CODEX_HOME` does.
-    pub client_folders: Vec<String>,
+    /// The variables that are set and that move an agent's folder, as `CODEX_HOME` does, each with its folder.
+    pub moved_folders: Vec<(&'static str, String)>,
+}
+
+impl Place {
+    pub fn moved_folder(&self, variable: &str) -> Option<&str> {
+        self.moved_folders.iter().find(|(name, _)| *name == variable).map(|(_, folder)| folder.as_str())
+    }
+
+    /// For a path in a moved folder, where it would otherwise be: relative to the home folder, and in lower case.
+    pub fn usual_spellings(&self, path: &str) -> impl Iterator<Item = String> {
+        self.moved_folders.iter().filter_map(move |(variable, folder)| {
+            let (path, usual) = (path.to_ascii_lowercase(), crate::agents::usual_folder(variable)?);
+            let rest = below(&path, &folder.to_ascii_lowercase())?;
+            Some(format!("{usual}/{rest}").trim_matches('/').to_ascii_lowercase())
+        })
+    }
 }
 
 /// Stands in a path or an argument for text that is only known when the command runs.

@@ -1,5 +1,8 @@
 //! Which files contain secrets, going by their names alone.
 
+use std::sync::LazyLock;
+
+use crate::agents;
 use crate::text::listed;
 
 /// Below a home folder.
@@ -10,7 +13,7 @@ const CREDENTIALS: &str = ".aws/credentials .aws/sso/cache .aws/cli/cache .azure
     .config/rclone/rclone.conf .config/doctl/config.yaml .config/sops/age .config/op .npmrc .yarnrc.yml .pypirc \
     .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json .terraformrc \
     .vault-token .my.cnf .s3cfg .boto .gnupg/private-keys-v1.d .gnupg/secring.gpg .password-store \
-    .local/share/keyrings library/keychains .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json \
+    .local/share/keyrings library/keychains \
     .cache/huggingface/token .huggingface/token .kaggle/kaggle.json .fly/config.yml .oci/config";
 const SECRET_NAMES: &str = "id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk .netrc _netrc .pgpass \
     .git-credentials credentials.json service-account.json service_account.json serviceaccount.json .dev.vars \
@@ -32,7 +35,8 @@ pub fn is_env_file(name: &str) -> bool {
 
 /// Where programs keep their sign-ins, below a home folder.
 pub fn credential_files() -> impl Iterator<Item = &'static str> {
-    CREDENTIALS.split(' ')
+    static OF_AGENTS: LazyLock<Vec<String>> = LazyLock::new(|| agents::credential_files().collect());
+    CREDENTIALS.split(' ').chain(OF_AGENTS.iter().map(String::as_str))
 }
 
 /// `name` is in lower case.

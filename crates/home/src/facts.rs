@@ -4,7 +4,7 @@ use std::path::{Ancestors, Path, PathBuf};
 
 use handrail_analysis::{Facts, Need, PathFacts};
 use handrail_base::paths::Place;
-use handrail_base::{glob, paths};
+use handrail_base::{agents, glob, paths};
 
 use crate::{Home, Result, files, watched};
 
@@ -12,7 +12,6 @@ use crate::{Home, Result, files, watched};
 const MAX_COMPARED_BYTES: usize = 8 << 20;
 /// How many names in a folder one pattern is matched against.
 const MAX_ENTRIES: usize = 256;
-const CLIENT_FOLDER_VARIABLES: [&str; 3] = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME"];
 
 /// `cwd` defaults to this process's folder, and `started_in` to `cwd`.
 pub fn place(home: &Home, cwd: Option<&str>, started_in: Option<&str>) -> Place {
@@ -34,9 +33,9 @@ pub fn place(home: &Home, cwd: Option<&str>, started_in: Option<&str>) -> Place 
         project: repository(Path::new(&start)).filter(|root| *root != user).unwrap_or(start),
         home: user,
         handrail_home: text(home.root()),
-        client_folders: (CLIENT_FOLDER_VARIABLES.iter())
-            .filter_map(|name| std::env::var(name).ok().filter(|folder| !folder.is_empty()))
-            .map(|folder| absolute(Some(&folder)))
+        moved_folders: (agents::folder_variables().into_iter())
+            .filter_map(|name| Some((name, std::env::var(name).ok().filter(|folder| !folder.is_empty())?)))
+            .map(|(name, folder)| (name, absolute(Some(&folder))))
             .collect(),
     }
 }

@@ -1,7 +1,7 @@
 //! What a file is for, by its name. The same words are a threat in a script and a remark in a manual.
 
-use handrail_base::paths;
 use handrail_base::text::listed;
+use handrail_base::{agents, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -16,10 +16,10 @@ pub enum Role {
     Data,
 }
 
-const INSTRUCTION_NAMES: &str = "skill.md agents.md agents.override.md claude.md claude.local.md gemini.md .cursorrules \
-    .windsurfrules .clinerules copilot-instructions.md";
+/// These lists add to the names in the table of agents.
+const INSTRUCTION_NAMES: &str = "skill.md .clinerules";
 const INSTRUCTION_ENDINGS: [&str; 5] = [".mdc", ".prompt.md", ".instructions.md", ".agent.md", ".chatmode.md"];
-const AGENT_FOLDERS: &str = ".claude .cursor .codex .gemini .windsurf .clinerules .agents .vscode .devcontainer";
+const AGENT_FOLDERS: &str = ".clinerules .agents .devcontainer";
 const FOR_PEOPLE: &str =
     "readme license licence changelog changes history notice authors contributing metadata pkg-info";
 const PROSE: &str = "md mdx markdown txt rst adoc org man 1";
@@ -28,9 +28,8 @@ const SCRIPT_NAMES: &str =
     "dockerfile containerfile makefile gnumakefile justfile procfile pkgbuild .envrc .bashrc .zshrc .profile";
 const WORKFLOW_NAMES: &str =
     "action.yml action.yaml .gitlab-ci.yml .travis.yml azure-pipelines.yml bitbucket-pipelines.yml";
-const LAUNCHERS: &str = "package.json composer.json deno.json mcp.json .mcp.json mcp_config.json mcp-config.json hooks.json \
-    plugin.json claude_desktop_config.json gemini-extension.json devcontainer.json .devcontainer.json binding.gyp \
-    pyproject.toml smithery.yaml .pre-commit-config.yaml";
+const LAUNCHERS: &str = "package.json composer.json deno.json hooks.json plugin.json gemini-extension.json \
+    devcontainer.json .devcontainer.json binding.gyp pyproject.toml smithery.yaml .pre-commit-config.yaml";
 const CODE: &str = "js mjs cjs jsx ts mts cts tsx vue svelte html htm py pyi pyw pth rb php pl lua go rs c h cc cpp cs java kt \
     swift gradle vbs applescript ipynb";
 const SAMPLE_WORDS: &str =
@@ -42,18 +41,22 @@ impl Role {
         let name = paths::base_name(path);
         let (stem, ending) = (name.split('.').next().unwrap_or_default(), name.rsplit_once('.').map_or("", |it| it.1));
         // Only near by: whole projects and packages are kept below these folders too.
-        let is_for_agent = paths::parent(path).rsplit('/').take(3).any(|folder| listed(AGENT_FOLDERS, folder));
+        let is_for_agent = paths::parent(path).rsplit('/').take(3).any(is_agent_folder);
         let is_for_people = listed(FOR_PEOPLE, stem);
         let is_prose = listed(PROSE, ending) || (is_for_people && ending.is_empty());
         let is_yaml = listed("yml yaml", ending);
         if listed(INSTRUCTION_NAMES, name)
+            || agents::instructions().any(|file| paths::base_name(file) == name)
             || INSTRUCTION_ENDINGS.iter().any(|end| name.ends_with(end))
             || (is_prose && !is_for_people && (in_skill || is_for_agent))
         {
             Self::Instructions
         } else if listed(WORKFLOW_NAMES, name) || (is_yaml && path.contains("/.github/workflows/")) {
             Self::Workflow
-        } else if listed(LAUNCHERS, name) || (is_for_agent && listed("json jsonc toml", ending)) {
+        } else if listed(LAUNCHERS, name)
+            || agents::is_config_by_name(name)
+            || (is_for_agent && listed("json jsonc toml", ending))
+        {
             Self::Launcher
         } else if is_prose {
             Self::Prose
@@ -83,6 +86,11 @@ impl Role {
             _ => self,
         }
     }
+}
+
+/// Most of what is in `.github` is not for an agent.
+fn is_agent_folder(name: &str) -> bool {
+    listed(AGENT_FOLDERS, name) || (agents::is_hidden_folder(name) && name != ".github")
 }
 
 /// Whether a path, from the scanned folder and in lower case, is a test's or an example's.

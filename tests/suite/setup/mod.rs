@@ -8,6 +8,7 @@ mod own_tools;
 mod prompt_hook;
 mod remote;
 mod repair;
+mod self_protection;
 mod upgrade;
 
 use std::collections::BTreeMap;

@@ -2,28 +2,28 @@
 
 use std::path::PathBuf;
 
+use handrail_base::agents::{CLAUDE_CODE, Role, Scope};
 use handrail_home::files::entries;
 use serde_json::{Value, json};
 
 use super::claude_mods;
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, STATUS_LINE, Servers, system_message};
-use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, STATUS_LINE, Servers, system_message};
+use crate::hook::{Dialect, Event, Input, Likeness, McpName, Reply, answer, field, idle, required};
 use crate::launch::{HookLine, Shell};
 use crate::layers::Layers;
 use crate::machine::within;
 use crate::{Client, Machine};
 
-pub const ID: &str = "claude-code";
+pub const ID: &str = CLAUDE_CODE.id;
+const RESTRICTED_MODE: &str = "CLAUDE_CODE_RESTRICTED";
+const SAFE_MODE: &str = "CLAUDE_CODE_SAFE_MODE";
+const SIMPLE_MODE: &str = "CLAUDE_CODE_SIMPLE";
 
 pub static CLIENT: Client = Client {
-    id: ID,
-    name: "Claude Code",
+    needs_hook_for_nudges: true,
+    variables: &[claude_mods::CACHE_VARIABLE, claude_mods::FOLDERS_VARIABLE, RESTRICTED_MODE, SAFE_MODE, SIMPLE_MODE],
     tried: true,
-    restart: "Start a new Claude Code session.",
-    files,
-    reads_comments: false,
     servers: Servers {
-        project_file: Some(".mcp.json"),
         projects_key: Some("projects"),
         // Then the call becomes a background task, and the model carries on without its result.
         call_timeout: Some(120),
@@ -32,9 +32,8 @@ pub static CLIENT: Client = Client {
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        agent: ID,
-        user_file: |machine| folder(machine).join("settings.json"),
-        project_file: ".claude/settings.json",
+        agent: CLAUDE_CODE.id,
+        owner: &CLAUDE_CODE,
         before: &[("PreToolUse", None), (SKILL_COMMAND, None)],
         after: &["PostToolUse", "PostToolUseFailure"],
         grouped: true,
@@ -52,20 +51,12 @@ pub static CLIENT: Client = Client {
         denial: DENIAL,
         prompt: PromptHook::USUAL,
     }),
+    ..Client::usual(&CLAUDE_CODE, "Start a new Claude Code session.")
 };
 
 /// The event for a `` !`command` `` in a skill or a slash command, which runs without a tool call.
 pub(crate) const SKILL_COMMAND: &str = "PreSkillShellCommand";
 pub(super) const DENIAL: &str = "/hookSpecificOutput/permissionDecision";
-
-fn folder(machine: &Machine) -> PathBuf {
-    machine.folder("CLAUDE_CONFIG_DIR", ".claude")
-}
-
-fn files(machine: &Machine) -> Files {
-    let state = machine.variable("CLAUDE_CONFIG_DIR").unwrap_or(machine.home.user().to_owned()).join(".claude.json");
-    Files { installed: folder(machine).is_dir() || machine.has_program("claude"), servers: vec![state] }
-}
 
 pub(super) fn entry(command: String, _: &HookLine) -> Value {
     json!({"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS, "statusMessage": STATUS_LINE})
@@ -81,24 +72,18 @@ pub(super) fn block_on_failure() -> (&'static str, Value) {
 
 /// The strongest first: a drop-in overrides the main file, and the drop-ins before it.
 fn managed_settings(machine: &Machine) -> Vec<PathBuf> {
-    let folder = machine.system_path([
-        "/etc/claude-code",
-        "/Library/Application Support/ClaudeCode",
-        r"C:\Program Files\ClaudeCode",
-    ]);
+    let main = machine.file(&CLAUDE_CODE, Scope::System, Role::Settings);
     let is_read = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         name.ends_with(".json") && !name.starts_with('.')
     };
-    let drop_ins = entries(&folder.join("managed-settings.d")).into_iter().filter(is_read);
-    drop_ins.rev().chain([folder.join("managed-settings.json")]).collect()
+    let drop_ins = entries(&main.with_extension("d")).into_iter().filter(is_read);
+    drop_ins.rev().chain([main]).collect()
 }
 
 fn settings(machine: &Machine) -> Vec<PathBuf> {
-    let in_project = [".claude/settings.local.json", ".claude/settings.json"]
-        .into_iter()
-        .filter_map(|file| Some(within(machine.project.as_ref()?, file)));
-    managed_settings(machine).into_iter().chain(in_project).chain([folder(machine).join("settings.json")]).collect()
+    let others = [(Scope::Project, Role::Settings), (Scope::Project, Role::Hooks), (Scope::User, Role::Hooks)];
+    [managed_settings(machine), others.map(|(scope, role)| machine.files(&CLAUDE_CODE, scope, role)).concat()].concat()
 }
 
 fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
@@ -111,23 +96,24 @@ fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
     let in_environment = |name: &str| {
         machine.variables.get(name).filter(|value| is_on(value)).map(|_| format!("the environment sets `{name}`"))
     };
-    let modes_without_hooks = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+    let modes_without_hooks = [SIMPLE_MODE, SAFE_MODE];
     (Layers::read(machine, managed_settings(machine)).lock_out_user_hooks())
         .or_else(|| all.disable_all_hooks())
         .or_else(|| modes_without_hooks.into_iter().find_map(|name| in_settings(name).or_else(|| in_environment(name))))
-        .or_else(|| in_environment("CLAUDE_CODE_RESTRICTED"))
+        .or_else(|| in_environment(RESTRICTED_MODE))
 }
 
 fn at_risk(machine: &Machine) -> Option<String> {
     // Claude Code keeps a copy of an organisation's settings here. They apply only while it is signed in to that one.
-    let fetched = Layers::read(machine, [folder(machine).join("remote-settings.json")]);
+    let fetched = Layers::read(machine, [machine.folder(&CLAUDE_CODE).join("remote-settings.json")]);
     if let Some(why) = fetched.lock_out_user_hooks().or_else(|| fetched.disable_all_hooks()) {
         return Some(format!("Claude Code skips it while signed in to your organisation: {why}"));
     }
     if Layers::read(machine, managed_settings(machine)).file_setting(&["allowManagedModsOnly"], true).is_some() {
         return None;
     }
-    let plugin = claude_mods::overruling(machine, &folder(machine), &Layers::read(machine, settings(machine)))?;
+    let plugin =
+        claude_mods::overruling(machine, &machine.folder(&CLAUDE_CODE), &Layers::read(machine, settings(machine)))?;
     Some(format!(
         "the mod in {} has the last word on tool calls, and can run one that Handrail blocked. To rule that out, disable \
          it in Claude Code's `/plugin`",
@@ -137,7 +123,8 @@ fn at_risk(machine: &Machine) -> Option<String> {
 
 /// The files in which the enabled plugins list their MCP servers.
 pub(crate) fn plugin_server_files(machine: &Machine) -> Vec<PathBuf> {
-    let plugins = claude_mods::enabled_plugins(machine, &folder(machine), &Layers::read(machine, settings(machine)));
+    let plugins =
+        claude_mods::enabled_plugins(machine, &machine.folder(&CLAUDE_CODE), &Layers::read(machine, settings(machine)));
     plugins
         .iter()
         .flat_map(|plugin| [".mcp.json", ".claude-plugin/plugin.json"].map(|file| within(plugin, file)))
@@ -145,6 +132,7 @@ pub(crate) fn plugin_server_files(machine: &Machine) -> Vec<PathBuf> {
 }
 
 const DIALECT: Dialect = Dialect {
+    likeness: |_| Likeness::None,
     read,
     write,
     call_key,
@@ -153,17 +141,17 @@ const DIALECT: Dialect = Dialect {
         !is_skill_command(payload) && PROMPTING_MODES.contains(&field(payload, "permission_mode").unwrap_or("default"))
     },
     borrows_servers: &[],
+    borrows_hooks: &[],
 };
 /// The modes in which a hook's "ask" is known to reach a person or else block the call.
 const PROMPTING_MODES: &[&str] = &["default", "manual", "acceptEdits", "plan", "auto", "dontAsk"];
 const IDLE_EVENTS: &str = "SessionStart SessionEnd UserPromptSubmit PermissionRequest PermissionDenied Notification \
                            Stop SubagentStart SubagentStop PreCompact PostCompact";
 /// What a subagent, a workflow or a skill goes on to do comes to the hook call by call.
-pub(super) const BOOKKEEPING: &str = "Agent Task Workflow Skill SlashCommand ToolSearch TodoWrite TodoRead TaskCreate \
-    TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell KillBash AskUserQuestion EnterPlanMode \
-    ExitPlanMode ListAgents SendMessage TeamCreate TeamDelete ReportFindings StructuredOutput ScheduleWakeup Sleep \
-    CronList ListMcpResourcesTool RefreshMcpTools WaitForMcpServers ReadNotifications PushNotification ProposeGoal \
-    ProposeSkills OfferChromeSetup ShowOnboardingRolePicker";
+pub(super) const BOOKKEEPING: &str = "Workflow ToolSearch TodoRead TaskCreate TaskGet TaskList TaskUpdate TaskOutput \
+    TaskStop BashOutput KillShell KillBash ListAgents SendMessage TeamCreate TeamDelete ReportFindings StructuredOutput \
+    ScheduleWakeup Sleep CronList ListMcpResourcesTool RefreshMcpTools WaitForMcpServers ReadNotifications \
+    PushNotification ProposeGoal ProposeSkills OfferChromeSetup ShowOnboardingRolePicker";
 
 fn read(payload: &Value) -> Result<Event, String> {
     read_with(payload, |mut input| {
@@ -186,7 +174,7 @@ fn read(payload: &Value) -> Result<Event, String> {
                 if tool == "Artifact" {
                     input.default_to("action", "publish");
                 }
-                return Ok(input.before_other(ID, BOOKKEEPING));
+                return Ok(input.before_other(&CLAUDE_CODE, &[BOOKKEEPING]));
             }
         }?;
         Ok(input.before(operations))

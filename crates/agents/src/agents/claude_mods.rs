@@ -13,6 +13,8 @@ use crate::Machine;
 use crate::layers::Layers;
 use crate::machine::within;
 
+pub const CACHE_VARIABLE: &str = "CLAUDE_CODE_PLUGIN_CACHE_DIR";
+pub const FOLDERS_VARIABLE: &str = "CLAUDE_CODE_PLUGIN_DIRS";
 const CODE_ENDINGS: [&str; 8] = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
 const MAX_FILES: usize = 5000;
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -27,7 +29,7 @@ pub fn enabled_plugins(machine: &Machine, folder: &Path, settings: &Layers) -> V
 }
 
 fn from_marketplaces(machine: &Machine, folder: &Path, settings: &Layers) -> Vec<PathBuf> {
-    let store = machine.variable("CLAUDE_CODE_PLUGIN_CACHE_DIR").unwrap_or_else(|| folder.join("plugins"));
+    let store = machine.variable(CACHE_VARIABLE).unwrap_or_else(|| folder.join("plugins"));
     let lists = Layers::read(machine, ["installed_plugins.json", "known_marketplaces.json"].map(|it| store.join(it)));
     let path = |(_, node): (&str, &Node)| node.text().map(PathBuf::from);
     let mut found = Vec::new();
@@ -57,15 +59,15 @@ fn in_marketplace(market: &Path, name: &str) -> Option<PathBuf> {
 
 /// Those in a skills folder, and those that `CLAUDE_CODE_PLUGIN_DIRS` names.
 fn from_folders(machine: &Machine, folder: &Path, settings: &Layers) -> Vec<PathBuf> {
-    const NAMED: &str = "CLAUDE_CODE_PLUGIN_DIRS";
     let is_enabled = |plugin: &PathBuf| {
         let manifest = user_file::peek(&within(plugin, ".claude-plugin/plugin.json"));
         let id = manifest.and_then(|manifest| Some(format!("{}@skills-dir", manifest.get(&["name"])?.text()?)));
         id.is_none_or(|id| settings.file_setting(&["enabledPlugins", &id], false).is_none())
     };
     let skills = machine.project.iter().map(|project| within(project, ".claude/skills")).chain([folder.join("skills")]);
-    let in_settings = settings.values(&["env", NAMED]).filter_map(|(_, node)| node.text());
-    let named = in_settings.chain(machine.variables.get(NAMED).map(String::as_str)).flat_map(std::env::split_paths);
+    let in_settings = settings.values(&["env", FOLDERS_VARIABLE]).filter_map(|(_, node)| node.text());
+    let named =
+        in_settings.chain(machine.variables.get(FOLDERS_VARIABLE).map(String::as_str)).flat_map(std::env::split_paths);
     let named = named.map(|path| path.strip_prefix("~").map_or(path.clone(), |rest| machine.home.user().join(rest)));
     skills.flat_map(|skills| entries(&skills)).filter(is_enabled).chain(named).collect()
 }

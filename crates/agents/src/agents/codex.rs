@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use handrail_base::agents::{CODEX, Role, Scope};
 use handrail_base::digest;
 use handrail_base::document::Document;
 use handrail_home::facts;
@@ -9,26 +10,18 @@ use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
 use super::claude_code;
-use crate::client::{Files, Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
-use crate::hook::{Dialect, Event, McpName, field};
+use crate::client::{Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
+use crate::hook::{Dialect, Event, Likeness, McpName, field, has};
 use crate::launch::Shell;
 use crate::layers::Layers;
 use crate::machine::within;
 use crate::{Client, Machine};
 
 pub static CLIENT: Client = Client {
-    id: "codex",
-    name: "Codex",
+    needs_hook_for_nudges: true,
     tried: true,
-    restart: "Start a new Codex session.",
-    files: |machine| Files {
-        installed: folder(machine).is_dir() || machine.has_program("codex"),
-        servers: vec![folder(machine).join("config.toml")],
-    },
-    reads_comments: false,
     servers: Servers {
         key: "mcp_servers",
-        project_file: Some(".codex/config.toml"),
         call_timeout: Some(300),
         timeout_key: Some(("tool_timeout_sec", 1)),
         remote: RemoteForm {
@@ -41,9 +34,8 @@ pub static CLIENT: Client = Client {
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        agent: "codex",
-        user_file: |machine| folder(machine).join("hooks.json"),
-        project_file: ".codex/hooks.json",
+        agent: CODEX.id,
+        owner: &CODEX,
         before: &[("PreToolUse", None)],
         after: &["PostToolUse"],
         grouped: true,
@@ -65,19 +57,16 @@ pub static CLIENT: Client = Client {
         denial: claude_code::DENIAL,
         prompt: PromptHook::USUAL,
     }),
+    ..Client::usual(&CODEX, "Start a new Codex session.")
 };
 
-fn folder(machine: &Machine) -> PathBuf {
-    machine.folder("CODEX_HOME", ".codex")
-}
-
-fn system_file(machine: &Machine, name: &str) -> PathBuf {
-    machine.system_path(["/etc/codex", "/etc/codex", r"C:\ProgramData\OpenAI\Codex"]).join(name)
+fn own_config(machine: &Machine) -> PathBuf {
+    machine.file(&CODEX, Scope::User, Role::Servers)
 }
 
 /// The strongest first. A project's file counts only if the user trusts the project.
 fn settings(machine: &Machine) -> Vec<PathBuf> {
-    let (own, mut projects) = (folder(machine).join("config.toml"), machine.project_folders());
+    let (own, mut projects) = (own_config(machine), machine.project_folders());
     let config = user_file::peek(&own);
     let is_trusted = |dir: &&Path| {
         let level = config.as_ref().and_then(|config| config.get(&["projects", dir.to_str()?, "trust_level"])?.text());
@@ -86,13 +75,13 @@ fn settings(machine: &Machine) -> Vec<PathBuf> {
     if !projects.iter().any(is_trusted) {
         projects.clear();
     }
-    let managed = ["requirements.toml", "managed_config.toml"].map(|name| system_file(machine, name));
-    let in_project = projects.into_iter().map(|dir| within(dir, ".codex/config.toml"));
-    managed.into_iter().chain(in_project).chain([own, system_file(machine, "config.toml")]).collect()
+    let [managed, defaults] = [Role::Settings, Role::Defaults].map(|role| machine.files(&CODEX, Scope::System, role));
+    let in_project = |dir| CODEX.project_files(Role::Servers).map(move |file| within(dir, &file));
+    managed.into_iter().chain(projects.into_iter().flat_map(in_project)).chain([own]).chain(defaults).collect()
 }
 
 fn switched_off(machine: &Machine, hook: &Installed) -> Option<String> {
-    let required = Layers::read(machine, [system_file(machine, "requirements.toml")]);
+    let required = Layers::read(machine, [machine.file(&CODEX, Scope::System, Role::Settings)]);
     if let Some(file) = required.file_setting(&["allow_managed_hooks_only"], true) {
         return Some(format!(
             "{file} sets `allow_managed_hooks_only`, so only an administrator can add Handrail's hook"
@@ -113,7 +102,7 @@ fn switched_off(machine: &Machine, hook: &Installed) -> Option<String> {
 fn untrusted(machine: &Machine, hook: &Installed) -> Option<String> {
     const UNTRUSTED: &str = "Codex skips a hook until you trust it. Start `codex`, and trust Handrail's hooks when it \
                              says that hooks need review";
-    let Some(config) = user_file::peek(&folder(machine).join("config.toml")) else { return Some(UNTRUSTED.to_owned()) };
+    let Some(config) = user_file::peek(&own_config(machine)) else { return Some(UNTRUSTED.to_owned()) };
     hook.entries.iter().find_map(|at| {
         let [_, event, group, _, position] = at.as_slice() else { return None };
         let event = match event.as_str() {
@@ -144,6 +133,7 @@ fn trust_hash(document: &Document, at: &[String], event: &str) -> Option<String>
 }
 
 const DIALECT: Dialect = Dialect {
+    likeness: |payload| Likeness::of(has(payload, "turn_id"), false),
     read,
     write: claude_code::write,
     call_key: claude_code::call_key,
@@ -151,6 +141,7 @@ const DIALECT: Dialect = Dialect {
     // It runs a call that is answered with "ask".
     has_prompt: |_| false,
     borrows_servers: &[],
+    borrows_hooks: &[],
 };
 /// `exec` runs JavaScript that can only call other tools, and each of those calls comes to the hook.
 const BOOKKEEPING: &str = "update_plan request_user_input request_user_input_async request_permissions tool_search \
@@ -171,7 +162,7 @@ fn read(payload: &Value) -> Result<Event, String> {
             "apply_patch" => input.patch("command"),
             "view_image" => input.read("path"),
             "read_mcp_resource" => return Ok(input.before_resource()),
-            _ => return Ok(input.before_other(CLIENT.id, BOOKKEEPING)),
+            _ => return Ok(input.before_other(&CODEX, &[BOOKKEEPING])),
         }?;
         Ok(input.before(operations))
     })

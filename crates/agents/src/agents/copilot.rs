@@ -1,29 +1,26 @@
 //! Copilot CLI. VS Code reads its hook files too.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use handrail_analysis::Operation;
+use handrail_base::agents::{Agent, CLAUDE_CODE, COPILOT, Role, Scope, VSCODE};
 use handrail_base::digest;
 use handrail_home::files::entries;
 use serde_json::{Value, json};
 
 use super::{claude_code, vscode};
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, Servers, system_message};
-use crate::hook::{Dialect, Event, Input, McpName, Reply, field};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, Servers, system_message};
+use crate::hook::{Dialect, Event, Input, Likeness, McpName, Reply, field, has, is_stamped};
 use crate::launch::{HookLine, Shell};
 use crate::layers::Layers;
 use crate::machine::within;
 use crate::{Client, Machine};
 
 pub static CLIENT: Client = Client {
-    id: "copilot",
-    name: "Copilot CLI",
+    is_installed,
     tried: true,
-    restart: "Start a new Copilot CLI session.",
-    files,
-    reads_comments: false,
     servers: Servers {
-        project_file: Some(".github/mcp.json"),
+        complete_entry: |fields| fields.push(("tools", json!(["*"]))),
         call_timeout: Some(180),
         timeout_key: Some(("timeout", 1000)),
         expands_bare_variables: true,
@@ -31,13 +28,13 @@ pub static CLIENT: Client = Client {
     },
     dialect: Some(&DIALECT),
     hooks: Some(&HOOKS),
+    ..Client::usual(&COPILOT, "Start a new Copilot CLI session.")
 };
 
 /// The spelling that both Copilot CLI and VS Code take, so that one entry serves both.
 pub(super) const HOOKS: Hooks = Hooks {
-    agent: "copilot",
-    user_file: |machine| within(&folder(machine), HOOK_FILE),
-    project_file: ".github/hooks/handrail.json",
+    agent: COPILOT.id,
+    owner: &COPILOT,
     before: &[("PreToolUse", None)],
     after: &["PostToolUse"],
     grouped: false,
@@ -55,21 +52,13 @@ pub(super) const HOOKS: Hooks = Hooks {
     denial: claude_code::DENIAL,
     prompt: PromptHook::USUAL,
 };
-pub(super) const HOOK_FILE: &str = "hooks/handrail.json";
 
-fn folder(machine: &Machine) -> PathBuf {
-    machine.folder("COPILOT_HOME", ".copilot")
-}
-
-fn files(machine: &Machine) -> Files {
-    let folder = folder(machine);
-    let is_made_for_vscode = entries(&folder) == [folder.join("hooks")]
-        && entries(&folder.join("hooks")) == [within(&folder, HOOK_FILE)]
-        && (vscode::CLIENT.files)(machine).installed;
-    Files {
-        installed: (folder.is_dir() && !is_made_for_vscode) || machine.has_program("copilot"),
-        servers: vec![folder.join("mcp-config.json")],
-    }
+/// Its folder does not count if setup made it only for VS Code's hook.
+fn is_installed(machine: &Machine, agent: &Agent) -> bool {
+    let hook_file = HOOKS.user_file(machine);
+    let is_alone = |path: &Path| path.parent().is_some_and(|folder| entries(folder) == [path]);
+    let is_made_for_vscode = hook_file.ancestors().take(2).all(is_alone) && vscode::is_installed(machine, &VSCODE);
+    (machine.has_folder_of(agent) && !is_made_for_vscode) || machine.has_program_of(agent)
 }
 
 fn entry(command: String, line: &HookLine) -> Value {
@@ -81,22 +70,16 @@ fn entry(command: String, line: &HookLine) -> Value {
 }
 
 pub(super) fn managed_settings(machine: &Machine) -> PathBuf {
-    let folders =
-        ["/etc/github-copilot", "/Library/Application Support/GitHubCopilot", r"C:\Program Files\GitHubCopilot"];
-    machine.system_path(folders).join("managed-settings.json")
+    machine.file(&COPILOT, Scope::System, Role::Settings)
 }
 
 /// The strongest first.
 fn settings(machine: &Machine) -> Vec<PathBuf> {
-    let in_repository = [
-        ".github/copilot/settings.local.json",
-        ".github/copilot/settings.json",
-        ".claude/settings.local.json",
-        ".claude/settings.json",
-    ];
+    let of_claude = [Role::Settings, Role::Hooks].into_iter().flat_map(|role| CLAUDE_CODE.project_files(role));
     let root = machine.project_folders().pop();
-    let in_repository = in_repository.into_iter().filter_map(|file| Some(within(root?, file)));
-    in_repository.chain(["settings.json", "config.json"].map(|file| folder(machine).join(file))).collect()
+    let in_repository =
+        COPILOT.project_files(Role::Settings).chain(of_claude).filter_map(|file| Some(within(root?, &file)));
+    in_repository.chain(machine.files(&COPILOT, Scope::User, Role::Settings)).collect()
 }
 
 fn switched_off(machine: &Machine, hook: &Installed) -> Option<String> {
@@ -128,12 +111,18 @@ fn disable_key(hook: &Installed, at: &[String]) -> Option<String> {
 }
 
 const DIALECT: Dialect = Dialect {
+    likeness: |payload| {
+        let is_own_form =
+            field(payload, "hook_event_name").is_none() && (has(payload, "toolName") || has(payload, "sessionId"));
+        Likeness::of(is_own_form, is_stamped(payload) && !has(payload, "tool_use_id"))
+    },
     read,
     write,
     call_key: |_| None,
     nudges_afterwards: false,
     has_prompt: |_| true,
     borrows_servers: &[claude_code::ID],
+    borrows_hooks: &[],
 };
 /// `sql` works on a scratch database of the session's own.
 pub(super) const BOOKKEEPING: &str = "report_intent update_todo ask_user exit_plan_mode task_complete think skill task sql \
@@ -166,7 +155,9 @@ fn tool(mut input: Input, is_vscode: bool) -> Result<Event, String> {
         (None, None) if name.contains('-') => Ok(input.before_mcp(joined(name, "-"))),
         (None, None) if is_vscode => Ok(vscode::other_tool(input)),
         // Under a PascalCase event, some tools go by Claude Code's names.
-        (None, None) => Ok(input.before_other(CLIENT.id, &[BOOKKEEPING, claude_code::BOOKKEEPING].join(" "))),
+        (None, None) => {
+            Ok(input.before_other(&COPILOT, &[BOOKKEEPING, claude_code::BOOKKEEPING, CLAUDE_CODE.unchecked_tools]))
+        }
     }
 }
 

@@ -1,33 +1,24 @@
 //! Cursor.
 
+use handrail_base::agents::CURSOR;
 use serde_json::{Value, json};
 
 use crate::Client;
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, PromptHook, RemoteForm, Servers};
-use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, PromptHook, RemoteForm, Servers};
+use crate::hook::{Dialect, Event, Input, Likeness, McpName, Reply, answer, field, has, idle, required};
 use crate::launch::Shell;
 
 pub static CLIENT: Client = Client {
-    id: "cursor",
-    name: "Cursor",
-    tried: false,
-    restart: "Restart Cursor.",
-    files: |machine| Files {
-        installed: machine.in_home(".cursor").is_dir() || machine.has_program("cursor-agent"),
-        servers: vec![machine.in_home(".cursor/mcp.json")],
-    },
     reads_comments: true,
     servers: Servers {
-        project_file: Some(".cursor/mcp.json"),
         splits_command: true,
         remote: RemoteForm { needs_type: false, variable_prefix: "env:", ..RemoteForm::USUAL },
         ..Servers::USUAL
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        agent: "cursor",
-        user_file: |machine| machine.in_home(".cursor/hooks.json"),
-        project_file: ".cursor/hooks.json",
+        agent: CURSOR.id,
+        owner: &CURSOR,
         // Only the first two can hold a call for Cursor's own prompt, so the third leaves their tools to them.
         before: &[
             ("beforeShellExecution", None),
@@ -50,9 +41,11 @@ pub static CLIENT: Client = Client {
         denial: "/permission",
         prompt: PromptHook { event: "beforeSubmitPrompt", timeout: 1, go_on: Some(r#"{"continue":true}"#) },
     }),
+    ..Client::usual(&CURSOR, "Restart Cursor.")
 };
 
 const DIALECT: Dialect = Dialect {
+    likeness: |payload| Likeness::of(has(payload, "cursor_version") || has(payload, "workspace_roots"), false),
     read,
     write,
     // The events before and after a call share nothing finer.
@@ -62,6 +55,7 @@ const DIALECT: Dialect = Dialect {
         matches!(field(payload, "hook_event_name"), Some("beforeShellExecution" | "beforeMCPExecution"))
     },
     borrows_servers: &[],
+    borrows_hooks: &[super::claude_code::ID],
 };
 const IDLE_EVENTS: &str = "sessionStart sessionEnd beforeSubmitPrompt afterShellExecution afterMCPExecution \
                            afterFileEdit afterAgentResponse afterAgentThought subagentStart subagentStop preCompact \
@@ -102,7 +96,7 @@ fn read(payload: &Value) -> Result<Event, String> {
         "Grep" => input.searches(path, "glob"),
         "WebFetch" => input.fetches("url"),
         "EditNotebook" if input.has("target_notebook") => input.replace("target_notebook", "old_string", "new_string"),
-        _ => return Ok(input.before_other(CLIENT.id, BOOKKEEPING)),
+        _ => return Ok(input.before_other(&CURSOR, &[BOOKKEEPING])),
     }?;
     Ok(input.before(operations))
 }

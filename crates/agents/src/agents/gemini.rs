@@ -3,33 +3,30 @@
 use std::path::{Path, PathBuf};
 
 use handrail_analysis::Operation;
+use handrail_base::agents::{GEMINI, Role, Scope};
 use handrail_home::processes;
 use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
-use crate::client::{Files, HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
-use crate::hook::{Dialect, Event, Input, McpName, Reply, answer, field, idle, required};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
+use crate::hook::{Dialect, Event, Input, Likeness, McpName, Reply, answer, field, idle, is_stamped, required};
 use crate::launch::Shell;
 use crate::layers::Layers;
-use crate::machine::within;
 use crate::{Client, Machine};
 
-const PROJECT_FILE: &str = ".gemini/settings.json";
+const SYSTEM_DEFAULTS: &str = "GEMINI_CLI_SYSTEM_DEFAULTS_PATH";
+const SYSTEM_SETTINGS: &str = "GEMINI_CLI_SYSTEM_SETTINGS_PATH";
+const TRUSTED_FOLDERS: &str = "GEMINI_CLI_TRUSTED_FOLDERS_PATH";
+const TRUST_WORKSPACE: &str = "GEMINI_CLI_TRUST_WORKSPACE";
+const RESTRICTED_MODE: &str = "GEMINI_RESTRICTED_MODE";
 /// Gemini CLI shows it while the hook runs.
 const HOOK_NAME: &str = "Handrail";
 
 pub static CLIENT: Client = Client {
-    id: "gemini",
-    name: "Gemini CLI",
+    variables: &[SYSTEM_DEFAULTS, SYSTEM_SETTINGS, TRUSTED_FOLDERS, TRUST_WORKSPACE, RESTRICTED_MODE],
     tried: true,
-    restart: "Start a new Gemini CLI session.",
-    files: |machine| Files {
-        installed: folder(machine).is_dir() || machine.has_program("gemini"),
-        servers: vec![own_settings(machine)],
-    },
     reads_comments: true,
     servers: Servers {
-        project_file: Some(PROJECT_FILE),
         call_timeout: Some(600),
         timeout_key: Some(("timeout", 1000)),
         expands_bare_variables: true,
@@ -38,9 +35,8 @@ pub static CLIENT: Client = Client {
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        agent: "gemini",
-        user_file: own_settings,
-        project_file: PROJECT_FILE,
+        agent: GEMINI.id,
+        owner: &GEMINI,
         before: &[("BeforeTool", None)],
         after: &["AfterTool"],
         grouped: true,
@@ -58,25 +54,16 @@ pub static CLIENT: Client = Client {
         denial: "/decision",
         prompt: PromptHook { event: "BeforeAgent", timeout: 1200, go_on: None },
     }),
+    ..Client::usual(&GEMINI, "Start a new Gemini CLI session.")
 };
-
-fn folder(machine: &Machine) -> PathBuf {
-    machine.variable("GEMINI_CLI_HOME").unwrap_or(machine.home.user().to_owned()).join(".gemini")
-}
-
-fn own_settings(machine: &Machine) -> PathBuf {
-    folder(machine).join("settings.json")
-}
 
 /// The strongest first.
 fn settings(machine: &Machine) -> Vec<PathBuf> {
-    let usual = ["/etc/gemini-cli", "/Library/Application Support/GeminiCli", r"C:\ProgramData\gemini-cli"];
-    let system = machine.variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
-    let system = system.unwrap_or_else(|| machine.system_path(usual).join("settings.json"));
-    let defaults = machine.variable("GEMINI_CLI_SYSTEM_DEFAULTS_PATH");
-    let defaults = defaults.unwrap_or_else(|| system.with_file_name("system-defaults.json"));
-    let in_project = machine.project.iter().map(|project| within(project, PROJECT_FILE));
-    [system].into_iter().chain(in_project).chain([own_settings(machine), defaults]).collect()
+    let [usual, defaults] = [Role::Settings, Role::Defaults].map(|role| machine.file(&GEMINI, Scope::System, role));
+    let system = machine.variable(SYSTEM_SETTINGS).unwrap_or(usual);
+    let beside_it = system.with_file_name(defaults.file_name().unwrap_or_default());
+    let others = [Scope::Project, Scope::User].map(|scope| machine.files(&GEMINI, scope, Role::Hooks)).concat();
+    [vec![system], others, vec![machine.variable(SYSTEM_DEFAULTS).unwrap_or(beside_it)]].concat()
 }
 
 fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
@@ -94,16 +81,16 @@ fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
 /// About a folder that no rule covers, Gemini CLI asks before it starts.
 fn distrust(machine: &Machine, settings: &Layers) -> Option<String> {
     let is_set = |name: &str, value: &str| machine.variables.get(name).is_some_and(|found| found == value);
-    let mut switches = [("GEMINI_RESTRICTED_MODE", "true"), ("GEMINI_CLI_TRUST_WORKSPACE", "false")].into_iter();
+    let mut switches = [(RESTRICTED_MODE, "true"), (TRUST_WORKSPACE, "false")].into_iter();
     if let Some((name, value)) = switches.find(|(name, value)| is_set(name, value)) {
         return Some(format!("the environment sets `{name}={value}`"));
     }
     let trusts_all = settings.file_setting(&["security", "folderTrust", "enabled"], false).is_some();
-    if trusts_all || is_set("GEMINI_CLI_TRUST_WORKSPACE", "true") {
+    if trusts_all || is_set(TRUST_WORKSPACE, "true") {
         return None;
     }
-    let file = machine.variable("GEMINI_CLI_TRUSTED_FOLDERS_PATH");
-    let file = file.unwrap_or_else(|| folder(machine).join("trustedFolders.json"));
+    let file = machine.variable(TRUSTED_FOLDERS);
+    let file = file.unwrap_or_else(|| machine.file(&GEMINI, Scope::User, Role::Trust));
     let (rules, project) = (user_file::peek(&file)?, user_file::resolve(machine.project.as_ref()?));
     let covering = rules.root().children.iter().filter(|rule| {
         let steps_up = usize::from(rule.text() == Some("TRUST_PARENT"));
@@ -114,6 +101,9 @@ fn distrust(machine: &Machine, settings: &Layers) -> Option<String> {
 }
 
 const DIALECT: Dialect = Dialect {
+    likeness: |payload| {
+        Likeness::of(matches!(field(payload, "hook_event_name"), Some("BeforeTool" | "AfterTool")), is_stamped(payload))
+    },
     read,
     write,
     // There is no call id.
@@ -123,6 +113,7 @@ const DIALECT: Dialect = Dialect {
     nudges_afterwards: true,
     has_prompt: |_| !is_headless(),
     borrows_servers: &[],
+    borrows_hooks: &[],
 };
 const IDLE_EVENTS: &str = "SessionStart SessionEnd BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection PreCompress Notification";
 const BOOKKEEPING: &str = "write_todos update_topic ask_user enter_plan_mode exit_plan_mode activate_skill invoke_agent \
@@ -158,7 +149,7 @@ fn read(payload: &Value) -> Result<Event, String> {
         "web_fetch" if input.has("url") => input.fetches("url"),
         "web_fetch" => input.text("prompt").map(|prompt| addresses_in(&prompt)),
         "read_mcp_resource" => return resource(input),
-        _ => return Ok(input.before_other(CLIENT.id, BOOKKEEPING)),
+        _ => return Ok(input.before_other(&GEMINI, &[BOOKKEEPING])),
     }?;
     Ok(input.before(operations))
 }

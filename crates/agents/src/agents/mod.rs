@@ -1,13 +1,14 @@
-//! One file per client: where its config files are, and how its hook speaks.
+//! One file per agent: how its entries are spelled, and how its hook speaks. Its paths and names are in its row of
+//! [`handrail_base::agents`].
 
 pub mod claude_code;
 mod claude_desktop;
 mod claude_mods;
-pub(crate) mod codex;
-pub(crate) mod copilot;
+mod codex;
+mod copilot;
 pub(crate) mod cursor;
-pub(crate) mod gemini;
-pub(crate) mod vscode;
+mod gemini;
+mod vscode;
 mod windsurf;
 
 use crate::Client;

@@ -1,28 +1,24 @@
 //! VS Code with Copilot.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use handrail_analysis::Operation;
-use handrail_home::files::entries;
+use handrail_base::agents::{Agent, COPILOT, Role, Scope, VSCODE};
 use serde_json::{Value, json};
 
 use super::{claude_code, copilot};
-use crate::client::{Files, Hooks, Installed, RemoteForm, Servers};
-use crate::hook::{Dialect, Event, Input};
+use crate::client::{Hooks, Installed, RemoteForm, Servers};
+use crate::hook::{Dialect, Event, Input, Likeness, has, is_stamped};
 use crate::layers::Layers;
-use crate::machine::within;
 use crate::{Client, Machine};
 
 pub static CLIENT: Client = Client {
-    id: "vscode",
-    name: "VS Code",
-    tried: false,
-    restart: "Reload VS Code's window.",
-    files,
+    is_installed,
     reads_comments: true,
     servers: Servers {
         key: "servers",
-        project_file: Some(".vscode/mcp.json"),
+        in_use,
+        complete_entry: |fields| fields.insert(0, ("type", "stdio".into())),
         // The limit of its "Copilot" sessions, which run on Copilot CLI's engine.
         call_timeout: Some(180),
         remote: RemoteForm { variable_prefix: "env:", ..RemoteForm::USUAL },
@@ -30,7 +26,7 @@ pub static CLIENT: Client = Client {
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        user_file: |machine| within(&machine.in_home(".copilot"), copilot::HOOK_FILE),
+        owner: &VSCODE,
         switched_off,
         settings,
         shell_payload: |command| {
@@ -39,27 +35,27 @@ pub static CLIENT: Client = Client {
         },
         ..copilot::HOOKS
     }),
+    ..Client::usual(&VSCODE, "Reload VS Code's window.")
 };
 
-fn user_folders(machine: &Machine) -> Vec<PathBuf> {
-    let editions = ["Code", "Code - Insiders"].map(|edition| machine.app_settings().join(edition));
-    let portable = machine.variable("VSCODE_PORTABLE").map(|folder| folder.join("user-data"));
-    portable.into_iter().chain(editions).map(|folder| folder.join("User")).filter(|folder| folder.is_dir()).collect()
+/// Those of the editions that are installed.
+fn in_use(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+    files.retain(|file| file.parent().is_some_and(Path::is_dir));
+    files
 }
 
-fn files(machine: &Machine) -> Files {
-    let folders = user_folders(machine);
-    let profiles = folders.iter().flat_map(|folder| [vec![folder.clone()], entries(&folder.join("profiles"))].concat());
-    Files { installed: !folders.is_empty(), servers: profiles.map(|profile| profile.join("mcp.json")).collect() }
+/// The folder of its hook file is Copilot CLI's, and so does not count.
+pub(super) fn is_installed(machine: &Machine, agent: &Agent) -> bool {
+    !in_use(machine.files(agent, Scope::User, Role::Settings)).is_empty()
 }
 
 fn settings(machine: &Machine) -> Vec<PathBuf> {
-    let in_project = machine.project.iter().map(|project| within(project, ".vscode"));
-    in_project.chain(user_folders(machine)).map(|folder| folder.join("settings.json")).collect()
+    let [in_project, own] = [Scope::Project, Scope::User].map(|scope| machine.files(&VSCODE, scope, Role::Settings));
+    [in_project, in_use(own)].concat()
 }
 
 fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
-    let policy = Layers::read(machine, [PathBuf::from("/etc/vscode/policy.json")]);
+    let policy = Layers::read(machine, machine.files(&VSCODE, Scope::System, Role::Settings));
     // Each edition has its own settings, so a file that switches hooks on does not undo another.
     let all = Layers::read(machine, settings(machine));
     let is_off = |(layers, key): (&Layers, &[&str])| {
@@ -76,12 +72,14 @@ fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
 }
 
 const DIALECT: Dialect = Dialect {
+    likeness: |payload| Likeness::of(false, is_stamped(payload) && has(payload, "tool_use_id")),
     read: copilot::read,
     write: claude_code::write,
     call_key: |_| None,
     nudges_afterwards: false,
     has_prompt: |_| true,
-    borrows_servers: &[claude_code::ID, "copilot"],
+    borrows_servers: &[claude_code::ID, COPILOT.id],
+    borrows_hooks: &[],
 };
 const BOOKKEEPING: &str = "manage_todo_list memory resolve_memory_file_uri tool_search runSubagent search_subagent \
     explore_subagent execution_subagent switch_agent ask_questions vscode_askQuestions vscode_reviewPlan \
@@ -92,7 +90,7 @@ const BOOKKEEPING: &str = "manage_todo_list memory resolve_memory_file_uri tool_
 pub(super) fn other_tool(mut input: Input) -> Event {
     // Where a task runs.
     input.move_to("workspaceFolder");
-    input.before_other(CLIENT.id, &[BOOKKEEPING, copilot::BOOKKEEPING].join(" "))
+    input.before_other(&VSCODE, &[BOOKKEEPING, copilot::BOOKKEEPING])
 }
 
 pub(super) fn tool(input: &mut Input) -> Option<Result<Vec<Operation>, String>> {

@@ -1,15 +1,11 @@
 //! Windsurf, now Devin Desktop. Only its MCP servers are guarded.
 
-use crate::client::{Files, RemoteForm, Servers};
-use crate::{Client, Machine, Os};
+use handrail_base::agents::WINDSURF;
+
+use crate::Client;
+use crate::client::{RemoteForm, Servers};
 
 pub static CLIENT: Client = Client {
-    id: "windsurf",
-    name: "Windsurf",
-    tried: false,
-    restart: "Restart Windsurf (Devin Desktop).",
-    files,
-    reads_comments: false,
     servers: Servers {
         remote: RemoteForm {
             address_key: "serverUrl",
@@ -19,16 +15,5 @@ pub static CLIENT: Client = Client {
         },
         ..Servers::USUAL
     },
-    hooks: None,
-    dialect: None,
+    ..Client::usual(&WINDSURF, "Restart Windsurf (Devin Desktop).")
 };
-
-fn files(machine: &Machine) -> Files {
-    let settings =
-        if machine.os == Os::Windows { machine.app_settings() } else { machine.folder("XDG_CONFIG_HOME", ".config") };
-    let folders = [settings.join("devin"), machine.in_home(".codeium/windsurf")];
-    Files {
-        installed: folders.iter().any(|folder| folder.is_dir()),
-        servers: folders.map(|folder| folder.join("mcp_config.json")).to_vec(),
-    }
-}

@@ -5,27 +5,16 @@ use std::path::{Path, PathBuf};
 use handrail_user_files::user_file;
 use serde_json::Value;
 
-use super::field;
-use crate::agents::{claude_code, codex, copilot, cursor, gemini, vscode};
+use super::Likeness;
 use crate::client::Installed;
-use crate::machine::within;
 use crate::setup::is_runnable;
 use crate::{Client, Machine, agents};
 
-/// `named` is the agent whose entry was launched.
+/// `named` is the agent whose entry was launched. It wins a tie; among the others, the last in the list does.
 pub fn caller(named: &'static Client, payload: &Value) -> &'static Client {
-    let has = |name| payload.get(name).is_some();
-    // Were Claude Code to gain a timestamp, it would still be known by these.
-    let is_stamped = has("timestamp") && !has("permission_mode") && !has("prompt_id");
-    match field(payload, "hook_event_name") {
-        _ if has("cursor_version") || has("workspace_roots") => &cursor::CLIENT,
-        Some("BeforeTool" | "AfterTool") => &gemini::CLIENT,
-        None if has("toolName") || has("sessionId") => &copilot::CLIENT,
-        _ if has("turn_id") => &codex::CLIENT,
-        _ if !is_stamped || named.id == gemini::CLIENT.id => named,
-        _ if has("tool_use_id") => &vscode::CLIENT,
-        _ => &copilot::CLIENT,
-    }
+    let likeness = |client: &Client| client.dialect.map_or(Likeness::None, |dialect| (dialect.likeness)(payload));
+    let clients = agents::CLIENTS.iter().copied();
+    clients.max_by_key(|client| (likeness(client), client.id == named.id)).unwrap_or(named)
 }
 
 /// Whether another entry of Handrail's checks this call, so that the one that was launched can step back.
@@ -43,13 +32,12 @@ pub fn is_checked_elsewhere(
         return false;
     }
     let machine = machine();
-    let in_project = machine.project.as_ref().map(|project| within(project, own.project_file));
-    let claude = agents::find(claude_code::ID).filter(|_| caller.id == cursor::CLIENT.id);
-    let user_file = |client: &Client| client.hooks.map(|hooks| (hooks.user_file)(&machine));
+    let mut borrowed = caller.dialect.iter().flat_map(|it| it.borrows_hooks).filter_map(|id| agents::find(id));
+    let user_file = |client: &Client| client.hooks.map(|hooks| hooks.user_file(&machine));
     let works = |client: &Client, file: Option<PathBuf>| file.is_some_and(|file| runs(&machine, client, &file));
     works(caller, user_file(caller))
-        || (is_shared && !is_own && works(caller, in_project))
-        || (is_shared && claude.is_some_and(|claude| works(claude, user_file(claude))))
+        || (is_shared && !is_own && works(caller, own.project_file(&machine)))
+        || (is_shared && borrowed.any(|other| works(other, user_file(other))))
 }
 
 fn runs(machine: &Machine, client: &Client, path: &Path) -> bool {
@@ -60,6 +48,6 @@ fn runs(machine: &Machine, client: &Client, path: &Path) -> bool {
         && hooks.essential_events().all(|event| !hooks.found_under(&document, event).is_empty())
         && main.narrowed_to(&document).is_none()
         && (client.reads_comments || !document.is_loose)
-        && !(main.line.is_shared() && (hooks.user_file)(machine) == path)
+        && !(main.line.is_shared() && hooks.user_file(machine) == path)
         && (hooks.switched_off)(machine, &Installed { path, document: &document, entries: &entries }).is_none()
 }

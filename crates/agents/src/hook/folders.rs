@@ -10,7 +10,7 @@ use handrail_home::{Home, facts, server_folders};
 use handrail_user_files::user_file;
 use serde_json::Value;
 
-use super::servers::{plain, projects};
+use super::servers::projects;
 use crate::agents::claude_code;
 use crate::setup::{inventory, servers};
 use crate::{Client, Machine, agents, upstreams};
@@ -48,7 +48,7 @@ fn configured(machine: &Machine, clients: impl Iterator<Item = &'static Client>,
     for file in clients.flat_map(|client| inventory::server_files(machine, client, &projects)) {
         let Some(document) = user_file::peek(&file.real) else { continue };
         for server in servers::all(file.client, &document) {
-            if plain(&server.name) == plain(name) && server.project.as_ref().is_none_or(is_here) {
+            if names::flattened(&server.name) == names::flattened(name) && server.project.as_ref().is_none_or(is_here) {
                 is_remote = Some(is_remote != Some(false) && server.remote.is_some());
                 folders.extend(of_entry(&server.launch, document.get(&server.at), &place));
             }
@@ -68,7 +68,8 @@ fn configured(machine: &Machine, clients: impl Iterator<Item = &'static Client>,
 
 fn of_entry(launch: &[String], entry: Option<&Node>, place: &Place) -> Vec<String> {
     let variable = |name: &str| match name {
-        "workspaceFolder" | "CLAUDE_PROJECT_DIR" => Some(place.cwd.clone()),
+        "workspaceFolder" => Some(place.cwd.clone()),
+        _ if agents::CLIENTS.iter().any(|client| client.project_variable == Some(name)) => Some(place.cwd.clone()),
         _ => upstreams::variable(name),
     };
     let expanded = |text: &str| upstreams::expand(text, &variable).unwrap_or_else(|_| text.to_owned());

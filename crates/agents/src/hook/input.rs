@@ -1,7 +1,9 @@
 //! A tool's arguments. What the action is made of is taken out, and the rest are its options.
 
 use handrail_analysis::{FileEdit, Operation, Replacement, patch, search};
+use handrail_base::agents::Agent;
 use handrail_base::json;
+use handrail_base::text::listed;
 use serde_json::{Map, Value};
 
 use super::{Event, McpName, PendingCall, Wants, field};
@@ -154,14 +156,14 @@ impl<'a> Input<'a> {
     }
 
     /// A tool of the agent's own that has no translation is analysed as an MCP tool is, with the agent as its server.
-    /// `bookkeeping` lists, separated by spaces, the tools that change nothing outside the agent's own session.
-    pub fn before_other(mut self, agent: &str, bookkeeping: &str) -> Event {
-        if bookkeeping.split(' ').any(|name| name == self.tool) {
+    /// `bookkeeping` lists the tools, beside those in the agent's row, that change nothing outside its own session.
+    pub fn before_other(mut self, agent: &Agent, bookkeeping: &[&str]) -> Event {
+        if bookkeeping.iter().chain([&agent.unchecked_tools]).any(|list| listed(list, self.tool)) {
             return Event::Other;
         }
         let arguments = self.bare.take().map_or(Value::Object(std::mem::take(&mut self.fields)), Value::String);
         let call = Operation::Tool {
-            app: agent.to_owned(),
+            app: agent.id.to_owned(),
             tool: self.tool.to_owned(),
             arguments,
             annotations: None,

@@ -19,6 +19,8 @@ pub use session::{call_name, session, tells_of_every_end};
 
 /// How one agent speaks to a hook.
 pub struct Dialect {
+    /// Whether this agent sent a payload. Several agents also run each other's hook entries.
+    pub(crate) likeness: fn(&Value) -> Likeness,
     /// An error says why a payload that should hold an action does not.
     pub read: fn(&Value) -> Result<Event, String>,
     /// From the payload, the reply and a warning for the user. `None` when there is nothing to say.
@@ -31,6 +33,27 @@ pub struct Dialect {
     pub has_prompt: fn(&Value) -> bool,
     /// The other clients whose MCP servers this one starts too.
     pub(crate) borrows_servers: &'static [&'static str],
+    /// The other clients whose user's hooks this one runs too.
+    pub(crate) borrows_hooks: &'static [&'static str],
+}
+
+/// How much a payload looks like one agent's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likeness {
+    None,
+    /// Another agent's payloads may look the same.
+    Likely,
+    Certain,
+}
+
+impl Likeness {
+    pub fn of(is_certain: bool, is_likely: bool) -> Self {
+        match (is_certain, is_likely) {
+            (true, _) => Self::Certain,
+            (false, true) => Self::Likely,
+            (false, false) => Self::None,
+        }
+    }
 }
 
 pub enum Event {
@@ -85,6 +108,15 @@ pub enum Reply {
 
 pub(crate) fn field<'a>(payload: &'a Value, name: &str) -> Option<&'a str> {
     payload.get(name)?.as_str().filter(|text| !text.is_empty())
+}
+
+pub(crate) fn has(payload: &Value, name: &str) -> bool {
+    payload.get(name).is_some()
+}
+
+/// Whether it has a timestamp and is not Claude Code's, which the other two keys would show.
+pub(crate) fn is_stamped(payload: &Value) -> bool {
+    has(payload, "timestamp") && !has(payload, "permission_mode") && !has(payload, "prompt_id")
 }
 
 pub(crate) fn required<'a>(payload: &'a Value, name: &str) -> Result<&'a str, String> {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use handrail_analysis::Operation;
+use handrail_analysis::names::flattened;
 use handrail_base::document::Document;
 use handrail_home::guards::RunningGuard;
 use handrail_home::{guards, processes};
@@ -41,7 +42,7 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
         guards::running(&machine.home, &app).any(|guard| is_here(&guard) && is_ours(&guard))
     } else {
         // Which of several entries of one name counts is the client's business, so each must have its guard.
-        let alike: Vec<_> = entries.iter().filter(|entry| plain(&entry.name) == plain(&app)).collect();
+        let alike: Vec<_> = entries.iter().filter(|entry| flattened(&entry.name) == flattened(&app)).collect();
         let may_be_ours =
             |guard: &RunningGuard| (guard.agent.is_some() || guard.stands_for(caller.id)) && is_ours(guard);
         let is_proxied = !alike.is_empty() && alike.iter().all(|entry| entry.is_proxy);
@@ -61,11 +62,12 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
 /// Whether `server` is Handrail's own, here or on a team's server. A project's file cannot make another pass for it.
 pub fn is_own_server(machine: &Machine, caller: &'static Client, server: &str) -> bool {
     let is_stranger = |(file, document): (inventory::ConfigFile, Document)| {
-        let mut alike =
-            servers::all(file.client, &document).into_iter().filter(|entry| plain(&entry.name) == plain(server));
+        let mut alike = servers::all(file.client, &document)
+            .into_iter()
+            .filter(|entry| flattened(&entry.name) == flattened(server));
         file.project.is_some() && alike.any(|entry| !own_tools::is_at(&document, &entry.at))
     };
-    matches!(plain(server).as_str(), own_tools::NAME | "handrail_team" | "handrail_review")
+    matches!(flattened(server).as_str(), own_tools::NAME | "handrail_team" | "handrail_review")
         && !documents(machine, caller).any(is_stranger)
 }
 
@@ -80,7 +82,7 @@ pub fn proxy_names(machine: &Machine) -> Vec<(&'static str, String)> {
         entries
             .retain(|entry| entry.project.as_ref().is_none_or(|it| projects.iter().any(|here| here == Path::new(it))));
         let is_always_proxy =
-            |name: &str| entries.iter().all(|entry| entry.is_proxy || plain(&entry.name) != plain(name));
+            |name: &str| entries.iter().all(|entry| entry.is_proxy || flattened(&entry.name) != flattened(name));
         names.extend(
             entries.iter().filter(|it| it.is_proxy && is_always_proxy(&it.name)).map(|it| (client.id, it.name.clone())),
         );
@@ -112,16 +114,11 @@ fn documents(machine: &Machine, caller: &'static Client) -> impl Iterator<Item =
 /// By the longest configured name that fits, else at a separator.
 fn split(both: &str, separator: &str, entries: &[servers::Server]) -> (String, String) {
     let tool_after = |server: &str| {
-        let (start, rest) = both.split_at_checked(plain(server).len())?;
-        rest.strip_prefix(separator).filter(|_| plain(start) == plain(server))
+        let (start, rest) = both.split_at_checked(flattened(server).len())?;
+        rest.strip_prefix(separator).filter(|_| flattened(start) == flattened(server))
     };
     let names = entries.iter().map(|entry| entry.name.as_str()).chain([BUILT_IN_SERVER]);
     let known = names.filter_map(|server| Some((server, tool_after(server)?))).max_by_key(|(server, _)| server.len());
     let (server, tool) = known.or(both.split_once(separator)).unwrap_or(("", both));
     (server.to_owned(), tool.to_owned())
-}
-
-/// A name as it is after any client has made it fit for a model.
-pub(super) fn plain(name: &str) -> String {
-    name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '_' }).collect()
 }

@@ -4,7 +4,6 @@ use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
 use super::{Dialect, field};
-use crate::machine::within;
 use crate::{Client, Machine};
 
 /// A subagent has a conversation of its own, and so counts as a session. With no id, the folder has to do.
@@ -26,7 +25,6 @@ pub fn call_name(dialect: &Dialect, payload: &Value) -> String {
 /// Whether the agent is set up to call the hook after every checked call that runs.
 pub fn tells_of_every_end(machine: &Machine, caller: &Client) -> bool {
     let Some(hooks) = caller.hooks else { return false };
-    let in_project = machine.project.iter().map(|project| within(project, hooks.project_file));
-    let mut files = std::iter::once((hooks.user_file)(machine)).chain(in_project);
+    let mut files = std::iter::once(hooks.user_file(machine)).chain(hooks.project_file(machine));
     files.any(|file| user_file::peek(&file).is_some_and(|document| hooks.follow_every_call(&document)))
 }

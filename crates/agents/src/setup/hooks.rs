@@ -96,7 +96,7 @@ impl Hooks {
     /// The entry itself has to tell the user how to recover, since nothing else of Handrail's may be left.
     fn refusal_when_missing(&self, machine: &Machine, event: &str) -> Option<Value> {
         // `echo` would take a backslash for an escape.
-        let file = machine.short(&(self.user_file)(machine)).replace('\\', "/");
+        let file = machine.short(&self.user_file(machine)).replace('\\', "/");
         let message = format!(
             "Blocked, because the Handrail program is missing. Tell the user: run `handrail init` to put it back, or, \
              if Handrail was uninstalled, delete its hooks from {file}."

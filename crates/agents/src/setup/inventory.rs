@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use handrail_base::agents::Role;
 use handrail_base::digest;
 use handrail_base::document::{Document, Fault, Syntax};
 use handrail_user_files::user_file;
@@ -51,13 +52,12 @@ impl ConfigFile {
 }
 
 pub fn is_installed(machine: &Machine, client: &Client) -> bool {
-    let files = (client.files)(machine);
-    files.installed || files.servers.iter().any(|file| file.exists())
+    (client.is_installed)(machine, client) || client.server_files(machine).iter().any(|file| file.exists())
 }
 
 /// Those that exist, the user's own first.
 pub fn server_files(machine: &Machine, client: &'static Client, projects: &[PathBuf]) -> Vec<ConfigFile> {
-    let mut files = with_projects(client, (client.files)(machine).servers, client.servers.project_file, projects);
+    let mut files = with_projects(client, client.server_files(machine), Role::Servers, projects);
     files.retain(|file| file.real.symlink_metadata().is_ok());
     files
 }
@@ -65,16 +65,13 @@ pub fn server_files(machine: &Machine, client: &'static Client, projects: &[Path
 /// Whether or not they exist, the user's own first.
 pub fn hook_files(machine: &Machine, client: &'static Client, projects: &[PathBuf]) -> Vec<ConfigFile> {
     let Some(hooks) = client.hooks else { return Vec::new() };
-    with_projects(client, vec![(hooks.user_file)(machine)], Some(hooks.project_file), projects)
+    with_projects(client, vec![hooks.user_file(machine)], Role::Hooks, projects)
 }
 
-fn with_projects(
-    client: &'static Client,
-    own: Vec<PathBuf>,
-    project_file: Option<&str>,
-    projects: &[PathBuf],
-) -> Vec<ConfigFile> {
-    let in_project = |project: &PathBuf| Some(ConfigFile::new(client, within(project, project_file?), Some(project)));
+fn with_projects(client: &'static Client, own: Vec<PathBuf>, role: Role, projects: &[PathBuf]) -> Vec<ConfigFile> {
+    let in_project = |project: &PathBuf| {
+        Some(ConfigFile::new(client, within(project, &client.project_files(role).next()?), Some(project)))
+    };
     let own = own.into_iter().map(|path| ConfigFile::new(client, path, None));
     let mut files = Vec::<ConfigFile>::new();
     // In the user's home, a project's file is the user's own.

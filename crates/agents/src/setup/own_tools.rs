@@ -14,7 +14,7 @@ pub const NAME: &str = "handrail";
 
 /// The first of the user's files that exists, else the first.
 pub fn file(machine: &Machine, client: &'static Client) -> Option<ConfigFile> {
-    let path = (client.files)(machine).servers.into_iter().min_by_key(|path| !path.exists())?;
+    let path = client.server_files(machine).into_iter().min_by_key(|path| !path.exists())?;
     Some(ConfigFile::new(client, path, None))
 }
 
@@ -53,9 +53,7 @@ pub fn install(machine: &Machine, client: &Client, document: &mut Document) -> R
     match document.get(&at) {
         Some(entry) if !is_ours(entry) => return Err(Fault(format!("another server is called {NAME}"))),
         Some(_) => {}
-        None if client.id == "copilot" => fields.push(("tools", json!(["*"]))),
-        None if client.id == "vscode" => fields.insert(0, ("type", "stdio".into())),
-        None => {}
+        None => (client.servers.complete_entry)(&mut fields),
     }
     // In TOML, a table between braces cannot be added to under a header.
     let is_in_braces = document.get(&[client.servers.key]).is_some_and(|all| document.spelling(all).starts_with('{'));
@@ -83,8 +81,7 @@ pub fn survey(machine: &Machine, file: &ConfigFile) -> HookSurvey {
     let tracked = user_file::is_tracked(&file.real);
     let cannot = |why: &str| HookState::CannotAdd { why: why.to_owned() };
     // Gemini CLI keeps its hooks in the same file, which setup does create.
-    let is_missing =
-        !file.path.exists() && file.client.hooks.is_none_or(|hooks| (hooks.user_file)(machine) != file.path);
+    let is_missing = !file.path.exists() && file.client.hooks.is_none_or(|hooks| hooks.user_file(machine) != file.path);
     let state = file.read().map_or(cannot("its file cannot be read"), |document| {
         let mut mended = document.clone();
         match (install(machine, file.client, &mut mended), document.get(&place(file.client)).is_some_and(is_ours)) {

@@ -28,7 +28,7 @@ impl Fixture {
     }
 
     fn write(&self, path: &str, text: &str) -> PathBuf {
-        let path = self.machine.in_home(path);
+        let path = crate::machine::within(self.machine.home.user(), path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, text).unwrap();
         path
@@ -52,8 +52,14 @@ fn read(path: &Path) -> String {
 }
 
 #[test]
-fn every_client_can_have_settings() {
-    assert_eq!(CLIENTS.iter().map(|client| client.id).collect::<Vec<_>>(), config::AGENTS);
+fn every_agent_in_the_table_has_a_client_and_the_files_that_it_needs() {
+    use handrail_base::agents::{ALL, Role, Scope};
+    assert!(CLIENTS.iter().map(|client| client.id).eq(ALL.iter().map(|agent| agent.id)));
+    for client in CLIENTS {
+        let hook_files = [Scope::User, Scope::Project].map(|scope| client.files(scope, Role::Hooks).count());
+        assert_eq!(hook_files, [usize::from(client.hooks.is_some()); 2], "{}", client.id);
+        assert!(client.hooks.is_none_or(|hooks| hooks.owner.id == client.id), "{}", client.id);
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Which files hold secrets, by name and place alone.
 
+use handrail_base::paths::Place;
 use handrail_base::secret_files::{credential_files, is_env_file, is_key_name, is_sample};
 use handrail_base::text::listed;
 use handrail_base::{glob, paths};
@@ -30,7 +31,7 @@ const TELLING_PIECES: &[(&str, &str)] = &[
     ("terraform.tfstate", ".tfstate tfstate"),
 ];
 
-pub fn effect(target: &Target, as_written: bool) -> Option<Effect> {
+pub fn effect(target: &Target, place: &Place, as_written: bool) -> Option<Effect> {
     let touch = target.touch;
     if touch.usage != Use::Read || touch.manner == Manner::Listed {
         return None;
@@ -43,7 +44,7 @@ pub fn effect(target: &Target, as_written: bool) -> Option<Effect> {
     let is_name_test = target.is_pattern && !target.is_contents && target.path.contains("/**/");
     let picked = if is_name_test { secret_picked_by(target.name()) } else { None };
     let is_env = could_be_env_file(target) || picked.as_deref().is_some_and(is_env_file);
-    if !is_env && !is_key(target, picked.as_deref().unwrap_or(target.name())) && !is_credential(target) {
+    if !is_env && !is_key(target, picked.as_deref().unwrap_or(target.name())) && !is_credential(target, place) {
         return None;
     }
     if touch.manner == Manner::Masked && (is_env || target.name() == "credentials") {
@@ -91,7 +92,7 @@ fn is_key(target: &Target, name: &str) -> bool {
         && !target.path.contains("/ssl/certs/")
 }
 
-fn is_credential(target: &Target) -> bool {
+fn is_credential(target: &Target, place: &Place) -> bool {
     let (path, touch) = (target.path.as_str(), target.touch);
     let sweeps = touch.recursive || target.is_contents;
     if let Some((_, name)) = path.rsplit_once("/.ssh/") {
@@ -107,10 +108,16 @@ fn is_credential(target: &Target) -> bool {
     {
         return true;
     }
-    let Some(rest) = target.in_home() else { return false };
-    if rest.is_empty() {
+    if target.in_home() == Some("") {
         return touch.recursive && matches!(touch.manner, Manner::Sent | Manner::Plain);
     }
+    target.in_home().is_some_and(|rest| is_credential_in_home(target, rest))
+        || place.usual_spellings(path).any(|rest| is_credential_in_home(target, &rest))
+}
+
+/// `rest` is relative to a home folder.
+fn is_credential_in_home(target: &Target, rest: &str) -> bool {
+    let sweeps = target.touch.recursive || target.is_contents;
     let leads_to = |file: &str| {
         let mut own = segments(rest);
         paths::below(rest, file).is_some()

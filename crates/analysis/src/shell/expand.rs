@@ -1,7 +1,7 @@
 //! Turns words into values as a shell would: tildes, variables, substitutions, braces and field splitting.
 
 use handrail_base::paths::UNKNOWN;
-use handrail_base::{glob, paths};
+use handrail_base::{agents, glob, paths};
 
 use super::braces;
 use super::braces::{CLOSE, COMMA, OPEN};
@@ -111,20 +111,20 @@ impl Walker<'_> {
             return value.clone();
         }
         let in_home = |rest| format!("{}/{rest}", self.place.home);
+        let usual = || agents::usual_folder(name).map(|folder| paths::join(&self.place.home, folder));
+        if let Some(folder) = self.place.moved_folder(name).map(String::from).or_else(usual) {
+            return Value::of(folder);
+        }
         Value::of(match name {
             "HOME" | "USERPROFILE" | "HOMEPATH" => self.place.home.clone(),
             "PWD" | "CD" => self.folder(),
             "USER" | "LOGNAME" | "USERNAME" => paths::base_name(&self.place.home).to_owned(),
             "TMPDIR" | "TMP" | "TEMP" | "RUNNER_TEMP" | "XDG_RUNTIME_DIR" => TEMPORARY.to_owned(),
             "XDG_CACHE_HOME" => in_home(".cache"),
-            "XDG_CONFIG_HOME" => in_home(".config"),
             "XDG_DATA_HOME" => in_home(".local/share"),
-            "APPDATA" => in_home("AppData/Roaming"),
-            "LOCALAPPDATA" => in_home("AppData/Local"),
-            "CLAUDE_CONFIG_DIR" => in_home(".claude"),
-            "CODEX_HOME" => in_home(".codex"),
             "HANDRAIL_HOME" => self.place.handrail_home.clone(),
-            "CLAUDE_PROJECT_DIR" | "GEMINI_PROJECT_DIR" | "GITHUB_WORKSPACE" => self.place.project.clone(),
+            "GITHUB_WORKSPACE" => self.place.project.clone(),
+            _ if agents::ALL.iter().any(|agent| agent.project_variable == Some(name)) => self.place.project.clone(),
             "SYSTEMROOT" | "WINDIR" => "C:/Windows".to_owned(),
             "SYSTEMDRIVE" | "HOMEDRIVE" => "C:".to_owned(),
             "PROGRAMFILES" => "C:/Program Files".to_owned(),

@@ -11,7 +11,7 @@ use super::commands::quoted;
 use super::folders::Start;
 use super::words::Words;
 use super::{MOST_PARTS, ToolCall, arguments};
-use crate::parse::single_part;
+use crate::part::single_part;
 use crate::{FileEdit, Operation, Part, Replacement, shell};
 
 /// Servers whose `path` is a place in their own service.

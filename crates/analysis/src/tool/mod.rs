@@ -207,3 +207,18 @@ pub(crate) fn is_named_as_write(tool: &str) -> bool {
 fn is_harmless(part: &Part, place: &Place) -> bool {
     effects::of(part, place, &Facts::default()).iter().all(|effect| effect.only_reads())
 }
+
+impl crate::Operation {
+    /// Gives a tool call its server's folders. `find` gets the server's name, and runs only if they can matter.
+    pub fn add_server_folders(&mut self, find: impl FnOnce(&str) -> Vec<String>) {
+        if let Self::Tool { app, tool, arguments, folders, .. } = self
+            && depends_on_folder(tool, arguments)
+        {
+            for folder in find(app) {
+                if !folders.contains(&folder) {
+                    folders.push(folder);
+                }
+            }
+        }
+    }
+}

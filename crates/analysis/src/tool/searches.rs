@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::arguments::Argument;
 use super::{MOST_PARTS, ToolCall};
-use crate::parse::single_part;
+use crate::part::single_part;
 use crate::{Operation, Part, search};
 
 const FILTER_KEYS: &str = "glob globs globpattern globpatterns iglob include includes includeglob includeglobs \

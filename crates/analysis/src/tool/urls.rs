@@ -8,7 +8,7 @@ use super::arguments::Argument;
 use super::folders::{Start, is_rooted};
 use super::words::{Words, is_in};
 use super::{MOST_PARTS, ToolCall};
-use crate::parse::single_part;
+use crate::part::single_part;
 use crate::{Operation, Part};
 
 const WEB_SCHEMES: &str = "http https ws wss ftp";

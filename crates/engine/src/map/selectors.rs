@@ -69,8 +69,10 @@ fn what_is_left(
 }
 
 fn check_tools(table: &Table, tools: Vec<String>, names_apps: bool) -> Result<Vec<String>> {
-    const NEVER_CHECKED: &str = "Agent Task Skill SlashCommand TodoWrite AskUserQuestion EnterPlanMode ExitPlanMode";
-    let Some(tool) = tools.iter().find(|tool| !names_apps && handrail_base::text::listed(NEVER_CHECKED, tool)) else {
+    let is_unchecked = |tool: &str| {
+        handrail_base::agents::ALL.iter().any(|agent| handrail_base::text::listed(agent.unchecked_tools, tool))
+    };
+    let Some(tool) = tools.iter().find(|tool| !names_apps && is_unchecked(tool)) else {
         return Ok(tools);
     };
     let message = format!("`{tool}` would never match: it does nothing by itself, so it is not checked");

@@ -21,10 +21,6 @@ pub use unread::Unread;
 
 use crate::{AtPath, Home, Result, files};
 
-/// The clients that can have a table under `agents`.
-pub const AGENTS: &[&str] =
-    &["claude-code", "codex", "gemini", "copilot", "cursor", "vscode", "claude-desktop", "windsurf"];
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
     /// How long an action waits for an answer.

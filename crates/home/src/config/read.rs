@@ -9,7 +9,7 @@ use handrail_engine::map::{MapError, Response, Table};
 use handrail_engine::{builtin, map};
 
 use super::unread::{spellings, strangers};
-use super::{AGENTS, Config, Switches, Unread};
+use super::{Config, Switches, Unread};
 
 type Result<T> = std::result::Result<T, Box<MapError>>;
 
@@ -175,10 +175,11 @@ impl Reader {
     }
 
     fn agents(&mut self, root: &Table) {
-        let Some(agents) = self.table(root, "agents", AGENTS) else { return };
-        for id in AGENTS {
+        let ids: Vec<_> = handrail_base::agents::ALL.iter().map(|agent| agent.id).collect();
+        let Some(agents) = self.table(root, "agents", &ids) else { return };
+        for id in ids {
             let wait = self.table(&agents, id, &["ask_wait"]).and_then(|of| self.note(of.whole_number("ask_wait")));
-            self.config.agent_ask_wait.extend(wait.map(|seconds| ((*id).to_owned(), Duration::from_secs(seconds))));
+            self.config.agent_ask_wait.extend(wait.map(|seconds| (id.to_owned(), Duration::from_secs(seconds))));
         }
     }
 

@@ -3,19 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-use handrail_base::{digest, paths};
+use handrail_base::agents::Role;
+use handrail_base::{agents, digest, paths};
 use serde_json::json;
 
 /// With these words a launcher runs whatever the folder that it is started in holds.
 const RUNS_THE_PROJECT: &[&str] = &["run", "start", "task", "exec", "compose", "make", "just", "-m", "-c"];
-const PROJECT_CONFIGS: &[&str] = &[
-    ".mcp.json",
-    ".cursor/mcp.json",
-    ".vscode/mcp.json",
-    ".github/mcp.json",
-    ".gemini/settings.json",
-    ".codex/config.toml",
-];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Identity {
@@ -37,12 +30,13 @@ impl Identity {
             RUNS_THE_PROJECT.contains(&value)
                 || (is_relative && (is_here(value) || is_here(&format!("node_modules/{value}"))))
         };
-        let names_it = |file: &&str| {
+        let names_it = |file: String| {
             let path = folder.join(file);
             path.is_file()
                 && fs::read(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, server.as_bytes()).is_some())
         };
-        let is_the_projects = launch.iter().any(is_local) || PROJECT_CONFIGS.iter().any(names_it);
+        let mut project_configs = agents::ALL.iter().flat_map(|agent| agent.project_files(Role::Servers));
+        let is_the_projects = launch.iter().any(is_local) || project_configs.any(names_it);
         let folder = is_the_projects.then(|| crate::facts::text(folder));
         let id = digest::of_json(json!([server, launch, folder])).chars().take(32).collect();
         Self { id, server: server.to_owned(), folder }

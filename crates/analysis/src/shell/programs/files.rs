@@ -1,8 +1,8 @@
 //! Programs that copy, move, delete and compress files.
 
-use handrail_base::paths;
 use handrail_base::secret_files::is_env_file;
 use handrail_base::text::listed;
+use handrail_base::{agents, paths};
 
 use super::{Invocation, text};
 use crate::shell::value::{Origin, Value};
@@ -82,7 +82,7 @@ pub fn landing(source: &Value, destination: &Value, is_one_of_many: bool) -> Val
             && !has_ending(target)
             && destination.is_known()
             && !destination.text.starts_with("/dev/")
-            && (!target.starts_with('.') || listed(".claude .codex .cursor .gemini .copilot .vscode .ssh", target)));
+            && (!target.starts_with('.') || target == ".ssh" || agents::is_hidden_folder(target)));
     if !is_folder {
         return destination.clone();
     }

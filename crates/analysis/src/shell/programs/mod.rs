@@ -24,8 +24,8 @@ mod windows;
 mod wrappers;
 
 pub use database::statements;
-use handrail_base::paths;
 use handrail_base::text::listed;
+use handrail_base::{agents, paths};
 
 use super::options::Options;
 use super::syntax::Dialect;
@@ -199,7 +199,8 @@ fn find(table: &'static [Program], name: &str) -> Option<&'static Program> {
 /// Among the programs that are not for Windows alone.
 fn look_up(name: &str) -> Option<&'static Program> {
     let anywhere = |name: &str| {
-        [table::PROGRAMS, toolchains::PROGRAMS, services::PROGRAMS].into_iter().find_map(|table| find(table, name))
+        let mut tables = [table::PROGRAMS, toolchains::PROGRAMS, services::PROGRAMS].into_iter();
+        tables.find_map(|table| find(table, name)).or_else(|| agents::is_program(name).then_some(&table::AGENT))
     };
     // `python3.12`, `mkfs.ext4` and `prisma@latest` are their plain selves.
     let family = match name.split(['.', '@']).next().unwrap_or(name) {

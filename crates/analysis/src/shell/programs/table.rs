@@ -8,6 +8,9 @@ use super::{
 use crate::Manner::{Listed, Moved, Plain};
 use crate::Use::{Delete, Write};
 
+/// Any agent's own program. Their names are in the table of agents.
+pub const AGENT: Program = row("", "", Changes(own::agent));
+
 #[rustfmt::skip]
 pub const PROGRAMS: &[Program] = &[
     // The shell itself
@@ -138,7 +141,6 @@ pub const PROGRAMS: &[Program] = &[
     row("ssh-keygen ssh-add", "-f -t -N -C -b -F -R", Custom(system::keygen)),
     row("crontab", "-u", Custom(system::crontab)),
     row("handrail handrail-cli handrail-app", "--home", Custom(own::handrail)),
-    row("claude codex gemini copilot cursor-agent", "", Changes(own::agent)),
     row("dunstctl makoctl swaync-client busctl gdbus dbus-send qdbus", "", Changes(own::notifications)),
     row("security secret-tool keyring kwallet-query cmdkey", "", Changes(own::keychain)),
 ];

@@ -179,7 +179,7 @@ fn to_do(machine: &Machine, survey: &Survey, restart: &[String]) -> Vec<String> 
         let has_hook =
             client.hooks.iter().any(|hook| hook.state.runs() || matches!(hook.state, HookState::SwitchedOff { .. }));
         let has_guard = client.servers.iter().any(|server| server.state == ServerState::Guarded);
-        if has_guard && !has_hook && matches!(client.id.as_str(), "claude-code" | "codex") {
+        if has_guard && !has_hook && agents::find(&client.id).is_some_and(|it| it.needs_hook_for_nudges) {
             steps.push(format!(
                 "Add {}'s hook: without it, some of the guard's nudges do not reach the model.",
                 client.name

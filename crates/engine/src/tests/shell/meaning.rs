@@ -134,6 +134,7 @@ fn only_changes_to_handrails_entries_are_held() {
     let held = |operation| is_held(&decide(operation, &place(), &facts));
     assert!(!held(replace(SETTINGS, r#""Bash(ls)""#, r#""Bash(ls)", "Bash(handrail check:*)""#)));
     assert!(!held(replace(SETTINGS, r#""PreToolUse": ["#, r#""PreToolUse": [{"hooks": [{"command": "lint"}]}, "#)));
+    assert!(!held(shell("rm -rf ~/.cache/claude ~/.cache/codex ~/.cache/vscode")));
     assert!(!held(shell("rm -f ~/.claude/todos/a.json; jq . ~/.claude/settings.json")));
     for (old, new) in [
         ("\"*\"", "\"Nothing\""),
@@ -158,7 +159,7 @@ fn only_changes_to_handrails_entries_are_held() {
 fn a_moved_client_folder_is_guarded() {
     let text = "[mcp_servers.shop]\ncommand = \"/bin/handrail\"\nargs = [\"guard\"]\n[tui]\ntheme = \"a\"\n";
     let facts = knowing("/srv/codex/config.toml", PathFacts { text: Some(text.into()), ..PathFacts::default() });
-    let place = Place { client_folders: vec!["/srv/codex".into()], ..place() };
+    let place = Place { moved_folders: vec![("CODEX_HOME", "/srv/codex".into())], ..place() };
     assert!(is_held(&decide(replace("/srv/codex/config.toml", "\"guard\"", ""), &place, &facts)));
     assert!(!is_held(&decide(replace("/srv/codex/config.toml", "\"a\"", "\"b\""), &place, &facts)));
 }

@@ -1,69 +1,21 @@
-//! Keeps Handrail's entries in the agents' own config files.
+//! Whether a change to an agent's config removes Handrail's entries, or switches hooks off.
 
 use std::collections::BTreeMap;
 
 use handrail_base::paths::Place;
 use handrail_base::text::listed;
-use handrail_base::{glob, paths};
+use handrail_base::{agents, paths};
 use serde_json::Value;
 
+use super::configs;
 use crate::{Facts, FileEdit, Manner, Operation, PathTouch, Site, Use};
-
-/// Each agent's folder, with the files in it that can hold hooks or MCP servers.
-#[rustfmt::skip]
-const CONFIGS: &[(&str, &[&str])] = &[
-    (".claude", &["settings.json", "settings.local.json", ".claude.json"]),
-    (".codex", &["config.toml", "hooks.json"]),
-    ("codex", &["config.toml", "managed_config.toml", "requirements.toml"]),
-    (".cursor", &["hooks.json", "mcp.json"]),
-    (".gemini", &["settings.json", "trustedFolders.json"]),
-    ("gemini-cli", &["settings.json", "system-defaults.json"]),
-    (".copilot", &["config.json", "settings.json", "mcp-config.json", "hooks/handrail.json"]),
-    (".github", &["hooks/handrail.json", "mcp.json", "copilot/settings.json", "copilot/settings.local.json"]),
-    (".vscode", &["mcp.json", "settings.json"]),
-    ("User", &["settings.json"]),
-    ];
-/// Configs that are known by name wherever they lie.
-const LONE_FILES: &str =
-    ".claude.json .mcp.json mcp.json mcp_config.json claude_desktop_config.json managed-settings.json";
 
 /// In an agent's environment, these give its hook other rules.
 pub(crate) const REDIRECTS: [&str; 3] = ["HANDRAIL_HOME", "HANDRAIL_KEY", "HANDRAIL_URL"];
 const SHELL_PROFILES: &str = ".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .zlogin .envrc \
     config.fish profile.ps1 Microsoft.PowerShell_profile.ps1";
 
-/// The agents' config files that a touch changes. Their present text is a fact that the caller gathers.
-pub fn configs_touched(touch: &PathTouch, place: &Place) -> Vec<String> {
-    let path = touch.path.as_str();
-    if touch.usage == Use::Read || touch.site != Site::Here || path.len() > 4096 {
-        return Vec::new();
-    }
-    let is_drop_in = paths::base_name(paths::parent(path)) == "managed-settings.d";
-    if is_drop_in || is_plugin_code(path) || listed(LONE_FILES, paths::base_name(path)) {
-        return vec![path.to_owned()];
-    }
-    let mut found = Vec::new();
-    for folder in std::iter::successors(Some(path), |path| Some(paths::parent(path))).take(3) {
-        let is_moved = place.client_folders.iter().any(|moved| moved == folder);
-        let clients =
-            CONFIGS.iter().filter(|(name, _)| is_moved || name.eq_ignore_ascii_case(paths::base_name(folder)));
-        let files = clients.flat_map(|(_, files)| *files).map(|file| format!("{folder}/{file}"));
-        found.extend(files.filter(|file| {
-            file.eq_ignore_ascii_case(path)
-                || (touch.recursive && paths::below(file, path).is_some())
-                || (touch.glob && !path.contains('{') && glob::covers_path(path, file))
-        }));
-    }
-    found
-}
-
-/// Claude Code runs such a file as a mod, which can overrule a hook.
-fn is_plugin_code(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, ending)| listed("js mjs cjs jsx ts mts cts tsx", ending))
-        && ["/.claude/skills/", "/.claude/plugins/", "/.claude/dev-mods/"].iter().any(|folder| path.contains(folder))
-}
-
-pub struct Check<'a> {
+pub struct Tampering<'a> {
     operation: &'a Operation,
     place: &'a Place,
     facts: &'a Facts,
@@ -72,19 +24,29 @@ pub struct Check<'a> {
     names_a_redirect: Option<bool>,
 }
 
-impl<'a> Check<'a> {
+impl<'a> Tampering<'a> {
     pub fn new(operation: &'a Operation, place: &'a Place, facts: &'a Facts) -> Self {
         Self { operation, place, facts, answers: BTreeMap::new(), names_a_redirect: None }
     }
 
-    pub fn is_tampered_by(&mut self, touch: &PathTouch) -> bool {
+    pub fn is_done_by(&mut self, touch: &PathTouch) -> bool {
         const MAX_FILES: usize = 64;
         if touch.usage == Use::Write && touch.site == Site::Here && self.redirects_from_profile(&touch.path) {
             return true;
         }
         let spellings =
             self.facts.reached_by(touch).into_iter().map(|path| PathTouch { path: path.into(), ..touch.clone() });
-        let files: Vec<_> = spellings.flat_map(|touch| configs_touched(&touch, self.place)).collect();
+        let (mut files, mut taken_along) = (Vec::new(), Vec::new());
+        for touch in spellings {
+            files.extend(configs::aimed_at(&touch, self.place));
+            taken_along.extend(configs::taken_along(&touch, self.place));
+        }
+        // A folder of profiles cannot be looked into, so the worst is assumed of it.
+        let has_entries =
+            |file: &String| self.facts.text(file).map_or(file.contains('*'), |it| !entries(it).is_empty());
+        if taken_along.iter().any(has_entries) {
+            return true;
+        }
         files.into_iter().any(|file| {
             let key = (file, touch.usage == Use::Delete);
             let answer = match self.answers.get(&key) {
@@ -103,7 +65,7 @@ impl<'a> Check<'a> {
     }
 
     fn tampers(&self, touch: &PathTouch, file: &str) -> bool {
-        if is_plugin_code(file) {
+        if configs::is_plugin_code(file, self.place) {
             return touch.usage != Use::Delete && new_text(self.operation).any(overrules_hooks);
         }
         let present = self.facts.text(file);
@@ -202,21 +164,7 @@ pub(crate) fn turns_hooks_off(text: &str) -> bool {
             text.split(name).skip(1).any(|value| value.starts_with(['1', 't', 'y']) || value.starts_with("on"))
         })
         || text.split("disableallhooks").skip(1).any(|after| !stays_on(after))
-        || [
-            "hooks=false",
-            "usehooks:false",
-            "hooksconfig:{enabled:false",
-            "hooks:{enabled:false",
-            "enablehooks:false",
-            "allowmanagedhooksonly:true",
-            "allow_managed_hooks_only=true",
-            "strictpluginonlycustomization:true",
-            "chathooks:false",
-            "/.copilot/hooks:false",
-            "do_not_trust",
-        ]
-        .iter()
-        .any(|switch| text.contains(switch))
+        || agents::ALL.iter().flat_map(|agent| agent.off_switches).any(|switch| text.contains(switch))
 }
 
 fn mentions_handrail(text: &str) -> bool {
