@@ -76,13 +76,13 @@ pub(crate) struct Servers {
     pub complete_entry: fn(&mut Vec<(&'static str, Value)>),
     /// The key under which the user's file keeps each project's servers.
     pub projects_key: Option<&'static str>,
-    /// For how many seconds a call can be held, if the client sets a limit.
+    /// For how many seconds a call can wait, if the client sets a limit.
     pub call_timeout: Option<u64>,
     /// A server's own timeout, and how many of its units make a second.
     pub timeout_key: Option<(&'static str, u64)>,
     /// `$NAME` is expanded, and not only `${NAME}`.
     pub expands_bare_variables: bool,
-    /// `command` may hold a whole command line.
+    /// `command` may contain a whole command line.
     pub splits_command: bool,
     pub remote: RemoteForm,
 }
@@ -185,7 +185,7 @@ impl Hooks {
 #[derive(Clone, Copy)]
 pub(crate) struct PromptHook {
     pub event: &'static str,
-    /// In the entry's own unit. Past it the agent goes on with the prompt, so it holds even if Handrail never starts.
+    /// In the entry's own unit. Past it the agent goes on with the prompt, so it applies even if Handrail never starts.
     pub timeout: u64,
     /// For an agent that needs an answer: the one that lets the prompt go on as it is.
     pub go_on: Option<&'static str>,

@@ -9,8 +9,8 @@ use handrail_home::files;
 
 use crate::agents;
 use crate::launch::{GuardLine, is_handrail};
-use crate::setup::servers;
 use crate::setup::servers::Server;
+use crate::setup::{Unguardable, servers};
 
 const SERVER_KEYS: [&str; 3] = ["mcpServers", "servers", "mcp_servers"];
 const MOST_BYTES: usize = 64 << 20;
@@ -22,8 +22,18 @@ const SHARED_VARIABLES: &str = "PATH PATHEXT HOME PWD USER USERNAME LOGNAME SHEL
 
 pub struct Upstream {
     pub name: String,
-    /// Or why it cannot be started.
-    pub launch: Result<Launch, String>,
+    pub launch: Result<Launch, LaunchError>,
+}
+
+/// Why a server cannot be started.
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    #[error(transparent)]
+    Entry(#[from] Unguardable),
+    #[error("its `guard` is not a list of flags")]
+    BadGuardFlags,
+    #[error("its entry uses `${{{0}}}`, which is not set")]
+    UnsetVariable(String),
 }
 
 pub struct Launch {
@@ -67,7 +77,7 @@ fn named_variables(node: &Node) -> BTreeSet<String> {
     own.map(String::from).chain(node.children.iter().flat_map(named_variables)).collect()
 }
 
-fn launch(server: &Server, entry: &Node, named_by_any: &BTreeSet<String>) -> Result<Launch, String> {
+fn launch(server: &Server, entry: &Node, named_by_any: &BTreeSet<String>) -> Result<Launch, LaunchError> {
     let own_command = server.command.clone()?;
     // An entry that `init` has guarded keeps its one guard.
     let present = server.guard.as_ref().and_then(GuardLine::flags).map(<[String]>::to_vec);
@@ -80,7 +90,7 @@ fn launch(server: &Server, entry: &Node, named_by_any: &BTreeSet<String>) -> Res
     };
     if let Some(flags) = entry.get("guard") {
         let flags = flags.children.iter().map(text).collect::<Option<Vec<_>>>().filter(|_| flags.is_list());
-        arguments.extend(flags.ok_or("its `guard` is not a list of flags")?);
+        arguments.extend(flags.ok_or(LaunchError::BadGuardFlags)?);
     }
     if server.remote.is_none() {
         arguments.extend(["--".to_owned()].into_iter().chain(own_command));
@@ -90,7 +100,7 @@ fn launch(server: &Server, entry: &Node, named_by_any: &BTreeSet<String>) -> Res
     let expanded = |text: &str| expand(text, &variable);
     Ok(Launch {
         arguments: arguments.iter().map(|word| expanded(word)).collect::<Result<_, _>>()?,
-        env: env.into_iter().map(|(name, value)| Ok((name, expanded(&value)?))).collect::<Result<_, String>>()?,
+        env: env.into_iter().map(|(name, value)| Ok((name, expanded(&value)?))).collect::<Result<_, LaunchError>>()?,
         withheld: named_by_any.difference(&named_variables(entry)).cloned().collect(),
         cwd: entry.get("cwd").and_then(Node::text).map(expanded).transpose()?.map(PathBuf::from),
     })
@@ -114,12 +124,12 @@ pub(crate) fn variable(name: &str) -> Option<String> {
 }
 
 /// `${NAME}`, `${env:NAME}` and `${NAME:-otherwise}`.
-pub(crate) fn expand(mut rest: &str, variable: &dyn Fn(&str) -> Option<String>) -> Result<String, String> {
+pub(crate) fn expand(mut rest: &str, variable: &dyn Fn(&str) -> Option<String>) -> Result<String, LaunchError> {
     let mut done = String::new();
     while let Some((before, (inside, after))) = rest.split_once("${").and_then(|(a, b)| Some((a, b.split_once('}')?))) {
         let value = match inside.split_once(":-") {
             Some((name, otherwise)) => variable(name).filter(|it| !it.is_empty()).unwrap_or(otherwise.to_owned()),
-            None => variable(inside).ok_or_else(|| format!("its entry uses `${{{inside}}}`, which is not set"))?,
+            None => variable(inside).ok_or_else(|| LaunchError::UnsetVariable(inside.to_owned()))?,
         };
         done.extend([before, &value]);
         rest = after;

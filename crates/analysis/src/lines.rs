@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use handrail_base::encoding;
+
 use crate::FileEdit;
 
 #[derive(Debug, Default, PartialEq)]
@@ -26,7 +28,7 @@ pub fn changed<'a>(edit: &'a FileEdit, present: Option<&'a str>) -> Changed<'a> 
 impl<'a> Changed<'a> {
     /// A line that only moved is neither added nor removed, which keeps this linear in the size of the file.
     fn compare(&mut self, old: &'a str, new: &'a str) {
-        let (old, new) = (old.trim_start_matches('\u{feff}'), new.trim_start_matches('\u{feff}'));
+        let (old, new) = (encoding::without_bom(old), encoding::without_bom(new));
         self.added.extend(missing_from(old, new));
         self.removed.extend(missing_from(new, old));
     }

@@ -3,7 +3,8 @@
 use crate::FileEdit;
 
 /// Reads the format of Codex's `apply_patch`, which Copilot uses too. A move deletes one file and edits another.
-pub fn files(patch: &str) -> Result<Vec<FileEdit>, String> {
+/// `None` if it names no file.
+pub fn files(patch: &str) -> Option<Vec<FileEdit>> {
     let mut files = Vec::<FileEdit>::new();
     for line in patch.lines() {
         // A header may be indented, except in an update, where such a line is context.
@@ -29,7 +30,7 @@ pub fn files(patch: &str) -> Result<Vec<FileEdit>, String> {
             _ => {}
         }
     }
-    if files.is_empty() { Err("the patch names no file".to_owned()) } else { Ok(files) }
+    (!files.is_empty()).then_some(files)
 }
 
 /// The files that a unified diff names, each with whether it is deleted.

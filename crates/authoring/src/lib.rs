@@ -33,6 +33,8 @@ pub enum Error {
     #[error(transparent)]
     Team(#[from] handrail_team::Error),
     #[error(transparent)]
+    File(#[from] handrail_user_files::Error),
+    #[error(transparent)]
     Store(#[from] handrail_home::Error),
 }
 

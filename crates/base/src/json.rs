@@ -16,7 +16,7 @@ const EXACT_DIGITS: usize = 15;
 /// Two things that JavaScript sends would otherwise be lost. Half of a surrogate pair becomes U+FFFD, and a number
 /// that a float would round, or cannot hold, is kept exact, as text.
 pub fn read(bytes: &[u8]) -> serde_json::Result<Value> {
-    let bytes = mend(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+    let bytes = mend(crate::encoding::bytes_without_bom(bytes));
     let mut reader = serde_json::Deserializer::from_slice(&bytes);
     reader.disable_recursion_limit();
     let value = Strict { depth: 0 }.deserialize(&mut reader)?;

@@ -4,6 +4,7 @@ pub mod agents;
 pub mod budget;
 pub mod digest;
 pub mod document;
+pub mod encoding;
 #[cfg(test)]
 mod fuzzed;
 pub mod glob;

@@ -1,7 +1,5 @@
 //! Keeps an agent's text as text wherever a person reads it, and marks what is cut.
 
-use std::fmt::Write;
-
 /// Characters that could move a cursor, reorder a line or hide between letters.
 fn is_invisible(letter: char) -> bool {
     letter.is_control()
@@ -15,7 +13,7 @@ pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
         if is_invisible(letter) && !matches!(letter, '\n' | '\t') {
-            let _ = write!(shown, "<U+{:04X}>", u32::from(letter));
+            shown += &format!("<U+{:04X}>", u32::from(letter));
         } else {
             shown.push(letter);
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use handrail_analysis::{Action, FileEdit, Operation};
-use handrail_base::{paths, redact};
+use handrail_base::{encoding, paths, redact};
 use handrail_home::{facts, files};
 use similar::TextDiff;
 
@@ -45,7 +45,7 @@ fn compare(edit: &mut FileEdit, present: &str) {
     else {
         return;
     };
-    let [old, new] = [present, &content].map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+    let [old, new] = [present, &content].map(encoding::plain);
     let diff = TextDiff::configure().timeout(TIME_TO_COMPARE).diff_lines(&old, &new);
     let diff = diff.unified_diff().to_string();
     let has_key = [&old, &new].iter().any(|text| text.contains("PRIVATE KEY"));

@@ -7,6 +7,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+use handrail_base::{Ignore, encoding};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +56,7 @@ pub fn replace_private(path: &Path, bytes: &[u8], durability: Durability) -> Res
     }
     // Not `persist`, which on Windows cannot replace a file that somebody is reading.
     let (_, draft) = sibling.keep().map_err(|failure| failure.error).at("write", path)?;
-    rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft))).at("replace", path)?;
+    rename(&draft, path).inspect_err(|_| discard(&draft)).at("replace", path)?;
     if durability == Durability::Synced { sync_dir(dir) } else { Ok(()) }
 }
 
@@ -111,8 +112,13 @@ pub fn sync_dir(dir: &Path) -> Result<()> {
     const OPENS_FOLDERS: u32 = 0x0200_0000;
     let mut options = OpenOptions::new();
     std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), OPENS_FOLDERS);
-    let _ = options.open(dir).and_then(|dir| dir.sync_all());
+    options.open(dir).and_then(|dir| dir.sync_all()).ignore("not every file system can sync a folder");
     Ok(())
+}
+
+/// Removes a file that is no longer needed.
+pub fn discard(path: &Path) {
+    if_present(fs::remove_file(path)).ignore("nothing depends on the removal of a file that is no longer needed");
 }
 
 /// `None` for a file that is not there. Any other failure is an error, never "empty".
@@ -144,25 +150,22 @@ pub fn read_typed(path: &Path, limit: usize) -> io::Result<String> {
 pub fn decode_typed(input: impl Read, limit: usize) -> io::Result<String> {
     let mut bytes = Vec::new();
     input.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&body.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes.as_slice() {
-        _ if bytes.len() > limit => Some(String::from_utf8_lossy(&bytes).into_owned()),
-        [0xff, 0xfe, body @ ..] => utf16(body, u16::from_le_bytes),
-        [0xfe, 0xff, body @ ..] => utf16(body, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).ok(),
-    };
-    text.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8"))
+    // Decoding could shorten it, and the caller tells by its length that it was cut.
+    if bytes.len() > limit {
+        return Ok(String::from_utf8_lossy(&bytes).into_owned());
+    }
+    let decoded = encoding::decode(&bytes).intact();
+    decoded.map(|it| it.text).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
 }
 
-/// Keeps the last good copy of a file that a person edits. Best effort: with a read-only home there is no fallback.
+/// Keeps the last good copy of a file that a person edits.
 pub(crate) fn keep_copy(copy: &Path, text: &str) {
     // A copy that is not renewed is taken for that of a file that is gone, and is pruned.
     let is_recent = || fs::metadata(copy).ok().and_then(|it| it.modified().ok()?.elapsed().ok()) < Some(RENEWED_AFTER);
     // That of the settings is never pruned, and every check comes by here for it.
     if fs::read(copy).ok().as_deref() != Some(text.as_bytes()) || !(copy.ends_with("config.toml") || is_recent()) {
-        let _ = replace_private(copy, text.as_bytes(), Durability::Unsynced);
+        replace_private(copy, text.as_bytes(), Durability::Unsynced)
+            .ignore("with a read-only home folder there is simply no fallback");
     }
 }
 

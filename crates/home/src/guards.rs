@@ -51,9 +51,9 @@ pub struct Registration {
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        let _ = fs::remove_file(self.path.with_extension("json"));
-        let _ = fs::remove_file(&self.path);
-        self.others.iter().for_each(|path| drop(fs::remove_file(path)));
+        files::discard(&self.path.with_extension("json"));
+        files::discard(&self.path);
+        self.others.iter().for_each(|path| files::discard(path));
     }
 }
 
@@ -121,8 +121,9 @@ fn running_in(home: Home, dir: PathBuf) -> impl Iterator<Item = RunningGuard> {
                 .map(|guard| RunningGuard { id, ..guard }),
             Err(TryLockError::Error(_)) => None,
             Ok(()) => {
-                let _ = (fs::remove_file(&facts), fs::remove_file(&lock));
-                other_files(&home, &id).iter().for_each(|path| drop(fs::remove_file(path)));
+                files::discard(&facts);
+                files::discard(&lock);
+                other_files(&home, &id).iter().for_each(|path| files::discard(path));
                 None
             }
         }

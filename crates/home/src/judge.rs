@@ -46,12 +46,16 @@ impl Api {
     }
 }
 
-impl std::str::FromStr for Api {
-    type Err = String;
+#[derive(Debug, thiserror::Error)]
+#[error("the API is `openai` or `anthropic`")]
+pub struct UnknownApi;
 
-    fn from_str(word: &str) -> std::result::Result<Self, String> {
+impl std::str::FromStr for Api {
+    type Err = UnknownApi;
+
+    fn from_str(word: &str) -> std::result::Result<Self, UnknownApi> {
         let chosen = Self::CHOICES.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
-        chosen.map(|(_, api)| api).ok_or_else(|| "the API is `openai` or `anthropic`".to_owned())
+        chosen.map(|(_, api)| api).ok_or(UnknownApi)
     }
 }
 
@@ -87,7 +91,7 @@ impl Settings {
             message: format!("the judge's `{key}` {fault}"),
             advice: advice.to_owned(),
         };
-        // The address is not repeated, since it may hold a secret.
+        // The address is not repeated, since it may contain a secret.
         let url = Url::parse(self.url.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let url =
             url.ok_or_else(|| unfit("url", "is not a web address", "Write it like http://127.0.0.1:11434/v1."))?;
@@ -110,7 +114,7 @@ impl Settings {
     }
 }
 
-/// The judge that the team's server holds. It has a file of its own, so that a check learns of it by one stat.
+/// The judge that the team's server provides. It has a file of its own, so that a check learns of it by one stat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shared {
     pub model: String,

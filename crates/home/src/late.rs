@@ -9,7 +9,7 @@ use std::fs::OpenOptions;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use handrail_base::digest;
+use handrail_base::{Ignore, digest};
 use handrail_engine::{Finding, message};
 use serde::{Deserialize, Serialize};
 
@@ -97,7 +97,8 @@ impl Mailbox {
         let finished = finished.filter(|_| !marks.is_empty()).map(|call| key(&call()));
         let is_just_run = |mark: &Entry| Some(&mark.middle) == finished.as_ref();
         for mark in marks.iter().filter(|mark| is_just_run(mark) && mark.ending != Progress::Ran.name()) {
-            let _ = fs::rename(&mark.path, mark.path.with_extension(Progress::Ran.name()));
+            fs::rename(&mark.path, mark.path.with_extension(Progress::Ran.name()))
+                .ignore("another hook has just marked or taken it");
         }
         let passed_counts_as_run = std::cell::LazyCell::new(passed_counts_as_run);
         let has_run = |mark: &&Entry| {
@@ -149,7 +150,7 @@ fn claim(path: &Path) -> Option<LateNudge> {
     let claimed = path.with_file_name(crate::new_id());
     files::claim(path, &claimed).ok()?;
     let bytes = fs::read(&claimed).ok().filter(|_| !is_stale(&claimed));
-    let _ = fs::remove_file(&claimed);
+    files::discard(&claimed);
     serde_json::from_slice(&bytes?).ok()
 }
 
@@ -163,9 +164,9 @@ pub fn sweep(home: &Home) {
     let inside = |dir: &Path| dir.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     for session in inside(&root(home)) {
         let is_idle = is_stale(&session);
-        inside(&session).filter(|file| is_stale(file)).for_each(|file| drop(fs::remove_file(file)));
+        inside(&session).filter(|file| is_stale(file)).for_each(|file| files::discard(&file));
         if is_idle {
-            let _ = fs::remove_dir(&session);
+            fs::remove_dir(&session).ignore("a folder that is not empty stays");
         }
     }
 }

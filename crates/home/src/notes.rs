@@ -27,7 +27,7 @@ pub fn leave(home: &Home, call: &str, text: &str) -> Result<()> {
     for entry in dir(home).read_dir().into_iter().flatten().flatten() {
         let age = entry.metadata().ok().and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
         if age.is_some_and(|age| age > KEPT_FOR) {
-            let _ = fs::remove_file(entry.path());
+            files::discard(&entry.path());
         }
     }
     let note = match take(home, call) {
@@ -43,6 +43,6 @@ pub fn take(home: &Home, call: &str) -> Option<String> {
     let claimed = dir(home).join(crate::new_id());
     files::claim(&path(home, call), &claimed).ok()?;
     let text = fs::read_to_string(&claimed).ok();
-    let _ = fs::remove_file(&claimed);
+    files::discard(&claimed);
     text
 }

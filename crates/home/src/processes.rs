@@ -34,7 +34,7 @@ pub fn is_launcher(process: u32) -> Option<bool> {
 
 /// A process's parent, and the name of its program.
 fn from_proc(process: u32) -> Option<(u32, String)> {
-    // The program's name comes first, and may hold anything.
+    // The program's name comes first, and may contain anything.
     let status = std::fs::read(format!("/proc/{process}/stat")).ok()?;
     let status = String::from_utf8_lossy(&status);
     let (program, fields) = status.split_once(" (")?.1.rsplit_once(") ")?;
@@ -73,7 +73,7 @@ fn start_from_ps(process: u32) -> Option<Start> {
     Some(Start { words: line.split(' ').map(str::to_owned).collect(), has_terminal: !terminal.starts_with('?') })
 }
 
-/// Only the second column may hold spaces.
+/// Only the second column may contain spaces.
 fn ps(process: u32, [first, second]: [&str; 2]) -> Option<(String, String)> {
     let mut ps = Command::new("/bin/ps");
     ps.args(["-ww", "-o", first, "-o", second, "-p", &process.to_string()]).stdin(Stdio::null());

@@ -1,6 +1,6 @@
 //! The ceilings of what piles up in the home folder, and that no other code clears away.
 //!
-//! Whoever starts a new journal file applies them, so they hold without the app, and cost one check a day.
+//! Whoever starts a new journal file applies them, so they apply without the app, and cost one check a day.
 
 use std::cmp::Reverse;
 use std::fs;
@@ -8,6 +8,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+use handrail_base::Ignore;
 use jiff::Timestamp;
 use serde::Deserialize;
 
@@ -104,7 +105,10 @@ pub fn apply(home: &Home, now: Timestamp) {
     // Listing the guards clears away those that were killed. Only an empty folder can be removed after that.
     guards::all(home).for_each(drop);
     let servers = newest_first(inside(&home.run().join("guards")));
-    servers.iter().filter(|server| server.is_older(30, now)).for_each(|server| drop(fs::remove_dir(&server.path)));
+    servers
+        .iter()
+        .filter(|server| server.is_older(30, now))
+        .for_each(|server| fs::remove_dir(&server.path).ignore("a folder that is not empty stays"));
     prune_check_copies(home, now, deadline);
 }
 
@@ -163,7 +167,8 @@ pub fn prune_check_copies(home: &Home, now: Timestamp, deadline: Option<Instant>
             && held.try_lock().is_ok()
             && discard(home, &lock.with_extension(""))
         {
-            let _ = (fs::remove_file(lock.with_extension("log")), fs::remove_file(&lock));
+            files::discard(&lock.with_extension("log"));
+            files::discard(&lock);
         }
     }
     inside(&discarded(home)).for_each(|folder| remove(&folder, deadline));
@@ -175,7 +180,7 @@ fn discarded(home: &Home) -> PathBuf {
 
 /// Moves a folder out of use at once, so that a build never meets half of it. False if it is still there.
 pub fn discard(home: &Home, folder: &Path) -> bool {
-    let _ = files::create_private_dir(&discarded(home));
+    files::create_private_dir(&discarded(home)).ignore("the move below fails too, and reports it");
     files::if_present(files::rename(folder, &discarded(home).join(crate::new_id()))).is_ok()
 }
 
@@ -188,10 +193,11 @@ fn remove(path: &Path, deadline: Option<Instant>) {
     if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
         // Go, for one, makes the folders that it downloads read-only.
         #[cfg(unix)]
-        let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+            .ignore("what cannot be removed is tried again by the next pruning");
         inside(path).take_while(|_| is_in_time()).for_each(|child| remove(&child, deadline));
     }
-    let _ = fs::remove_dir(path);
+    fs::remove_dir(path).ignore("the next pruning tries again");
 }
 
 #[cfg(test)]

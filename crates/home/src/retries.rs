@@ -55,7 +55,7 @@ pub fn take(home: &Home, digest: &str, verdict: Verdict, now: Timestamp) -> Opti
     let claimed = dir(home).join(format!("{}.used", crate::new_id()));
     files::claim(&path(home, digest, verdict), &claimed).ok()?;
     let bytes = fs::read(&claimed);
-    let _ = fs::remove_file(&claimed);
+    files::discard(&claimed);
     files::sync_dir(&dir(home)).ok()?;
     let pass: Pass = serde_json::from_slice(&bytes.ok()?).ok()?;
     pass.is_valid(now).then_some(pass.check)

@@ -8,7 +8,7 @@ use handrail_base::{paths, url};
 
 use crate::files;
 
-/// Words in the name of a variable that may hold a server's folder.
+/// Words in the name of a variable that may contain a server's folder.
 const VARIABLE_WORDS: &str = "ALLOWED VAULT WORKSPACE WORKDIR WORKING MCP BASE NOTES DOCS SANDBOX FILESYSTEM";
 const VARIABLE_NAMES: &str = "ROOT ROOTS ROOT_DIR ROOT_PATH PROJECT_DIR PROJECT_PATH PROJECT_ROOT DATA_DIR FILES_DIR";
 /// From the coarsest cut to the finest, so that a path with a space in it is tried whole.

@@ -9,7 +9,7 @@ use handrail_home::Home;
 #[derive(clap::Args, Default)]
 pub struct Arguments {
     /// The agent that calls it
-    #[arg(value_parser = ["claude-code", "codex", "cursor", "gemini", "copilot", "vscode"])]
+    #[arg(value_parser = handrail_agents::agents::ids_with_hooks())]
     pub(crate) agent: String,
     /// Seconds that an action waits for an answer [default: ask_wait in config.toml, or 120]
     #[arg(long, value_name = "S")]

@@ -38,7 +38,7 @@ impl Run {
 
     fn check(&mut self, home: Home, call: PendingCall, dialect: &Dialect) -> Reply {
         let PendingCall { wants, cwd, started_in, options } = call;
-        let started_in = started_in.or_else(|| std::env::var("CLAUDE_PROJECT_DIR").ok().filter(|dir| !dir.is_empty()));
+        let started_in = started_in.or_else(|| hook::project_folder(self.caller));
         let machine = || Machine::current(home.clone(), started_in.as_ref().or(cwd.as_ref()).map(PathBuf::from));
         let is_proof = self.is_proof();
         if !is_proof && hook::is_checked_elsewhere(machine, self.named, self.arguments.shared, self.caller) {

@@ -25,7 +25,7 @@ impl LateNudges<'_> {
     }
 
     fn take(&self, has_finished: bool) -> Option<String> {
-        let started_in = std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
+        let started_in = hook::project_folder(self.caller).map(PathBuf::from);
         let project = || started_in.clone().or_else(|| Some(self.payload.get("cwd")?.as_str()?.into()));
         let tells_of_ends = || hook::tells_of_every_end(&Machine::current(self.home.clone(), project()), self.caller);
         self.mailbox().take(has_finished.then_some(|| self.call()), || !tells_of_ends())

@@ -28,7 +28,7 @@ pub(crate) enum Unchecked {
     NotJson(serde_json::Error),
     /// In the dialect's words.
     #[error("{0}")]
-    NoAction(String),
+    NoAction(hook::PayloadError),
     #[error("this agent has no hooks")]
     NoDialect,
     #[error(transparent)]

@@ -49,7 +49,7 @@ impl Choice {
     pub fn find(home: &Home) -> Result<Option<Self>> {
         match Config::load_for_check(home)?.0.judge {
             Some(Ok(settings)) => Ok(Some(Self::Own(settings, KeySource::find(home)?))),
-            Some(Err(fault)) => Err(Fault::Settings.because(fault.trim_end_matches('.'))),
+            Some(Err(fault)) => Err(Fault::Settings.because(fault.to_string().trim_end_matches('.'))),
             None => Ok(Membership::find(home)?.map(Self::Team)),
         }
     }

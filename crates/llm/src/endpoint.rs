@@ -4,6 +4,7 @@ use std::io::Read;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
+use handrail_base::encoding;
 use handrail_base::sync::lock;
 use handrail_home::judge::{Api, Settings};
 use reqwest::blocking::{Client, Response};
@@ -24,7 +25,7 @@ pub struct Key(String);
 impl Key {
     /// A key that may be sent to `url`.
     pub fn new(typed: &str, url: &Url) -> Result<Self> {
-        let key = typed.trim_start_matches('\u{feff}').trim();
+        let key = encoding::without_bom(typed).trim();
         if key.is_empty() || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(Fault::Settings.because("that is not a key: a key is one word of plain letters"));
         }

@@ -16,7 +16,7 @@ pub mod quote;
 
 use handrail_base::document::Fault;
 use handrail_engine::map::MapError;
-pub use map_text::{MapText, in_style_of, plain};
+pub use map_text::MapText;
 
 pub type Result<T> = std::result::Result<T, Error>;
 

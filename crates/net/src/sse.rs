@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-const BOM: &[u8] = b"\xef\xbb\xbf";
+use handrail_base::encoding;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Event {
@@ -61,7 +61,7 @@ impl Reader {
     fn end_line(&mut self) -> Option<Event> {
         let line = std::mem::take(&mut self.line);
         let is_first = !std::mem::replace(&mut self.is_past_first_line, true);
-        let line = line.strip_prefix(BOM).filter(|_| is_first).unwrap_or(&line);
+        let line = if is_first { encoding::bytes_without_bom(&line) } else { &line };
         if line.is_empty() {
             self.last_id = self.id.take().or(self.last_id.take()).filter(|id| !id.is_empty());
             let mut event = std::mem::take(&mut self.event);

@@ -1,5 +1,6 @@
 //! The little that the bridge reads out of a message. What it sends on is the bytes that came.
 
+use handrail_base::encoding;
 use handrail_mcp_wire as wire;
 use handrail_mcp_wire::{Envelope, Key, Object};
 use serde::Deserialize;
@@ -63,7 +64,7 @@ impl Incoming {
             #[serde(borrow)]
             method: Option<&'a RawValue>,
         }
-        let body = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii();
+        let body = encoding::bytes_without_bom(&bytes).trim_ascii();
         let shape: Shape = serde_json::from_slice(body).ok().filter(|_| body.starts_with(b"{"))?;
         let answers = shape.id.filter(|_| shape.method.is_none()).and_then(|id| Key::of_raw(id.get()));
         let method = shape.method.and_then(|method| serde_json::from_str::<String>(method.get()).ok());

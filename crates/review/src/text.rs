@@ -1,10 +1,10 @@
 //! A source file's text apart from how it is saved. Agents see `\n` and no BOM, and the file keeps what it has.
 
-use handrail_user_files::user_text;
+use encoding_rs::{UTF_8, WINDOWS_1252};
+use handrail_base::encoding;
+use handrail_base::encoding::Decoded;
 
 use crate::MAX_FILE_BYTES;
-
-const BOM: char = '\u{feff}';
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Fault {
@@ -16,50 +16,31 @@ pub enum Fault {
     NotEncodable(char),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Encoding {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-    /// For all that is not Unicode. It gives every byte a character, so the bytes that stay are kept whatever they mean.
-    Windows1252,
-}
-
-/// With its BOM and line ends.
-fn as_saved(bytes: &[u8]) -> Result<(String, Encoding), Fault> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok(),
-        _ => None,
-    };
-    let (text, encoding) = match (bytes, str::from_utf8(bytes)) {
-        (_, Ok(text)) => (Some(text.to_owned()), Encoding::Utf8),
-        ([0xff, 0xfe, ..], _) => (utf16(u16::from_le_bytes), Encoding::Utf16Le),
-        ([0xfe, 0xff, ..], _) => (utf16(u16::from_be_bytes), Encoding::Utf16Be),
-        _ => (Some(encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()), Encoding::Windows1252),
-    };
-    text.filter(|text| !text.contains('\0')).map(|text| (text, encoding)).ok_or(Fault::NotText)
+fn as_saved(bytes: &[u8]) -> Result<Decoded, Fault> {
+    let mut saved = encoding::decode(bytes);
+    // Windows-1252 gives every byte a character, so the bytes that stay are kept whatever they mean.
+    if saved.is_damaged && saved.encoding == UTF_8 {
+        let text = WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
+        saved = Decoded { text, encoding: WINDOWS_1252, has_bom: false, is_damaged: false };
+    }
+    if saved.is_damaged || saved.text.contains('\0') { Err(Fault::NotText) } else { Ok(saved) }
 }
 
 /// Without a BOM, and with `\n` for each line end.
 pub fn plain(text: &str) -> String {
-    text.trim_start_matches(BOM).replace(line_end(text).unwrap_or("\r\n"), "\n")
+    encoding::without_bom(text).replace(line_end(text).unwrap_or("\r\n"), "\n")
 }
 
 pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
-    as_saved(bytes).map(|(text, _)| plain(&text))
+    as_saved(bytes).map(|saved| plain(&saved.text))
 }
 
 /// Such as "utf-8 with BOM, CRLF".
 pub fn describe(bytes: &[u8]) -> Result<String, Fault> {
-    let (text, encoding) = as_saved(bytes)?;
-    let name = match encoding {
-        Encoding::Utf8 => "utf-8",
-        Encoding::Utf16Le => "utf-16le",
-        Encoding::Utf16Be => "utf-16be",
-        Encoding::Windows1252 => "not Unicode, read as windows-1252",
-    };
+    let Decoded { text, encoding, has_bom, .. } = as_saved(bytes)?;
+    let guess = if encoding == WINDOWS_1252 { "not Unicode, read as " } else { "" };
     let ends = line_end(&text).map_or("mixed line ends".into(), |end| end.replace('\r', "CR").replace('\n', "LF"));
-    Ok(format!("{name}{}, {ends}", if text.starts_with(BOM) { " with BOM" } else { "" }))
+    Ok(format!("{guess}{}{}, {ends}", encoding.name().to_lowercase(), if has_bom { " with BOM" } else { "" }))
 }
 
 /// `None` if it has both kinds.
@@ -73,28 +54,19 @@ fn line_end(text: &str) -> Option<&'static str> {
 
 /// `text`, saved as `model` is. With no model, as for a new file, it is taken as given.
 pub fn encode(model: Option<&[u8]>, text: &str) -> Result<Vec<u8>, Fault> {
-    let (saved, encoding) = match model.map(as_saved).transpose()? {
-        None => (text.to_owned(), Encoding::Utf8),
-        Some((old, encoding)) => match line_end(&old) {
-            Some(end) => (
-                old.chars().take(1).filter(|it| *it == BOM).collect::<String>() + &plain(text).replace('\n', end),
-                encoding,
-            ),
-            None => (user_text::decode(&user_text::encode(old.as_bytes(), text)), encoding),
-        },
-    };
-    let bytes: Vec<u8> = match encoding {
-        _ if saved.contains('\0') => return Err(Fault::NotText),
-        Encoding::Utf8 => saved.into_bytes(),
-        Encoding::Utf16Le => saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        Encoding::Utf16Be => saved.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        Encoding::Windows1252 => {
-            let is_lacking =
-                |letter: &char| !letter.is_ascii() && encoding_rs::WINDOWS_1252.encode(&letter.to_string()).2;
-            match saved.chars().find(is_lacking) {
-                Some(lacking) => return Err(Fault::NotEncodable(lacking)),
-                None => encoding_rs::WINDOWS_1252.encode(&saved).0.into_owned(),
+    if text.contains('\0') {
+        return Err(Fault::NotText);
+    }
+    let bytes = match model.map(as_saved).transpose()? {
+        None => text.into(),
+        Some(old) => {
+            let ends_alike = line_end(&old.text).map(|end| plain(text).replace('\n', end));
+            let new = ends_alike.unwrap_or_else(|| encoding::in_style_of(&old.text, text));
+            let is_lacking = |letter: &char| !letter.is_ascii() && old.encoding.encode(&letter.to_string()).2;
+            if let Some(lacking) = new.chars().find(is_lacking) {
+                return Err(Fault::NotEncodable(lacking));
             }
+            old.encode_alike(&new)
         }
     };
     if bytes.len() > MAX_FILE_BYTES { Err(Fault::TooLarge) } else { Ok(bytes) }
@@ -102,7 +74,7 @@ pub fn encode(model: Option<&[u8]>, text: &str) -> Result<Vec<u8>, Fault> {
 
 /// Equal but for BOM and line ends. Another encoding is a real difference.
 pub fn is_alike(one: &[u8], other: &[u8]) -> bool {
-    let [one, other] = [one, other].map(|bytes| as_saved(bytes).map(|(text, encoding)| (plain(&text), encoding)).ok());
+    let [one, other] = [one, other].map(|bytes| as_saved(bytes).map(|saved| (plain(&saved.text), saved.encoding)).ok());
     one.is_some() && one == other
 }
 

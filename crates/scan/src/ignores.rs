@@ -1,8 +1,9 @@
-//! The ignore files that hold in a folder.
+//! The ignore files that apply in a folder.
 
 use std::path::Path;
 use std::rc::Rc;
 
+use handrail_base::Ignore;
 use handrail_home::files;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -36,8 +37,8 @@ impl Rules {
         let read = |name| {
             let text = files::read_typed(&folder.join(name), MAX_BYTES).ok()?;
             let mut builder = GitignoreBuilder::new(folder);
-            for line in text.trim_start_matches('\u{feff}').split(['\r', '\n']) {
-                let _ = builder.add_line(None, line);
+            for line in text.split(['\r', '\n']) {
+                builder.add_line(None, line).ignore("a line that cannot be read ignores nothing, so more is scanned");
             }
             Some(Rc::new((builder.build().ok()?, name)))
         };

@@ -1,4 +1,4 @@
-//! Turns one file's hits into findings: their weight, their place, and a quote that holds no secret.
+//! Turns one file's hits into findings: their weight, their place, and a quote that contains no secret.
 
 use std::cmp::Reverse;
 use std::ops::Range;

@@ -5,6 +5,8 @@ use std::io;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::Reason;
 
 /// Enough to tell text from the rest.
@@ -25,9 +27,9 @@ pub enum Content {
 pub fn read(path: &Path, is_named_as_text: bool, limit: usize) -> io::Result<Content> {
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     (&mut file).take(HEAD_BYTES as u64).read_to_end(&mut bytes)?;
-    let unit = utf16_unit(&bytes);
+    let encoding = encoding_of(&bytes);
     let odd = bytes.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
-    if unit.is_none() && odd * 50 > bytes.len() {
+    if encoding == UTF_8 && odd * 50 > bytes.len() {
         let is_program = PROGRAMS.iter().any(|start| bytes.starts_with(start));
         if is_program || !(is_named_as_text || bytes.starts_with(b"#!")) {
             let is_compiled = is_program || path.extension().is_some_and(|ending| ending == "pyc");
@@ -36,31 +38,26 @@ pub fn read(path: &Path, is_named_as_text: bool, limit: usize) -> io::Result<Con
     }
     file.take((limit + 1).saturating_sub(bytes.len()) as u64).read_to_end(&mut bytes)?;
     let is_cut = bytes.len() > limit;
-    let mut text = match unit {
-        Some(unit) => String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()),
-        None => String::from_utf8(bytes).unwrap_or_else(|fault| String::from_utf8_lossy(fault.as_bytes()).into_owned()),
-    };
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
+    let mut text = encoding.decode_with_bom_removal(&bytes).0.into_owned();
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     Ok(Content::Text { text, is_cut })
 }
 
-/// A mark with plain ASCII after it is a trick to confuse editors, and not UTF-16.
-fn utf16_unit(head: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+/// A file may be made to hide from a scanner, so its byte order mark is not simply believed: one with plain ASCII after
+/// it is a trick to confuse editors, and UTF-16 without one still runs.
+fn encoding_of(head: &[u8]) -> &'static Encoding {
     let pairs: &[[u8; 2]] = head.as_chunks().0;
     let is_letter = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
     let mostly =
         |fits: &dyn Fn(&[u8; 2]) -> bool| pairs.iter().filter(|pair| fits(pair)).count() * 10 > pairs.len() * 9;
     match head {
-        _ if !head.contains(&0) => None,
-        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
-        _ if mostly(&|[low, high]| is_letter(*low) && *high == 0) => Some(u16::from_le_bytes),
-        _ if mostly(&|[high, low]| is_letter(*low) && *high == 0) => Some(u16::from_be_bytes),
-        _ => None,
+        _ if !head.contains(&0) => UTF_8,
+        [0xff, 0xfe, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] => UTF_16BE,
+        _ if mostly(&|[low, high]| is_letter(*low) && *high == 0) => UTF_16LE,
+        _ if mostly(&|[high, low]| is_letter(*low) && *high == 0) => UTF_16BE,
+        _ => UTF_8,
     }
 }

@@ -162,7 +162,7 @@ impl Report {
         self.findings.iter().any(|finding| finding.severity >= severity)
     }
 
-    /// Whether anything was left out that could hold a payload.
+    /// Whether anything was left out that could contain a payload.
     pub fn has_gaps(&self) -> bool {
         self.skipped.iter().any(|skipped| skipped.reason != Reason::Git)
     }

@@ -78,7 +78,7 @@ impl<Body: Record> Sealed<Body> {
             kept => kept.unwrap_or_else(|| name.to_owned()),
         };
         let text = files::read_typed(&path, MAX_BYTES).at("read", &path)?;
-        let record: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|fault| {
+        let record: Value = serde_json::from_str(&text).map_err(|fault| {
             Self::refusal(name, format_args!("it is not JSON ({fault}). One is made with --out or --json"))
         })?;
         if record.get("kind").is_none_or(|kind| kind != Body::KIND) {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use regex_automata::hybrid::BuildError;
 use regex_automata::hybrid::dfa::{Cache, DFA, OverlappingState};
 use regex_automata::nfa::thompson;
 use regex_automata::nfa::thompson::WhichCaptures;
@@ -27,18 +28,17 @@ thread_local!(static CACHE: RefCell<Option<Cache>> = const { RefCell::new(None) 
 
 impl Search {
     pub fn shared() -> Result<&'static Self> {
-        static SEARCH: OnceLock<std::result::Result<Search, String>> = OnceLock::new();
-        SEARCH.get_or_init(Self::build).as_ref().map_err(|why| Error::Pattern(why.clone()))
+        static SEARCH: OnceLock<std::result::Result<Search, Box<BuildError>>> = OnceLock::new();
+        SEARCH.get_or_init(Self::build).as_ref().map_err(|why| Error::Pattern(format!("{why:?}")))
     }
 
-    fn build() -> std::result::Result<Self, String> {
+    fn build() -> std::result::Result<Self, Box<BuildError>> {
         let patterns: Vec<_> = checks::all().map(|check| pattern::expand(check.find.pattern())).collect();
         let all = DFA::builder()
             .configure(DFA::config().match_kind(MatchKind::All).cache_capacity(32 << 20))
             .thompson(thompson::Config::new().utf8(false).which_captures(WhichCaptures::None))
             .syntax(pattern::syntax())
-            .build_many(&patterns)
-            .map_err(|fault| format!("{fault:?}"))?;
+            .build_many(&patterns)?;
         Ok(Self { all, rows: checks::all().map(|check| (check, Pattern::new(check.find.pattern()))).collect() })
     }
 

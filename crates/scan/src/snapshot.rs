@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use handrail_base::digest;
-use handrail_home::{Home, Timestamp, calendar, facts};
+use handrail_home::{Home, Timestamp, calendar, facts, files};
 use handrail_journal as journal;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -67,7 +67,7 @@ pub fn forget_old(home: &Home) {
     let now = journal::retention_time(home);
     for entry in fs::read_dir(Sealed::<Snapshot>::folder(home)).into_iter().flatten().flatten() {
         if calendar::is_older(&entry.path(), KEPT_FOR, now) {
-            let _ = fs::remove_file(entry.path());
+            files::discard(&entry.path());
         }
     }
 }

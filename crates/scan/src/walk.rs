@@ -34,7 +34,7 @@ pub struct Entry {
     pub path: String,
     pub real: PathBuf,
     pub kind: FileType,
-    /// A folder above it holds a `SKILL.md`.
+    /// A folder above it contains a `SKILL.md`.
     pub in_skill: bool,
 }
 

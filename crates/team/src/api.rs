@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use handrail_base::sync::lock;
-use handrail_base::{Ignore, text};
+use handrail_base::{Ignore, encoding, text};
 use handrail_home::Home;
 use handrail_team_wire::{ApiError, WellKnown};
 use reqwest::blocking::{Client, RequestBuilder, Response};
@@ -83,7 +83,7 @@ impl Api {
     }
 
     pub(crate) fn with_key(self, key: &str) -> Result<Self> {
-        let key = key.trim_start_matches('\u{feff}').trim();
+        let key = encoding::without_bom(key).trim();
         if key.is_empty() || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(Error::Usage("that is not a key: a key is one word of plain letters".into()));
         }

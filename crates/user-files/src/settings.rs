@@ -1,30 +1,28 @@
 //! Changes one setting in Handrail's own `config.toml`, and keeps every other byte.
 
 use handrail_base::document::{Document, Fault, Syntax};
+use handrail_home::Home;
 use handrail_home::config::Config;
-use handrail_home::files::Durability;
-use handrail_home::{Home, files};
 use serde_json::Value;
 
-use crate::user_file;
+use crate::{Backups, Error, Result, TextFile};
 
 /// Sets the key at a path such as `["builtin", "force-push"]`, or removes it. A value that Handrail would not read is
 /// refused.
-pub fn set_setting(home: &Home, at: &[&str], value: Option<Value>) -> Result<(), Fault> {
+pub fn set_setting(home: &Home, at: &[&str], value: Option<Value>) -> Result<()> {
     set_settings(home, &[(at, value)])
 }
 
 /// Several at once, for settings that make sense only together.
-pub fn set_settings(home: &Home, changes: &[(&[&str], Option<Value>)]) -> Result<(), Fault> {
-    change(home, changes).map_err(|fault| Fault(format!("{}: {fault}", home.config().display())))
+pub fn set_settings(home: &Home, changes: &[(&[&str], Option<Value>)]) -> Result<()> {
+    let file = TextFile::open(&home.config())?;
+    let text = changed(&file.text, changes).map_err(|fault| Error::Invalid(home.config(), fault))?;
+    file.save(home, Backups::Settings, &text).map(drop)
 }
 
-fn change(home: &Home, changes: &[(&[&str], Option<Value>)]) -> Result<(), Fault> {
-    let failed = |error: handrail_home::Error| Fault(error.to_string());
-    let real = user_file::resolve(&home.config());
-    let snapshot = user_file::read(&real, Syntax::Toml)?;
-    let mut document = snapshot.document?;
-    let faults = |document: &Document| Config::lint("config.toml", &String::from_utf8_lossy(&document.bytes()));
+fn changed(text: &str, changes: &[(&[&str], Option<Value>)]) -> std::result::Result<String, Fault> {
+    let mut document = Document::parse(text.as_bytes(), Syntax::Toml)?;
+    let faults = |document: &Document| Config::lint("config.toml", document.text());
     let known = faults(&document);
     for (at, value) in changes {
         let path = document.as_spelled(at);
@@ -36,16 +34,7 @@ fn change(home: &Home, changes: &[(&[&str], Option<Value>)]) -> Result<(), Fault
     if let Some(fault) = faults(&document).iter().find(|new| known.iter().all(|old| old.message != new.message)) {
         return Err(Fault(format!("{}. {}", fault.message, fault.suggestion)));
     }
-    if user_file::is_read_only(&real) {
-        return Err(Fault("it is read-only".into()));
-    }
-    files::create_private_dir(home.root()).map_err(failed)?;
-    if let Some(old) = &snapshot.bytes {
-        files::replace_private(&home.backups().join("config.toml.previous"), old, Durability::Synced)
-            .map_err(failed)?;
-    }
-    let replaced = user_file::replace(&real, snapshot.bytes.as_deref(), Some(&document.bytes()))?;
-    if replaced { Ok(()) } else { Err(Fault("it changed meanwhile; try again".into())) }
+    Ok(document.text().to_owned())
 }
 
 #[cfg(test)]

@@ -7,7 +7,9 @@ use std::process::Stdio;
 use std::time::Duration;
 use std::{fs, io};
 
+use handrail_base::Ignore;
 use handrail_base::document::{Document, Fault, Syntax};
+use handrail_home::files;
 use handrail_home::files::{if_present, rename, sync_dir};
 
 const MAX_LINKS: usize = 40;
@@ -17,7 +19,7 @@ const AS_ANY_NEW_FILE: u32 = 0o666;
 const TORN_READ_TRIES: u32 = 5;
 const TORN_READ_PAUSE: Duration = Duration::from_millis(20);
 
-/// What a file held when it was read.
+/// What a file contained when it was read.
 pub struct Snapshot {
     /// `None` if there is no file.
     pub bytes: Option<Vec<u8>>,
@@ -39,7 +41,7 @@ pub fn resolve(path: &Path) -> PathBuf {
     path
 }
 
-fn bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
+pub(crate) fn bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
     match if_present(fs::metadata(path))? {
         // Opening a pipe would wait for ever.
         Some(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a file")),
@@ -90,7 +92,7 @@ pub fn is_tracked(real: &Path) -> bool {
     !status.is_ok_and(|status| status.code() == Some(1))
 }
 
-/// Puts `new` in the place of `old`, where `None` is no file. `false` if the file no longer holds `old`.
+/// Puts `new` in the place of `old`, where `None` is no file. `false` if the file no longer contains `old`.
 pub fn replace(real: &Path, old: Option<&[u8]>, new: Option<&[u8]>) -> io::Result<bool> {
     let replaced = match (old, new) {
         (None, None) => true,
@@ -107,7 +109,7 @@ pub fn replace(real: &Path, old: Option<&[u8]>, new: Option<&[u8]>) -> io::Resul
             },
         },
     };
-    let _ = real.parent().map(sync_dir);
+    sync_folder_of(real);
     Ok(replaced)
 }
 
@@ -123,8 +125,12 @@ pub fn replace_whole(real: &Path, old: Option<&[u8]>, new: &[u8]) -> io::Result<
         }
         (Some(old), Some(metadata)) => swap(real, &metadata, old, new)?,
     };
-    let _ = real.parent().map(sync_dir);
+    sync_folder_of(real);
     Ok(replaced)
+}
+
+fn sync_folder_of(real: &Path) {
+    real.parent().map_or(Ok(()), sync_dir).ignore("the file is replaced, and not every folder can be synced");
 }
 
 const CANNOT_RENAME: &[ErrorKind] =
@@ -153,7 +159,7 @@ impl Sibling {
 
 impl Drop for Sibling {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.0);
+        files::discard(&self.0);
     }
 }
 
@@ -213,13 +219,16 @@ fn overwrite(real: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
         file.sync_all()
     };
     // On a full disk the old text still fits.
-    put(&padded, new.len()).inspect_err(|_| drop(put(old, old.len()))).map(|()| true)
+    put(&padded, new.len())
+        .inspect_err(|_| put(old, old.len()).ignore("the first error is reported, and there is a backup"))
+        .map(|()| true)
 }
 
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod system {
     use std::os::unix::fs::{MetadataExt, fchown};
 
+    use handrail_base::Ignore;
     use rustix::fs::{CWD, RenameFlags, XattrFlags, fsetxattr, getxattr, listxattr, renameat_with};
 
     use super::{File, Metadata, Path, io};
@@ -239,12 +248,13 @@ mod system {
         if (made.uid(), made.gid()) != (metadata.uid(), metadata.gid()) {
             fchown(to, Some(metadata.uid()), Some(metadata.gid()))?;
         }
-        // Access lists are among these. Some belong to the system, which refuses them and sets its own.
+        // Access lists are among these.
         let (mut names, mut value) = (vec![0; MAX_ATTRIBUTE_BYTES], vec![0; MAX_ATTRIBUTE_BYTES]);
         let length = listxattr(from, names.as_mut_slice()).unwrap_or(0);
         for name in names.get(..length).unwrap_or_default().split(|byte| *byte == 0) {
             if let Ok(length) = getxattr(from, name, value.as_mut_slice()) {
-                let _ = fsetxattr(to, name, value.get(..length).unwrap_or_default(), XattrFlags::empty());
+                fsetxattr(to, name, value.get(..length).unwrap_or_default(), XattrFlags::empty())
+                    .ignore("some attributes belong to the system, which sets its own");
             }
         }
         Ok(())

@@ -55,7 +55,7 @@ pub enum ReceiptError {
 impl Receipt {
     /// Reads JSON or base64, alone, in a list or one a line, or the headers of an HTTP response. All or nothing.
     pub fn read_all(text: &str) -> Result<Vec<Self>, ReceiptError> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = handrail_base::encoding::plain(text).replace('\r', "\n");
         let is_remark = |line: &str| ["#", "//", "```"].iter().any(|mark| line.starts_with(mark));
         let lines: Vec<_> = text.lines().map(str::trim).map(|line| if is_remark(line) { "" } else { line }).collect();
         let (numbered, whole) =

@@ -47,6 +47,7 @@ impl Installed {
     /// Chooses all that setup offers, and returns the files that differ afterwards.
     fn set_up(&self) -> Vec<PathBuf> {
         let program = self.sandbox.write("handrail", "program");
+        self.sandbox.write("handrail-cli", "program");
         let root = self.sandbox.home.parent().unwrap();
         let before = files_below(root);
         let mut choices = SetupChoices { ask_wait: Some(30), ..SetupChoices::default() };

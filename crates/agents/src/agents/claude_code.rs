@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::claude_mods;
 use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, STATUS_LINE, Servers, system_message};
-use crate::hook::{Dialect, Event, Input, Likeness, McpName, Reply, answer, field, idle, required};
+use crate::hook::{Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, answer, field, idle, required};
 use crate::launch::{HookLine, Shell};
 use crate::layers::Layers;
 use crate::machine::within;
@@ -153,7 +153,7 @@ pub(super) const BOOKKEEPING: &str = "Workflow ToolSearch TodoRead TaskCreate Ta
     ScheduleWakeup Sleep CronList ListMcpResourcesTool RefreshMcpTools WaitForMcpServers ReadNotifications \
     PushNotification ProposeGoal ProposeSkills OfferChromeSetup ShowOnboardingRolePicker";
 
-fn read(payload: &Value) -> Result<Event, String> {
+fn read(payload: &Value) -> Result<Event, PayloadError> {
     read_with(payload, |mut input| {
         if let Some(both) = input.tool.strip_prefix("mcp__") {
             let name = mcp_name(both, payload.pointer("/mcp_server/name").and_then(Value::as_str));
@@ -190,7 +190,10 @@ fn mcp_name(both: &str, server: Option<&str>) -> McpName {
 }
 
 /// The events that other agents took over from Claude Code. `tool` reads a call that is about to run.
-pub(super) fn read_with(payload: &Value, tool: impl FnOnce(Input) -> Result<Event, String>) -> Result<Event, String> {
+pub(super) fn read_with(
+    payload: &Value,
+    tool: impl FnOnce(Input) -> Result<Event, PayloadError>,
+) -> Result<Event, PayloadError> {
     match required(payload, "hook_event_name")? {
         "PreToolUse" | SKILL_COMMAND => {
             tool(Input::new(payload, required(payload, "tool_name")?, payload.get("tool_input")))

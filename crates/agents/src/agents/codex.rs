@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::claude_code;
 use crate::client::{Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
-use crate::hook::{Dialect, Event, Likeness, McpName, field, has};
+use crate::hook::{Dialect, Event, Likeness, McpName, PayloadError, field, has};
 use crate::launch::Shell;
 use crate::layers::Layers;
 use crate::machine::within;
@@ -149,7 +149,7 @@ const BOOKKEEPING: &str = "update_plan request_user_input request_user_input_asy
     close_agent interrupt_agent list_agents exec wait sleep get_goal create_goal update_goal new_context \
     get_context_remaining list_mcp_resources list_mcp_resource_templates";
 
-fn read(payload: &Value) -> Result<Event, String> {
+fn read(payload: &Value) -> Result<Event, PayloadError> {
     claude_code::read_with(payload, |mut input| {
         // `cwd` is the folder that the model chose for this call. The hook itself runs in the session's.
         let own_folder = || Some(facts::text(&std::env::current_dir().ok()?));

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{claude_code, vscode};
 use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, Servers, system_message};
-use crate::hook::{Dialect, Event, Input, Likeness, McpName, Reply, field, has, is_stamped};
+use crate::hook::{Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, field, has, is_stamped};
 use crate::launch::{HookLine, Shell};
 use crate::layers::Layers;
 use crate::machine::within;
@@ -130,7 +130,7 @@ pub(super) const BOOKKEEPING: &str = "report_intent update_todo ask_user exit_pl
     write_powershell stop_powershell list_powershell fetch_copilot_cli_documentation tool_search_tool tool_search_tool_regex";
 
 /// An entry under a PascalCase event gets Claude Code's payload, and one under a camelCase event gets Copilot's own.
-pub(super) fn read(payload: &Value) -> Result<Event, String> {
+pub(super) fn read(payload: &Value) -> Result<Event, PayloadError> {
     if payload.get("hook_event_name").is_some() {
         return claude_code::read_with(payload, |input| tool(input, payload.get("tool_use_id").is_some()));
     }
@@ -138,12 +138,12 @@ pub(super) fn read(payload: &Value) -> Result<Event, String> {
         Some(_) if payload.get("toolResult").is_some() || payload.get("error").is_some() => Ok(Event::After),
         Some(name) => tool(Input::new(payload, name, payload.get("toolArgs")), false),
         None if payload.get("sessionId").is_some() => Ok(Event::Other),
-        None => Err("the payload has neither hook_event_name nor toolName".to_owned()),
+        None => Err(PayloadError::NoField("hook_event_name or toolName")),
     }
 }
 
 /// VS Code's tools count here too, so that no call goes unchecked if one sender is taken for the other.
-fn tool(mut input: Input, is_vscode: bool) -> Result<Event, String> {
+fn tool(mut input: Input, is_vscode: bool) -> Result<Event, PayloadError> {
     let joined = |both: &str, separator| McpName::Joined { both: both.to_owned(), separator };
     let name = input.tool;
     // In Copilot CLI, `mcp_` is the start of a server's own name.
@@ -161,7 +161,7 @@ fn tool(mut input: Input, is_vscode: bool) -> Result<Event, String> {
     }
 }
 
-fn own_tool(input: &mut Input) -> Option<Result<Vec<Operation>, String>> {
+fn own_tool(input: &mut Input) -> Option<Result<Vec<Operation>, PayloadError>> {
     Some(match input.tool {
         "bash" | "Bash" | "powershell" => input.shell("command"),
         "write_bash" | "write_powershell" if input.has("input") => input.shell("input"),

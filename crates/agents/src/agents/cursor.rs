@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::Client;
 use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, PromptHook, RemoteForm, Servers};
-use crate::hook::{Dialect, Event, Input, Likeness, McpName, Reply, answer, field, has, idle, required};
+use crate::hook::{Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, answer, field, has, idle, required};
 use crate::launch::Shell;
 
 pub static CLIENT: Client = Client {
@@ -19,7 +19,7 @@ pub static CLIENT: Client = Client {
     hooks: Some(&Hooks {
         agent: CURSOR.id,
         owner: &CURSOR,
-        // Only the first two can hold a call for Cursor's own prompt, so the third leaves their tools to them.
+        // Only the first two can leave a call to Cursor's own prompt, so the third leaves their tools to them.
         before: &[
             ("beforeShellExecution", None),
             ("beforeMCPExecution", None),
@@ -63,7 +63,7 @@ const IDLE_EVENTS: &str = "sessionStart sessionEnd beforeSubmitPrompt afterShell
 const BOOKKEEPING: &str =
     "Task TodoWrite AskQuestion SwitchMode CreatePlan UpdateCurrentStep Await AwaitShell ReadLints ListMcpResources";
 
-fn read(payload: &Value) -> Result<Event, String> {
+fn read(payload: &Value) -> Result<Event, PayloadError> {
     let event = required(payload, "hook_event_name")?;
     let mut input = match event {
         "preToolUse" | "beforeMCPExecution" => {

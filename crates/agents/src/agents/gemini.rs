@@ -9,7 +9,9 @@ use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
 use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
-use crate::hook::{Dialect, Event, Input, Likeness, McpName, Reply, answer, field, idle, is_stamped, required};
+use crate::hook::{
+    Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, answer, field, idle, is_stamped, required,
+};
 use crate::launch::Shell;
 use crate::layers::Layers;
 use crate::{Client, Machine};
@@ -120,14 +122,14 @@ const BOOKKEEPING: &str = "write_todos update_topic ask_user enter_plan_mode exi
     complete_task get_internal_docs list_mcp_resources list_background_processes read_background_output \
     tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks tracker_add_dependency tracker_visualize";
 
-fn read(payload: &Value) -> Result<Event, String> {
+fn read(payload: &Value) -> Result<Event, PayloadError> {
     match required(payload, "hook_event_name")? {
         "BeforeTool" => {}
         "AfterTool" => return Ok(Event::After),
         other => return Ok(idle(other, IDLE_EVENTS)),
     }
     let mut input = Input::new(payload, required(payload, "tool_name")?, payload.get("tool_input"));
-    // The rest of `mcp_context` holds the server's arguments with their secrets filled in, and is never read.
+    // The rest of `mcp_context` contains the server's arguments with their secrets filled in, and is never read.
     if let Some(context) = payload.get("mcp_context").filter(|context| context.is_object()) {
         let (server, tool) = (required(context, "server_name")?.into(), required(context, "tool_name")?.into());
         return Ok(input.before_mcp(McpName::Exact { server, tool }));
@@ -140,7 +142,7 @@ fn read(payload: &Value) -> Result<Event, String> {
         "write_file" => input.write("file_path", "content"),
         "replace" => {
             // The model's own words about the edit, which it rewrites on a retry.
-            let _ = input.text("instruction");
+            input.discard("instruction");
             input.replace("file_path", "old_string", "new_string")
         }
         "read_file" => input.read("file_path"),
@@ -155,7 +157,7 @@ fn read(payload: &Value) -> Result<Event, String> {
 }
 
 /// Its address is `SERVER:URI`, or a URI alone, which Gemini CLI looks for in every server.
-fn resource(mut input: Input) -> Result<Event, String> {
+fn resource(mut input: Input) -> Result<Event, PayloadError> {
     let address = input.text("uri")?;
     let with_server = address.split_once(':').filter(|(_, uri)| !uri.starts_with('/') && uri.contains(':'));
     let (server, uri) = with_server.unwrap_or((CLIENT.id, &address));

@@ -27,3 +27,7 @@ pub static CLIENTS: &[&Client] = &[
 pub fn find(id: &str) -> Option<&'static Client> {
     CLIENTS.iter().copied().find(|client| client.id == id)
 }
+
+pub fn ids_with_hooks() -> Vec<&'static str> {
+    CLIENTS.iter().filter(|client| client.dialect.is_some()).map(|client| client.id).collect()
+}

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{claude_code, copilot};
 use crate::client::{Hooks, Installed, RemoteForm, Servers};
-use crate::hook::{Dialect, Event, Input, Likeness, has, is_stamped};
+use crate::hook::{Dialect, Event, Input, Likeness, PayloadError, has, is_stamped};
 use crate::layers::Layers;
 use crate::{Client, Machine};
 
@@ -93,7 +93,7 @@ pub(super) fn other_tool(mut input: Input) -> Event {
     input.before_other(&VSCODE, &[BOOKKEEPING, copilot::BOOKKEEPING])
 }
 
-pub(super) fn tool(input: &mut Input) -> Option<Result<Vec<Operation>, String>> {
+pub(super) fn tool(input: &mut Input) -> Option<Result<Vec<Operation>, PayloadError>> {
     Some(match input.tool {
         "run_in_terminal" | "send_to_terminal" => input.shell("command"),
         "create_file" => input.write("filePath", "content"),

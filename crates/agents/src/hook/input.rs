@@ -6,9 +6,9 @@ use handrail_base::json;
 use handrail_base::text::listed;
 use serde_json::{Map, Value};
 
-use super::{Event, McpName, PendingCall, Wants, field};
+use super::{Event, McpName, PayloadError, PendingCall, Wants, field};
 
-type Taken = Result<Vec<Operation>, String>;
+type Taken = Result<Vec<Operation>, PayloadError>;
 
 /// Why arguments that came as JSON inside a text are refused, as they would be in the payload itself.
 pub fn refusal(payload: &Value) -> Option<serde_json::Error> {
@@ -17,7 +17,7 @@ pub fn refusal(payload: &Value) -> Option<serde_json::Error> {
 }
 
 /// The call in a payload that its dialect cannot read, as a tool of the agent's own. The rest of the payload is left
-/// out, since it may hold a server's secrets.
+/// out, since it may contain a server's secrets.
 pub fn raw_call(caller: &crate::Client, payload: &Value) -> Option<handrail_analysis::Action> {
     let tool = ["tool_name", "toolName"].into_iter().find_map(|name| field(payload, name))?.to_owned();
     let arguments =
@@ -54,11 +54,15 @@ impl<'a> Input<'a> {
         self.fields.get(name).is_some_and(Value::is_string)
     }
 
-    pub fn text(&mut self, name: &str) -> Result<String, String> {
+    pub fn text(&mut self, name: &str) -> Result<String, PayloadError> {
         match self.fields.remove(name) {
             Some(Value::String(text)) => Ok(text),
-            _ => Err(format!("the {} call has no {name}", self.tool)),
+            _ => Err(PayloadError::NoArgument { tool: self.tool.to_owned(), name: name.to_owned() }),
         }
+    }
+
+    pub fn discard(&mut self, name: &str) {
+        self.fields.remove(name);
     }
 
     /// A list, or one value in its place.
@@ -96,8 +100,8 @@ impl<'a> Input<'a> {
         Ok(vec![Operation::Edit(self.replacement(path, old, new)?)])
     }
 
-    pub fn replacement(&mut self, path: &str, old: &str, new: &str) -> Result<FileEdit, String> {
-        // A text that is left out is empty, and the rules about the path still hold.
+    pub fn replacement(&mut self, path: &str, old: &str, new: &str) -> Result<FileEdit, PayloadError> {
+        // A text that is left out is empty, and the rules about the path still apply.
         let [old, new] = [old, new].map(|name| self.text(name).unwrap_or_default());
         Ok(FileEdit { path: self.text(path)?, replace: vec![Replacement { old, new }], ..FileEdit::default() })
     }
@@ -112,7 +116,7 @@ impl<'a> Input<'a> {
 
     pub fn patch(&mut self, name: &str) -> Taken {
         let text = self.bare.take().map_or_else(|| self.text(name), Ok)?;
-        Ok(vec![Operation::Patch { files: patch::files(&text)? }])
+        Ok(vec![Operation::Patch { files: patch::files(&text).ok_or(PayloadError::EmptyPatch)? }])
     }
 
     pub fn read(&mut self, path: &str) -> Taken {

@@ -15,21 +15,20 @@ pub(crate) use input::Input;
 pub use input::{raw_call, refusal};
 use serde_json::{Map, Value};
 pub use servers::{McpCall, is_own_server, mcp_call, proxy_names};
-pub use session::{call_name, session, tells_of_every_end};
+pub use session::{call_name, project_folder, session, tells_of_every_end};
 
 /// How one agent speaks to a hook.
 pub struct Dialect {
     /// Whether this agent sent a payload. Several agents also run each other's hook entries.
     pub(crate) likeness: fn(&Value) -> Likeness,
-    /// An error says why a payload that should hold an action does not.
-    pub read: fn(&Value) -> Result<Event, String>,
+    pub read: fn(&Value) -> Result<Event, PayloadError>,
     /// From the payload, the reply and a warning for the user. `None` when there is nothing to say.
     pub write: fn(&Value, Reply, Option<String>) -> Option<Value>,
     /// Names a call alike before and after it runs, so that a nudge can wait for it.
     pub call_key: fn(&Value) -> Option<String>,
     /// Only the hook after a call can tell the model anything about it.
     pub nudges_afterwards: bool,
-    /// Whether the agent can be left a question now. It may take a while, so it is asked only about a held call.
+    /// Whether the agent can be left a question now. It may take a while, so it is asked only about a call that waits for approval.
     pub has_prompt: fn(&Value) -> bool,
     /// The other clients whose MCP servers this one starts too.
     pub(crate) borrows_servers: &'static [&'static str],
@@ -54,6 +53,17 @@ impl Likeness {
             (false, false) => Self::None,
         }
     }
+}
+
+/// Why a payload that should contain an action does not.
+#[derive(Debug, thiserror::Error)]
+pub enum PayloadError {
+    #[error("the payload has no {0}")]
+    NoField(&'static str),
+    #[error("the {tool} call has no {name}")]
+    NoArgument { tool: String, name: String },
+    #[error("the patch names no file")]
+    EmptyPatch,
 }
 
 pub enum Event {
@@ -119,11 +129,11 @@ pub(crate) fn is_stamped(payload: &Value) -> bool {
     has(payload, "timestamp") && !has(payload, "permission_mode") && !has(payload, "prompt_id")
 }
 
-pub(crate) fn required<'a>(payload: &'a Value, name: &str) -> Result<&'a str, String> {
-    field(payload, name).ok_or_else(|| format!("the payload has no {name}"))
+pub(crate) fn required<'a>(payload: &'a Value, name: &'static str) -> Result<&'a str, PayloadError> {
+    field(payload, name).ok_or(PayloadError::NoField(name))
 }
 
-/// An event that is not about a tool call. `known` holds the agent's own, separated by spaces.
+/// An event that is not about a tool call. `known` contains the agent's own, separated by spaces.
 pub(crate) fn idle(event: &str, known: &str) -> Event {
     if known.split(' ').any(|name| name == event) { Event::Other } else { Event::Unknown(event.to_owned()) }
 }

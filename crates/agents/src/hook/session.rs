@@ -1,5 +1,6 @@
 //! What ties a hook's runs together: the agent's session, and the call before and after it runs.
 
+use handrail_base::agents::CLAUDE_CODE;
 use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
@@ -10,6 +11,12 @@ use crate::{Client, Machine};
 pub fn session(caller: &Client, payload: &Value) -> String {
     let id = ["conversation_id", "session_id", "sessionId", "cwd"].into_iter().find_map(|name| field(payload, name));
     json!([caller.id, id, field(payload, "agent_id")]).to_string()
+}
+
+/// The folder that the agent was started in, if its environment says. Several agents set Claude Code's variable.
+pub fn project_folder(caller: &Client) -> Option<String> {
+    let mut variables = [caller.project_variable, CLAUDE_CODE.project_variable].into_iter().flatten();
+    variables.find_map(|name| std::env::var(name).ok().filter(|folder| !folder.is_empty()))
 }
 
 /// The same before and after a call, also in an agent that has no key for it.

@@ -15,7 +15,7 @@ use crate::{Machine, agents};
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct SetupReport {
     pub changes: Vec<FileChange>,
-    /// The files that do not hold what was chosen.
+    /// The files that do not have what was chosen.
     pub problems: Vec<SetupProblem>,
     pub sidecar_replaced: bool,
     /// Where the files are kept as they were, if any changed.

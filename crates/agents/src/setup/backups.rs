@@ -60,7 +60,7 @@ fn merge(setup: &mut Record, earlier: &mut [Record]) -> Result<()> {
     if is_changed { setup.save() } else { Ok(()) }
 }
 
-/// Deletes the copies of agents' files, which hold whatever keys those files held. Gives a sentence for each folder
+/// Deletes the copies of agents' files, which contain whatever keys those files had. Gives a sentence for each folder
 /// that is left.
 pub fn forget_backups(home: &Home) -> Vec<String> {
     let forget = |folder: &Path| -> Result<Option<String>> {

@@ -1,4 +1,4 @@
-//! Shows a change to a config file without the keys that such files hold.
+//! Shows a change to a config file without the keys that such files contain.
 
 use handrail_base::document::{Document, Node};
 use handrail_base::{redact, text};

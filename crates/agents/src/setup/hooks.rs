@@ -117,7 +117,7 @@ impl Hooks {
         })
     }
 
-    /// Adds the entries that are missing after the user's own, and mends the others where they stand.
+    /// Adds the entries that are missing after the user's own, and fixes the others where they stand.
     /// Returns the command line that they have.
     pub fn install(&self, machine: &Machine, document: &mut Document, place: HookPlace) -> Result<HookLine, Fault> {
         let present = self.main_entry(document).map(|found| found.line);
@@ -167,10 +167,10 @@ impl Hooks {
         };
         repeats.iter().rev().try_for_each(|repeat| self.take_out(document, &repeat.at))?;
         let present = first.narrowed_to(document);
-        let is_the_user_s = present.is_some_and(|present| {
+        let is_users_own = present.is_some_and(|present| {
             !FORMER_MATCHERS.contains(&present) && self.events().all(|(_, own)| own != Some(present))
         });
-        if present != matcher && !is_the_user_s {
+        if present != matcher && !is_users_own {
             if !self.has_own_matcher(document, &first.at) {
                 self.take_out(document, &first.at)?;
                 return self.put(document, event, matcher, entry);

@@ -45,11 +45,52 @@ pub enum Error {
     #[error(transparent)]
     Store(#[from] handrail_home::Error),
     #[error("cannot read the setup record {}: {cause}", path.display())]
-    Record { path: std::path::PathBuf, cause: String },
+    Record { path: std::path::PathBuf, cause: std::io::Error },
     #[error("a chosen server or hook is no longer in its file, or the file no longer parses; look again")]
     UnknownChoice,
     #[error("an ask can wait for at most {0} seconds")]
     WaitTooLong(u64),
     #[error("the path {} is not UTF-8, so no client's config can name it", .0.display())]
     NotText(std::path::PathBuf),
+}
+
+/// Why a guard cannot be put in front of a server.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Unguardable {
+    #[error("it is remote")]
+    Remote,
+    #[error("its entry has no command")]
+    NoCommand,
+    #[error("its `args` is not a list")]
+    BadArguments,
+    #[error("it runs in the client's sandbox, from which the guard could not reach its rules")]
+    Sandboxed,
+    #[error("the client starts it on another machine")]
+    OnAnotherMachine,
+    #[error("it is Handrail's proxy, which guards its servers itself")]
+    Proxy,
+    #[error("it is Handrail itself")]
+    Handrail,
+    #[error("its `command` contains a whole command line; split that into `command` and `args`")]
+    WholeLine,
+    #[error("it is remote and git tracks its file, so a teammate without Handrail would lose it")]
+    TrackedRemote,
+    #[error("git tracks its file, and a shared entry needs `sh` and Handrail in ~/.handrail")]
+    TrackedLocal,
+    #[error("the client would read the `$` in the path of Handrail's home as a variable")]
+    DollarInHome,
+    #[error("its sign-in is set up for the client alone; guard it by hand, with `--client-id`")]
+    OwnSignIn,
+    #[error("a program of the client's makes its headers")]
+    HeaderProgram,
+    #[error("its entry has no address")]
+    NoAddress,
+    #[error("its entry names more than one way to reach it")]
+    SeveralAddresses,
+    #[error("it speaks neither HTTP nor SSE")]
+    UnknownTransport,
+    #[error("its headers are filled in from its own `env`")]
+    HeadersFromEnv,
+    #[error("its headers are not pairs of texts")]
+    BadHeaders,
 }

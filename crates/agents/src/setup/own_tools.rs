@@ -42,11 +42,11 @@ pub fn is_at(document: &Document, at: &[String]) -> bool {
     document.get(at).is_some_and(|entry| is_ours(entry) || starts(entry, &["review", "mcp"]))
 }
 
-/// Adds the entry, or mends its command. Whatever else the user has put in it stays.
+/// Adds the entry, or fixes its command. Whatever else the user has put in it stays.
 pub fn install(machine: &Machine, client: &Client, document: &mut Document) -> Result<(), Fault> {
     let (at, program) = (place(client), machine.home.sidecar().to_string_lossy().into_owned());
     if client.servers.expands(&program) {
-        return Err(Fault("the client would read the `$` in the path of Handrail's home as a variable".to_owned()));
+        return Err(Fault(super::Unguardable::DollarInHome.to_string()));
     }
     let arguments = json!([launch::home_flag(&machine.home), steps(&["mcp", "--agent", client.id])].concat());
     let mut fields = vec![("command", Value::from(program)), ("args", arguments)];
@@ -83,15 +83,15 @@ pub fn survey(machine: &Machine, file: &ConfigFile) -> HookSurvey {
     // Gemini CLI keeps its hooks in the same file, which setup does create.
     let is_missing = !file.path.exists() && file.client.hooks.is_none_or(|hooks| hooks.user_file(machine) != file.path);
     let state = file.read().map_or(cannot("its file cannot be read"), |document| {
-        let mut mended = document.clone();
-        match (install(machine, file.client, &mut mended), document.get(&place(file.client)).is_some_and(is_ours)) {
+        let mut repaired = document.clone();
+        match (install(machine, file.client, &mut repaired), document.get(&place(file.client)).is_some_and(is_ours)) {
             (_, true) if tracked => HookState::On,
             _ if is_missing => cannot("it has no MCP config yet, and Handrail creates none"),
             (Err(fault), _) => cannot(&fault.0),
             (_, false) if tracked => cannot("git tracks its file, and the entry would name a path on this machine"),
             (_, false) if user_file::is_read_only(&file.real) => cannot("its file is read-only"),
             (_, false) => HookState::Absent,
-            _ if mended.bytes() == document.bytes() && is_runnable(&machine.home.sidecar()) => HookState::On,
+            _ if repaired.bytes() == document.bytes() && is_runnable(&machine.home.sidecar()) => HookState::On,
             _ => HookState::Drifted { why: "its entry does not start this Handrail".to_owned() },
         }
     });

@@ -18,7 +18,7 @@ impl Hooks {
         found.into_iter().find(|found| found.line.flags().iter().any(|flag| flag == PROMPT_FLAG))
     }
 
-    /// Adds the entry, or mends it where it stands.
+    /// Adds the entry, or fixes it where it stands.
     pub(super) fn install_prompt(
         &self,
         machine: &Machine,
@@ -62,8 +62,8 @@ pub fn survey(
     let hooks = file.client.hooks?;
     let id = file.prompt_hook_id(hooks);
     let drifted = |why: &str| HookState::Drifted { why: why.to_owned() };
-    let mut mended = document.clone();
-    let state = match (hooks.install_prompt(machine, &mut mended, main.tracked), hooks.prompt_entry(document)) {
+    let mut repaired = document.clone();
+    let state = match (hooks.install_prompt(machine, &mut repaired, main.tracked), hooks.prompt_entry(document)) {
         (Err(fault), _) => HookState::CannotAdd { why: fault.0 },
         (_, None) if user_file::is_read_only(&file.real) => {
             HookState::CannotAdd { why: "its file is read-only".into() }
@@ -72,7 +72,7 @@ pub fn survey(
             drifted("its entry has gone from the file")
         }
         (_, None) => HookState::Absent,
-        _ if mended.bytes() != document.bytes() => drifted("its entry is not as Handrail writes it"),
+        _ if repaired.bytes() != document.bytes() => drifted("its entry is not as Handrail writes it"),
         (_, Some(found)) => {
             let why = (hooks.switched_off)(machine, &Installed { path: &file.path, document, entries: &[found.at] });
             let sees_no_actions = || (!main.state.runs()).then(|| "the hook that sees actions is not on".into());

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use handrail_analysis::{Action, Facts};
-use handrail_base::{redact, text};
+use handrail_base::{Ignore, redact, text};
 use handrail_engine::map::Source;
 use handrail_engine::{Decision, map};
 use handrail_home::{Home, Timestamp, facts};
@@ -56,7 +56,21 @@ pub struct HookProof {
     pub step_left: Option<String>,
 }
 
-/// Holds an action against the built-in test rule alone.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("its command is not one that Handrail wrote, so it was not run")]
+    Foreign,
+    #[error("it could not be started: {0}")]
+    NotStarted(std::io::Error),
+    #[error("it failed ({}): {}", .0, shown(.1))]
+    Exited(std::process::ExitStatus, String),
+    #[error("it gave no answer in {} seconds", PATIENCE.as_secs())]
+    TimedOut,
+    #[error("it did not refuse the test call, and said: {}", shown(.0))]
+    Allowed(String),
+}
+
+/// Checks an action against the built-in test rule alone.
 pub fn decide_by_test_rule(home: &Home, action: &Action) -> Decision {
     let place = facts::place(home, action.cwd.as_deref(), None);
     let parsed = handrail_analysis::parse(action, &place);
@@ -75,7 +89,7 @@ pub fn prove(machine: &Machine) -> Vec<HookProof> {
         let hooks = file.client.hooks?;
         let entry = hooks.main_entry(&file.read().ok()?)?;
         let started = Instant::now();
-        let failure = launch(machine, &file, hooks, &entry).err();
+        let failure = launch(machine, &file, hooks, &entry).err().map(|failure| failure.to_string());
         let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
         let (client, name) = (file.client.id.to_owned(), file.client.name.to_owned());
         let step_left = survey.as_ref().and_then(|survey| step_left(machine, survey, &file, hooks));
@@ -107,7 +121,7 @@ fn is_called_since_written(machine: &Machine, file: &ConfigFile) -> bool {
     since.any(|record| matches!(record.event, Event::Check { agent, .. } if agent == file.client.id))
 }
 
-fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) -> Result<(), String> {
+fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) -> Result<(), Failure> {
     // A cloned project chooses what its file says, so only a line that this setup could have written is run.
     let shell = hooks.shell(machine.os);
     let is_our_program = match &entry.line.program {
@@ -119,7 +133,7 @@ fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) ->
         hooks.events().next().map(own).is_some_and(|own| own.get("command").is_some_and(|it| *it == entry.text))
     };
     if !is_our_program || !(is_written(true) || is_written(false)) {
-        return Err("its command is not one that Handrail wrote, so it was not run".to_owned());
+        return Err(Failure::Foreign);
     }
     let folder = file.project.as_deref().unwrap_or(machine.home.user());
     let mut payload = (hooks.shell_payload)(PROOF_COMMAND);
@@ -138,7 +152,7 @@ fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) ->
         {
             Ok(())
         }
-        _ => Err(format!("it did not refuse the test call, and said: {}", shown(&reply))),
+        _ => Err(Failure::Allowed(reply)),
     }
 }
 
@@ -170,25 +184,26 @@ fn git_bash(machine: &Machine) -> PathBuf {
     candidates.find(|bash| bash.is_file()).unwrap_or(r"C:\Program Files\Git\bin\bash.exe".into())
 }
 
-fn run(command: &mut Command, input: &str) -> Result<String, String> {
+fn run(command: &mut Command, input: &str) -> Result<String, Failure> {
     let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = started.map_err(|cause| format!("it could not be started: {cause}"))?;
-    // A hook that has already failed has closed its input, and its status says why.
-    let _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
+    let mut child = started.map_err(Failure::NotStarted)?;
+    let sent = child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(input.as_bytes()));
+    sent.ignore("a hook that has already failed has closed its input, and its status says why");
     let (sender, output) = mpsc::channel();
     let pipes = child.stdout.take().zip(child.stderr.take());
     std::thread::spawn(move || {
         let (mut reply, mut complaint) = (String::new(), String::new());
         if let Some((mut stdout, mut stderr)) = pipes {
-            let _ = (stdout.read_to_string(&mut reply), stderr.read_to_string(&mut complaint));
+            stdout.read_to_string(&mut reply).ignore("an unreadable reply is no refusal, so the proof fails");
+            stderr.read_to_string(&mut complaint).ignore("the status still shows the failure");
         }
         sender.send((reply, complaint))
     });
-    let output = output.recv_timeout(PATIENCE).inspect_err(|_| drop(child.kill()));
-    match (output, child.wait().map_err(|cause| cause.to_string())?) {
+    let output = output.recv_timeout(PATIENCE).inspect_err(|_| child.kill().ignore("it may have just exited"));
+    match (output, child.wait().map_err(Failure::NotStarted)?) {
         (Ok((reply, _)), status) if status.success() => Ok(reply),
-        (Ok((_, complaint)), status) => Err(format!("it failed ({status}): {}", shown(&complaint))),
-        (Err(_), _) => Err(format!("it gave no answer in {} seconds", PATIENCE.as_secs())),
+        (Ok((_, complaint)), status) => Err(Failure::Exited(status, complaint)),
+        (Err(_), _) => Err(Failure::TimedOut),
     }
 }
 

@@ -3,9 +3,9 @@
 //! A file's copy and its line in `record.json` are on disk before the file is touched, so a kill loses nothing.
 
 use std::collections::HashMap;
-use std::fs;
 use std::fs::{File, OpenOptions};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use handrail_base::digest;
 use handrail_base::document::{Fault, Syntax};
@@ -90,7 +90,7 @@ impl Entry {
     }
 }
 
-/// What a file should hold, where `None` is no file, and which entries make the difference.
+/// What a file should contain, where `None` is no file, and which entries make the difference.
 pub type Rewritten = (Option<Vec<u8>>, Vec<Entry>);
 
 /// Held while a setup or an undo runs.
@@ -137,13 +137,13 @@ pub fn load(folder: &Path) -> Result<Option<Record>> {
     Ok(record.map(|record| Record { folder: folder.to_owned(), ..record }))
 }
 
-fn read(path: &Path) -> std::result::Result<Option<Record>, String> {
-    let Some(bytes) = files::if_present(fs::read(path)).map_err(|cause| cause.to_string())? else { return Ok(None) };
-    let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(|cause| cause.to_string())?;
+fn read(path: &Path) -> io::Result<Option<Record>> {
+    let Some(bytes) = files::if_present(fs::read(path))? else { return Ok(None) };
+    let value: serde_json::Value = serde_json::from_slice(&bytes)?;
     if value.get("format") != Some(&FORMAT.into()) {
-        return Err(format!("this version of Handrail reads format {FORMAT} only; update Handrail"));
+        return Err(io::Error::other(format!("this version of Handrail reads format {FORMAT} only; update Handrail")));
     }
-    serde_json::from_value(value).map_err(|cause| cause.to_string())
+    Ok(serde_json::from_value(value)?)
 }
 
 /// For each server and hook that a setup has touched, whether Handrail should be there now.
@@ -172,7 +172,7 @@ impl Record {
     pub fn save(&self) -> Result<()> {
         let path = self.folder.join(RECORD_FILE);
         let text = serde_json::to_vec_pretty(self);
-        let text = text.map_err(|cause| Error::Record { path: path.clone(), cause: cause.to_string() })?;
+        let text = text.map_err(|cause| Error::Record { path: path.clone(), cause: cause.into() })?;
         Ok(files::replace_private(&path, &text, Durability::Synced)?)
     }
 

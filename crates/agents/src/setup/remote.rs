@@ -5,7 +5,7 @@
 use handrail_base::document::{Document, Fault, Node, below};
 use serde_json::json;
 
-use super::diff;
+use super::{Unguardable, diff};
 use crate::Client;
 use crate::launch::GuardLine;
 
@@ -38,26 +38,26 @@ enum Source {
 }
 
 impl Remote {
-    pub fn of_entry(entry: &Node) -> Result<Self, &'static str> {
+    pub fn of_entry(entry: &Node) -> Result<Self, Unguardable> {
         let is_set_up = |node: &Node| !node.is_object() || node.children.iter().any(|it| it.key != "enabled");
         if SIGN_IN_KEYS.iter().filter_map(|key| entry.get(key)).any(is_set_up) {
-            return Err("its sign-in is set up for the client alone; guard it by hand, with `--client-id`");
+            return Err(Unguardable::OwnSignIn);
         }
         if ["headersHelper", "http_headers_helper"].iter().any(|key| entry.get(key).is_some()) {
-            return Err("a program of the client's makes its headers");
+            return Err(Unguardable::HeaderProgram);
         }
         let mut addresses = ADDRESS_KEYS.iter().filter_map(|key| entry.get(key));
         let address = addresses.next().and_then(Node::text).filter(|it| !it.trim().is_empty());
-        let address = address.ok_or("its entry has no address")?.to_owned();
+        let address = address.ok_or(Unguardable::NoAddress)?.to_owned();
         if addresses.next().is_some() || entry.get("command").is_some() || entry.get("args").is_some() {
-            return Err("its entry names more than one way to reach it");
+            return Err(Unguardable::SeveralAddresses);
         }
         let is_web = ["http://", "https://", "$"].iter().any(|it| address.trim().to_ascii_lowercase().starts_with(it));
         let transport = match entry.get("type").and_then(Node::text) {
             Some(kind @ ("http" | "streamable-http" | "sse")) if is_web => Some(kind),
             Some("streamableHttp") if is_web => Some("http"),
             None if is_web => entry.get("httpUrl").map(|_| "http"),
-            _ => return Err("it speaks neither HTTP nor SSE"),
+            _ => return Err(Unguardable::UnknownTransport),
         };
         let mut headers = Vec::new();
         for key in HEADER_KEYS {
@@ -69,7 +69,7 @@ impl Remote {
         let remote = Self { address, transport: transport.map(String::from), headers };
         let uses = |name: &str| remote.texts().any(|text| text.contains('$') && text.contains(name));
         if entry.get("env").is_some_and(|env| !env.is_object() || env.children.iter().any(|it| uses(&it.key))) {
-            return Err("its headers are filled in from its own `env`");
+            return Err(Unguardable::HeadersFromEnv);
         }
         Ok(remote)
     }
@@ -107,8 +107,8 @@ impl Remote {
 
     pub fn flags(&self) -> Vec<String> {
         let address = std::slice::from_ref(&self.address);
-        let may_hold_key = self.address.contains(['$', '@']) || diff::without_secrets(address) != address;
-        let mut flags = vec![match may_hold_key {
+        let may_contain_key = self.address.contains(['$', '@']) || diff::without_secrets(address) != address;
+        let mut flags = vec![match may_contain_key {
             true => ("--remote-env", ADDRESS_VARIABLE.to_owned()),
             false => ("--remote", self.address.clone()),
         }];
@@ -231,13 +231,13 @@ fn variable_headers(guard: &GuardLine) -> impl Iterator<Item = (&str, &str)> {
     guard.values("--header-env").filter_map(|header| header.trim_end_matches('?').split_once('='))
 }
 
-fn pairs(entry: &Node, key: &str) -> Result<Vec<(String, String)>, &'static str> {
+fn pairs(entry: &Node, key: &str) -> Result<Vec<(String, String)>, Unguardable> {
     let Some(table) = entry.get(key).filter(|table| table.scalar().is_none_or(|it| !it.is_null())) else {
         return Ok(Vec::new());
     };
     let pair = |member: &Node| Some((member.key.clone(), member.text()?.to_owned()));
     let all = table.children.iter().map(pair).collect::<Option<_>>().filter(|_| table.is_object());
-    all.ok_or("its headers are not pairs of texts")
+    all.ok_or(Unguardable::BadHeaders)
 }
 
 fn add_pairs(document: &mut Document, table: &[String], pairs: &[(String, String)]) -> Result<(), Fault> {

@@ -6,8 +6,8 @@ use handrail_base::document::{Document, Fault, Node, below, steps};
 use handrail_home::config::Config;
 
 use super::inventory::ConfigFile;
-use super::remote;
 use super::remote::{ADDRESS_KEYS, Remote};
+use super::{Unguardable, remote};
 use crate::launch::{GuardLine, Shell};
 use crate::{Client, Machine, Os, launch};
 
@@ -22,7 +22,7 @@ pub struct Server {
     pub disabled: bool,
     pub guard: Option<GuardLine>,
     /// Its own command line or its address, or why it has none that can be guarded.
-    pub command: Result<Vec<String>, &'static str>,
+    pub command: Result<Vec<String>, Unguardable>,
     /// What its entry starts, whether or not that can be guarded. Empty for a remote server.
     pub launch: Vec<String>,
     pub remote: Option<Remote>,
@@ -58,7 +58,7 @@ pub fn find(client: &'static Client, document: &Document, at: &[String]) -> Opti
     let own_timeout = client.servers.timeout_key.and_then(|(key, units)| {
         Some(entry.get(key)?.scalar()?.as_f64().filter(|timeout| *timeout > 0.0)? as u64 / units)
     });
-    // Claude Code's limit holds whatever the server's own timeout is.
+    // Claude Code's limit applies whatever the server's own timeout is.
     let timeout = match (own_timeout, client.servers.call_timeout) {
         (Some(own), Some(limit)) if client.servers.projects_key.is_some() => Some(own.min(limit)),
         (own, limit) => own.or(limit),
@@ -97,50 +97,48 @@ fn is_remote(entry: &Node) -> bool {
     has_address && (is_local != Some(true) || entry.get("command").is_none())
 }
 
-fn command_line(entry: &Node) -> Result<Vec<String>, &'static str> {
+fn command_line(entry: &Node) -> Result<Vec<String>, Unguardable> {
     if is_remote(entry) {
-        return Err("it is remote");
+        return Err(Unguardable::Remote);
     }
     let command = entry.get("command").and_then(Node::text).filter(|command| !command.trim().is_empty());
-    let command = command.ok_or("its entry has no command")?;
+    let command = command.ok_or(Unguardable::NoCommand)?;
     let arguments = match entry.get("args") {
         Some(list) if list.is_list() => list.children.as_slice(),
-        Some(other) if other.scalar().is_none_or(|value| !value.is_null()) => return Err("its `args` is not a list"),
+        Some(other) if other.scalar().is_none_or(|value| !value.is_null()) => return Err(Unguardable::BadArguments),
         _ => &[],
     };
     let word = |node: &Node| node.text().map_or_else(|| node.value().to_string(), str::to_owned);
     Ok([command.to_owned()].into_iter().chain(arguments.iter().map(word)).collect())
 }
 
-fn guardable(client: &Client, entry: &Node, words: Vec<String>) -> Result<Vec<String>, &'static str> {
+fn guardable(client: &Client, entry: &Node, words: Vec<String>) -> Result<Vec<String>, Unguardable> {
     if entry.get("sandboxEnabled").and_then(Node::flag) == Some(true) {
-        return Err("it runs in the client's sandbox, from which the guard could not reach its rules");
+        return Err(Unguardable::Sandboxed);
     }
     if entry.get("experimental_environment").and_then(Node::text) == Some("remote") {
-        return Err("the client starts it on another machine");
+        return Err(Unguardable::OnAnotherMachine);
     }
     let words = match words.as_slice() {
         [line] if client.servers.splits_command && line.contains(' ') && !Path::new(line).is_file() => split(line)?,
         _ => words,
     };
     if launch::is_proxy(&words) {
-        return Err("it is Handrail's proxy, which guards its servers itself");
+        return Err(Unguardable::Proxy);
     }
     if words.first().is_some_and(|program| launch::is_handrail(program)) {
-        return Err("it is Handrail itself");
+        return Err(Unguardable::Handrail);
     }
     Ok(words)
 }
 
-fn split(line: &str) -> Result<Vec<String>, &'static str> {
+fn split(line: &str) -> Result<Vec<String>, Unguardable> {
     let is_plain = |words: &Vec<String>| {
         let is_assignment = words.first().is_some_and(|first| first.contains('='));
         let is_path_with_spaces = Path::new(line).is_absolute() && words.get(1).is_some_and(|w| !w.starts_with('-'));
         !is_assignment && !is_path_with_spaces && !line.contains(['&', '|', ';', '<', '>', '`', '\\'])
     };
-    launch::words(line, Shell::Posix)
-        .filter(is_plain)
-        .ok_or("its `command` holds a whole command line; split that into `command` and `args`")
+    launch::words(line, Shell::Posix).filter(is_plain).ok_or(Unguardable::WholeLine)
 }
 
 impl Server {
@@ -151,7 +149,7 @@ impl Server {
         file: &ConfigFile,
         is_tracked: bool,
         ask_wait: u64,
-    ) -> Result<GuardLine, &'static str> {
+    ) -> Result<GuardLine, Unguardable> {
         self.command.as_ref().map_err(|why| *why)?;
         let present = self.guard.as_ref();
         let is_shared = is_tracked || present.is_some_and(GuardLine::is_shared);
@@ -184,20 +182,16 @@ impl Server {
         }
         if is_shared {
             return match present {
-                _ if self.remote.is_some() => {
-                    Err("it is remote and git tracks its file, so a teammate without Handrail would lose it")
-                }
+                _ if self.remote.is_some() => Err(Unguardable::TrackedRemote),
                 // It is the whole team's line, which one person's settings must not move.
                 Some(guard) if guard.is_shared() => Ok(guard.clone()),
-                _ if machine.os == Os::Windows || machine.home.is_moved() => {
-                    Err("git tracks its file, and a shared entry needs `sh` and Handrail in ~/.handrail")
-                }
+                _ if machine.os == Os::Windows || machine.home.is_moved() => Err(Unguardable::TrackedLocal),
                 _ => Ok(GuardLine::shared(flags)),
             };
         }
         let line = GuardLine::direct(&machine.home, flags);
         if file.client.servers.expands(&line.program) {
-            return Err("the client would read the `$` in the path of Handrail's home as a variable");
+            return Err(Unguardable::DollarInHome);
         }
         Ok(line)
     }
@@ -218,7 +212,7 @@ impl Server {
         let (command, arguments) = (below(&self.at, "command"), below(&self.at, "args"));
         let ours = self.guard.as_ref().map_or(0, |present| present.arguments.len() + 1);
         let program_at = ours.checked_sub(1).map_or(command.clone(), |position| below(&arguments, position));
-        let program = document.get(&program_at).ok_or_else(|| Fault("its entry has no command".to_owned()))?;
+        let program = document.get(&program_at).ok_or_else(|| Fault(Unguardable::NoCommand.to_string()))?;
         // The program moves as the file spells it, unless it is a whole command line.
         let own = match &self.command {
             Ok(words) if ours == 0 && words.first().map(String::as_str) != program.text() => {

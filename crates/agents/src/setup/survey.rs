@@ -298,7 +298,7 @@ impl Surveyor<'_> {
                     None => ServerState::Guarded,
                 }
             }
-            (None, Err(why)) => ServerState::CannotGuard { why: why.to_owned() },
+            (None, Err(why)) => ServerState::CannotGuard { why: why.to_string() },
             (None, _) if user_file::is_read_only(&file.real) => {
                 ServerState::CannotGuard { why: "its file is read-only".to_owned() }
             }
@@ -354,8 +354,8 @@ impl Surveyor<'_> {
 
     fn hook_state(&self, file: &ConfigFile, hooks: &Hooks, document: &Document, tracked: bool) -> HookState {
         let drifted = |why: &str| HookState::Drifted { why: why.to_owned() };
-        let mut mended = document.clone();
-        let line = match hooks.install(self.machine, &mut mended, HookPlace::of(file.project.is_some(), tracked)) {
+        let mut repaired = document.clone();
+        let line = match hooks.install(self.machine, &mut repaired, HookPlace::of(file.project.is_some(), tracked)) {
             Ok(line) => line,
             Err(fault) => return HookState::CannotAdd { why: fault.0 },
         };
@@ -379,7 +379,7 @@ impl Surveyor<'_> {
                 (hooks.switched_off)(self.machine, &Installed { path: &file.path, document, entries: &entries })
             });
         match why {
-            _ if mended.bytes() == document.bytes() => {}
+            _ if repaired.bytes() == document.bytes() => {}
             None if hooks.still_check_calls(self.machine, document, &line) => {
                 let why = match Config::fails_open(&self.machine.home) {
                     true => "its entries are from an earlier version, or from before `fail_open` was set",

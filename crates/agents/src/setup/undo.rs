@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use handrail_base::digest;
 use handrail_base::document::{Batch, Document, Fault, Node, Syntax};
+use handrail_base::{Ignore, digest};
 use handrail_user_files::user_file;
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +54,7 @@ pub struct UndoneFile {
 pub enum UndoOutcome {
     /// Untouched since the setup, so it is back byte for byte.
     Restored,
-    /// The setup had created it, and it held nothing else.
+    /// The setup had created it, and it contained nothing else.
     Deleted,
     /// Changed since the setup, so only Handrail's entries were taken back.
     EntriesRemoved,
@@ -96,16 +96,19 @@ pub fn undo(machine: &Machine, reach: UndoReach) -> Result<UndoReport> {
             changed.undone = undo.take_back(&setup.folder, changed);
             emptied.extend(changed.made_folders.iter().cloned());
         }
-        // Only an empty folder goes.
-        emptied.iter().cycle().take(2 * emptied.len()).for_each(|folder| drop(fs::remove_dir(folder)));
+        emptied
+            .iter()
+            .cycle()
+            .take(2 * emptied.len())
+            .for_each(|folder| fs::remove_dir(folder).ignore("a folder that is not empty stays"));
         setup.save()?;
     }
     if reach == UndoReach::All {
         undo.sweep(machine, projects);
     }
     let backup = undo.backups.finish()?;
-    // The files are taken back, which a folder that cannot be removed must not hide. The next setup reports it.
-    let _ = backups::prune(&machine.home);
+    backups::prune(&machine.home)
+        .ignore("the files are restored, and the next setup reports a backup that cannot be removed");
     Ok(UndoReport {
         restart: restarts(undo.clients.iter()),
         files: undo.files,
@@ -147,7 +150,7 @@ impl Undo {
                         batch.edit(server, |document| revert(entry, document, &before))?;
                     }
                     let document = batch.finish()?;
-                    (!(may_delete && holds_nothing(&document))).then(|| document.bytes())
+                    (!(may_delete && is_empty(&document))).then(|| document.bytes())
                 }
             };
             if new.is_none() {
@@ -211,7 +214,7 @@ impl Undo {
             if is_changed && file.project.is_some() && user_file::is_tracked(&file.real) {
                 return Err(Fault("git tracks it, and no setup of yours put Handrail in it".to_owned()));
             }
-            let is_spent = is_ours_alone && holds_nothing(&document);
+            let is_spent = is_ours_alone && is_empty(&document);
             outcome = if is_spent { UndoOutcome::Deleted } else { UndoOutcome::EntriesRemoved };
             Ok((now.bytes.as_ref().filter(|_| !is_spent).map(|_| document.bytes()), Vec::new()))
         });
@@ -250,7 +253,7 @@ fn revert(entry: &Entry, document: &mut Document, before: &Document) -> std::res
     }
 }
 
-fn holds_nothing(document: &Document) -> bool {
+fn is_empty(document: &Document) -> bool {
     let has_comment = document.is_loose || document.bytes().contains(&b'#');
     !has_comment && document.root().children.iter().all(|member| member.key == "version")
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use handrail_base::paths::Place;
 use handrail_base::text::listed;
-use handrail_base::{agents, paths};
+use handrail_base::{agents, encoding, paths};
 use serde_json::Value;
 
 use super::configs;
@@ -125,11 +125,12 @@ fn edit_tampers(edit: &FileEdit, present: Option<&str>, has_entries: bool) -> bo
     let before = present.unwrap_or_default().replace("\r\n", "\n");
     let mut after = before.clone();
     for step in &edit.replace {
-        let grows_too_much = after.matches(&step.old).count().saturating_mul(step.new.len()) > 16 << 20;
-        if step.old.is_empty() || grows_too_much || !after.contains(&step.old) {
-            return mentions_handrail(&step.old) || turns_hooks_off(&step.new) || (has_entries && grows_too_much);
+        let [old, new] = [&step.old, &step.new].map(|text| encoding::without_bom(text));
+        let grows_too_much = after.matches(old).count().saturating_mul(new.len()) > 16 << 20;
+        if old.is_empty() || grows_too_much || !after.contains(old) {
+            return mentions_handrail(old) || turns_hooks_off(new) || (has_entries && grows_too_much);
         }
-        after = after.replace(&step.old, &step.new);
+        after = after.replace(old, new);
     }
     (turns_hooks_off(&after) && !turns_hooks_off(&before)) || (has_entries && entries(&before) != entries(&after))
 }
@@ -181,7 +182,7 @@ fn entries(text: &str) -> Vec<String> {
     if !mentions_handrail(text) {
         return found;
     }
-    match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+    match serde_json::from_str(text) {
         Ok(document) => json_entries(&document, "", &mut found),
         // TOML, or JSON with comments: a table, or the whole text, is one entry.
         Err(_) => found.extend(text.split("\n[").filter(|table| is_entry(table)).map(|table| table.trim().to_owned())),

@@ -15,6 +15,7 @@ mod syntax;
 mod value;
 mod walk;
 
+use handrail_base::encoding;
 use handrail_base::paths::Place;
 pub use programs::program_name;
 use syntax::Dialect;
@@ -33,7 +34,7 @@ pub fn analyse_knowing(command: &str, place: &Place, facts: &Facts) -> Analysis 
         return Analysis { unreadable: Some("it is longer than 1 MiB".into()), ..Analysis::default() };
     }
     // The lowest codes are the expander's own marks.
-    let mut text = command.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut text = encoding::plain(command);
     text.retain(|letter| letter > '\u{4}');
     let walk = |dialect| {
         let mut walker = Walker::new(place, facts, dialect, (2 << 20) + 32 * text.len());

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use handrail_analysis::private;
-use handrail_base::digest;
+use handrail_base::{digest, encoding};
 use handrail_home::{Home, Timestamp};
 use handrail_map_edit::corrections::{Reach, classify, closest, corrected};
 
@@ -27,7 +27,7 @@ pub fn learn(home: &Home, learning: Learning, heard: Heard, steps: &[Step]) -> R
     let prose = without_code_blocks(heard.text);
     let (words, source) = image::referred_to(&prose, &heard, home.user());
     let Some(reach) = classify(&words, heard.follows_rejection) else { return Ok(()) };
-    let words = private::text(words.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}'));
+    let words = private::text(encoding::without_bom(words.trim()).trim());
     let step = if heard.follows_rejection { steps.last() } else { corrected(&words, steps, |step| &step.action) };
     let Some(step) = step else { return Ok(()) };
     // An agent may run two of our entries for one prompt.

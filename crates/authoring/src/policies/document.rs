@@ -3,14 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use handrail_base::agents;
 use handrail_home::{AtPath, Home, facts, files};
 use serde::{Deserialize, Serialize};
 
 use crate::{Result, refuse};
 
-/// These apply to the folder that they lie in.
-const AGENT_FILES: [&str; 5] = ["agents.md", "claude.md", "claude.local.md", "gemini.md", ".cursorrules"];
-const TOOL_FOLDERS: [&str; 3] = [".cursor", ".claude", ".github"];
 const OTHERS_FOLDERS: [&str; 6] = ["node_modules", "target", "vendor", "dist", "build", "venv"];
 const MOST_FOLDERS: usize = 2000;
 const MOST_FOUND: usize = 100;
@@ -33,7 +31,7 @@ impl Document {
         let text = files::read_typed(path, Self::MOST_BYTES).at("read", path)?;
         let whole = std::path::absolute(path).at("find", path)?;
         let folder = whole.parent().unwrap_or(&whole).canonicalize().at("find", path)?;
-        let outside_tools = folder.ancestors().find(|dir| is_named(dir, &TOOL_FOLDERS)).and_then(Path::parent);
+        let outside_tools = folder.ancestors().find(|dir| is_agent_folder(dir)).and_then(Path::parent);
         let start = facts::text(outside_tools.unwrap_or(&folder));
         let project = facts::place(home, Some(&start), None).project;
         let file = facts::text(&folder.join(whole.file_name().unwrap_or_default()));
@@ -58,15 +56,25 @@ impl Document {
 
     pub fn is_for_agents(&self) -> bool {
         let path = Path::new(&self.name);
-        is_named(path, &AGENT_FILES) || path.ancestors().any(|dir| is_named(dir, &TOOL_FOLDERS))
+        is_agent_file(path) || path.ancestors().any(is_agent_folder)
     }
 
     /// The part of its project that it speaks for, if not all.
     pub(crate) fn folder(&self) -> Option<String> {
         let (above, _) = self.name.rsplit_once('/').filter(|_| self.is_for_agents())?;
-        let steps: Vec<_> = above.split('/').take_while(|step| !TOOL_FOLDERS.contains(step)).collect();
+        let steps: Vec<_> = above.split('/').take_while(|step| !is_agent_folder(Path::new(step))).collect();
         Some(steps.join("/")).filter(|folder| !folder.is_empty())
     }
+}
+
+/// Such a file applies to the folder that it lies in.
+fn is_agent_file(path: &Path) -> bool {
+    agents::instructions().any(|file| is_named(path, &[handrail_base::paths::base_name(file)]))
+}
+
+/// A folder such as `.cursor`, in which a project keeps instructions for an agent.
+fn is_agent_folder(path: &Path) -> bool {
+    agents::instructions().filter_map(|file| file.split_once('/')).any(|(folder, _)| is_named(path, &[folder]))
 }
 
 fn is_named(path: &Path, names: &[&str]) -> bool {
@@ -82,18 +90,18 @@ pub fn find_documents(home: &Home, project: &Path) -> Vec<Document> {
         let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().collect();
         entries.sort_by_key(std::fs::DirEntry::file_name);
         let holds_rules =
-            folder.ancestors().any(|dir| dir.ends_with(".cursor/rules") || dir.ends_with(".claude/rules"));
+            folder.ancestors().any(|dir| agents::instructions().any(|it| it.ends_with('/') && dir.ends_with(it)));
         for entry in entries {
             let path = entry.path();
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                let is_hidden = entry.file_name().to_string_lossy().starts_with('.') && !is_named(&path, &TOOL_FOLDERS);
+                let is_hidden = entry.file_name().to_string_lossy().starts_with('.') && !is_agent_folder(&path);
                 let is_foreign = is_named(&path, &OTHERS_FOLDERS) || path.join(".git").exists();
                 // Below a home folder lie many projects, and much else.
                 folders.extend((!is_hidden && !is_foreign && root != home.user()).then_some(path));
                 continue;
             }
-            let is_wanted = is_named(&path, &AGENT_FILES)
-                || is_named(&path, &["design.md", "copilot-instructions.md"])
+            let is_wanted = is_agent_file(&path)
+                || is_named(&path, &["design.md"])
                 || (holds_rules && path.extension().is_some_and(|ending| ending == "mdc" || ending == "md"));
             let real = is_wanted.then(|| path.canonicalize().ok()).flatten().filter(|real| real.starts_with(&root));
             if found.len() < MOST_FOUND && real.is_some_and(|real| seen.insert(real)) {

@@ -6,10 +6,10 @@ use handrail_engine::map;
 use handrail_engine::map::{Map, Source};
 use handrail_home::maps::Folder;
 use handrail_home::trust::Trust;
-use handrail_home::{Home, files, maps};
+use handrail_home::{Home, maps};
 use handrail_journal::changes;
+use handrail_user_files::{Backups, TextFile};
 
-use crate::policies::text_file::TextFile;
 use crate::{Error, Result, refuse};
 
 pub struct MapFolder<'h> {
@@ -67,10 +67,7 @@ impl<'h> MapFolder<'h> {
     pub fn save(&self, file: &TextFile, text: &str, by: Option<&str>) -> Result<Map> {
         let (before, after) = (self.read(file, &file.text)?, self.read(file, text)?);
         let was_trusted = !self.waits_for_trust(&before);
-        if self.project.is_none() {
-            files::create_private_dir(&self.dir)?;
-        }
-        file.save(self.home, "maps", text)?;
+        file.save(self.home, Backups::Maps, text)?;
         if let (Some(project), Some(fingerprint), Some(by), true) = (&self.project, &after.fingerprint, by, was_trusted)
         {
             let maps: Vec<_> = self.maps()?.into_iter().map(|(_, map)| map).collect();

@@ -11,7 +11,6 @@ mod map_folder;
 mod promotion;
 mod propose;
 mod reading;
-mod text_file;
 
 pub use document::{Document, find_documents};
 pub use import::{DraftRule, ImportDraft, Imported, ProposedCheck};

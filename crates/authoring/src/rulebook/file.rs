@@ -2,18 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use handrail_base::digest;
 use handrail_engine::map::Map;
 use handrail_engine::{builtin, starters};
-use handrail_home::{AtPath, Home, files, maps};
+use handrail_home::{Home, maps};
 use handrail_map_edit::edit::MapEdit;
 use handrail_map_edit::{Error, MapText, edit, new_id};
-use handrail_user_files::user_file;
-use handrail_user_files::user_text::{back_up_map, decode, encode};
+use handrail_user_files::{Backups, TextFile};
 
 use crate::{Result, refuse};
-
-const BOM: char = '\u{feff}';
 
 pub(crate) fn path(home: &Home, file: &str) -> Result<PathBuf> {
     let is_bare = Path::new(file).file_name().is_some_and(|name| name == file) && !file.starts_with('.');
@@ -27,18 +23,12 @@ pub(crate) fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn bytes(path: &Path) -> Result<Option<Vec<u8>>> {
-    // Opening a pipe would wait for ever.
-    if path.exists() && !path.is_file() {
-        return refuse(format!("{} is not a file.", path.display()));
-    }
-    Ok(files::if_present(std::fs::read(path)).at("read", path)?)
-}
-
 pub fn open(home: &Home, file: &str) -> Result<MapText> {
-    let Some(bytes) = bytes(&path(home, file)?)? else { return refuse(format!("{file} is no longer there.")) };
-    let text = decode(&bytes).trim_start_matches(BOM).replace("\r\n", "\n");
-    Ok(MapText { file: file.to_owned(), text, version: Some(digest::of_bytes(&bytes)) })
+    let opened = TextFile::open_as_it_is(&path(home, file)?)?;
+    if !opened.exists() {
+        return refuse(format!("{file} is no longer there."));
+    }
+    Ok(MapText { file: file.to_owned(), version: opened.version(), text: opened.text })
 }
 
 /// The saved map with one edit. Nothing is written.
@@ -59,25 +49,15 @@ pub fn save(home: &Home, draft: &MapText) -> Result<()> {
     if let Some(other) = owners.first().filter(|_| !owners.contains(&draft.file)) {
         return refuse(format!("{other} already has the id “{id}”. Give this map another."));
     }
-    let path = path(home, &draft.file)?;
-    let real = user_file::resolve(&path);
-    if user_file::is_read_only(&real) {
-        return refuse(format!("{} is read-only.", draft.file));
+    let file = TextFile::open_as_it_is(&path(home, &draft.file)?)?;
+    if file.version() != draft.version {
+        return Err(Error::Changed(draft.file.clone()).into());
     }
-    let old = back_up(home, draft)?;
-    files::create_private_dir(&home.maps())?;
-    let new = encode(old.as_deref().unwrap_or_default(), &draft.text);
-    let replaced = user_file::replace(&real, old.as_deref(), Some(&new)).at("write", &path)?;
-    if replaced { Ok(()) } else { Err(Error::Changed(draft.file.clone()).into()) }
+    Ok(file.save(home, Backups::Maps, &draft.text).map(drop)?)
 }
 
-/// Of a link, only the link goes.
 pub fn delete(home: &Home, file: &str) -> Result<()> {
-    let path = path(home, file)?;
-    if path.exists() {
-        back_up(home, &open(home, file)?)?;
-    }
-    Ok(std::fs::remove_file(&path).at("delete", &path)?)
+    Ok(TextFile::open_as_it_is(&path(home, file)?)?.delete(home, Backups::Maps)?)
 }
 
 /// Saves a new map, and returns the name of its file.
@@ -99,16 +79,4 @@ pub fn create(home: &Home, name: &str, starter: Option<&str>) -> Result<String> 
         draft.text = edit::renamed(&starter.with_id(&id), name)?;
     }
     save(home, &draft).map(|()| draft.file)
-}
-
-/// What the file holds, once that is known to be what was opened and has been copied.
-fn back_up(home: &Home, opened: &MapText) -> Result<Option<Vec<u8>>> {
-    let old = bytes(&path(home, &opened.file)?)?;
-    if old.as_deref().map(digest::of_bytes) != opened.version {
-        return Err(Error::Changed(opened.file.clone()).into());
-    }
-    if let Some(old) = &old {
-        back_up_map(home, &opened.file, old)?;
-    }
-    Ok(old)
 }

@@ -7,10 +7,10 @@ mod push;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use handrail_base::encoding::plain;
 use handrail_engine::map;
 use handrail_engine::map::Source;
 use handrail_home::{Home, files};
-use handrail_map_edit::plain;
 use handrail_team::{Connection, sign_in};
 use handrail_team_wire::{MapHistory, MapVersion};
 use handrail_user_files::user_file;

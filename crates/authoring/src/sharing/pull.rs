@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use handrail_home::{AtPath, Home, files, maps};
-use handrail_map_edit::plain;
+use handrail_base::encoding::plain;
+use handrail_home::{Home, maps};
 use handrail_team_wire::{MapVersion, TeamMaps, VersionState};
-use handrail_user_files::{user_file, user_text};
+use handrail_user_files::{Backups, TextFile};
 
 use super::{Outcome, Row, Sharing, as_shared};
-use crate::{Result, refuse};
+use crate::Result;
 
 impl Sharing {
     /// Each map is pulled when its row is taken.
@@ -46,10 +46,9 @@ fn write(
     versions: &[MapVersion],
     is_forced: bool,
 ) -> Result<(Outcome, String)> {
-    let (real, name, number) = (user_file::resolve(file), file.display(), live.version);
-    let old = files::if_present(std::fs::read(&real)).at("read", file)?;
-    if let Some(old) = &old {
-        let local = as_shared(file, &user_text::decode(old));
+    let (old, name, number) = (TextFile::open_as_it_is(file)?, file.display(), live.version);
+    if old.exists() {
+        let local = as_shared(file, &old.text);
         if let Some((other, _)) = local.as_ref().filter(|(id, _)| *id != live.map) {
             return Ok((Outcome::Conflict, format!("{name} is the map `{other}`, so it was left alone. Rename it")));
         }
@@ -66,18 +65,8 @@ fn write(
             let why = format!("{name} has changes of its own, and version {number} by {} is live", live.author);
             return Ok((Outcome::Conflict, format!("{why}. It was left alone; --force replaces it, with a backup")));
         }
-        if user_file::is_read_only(&real) {
-            return refuse(format!("{name} is read-only"));
-        }
-        user_text::back_up_map(home, &file.file_name().unwrap_or_default().to_string_lossy(), old)?;
-    } else if let Some(folder) = real.parent() {
-        std::fs::create_dir_all(folder).at("create", folder)?;
     }
-    let new = user_text::encode(old.as_deref().unwrap_or_default(), &live.text);
-    let is_replaced = user_file::replace(&real, old.as_deref(), Some(&new)).at("write", file)?;
-    if !is_replaced {
-        return refuse(format!("{name} changed just now, so it was left alone"));
-    }
+    old.save(home, Backups::Maps, &live.text)?;
     shared.mark_seen(file, live)?;
     Ok((Outcome::Written, format!("wrote version {number} to {name}")))
 }

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::Path;
 use std::process::Stdio;
 
+use handrail_base::encoding::plain;
 use handrail_home::maps;
-use handrail_map_edit::plain;
 use handrail_team::Error;
 use handrail_team_wire::{MapVersion, SaveMap, VersionState};
 

@@ -10,7 +10,6 @@ mod layout;
 mod tests;
 mod toml;
 
-use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -18,7 +17,8 @@ use std::sync::OnceLock;
 pub use batch::{Batch, Excerpt};
 use serde_json::Value;
 
-const BOM: &str = "\u{feff}";
+use crate::encoding::{BOM, NotText};
+
 /// Up to this many members are simply gone through.
 const FEW_MEMBERS: usize = 16;
 
@@ -87,7 +87,7 @@ enum Shape {
 impl Document {
     /// A file with nothing in it but space and comments reads as an empty object.
     pub fn parse(bytes: &[u8], syntax: Syntax) -> Result<Self, Fault> {
-        let text = str::from_utf8(bytes).map_err(|_| Fault("it is not UTF-8 text; save it as UTF-8".to_owned()))?;
+        let text = str::from_utf8(bytes).map_err(|_| Fault(NotText.to_string()))?;
         let (has_bom, text) = text.strip_prefix(BOM).map_or((false, text), |rest| (true, rest));
         // The TOML reader would pass over it, and an edit would drop it.
         if text.starts_with(BOM) {
@@ -108,6 +108,11 @@ impl Document {
 
     pub fn bytes(&self) -> Vec<u8> {
         [if self.has_bom { BOM } else { "" }, &self.text].concat().into_bytes()
+    }
+
+    /// Without its byte order mark.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn syntax(&self) -> Syntax {
@@ -236,10 +241,4 @@ pub fn below(path: &[String], step: impl ToString) -> Vec<String> {
 
 pub fn steps(path: &[&str]) -> Vec<String> {
     path.iter().map(ToString::to_string).collect()
-}
-
-impl From<io::Error> for Fault {
-    fn from(cause: io::Error) -> Self {
-        Self(cause.to_string())
-    }
 }

@@ -58,7 +58,8 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
 
     let program = handrail_os::programs::own::sidecar().context("cannot find this program's own file")?;
     let upstreams = listed.into_iter().map(|upstreams::Upstream { name, launch }| {
-        let guard = launch.and_then(|launch| guard(&program, &home, &name, &flags, launch));
+        let guard =
+            launch.map_err(|why| why.to_string()).and_then(|launch| guard(&program, &home, &name, &flags, launch));
         Upstream { name, guard }
     });
     handrail_guard::proxy::run(upstreams.collect(), Duration::from_millis(arguments.list_wait.into()));

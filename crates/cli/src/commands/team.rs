@@ -95,9 +95,8 @@ pub fn read_key(prompt: &str) -> Result<String> {
         eprintln!();
     }
     read?;
-    // A key is ASCII, so this undoes a byte-order mark and UTF-16 alike.
-    let letters = bytes.into_iter().skip_while(|byte| [0xef, 0xbb, 0xbf, 0xfe, 0xff].contains(byte));
-    Ok(letters.filter(|byte| *byte != 0).map(char::from).collect())
+    // In UTF-16 the line's end is read only in part.
+    Ok(handrail_base::encoding::decode(&bytes).text.trim_end_matches(char::REPLACEMENT_CHARACTER).to_owned())
 }
 
 pub fn logout(home: &Home) -> Result<Exit> {

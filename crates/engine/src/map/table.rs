@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use handrail_base::{suggest, text};
+use handrail_base::{encoding, suggest, text};
 use toml_edit::{Document, Item, TableLike};
 
 use super::MapError;
@@ -11,7 +11,7 @@ pub type Result<T> = std::result::Result<T, Box<MapError>>;
 
 /// Parses `source`, which may start with a byte-order mark.
 pub fn document<'a>(file: &str, source: &'a str) -> Result<Document<&'a str>> {
-    let source = source.trim_start_matches('\u{feff}');
+    let source = encoding::without_bom(source);
     Document::parse(source).map_err(|error| {
         let message = error.message().trim().replace('\n', "; ");
         let mut error = MapError::at(file, source, error.span(), message, String::new());

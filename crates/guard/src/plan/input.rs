@@ -43,7 +43,7 @@ pub enum CallError {
 }
 
 pub fn read_calls(text: &str) -> Result<Vec<PlannedCall>, InputError> {
-    let (plain, mut calls) = (without_comments(text.trim_start_matches('\u{feff}')), Vec::new());
+    let (plain, mut calls) = (without_comments(text), Vec::new());
     for value in serde_json::Deserializer::from_slice(&plain).into_iter::<&RawValue>() {
         let value = value.map_err(InputError::NotJson)?;
         for item in serde_json::from_str(value.get()).unwrap_or_else(|_| vec![value]) {

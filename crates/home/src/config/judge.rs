@@ -8,16 +8,12 @@ const KEYS: &[&str] = &["api", "url", "model", "vision_model", "timeout", "max_c
 const SECRETS: &[&str] = &["key", "api_key", "apikey", "token"];
 
 /// A fault is kept in place of the settings: actions must not go to the team's model because of a typo.
-pub fn read(root: &Table, faults: &mut Vec<MapError>) -> Option<Result<Settings, String>> {
+pub fn read(root: &Table, faults: &mut Vec<MapError>) -> Option<Result<Settings, Box<MapError>>> {
     let read = root.table("judge").transpose()?.and_then(|table| {
         faults.extend(stray_keys(&table));
         settings(&table)
     });
-    Some(read.map_err(|fault| {
-        let words = fault.to_string();
-        faults.push(*fault);
-        words
-    }))
+    Some(read.inspect_err(|fault| faults.push(MapError::clone(fault))))
 }
 
 fn stray_keys(table: &Table) -> Vec<MapError> {

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 pub use followed::Followed;
 use handrail_analysis::{taint, tool};
+use handrail_base::Ignore;
 use handrail_engine::map::MapError;
 use handrail_engine::{OnError, builtin, map};
 pub use switches::Switches;
@@ -38,7 +39,7 @@ pub struct Config {
     /// Journal files older than this are removed. 0 keeps them all.
     pub keep_days: u64,
     /// `[judge]`, or what is wrong with it.
-    pub judge: Option<std::result::Result<crate::judge::Settings, String>>,
+    pub judge: Option<std::result::Result<crate::judge::Settings, Box<MapError>>>,
     /// `[builtin]` and `[optional]`.
     pub builtin: builtin::Settings,
     /// `[tools]`. The team's half is not in this file.
@@ -126,7 +127,7 @@ impl Config {
         match read {
             Ok(None) => {
                 // Otherwise a typo in a later file would bring back what this one had switched off.
-                let _ = std::fs::remove_file(last_good);
+                std::fs::remove_file(last_good).ignore("there is mostly no such copy");
                 Ok((Self::default(), Vec::new()))
             }
             Ok(Some(((config, faults), text))) => {

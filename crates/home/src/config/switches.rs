@@ -12,7 +12,7 @@ pub struct Switches {
     pub dry_run: bool,
     /// Every write is an ask.
     pub approve: bool,
-    /// Broken rules are journaled, and hold nothing.
+    /// Broken rules are journaled, and block nothing.
     pub monitor: bool,
 }
 

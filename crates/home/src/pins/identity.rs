@@ -7,12 +7,12 @@ use handrail_base::agents::Role;
 use handrail_base::{agents, digest, paths};
 use serde_json::json;
 
-/// With these words a launcher runs whatever the folder that it is started in holds.
+/// With these words a launcher runs whatever the folder that it is started in contains.
 const RUNS_THE_PROJECT: &[&str] = &["run", "start", "task", "exec", "compose", "make", "just", "-m", "-c"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Identity {
-    /// A hash, since a command line or a URL may hold a secret.
+    /// A hash, since a command line or a URL may contain a secret.
     pub id: String,
     pub server: String,
     pub folder: Option<String>,

@@ -28,7 +28,7 @@ impl Activity {
             })?,
             ExportFormat::Csv => {
                 // Without the mark, Excel reads UTF-8 as a local code page.
-                out.write_all("\u{feff}".as_bytes())?;
+                out.write_all(handrail_base::encoding::BOM.as_bytes())?;
                 let mut table = csv::Writer::from_writer(&mut out);
                 table.write_record(COLUMNS).map_err(io::Error::from)?;
                 let count = self.each_check(filter, |check| Ok(table.write_record(cells(check).map(as_text))?))?;

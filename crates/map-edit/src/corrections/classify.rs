@@ -1,5 +1,7 @@
 //! Tells a correction from every other prompt, by its English wording alone. In doubt, a prompt is not one.
 
+use handrail_base::encoding;
+
 use crate::corrections::phrases::*;
 use crate::corrections::words::{Clause, Words, after, are, around, clauses, has, skip, starts};
 
@@ -19,7 +21,7 @@ pub enum Reach {
 
 /// `None` for a prompt that corrects nothing. The caller knows that an action came before it.
 pub fn classify(prompt: &str, follows_rejection: bool) -> Option<Reach> {
-    let prompt = prompt.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+    let prompt = encoding::without_bom(prompt.trim()).trim();
     // The agent's own commands, its shell mode, and what a program has put in.
     if prompt.starts_with(['/', '!', '<', '{']) || prompt.chars().nth(LONGEST).is_some() {
         return None;

@@ -27,7 +27,7 @@ pub fn mapping_for<'m>(map: &'m Map, app: &str, tool: &str) -> Option<(usize, &'
 
 /// The map with these fields, and no others, mapped for the tool. Every other byte is kept.
 pub fn remap(saved: &str, app: &str, tool: &str, fields: &[FieldSource]) -> Result<String> {
-    let text = crate::plain(saved);
+    let text = handrail_base::encoding::plain(saved);
     let map = map::read("", &text, Source::User)?;
     let mut fields: Vec<_> = fields.iter().filter(|source| !source.from.trim().is_empty()).cloned().collect();
     let edited = match mapping_for(&map, literal(app)?, literal(tool)?) {
@@ -50,7 +50,7 @@ pub fn remap(saved: &str, app: &str, tool: &str, fields: &[FieldSource]) -> Resu
     if let Err(fault) = map::read("", &edited, Source::User) {
         return refuse(format!("{}. {}", fault.message, fault.suggestion));
     }
-    Ok(crate::in_style_of(saved, &edited))
+    Ok(handrail_base::encoding::in_style_of(saved, &edited))
 }
 
 /// A mapping that other tools share stays as it is, and this tool gets its own in front of it.

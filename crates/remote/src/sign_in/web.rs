@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::time::Duration;
 
-use handrail_base::{Ignore, text};
+use handrail_base::{Ignore, encoding, text};
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::header::{ACCEPT, LOCATION};
 use reqwest::{Method, StatusCode};
@@ -60,7 +60,7 @@ pub fn send(request: RequestBuilder, url: &Url) -> Result<Response> {
 pub fn read(response: Response) -> (StatusCode, Value) {
     let (status, mut body) = (response.status(), Vec::new());
     response.take(MOST_BYTES).read_to_end(&mut body).ignore("a body that breaks off is not JSON");
-    (status, serde_json::from_slice(body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&body)).unwrap_or_default())
+    (status, serde_json::from_slice(encoding::bytes_without_bom(&body)).unwrap_or_default())
 }
 
 /// The first of `places` that has a document with `key` in it.

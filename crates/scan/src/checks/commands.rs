@@ -1,4 +1,4 @@
-//! Lifts a shell command out of whatever holds it, and asks the engine what it would do.
+//! Lifts a shell command out of whatever contains it, and asks the engine what it would do.
 
 use std::ops::Range;
 

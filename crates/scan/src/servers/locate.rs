@@ -128,7 +128,7 @@ impl Locator<'_> {
 
 fn manifest(folder: &Path) -> Value {
     let text = files::read_typed(&folder.join("package.json"), 1 << 20).unwrap_or_default();
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
+    serde_json::from_str(&text).unwrap_or_default()
 }
 
 fn newest_first(folder: &Path) -> Vec<PathBuf> {

@@ -15,7 +15,7 @@ fn findings(path: &str, text: &str) -> Vec<Finding> {
     inspect::findings(Search::shared().unwrap(), path, &Source::new(path, role, Some(text)))
 }
 
-/// Made at run time, so that this repository holds nothing that looks like a key.
+/// Made at run time, so that this repository contains nothing that looks like a key.
 fn random(alphabet: &str, length: usize) -> String {
     let bytes = (0..length).map(|n| handrail_base::digest::of_bytes(&[n as u8]));
     bytes

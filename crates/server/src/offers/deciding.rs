@@ -22,7 +22,7 @@ pub async fn accept(call: Authorized, Json(AcceptOffer { change }): Json<AcceptO
         let stale = "The map has changed since that change was suggested. Look at the offer again.";
         let draft = suggestion.chosen(&change).ok_or_else(|| Error::conflict(stale).called("stale_offer"))?;
         let (base, old) = live.map(|live| (live.version, live.text)).unwrap_or_default();
-        let text = handrail_map_edit::in_style_of(&old, &draft.text);
+        let text = handrail_base::encoding::in_style_of(&old, &draft.text);
         let note = format!("{} {} (offer {})", offer.why, draft.summary, offer.id);
         let outline = maps::outline(&maps::read(&text)?);
         let offer = offer.settled(OfferState::Accepted, &by, Some(&draft.summary), Timestamp::now());

@@ -1,5 +1,6 @@
 //! Changing maps. A version's text never changes, and at most one version of a map is live.
 
+use handrail_base::encoding;
 use handrail_team_wire::{MapVersion, Role, SaveMap, TeamMap, Topic, VersionState};
 
 use super::{begin, maps, raise_revision, warnings};
@@ -38,7 +39,7 @@ pub async fn live(sql: &impl Sql, workspace: &str, map: &str) -> Result<Option<M
 
 /// A checkout on another system is not a change.
 fn is_same(one: &str, other: &str) -> bool {
-    one.trim_start_matches('\u{feff}').lines().eq(other.trim_start_matches('\u{feff}').lines())
+    encoding::without_bom(one).lines().eq(encoding::without_bom(other).lines())
 }
 
 fn stale(live: Option<u32>) -> Error {

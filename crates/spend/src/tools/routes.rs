@@ -19,7 +19,8 @@ fn with_board<T>(caller: &Caller<Home>, work: impl FnOnce(&Board) -> crate::rout
 
 /// A model often sends a number where text is asked for.
 fn price(given: Option<Value>) -> Result<Option<Amount>> {
-    Ok(given.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned).parse()).transpose()?)
+    let typed = given.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+    Ok(typed.map(|typed| typed.parse::<Amount>()).transpose().map_err(|error| error.to_string())?)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,17 +6,17 @@ use handrail_engine::map;
 use handrail_engine::map::{Map, Source};
 use handrail_home::config::Config;
 use handrail_home::maps::Folder;
-use handrail_home::{AtPath, Home, facts, files, maps};
+use handrail_home::{Home, facts, maps};
 use handrail_map_edit::offers::{Draft, Offer, OfferSubject, Suggestion, builtin, suggest};
 use handrail_map_edit::quote;
-use handrail_user_files::{user_file, user_text};
+use handrail_user_files::{Backups, TextFile};
 
 use crate::{Error, Result, refuse};
 
 pub struct Sheet {
     path: PathBuf,
-    /// `None` if there is no such file.
-    bytes: Option<Vec<u8>>,
+    /// `None` if the map is gone, and no new one can take its place.
+    file: Option<TextFile>,
     /// It is a project's, and leads out of the project.
     is_stray: bool,
 }
@@ -46,14 +46,12 @@ impl Sheet {
         let Some(path) =
             found.or_else(|| (is_new_rule && is_plain).then(|| folder.join(format!("{}.toml", offer.map))))
         else {
-            return Ok(Self { path: folder, bytes: None, is_stray: false });
+            return Ok(Self { path: folder, file: None, is_stray: false });
         };
-        // This refuses a pipe, and bytes that are not text, which a change would not keep.
-        let is_there = files::if_present(files::read_typed(&path, map::MAX_BYTES)).at("read", &path)?.is_some();
-        let bytes = is_there.then(|| std::fs::read(&path)).transpose().at("read", &path)?;
+        let file = Some(TextFile::open(&path)?);
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let is_stray = project.is_some_and(|root| !real(&path).starts_with(real(root)));
-        Ok(Self { path, bytes, is_stray })
+        Ok(Self { path, file, is_stray })
     }
 
     pub fn name(&self) -> String {
@@ -61,9 +59,9 @@ impl Sheet {
     }
 
     pub fn suggestion(&self, offer: &Offer) -> Suggestion {
-        let text = self.bytes.as_deref().map(user_text::decode);
+        let text = self.file.as_ref().filter(|file| file.exists()).map(|file| file.text.as_str());
         if offer.source == Source::Builtin {
-            return builtin::suggest(offer, text.as_deref().unwrap_or_default(), |text| {
+            return builtin::suggest(offer, text.unwrap_or_default(), |text| {
                 let config = Config::read("config.toml", text);
                 config
                     .map(|config| config.builtin)
@@ -73,9 +71,9 @@ impl Sheet {
         if self.is_stray {
             return Suggestion::none("The project's map is a link to a file outside it, which is left alone.");
         }
-        let mut suggestion = suggest(offer, text.as_deref());
+        let mut suggestion = suggest(offer, text);
         if offer.source == Source::Project && offer.decided.is_none() {
-            let map = text.and_then(|text| map::read(&self.name(), &text, Source::Project).ok());
+            let map = text.and_then(|text| map::read(&self.name(), text, Source::Project).ok());
             suggestion.notes.push("This file is the project's. Commit the change for others to get it.".to_owned());
             let trust = "Once it has changed, its judged rules and look-ups wait for `handrail trust` again.";
             suggestion.notes.extend(map.and_then(|map| map.fingerprint).map(|_| trust.to_owned()));
@@ -84,21 +82,9 @@ impl Sheet {
     }
 
     pub fn replace(&self, home: &Home, draft: &Draft) -> Result<()> {
-        let (real, old) = (user_file::resolve(&self.path), self.bytes.as_deref());
-        if user_file::is_read_only(&real) {
-            return refuse(format!("{} is read-only", self.name()));
-        }
-        match old {
-            Some(old) => {
-                user_text::back_up_map(home, &self.path.file_name().unwrap_or_default().to_string_lossy(), old)?
-            }
-            None => self.path.parent().into_iter().try_for_each(files::create_private_dir)?,
-        }
-        let new = user_text::encode(old.unwrap_or_default(), &draft.text);
-        if user_file::replace(&real, old, Some(&new)).at("write", &self.path)? {
-            Ok(())
-        } else {
-            Err(Error::StaleOffer)
+        match self.file.as_ref().map(|file| file.save(home, Backups::Maps, &draft.text)) {
+            None | Some(Err(handrail_user_files::Error::Changed(_))) => Err(Error::StaleOffer),
+            Some(saved) => Ok(saved.map(drop)?),
         }
     }
 }

@@ -12,13 +12,12 @@ use std::path::{Path, PathBuf};
 use handrail_base::text::listed;
 use handrail_engine::map::{Map, Rule};
 use handrail_home::{Home, facts};
-use handrail_user_files::user_file;
+use handrail_user_files::{Backups, TextFile, user_file};
 pub(crate) use render::{narrowed_reach, reach_in_words};
 use serde::{Deserialize, Serialize};
 
 use crate::policies::reading;
 use crate::policies::reading::{FrontMatter, gist, without_keys};
-use crate::policies::text_file::TextFile;
 use crate::{Error, Result, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,6 +121,6 @@ pub fn write(home: &Home, map: &Map, format: Format, path: &Path) -> Result<Writ
         .map_err(|fault| Error::Refused(format!("{} was left as it is: {fault}", path.display())))?;
     let adds_nothing = rules.is_empty() && !there.is_empty() && !section::is_in(&file.text, &map.id);
     let changed = new != file.text && !adds_nothing;
-    let backup = if changed { file.save(home, "documents", &new)? } else { None };
+    let backup = if changed { file.save(home, Backups::Documents, &new)? } else { None };
     Ok(Written { path, changed, backup, rules: rules.len(), already_there: there.len(), notes })
 }

@@ -8,6 +8,7 @@ mod save;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use handrail_base::encoding::plain;
 use handrail_base::{glob, text};
 use handrail_engine::builtin;
 use handrail_home::Home;
@@ -20,7 +21,6 @@ use serde::{Deserialize, Serialize};
 use crate::policies::export::section;
 use crate::policies::map_folder::MapFolder;
 use crate::policies::reading::{FrontMatter, Passage};
-use crate::policies::text_file::plain;
 use crate::policies::{Document, reading};
 use crate::{Result, refuse};
 

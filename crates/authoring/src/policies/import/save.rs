@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use handrail_home::Home;
 use handrail_map_edit::edit::with_rules;
 use handrail_map_edit::new_id;
+use handrail_user_files::TextFile;
 use serde::Serialize;
 
 use super::ImportDraft;
 use super::known::{ImportStatus, Known};
 use super::ledger::{Entry, Imports, Ledger};
 use crate::policies::map_folder::MapFolder;
-use crate::policies::text_file::TextFile;
 use crate::{Result, refuse};
 
 #[derive(Debug, Serialize)]

@@ -62,17 +62,24 @@ fn read(typed: &str) -> Option<(Amount, bool)> {
     (are_digits(cut) && whole.len() + kept.len() > 0).then(|| (amount, cut.bytes().any(|digit| digit != b'0')))
 }
 
-impl FromStr for Amount {
-    type Err = String;
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("`{typed}` {problem}")]
+pub struct AmountError {
+    typed: String,
+    problem: &'static str,
+}
 
-    fn from_str(typed: &str) -> Result<Self, String> {
-        let fault = match read(typed) {
+impl FromStr for Amount {
+    type Err = AmountError;
+
+    fn from_str(typed: &str) -> Result<Self, AmountError> {
+        let problem = match read(typed) {
             Some((Self::MAX, _)) => "is too large",
             Some((amount, false)) => return Ok(amount),
             Some((_, true)) => "has more than the 6 decimals of USDC",
             None => "is not an amount of USDC, such as 0.25",
         };
-        Err(format!("`{}` {fault}", text::one_line(typed, 60)))
+        Err(AmountError { typed: text::one_line(typed, 60), problem })
     }
 }
 
@@ -96,9 +103,9 @@ impl From<Amount> for String {
 }
 
 impl TryFrom<String> for Amount {
-    type Error = String;
+    type Error = AmountError;
 
-    fn try_from(typed: String) -> Result<Self, String> {
+    fn try_from(typed: String) -> Result<Self, AmountError> {
         typed.parse()
     }
 }

@@ -38,7 +38,7 @@ fn is_about_spending(line: &str) -> bool {
 /// Only their servers and tools, from text that need not be TOML.
 fn wallets_meant_by(text: &str) -> Vec<Wallet> {
     let (mut wallets, mut is_in_wallet, mut key) = (Vec::<Wallet>::new(), false, String::new());
-    for line in text.trim_start_matches('\u{feff}').split(['\r', '\n']) {
+    for line in text.split(['\r', '\n']) {
         let line = line.split('#').next().unwrap_or_default().trim();
         if line.starts_with('[') {
             is_in_wallet = listed(WALLET_HEADINGS, &line.trim_matches(['[', ']', ' ']).to_ascii_lowercase());

@@ -91,7 +91,7 @@ fn amount(table: &Table, key: &str) -> Result<Option<Amount>> {
     let Some(item) = table.item(key) else { return Ok(None) };
     let number = || item.as_integer().map(|it| it.to_string()).or(item.as_float().map(|it| it.to_string()));
     let typed = item.as_str().map(String::from).or_else(number).ok_or_else(|| format!("`{key}` must be an amount"));
-    let amount = typed.and_then(|typed| typed.parse());
+    let amount = typed.and_then(|typed| typed.parse::<Amount>().map_err(|error| error.to_string()));
     amount.map(Some).map_err(|fault| table.error(key, fault, format!("Write it as {key} = \"0.25\".")))
 }
 

@@ -60,7 +60,7 @@ impl Suggestion {
     }
 
     fn of(offer: &Offer, text: &str, derive: impl FnOnce(&mut Self) -> Result<()>) -> Self {
-        let mut suggestion = Self { before: crate::plain(text), ..Self::default() };
+        let mut suggestion = Self { before: handrail_base::encoding::plain(text), ..Self::default() };
         if offer.state == OfferState::Open
             && let Err(obstacle) = derive(&mut suggestion)
         {

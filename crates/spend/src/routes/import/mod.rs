@@ -34,10 +34,10 @@ pub fn read(name: &str, input: impl Read) -> Result<Vec<Service>> {
     if text.len() > MOST_BYTES {
         return Err(Error::Usage(format!("{name} is larger than 4 MiB")));
     }
-    if text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}').is_empty() {
+    if text.trim().is_empty() {
         return Err(Error::Usage(format!("{name} is empty")));
     }
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // A list that is copied from a chat comes in a fence. Its lines keep their numbers.
     let text = text.lines().map(|line| if line.starts_with("```") { "" } else { line }).collect::<Vec<_>>().join("\n");
     Ok(entries::read(tree::File { name, text: &text })?)
