@@ -38,7 +38,7 @@ fn a_fault_has_its_line_and_its_cause() {
         ("  URL: https://b.example", "a:3:3: `url` is given twice"),
         ("  name: [a]", "a:3:3: `name` must be one value"),
         ("- name: b", "a:3:3: this service has no `url`"),
-        ("- url: https://u:p@b.example", "a:3:3: `url` holds a user name"),
+        ("- url: https://u:p@b.example", "a:3:3: `url` contains a user name"),
         ("- url: file:///etc", "a:3:3: `url` is not a web address"),
         ("- url: https://A.example/", "a:3:3: https://a.example/ is listed twice"),
         ("  name: a: b", "a:3:"),
