@@ -1,17 +1,17 @@
 //! The offers about this machine's rules: the person's own, a project's, and the built-in ones.
 
 mod report;
-mod sheet;
 mod store;
+mod target_file;
 
 use handrail_engine::Answer;
 use handrail_home::{Home, Timestamp};
 use handrail_journal::{Event, Journal};
 use handrail_map_edit::offers::{Offer, OfferPut, OfferState, OfferView};
 pub use report::{Receipt, report, rules_for};
-use sheet::Sheet;
 use store::{LockedStore, load};
 pub use store::{folder, list};
+use target_file::TargetFile;
 
 use crate::{Error, Result, refuse};
 
@@ -33,17 +33,17 @@ pub fn withdraw(home: &Home, id: &str) -> Result<()> {
 
 pub fn view(home: &Home, id: &str) -> Result<OfferView> {
     let offer = find(home, id)?;
-    let sheet = Sheet::of(home, &offer)?;
-    Ok(sheet.suggestion(&offer).view(offer, &sheet.name()))
+    let file = TargetFile::of(home, &offer)?;
+    Ok(file.suggestion(&offer).view(offer, &file.name()))
 }
 
 /// `change` is the id of one of the view's changes.
 pub fn accept(home: &Home, id: &str, change: &str, answer: &Answer) -> Result<Offer> {
     decide(home, id, answer, |offer| {
-        let sheet = Sheet::of(home, &offer)?;
-        let suggestion = sheet.suggestion(&offer);
+        let file = TargetFile::of(home, &offer)?;
+        let suggestion = file.suggestion(&offer);
         let draft = suggestion.chosen(change).ok_or(Error::StaleOffer)?;
-        sheet.replace(home, draft)?;
+        file.replace(home, draft)?;
         Ok(offer.settled(OfferState::Accepted, &answer.by, Some(&draft.summary), Timestamp::now()))
     })
 }

@@ -18,7 +18,7 @@ use handrail_team::{Connection, Direct};
 use handrail_team_wire::TeamCheck;
 use serde::Serialize;
 
-use super::sheet::maps_in;
+use super::target_file::maps_in;
 use crate::{Error, Result};
 
 const MOST_PATHS: usize = 64;

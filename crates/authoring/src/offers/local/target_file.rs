@@ -13,7 +13,7 @@ use handrail_user_files::{Backups, TextFile};
 
 use crate::{Error, Result, refuse};
 
-pub struct Sheet {
+pub struct TargetFile {
     path: PathBuf,
     /// `None` if the map is gone, and no new one can take its place.
     file: Option<TextFile>,
@@ -29,7 +29,7 @@ pub fn maps_in(folder: &Path, source: Source) -> impl Iterator<Item = (PathBuf, 
     })
 }
 
-impl Sheet {
+impl TargetFile {
     pub fn of(home: &Home, offer: &Offer) -> Result<Self> {
         let project = offer.project.as_deref().map(Path::new);
         let folder = project.map_or_else(|| home.maps(), |root| Folder::project(root).dir().to_owned());
