@@ -83,7 +83,7 @@ fn the_ui_s_types_are_up_to_date() {
         ($($type:ty),* $(,)?) => { $(all.visit::<$type>();)* };
     }
     // What the window's events carry.
-    declare!(crate::attention::TestResult, crate::health::Health, crate::window::Screen);
+    declare!(crate::press::TestResult, crate::health::Health, crate::window::Screen);
     // The team server's pages.
     use handrail_map_edit::offers;
     use handrail_team_wire as team;

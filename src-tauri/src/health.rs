@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use handrail_agents::setup;
 use handrail_agents::setup::{ClientSurvey, HookState, Machine, ServerState, Survey};
+use handrail_base::Ignore;
 use handrail_gate::Modes;
 use handrail_home::config::Config;
 use handrail_home::guards;
@@ -14,9 +15,10 @@ use handrail_os::watch::Watch;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::attention::Event;
 use crate::installed::Installed;
 use crate::window::Screen;
+
+const HAS_ENDED: &str = "the monitor has ended";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Health {
@@ -27,6 +29,11 @@ pub struct Health {
 }
 
 impl Health {
+    /// Until the first look, so that the tray does not start by saying that no agent is set up.
+    pub fn assumed() -> Self {
+        Self { is_guarding: true, ..Self::default() }
+    }
+
     /// With the hub's warnings, which the Inbox shows.
     pub fn with(&self, warnings: &[String]) -> Self {
         let of_hub = warnings.iter().map(|warning| Trouble { message: warning.clone(), screen: Screen::Inbox });
@@ -37,7 +44,7 @@ impl Health {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Trouble {
     pub message: String,
-    /// Where it can be mended.
+    /// Where it can be fixed.
     pub screen: Screen,
 }
 
@@ -46,7 +53,7 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    pub fn start(machine: Machine, installed: Installed, events: Sender<Event>) -> Self {
+    pub fn start(machine: Machine, installed: Installed, report: fn(Health)) -> Self {
         let (wake, wakes) = mpsc::channel();
         let monitor = Self { wake: wake.clone() };
         std::thread::spawn(move || {
@@ -63,7 +70,7 @@ impl Monitor {
                     .collect();
                 if wanted != watched {
                     let wake = wake.clone();
-                    _watch = Watch::start(files, Duration::from_secs(1), move || _ = wake.send(())).ok();
+                    _watch = Watch::start(files, Duration::from_secs(1), move || wake.send(()).ignore(HAS_ENDED)).ok();
                     watched = wanted;
                     continue;
                 }
@@ -74,8 +81,8 @@ impl Monitor {
                 let notice = installed.look_again(&machine.home);
                 trouble.extend(notice.map(|message| Trouble { message, screen: Screen::Settings }));
                 let modes = Modes::now(&machine.home);
-                if events.send(Event::Health(Health { is_guarding, trouble, modes })).is_err() || wakes.recv().is_err()
-                {
+                report(Health { is_guarding, trouble, modes });
+                if wakes.recv().is_err() {
                     return;
                 }
                 wakes.try_iter().for_each(drop);
@@ -86,7 +93,7 @@ impl Monitor {
 
     /// After the app itself has changed which files matter.
     pub fn look_again(&self) {
-        let _ = self.wake.send(());
+        self.wake.send(()).ignore(HAS_ENDED);
     }
 }
 

@@ -52,8 +52,8 @@ impl Installed {
             let is_due = home.sidecar().exists() && source != home.sidecar();
             Ok(is_due && setup::install_sidecar(home, &source)?)
         });
-        let mended = if setup::is_in_build_folder(&self.app) { Ok(()) } else { login_item::mend(&self.app, home) };
-        for error in [refreshed.err(), mended.err()].into_iter().flatten() {
+        let repaired = if setup::is_in_build_folder(&self.app) { Ok(()) } else { login_item::repair(&self.app, home) };
+        for error in [refreshed.err(), repaired.err()].into_iter().flatten() {
             tracing::warn!("{error:#}");
         }
     }

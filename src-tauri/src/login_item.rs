@@ -24,7 +24,7 @@ pub fn set(app: &Path, home: &Home, on: bool) -> Result<()> {
 
 /// Points a Linux desktop's entry at `app`, if the one that it starts is gone or older, as after a move from a checkout to
 /// the package. The rest of the entry may be the person's own, and stays.
-pub fn mend(app: &Path, home: &Home) -> Result<()> {
+pub fn repair(app: &Path, home: &Home) -> Result<()> {
     let file = home.user().join(".config/autostart/Handrail.desktop");
     let Ok(entry) = fs::read_to_string(&file) else { return Ok(()) };
     let started = entry.lines().find_map(|line| Some(line.strip_prefix("Exec=\"")?.split_once('"')?.0));

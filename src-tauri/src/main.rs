@@ -1,7 +1,6 @@
-//! Handrail's tray app. It hosts the hub and shows what the hub holds. Nothing is decided here.
+//! Handrail's tray app. It hosts the hub and gives it three channels: notifications, the tray and the window.
 #![cfg_attr(windows, windows_subsystem = "windows")]
 
-mod attention;
 #[cfg(test)]
 mod bindings;
 mod commands;
@@ -9,24 +8,24 @@ mod health;
 mod installed;
 mod login_item;
 mod notifications;
-mod preview;
-mod reviews;
-mod room;
+mod press;
 mod tray;
 mod window;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
-use attention::Event;
 use handrail_agents::setup::Machine;
 use handrail_gate::services::Services;
 use handrail_home::Home;
-use handrail_hub::Hub;
+use handrail_hub::{Handle, Hub};
 use handrail_hub_wire::Request;
-use tauri::{Manager, RunEvent};
+use notifications::Notifications;
+use tauri::{AppHandle, Manager, RunEvent};
+use tray::Tray;
+use window::Window;
 
 const USAGE: &str = "usage: handrail-app [--background] [--home DIR]";
 
@@ -34,7 +33,6 @@ const USAGE: &str = "usage: handrail-app [--background] [--home DIR]";
 pub struct Core {
     pub home: Home,
     pub hub: Hub,
-    pub events: mpsc::Sender<Event>,
     pub health: health::Monitor,
     pub installed: installed::Installed,
 }
@@ -43,6 +41,24 @@ impl Core {
     pub fn machine(&self) -> Machine {
         Machine::current(self.home.clone(), None)
     }
+}
+
+pub struct Channels {
+    pub window: Handle<Window>,
+    pub notifications: Handle<Notifications>,
+    /// `None` where the system cannot show one.
+    pub tray: Option<Handle<Tray>>,
+}
+
+static APP: OnceLock<AppHandle> = OnceLock::new();
+
+/// Waits until Tauri has started. The hub starts first, so a channel's thread may be early.
+pub fn app() -> &'static AppHandle {
+    APP.wait()
+}
+
+pub fn channels() -> &'static Channels {
+    app().state::<Channels>().inner()
 }
 
 fn main() -> ExitCode {
@@ -72,37 +88,61 @@ fn run() -> Result<()> {
     }
     let home = Home::locate(moved_home)?;
     handrail_os::logging::start_for_app(&home);
-    let (events, inbox) = mpsc::channel();
     // The hub's lock is what keeps the app to one instance.
-    let hub = match Hub::start(&home, attention::HubHost(events.clone())) {
+    let hub = match Hub::start(&home) {
         Err(handrail_hub::Error::AlreadyRunning) if in_background => return Ok(()),
         Err(handrail_hub::Error::AlreadyRunning) => {
             return Ok(handrail_hub_wire::request(&home.run(), Request::ShowWindow).map(drop)?);
         }
         started => started?,
     };
+    let window = hub.add(Window::default());
+    let notifications = hub.add(Notifications::new(home.clone(), hub.responder::<Notifications>()));
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "started");
     let installed = installed::Installed::find()?;
-    let health = health::Monitor::start(Machine::current(home.clone(), None), installed.clone(), events.clone());
+    let health = health::Monitor::start(Machine::current(home.clone(), None), installed.clone(), show_health);
     let app = commands::register(tauri::Builder::default())
-        .manage(Core { home, hub, events, health, installed })
+        .manage(Core { home, hub: hub.clone(), health, installed })
         .setup(move |app| {
             // Tauri would put it in the Dock, whatever the bundle's Info.plist says.
             #[cfg(target_os = "macos")]
             app.set_activation_policy(tauri::ActivationPolicy::Accessory);
-            app.manage(window::Window::default());
-            attention::start(app.handle(), inbox, in_background);
+            app.manage(window::Watches::default());
+            let tray = Tray::new(app.handle(), hub.responder::<Tray>());
+            let tray = tray.inspect_err(|error| tracing::warn!(%error, "cannot show the tray icon")).ok();
+            if !in_background || tray.is_none() {
+                window::open(app.handle(), None);
+            } else {
+                std::thread::spawn(|| {
+                    if !tray::is_shown() {
+                        window::open(crate::app(), None);
+                    }
+                });
+            }
+            notifications.send(Notifications::show_reviews);
+            app.manage(Channels { window, notifications, tray: tray.map(|tray| hub.add(tray)) });
+            APP.get_or_init(|| app.handle().clone());
             Ok(())
         })
         .build(tauri::generate_context!())?;
-    app.run(|_app, event| match event {
+    app.run(|_, event| match event {
         // The last window closed. Only Quit gives a code.
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
         #[cfg(target_os = "macos")]
-        RunEvent::Reopen { .. } => window::open(_app, None),
+        // Not on this thread, which another that is opening the window may be waiting for.
+        RunEvent::Reopen { .. } => drop(std::thread::spawn(|| window::open(crate::app(), None))),
         _ => {}
     });
     Ok(())
+}
+
+fn show_health(health: health::Health) {
+    let (for_window, for_notifications) = (health.clone(), health.clone());
+    channels().window.send(move |window| window.set_health(for_window));
+    channels().notifications.send(move |notifications| notifications.set_health(for_notifications));
+    if let Some(tray) = &channels().tray {
+        tray.send(move |tray| tray.set_health(health));
+    }
 }
 
 fn say(line: &str) -> Result<()> {

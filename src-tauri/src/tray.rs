@@ -1,23 +1,21 @@
 //! The tray icon and its menu.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use handrail_base::sync::lock;
 use handrail_base::text;
-use handrail_hub::{Change, Snapshot};
+use handrail_hub::{Change, Channel, ChannelResult, Group, Responder, Room, Rows, Snapshot};
 use handrail_hub_wire::AskState;
 use handrail_team::LinkState;
 use tauri::image::Image;
 use tauri::menu::{CheckMenuItem, IsMenuItem, Menu, MenuItem, PredefinedMenuItem, Submenu};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
-use tauri::{AppHandle, Manager, Wry};
+use tauri::{AppHandle, Wry};
 
-use crate::attention::{Event, Press};
 use crate::health::Health;
-use crate::preview::{Group, Preview};
-use crate::room::Room;
+use crate::press::Press;
 use crate::window::Screen;
-use crate::{Core, preview};
 
 const MOST_ASKS_LISTED: usize = 8;
 
@@ -43,32 +41,49 @@ impl Look {
 pub struct Tray {
     icon: TrayIcon,
     look: Look,
+    snapshot: Snapshot,
+    health: Health,
     /// By item id. An id names its press, so a click in a menu that has just been replaced cannot hit another ask.
     presses: Arc<Mutex<HashMap<String, Press>>>,
 }
 
+impl Channel for Tray {
+    const NAME: &'static str = "tray";
+    const ROOM: Room = Room::Rows(Rows::MENU);
+
+    fn show(&mut self, snapshot: &Snapshot) -> ChannelResult {
+        self.snapshot = snapshot.clone();
+        self.draw()
+    }
+}
+
 impl Tray {
-    pub fn new(app: &AppHandle) -> anyhow::Result<Self> {
+    pub fn new(app: &AppHandle, responder: Responder) -> anyhow::Result<Self> {
         let presses = Arc::<Mutex<HashMap<String, Press>>>::default();
-        let (known, events) = (Arc::clone(&presses), app.state::<Core>().events.clone());
+        let known = Arc::clone(&presses);
         let builder =
             TrayIconBuilder::new().icon(Look::Guarding.icon()?).menu(&Menu::new(app)?).on_menu_event(move |_, item| {
-                if let Some(press) = known.lock().unwrap_or_else(PoisonError::into_inner).get(item.id().as_ref()) {
-                    let _ = events.send(Event::Pressed { press: press.clone(), via: "tray" });
+                if let Some(press) = lock(&known).get(item.id().as_ref()) {
+                    press.clone().carry_out(&responder);
                 }
             });
         // The tray library panics where the system has no indicator library.
         let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| builder.build(app)));
         let icon = built.map_err(|_| anyhow::anyhow!("this system has no tray library"))??;
-        Ok(Self { icon, look: Look::Guarding, presses })
+        Ok(Self { icon, look: Look::Guarding, snapshot: Snapshot::default(), health: Health::assumed(), presses })
     }
 
-    pub fn show(&mut self, snapshot: &Snapshot, health: &Health) -> tauri::Result<()> {
-        let groups = preview::open_groups(&snapshot.asks);
+    pub fn set_health(&mut self, health: Health) -> ChannelResult {
+        if std::mem::replace(&mut self.health, health) == self.health { Ok(()) } else { self.draw() }
+    }
+
+    fn draw(&mut self) -> ChannelResult {
+        let (snapshot, health) = (&self.snapshot, &self.health.with(&self.snapshot.warnings));
+        let groups = snapshot.open_groups();
         let (look, status) = status(snapshot, groups.len(), health);
         let mut items = Items { app: self.icon.app_handle(), presses: HashMap::new() };
         let menu = items.menu(snapshot, &groups, health, &status)?;
-        *self.presses.lock().unwrap_or_else(PoisonError::into_inner) = items.presses;
+        *lock(&self.presses) = items.presses;
         self.icon.set_menu(Some(menu))?;
         self.icon.set_tooltip(Some(format!("Handrail: {status}")))?;
         if std::mem::replace(&mut self.look, look) != look {
@@ -112,7 +127,7 @@ impl Items<'_> {
         status: &str,
     ) -> tauri::Result<Menu<Wry>> {
         let menu = Menu::with_items(self.app, &[&self.caption(status)?])?;
-        for row in snapshot.warnings.iter().flat_map(|warning| Room::MENU.wrap(warning)) {
+        for row in snapshot.warnings.iter().flat_map(|warning| Rows::MENU.wrap(warning)) {
             menu.append(&self.item(&label(&row), Press::Open(Some(Screen::Inbox)))?)?;
         }
         for group in groups.iter().take(MOST_ASKS_LISTED) {
@@ -158,16 +173,15 @@ impl Items<'_> {
     }
 
     fn ask(&mut self, group: &Group) -> tauri::Result<Submenu<Wry>> {
-        let preview = Preview::of(group);
-        let title = format!("{}: {}", preview::asker(group.ask), preview.start());
+        let title = format!("{}: {}", group.oldest.asker(), group.oldest.start());
         let menu = Submenu::new(self.app, label(&title), true)?;
-        let fitted = preview.fit(Room::MENU);
+        let fitted = group.fit(Rows::MENU);
         // Items and not captions, which are greyed and hard to read.
-        for row in fitted.action.iter().flat_map(|line| Room::MENU.wrap(line)) {
+        for row in fitted.action.iter().flat_map(|line| Rows::MENU.wrap(line)) {
             menu.append(&self.item(&label(&row), Press::Open(Some(Screen::Inbox)))?)?;
         }
         menu.append(&PredefinedMenuItem::separator(self.app)?)?;
-        let context = Room::MENU.wrap(fitted.context.trim_start_matches("— "));
+        let context = Rows::MENU.wrap(fitted.context.trim_start_matches("— "));
         context.iter().try_for_each(|row| menu.append(&self.caption(row)?))?;
         let choices: [&dyn IsMenuItem<Wry>; 3] = [
             &PredefinedMenuItem::separator(self.app)?,
@@ -176,7 +190,7 @@ impl Items<'_> {
         ];
         menu.append_items(&choices)?;
         if fitted.offers_approval {
-            menu.append(&self.item("Approve", Press::Approve(group.oldest.id.clone()))?)?;
+            menu.append(&self.item("Approve", Press::Approve(group.oldest.question.id.clone(), Rows::MENU))?)?;
         }
         Ok(menu)
     }

@@ -1,9 +1,11 @@
 use std::io;
 use std::io::{BufReader, ErrorKind};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_engine::Outcome;
 
 use crate::socket::Stream;
@@ -11,7 +13,7 @@ use crate::{Hello, PROTOCOL, Question, Reply, Request, socket};
 
 /// How long a hub may take over something that needs no person.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// A hub that has not even greeted by then is not holding the ask, however long the wait is.
+/// A hub that has not even greeted by then has not taken the ask, however long the wait is.
 const TIME_TO_GREET: Duration = Duration::from_secs(10);
 
 #[derive(Debug, thiserror::Error)]
@@ -24,6 +26,8 @@ pub enum Error {
     Silent,
     #[error("{0}")]
     Refused(String),
+    #[error("Handrail gave an unexpected reply")]
+    UnexpectedReply,
     #[error("cannot talk to Handrail: {0}")]
     Io(io::Error),
 }
@@ -52,7 +56,7 @@ pub(crate) fn request_within(dir: &Path, request: Request, patience: Duration) -
 pub fn report_journal_fault(dir: &Path, cause: String) {
     let Ok(stream) = socket::connect(dir) else { return };
     let greeted = socket::send(&stream, &Hello { protocol: PROTOCOL });
-    let _ = greeted.and_then(|()| socket::send(&stream, &Request::JournalFault { cause }));
+    greeted.and_then(|()| socket::send(&stream, &Request::JournalFault { cause })).ignore("the agent is told too");
     socket::hang_up(stream);
 }
 
@@ -76,7 +80,7 @@ impl PendingAsk {
     pub fn wait(self) -> Result<Outcome, Error> {
         match self.exchange.finish(self.wait.saturating_add(PATIENCE))? {
             Reply::Ended(outcome) => Ok(outcome),
-            other => Err(Error::Refused(format!("Handrail gave an unexpected reply: {other:?}"))),
+            _ => Err(Error::UnexpectedReply),
         }
     }
 }
@@ -101,11 +105,10 @@ impl Canceller {
 
     /// The cancellation must not land in the middle of a request that is still being written.
     fn advance(&self, step: impl FnOnce(&mut Progress)) {
-        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut progress = lock(&self.progress);
         step(&mut progress);
         if progress.sent && progress.cancelled {
-            // A hub that is gone has no ask left to withdraw.
-            let _ = socket::send(&self.stream, &"cancel");
+            socket::send(&self.stream, &"cancel").ignore("a hub that is gone has no ask to withdraw");
         }
     }
 }
@@ -141,11 +144,8 @@ fn talk(line: &Canceller, request: &Request) -> io::Result<Reply> {
     let mut reader = BufReader::new(&*line.stream);
     socket::send(&line.stream, &Hello { protocol: PROTOCOL })?;
     socket::set_patience(&line.stream, Some(TIME_TO_GREET));
-    let hub: Hello = socket::receive(&mut reader)?;
+    let _: Hello = socket::receive(&mut reader)?;
     socket::set_patience(&line.stream, None);
-    if hub.protocol < PROTOCOL {
-        return Ok(Reply::Refused("the Handrail that is running is an older version; restart it".into()));
-    }
     socket::send(&line.stream, request)?;
     line.advance(|progress| progress.sent = true);
     socket::receive(&mut reader)

@@ -1,4 +1,4 @@
-//! The hub's second socket, for judged rules. A hub from before them has none, which is plain at once.
+//! The hub's second socket, for judged rules.
 //!
 //! The client writes one [`Request`] and waits for no greeting, since an action that only meets nudges must not wait
 //! for the hub at all.
@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
 use handrail_analysis::Action;
+use handrail_base::Ignore;
 use handrail_engine::judging::{Opinion, Pending};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,7 @@ use crate::{Error, socket};
 pub const SOCKET: &str = "judge-1";
 /// How many rules the hub judges side by side for those who wait.
 pub const MOST_AT_ONCE: usize = 16;
+const NOBODY_WAITS: &str = "nobody waits for the opinions any more";
 
 /// The pending rules of one check.
 #[derive(Debug, Serialize, Deserialize)]
@@ -28,7 +30,6 @@ pub struct Work {
     pub action: Action,
     pub pending: Vec<Pending>,
     /// The agent session that late nudges are kept for.
-    #[serde(default)]
     pub session: Option<String>,
 }
 
@@ -80,12 +81,12 @@ impl Line {
         std::thread::Builder::new().spawn(move || {
             let talk = || -> io::Result<()> {
                 socket::send(&line, &Request::Now(work))?;
-                let _ = is_sent.send(());
+                is_sent.send(()).ignore(NOBODY_WAITS);
                 let mut reader = BufReader::new(&*line);
                 while sender.send(Some(Ok(socket::receive(&mut reader)?))).is_ok() {}
                 Ok(())
             };
-            let _ = talk().map_err(|error| sender.send(Some(Err(Error::from(error)))));
+            talk().or_else(|error| sender.send(Some(Err(Error::from(error))))).ignore(NOBODY_WAITS);
         })?;
         Ok(Hearing { said, interrupter, stream, sent })
     }
@@ -103,7 +104,7 @@ pub struct Hearing {
 impl Drop for Hearing {
     fn drop(&mut self) {
         if self.sent.try_recv().is_ok() {
-            let _ = socket::send(&self.stream, &"cancel");
+            socket::send(&self.stream, &"cancel").ignore("a hub that is gone has nothing to cancel");
         }
     }
 }

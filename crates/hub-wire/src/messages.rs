@@ -20,11 +20,15 @@ pub enum Request {
         wait_ms: u64,
     },
     List,
+    Status,
     /// `id` may be the start of one.
     Answer {
         id: String,
         choice: Choice,
         answer: Answer,
+        /// The person was shown the whole action, and not only what a list shows of it.
+        #[serde(default)]
+        saw_all: bool,
     },
     /// From a second copy of the app, which then exits.
     ShowWindow,
@@ -47,9 +51,18 @@ pub enum Request {
 pub enum Reply {
     Ended(Outcome),
     Asks(Vec<Ask>),
+    Status(HubStatus),
     Remote(crate::remote::RemoteReply),
     Done,
     Refused(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct HubStatus {
+    pub version: String,
+    /// The names of the ways in which asks reach the person.
+    pub channels: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,7 +85,6 @@ pub struct Question {
     /// What an approval is bound to.
     pub digest: String,
     /// A standing grant for its rules, in its project, would cover it.
-    #[serde(default)]
     pub can_be_granted: bool,
 }
 
@@ -136,12 +148,12 @@ impl Ask {
     }
 
     /// Those who have to answer, if the person here cannot approve it.
-    pub fn is_up_to(&self) -> Option<String> {
+    pub fn waiting_for_others(&self) -> Option<String> {
         let team = self.team.as_ref().filter(|team| !team.may_approve)?;
         Some(if team.waiting_for.is_empty() { "the rule's owner".into() } else { team.waiting_for.join(", ") })
     }
 
-    /// False for what an admin could answer, but is another's to.
+    /// False for an ask that an admin could answer, but that is meant for someone else.
     pub fn wants_attention(&self) -> bool {
         self.team.as_ref().is_none_or(|team| team.from.is_none() || team.is_for_me)
     }

@@ -13,7 +13,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub fn request(dir: &Path, request: RemoteRequest) -> Result<RemoteReply, Error> {
     match crate::client::request_within(dir, Request::Remote(Box::new(request)), PATIENCE)? {
         Reply::Remote(reply) => Ok(reply),
-        _ => Err(Error::Refused("Handrail gave an unexpected reply".into())),
+        _ => Err(Error::UnexpectedReply),
     }
 }
 

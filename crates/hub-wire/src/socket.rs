@@ -9,6 +9,7 @@ use std::io::{BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use interprocess::ConnectWaitMode;
 pub use interprocess::local_socket::Stream;
 use serde::Serialize;
@@ -48,7 +49,10 @@ fn path(dir: &Path, socket: &str) -> PathBuf {
 /// Limits how long one read or write may block. Named pipes have no such limit, and go without.
 pub fn set_patience(stream: &Stream, patience: Option<Duration>) {
     use interprocess::local_socket::traits::Stream as _;
-    let _ = stream.set_recv_timeout(patience).and_then(|()| stream.set_send_timeout(patience));
+    stream
+        .set_recv_timeout(patience)
+        .and_then(|()| stream.set_send_timeout(patience))
+        .ignore("callers have deadlines of their own");
 }
 
 pub fn send(mut stream: &Stream, message: &impl Serialize) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+use handrail_base::Ignore;
 use handrail_engine::{Answer, Outcome, Verdict};
 use handrail_home::standing::Standing;
 use handrail_home::{Home, Timestamp, retries};
@@ -11,18 +12,29 @@ use handrail_hub_wire::socket::Stream;
 use handrail_hub_wire::{Ask, AskState, Choice, Question, Reply, socket};
 use handrail_journal::{Event, Journal};
 
-use crate::kept::{Kept, MISSED_KEPT_FOR};
+use crate::channel::Channels;
+use crate::saved::{MISSED_KEPT_FOR, SavedAsks};
 use crate::team::{Answered, Following, Team, TeamCommand};
 use crate::warnings::{Warning, Warnings};
-use crate::{Change, Error, Host, Snapshot, kept, span};
+use crate::{AskView, Change, Error, Room, Snapshot, saved, span};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 const MOST_MISSED: usize = 100;
-const ONLY_PART_KEPT: &str =
-    "only part of this action was kept when Handrail restarted, so it cannot be approved. Have the agent try again";
+const CALLER_GONE: &str = "the caller no longer waits for the reply";
+const NOT_APPLIED_ANYWAY: &str = "checks skip what has expired, even if it is still in the file";
+
+/// The way into the loop.
+#[derive(Clone)]
+pub struct Commands(pub Sender<Command>);
+
+impl Commands {
+    pub fn send(&self, command: Command) {
+        self.0.send(command).ignore("once the loop has ended, every ask is refused when its wait runs out");
+    }
+}
 
 pub enum Command {
-    /// With a `refusal`, the ask cannot be held and is missed at once.
+    /// With a `refusal`, the ask cannot wait and is missed at once.
     Open {
         question: Box<Question>,
         wait: Duration,
@@ -36,11 +48,13 @@ pub enum Command {
         id: String,
         choice: Choice,
         answer: Answer,
+        room: Room,
         reply: Sender<Result<Answered, Error>>,
     },
     Change {
         change: Change,
         answer: Answer,
+        room: Room,
         reply: Sender<Result<(), Error>>,
     },
     Snapshot(Sender<Snapshot>),
@@ -49,7 +63,7 @@ pub enum Command {
 }
 
 pub struct Entry {
-    pub ask: Arc<Ask>,
+    pub ask: Arc<AskView>,
     /// `None` once the ask is missed.
     pub waiter: Option<Arc<Stream>>,
     /// While the team is being waited for.
@@ -67,9 +81,9 @@ impl Entry {
 pub struct Asks {
     pub home: Home,
     pub journal: Journal,
-    host: Arc<dyn Host>,
+    channels: Channels,
     pub entries: Vec<Entry>,
-    kept: Kept,
+    saved: SavedAsks,
     warnings: Warnings,
     standing: Standing,
     pub team: Team,
@@ -77,22 +91,22 @@ pub struct Asks {
 }
 
 impl Asks {
-    pub fn new(home: &Home, host: Arc<dyn Host>, mut team: Team) -> Self {
-        let _ = Standing::forget_expired(home, Timestamp::now());
+    pub fn new(home: &Home, channels: Channels, mut team: Team) -> Self {
+        Standing::forget_expired(home, Timestamp::now()).ignore(NOT_APPLIED_ANYWAY);
         // A file that cannot be read grants nothing. Changing it then fails, with the cause.
         let standing = Standing::load(home, Timestamp::now()).unwrap_or_default();
-        let (kept, missed) = Kept::open(home);
+        let (saved, missed) = SavedAsks::open(home);
         missed.iter().filter(|ask| ask.question.is_for_team()).for_each(|ask| team.take_over(&ask.question));
         let entry = |ask: Ask| {
-            let deadline = Instant::now() + kept::time_left(&ask);
-            Entry { ask: Arc::new(ask), waiter: None, following: None, deadline }
+            let deadline = Instant::now() + saved::time_left(&ask);
+            Entry { ask: Arc::new(ask.into()), waiter: None, following: None, deadline }
         };
         Self {
             home: home.clone(),
             journal: Journal::new(home),
-            host,
+            channels,
             entries: missed.into_iter().map(entry).collect(),
-            kept,
+            saved,
             warnings: Warnings::new(home),
             standing,
             team,
@@ -105,9 +119,11 @@ impl Asks {
         let mut warnings_shown = Vec::new();
         loop {
             if std::mem::take(&mut self.changed) || warnings_shown != self.warnings.messages() {
+                let new = self.warnings.messages().into_iter().filter(|warning| !warnings_shown.contains(warning));
+                new.for_each(|warning| tracing::warn!("{warning}"));
                 warnings_shown = self.warnings.messages();
-                self.host.changed(self.snapshot());
-                self.kept.keep_only(listed(&self.entries).map(Arc::as_ref));
+                self.channels.show(self.snapshot());
+                self.saved.keep_only(listed(&self.entries).map(|view| &view.ask));
             }
             let command = match self.time_to_next_deadline() {
                 Some(wait) => inbox.recv_timeout(wait),
@@ -116,7 +132,7 @@ impl Asks {
             // Before the command, so that an answer that comes too late is taken as late.
             self.expire();
             match command {
-                Ok(command) => self.obey(command),
+                Ok(command) => self.handle(command),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -132,7 +148,7 @@ impl Asks {
         asks.chain(self.standing.next_change().map(|until| left(until).min(Duration::from_secs(30)))).min()
     }
 
-    fn obey(&mut self, command: Command) {
+    fn handle(&mut self, command: Command) {
         match command {
             Command::Open { question, wait, waiter, refusal } => {
                 self.open(*question, wait.min(LONGEST_WAIT), Arc::clone(&waiter));
@@ -142,14 +158,15 @@ impl Asks {
             }
             // By its connection: a check that needs two answers raises two asks under one id.
             Command::Cancel { waiter } => self.miss(|entry| entry.is_of(&waiter), &Outcome::Cancelled),
-            Command::Answer { id, choice: Choice::Approve, reply, .. } if self.is_partial(&id) => {
-                let _ = reply.send(Err(Error::NotAllowed(ONLY_PART_KEPT)));
+            Command::Answer { id, choice, answer, room, reply } => {
+                reply.send(self.answer_any(&id, choice, answer, room)).ignore(CALLER_GONE);
             }
-            Command::Answer { id, choice, answer, reply } => drop(reply.send(self.answer_any(&id, choice, answer))),
             Command::Team(command) => self.hear_team(command),
-            Command::Change { change, answer, reply } => drop(reply.send(self.change(change, answer))),
+            Command::Change { change, answer, room, reply } => {
+                reply.send(self.change(change, answer, room)).ignore(CALLER_GONE);
+            }
             Command::Warn(warning) => self.warnings.add(warning),
-            Command::Snapshot(reply) => drop(reply.send(self.snapshot())),
+            Command::Snapshot(reply) => reply.send(self.snapshot()).ignore(CALLER_GONE),
         }
     }
 
@@ -164,11 +181,10 @@ impl Asks {
         }
     }
 
-    fn is_partial(&self, id: &str) -> bool {
-        self.find(id).is_ok_and(|(_, entry)| entry.ask.is_partial)
-    }
-
-    fn change(&mut self, change: Change, answer: Answer) -> Result<(), Error> {
+    fn change(&mut self, change: Change, answer: Answer, room: Room) -> Result<(), Error> {
+        if let Change::Grant { ask, .. } = &change {
+            check_approval(&self.find(ask)?.1.ask, room)?;
+        }
         let mut standing = Standing::load(&self.home, Timestamp::now())?;
         let described = change.apply(&mut standing, &answer.by, |id| Ok(self.find(id)?.1.ask.question.clone()))?;
         let recorded = self.journal.append(&Event::Standing { by: answer.by.clone(), change: described });
@@ -190,7 +206,7 @@ impl Asks {
 
     /// Ends the waits that need no answer any more, or will get none.
     fn apply_standing(&mut self) {
-        let Self { entries, standing, journal, team, kept, .. } = self;
+        let Self { entries, standing, journal, team, saved, .. } = self;
         entries.retain(|Entry { ask, waiter, .. }| {
             let question = &ask.question;
             let grants = standing
@@ -198,9 +214,9 @@ impl Asks {
                 .filter(|_| question.can_be_granted);
             let Some(outcome) = grants.map(|grants| Outcome::Granted { grants }) else { return true };
             team.forget(question);
-            kept.remove(question);
+            saved.remove(question);
             let Some(waiter) = waiter else { return false };
-            record(journal, ask, &outcome).map(|()| socket::send(waiter, &Reply::Ended(outcome))).is_err()
+            record(journal, ask, &outcome).map(|()| end_wait(waiter, ask, outcome)).is_err()
         });
         self.refuse_if_away();
     }
@@ -228,7 +244,7 @@ impl Asks {
             is_partial: false,
         };
         self.entries.push(Entry {
-            ask: Arc::new(ask),
+            ask: Arc::new(ask.into()),
             waiter: Some(waiter),
             following,
             deadline: Instant::now() + wait,
@@ -238,11 +254,11 @@ impl Asks {
     }
 
     fn expire(&mut self) {
-        self.warnings.drop_those_that_are_over();
+        self.warnings.drop_ended();
         let time = Timestamp::now();
         if self.standing.drop_expired(time) {
-            // Checks go by the file, which must not hold what the tray no longer shows.
-            let _ = Standing::forget_expired(&self.home, time);
+            // Checks go by the file, which must not contain what the tray no longer shows.
+            Standing::forget_expired(&self.home, time).ignore(NOT_APPLIED_ANYWAY);
             self.changed = true;
         }
         let now = Instant::now();
@@ -264,9 +280,9 @@ impl Asks {
             let Some(waiter) = entry.waiter.take() else { continue };
             // The action is refused whether or not that can be recorded.
             self.warnings.watch_journal(&record(&self.journal, &entry.ask, outcome));
-            let _ = socket::send(&waiter, &Reply::Ended(outcome.clone()));
+            end_wait(&waiter, &entry.ask, outcome.clone());
             entry.following = None;
-            Arc::make_mut(&mut entry.ask).state = AskState::Missed;
+            Arc::make_mut(&mut entry.ask).ask.state = AskState::Missed;
             entry.deadline = Instant::now() + MISSED_KEPT_FOR;
             self.changed = true;
         }
@@ -290,9 +306,9 @@ impl Asks {
             recorded => recorded.map_err(Error::DenialUnrecorded),
         };
         tracing::info!(parent: &span(&ask.question.id), ?choice, via, "answered");
-        self.kept.remove(&ask.question);
+        self.saved.remove(&ask.question);
         match waiter {
-            Some(waiter) => drop(socket::send(waiter, &Reply::Ended(outcome.clone()))),
+            Some(waiter) => end_wait(waiter, ask, outcome.clone()),
             None if choice == Choice::Deny => {}
             None => {
                 retries::grant(&self.home, &ask.question.retry_key(), Verdict::Ask, &ask.question.id, Timestamp::now())?
@@ -309,12 +325,12 @@ impl Asks {
 }
 
 /// A team's ask is shown once the server has said who can answer it.
-fn listed(entries: &[Entry]) -> impl Iterator<Item = &Arc<Ask>> {
+fn listed(entries: &[Entry]) -> impl Iterator<Item = &Arc<AskView>> {
     entries.iter().map(|entry| &entry.ask).filter(|ask| ask.team.is_some() || !ask.question.is_for_team())
 }
 
 /// The one whose id starts with `id`.
-pub fn only<T>(all: impl Iterator<Item = T>, ask: impl Fn(&T) -> &Ask, id: &str) -> Result<T, Error> {
+pub fn only<T>(all: impl Iterator<Item = T>, ask: impl Fn(&T) -> &AskView, id: &str) -> Result<T, Error> {
     let starts = |whole: &str| whole.get(..id.len()).is_some_and(|start| start.eq_ignore_ascii_case(id));
     let mut found = all.filter(|it| !id.is_empty() && starts(&ask(it).question.id));
     match (found.next(), found.next()) {
@@ -326,4 +342,22 @@ pub fn only<T>(all: impl Iterator<Item = T>, ask: impl Fn(&T) -> &Ask, id: &str)
 
 pub fn record(journal: &Journal, ask: &Ask, outcome: &Outcome) -> handrail_home::Result<()> {
     journal.append(&Event::Outcome { id: ask.question.id.clone(), outcome: outcome.clone() })
+}
+
+/// An approval covers only what the person was shown. Whether it is theirs to give is checked with the team.
+pub fn check_approval(ask: &AskView, room: Room) -> Result<(), Error> {
+    if ask.is_partial {
+        return Err(Error::PartlySaved);
+    }
+    if ask.can_be_approved() && !ask.is_whole_in(room) {
+        tracing::warn!(parent: &span(&ask.question.id), "refused an approval of an ask that was not shown whole");
+        return Err(Error::NotShownWhole);
+    }
+    Ok(())
+}
+
+pub fn end_wait(waiter: &Stream, ask: &Ask, outcome: Outcome) {
+    let _check = span(&ask.question.id).entered();
+    tracing::info!(runs = outcome.lets_run(), "the wait has ended");
+    socket::send(waiter, &Reply::Ended(outcome)).ignore("an agent that gets no reply does not run the action");
 }

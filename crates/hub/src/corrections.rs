@@ -1,4 +1,4 @@
-//! Does for a correction what the prompt hook must not wait for: has its image described, and tells the team.
+//! The slow work for a correction, which the prompt hook must not wait for: describing its image, and telling the team.
 
 use std::sync::mpsc;
 use std::time::Duration;
@@ -6,6 +6,7 @@ use std::time::Duration;
 use handrail_authoring::Result;
 use handrail_authoring::corrections::image::Picture;
 use handrail_authoring::corrections::{Correction, ImageUse, Learning, Trail, image, kept, offer_due};
+use handrail_base::Ignore;
 use handrail_home::{Home, SignedDuration, Timestamp, files};
 use handrail_judge::{Image, Model, Question};
 use handrail_map_edit::corrections::{MOST_PROPERTIES, image_properties};
@@ -30,14 +31,18 @@ pub fn start(home: &Home, link: Link) {
     let home = home.clone();
     std::thread::spawn(move || {
         let (wake, wakes) = mpsc::sync_channel(1);
-        let _ = files::create_private_dir(&kept::dir(&home));
+        files::create_private_dir(&kept::dir(&home)).ignore("the folder above it is watched instead");
         let notice = wake.clone();
-        let watch = Watch::start(vec![kept::dir(&home)], GATHER_FOR, move || _ = notice.try_send(()));
+        let watch = Watch::start(vec![kept::dir(&home)], GATHER_FOR, move || {
+            notice.try_send(()).ignore("a wake-up is waiting already")
+        });
         // A system may run out of watches.
         let (longest_rest, mut retry) = (if watch.is_ok() { LONGEST_REST } else { 15 * FIRST_RETRY }, FIRST_RETRY);
         loop {
             let is_done = catch_up(&home, &link).unwrap_or(false);
-            let _ = wakes.recv_timeout(if is_done { longest_rest } else { retry.min(longest_rest) });
+            wakes
+                .recv_timeout(if is_done { longest_rest } else { retry.min(longest_rest) })
+                .ignore("it is time to look again");
             retry = if is_done { FIRST_RETRY } else { LONGEST_RETRY.min(2 * retry) };
         }
     });
@@ -51,7 +56,7 @@ fn catch_up(home: &Home, link: &Link) -> Result<bool> {
     let mut is_done = true;
     if learning.is_some_and(|learning| learning.images != ImageUse::Off) {
         for correction in kept::all(home)?.0 {
-            is_done &= see_to_image(home, &correction)?;
+            is_done &= describe_image(home, &correction)?;
         }
     }
     let offered = learning.map_or(Ok(()), |_| offer_due(home));
@@ -59,7 +64,7 @@ fn catch_up(home: &Home, link: &Link) -> Result<bool> {
     offered.map(|()| is_done)
 }
 
-fn see_to_image(home: &Home, correction: &Correction) -> Result<bool> {
+fn describe_image(home: &Home, correction: &Correction) -> Result<bool> {
     let Some(source) = correction.image.as_ref().and_then(|image| image.source.as_ref()) else { return Ok(true) };
     let picture = match source.load() {
         Err(image::Unusable::NotInTranscript) if Timestamp::now().duration_since(correction.time) < TIME_TO_APPEAR => {

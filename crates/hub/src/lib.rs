@@ -1,29 +1,34 @@
-//! The hub owns whatever waits. There is one for each home, hosted by the app or by `handrail hub`.
+//! The hub owns whatever waits. There is one for each home folder, inside the app or `handrail hub`.
 //!
-//! One thread owns the asks. The socket, the notification, the tray and the window all send it commands, so the first
-//! answer wins and nothing else can.
+//! One thread owns the asks. The socket and every [`Channel`] send it commands, so only the first answer counts.
 
 mod asks;
+mod channel;
 mod connection;
 mod corrections;
 mod judging;
-mod kept;
 mod listening;
+mod saved;
 mod standing;
 mod team;
+pub mod view;
 mod warnings;
 
 use std::fs::{OpenOptions, TryLockError};
 use std::sync::{Arc, mpsc};
 
-use asks::{Asks, Command};
+use asks::{Asks, Command, Commands};
+use channel::Channels;
+pub use channel::{Channel, ChannelResult, Event, Handle, Responder};
 use handrail_engine::{Answer, Outcome};
 use handrail_home::standing::Standing;
 use handrail_home::{AtPath, Home, files};
-use handrail_hub_wire::{Ask, Choice, socket};
+use handrail_hub_wire::{AskState, Choice, socket};
+use handrail_remote::sign_in::SignIns;
 use handrail_team::{Connection, Link, LinkStatus, News};
 pub use standing::{Change, GrantScope};
 use team::{Answered, Team, TeamCommand};
+pub use view::{AskView, Group, Room, Rows};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -33,12 +38,22 @@ pub enum Error {
     NoSuchAsk(String),
     #[error("several asks start with {0}; give more of the id")]
     AmbiguousId(String),
-    #[error("{0}")]
-    NotAllowed(&'static str),
+    #[error(
+        "not all of this ask was shown, so it is not approved. Review it in the window, or with `handrail approve`"
+    )]
+    NotShownWhole,
+    #[error(
+        "only part of this action was kept when Handrail restarted, so it cannot be approved. Have the agent try again"
+    )]
+    PartlySaved,
+    #[error("this ask can only be approved once")]
+    CannotBeGranted,
+    #[error("there are too many grants; revoke some in the Inbox first")]
+    TooManyGrants,
     #[error("only {0} can approve this: it breaks a rule of the team's")]
     NotYours(String),
-    #[error("{0}")]
-    Team(String),
+    #[error(transparent)]
+    Team(#[from] handrail_team::Error),
     #[error("it is denied, but the journal cannot be written: {0}")]
     DenialUnrecorded(handrail_home::Error),
     #[error("the hub has stopped")]
@@ -47,46 +62,43 @@ pub enum Error {
     Store(#[from] handrail_home::Error),
 }
 
-/// The program that the hub runs in. Its methods are called on the hub's threads, and must not wait for the hub.
-pub trait Host: Send + Sync + 'static {
-    fn changed(&self, snapshot: Snapshot);
-
-    /// False if this host has no window.
-    fn show_window(&self) -> bool;
-
-    /// A staged review has been launched or decided. False if this host cannot show one.
-    fn reviews_changed(&self, _launched: Option<String>) -> bool {
-        false
-    }
-
-    /// The sign-ins to remote servers have changed.
-    fn sign_ins_changed(&self, _servers: Vec<handrail_hub_wire::remote::RemoteSignIn>) {}
-
-    /// The team's suggested changes are worth fetching again.
-    fn offers_changed(&self) {}
-}
-
-/// All that the hub holds, at one moment.
+/// The hub's state at one moment.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
-    /// Oldest first.
-    pub asks: Vec<Arc<Ask>>,
+    /// Open and missed, oldest first.
+    pub asks: Vec<Arc<AskView>>,
     pub standing: Standing,
     pub link: LinkStatus,
     /// What is wrong now, such as a journal that cannot be written.
     pub warnings: Vec<String>,
 }
 
+impl Snapshot {
+    /// The open asks that the person here should be told about, with identical ones grouped.
+    pub fn open_groups(&self) -> Vec<Group> {
+        let mut groups: Vec<Group> = Vec::new();
+        for ask in self.asks.iter().filter(|ask| ask.state == AskState::Open && ask.wants_attention()) {
+            let is_same = |other: &AskView| other.question.digest == ask.question.digest && other.team == ask.team;
+            match groups.iter_mut().find(|group| is_same(&group.oldest)) {
+                Some(group) => group.ids.push(ask.question.id.clone()),
+                None => groups.push(Group { oldest: Arc::clone(ask), ids: vec![ask.question.id.clone()] }),
+            }
+        }
+        groups
+    }
+}
+
 #[derive(Clone)]
 pub struct Hub {
-    pub sign_ins: handrail_remote::sign_in::SignIns,
-    commands: mpsc::Sender<Command>,
+    pub sign_ins: SignIns,
+    commands: Commands,
+    channels: Channels,
     link: Link,
 }
 
 impl Hub {
-    /// Runs on its own threads until the process ends.
-    pub fn start(home: &Home, host: impl Host) -> Result<Self, Error> {
+    /// Runs on its own threads until the process ends. Give it channels with [`Self::add`].
+    pub fn start(home: &Home) -> Result<Self, Error> {
         let dir = home.run();
         let lock_path = dir.join("hub.lock");
         let lock = files::open_private(&lock_path, OpenOptions::new().write(true))?;
@@ -96,27 +108,27 @@ impl Hub {
         }
         listening::raise_limit();
         let (commands, inbox) = mpsc::channel();
-        // First, so that a hub that answers is never taken for one that cannot judge.
+        let (commands, channels) = (Commands(commands), Channels::default());
+        // First, so that a hub that takes asks can always judge too.
         judging::start(home, commands.clone())?;
         let listener = socket::listen(&dir).at("listen in", &dir)?;
-        let host: Arc<dyn Host> = Arc::new(host);
-        let (listener_of_link, host_of_link) = (commands.clone(), Arc::clone(&host));
+        let (to_asks, to_channels) = (commands.clone(), channels.clone());
         let link = Link::start(home, move |news| match news {
-            News::Offers => host_of_link.offers_changed(),
-            news => drop(listener_of_link.send(Command::Team(TeamCommand::News(news)))),
+            News::Offers => to_channels.tell(&Event::TeamOffers),
+            news => to_asks.send(Command::Team(TeamCommand::News(news))),
         });
-        let asks = Asks::new(home, Arc::clone(&host), Team::new(home, link.clone(), commands.clone()));
+        let asks = Asks::new(home, channels.clone(), Team::new(home, link.clone(), commands.clone()));
         std::thread::spawn(move || asks.run(&inbox));
 
         corrections::start(home, link.clone());
 
-        let told = Arc::clone(&host);
-        let sign_ins = handrail_remote::sign_in::SignIns::new(home, move |servers| told.sign_ins_changed(servers));
-        let hub = Self { sign_ins, commands, link };
+        let to_channels = channels.clone();
+        let sign_ins = SignIns::new(home, move |servers| to_channels.tell(&Event::SignIns(servers)));
+        let hub = Self { sign_ins, commands, channels, link };
         let served = hub.clone();
         listening::start(listener, hub.commands.clone(), move |stream, shortage| {
-            let _held_while_listening = &lock;
-            connection::serve(stream, &served, &*host, shortage)
+            let _locked_while_listening = &lock;
+            connection::serve(stream, &served, shortage)
         });
         Ok(hub)
     }
@@ -125,13 +137,17 @@ impl Hub {
         self.call(Command::Snapshot)
     }
 
-    pub fn change(&self, change: Change, answer: Answer) -> Result<(), Error> {
-        self.call(|reply| Command::Change { change, answer, reply })?
+    pub fn tell(&self, event: &Event) {
+        self.channels.tell(event);
     }
 
-    pub fn answer(&self, id: &str, choice: Choice, answer: Answer) -> Result<Outcome, Error> {
+    fn change(&self, change: Change, answer: Answer, room: Room) -> Result<(), Error> {
+        self.call(|reply| Command::Change { change, answer, room, reply })?
+    }
+
+    fn answer(&self, id: &str, choice: Choice, answer: Answer, room: Room) -> Result<Outcome, Error> {
         let sent = answer.clone();
-        match self.call(|reply| Command::Answer { id: id.to_owned(), choice, answer: sent, reply })?? {
+        match self.call(|reply| Command::Answer { id: id.to_owned(), choice, answer: sent, room, reply })?? {
             Answered::Here(outcome) => Ok(outcome),
             // On the caller's thread, so that no other ask waits for the network.
             Answered::ByServer(ask) => team::decide(&self.link, &self.commands, &ask.question, choice, answer),
@@ -149,7 +165,7 @@ impl Hub {
 
     fn call<T>(&self, command: impl FnOnce(mpsc::Sender<T>) -> Command) -> Result<T, Error> {
         let (reply, result) = mpsc::channel();
-        self.commands.send(command(reply)).map_err(|_| Error::Stopped)?;
+        self.commands.send(command(reply));
         result.recv().map_err(|_| Error::Stopped)
     }
 }

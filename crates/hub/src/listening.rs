@@ -1,17 +1,17 @@
 //! Accepts connections without ever using up the process's file descriptors.
 //!
-//! Each open ask holds one. If asks took the last ones, nobody could connect to answer them, and no answer could be
+//! Each open ask uses one. If asks took the last ones, nobody could connect to answer them, and no answer could be
 //! journaled. So the last few are kept for short requests, which are then served one at a time.
 
 use std::fs::File;
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use handrail_hub_wire::socket;
 use handrail_hub_wire::socket::{Listener, Stream};
 
-use crate::asks::Command;
+use crate::asks::{Command, Commands};
 use crate::warnings::Warning;
 
 /// How long a connection may stay silent before it has made its request.
@@ -25,11 +25,11 @@ const SPARES: usize = 3;
 /// `serve` is also told if descriptors are short, and why. It must then refuse whatever would wait.
 pub fn start(
     listener: Listener,
-    commands: Sender<Command>,
+    commands: Commands,
     serve: impl Fn(Stream, Option<&str>) -> std::io::Result<()> + Send + Sync + 'static,
 ) {
     let serve = Arc::new(serve);
-    let warn = move |cause: String| drop(commands.send(Command::Warn(Warning::Connections(cause))));
+    let warn = move |cause: String| commands.send(Command::Warn(Warning::Connections(cause)));
     std::thread::spawn(move || {
         // Given up when something else in the process has taken all the others.
         let mut spares = spare_descriptors();
@@ -47,7 +47,7 @@ pub fn start(
             if let Some(cause) = shortage() {
                 warn(cause.clone());
                 socket::set_patience(&stream, Some(TIME_TO_SPEAK_WHEN_SHORT));
-                let _ = serve(stream, Some(&cause));
+                serve(stream, Some(&cause)).ignore("the client sees its connection fail");
                 continue;
             }
             if spares.is_empty() {
@@ -73,7 +73,8 @@ pub fn raise_limit() {
     const WANTED: u64 = 4096;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     if current.is_some_and(|current| current < WANTED) {
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(WANTED.min(maximum.unwrap_or(WANTED))), maximum });
+        setrlimit(Resource::Nofile, Rlimit { current: Some(WANTED.min(maximum.unwrap_or(WANTED))), maximum })
+            .ignore("a shortage is reported when it comes");
     }
 }
 

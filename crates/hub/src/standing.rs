@@ -1,4 +1,4 @@
-//! The changes that a person can make to what stands. None of them can be asked for over the socket.
+//! Changes to grants, pause and away. None of them can be asked for over the socket.
 
 use handrail_home::standing::{ExactAction, Grant, Span, Standing};
 use handrail_home::{SignedDuration, Timestamp};
@@ -91,10 +91,10 @@ fn grant(
     minutes: Option<u16>,
 ) -> Result<String, Error> {
     if !question.can_be_granted || !question.asking().all(|finding| finding.can_be_granted()) {
-        return Err(Error::NotAllowed("this ask can only be approved once"));
+        return Err(Error::CannotBeGranted);
     }
     if standing.grants.len() >= MOST_GRANTS {
-        return Err(Error::NotAllowed("there are too many grants; revoke some in the Inbox first"));
+        return Err(Error::TooManyGrants);
     }
     let folder = question.action.cwd.as_ref().unwrap_or(&question.project);
     let action = (scope == GrantScope::Action).then(|| ExactAction::new(&question.digest, &question.action, folder));

@@ -4,20 +4,21 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use handrail_engine::{Answer, Outcome, Verdict};
 use handrail_home::{Home, Timestamp, retries};
-use handrail_hub_wire::{Ask, AskState, Choice, Question, Reply, TeamSide, socket};
+use handrail_hub_wire::{Ask, AskState, Choice, Question, TeamSide};
 use handrail_journal::Event;
 use handrail_team::asks::{Unanswered, Withdrawal};
 use handrail_team::{Link, LinkState, LinkStatus, News, asks};
 use handrail_team_wire::{TeamAsk, TeamAskState};
 
-use crate::Error;
-use crate::asks::{Asks, Command, only, record};
+use crate::asks::{Asks, Command, Commands, check_approval, end_wait, only, record};
+use crate::{AskView, Error, Room};
 
 pub enum TeamCommand {
     News(News),
@@ -28,16 +29,16 @@ pub enum TeamCommand {
 pub enum Answered {
     Here(Outcome),
     /// The answer still has to be sent.
-    ByServer(Arc<Ask>),
+    ByServer(Arc<AskView>),
 }
 
 pub struct Team {
     dir: PathBuf,
     link: Link,
-    commands: mpsc::Sender<Command>,
+    commands: Commands,
     pub status: LinkStatus,
-    incoming: Vec<Arc<Ask>>,
-    /// Those that this hub opened or has seen settled, which a list that was under way must not bring back.
+    incoming: Vec<Arc<AskView>>,
+    /// Asks that this hub opened or has seen answered. An older list from the server must not bring them back.
     not_incoming: HashSet<String>,
 }
 
@@ -60,16 +61,17 @@ impl Drop for Following {
 
 fn withdraw(link: &Link, id: &str, how: Withdrawal) {
     let (link, id) = (link.clone(), id.to_owned());
-    let _ = std::thread::Builder::new().spawn(move || link.connection().map(|it| it.withdraw(&id, how)));
+    let withdrawing = std::thread::Builder::new().spawn(move || link.connection().map(|it| it.withdraw(&id, how)));
+    withdrawing.ignore("the ask expires on the server by itself");
 }
 
 impl Team {
-    pub fn new(home: &Home, link: Link, commands: mpsc::Sender<Command>) -> Self {
+    pub fn new(home: &Home, link: Link, commands: Commands) -> Self {
         let (status, incoming, not_incoming) = Default::default();
         Self { dir: home.team(), link, commands, status, incoming, not_incoming }
     }
 
-    pub fn incoming(&self) -> impl Iterator<Item = &Arc<Ask>> {
+    pub fn incoming(&self) -> impl Iterator<Item = &Arc<AskView>> {
         self.incoming.iter().filter(|ask| !self.not_incoming.contains(&ask.question.id))
     }
 
@@ -92,15 +94,15 @@ impl Team {
             Following { link: self.link.clone(), id: question.id.clone(), is_over: Arc::default(), is_settled: false };
         let (link, question, is_over) = (self.link.clone(), question.clone(), Arc::clone(&following.is_over));
         let (dir, commands) = (self.dir.clone(), self.commands.clone());
-        // With no thread, the wait runs out unanswered.
-        let _ = std::thread::Builder::new().spawn(move || {
-            let tell = |command| drop(commands.send(Command::Team(command)));
+        let waiting = std::thread::Builder::new().spawn(move || {
+            let tell = |command| commands.send(Command::Team(command));
             if let Err(cause) =
                 ask_and_wait(&link, &dir, &question, wait, &is_over, |ask| tell(TeamCommand::Seen(ask.into())))
             {
-                tell(TeamCommand::Failed { id: question.id, cause });
+                tell(TeamCommand::Failed { id: question.id, cause: cause.to_string() });
             }
         });
+        waiting.ignore("with no thread, the wait runs out unanswered");
         following
     }
 }
@@ -112,35 +114,35 @@ fn ask_and_wait(
     wait: Duration,
     is_over: &AtomicBool,
     seen: impl Fn(TeamAsk),
-) -> Result<(), String> {
-    let connection = link.connection().map_err(|error| error.to_string())?;
-    seen(connection.open_ask(dir, question, wait).map_err(|error| error.to_string())?);
+) -> Result<(), Error> {
+    let connection = link.connection()?;
+    seen(connection.open_ask(dir, question, wait)?);
     if is_over.load(Ordering::Relaxed) {
         // The first withdrawal may have overtaken the ask.
         connection.withdraw(&question.id, Withdrawal::Wait);
     }
-    let answered = connection.await_answer(&question.id, is_over).transpose();
-    answered.map(|ask| ask.into_iter().for_each(seen)).map_err(|error| error.to_string())
+    connection.await_answer(&question.id, is_over).transpose()?.into_iter().for_each(seen);
+    Ok(())
 }
 
 pub fn decide(
     link: &Link,
-    commands: &mpsc::Sender<Command>,
+    commands: &Commands,
     question: &Question,
     choice: Choice,
     answer: Answer,
 ) -> Result<Outcome, Error> {
-    let connection = link.connection().map_err(|error| Error::Team(error.to_string()))?;
+    let connection = link.connection()?;
     let ask = match connection.decide(&question.id, &question.digest, choice == Choice::Approve, &answer) {
         Err(error) if error.has_status(409) => return Err(Error::NoSuchAsk(question.id.clone())),
-        decided => decided.map_err(|error| Error::Team(error.to_string()))?,
+        decided => decided?,
     };
     let outcome = match (choice, ask.state) {
         (Choice::Deny, _) => Outcome::Denied(answer),
         (Choice::Approve, TeamAskState::ApprovedLate | TeamAskState::Missed) => Outcome::ApprovedLate(answer),
         (Choice::Approve, _) => Outcome::Approved(answer),
     };
-    let _ = commands.send(Command::Team(TeamCommand::Seen(ask.into())));
+    commands.send(Command::Team(TeamCommand::Seen(ask.into())));
     Ok(outcome)
 }
 
@@ -154,7 +156,7 @@ fn side(ask: &TeamAsk) -> TeamSide {
 }
 
 /// `None` unless this member can still answer it.
-fn incoming(ask: TeamAsk) -> Option<Arc<Ask>> {
+fn incoming(ask: TeamAsk) -> Option<Arc<AskView>> {
     let state = match ask.state {
         TeamAskState::Open if ask.may_answer => AskState::Open,
         TeamAskState::Missed if ask.may_answer => AskState::Missed,
@@ -164,7 +166,7 @@ fn incoming(ask: TeamAsk) -> Option<Arc<Ask>> {
     let TeamAsk { id, agent, project, action, findings, digest, opened, expires, .. } = ask;
     let question = Question { id, agent, project, action, findings, digest, can_be_granted: false };
     let [opened_ms, expires_ms] = [opened, expires].map(|time| time.as_millisecond().unsigned_abs());
-    Some(Arc::new(Ask { question, state, opened_ms, expires_ms, team, is_partial: false }))
+    Some(Arc::new(Ask { question, state, opened_ms, expires_ms, team, is_partial: false }.into()))
 }
 
 impl Asks {
@@ -184,8 +186,9 @@ impl Asks {
                 let is_own = |id: &String| self.entries.iter().any(|entry| entry.ask.question.id == *id);
                 self.team.not_incoming.retain(|id| is_own(id) || asks.iter().any(|ask| ask.id == *id));
                 let now: Vec<_> = asks.into_iter().filter_map(incoming).collect();
-                self.changed |= now != self.team.incoming;
-                self.team.incoming = now;
+                if now != self.team.incoming {
+                    (self.team.incoming, self.changed) = (now, true);
+                }
             }
             TeamCommand::News(News::Offers) => {}
             TeamCommand::Seen(ask) => {
@@ -214,7 +217,7 @@ impl Asks {
             return;
         };
         if entry.ask.team != Some(side(ask)) {
-            (Arc::make_mut(&mut entry.ask).team, self.changed) = (Some(side(ask)), true);
+            (Arc::make_mut(&mut entry.ask).ask.team, self.changed) = (Some(side(ask)), true);
         }
         let has_ended =
             match entry.waiter.clone().map(|it| (it, asks::ending(&self.team.dir, &entry.ask.question, ask))) {
@@ -228,7 +231,7 @@ impl Asks {
                     // An approval that is not on disk does not count.
                     let unrecorded = record(&self.journal, &entry.ask, &outcome).err().filter(|_| outcome.lets_run());
                     let outcome = unrecorded.map_or(outcome, |error| Outcome::Failed { cause: error.to_string() });
-                    let _ = socket::send(&waiter, &Reply::Ended(outcome));
+                    end_wait(&waiter, &entry.ask, outcome);
                     true
                 }
             };
@@ -240,7 +243,7 @@ impl Asks {
 
     /// For an ask that nobody waits for any more, perhaps since before this hub started. True if that was its answer.
     fn settle_late(&self, ask: &TeamAsk) -> bool {
-        // The owner was told, or would be, that a waiting call goes ahead. That is no yes to a retry.
+        // The owner was told, or would be, that a waiting call goes ahead. That does not approve a retry.
         if matches!(ask.state, TeamAskState::Open | TeamAskState::Approved) {
             if Unanswered::exists(&self.team.dir, &ask.id) {
                 withdraw(&self.team.link, &ask.id, Withdrawal::Unused);
@@ -253,22 +256,25 @@ impl Asks {
             denial => (denial, false),
         };
         if self.journal.append(&Event::Outcome { id: ask.id.clone(), outcome }).is_ok() && allows_retry {
-            // Without it, the retry asks again.
-            let _ = retries::grant(&self.home, &unanswered.retry_key, Verdict::Ask, &ask.id, Timestamp::now());
+            retries::grant(&self.home, &unanswered.retry_key, Verdict::Ask, &ask.id, Timestamp::now())
+                .ignore("the retry asks again");
         }
         true
     }
 
-    pub fn answer_any(&mut self, id: &str, choice: Choice, answer: Answer) -> Result<Answered, Error> {
+    pub fn answer_any(&mut self, id: &str, choice: Choice, answer: Answer, room: Room) -> Result<Answered, Error> {
         let all = self.entries.iter().map(|entry| &entry.ask).chain(self.team.incoming());
         let ask = Arc::clone(only(all, |ask| ask, id)?);
+        if choice == Choice::Approve {
+            check_approval(&ask, room)?;
+        }
         let may_approve = ask.team.as_ref().is_some_and(|team| team.may_approve);
         match choice {
             _ if ask.origin().is_some() => return Ok(Answered::ByServer(ask)),
             _ if !ask.question.is_for_team() => {}
             Choice::Approve if may_approve => return Ok(Answered::ByServer(ask)),
             Choice::Approve => {
-                return Err(Error::NotYours(ask.is_up_to().unwrap_or_else(|| "the rule's owner".into())));
+                return Err(Error::NotYours(ask.waiting_for_others().unwrap_or_else(|| "the rule's owner".into())));
             }
             // Anyone may refuse their own agent, with or without the server.
             Choice::Deny if !may_approve => self.team.forget(&ask.question),
@@ -276,8 +282,9 @@ impl Asks {
                 Unanswered::forget(&self.team.dir, &ask.question.id);
                 let (link, commands) = (self.team.link.clone(), self.team.commands.clone());
                 let (ask, answer) = (Arc::clone(&ask), answer.clone());
-                let _ =
-                    std::thread::Builder::new().spawn(move || decide(&link, &commands, &ask.question, choice, answer));
+                std::thread::Builder::new()
+                    .spawn(move || decide(&link, &commands, &ask.question, choice, answer))
+                    .ignore("the action is denied here, and the ask expires on the server");
             }
         }
         self.answer(&ask.question.id, choice, answer).map(Answered::Here)

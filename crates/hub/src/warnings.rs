@@ -1,4 +1,4 @@
-//! Faults that the hub goes on through, and that the person should know of until they are over.
+//! Problems that do not stop the hub, and that the person is shown for as long as they last.
 
 use std::fs;
 use std::fs::OpenOptions;
@@ -12,7 +12,7 @@ use crate::listening;
 
 const LOOK_AGAIN_AFTER: Duration = Duration::from_secs(2);
 
-/// Each holds its cause.
+/// Each has its cause.
 pub enum Warning {
     Journal(String),
     Connections(String),
@@ -21,14 +21,14 @@ pub enum Warning {
 pub struct Warnings {
     /// This file changes with each record.
     journal_head: PathBuf,
-    /// With what the head held at the time.
+    /// With the head's content at the time.
     journal: Option<(String, Option<Vec<u8>>)>,
     connections: Option<String>,
     next_look: Instant,
 }
 
 impl Warnings {
-    /// Starts with a journal that is known to take no writes, since hooks cannot tell a hub that is not running.
+    /// Checks the journal first, since hooks could report nothing while no hub was running.
     pub fn new(home: &Home) -> Self {
         let head = home.journal().join("head");
         let opened = files::if_present(OpenOptions::new().write(true).open(&head)).at("open", &head);
@@ -61,7 +61,7 @@ impl Warnings {
     }
 
     /// The journal's warning is over once a record has been written.
-    pub fn drop_those_that_are_over(&mut self) {
+    pub fn drop_ended(&mut self) {
         if self.next_look().is_none_or(|due| due > Instant::now()) {
             return;
         }

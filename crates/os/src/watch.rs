@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::SyncSender;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// Watching ends when this is dropped.
@@ -14,7 +16,7 @@ pub struct Watch {
     _armed: Arc<Mutex<Armed>>,
 }
 
-/// A watch holds on to a folder and not to its name, so it is made anew when one of the names leads elsewhere.
+/// The system watches a folder and not its name, so the watch is renewed when a name leads to another folder.
 struct Armed {
     _watcher: RecommendedWatcher,
     is_stale: Arc<AtomicBool>,
@@ -30,10 +32,10 @@ impl Watch {
         std::thread::spawn(move || {
             while changes.recv().is_ok() {
                 std::thread::sleep(pause);
-                let _ = changes.try_recv();
+                changes.try_iter().take(1).for_each(drop);
                 let Some(armed) = while_wanted.upgrade() else { return };
                 // First, so that `changed` sees whatever the new watch came too late for.
-                armed.lock().unwrap_or_else(PoisonError::into_inner).renew(&paths);
+                lock(&armed).renew(&paths);
                 drop(armed);
                 changed();
             }
@@ -55,7 +57,7 @@ impl Armed {
             let may_have_moved = event.need_rescan() || event.paths.iter().any(is_on_the_way);
             stale.fetch_or(may_have_moved, Ordering::SeqCst);
             if may_have_moved || event.paths.iter().any(is_inside) {
-                let _ = sender.try_send(());
+                sender.try_send(()).ignore("a wake-up is waiting already");
             }
         };
         let mut watcher = RecommendedWatcher::new(notice, Config::default().with_event_kinds(EventKindMask::CORE))?;
@@ -66,7 +68,7 @@ impl Armed {
         // A folder that went just now sends no event, so nothing else would bring another try.
         if !gone.is_empty() || folders_of(&paths) != folders {
             is_stale.store(true, Ordering::SeqCst);
-            let _ = wake.try_send(());
+            wake.try_send(()).ignore("a wake-up is waiting already");
         }
         Ok(Self { _watcher: watcher, is_stale, wake })
     }

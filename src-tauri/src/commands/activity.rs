@@ -1,9 +1,11 @@
 use std::fs::OpenOptions;
 use std::io::BufWriter;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::Context;
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_home::{Timestamp, files};
 use handrail_hub::local_answer;
 use handrail_journal::index::{Activity, ActivityFilter, ActivityPage, Bar, ExportFormat, Facets};
@@ -22,7 +24,7 @@ pub struct Index(Mutex<Option<Activity>>);
 
 pub fn close_index(app: &AppHandle) {
     let app = app.clone();
-    tauri::async_runtime::spawn_blocking(move || drop(app.state::<Index>().0.lock().map(|mut index| index.take())));
+    tauri::async_runtime::spawn_blocking(move || *lock(&app.state::<Index>().0) = None);
 }
 
 async fn with_index<T: Send + 'static>(
@@ -31,7 +33,7 @@ async fn with_index<T: Send + 'static>(
 ) -> Reply<T> {
     blocking(app.clone(), move |core| {
         let index = app.state::<Index>();
-        let mut index = index.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut index = lock(&index.0);
         let activity = match index.take() {
             Some(open) => open,
             None => Activity::open(&core.home)?,
@@ -113,9 +115,9 @@ pub async fn activity_export(app: AppHandle, filter: ActivityFilter, format: Exp
         let file = (1..).map(|copy: u32| folder.join(name(copy))).find(|file| file.symlink_metadata().is_err());
         let file = file.context("There is no free file name.")?;
         let out = BufWriter::new(files::open_private(&file, OpenOptions::new().write(true).create_new(true))?);
-        // A connection of its own, so that a long export does not hold up the list.
+        // A connection of its own, so that a long export does not delay the list.
         let exported = Activity::open(&core.home).and_then(|activity| activity.export(&filter, format, out));
-        let checks = exported.inspect_err(|_| drop(std::fs::remove_file(&file)))?;
+        let checks = exported.inspect_err(|_| std::fs::remove_file(&file).ignore("the export's own error is shown"))?;
         Ok(Exported { file, checks })
     })
     .await

@@ -1,9 +1,7 @@
-use std::sync::Arc;
-
 use handrail_analysis::Operation;
 use handrail_home::standing::Standing;
 use handrail_home::{facts, files};
-use handrail_hub::{Change, local_answer};
+use handrail_hub::Change;
 use handrail_hub_wire::{Ask, Choice};
 use handrail_team::LinkStatus;
 use serde::Serialize;
@@ -12,6 +10,7 @@ use ts_rs::TS;
 
 use super::{Reply, blocking};
 use crate::Core;
+use crate::window::Window;
 
 const MAX_COMPARED_BYTES: usize = 1 << 20;
 
@@ -25,7 +24,7 @@ pub struct Inbox {
 #[derive(Serialize, TS)]
 pub struct InboxAsk {
     #[serde(flatten)]
-    ask: Arc<Ask>,
+    ask: Ask,
     /// The text now in the file that an edit would change, for the diff.
     present: Option<String>,
 }
@@ -34,7 +33,8 @@ pub struct InboxAsk {
 pub async fn inbox(app: AppHandle) -> Reply<Inbox> {
     blocking(app, |core| {
         let snapshot = core.hub.snapshot()?;
-        let asks = snapshot.asks.into_iter().map(|ask| InboxAsk { present: present_text(core, &ask), ask });
+        let asks =
+            snapshot.asks.into_iter().map(|ask| InboxAsk { present: present_text(core, &ask), ask: Ask::clone(&ask) });
         Ok(Inbox { asks: asks.collect(), standing: snapshot.standing, link: snapshot.link })
     })
     .await
@@ -55,10 +55,10 @@ pub async fn inbox_answer(
     choice: Choice,
     reason: Option<String>,
 ) -> Reply<handrail_engine::Outcome> {
-    blocking(app, move |core| Ok(core.hub.answer(&id, choice, local_answer("window", reason))?)).await
+    blocking(app, move |core| Ok(core.hub.responder::<Window>().answer(&id, choice, reason)?)).await
 }
 
 #[tauri::command]
 pub async fn inbox_change(app: AppHandle, change: Change) -> Reply<()> {
-    blocking(app, move |core| Ok(core.hub.change(change, local_answer("window", None))?)).await
+    blocking(app, move |core| Ok(core.hub.responder::<Window>().change(change)?)).await
 }

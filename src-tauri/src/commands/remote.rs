@@ -1,5 +1,6 @@
 //! Sign-ins to remote MCP servers.
 
+use handrail_base::Ignore;
 use handrail_hub_wire::remote::{OAuthClient, RemoteSignIn};
 use tauri::AppHandle;
 
@@ -15,7 +16,7 @@ pub async fn remote_list(app: AppHandle) -> Reply<Vec<RemoteSignIn>> {
 pub async fn remote_sign_in(app: AppHandle, id: String) -> Reply<String> {
     blocking(app, move |core| {
         let (_, address) = core.hub.sign_ins.begin(&id, OAuthClient::default())?;
-        let _ = handrail_team::open_in_browser(&address);
+        handrail_team::open_in_browser(&address).ignore("the window shows the address too");
         Ok(address)
     })
     .await

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use handrail_home::watched;
-use handrail_hub::local_answer;
+use handrail_hub::{Event, local_answer};
 use handrail_journal::changes;
 use handrail_review::{Review, ReviewView, Root, launch};
 use serde::Serialize;
@@ -10,7 +10,6 @@ use tauri::AppHandle;
 use ts_rs::TS;
 
 use super::{Reply, blocking};
-use crate::attention::Event;
 
 #[derive(Serialize, TS)]
 pub struct Reviews {
@@ -55,7 +54,7 @@ pub async fn review_decide(app: AppHandle, id: String, accept: bool, reason: Opt
     blocking(app, move |core| {
         let decide = if accept { handrail_review::accept } else { handrail_review::reject };
         decide(&core.home, &id, local_answer("window", reason))?;
-        let _ = core.events.send(Event::Reviews { launched: None });
+        core.hub.tell(&Event::Reviews { launched: None });
         Ok(())
     })
     .await

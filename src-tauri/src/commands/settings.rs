@@ -9,8 +9,9 @@ use tauri::AppHandle;
 use ts_rs::TS;
 
 use super::{Reply, blocking};
-use crate::attention::Event;
-use crate::login_item;
+use crate::notifications::Notifications;
+use crate::window::Window;
+use crate::{channels, login_item};
 
 /// What never changes while the app runs.
 #[derive(Serialize, TS)]
@@ -24,7 +25,7 @@ pub struct About {
 #[tauri::command]
 pub async fn start(app: AppHandle) -> Reply<About> {
     blocking(app, |core| {
-        let _ = core.events.send(Event::WindowReady);
+        channels().window.send(Window::tell_health);
         Ok(About {
             version: env!("CARGO_PKG_VERSION").into(),
             user_home: core.home.user().into(),
@@ -46,7 +47,7 @@ pub struct Preferences {
 #[tauri::command]
 pub async fn settings(app: AppHandle) -> Reply<Preferences> {
     blocking(app, |core| {
-        // A fault in the file reaches the window as trouble.
+        // An error in the file reaches the window as trouble.
         let Config { keep_days, ask_wait, fail_closed, fail_open, .. } =
             Config::load_for_check(&core.home).unwrap_or_default().0;
         let starts_at_login = login_item::is_on(&core.installed.app, &core.home)?;
@@ -71,7 +72,11 @@ pub async fn settings_start_at_login(app: AppHandle, on: bool) -> Reply<()> {
 
 #[tauri::command]
 pub async fn test_notification(app: AppHandle) -> Reply<()> {
-    blocking(app, |core| Ok(core.events.send(Event::TestNotification)?)).await
+    blocking(app, |_| {
+        channels().notifications.send(Notifications::show_test);
+        Ok(())
+    })
+    .await
 }
 
 #[derive(Serialize, TS)]
@@ -80,7 +85,7 @@ pub struct Removed {
     keys_left: Vec<String>,
 }
 
-/// The home folder stays: it holds the person's rules and journal.
+/// The home folder stays: it contains the person's rules and journal.
 #[tauri::command]
 pub async fn remove_handrail(app: AppHandle) -> Reply<Removed> {
     blocking(app, |core| {

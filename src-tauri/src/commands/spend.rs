@@ -74,7 +74,7 @@ pub async fn spend_change(app: AppHandle, change: SpendChange) -> Reply<()> {
             SpendChange::List { list, payee, is_on } => {
                 let Settings { trusted, denied, fault, .. } = settings(&core.home)?;
                 // A list that was misread is empty here, and saving it would lose the rest.
-                anyhow::ensure!(fault.is_none(), "mend [spend] in config.toml first");
+                anyhow::ensure!(fault.is_none(), "fix [spend] in config.toml first");
                 match list {
                     PayeeList::Trusted => (&["spend", "trusted"][..], json!(changed(trusted, &payee, is_on))),
                     PayeeList::Denied => (&["spend", "denied"][..], json!(changed(denied, &payee, is_on))),

@@ -1,8 +1,10 @@
 //! Signing in and out. The key never reaches the window.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 
 use anyhow::Context;
+use handrail_base::Ignore;
+use handrail_base::sync::lock;
 use handrail_team::sign_in::{Fallback, Server};
 use handrail_team::{TeamStatus, sign_in};
 use handrail_team_wire::DeviceCode;
@@ -24,7 +26,7 @@ struct Attempt {
 }
 
 fn attempt(app: &AppHandle) -> MutexGuard<'_, Option<Attempt>> {
-    app.state::<SigningIn>().inner().0.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&app.state::<SigningIn>().inner().0)
 }
 
 #[derive(Serialize, TS)]
@@ -48,8 +50,7 @@ pub async fn team_begin(app: AppHandle, url: Option<String>) -> Reply<SignInCode
         let server = Server::find(&core.home, url.as_deref())?;
         let (code, (cancel, cancelled)) = (server.ask_for_code()?, mpsc::channel());
         let shown = SignInCode { code: code.user_code.clone(), page: code.verification_uri.clone() };
-        // The window shows the address too.
-        let _ = handrail_team::open_in_browser(&code.verification_uri_complete);
+        handrail_team::open_in_browser(&code.verification_uri_complete).ignore("the window shows the address too");
         *attempt(&app) = Some(Attempt { begun: Arc::new((server, code)), _cancel: cancel, cancelled: Some(cancelled) });
         Ok(shown)
     })

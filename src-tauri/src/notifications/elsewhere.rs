@@ -1,43 +1,42 @@
 //! Notifications on macOS and Windows. There the library can neither change nor withdraw one, so a notification may
 //! outlast its ask. A press on it then counts as a late answer, or as nothing.
 
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use handrail_base::sync::lock;
+use handrail_hub::{Responder, Rows};
 use notify_rust::NotificationResponse;
 
 use super::{Notice, pressed};
-use crate::attention::Event;
-use crate::room::Room;
 
 const IDENTIFIER: &str = "app.handrail.desktop";
-const ROOM: Room = if cfg!(windows) { Room::WINDOWS } else { Room::MACOS };
+const ROOM: Rows = if cfg!(windows) { Rows::WINDOWS } else { Rows::MACOS };
 
-pub struct System(Sender<Event>);
+pub struct System(Responder);
 
 impl System {
-    pub fn new(events: Sender<Event>) -> Self {
-        Self(events)
+    pub fn new(responder: Responder) -> Self {
+        Self(responder)
     }
 
     pub fn show(&mut self, notice: Notice) -> Shown {
-        let (events, notice) = (self.0.clone(), notice.fitted(ROOM));
+        let (responder, notice) = (self.0.clone(), notice.fitted(ROOM));
         let latest = Arc::new(Mutex::new(notice.clone()));
         let shown = Shown(Arc::clone(&latest));
         // On macOS nothing is sent until the wait starts, and the wait needs the main thread to be free.
         std::thread::spawn(move || {
             let respond = |response: &NotificationResponse| {
-                let latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+                let latest = lock(&latest);
                 let press = match response {
                     NotificationResponse::Action(key) => latest.press_for(key).or_else(|| notice.press_for(key)),
                     NotificationResponse::Default => Some(latest.on_click.clone()),
                     _ => None,
                 };
-                pressed(&events, press);
+                pressed(&responder, press);
             };
             if let Err(error) = prepare(&notice).show().and_then(|handle| handle.wait_for_response(respond)) {
                 tracing::warn!("cannot show a notification: {error}");
-                pressed(&events, notice.instead);
+                pressed(&responder, notice.instead);
             }
         });
         shown
@@ -49,7 +48,7 @@ pub struct Shown(Arc<Mutex<Notice>>);
 impl Shown {
     /// The text stays, but the buttons follow.
     pub fn update(&self, notice: Notice) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = notice.fitted(ROOM);
+        *lock(&self.0) = notice.fitted(ROOM);
     }
 }
 
@@ -64,8 +63,8 @@ fn notification(notice: &Notice) -> notify_rust::Notification {
 
 #[cfg(target_os = "macos")]
 fn prepare(notice: &Notice) -> notify_rust::Notification {
-    // It fails on every call after the first, and outside an app bundle.
-    let _ = notify_rust::set_application(IDENTIFIER);
+    use handrail_base::Ignore;
+    notify_rust::set_application(IDENTIFIER).ignore("it fails after the first call, and outside an app bundle");
     // The subtitle is a row more, but it does not wrap.
     let subtitle = ROOM.wrap(notice.body.lines().next().unwrap_or_default()).into_iter().next().unwrap_or_default();
     let rest = notice.body.strip_prefix(&subtitle).unwrap_or_default();

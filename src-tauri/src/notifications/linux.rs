@@ -4,23 +4,24 @@
 //! withdraw it, tells only that one of a press, and removes an app's notifications when its connection closes.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use futures_lite::StreamExt;
+use handrail_base::Ignore;
+use handrail_hub::{Responder, Rows};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use zbus::proxy::{OwnerChangedStream, SignalStream};
 use zbus::{Message, Proxy, Variant};
 
 use super::{Notice, pressed};
-use crate::attention::{Event, Press};
-use crate::room::Room;
+use crate::press::Press;
 
 const SERVICE: &str = "org.freedesktop.Notifications";
 const TIME_TO_REPLY: Duration = Duration::from_secs(10);
 /// When a banner goes, the next takes its place under the pointer.
 const TIME_TO_READ: Duration = Duration::from_millis(500);
 const CRITICAL: u8 = 2;
+const IS_QUITTING: &str = "the app is quitting";
 
 enum Order {
     Show(u64, Box<Notice>),
@@ -33,10 +34,10 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(events: Sender<Event>) -> Self {
+    pub fn new(responder: Responder) -> Self {
         let (orders, inbox) = unbounded_channel();
         tauri::async_runtime::spawn(
-            Board { events, bus: None, up: BTreeMap::new(), last_removal: None, has_closed_one: false }.run(inbox),
+            Board { responder, bus: None, up: BTreeMap::new(), last_removal: None, has_closed_one: false }.run(inbox),
         );
         Self { orders, count: 0 }
     }
@@ -56,18 +57,18 @@ pub struct Shown {
 
 impl Shown {
     pub fn update(&self, notice: Notice) {
-        let _ = self.orders.send(Order::Show(self.number, Box::new(notice)));
+        self.orders.send(Order::Show(self.number, Box::new(notice))).ignore(IS_QUITTING);
     }
 }
 
 impl Drop for Shown {
     fn drop(&mut self) {
-        let _ = self.orders.send(Order::Withdraw(self.number));
+        self.orders.send(Order::Withdraw(self.number)).ignore(IS_QUITTING);
     }
 }
 
 struct Board {
-    events: Sender<Event>,
+    responder: Responder,
     bus: Option<Bus>,
     up: BTreeMap<u64, Entry>,
     last_removal: Option<Instant>,
@@ -130,7 +131,7 @@ impl Board {
             let instead = notice.instead.clone();
             self.up.insert(number, Entry { notice, sent: None, is_closed: false });
             if !self.send(number).await {
-                pressed(&self.events, instead);
+                pressed(&self.responder, instead);
             }
             return;
         };
@@ -209,9 +210,9 @@ impl Board {
         let press = if key == "default" { Some(sent.notice.on_click.clone()) } else { sent.notice.press_for(key) };
         let has_just_moved = sent.draws_buttons && self.last_removal.is_some_and(|time| time.elapsed() < TIME_TO_READ);
         // The second half of a double click must not approve the next ask.
-        let press = press.filter(|press| !(has_just_moved && matches!(press, Press::Approve(_))));
+        let press = press.filter(|press| !(has_just_moved && matches!(press, Press::Approve(..))));
         let is_taken = press.is_some();
-        pressed(&self.events, press);
+        pressed(&self.responder, press);
         self.close(number).await;
         if !is_taken {
             self.up.entry(number).and_modify(|entry| entry.is_closed = false);
@@ -258,8 +259,7 @@ impl Bus {
     }
 
     async fn close(&self, sent: &Sent) {
-        // It may be gone already.
-        let _ = self.proxy.call_method("CloseNotification", &(sent.id,)).await;
+        self.proxy.call_method("CloseNotification", &(sent.id,)).await.ignore("it may be gone already");
     }
 
     /// Also says whether the server offers buttons.
@@ -269,12 +269,12 @@ impl Bus {
         let (name, ..): (String, String, String, String) =
             self.proxy.call("GetServerInformation", &()).await.unwrap_or_default();
         let notice = notice.fitted(match name.as_str() {
-            _ if !can("body") => Room::NONE,
-            "gnome-shell" => Room::GNOME,
-            "dunst" => Room::DUNST,
-            "Xfce Notify Daemon" => Room::XFCE,
-            "Plasma" => Room::PLASMA,
-            _ => Room::UNKNOWN,
+            _ if !can("body") => Rows::NONE,
+            "gnome-shell" => Rows::GNOME,
+            "dunst" => Rows::DUNST,
+            "Xfce Notify Daemon" => Rows::XFCE,
+            "Plasma" => Rows::PLASMA,
+            _ => Rows::UNKNOWN,
         });
         // Left as it is, `cat <in >out` would be shown as `cat out`.
         let escaped = || notice.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
 
+use handrail_base::Ignore;
 use interprocess::ConnectWaitMode;
 use interprocess::os::windows::named_pipe::pipe_mode::Bytes;
 use interprocess::os::windows::named_pipe::{DuplexPipeStream, PipeListener, PipeListenerOptions, local_socket};
@@ -16,7 +17,7 @@ use crate::pipe_name::Claim;
 
 /// All access for the pipe's owner, and none for anybody else. By default everyone may read.
 const OWNER_ONLY: &widestring::U16CStr = widestring::u16cstr!("D:P(A;;GA;;;OW)");
-/// With the default of 512, a reply to a client that is suspended would hold up the hub.
+/// With the default of 512, a reply to a client that is suspended would block the hub.
 const BUFFER_BYTES: u32 = 64 << 10;
 const TIME_TO_BE_READ: Duration = Duration::from_millis(500);
 
@@ -48,8 +49,8 @@ pub fn connect(note: &Path, wait: ConnectWaitMode) -> io::Result<Stream> {
 /// What a client wrote is thrown away if it closes the pipe before the listener has accepted it.
 pub fn hang_up(stream: Stream) {
     let (Stream::NamedPipe(pipe), (sender, was_read)) = (stream, mpsc::channel());
-    let _ = std::thread::Builder::new().spawn(move || sender.send(pipe.inner().flush()));
-    let _ = was_read.recv_timeout(TIME_TO_BE_READ);
+    std::thread::Builder::new().spawn(move || sender.send(pipe.inner().flush())).ignore("the pipe closes at once");
+    was_read.recv_timeout(TIME_TO_BE_READ).ignore("a slow hub must not delay the agent");
 }
 
 fn stream(pipe: DuplexPipeStream<Bytes>) -> Stream {

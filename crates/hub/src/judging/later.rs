@@ -1,13 +1,14 @@
 //! Judges what nobody waits for, journals it under its check, and leaves its nudges for the agent.
 
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use handrail_base::text;
+use handrail_base::sync::lock;
+use handrail_base::{Ignore, text};
 use handrail_engine::judging::{Heard, Opinion, Pending};
 use handrail_home::late::{LateNudge, Mailbox};
-use handrail_home::{Home, late};
+use handrail_home::{Home, files, late};
 use handrail_hub_wire::judging;
 use handrail_hub_wire::judging::Work;
 use handrail_journal::{Event, Journal};
@@ -17,6 +18,7 @@ use super::pool;
 use super::pool::{Lane, Pool};
 
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(300);
+const SWEPT_LATER: &str = "the next sweep tries again";
 
 pub struct Later {
     home: Home,
@@ -33,9 +35,9 @@ struct Gathered {
 }
 
 impl Later {
-    /// Call it before listening: work that an earlier hub never read holds actions that are not redacted.
+    /// Call it before listening: work that an earlier hub never read contains actions that are not redacted.
     pub fn start(home: &Home, pool: Pool) -> Arc<Self> {
-        let _ = std::fs::remove_dir_all(judging::work_folder(&home.run()));
+        files::if_present(std::fs::remove_dir_all(judging::work_folder(&home.run()))).ignore(SWEPT_LATER);
         late::sweep(home);
         Arc::new(Self { home: home.clone(), pool, direct: Direct::from_variables(home), swept: Instant::now().into() })
     }
@@ -43,7 +45,7 @@ impl Later {
     pub fn take_on(self: &Arc<Self>, check: &str) -> io::Result<()> {
         let path = judging::work_file(&self.home.run(), check);
         let bytes = std::fs::read(&path)?;
-        let _ = std::fs::remove_file(&path);
+        std::fs::remove_file(&path).ignore(SWEPT_LATER);
         let work: Work = serde_json::from_slice(&bytes)?;
         let gathered = Arc::new(Mutex::new(Gathered { heard: Vec::new(), missing: work.pending.len() }));
         let taken = Instant::now();
@@ -60,21 +62,21 @@ impl Later {
 
     /// Verdicts share a record, except that a nudge waits for no other.
     fn hear(&self, work: &Work, gathered: &Mutex<Gathered>, pending: Pending, opinion: Opinion) {
-        let can_nudge = pending.can_nudge();
+        let (_check, can_nudge) = (crate::span(&work.check).entered(), pending.can_nudge());
         let heard = pending.hear(opinion);
         let nudge = heard.finding.clone().filter(|_| can_nudge);
-        let mut gathered = gathered.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut gathered = lock(gathered);
         gathered.heard.push(heard);
         gathered.missing -= 1;
         if gathered.missing > 0 && nudge.is_none() {
             return;
         }
-        // The nudge is left first, so that whoever sees the record can count on it. Nobody is there to hear of a
-        // failure, and the check's own record then still says that no verdict has come.
+        // The nudge is left first, so that whoever sees the record can count on it.
         if let Some((finding, session)) = nudge.zip(work.session.as_ref()) {
             let headline = text::one_line(&work.action.operation.redacted().headline(), 200);
-            let _ =
-                Mailbox::of(&self.home, session).leave(&work.check, &LateNudge { headline, findings: vec![finding] });
+            Mailbox::of(&self.home, session)
+                .leave(&work.check, &LateNudge { headline, findings: vec![finding] })
+                .ignore("the journal still shows the nudge");
         }
         let event = Event::Judged { id: work.check.clone(), heard: std::mem::take(&mut gathered.heard) };
         if let (Ok(line), Some(direct)) = (Journal::new(&self.home).append_line(&event), &self.direct) {
@@ -92,6 +94,6 @@ impl Later {
         unread
             .map(|file| file.path())
             .filter(|file| late::is_stale(file))
-            .for_each(|it| drop(std::fs::remove_file(it)));
+            .for_each(|it| std::fs::remove_file(it).ignore(SWEPT_LATER));
     }
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
 use handrail_authoring::corrections::Learning;
+use handrail_base::Ignore;
 use handrail_engine::judging::{Opinion, Pending};
 use handrail_engine::map::{Response, Source};
 use handrail_home::config::Config;
@@ -20,11 +21,11 @@ use handrail_judge::{Case, Model};
 use later::Later;
 use pool::{Lane, Pool};
 
-use crate::asks::Command;
+use crate::asks::Commands;
 use crate::listening;
 
 /// The caller holds the hub's lock.
-pub fn start(home: &Home, commands: mpsc::Sender<Command>) -> handrail_home::Result<()> {
+pub fn start(home: &Home, commands: Commands) -> handrail_home::Result<()> {
     let dir = home.run();
     let pool = Pool::new(home.clone(), opinion);
     let later = Later::start(home, pool.clone());
@@ -33,7 +34,7 @@ pub fn start(home: &Home, commands: mpsc::Sender<Command>) -> handrail_home::Res
     Ok(())
 }
 
-/// The model is looked for each time, so that a change of settings or of sign-in holds from the next action.
+/// The model is looked for each time, so that a change of settings or of sign-in applies from the next action.
 fn opinion(home: &Home, work: &Work, pending: &Pending) -> Opinion {
     let _check = crate::span(&work.check).entered();
     let action = pending.share_of(&work.action);
@@ -79,10 +80,10 @@ fn serve(stream: Stream, pool: &Pool, later: &Arc<Later>, shortage: Option<&str>
             socket::set_patience(&stream, None);
             let is_waiting = Arc::new(AtomicBool::new(true));
             let said = judge_now(work, pool, &is_waiting);
-            // On a thread of its own, so that a client that does not read holds up no worker.
+            // On a thread of its own, so that a client that does not read delays no worker.
             let line = Arc::clone(&stream);
             std::thread::Builder::new().spawn(move || said.iter().try_for_each(|said| socket::send(&line, &said)))?;
-            let _ = reader.fill_buf();
+            reader.fill_buf().ignore("a broken connection ends the wait too");
             is_waiting.store(false, Ordering::Relaxed);
             Ok(())
         }
@@ -94,7 +95,9 @@ fn judge_now(work: Vec<Work>, pool: &Pool, is_waiting: &Arc<AtomicBool>) -> mpsc
     for (number, mut job) in work.into_iter().flat_map(pool::jobs).enumerate() {
         let (sender, is_waiting) = (sender.clone(), Arc::clone(is_waiting));
         job.is_wanted = Box::new(move || is_waiting.load(Ordering::Relaxed));
-        pool.submit(Lane::Awaited, job, move |opinion| drop(sender.send(Said { number, opinion })));
+        pool.submit(Lane::Awaited, job, move |opinion| {
+            sender.send(Said { number, opinion }).ignore("the client no longer waits")
+        });
     }
     said
 }

@@ -3,9 +3,10 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use handrail_base::digest;
+use handrail_base::sync::lock;
 use handrail_engine::judging::{Opinion, Pending};
 use handrail_home::Home;
 use handrail_hub_wire::judging::{MOST_AT_ONCE, Work};
@@ -79,13 +80,9 @@ impl Pool {
         Self { home, ask, state: Arc::default() }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// `reply` is called once, whatever happens.
     pub fn submit(&self, lane: Lane, job: Job, reply: impl FnOnce(Opinion) + Send + 'static) {
-        let mut state = self.state();
+        let mut state = lock(&self.state);
         let queue = state.lanes.entry(lane).or_default();
         if queue.workers < lane.most_workers() {
             let pool = self.clone();
@@ -104,7 +101,7 @@ impl Pool {
                 reply(Opinion::Failed { cause: TOO_BUSY.into() });
                 continue;
             }
-            match self.state().asked.entry(job.key.clone()) {
+            match lock(&self.state).asked.entry(job.key.clone()) {
                 Entry::Occupied(mut others) => {
                     others.get_mut().push(reply);
                     continue;
@@ -113,14 +110,14 @@ impl Pool {
             };
             let opinion = catch_unwind(AssertUnwindSafe(|| (self.ask)(&self.home, &job.work, &job.pending)));
             let opinion = opinion.unwrap_or_else(|_| Opinion::Failed { cause: "asking it crashed".into() });
-            let replies = self.state().asked.remove(&job.key);
+            let replies = lock(&self.state).asked.remove(&job.key);
             replies.into_iter().flatten().for_each(|reply| reply(opinion.clone()));
         }
     }
 
-    /// With nothing left, the worker is counted out.
+    /// With nothing left, the worker ends.
     fn next(&self, lane: Lane) -> Option<(Job, Reply)> {
-        let mut state = self.state();
+        let mut state = lock(&self.state);
         let queue = state.lanes.get_mut(&lane)?;
         let next = queue.jobs.pop_front();
         queue.workers -= usize::from(next.is_none());

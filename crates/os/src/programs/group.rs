@@ -4,10 +4,12 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 
+use handrail_base::Ignore;
 use rustix::process::{Pid, Signal, kill_process_group};
 
 /// The `read` returns when our end of the pipe closes, however we end.
 const WATCH: &str = "trap '' TERM; read -r _; kill -s TERM 0; sleep 1; kill -s KILL 0";
+const HAS_ENDED: &str = "the process has ended already";
 
 /// A program and all that it starts. None of it outlives this value, or this process.
 pub struct Tree {
@@ -49,19 +51,20 @@ impl Tree {
     pub fn kill(&mut self) {
         self.leader.signal(Signal::KILL);
         // It may have left the group.
-        let _ = (self.child.kill(), self.child.wait());
+        self.child.kill().ignore(HAS_ENDED);
+        self.child.wait().ignore(HAS_ENDED);
     }
 }
 
 impl Leader {
     fn signal(&self, signal: Signal) {
-        let _ = kill_process_group(Pid::from_child(&self.0), signal);
+        kill_process_group(Pid::from_child(&self.0), signal).ignore(HAS_ENDED);
     }
 }
 
 impl Drop for Leader {
     fn drop(&mut self) {
         self.signal(Signal::KILL);
-        let _ = self.0.wait();
+        self.0.wait().ignore(HAS_ENDED);
     }
 }

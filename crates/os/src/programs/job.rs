@@ -4,6 +4,7 @@ use std::io;
 use std::io::IsTerminal;
 use std::process::{ChildStdin, ChildStdout, Command, ExitStatus};
 
+use handrail_base::Ignore;
 use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
 
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
@@ -44,6 +45,6 @@ impl Tree {
     }
 
     pub fn kill(&mut self) {
-        let _ = self.0.kill();
+        self.0.kill().ignore("the job has ended already");
     }
 }

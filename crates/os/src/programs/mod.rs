@@ -14,7 +14,7 @@ pub use tree::Tree;
 
 /// As [`Command::new`], but on Windows it finds `npx.cmd` under the name `npx`, and opens no console window.
 ///
-/// The standard library quotes a batch file's arguments for cmd, and refuses one that holds a line break.
+/// The standard library quotes a batch file's arguments for cmd, and refuses one that contains a line break.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let program = program.as_ref();
     let search = || search::on_windows(program, &var_os("PATH").unwrap_or_default(), var_os("PATHEXT").as_deref());

@@ -3,9 +3,9 @@
 //! No desktop reports where it cut a text, or which font it uses. So each estimate here errs on the wide side: a text
 //! that is said to fit does fit, and some that would have fitted are turned down.
 
-#[derive(Clone, Copy, Debug)]
-pub struct Room {
-    pub rows: usize,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rows {
+    pub(super) rows: usize,
     /// Of one row, in hundredths of the font's size.
     width: u32,
     is_monospace: bool,
@@ -16,11 +16,10 @@ pub struct Room {
 /// The width of one letter in a monospace font.
 const CELL: u32 = 60;
 
-#[allow(dead_code, reason = "each system uses its own")]
-impl Room {
+impl Rows {
     /// Measured on GNOME Shell 43: 6 rows of 28.6 em. The banner is sized in em, so it grows with the font.
     pub const GNOME: Self = Self { needs_even_rows: true, ..Self::proportional(6, 2700) };
-    /// Its default of 300 by 300 pixels holds 20 rows of 42 letters under the title. This leaves room for a larger font.
+    /// Its default of 300 by 300 pixels shows 20 rows of 42 letters under the title. This leaves room for a larger font.
     pub const DUNST: Self = Self { rows: 14, width: 30 * CELL, is_monospace: true, needs_even_rows: false };
     /// Measured on xfce4-notifyd 0.7, on a screen 1280 pixels wide: 6 rows of 24 em.
     pub const XFCE: Self = Self::proportional(6, 2200);
@@ -39,10 +38,8 @@ impl Room {
     const fn proportional(rows: usize, width: u32) -> Self {
         Self { rows, width, is_monospace: false, needs_even_rows: false }
     }
-}
 
-impl Room {
-    pub fn holds(&self, lines: &[String]) -> bool {
+    pub(super) fn fits(&self, lines: &[String]) -> bool {
         let letters = || lines.iter().flat_map(|line| line.chars());
         // A letter from a fallback font makes its row taller, and a banner's height is fixed.
         let rows = match letters().all(is_in_every_font) {
@@ -53,7 +50,7 @@ impl Room {
         letters().all(|letter| width_of(letter).is_some()) && self.rows_of(lines) <= rows
     }
 
-    pub fn rows_of(&self, lines: &[String]) -> usize {
+    pub(super) fn rows_of(&self, lines: &[String]) -> usize {
         lines.iter().map(|line| self.wrap(line).len()).sum()
     }
 
@@ -160,13 +157,13 @@ mod tests {
         for line in
             ["", "git push -f origin main", &"a/b-c ".repeat(40), &"?x=1&".repeat(40), &"語".repeat(90), &spaces]
         {
-            for room in [Room::GNOME, Room::DUNST, Room::MACOS, Room::MENU] {
+            for room in [Rows::GNOME, Rows::DUNST, Rows::MACOS, Rows::MENU] {
                 let rows = room.wrap(line);
                 assert_eq!(rows.concat(), line);
                 assert!(rows.iter().all(|row| room.measure(row) <= room.width + CELL), "{rows:?}");
             }
         }
-        let fits = |letter: &str, count| Room::GNOME.holds(&[letter.repeat(count)]);
+        let fits = |letter: &str, count| Rows::GNOME.fits(&[letter.repeat(count)]);
         assert_eq!([fits("i", 400), fits("W", 150), fits("W", 180), fits("語", 1)], [true, true, false, false]);
         assert_eq!([fits("\u{fdfd}", 1), fits("a\u{301}\u{301}", 1), fits("א", 1)], [false; 3]);
     }

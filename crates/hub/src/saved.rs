@@ -6,35 +6,35 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use handrail_analysis::{Action, FileEdit, Operation};
-use handrail_base::{digest, text};
+use handrail_base::{Ignore, digest, text};
 use handrail_engine::{Decision, Finding};
 use handrail_home::files::Durability;
 use handrail_home::{Home, Timestamp, files};
-use handrail_hub_wire::{Ask, AskState, Question, sight};
+use handrail_hub_wire::{Ask, AskState, Question, redaction};
 use handrail_journal::Event;
 use serde_json::{Value, json};
 
 pub const MISSED_KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const FORMAT: u32 = 1;
 const MOST_BYTES: usize = 128 << 10;
-/// Of an ask that is too large, so many files and rules are named.
+/// How many files and rules are named of an ask that is too large to save.
 const MOST_NAMED: usize = 8;
 
-pub struct Kept {
+pub struct SavedAsks {
     dir: PathBuf,
     /// The state in which each ask was last written.
     written: HashMap<PathBuf, AskState>,
 }
 
-impl Kept {
+impl SavedAsks {
     /// Also gives what earlier hubs left, oldest first. Nobody waits for those any more.
     pub fn open(home: &Home) -> (Self, Vec<Ask>) {
-        let mut kept = Self { dir: home.state().join("missed"), written: HashMap::new() };
+        let mut saved = Self { dir: home.state().join("missed"), written: HashMap::new() };
         let mut asks = Vec::new();
-        for path in fs::read_dir(&kept.dir).into_iter().flatten().flatten().map(|file| file.path()) {
+        for path in fs::read_dir(&saved.dir).into_iter().flatten().flatten().map(|file| file.path()) {
             match files::load_json::<Ask>(&path, FORMAT) {
-                Ok(Some(ask)) if path == kept.path(&ask.question) => {
-                    kept.written.insert(path, AskState::Missed);
+                Ok(Some(ask)) if path == saved.path(&ask.question) => {
+                    saved.written.insert(path, AskState::Missed);
                     asks.push(Ask { state: AskState::Missed, ..ask });
                 }
                 // Pruning removes it in time, and a later version may have written it.
@@ -42,10 +42,10 @@ impl Kept {
             }
         }
         asks.sort_by_key(|ask| ask.opened_ms);
-        (kept, asks)
+        (saved, asks)
     }
 
-    /// Makes the folder hold these asks and no others. One that cannot be written is still in memory.
+    /// Saves these asks, and deletes all others.
     pub fn keep_only<'a>(&mut self, asks: impl Iterator<Item = &'a Ask>) {
         let wanted: HashMap<_, _> = asks.map(|ask| (self.path(&ask.question), ask)).collect();
         self.written.retain(|path, _| wanted.contains_key(path) || files::if_present(fs::remove_file(path)).is_err());
@@ -55,17 +55,17 @@ impl Kept {
             {
                 // Most open asks are answered within seconds.
                 let durability = if ask.state == AskState::Open { Durability::Unsynced } else { Durability::Synced };
-                let _ = files::replace_private(&path, &bytes, durability);
+                files::replace_private(&path, &bytes, durability).ignore("the ask is still in memory");
             }
         }
     }
 
     /// Call this before the answer takes effect, or a crash would bring the ask back as one that never ran.
     pub fn remove(&self, question: &Question) {
-        let _ = fs::remove_file(self.path(question));
+        files::if_present(fs::remove_file(self.path(question))).ignore("`keep_only` tries again");
     }
 
-    /// The id comes over the socket, so it is no file name. One check may ask both the person and the team.
+    /// The id comes over the socket, so it is not safe as a file name. One check may ask both the person and the team.
     fn path(&self, question: &Question) -> PathBuf {
         self.dir.join(digest::of_json(json!([question.id, question.is_for_team()])) + ".json")
     }
@@ -87,7 +87,7 @@ fn stored(ask: &Ask) -> Option<Vec<u8>> {
     within_limit(&copy).or_else(|| within_limit(&outline(copy)))
 }
 
-/// It holds no more than the journal does.
+/// It contains no more than the journal does.
 fn redacted(ask: &Ask) -> Option<Ask> {
     let Question { id, agent, project, action, findings, digest, can_be_granted } = ask.question.clone();
     let mut decision = Box::new(Decision { findings, ..Decision::default() });
@@ -105,7 +105,7 @@ fn redacted(ask: &Ask) -> Option<Ask> {
     };
     let mut question =
         Question { id, agent, project, action: *action, findings: decision.findings, digest, can_be_granted };
-    let is_partial = !sight::lacks_only_secrets(&what_is_approved(&ask.question), &what_is_approved(&question));
+    let is_partial = !redaction::lacks_only_secrets(&what_is_approved(&ask.question), &what_is_approved(&question));
     question.can_be_granted &= !is_partial;
     Some(Ask { question, is_partial, team: ask.team.clone(), ..*ask })
 }

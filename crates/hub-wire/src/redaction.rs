@@ -7,7 +7,7 @@ use serde_json::Value;
 const MARK: &str = "[redacted]";
 
 /// False if redaction would take out more than keys and passwords, as it does in `TOKEN="$(rm -rf ~)"`.
-pub fn survives_redaction(operation: &Operation) -> bool {
+pub fn hides_only_secrets(operation: &Operation) -> bool {
     let Ok(original) = serde_json::to_value(operation) else { return false };
     let mut redacted = original.clone();
     redact::json(&mut redacted);
