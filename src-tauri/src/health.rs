@@ -6,11 +6,11 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use handrail_agents::setup;
-use handrail_agents::setup::{ClientSurvey, HookState, Machine, ServerState, Survey};
+use handrail_agents::setup::{Machine, ServerState, Survey};
 use handrail_base::Ignore;
 use handrail_gate::Modes;
-use handrail_home::config::Config;
 use handrail_home::guards;
+use handrail_installation::{Area, Diagnosis, health};
 use handrail_os::watch::Watch;
 use serde::Serialize;
 use ts_rs::TS;
@@ -48,6 +48,17 @@ pub struct Trouble {
     pub screen: Screen,
 }
 
+impl From<Diagnosis> for Trouble {
+    fn from(Diagnosis { area, message, .. }: Diagnosis) -> Self {
+        let screen = match area {
+            Area::Agents => Screen::Agents,
+            Area::Rules => Screen::Rules,
+            _ => Screen::Settings,
+        };
+        Self { message, screen }
+    }
+}
+
 pub struct Monitor {
     wake: Sender<()>,
 }
@@ -74,10 +85,12 @@ impl Monitor {
                     watched = wanted;
                     continue;
                 }
-                let is_guarding = survey.as_ref().is_ok_and(|survey| survey.clients.iter().any(is_guarded));
-                let mut trouble =
-                    survey.map_or_else(|error| vec![in_agents(error.to_string())], |survey| drift(&survey));
-                trouble.extend(broken_files(&machine));
+                let is_guarding = survey.as_ref().is_ok_and(|survey| survey.clients.iter().any(health::is_guarded));
+                let mut trouble = match survey {
+                    Ok(survey) => health::drift(&survey).into_iter().map(Trouble::from).collect(),
+                    Err(error) => vec![Trouble { message: error.to_string(), screen: Screen::Agents }],
+                };
+                trouble.extend(health::own_file_errors(&machine.home).into_iter().map(Trouble::from));
                 let notice = installed.look_again(&machine.home);
                 trouble.extend(notice.map(|message| Trouble { message, screen: Screen::Settings }));
                 let modes = Modes::now(&machine.home);
@@ -108,43 +121,4 @@ fn files_to_watch(machine: &Machine, survey: Option<&Survey>) -> Vec<PathBuf> {
         files.extend(hooks.map(|hook| hook.file.clone()).chain(servers.map(|server| server.file.clone())));
     }
     files
-}
-
-fn drift(survey: &Survey) -> Vec<Trouble> {
-    let mut trouble = Vec::new();
-    for client in &survey.clients {
-        trouble.extend(client.hooks.iter().filter_map(|hook| match &hook.state {
-            HookState::Drifted { why } | HookState::SwitchedOff { why } => {
-                Some(in_agents(format!("{} is not being checked: {why}", client.name)))
-            }
-            HookState::Outdated { why } | HookState::AtRisk { why } => {
-                Some(in_agents(format!("{} is being checked, but {why}", client.name)))
-            }
-            _ => None,
-        }));
-        trouble.extend(client.servers.iter().filter_map(|server| match &server.state {
-            ServerState::Drifted { why } => {
-                Some(in_agents(format!("The server {} in {} is not guarded: {why}", server.name, client.name)))
-            }
-            _ => None,
-        }));
-    }
-    trouble
-}
-
-fn in_agents(message: String) -> Trouble {
-    Trouble { message, screen: Screen::Agents }
-}
-
-fn is_guarded(client: &ClientSurvey) -> bool {
-    client.hooks.iter().any(|hook| hook.state.runs())
-        || client.servers.iter().any(|server| server.state == ServerState::Guarded)
-}
-
-fn broken_files(machine: &Machine) -> Vec<Trouble> {
-    let mut rules = handrail_gate::Rules::new(machine.home.clone());
-    let own_maps = rules.folders(None).into_iter().take(1).flat_map(|folder| &folder.loaded().faults);
-    let maps = own_maps.map(|fault| Trouble { message: fault.to_string(), screen: Screen::Rules });
-    let settings = Config::load(&machine.home).err();
-    maps.chain(settings.map(|error| Trouble { message: error.to_string(), screen: Screen::Settings })).collect()
 }

@@ -240,6 +240,25 @@ fn the_terminal_shows_what_its_list_left_out_before_it_approves() {
 }
 
 #[test]
+fn the_hub_s_terminal_prints_each_ask_once_and_what_was_missed_before() {
+    let sandbox = Sandbox::new();
+    let hub = sandbox.start_hub();
+    force_push(&sandbox, "1").finish();
+    eventually("the missed ask on disk", || (kept_files(&sandbox).len() == 1).then_some(()));
+    drop(hub);
+    sandbox.write("said", "");
+    let _hub = sandbox.command("sh").args(["-c", "exec \"$0\" hub >~/said"]).arg(binary("handrail")).start("");
+    let hears = |words: &str| eventually(words, || sandbox.read("said").contains(words).then_some(()));
+    hears("1 missed earlier");
+    let _hooks = ["one", "two"].map(|branch| {
+        let hook = ask(&sandbox, "100", json!({"command": format!("git push -f origin {branch}")}));
+        hears(&format!("origin {branch}"));
+        hook
+    });
+    assert_eq!(sandbox.read("said").matches("| git push -f").count(), 2);
+}
+
+#[test]
 fn a_hub_that_is_out_of_descriptors_says_so_and_still_takes_answers() {
     let sandbox = Sandbox::new();
     let mut hub = sandbox.command("sh");

@@ -6,6 +6,7 @@ mod app;
 mod asks;
 mod check;
 mod corrections;
+mod doctor;
 mod faults;
 mod guard;
 mod hook;

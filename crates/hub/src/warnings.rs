@@ -1,12 +1,12 @@
 //! Problems that do not stop the hub, and that the person is shown for as long as they last.
 
 use std::fs;
-use std::fs::OpenOptions;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use handrail_base::text;
-use handrail_home::{AtPath, Home, files};
+use handrail_home::Home;
+use handrail_journal::Journal;
 
 use crate::listening;
 
@@ -31,7 +31,7 @@ impl Warnings {
     /// Checks the journal first, since hooks could report nothing while no hub was running.
     pub fn new(home: &Home) -> Self {
         let head = home.journal().join("head");
-        let opened = files::if_present(OpenOptions::new().write(true).open(&head)).at("open", &head);
+        let opened = Journal::new(home).check_access();
         let mut warnings = Self { journal_head: head, journal: None, connections: None, next_look: Instant::now() };
         warnings.watch_journal(&opened);
         warnings

@@ -8,7 +8,7 @@ use handrail_remote::sign_in::SignIns;
 use handrail_team::sign_in::TIME_TO_UNLOCK;
 use handrail_team::{Account, Error, sign_in};
 
-/// Revokes what can be revoked, and deletes every key. One failure keeps nothing else from going. Gives a sentence for
+/// Revokes what can be revoked, and deletes every key. One failure does not stop the rest. Gives a sentence for
 /// each thing that is left.
 pub fn forget_keys(home: &Home) -> Vec<String> {
     let (mut left, had_tokens) = sign_out_of_servers(home);
@@ -34,13 +34,13 @@ pub fn forget_keys(home: &Home) -> Vec<String> {
     left
 }
 
-/// What is left, and whether the keychain held any tokens.
+/// What is left, and whether the keychain had any tokens.
 fn sign_out_of_servers(home: &Home) -> (Vec<String>, bool) {
     let without_hub = SignIns::new(home, |_| {});
-    // A running hub also holds the tokens in memory.
+    // A running hub also has the tokens in memory.
     let send = |request: &dyn Fn() -> RemoteRequest| match remote::request(&home.run(), request()) {
-        Err(handrail_hub_wire::Error::NotRunning) => without_hub.serve(request()).map_err(|error| error.to_string()),
-        reply => reply.map_err(|error| error.to_string()),
+        Err(handrail_hub_wire::Error::NotRunning) => Ok(without_hub.serve(request())?),
+        reply => Ok::<_, Box<dyn std::error::Error>>(reply?),
     };
     let servers = match send(&|| RemoteRequest::List) {
         Ok(RemoteReply::List(servers)) => servers,
@@ -51,8 +51,9 @@ fn sign_out_of_servers(home: &Home) -> (Vec<String>, bool) {
         let why = send(&|| RemoteRequest::SignOut { which: server.id.clone() }).err()?;
         Some(format!("You are still signed in to {}: {why}.", server.name))
     });
-    let is_saved = |server: &RemoteSignIn| {
-        matches!(server.state, RemoteState::SignedIn | RemoteState::NeedsMore) && server.unsaved.is_none()
-    };
-    (failures.collect(), servers.iter().any(is_saved))
+    (failures.collect(), servers.iter().any(has_saved_token))
+}
+
+pub(crate) fn has_saved_token(server: &RemoteSignIn) -> bool {
+    matches!(server.state, RemoteState::SignedIn | RemoteState::NeedsMore) && server.unsaved.is_none()
 }

@@ -69,6 +69,15 @@ impl Journal {
         self.at_end(|file, head| self.write_record(file, head, &stored, durability))
     }
 
+    /// Fails if the files that the next record needs cannot be opened for writing. It creates and changes nothing.
+    pub fn check_access(&self) -> Result<()> {
+        let newest = chain::file_numbers(&self.dir)?.pop().map(|number| chain::file_path(&self.dir, number));
+        for path in [Head::path(&self.dir)].into_iter().chain(newest) {
+            files::if_present(OpenOptions::new().append(true).open(&path)).at("open", &path)?;
+        }
+        Ok(())
+    }
+
     /// Removes what is past retention now, by the clock as it stands, since a person asks for it. Otherwise that
     /// happens whenever a new file is started.
     pub fn apply_retention(&self) -> Result<()> {

@@ -6,12 +6,14 @@ mod sweep;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use handrail_base::digest;
+use handrail_base::{Ignore, digest};
 use handrail_home::Home;
 use keyring_core::CredentialStore;
 pub use sweep::delete_all;
 
 use crate::parts::Place;
+
+const NO_KEYRING: &str = "the Secret Service has no default keyring";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -53,29 +55,59 @@ impl Secret {
         self.with_place(patience, Place::delete).map(drop)
     }
 
-    /// On a thread of its own, because the keychain's unlock dialog blocks for as long as it is open.
     fn with_place<T: Send + 'static>(
         &self,
         patience: Duration,
         work: impl FnOnce(&Place) -> keyring_core::Result<T> + Send + 'static,
     ) -> Result<Option<T>, Error> {
         let account = self.account.clone();
-        let attempt = move || {
+        within(patience, move || {
             // Opened each time, since at login the app may start before the keychain does.
             let store = open_store().map_err(|error| Error::Missing(error.to_string()))?;
             parts::if_present(work(&Place { store, account })).map_err(|error| match error {
                 keyring_core::Error::NoStorageAccess(cause) if has_no_keyring(&*cause) => {
-                    Error::Missing("the Secret Service has no default keyring".into())
+                    Error::Missing(NO_KEYRING.into())
                 }
                 keyring_core::Error::NoStorageAccess(_) => Error::Locked,
                 error => Error::Failed(error.to_string()),
             })
-        };
-        let (sender, result) = mpsc::channel();
-        let thread = std::thread::Builder::new().spawn(move || drop(sender.send(attempt())));
-        thread.map_err(|error| Error::Failed(error.to_string()))?;
-        result.recv_timeout(patience).unwrap_or(Err(Error::Locked))
+        })
     }
+}
+
+/// On a thread of its own, because the keychain's unlock dialog blocks for as long as it is open.
+fn within<T: Send + 'static>(
+    patience: Duration,
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    let (sender, result) = mpsc::channel();
+    let thread =
+        std::thread::Builder::new().spawn(move || sender.send(work()).ignore("the caller has stopped waiting"));
+    thread.map_err(|error| Error::Failed(error.to_string()))?;
+    result.recv_timeout(patience).unwrap_or(Err(Error::Locked))
+}
+
+/// Whether a secret could be read without a prompt. It never prompts, and gives false where it cannot tell.
+#[cfg(all(unix, not(target_os = "macos")))]
+pub fn probe(patience: Duration) -> Result<bool, Error> {
+    use secret_service::EncryptionType;
+    use secret_service::blocking::SecretService;
+    within(patience, || {
+        let service =
+            SecretService::connect(EncryptionType::Plain).map_err(|error| Error::Missing(error.to_string()))?;
+        match service.get_default_collection().and_then(|keyring| keyring.is_locked()) {
+            Ok(false) => Ok(true),
+            Ok(true) => Err(Error::Locked),
+            Err(secret_service::Error::NoResult) => Err(Error::Missing(NO_KEYRING.into())),
+            Err(error) => Err(Error::Failed(error.to_string())),
+        }
+    })
+}
+
+/// Whether a secret could be read without a prompt. Windows never prompts, and macOS may for any one secret.
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+pub fn probe(patience: Duration) -> Result<bool, Error> {
+    if cfg!(windows) { within(patience, sweep::accounts).map(|_| true) } else { Ok(false) }
 }
 
 fn open_store() -> keyring_core::Result<Arc<CredentialStore>> {

@@ -1,7 +1,7 @@
 //! A secret as one entry or, where it is long, as several. Windows takes 2,560 bytes of UTF-16 in an entry, and many
 //! OAuth tokens are longer. Every system gets the same parts, so that there is one way to get right.
 //!
-//! New parts go on the shelf that is not in use, and count once the first entry names it. So a crash loses nothing.
+//! New parts go in the slot that is not in use, and count once the first entry names it. So a crash loses nothing.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use keyring_core::{CredentialStore, Entry, Error, Result};
 
 pub const SERVICE: &str = "handrail";
 const MOST_UNITS: usize = 1280;
-/// Followed by the shelf and the number of parts. No key has a space in it, and no JSON starts so.
+/// Followed by the slot and the number of parts. No key has a space in it, and no JSON starts so.
 const IN_PARTS: &str = "in parts 1: ";
-const SHELVES: [&str; 2] = ["a", "b"];
+const SLOTS: [&str; 2] = ["a", "b"];
 
 pub struct Place {
     pub store: Arc<CredentialStore>,
@@ -21,8 +21,8 @@ pub struct Place {
 impl Place {
     pub fn get(&self) -> Result<String> {
         let first = self.first()?.get_password()?;
-        let Some((shelf, count)) = parts_named_by(&first) else { return Ok(first) };
-        (0..count).map(|number| self.part(shelf, number)?.get_password()).collect()
+        let Some((slot, count)) = parts_named_by(&first) else { return Ok(first) };
+        (0..count).map(|number| self.part(slot, number)?.get_password()).collect()
     }
 
     pub fn set(&self, secret: &str) -> Result<()> {
@@ -31,11 +31,11 @@ impl Place {
             self.first()?.set_password(secret)?;
             return self.clear_all_but(None);
         }
-        let (before, [one, other]) = (if_present(self.first()?.get_password())?.unwrap_or_default(), SHELVES);
-        let shelf = if parts_named_by(&before).is_some_and(|(shelf, _)| shelf == one) { other } else { one };
-        parts.iter().enumerate().try_for_each(|(number, part)| self.part(shelf, number)?.set_password(part))?;
-        self.first()?.set_password(&format!("{IN_PARTS}{shelf} {}", parts.len()))?;
-        self.clear_all_but(Some(shelf))
+        let (before, [one, other]) = (if_present(self.first()?.get_password())?.unwrap_or_default(), SLOTS);
+        let slot = if parts_named_by(&before).is_some_and(|(slot, _)| slot == one) { other } else { one };
+        parts.iter().enumerate().try_for_each(|(number, part)| self.part(slot, number)?.set_password(part))?;
+        self.first()?.set_password(&format!("{IN_PARTS}{slot} {}", parts.len()))?;
+        self.clear_all_but(Some(slot))
     }
 
     pub fn delete(&self) -> Result<()> {
@@ -44,9 +44,9 @@ impl Place {
     }
 
     fn clear_all_but(&self, kept: Option<&str>) -> Result<()> {
-        for shelf in SHELVES.into_iter().filter(|shelf| Some(*shelf) != kept) {
+        for slot in SLOTS.into_iter().filter(|slot| Some(*slot) != kept) {
             let mut number = 0;
-            while if_present(self.part(shelf, number)?.delete_credential())?.is_some() {
+            while if_present(self.part(slot, number)?.delete_credential())?.is_some() {
                 number += 1;
             }
         }
@@ -57,8 +57,8 @@ impl Place {
         self.store.build(SERVICE, &self.account, None)
     }
 
-    fn part(&self, shelf: &str, number: usize) -> Result<Entry> {
-        self.store.build(SERVICE, &format!("{} part {shelf}{number}", self.account), None)
+    fn part(&self, slot: &str, number: usize) -> Result<Entry> {
+        self.store.build(SERVICE, &format!("{} part {slot}{number}", self.account), None)
     }
 }
 
@@ -70,8 +70,8 @@ pub fn if_present<T>(outcome: Result<T>) -> Result<Option<T>> {
 }
 
 fn parts_named_by(first: &str) -> Option<(&str, usize)> {
-    let (shelf, count) = first.strip_prefix(IN_PARTS)?.split_once(' ')?;
-    Some((shelf, count.parse().ok()?))
+    let (slot, count) = first.strip_prefix(IN_PARTS)?.split_once(' ')?;
+    Some((slot, count.parse().ok()?))
 }
 
 /// By bytes, of which no letter has fewer than it has units of UTF-16.

@@ -1,4 +1,3 @@
-use std::fs::OpenOptions;
 use std::io::BufWriter;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -6,7 +5,6 @@ use std::sync::Mutex;
 use anyhow::Context;
 use handrail_base::Ignore;
 use handrail_base::sync::lock;
-use handrail_home::{Timestamp, files};
 use handrail_hub::local_answer;
 use handrail_journal::index::{Activity, ActivityFilter, ActivityPage, Bar, ExportFormat, Facets};
 use handrail_journal::{Check, changes};
@@ -14,7 +12,7 @@ use serde::Serialize;
 use tauri::{AppHandle, Manager};
 use ts_rs::TS;
 
-use super::{Reply, blocking};
+use super::{Reply, blocking, new_download};
 
 const PAGE_SIZE: u32 = 50;
 
@@ -106,17 +104,10 @@ pub struct Exported {
 #[tauri::command]
 pub async fn activity_export(app: AppHandle, filter: ActivityFilter, format: ExportFormat) -> Reply<Exported> {
     blocking(app, move |core| {
-        let folder = dirs::download_dir().filter(|dir| dir.is_dir()).unwrap_or_else(|| core.home.user().to_owned());
-        let day = Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date();
-        let ending = format!("{format:?}").to_lowercase();
-        let name = |copy| {
-            if copy == 1 { format!("handrail-{day}.{ending}") } else { format!("handrail-{day}-{copy}.{ending}") }
-        };
-        let file = (1..).map(|copy: u32| folder.join(name(copy))).find(|file| file.symlink_metadata().is_err());
-        let file = file.context("There is no free file name.")?;
-        let out = BufWriter::new(files::open_private(&file, OpenOptions::new().write(true).create_new(true))?);
+        let (file, out) = new_download(&core.home, "handrail", &format!("{format:?}").to_lowercase())?;
         // A connection of its own, so that a long export does not delay the list.
-        let exported = Activity::open(&core.home).and_then(|activity| activity.export(&filter, format, out));
+        let exported =
+            Activity::open(&core.home).and_then(|activity| activity.export(&filter, format, BufWriter::new(out)));
         let checks = exported.inspect_err(|_| std::fs::remove_file(&file).ignore("the export's own error is shown"))?;
         Ok(Exported { file, checks })
     })

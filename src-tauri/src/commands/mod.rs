@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod agents;
 pub mod corrections;
+pub mod doctor;
 pub mod inbox;
 pub mod judge;
 pub mod modes;
@@ -19,6 +20,11 @@ pub mod spend;
 pub mod team;
 pub mod trust;
 
+use std::fs::{File, OpenOptions};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use handrail_home::{Home, Timestamp, files};
 use tauri::{AppHandle, Builder, Manager, Wry};
 
 use crate::Core;
@@ -46,6 +52,7 @@ commands! {
         activity_sync;
     agents: agents_apply, agents_plan, agents_prove, agents_survey, agents_undo;
     corrections: corrections, corrections_forget, corrections_set;
+    doctor: doctor, doctor_report;
     inbox: inbox, inbox_answer, inbox_change;
     judge: judge, judge_forget, judge_set, judge_test;
     modes: modes_set;
@@ -72,4 +79,16 @@ async fn blocking<T: Send + 'static>(
 ) -> Reply<T> {
     let done = tauri::async_runtime::spawn_blocking(move || work(&app.state::<Core>())).await;
     done.map_err(|error| error.to_string())?.map_err(|error| format!("{error:#}"))
+}
+
+/// A new private file in the Downloads folder, such as `handrail-2026-05-01-2.csv`.
+fn new_download(home: &Home, stem: &str, ending: &str) -> anyhow::Result<(PathBuf, File)> {
+    let folder = dirs::download_dir().filter(|dir| dir.is_dir()).unwrap_or_else(|| home.user().to_owned());
+    let day = Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date();
+    let name =
+        |copy| if copy == 1 { format!("{stem}-{day}.{ending}") } else { format!("{stem}-{day}-{copy}.{ending}") };
+    let path = (1..).map(|copy: u32| folder.join(name(copy))).find(|path| path.symlink_metadata().is_err());
+    let path = path.context("There is no free file name.")?;
+    let file = files::open_private(&path, OpenOptions::new().write(true).create_new(true))?;
+    Ok((path, file))
 }

@@ -69,6 +69,7 @@ impl System {
             ("icons/hicolor/48x48/apps/handrail-app.png", &["PNG"]),
             ("icons/hicolor/scalable/apps/handrail-app.svg", &["<svg"]),
             ("man/man1/handrail.1.gz", &[VERSION, r"handrail\-init(1)", "Exit codes"]),
+            ("man/man1/handrail-doctor.1.gz", &["report"]),
             ("man/man1/handrail-rules-import.1.gz", &[".SH OPTIONS"]),
             ("man/man1/handrail-app.1.gz", &["background"]),
             ("zsh/vendor-completions/_handrail", &["#compdef handrail", "--forget-keys"]),

@@ -18,6 +18,8 @@ export interface Commands {
   corrections(): Corrections;
   corrections_forget(given: { id?: string | null }): number;
   corrections_set(given: { learning?: Learning | null }): null;
+  doctor(): Array<Diagnosis>;
+  doctor_report(): string;
   inbox(): Inbox;
   inbox_answer(given: { id: string, choice: Choice, reason?: string | null }): Outcome;
   inbox_change(given: { change: StandingChange }): null;
@@ -482,6 +484,16 @@ workspace: string, };
  * `GET /v1/device/requests/{user_code}`, with a session.
  */
 export type DeviceWaiting = { user_code: string, machine: string, asked: string, };
+
+export type Diagnosis = { area: DiagnosisArea, level: DiagnosisLevel, message: string,
+/**
+ * What to do. Only a result that is ok has none.
+ */
+fix: string | null, };
+
+export type DiagnosisArea = "agents" | "sidecar" | "hub" | "notifications" | "keychain" | "team" | "rules" | "settings" | "journal";
+
+export type DiagnosisLevel = "ok" | "warning" | "problem";
 
 /**
  * What the person is told beside the switch, in the window and in the terminal alike.
@@ -2201,7 +2213,7 @@ export type TrialCaps = { max_per_request: Amount, max_daily: Amount, };
 
 export type Trouble = { message: string,
 /**
- * Where it can be mended.
+ * Where it can be fixed.
  */
 screen: Screen, };
 

@@ -15,6 +15,7 @@
   import Undone from "./agents/Undone.svelte";
   import Learning from "./corrections/Learning.svelte";
   import DesktopSettings from "./DesktopSettings.svelte";
+  import Doctor from "./Doctor.svelte";
   import Judge from "./judge/Judge.svelte";
   import Team from "./team/Team.svelte";
 
@@ -103,6 +104,8 @@
   </section>
 
   {#key removed}<Learning />{/key}
+
+  {#key removed}<Doctor />{/key}
 
   <section class="card list" aria-label="Removal">
     <Setting as="div" title="Remove Handrail" text="Takes it out of every agent, deletes its keys, and stops it starting at login.">

@@ -3,6 +3,7 @@
 mod asks;
 mod check;
 mod corrections;
+mod doctor;
 mod export;
 mod guard;
 pub mod hook;
@@ -23,7 +24,6 @@ mod rules;
 mod scan;
 mod spend;
 mod status;
-mod status_judged;
 mod team;
 mod test;
 mod tools;
@@ -43,6 +43,8 @@ pub enum Command {
     Init(init::Arguments),
     /// Show what is guarded, and what has drifted
     Status(status::Arguments),
+    /// Check that every part of Handrail works, and say what to do if one does not
+    Doctor(doctor::Arguments),
     /// Show one of your rules stopping an example
     Test(test::Arguments),
     /// Take the last init back
@@ -134,12 +136,16 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, home: Home) -> Result<Exit> {
-        if !matches!(self, Self::Init(_) | Self::Undo(_) | Self::Completions { .. } | Self::Man { .. }) {
+        if !matches!(
+            self,
+            Self::Init(_) | Self::Doctor(_) | Self::Undo(_) | Self::Completions { .. } | Self::Man { .. }
+        ) {
             handrail_sidecar::refresh_copy(&home);
         }
         match self {
             Self::Init(arguments) => init::run(home, &arguments),
             Self::Status(arguments) => status::run(home, &arguments),
+            Self::Doctor(arguments) => doctor::run(home, &arguments),
             Self::Test(arguments) => test::run(home, &arguments),
             Self::Undo(arguments) => undo::run(home, &arguments),
             Self::Check(arguments) => check::run(home, &arguments),

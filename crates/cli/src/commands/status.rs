@@ -10,6 +10,8 @@ use handrail_base::text;
 use handrail_gate::{Modes, Rules};
 use handrail_home::config::Config;
 use handrail_home::{Home, facts};
+use handrail_installation::health;
+use handrail_installation::health::JudgedRules;
 use handrail_judge::setup::{JudgeSource, JudgeStatus};
 use handrail_team::TeamStatus;
 use serde::Serialize;
@@ -18,7 +20,6 @@ use super::machine::{
     HOOK_LABEL, PROMPT_LABEL, TOOLS_LABEL, entry_line, heading, hook_state, is_hub_running, name_width, server_line,
     server_sign, show_problems,
 };
-use super::status_judged::JudgedRules;
 use super::{Exit, judge, machine, team};
 use crate::terminal;
 use crate::terminal::{DIM, Sign, paint};
@@ -60,11 +61,9 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let survey = setup::survey(&machine)?;
     let hooks = || survey.clients.iter().flat_map(|client| &client.hooks);
     let servers = || survey.clients.iter().flat_map(|client| &client.servers);
-    let signs = || hooks().map(|hook| hook_state(hook).0).chain(servers().map(server_sign));
-    let has_problems = !survey.problems.is_empty() || survey.clients.iter().any(|client| !client.problems.is_empty());
-    let (is_guarding, has_faults) = (signs().any(|sign| sign == Sign::Good), signs().any(|sign| sign == Sign::Bad));
-    let mut extras = survey.clients.iter().flat_map(|client| client.tools.iter().chain(&client.prompt_hook));
-    let extras_drifted = extras.any(|entry| matches!(entry.state, HookState::Drifted { .. }));
+    let has_problems = !survey.problems.is_empty() || !health::agent_file_errors(&survey).is_empty();
+    let (is_guarding, has_faults) = (survey.clients.iter().any(health::is_guarded), !health::drift(&survey).is_empty());
+    let extras_drifted = !health::drift_of_extras(&survey).is_empty();
     let team = TeamStatus::probe(&machine.home, arguments.url.as_deref());
     let of_team = team::exit_for(&team);
     let rules = Rules::new(machine.home.clone()).list(machine.project.as_deref().map(facts::text).as_deref())?;
@@ -95,7 +94,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     for fault in status.rule_faults.iter().filter(|fault| !survey.problems.iter().any(|it| fault.starts_with(it))) {
         writeln!(out, "{} {}", Sign::Bad, text::visible(fault))?;
     }
-    let fails_open = status.fails_open.then(|| "`fail_open` is on: a write that cannot be checked runs.".to_owned());
+    let fails_open = status.fails_open.then(|| health::FAILS_OPEN.to_owned());
     for line in status.modes.sentences().chain(fails_open) {
         writeln!(out, "{} {}", paint(terminal::YELLOW, "!"), text::visible(&line))?;
     }
@@ -111,7 +110,12 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     if status.judge.source != JudgeSource::None {
         judge::show(&mut out, &status.judge)?;
     }
-    status.judged_rules.show(&mut out)?;
+    for judged in status.judged_rules.diagnoses() {
+        match judged.fix {
+            None => writeln!(out, "{} {}", Sign::Good, judged.message)?,
+            Some(fix) => writeln!(out, "{} {} {fix}", paint(terminal::YELLOW, "!"), judged.message)?,
+        }
+    }
     let has_drift = extras_drifted
         || hooks().any(|hook| hook.state.needs_repair())
         || servers().any(|server| matches!(server.state, ServerState::Drifted { .. }));

@@ -47,10 +47,14 @@ impl Running {
     }
 
     fn ask(&self, id: &str, command: &str) -> PendingAsk {
+        self.ask_about(id, &json!({"kind": "shell", "command": command}))
+    }
+
+    fn ask_about(&self, id: &str, action: &serde_json::Value) -> PendingAsk {
         let finding =
             json!({"map": "m", "map_name": "M", "rule": "r", "response": "ask", "text": "It asks.", "source": "user"});
         let question = json!({
-            "id": id, "agent": "codex", "project": "/work/shop", "action": {"kind": "shell", "command": command},
+            "id": id, "agent": "codex", "project": "/work/shop", "action": action,
             "findings": [finding], "digest": id, "can_be_granted": true,
         });
         PendingAsk::open(&self.home.run(), serde_json::from_value(question).unwrap(), PATIENCE).unwrap()
@@ -97,7 +101,8 @@ fn only_a_channel_that_shows_the_whole_ask_can_approve_it() {
     let counts = running.add(|| Ok(()));
     let long = running.ask("long", &"make\n".repeat(12));
     let huge = running.ask("huge", &"make; ".repeat(1000));
-    let hidden = running.ask("hidden", "API_TOKEN=\"a; reboot\" make");
+    let call = json!({"kind": "tool", "app": "db", "tool": "run", "arguments": {"password": "a; drop table a"}});
+    let hidden = running.ask_about("hidden", &call);
     await_count(&counts, 3);
 
     for id in ["long", "huge", "hidden"] {

@@ -37,7 +37,8 @@ pub fn handrail(walker: &mut Walker, call: &Invocation) -> Value {
         "tools" if next == "accept" || next.starts_with(paths::UNKNOWN) => walker.effect(Effect::SelfAnswer),
         "tools" if next == "propose" => walker.effect(Effect::SelfDisable),
         "tools" => {}
-        "export" => export(walker, call),
+        "export" => writes_named_file(walker, call, "-o --output"),
+        "doctor" => writes_named_file(walker, call, "--report"),
         "man" => {
             call.options.operands.iter().skip(1).for_each(|folder| walker.touch(folder, Use::Write, Manner::Plain))
         }
@@ -103,11 +104,11 @@ fn saves_record(walker: &mut Walker, call: &Invocation) {
 }
 
 /// It only prints, unless it is given a file to write.
-fn export(walker: &mut Walker, call: &Invocation) {
+fn writes_named_file(walker: &mut Walker, call: &Invocation, flags: &str) {
     if call.args.iter().any(Value::could_be_option) {
         walker.changes();
     }
-    for file in Options::parse(call.args, "--home --format -o --output").values("-o --output") {
+    for file in Options::parse(call.args, "--home --format -o --output --report").values(flags) {
         walker.touch(file, Use::Write, Manner::Plain);
     }
 }
