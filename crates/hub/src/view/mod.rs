@@ -258,7 +258,7 @@ fn shows_payment(finding: &Finding) -> bool {
 }
 
 fn agent_name(id: &str) -> &str {
-    handrail_agents::agents::CLIENTS.iter().find(|client| client.id == id).map_or(id, |client| client.name)
+    handrail_agents::agents::find(id).map_or(id, |client| client.name)
 }
 
 #[cfg(test)]
