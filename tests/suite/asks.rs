@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
-use crate::support::{Run, Running, Sandbox, assert_mentions, binary, eventually};
+use crate::support::{Run, Running, Sandbox, assert_lacks, assert_mentions, binary, eventually};
 
 fn ask(sandbox: &Sandbox, wait: &str, input: serde_json::Value) -> Running {
     sandbox.handrail(&["hook", "claude-code", "--ask-wait", wait]).start(sandbox.payload("Bash", input))
@@ -150,7 +150,7 @@ fn unanswered_asks_outlive_the_hub_without_their_secrets() {
     eventually("the open ask on disk", || kept_files(&sandbox).concat().contains("origin open").then_some(()));
     drop(hub);
     assert_mentions(&open.finish().stdout, &["\"deny\""]);
-    assert!(!kept_files(&sandbox).concat().contains("dummy-value"));
+    assert_lacks(&kept_files(&sandbox).concat(), "[redacted]", &["dummy-value"]);
     sandbox.write(".handrail/state/missed/torn.json", "{\"format\": 1, \"id");
 
     let hub = sandbox.start_hub();

@@ -78,7 +78,8 @@ fn the_rules_in_force_are_listed_read_and_found() {
     assert_eq!(ids(&listed["workflows"]), ["builtin", "house", "p"]);
     assert_mentions(&listed["faults"].to_string(), &["broken.toml"]);
 
-    assert!(!ids(&answer(&mut client, "get_workflow", json!({"id": "builtin"}))["rules"]).contains(&"reset-hard"));
+    let built_in = answer(&mut client, "get_workflow", json!({"id": "builtin"}));
+    assert!(ids(&built_in["rules"]).contains(&"force-push") && !ids(&built_in["rules"]).contains(&"reset-hard"));
     let house = answer(&mut client, "get_workflow", json!({"id": "House Rules"}));
     assert_mentions(
         &house["rules"][0].to_string(),

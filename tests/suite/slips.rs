@@ -78,7 +78,7 @@ fn an_unchecked_write_runs_once_it_is_approved_or_where_a_person_chose_to_fail_o
     let (_hub, write) = (sandbox.start_hub(), sandbox.payload("Bash", json!({"command": "touch a"})));
     let held = sandbox.handrail(&["hook", "claude-code"]).start(write.clone());
     sandbox.typing(&format!("approve {}", sandbox.await_ask()), "y\n").succeeded();
-    assert!(!held.finish().stdout.contains("permissionDecision"));
+    assert_eq!(held.finish().succeeded().stdout, "");
 
     sandbox.write(CONFIG, "fail_open = true");
     assert_eq!(hook(&sandbox, &[], &write).0, "");

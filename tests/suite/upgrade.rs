@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::support::namespace::{Clock, DAY, Namespace};
 use crate::support::server::{Database, Replica, Storage};
-use crate::support::{Output, Run, Running, Sandbox, assert_mentions, binary, eventually, fixture};
+use crate::support::{Output, Run, Running, Sandbox, assert_lacks, assert_mentions, binary, eventually, fixture};
 
 /// It was written with `/srv` as the user's home, and names that path, so each command sees it mounted there.
 ///
@@ -78,7 +78,7 @@ impl OldHome {
     fn assert_undone(&self) {
         self.run(&["undo", "--all"], "").succeeded();
         assert_eq!(self.sandbox.read(".claude/settings.json"), "{\n  \"env\": { \"EDITOR\": \"vi\" }\n}\n");
-        assert!(!self.sandbox.read(".claude.json").contains("handrail"));
+        assert_lacks(&self.sandbox.read(".claude.json"), "mcpServers", &["handrail"]);
     }
 
     fn start_hub(&self) -> Running {

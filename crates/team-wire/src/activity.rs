@@ -72,6 +72,9 @@ wire! {
         pub agent: String,
         pub project: String,
         pub action: Action,
+        /// The action in one line, for a list.
+        #[serde(default)]
+        pub headline: String,
         pub decision: Decision,
         /// The machine kept the contents to itself. `action` has only its kind and its programs or tool, `project` is
         /// only a name, and `decision` names no rule.

@@ -43,6 +43,9 @@ wire! {
         pub agent: String,
         pub project: String,
         pub action: Action,
+        /// The action in one line, for a list.
+        #[serde(default)]
+        pub headline: String,
         pub findings: Vec<Finding>,
         pub digest: String,
         #[cfg_attr(feature = "ts", ts(type = "string"))]

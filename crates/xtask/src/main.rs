@@ -8,7 +8,6 @@ mod llama;
 mod package;
 mod peers;
 mod system;
-mod test_run;
 mod third_party;
 mod tools;
 mod workspace;
@@ -86,11 +85,8 @@ fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
         workspace.cargo(&["build", "--locked", "--workspace", "--bins", "--tests", "--bench", "bench"]).run()?;
         installing.join().unwrap_or_else(|_| bail!("installing the tests' tools crashed"))
     })?;
-    test_run::run(filters, || {
-        let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
-        tests.env("HANDRAIL_TEST_TOOLS", &tools);
-        tests
-    })
+    let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
+    tests.args(filters).env("HANDRAIL_TEST_TOOLS", &tools).run()
 }
 
 fn lint(workspace: &Workspace, names: &[String]) -> Result<()> {

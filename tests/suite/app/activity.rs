@@ -23,12 +23,12 @@ fn activity_is_live_and_can_be_searched_filtered_and_exported() {
     refusal(denied);
     window.see(&[MARKUP, "Denied", "1\nstopped", "50\nallowed"]);
     window.inspect("activity-full");
-    window.see_no("part0");
+    window.see_no("part0", "part49");
     window.click("Older");
     window.see(&["part0"]);
 
     window.fill("Search", "git pu");
-    window.see_no("cargo test");
+    window.see_no("cargo test", "git push -f");
     window.click_row("git push -f");
     window.see(&["Denied by tester, from the terminal: “Rebase first”", "git.force-push"]);
     window.inspect("activity-detail");
@@ -38,8 +38,7 @@ fn activity_is_live_and_can_be_searched_filtered_and_exported() {
     window.inspect("activity-no-match");
     window.click("Clear filters");
     window.choose("Rule", "house/colours");
-    window.see(&["write site.css"]);
-    window.see_no("git push");
+    window.see_no("git push", "write site.css");
 
     window.click("Export CSV");
     window.see(&["Saved 1 check to ~/Downloads/"]);
@@ -62,8 +61,7 @@ fn a_stop_by_one_s_own_rule_can_be_lifted_for_one_retry() {
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Activity");
     window.click_row("a.lock");
-    window.see(&["The lock file is generated."]);
-    assert!(!window.text().contains("Allow one retry"));
+    window.see_no("Allow one retry", "The lock file is generated.");
     window.click("Close");
 
     window.click_row("contract.md");

@@ -60,7 +60,7 @@ fn setup_shows_the_step_that_codex_needs_until_its_first_call_arrives() {
     window.see(&["Codex"]);
     window.click("Set up in one click");
     window.see(&["almost set up", "One step left", "until you trust it"]);
-    window.see_no("Passed");
+    window.see_no("Passed", "One step left");
     window.inspect("setup-step-left");
     codex_trust::trust_as_the_user_would(&sandbox);
     window.see(&["One step left", "No real call has arrived"]);

@@ -35,11 +35,11 @@ fn learning_is_chosen_in_setup_and_what_it_keeps_is_shown_offered_and_forgotten(
     window.see(&[MARKUP, "Precedent for the judge", "Offered as a rule"]);
     window.inspect("corrections-kept");
     window.click_in("Never use npm", "Forget");
-    window.see_no("Never use npm");
+    window.see_no("Never use npm", "Precedent for the judge");
     window.click("Done");
     window.inspect("corrections-settings");
     window.toggle("Learn from my corrections");
-    window.see_no("Share with my team");
+    window.see_no("Share with my team", "Learn from my corrections");
     assert_eq!(kept(&sandbox).len(), 1);
 
     window.go("Agents");

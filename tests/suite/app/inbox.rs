@@ -45,11 +45,10 @@ fn each_kind_of_ask_is_shown_whole_and_as_text() {
 
     window.fill("Reason for denying", &format!("Rebase first{ENTER}"));
     assert_mentions(&refusal(command), &["tester denied it", "Rebase first"]);
-    // Until then the next row may still move, and so lose its Approve for a moment.
-    window.see_no("ship it");
+    window.see_no("ship it", "release.md");
     window.click_in("release.md", "Approve once");
     assert_passed(edit);
-    window.see_no("release.md");
+    window.see_no("release.md", "publish_page");
     window.inspect("inbox-tool");
     window.act("//button[not(@disabled)][. = 'Approve once']/..//input", "click", json!({}));
     window.keys(&format!("{TAB}{TAB}{ENTER}"));
@@ -92,12 +91,12 @@ fn a_grant_covers_its_rule_in_its_project_until_it_is_revoked() {
     window.see(&["Missed", "../other"]);
     window.inspect("inbox-missed");
     window.click_in("../other", "Allow one retry");
-    window.see_no("../other");
+    window.see_no("../other", "git reset --hard");
     assert_passed(shell(&sandbox, "git -C ../other push -f"));
     refusal(shell(&sandbox, "git -C ../other push -f"));
 
     window.click("Revoke");
-    window.see_no("Approved without asking");
+    window.see_no("Approved without asking", "You are away");
     refusal(shell(&sandbox, "git push -f"));
     sandbox.handrail(&["log", "verify"]).run().succeeded();
 }

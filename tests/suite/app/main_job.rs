@@ -5,7 +5,7 @@ use serde_json::json;
 use super::install_claude_code;
 use crate::support::desktop::Desktop;
 use crate::support::window::Window;
-use crate::support::{Run, Sandbox, assert_mentions, fixture, tool};
+use crate::support::{Run, Sandbox, assert_lacks, assert_mentions, fixture, tool};
 
 #[test]
 fn a_real_agent_is_held_and_a_click_on_a_notification_lets_it_go_on() {
@@ -85,5 +85,9 @@ fn a_real_agent_is_held_and_a_click_on_a_notification_lets_it_go_on() {
     window.go("Agents");
     window.click("Undo last change");
     window.see(&["Undone"]);
-    assert!(!(sandbox.read(".claude.json") + &sandbox.read(".claude/settings.json")).contains("bin/handrail"));
+    assert_lacks(
+        &(sandbox.read(".claude.json") + &sandbox.read(".claude/settings.json")),
+        "mcpServers",
+        &["bin/handrail"],
+    );
 }

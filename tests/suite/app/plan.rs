@@ -62,7 +62,7 @@ fn previewed_writes_are_run_from_the_window_in_order_and_once() {
     window.see(&["The guard of files in ~/project is no longer running"]);
     window.inspect("plan-gone");
     let _guard = start();
-    window.see_no("no longer running");
+    window.see_no("no longer running", "Choose all");
     sandbox.write(
         ".handrail/maps/late.toml",
         "[[rule]]\nid = 'a'\ntext = 'Not that one.'\nresponse = 'stop'\npaths = 'late.txt'",
@@ -86,9 +86,9 @@ fn previewed_writes_are_run_from_the_window_in_order_and_once() {
         eventually("the refusals", || Some(window.script("return window.tried ?? null")).filter(|it| !it.is_null()));
     assert_eq!(tried, json!(["it has already been run", "it is no longer the call that was shown"]));
     window.click("Discard");
-    window.see_no("late.txt");
+    window.see_no("late.txt", "Clear finished");
     window.click("Clear finished");
-    window.see_no("notes.txt");
+    window.see_no("notes.txt", "last.txt");
 }
 
 #[test]
@@ -154,10 +154,10 @@ fn monitor_mode_shows_in_the_window_and_the_tray_until_it_is_turned_off() {
     window.see(&["Would ask", "Monitor mode is on"]);
     window.inspect("monitor");
     window.click_row("git push -f");
-    window.see(&["Only counted: monitor mode was on"]);
+    window.see(&["Recorded only: monitor mode was on"]);
     window.click("Close");
     window.click("Turn it off");
-    window.see_no("Monitor mode is on");
+    window.see_no("Monitor mode is on", "Would ask");
     tray.await_label("Guarding");
 
     let _guard = Guard::with_both_ends(&sandbox, &["--monitor"]);

@@ -49,10 +49,10 @@ fn a_policy_is_imported_counted_promoted_and_exported_in_the_window() {
     window.see(&["It sets a colour by its value."]);
     window.inspect("import-learning");
     window.click("Promote: Never: run `npm run deploy`");
-    window.see_no("Would have stopped");
+    window.see_no("Would have stopped", "Would have nudged");
     assert_mentions(&refusal(shell(&sandbox, "npm run deploy")), &["From AGENTS.md, Generated files"]);
     window.click("Accept the check");
-    window.see_no("Proposed: broken if");
+    window.see_no("Proposed: broken if", "Would have nudged");
     assert_mentions(&map(), &["instant = { violates = "]);
 
     window.toggle("Your maps");
@@ -71,12 +71,12 @@ fn a_policy_is_imported_counted_promoted_and_exported_in_the_window() {
     window.inspect("tools-proposed-mapping");
     assert!(!sandbox.read(".handrail/maps/shop.toml").contains("money.sum"));
     window.click("Save");
-    window.see_no("Unmapped");
+    window.see_no("Unmapped", "tally");
     window.click("Ask the model about tally");
     window.see(&["The model says that it reads."]);
     window.inspect("tools-proposed-kind");
-    window.click("Take it for a read");
-    window.see_no("The model says");
+    window.click("Treat it as a read");
+    window.see_no("The model says", "tally");
     assert_mentions(&sandbox.read(".handrail/config.toml"), &["tally = \"read\""]);
 }
 

@@ -20,7 +20,7 @@ fn a_sign_in_is_asked_for_kept_in_the_keychain_and_ended() {
     let mut said = || text(&guard.client.request(call(1, "get_rows", json!({}))));
     assert_mentions(&said(), &["Sign in on the Agents screen", "did not run"]);
     desktop.await_notification("demo needs a sign-in");
-    window.see(&["Needs a sign-in", "guarding it needs a new one"]);
+    window.see(&["Needs a sign-in", "you will have to sign in again"]);
     window.inspect("sign-ins-needed");
 
     let page = Desktop::page_opened_by(&sandbox, || window.click("Sign in"));
@@ -41,7 +41,7 @@ fn a_sign_in_is_asked_for_kept_in_the_keychain_and_ended() {
     assert_eq!((said(), &server.control("")["refreshes"]), ("0 rows".into(), &json!(1)));
 
     window.click("Sign out");
-    window.see_no("Signed in");
+    window.see_no("Signed in", "Sign in");
     eventually("the token to be revoked", || (server.control("")["revocations"] == 1).then_some(()));
     assert_mentions(&said(), &["needs a sign-in"]);
 }

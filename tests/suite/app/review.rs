@@ -68,7 +68,7 @@ fn a_folder_is_watched_from_the_window_and_only_what_was_shown_can_be_accepted()
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Review");
     window.fill("Folder to watch", "~/project/missing");
-    window.click("Watch");
+    window.click("Watched folders");
     window.see(&["Cannot find"]);
     window.fill("Folder to watch", "~/project/src");
     window.click("Watch");
@@ -81,7 +81,7 @@ fn a_folder_is_watched_from_the_window_and_only_what_was_shown_can_be_accepted()
     agent.propose("Page.razor", &long.replace("Line 20", MARKUP));
     agent.propose("new.rs", "fn first() {}\n");
     window.see(&[MARKUP, "Not validated", "Check failed", "unknown tag", "Line 16"]);
-    window.see_no("Line 15");
+    window.see_no("Line 15", "Line 16");
     window.inspect("review-check");
     window.click("Show 15 unchanged lines");
     window.see(&["Line 15"]);
@@ -103,6 +103,6 @@ fn a_folder_is_watched_from_the_window_and_only_what_was_shown_can_be_accepted()
     window.click("Stop watching");
     window.see(&["Stop watching this folder?"]);
     window.click("Stop watching");
-    window.see_no("Give an agent the tools");
+    window.see_no("Give an agent the tools", "Watch");
     assert_eq!(sandbox.check(json!({"kind": "edit", "path": "src/lib.rs"}))["verdict"], "allow");
 }

@@ -7,7 +7,7 @@ use crate::support::desktop::Desktop;
 use crate::support::window::{ENTER, ESCAPE, Window};
 use crate::support::{Sandbox, assert_mentions, eventually};
 
-const SAVED: &str = "It holds from the next action";
+const SAVED: &str = "It is active now";
 const CONFIG: &str = ".handrail/config.toml";
 const MAKE: &str = "[[rule]]\nid = 'make'\ntext = 'Builds are announced.'\nprograms = ['make']\nresponse = 'ask'\n";
 const EDITOR: &str = "document.querySelector('.editor').shadowRoot";
@@ -111,7 +111,7 @@ fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
     window.click_in("npm run", "Delete");
     window.inspect("rules-delete");
     window.click("Delete");
-    window.see_no("npm run");
+    window.see_no("npm run", "Commits are announced.");
     assert_eq!([verdict(&sandbox, "npm run deploy"), verdict(&sandbox, "git commit -m a")], ["allow", "ask"]);
 }
 
@@ -130,14 +130,14 @@ fn a_broken_map_is_mended_as_text_and_nobody_s_work_is_overwritten() {
     window.keys(ESCAPE);
     window.inspect("rules-new-map");
     window.click("Create");
-    window.see(&["Shop refunds", "store credit", "Has a fault, so it asks", "Line 6", "Team builds", "read-only"]);
+    window.see(&["Shop refunds", "store credit", "Has an error, so it asks", "Line 6", "Team builds", "read-only"]);
     window.inspect("rules-full");
 
     window.click_in("Every refund says why", "Edit");
-    window.see(&["shop-refunds.toml", "says more than the form can", "No faults"]);
+    window.see(&["shop-refunds.toml", "says more than the form can", "No errors"]);
     window.inspect("rules-text");
     window.click("Cancel");
-    window.click("Mend it");
+    window.click("Fix it");
     window.see(&["mine.toml", "Line 6", "Did you mean `ask`?"]);
     let style = |part: &str, property: &str| {
         window.script(&format!("return getComputedStyle({EDITOR}.querySelector('{part}')).{property}"))
@@ -154,13 +154,13 @@ fn a_broken_map_is_mended_as_text_and_nobody_s_work_is_overwritten() {
     window.inspect("rules-text-error");
     window.click_row("Line 6");
     window.keys(&format!("{END}{}sk'{ESCAPE}", BACKSPACE.repeat(3)));
-    window.see(&["No faults"]);
+    window.see(&["No errors"]);
     window.fill("Command to try", "make");
     window.click("Check");
     window.see(&["Handrail would ask you", "Builds are announced"]);
-    window.see_no("mine.toml:");
+    window.see_no("mine.toml:", "Builds are announced");
     window.script("location.reload()");
-    window.see_no("mine.toml");
+    window.see_no("mine.toml", "Inbox");
     window.go("Rules");
 
     let theirs = as_saved("# From another editor\n");
@@ -176,7 +176,7 @@ fn a_broken_map_is_mended_as_text_and_nobody_s_work_is_overwritten() {
 
     window.click_in("Builds are announced", "Delete map");
     window.click("Delete");
-    window.see_no("Builds are announced");
+    window.see_no("Builds are announced", "New rule");
     assert!(!file.exists());
     let backups = fs::read_dir(sandbox.home.join(".handrail/backups/maps")).unwrap();
     let backups: Vec<_> = backups.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
@@ -214,7 +214,7 @@ fn starters_built_in_rules_optional_maps_and_tools_are_set_from_the_window() {
     window.see(&["Allowed: example.com, *.example.com"]);
     window.inspect("rules-built-in");
     window.fill("Search rules", "reset-hard");
-    window.see_no("Optional maps");
+    window.see_no("Optional maps", "hard reset");
     window.act("//option[. = 'Off']", "click", json!({}));
     window.see(&["Changed"]);
     assert_eq!(verdict(&sandbox, "git reset --hard"), "allow");
@@ -255,7 +255,7 @@ fn starters_built_in_rules_optional_maps_and_tools_are_set_from_the_window() {
     window.fill("Where total is", "money.value");
     window.inspect("rules-mapping");
     window.click("Save");
-    window.see_no("Unmapped");
+    window.see_no("Unmapped", "create_payout");
     assert_eq!(sandbox.check(payout)["findings"][0]["rule"], "large-total");
     window.choose("Kind of get_next_ticket", "Writes");
     window.click("Change…");
@@ -274,24 +274,24 @@ fn five_approvals_bring_an_offer_to_soften_a_rule_that_is_one_s_own_to_change() 
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Inbox");
     for _ in 0..5 {
-        window.see_no("Approve once");
-        window.see_no("Asked too often?");
+        window.see_no("Approve once", "Away");
+        window.see_no("Asked too often?", "Away");
         let held = shell(&sandbox, "make && git push -f && git reset --hard && touch .handrail/maps/a.toml");
         window.see(&["Team builds", "the rules that it works under"]);
         window.click("Approve once");
         assert_passed(held);
     }
-    window.see_no("Approve once");
+    window.see_no("Approve once", "Asked too often?");
     window.see(&["You approved this 5 times in a row"]);
     assert_eq!(window.text().matches("Make it a nudge").count(), 3);
     window.inspect("inbox-soften");
 
     window.click_in("Builds are announced", "Make it a nudge");
-    window.see_no("Builds are announced");
+    window.see_no("Builds are announced", "Asked too often?");
     assert_eq!(sandbox.read(".handrail/maps/mine.toml"), MAKE.replace("'ask'", "\"nudge\""));
     window.click("Keep asking");
     eventually("one offer", || (window.text().matches("Make it a nudge").count() == 1).then_some(()));
     window.click("Make it a nudge");
-    window.see_no("Asked too often?");
+    window.see_no("Asked too often?", "Away");
     assert_eq!([verdict(&sandbox, "git push -f"), verdict(&sandbox, "git reset --hard")], ["ask", "nudge"]);
 }

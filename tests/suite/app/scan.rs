@@ -37,5 +37,5 @@ fn setup_shows_the_servers_scan_and_a_folder_is_scanned_with_what_it_ignores() {
     window.inspect("scan-findings");
     window.click("Scan ignored files too");
     window.see(&["2 high, 1 low in 4 files.", "dist/a.js:1:1"]);
-    assert!(!window.text().contains(&token()));
+    window.see_no(&token(), "dist/a.js:1:1");
 }

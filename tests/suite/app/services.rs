@@ -38,7 +38,7 @@ fn services_are_imported_synced_filtered_and_probed() {
     window.inspect("services");
 
     window.choose("Category", "weather (2)");
-    window.see_no("Exa search");
+    window.see_no("Exa search", "Tides");
     window.click_row("Tides");
     window.click_in("Tides", "Probe");
     server.next().reply("402 Pay", &json!({"x402Version": 1, "accepts": [terms("30000")]}).to_string());

@@ -45,7 +45,7 @@ fn a_payment_is_approved_shows_in_the_budget_and_meets_the_limits_set_there() {
     );
     assert_mentions(&text(&guard.client.request(paid(2, 1))), &["The payee is denied"]);
     window.click(&format!("Remove {SELLER}"));
-    window.see_no(SELLER);
+    window.see_no(SELLER, "api.example.com");
     guard.client.send(paid(3, 5));
     assert_eq!(server.receive()["id"], 3);
 

@@ -31,7 +31,8 @@ fn asks_are_listed_and_answered_in_the_tray() {
     assert_eq!(sandbox.log()[0]["outcomes"][0]["via"], "tray");
 
     let denied = shell(&sandbox, &format!("git push -f # {}", "long ".repeat(200)));
-    assert!(!tray.await_label("… (cut short)").contains(&"Approve".into()));
+    let labels = tray.await_label("… (cut short)");
+    assert!(labels.contains(&"Deny".into()) && !labels.contains(&"Approve".into()));
     tray.click("Deny");
     assert_mentions(&refusal(denied), &["denied"]);
 }

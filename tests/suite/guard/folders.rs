@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::mcp::{Guard, Peer, call, stateless, text};
-use crate::support::{Run, Sandbox, assert_mentions, eventually, tool};
+use crate::support::{Run, Sandbox, assert_lacks, assert_mentions, eventually, tool};
 
 const RULE: &str = "Contracts are final.";
 
@@ -55,7 +55,7 @@ fn for_secrets_and_handrails_own_files() {
     let mut guard = Guard::start(&sandbox, &["--ask-wait", "0"], &[&server(), ".."]);
     guard.client.initialize();
     let read = guard.client.request(call(1, "read_text_file", json!({"path": ".kube/config"})));
-    assert!(!text(&read).contains("made-up"), "{read}");
+    assert_lacks(&text(&read), "did not run", &["made-up"]);
     write(&mut guard.client, ".handrail/maps/notes.toml");
     assert_mentions(&sandbox.read(".handrail/maps/notes.toml"), &[RULE]);
     let log = sandbox.log();

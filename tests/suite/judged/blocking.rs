@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{FIX, Judged, REASON, rule};
 use crate::support::model::{Reply, Scripted};
-use crate::support::{Run, assert_mentions, eventually};
+use crate::support::{Run, assert_lacks, assert_mentions, eventually};
 
 const DENY: &str = r#""permissionDecision":"deny""#;
 const ASK: &str = r#""permissionDecision":"ask""#;
@@ -86,7 +86,11 @@ fn an_answer_that_is_no_verdict_and_an_action_too_long_to_read_are_asks() {
         let said = judged.hook(&["--ask-wait", "0"], &judged.write("1", content));
         assert_mentions(&said, &[ASK, "cannot tell"]);
     }
-    assert!(judged.model.requests().iter().all(|request| !request.data().contains("long long")));
+    assert_lacks(
+        &judged.model.requests().iter().map(|request| request.data()).collect::<String>(),
+        "garbles",
+        &["long long"],
+    );
 }
 
 #[test]

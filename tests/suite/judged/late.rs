@@ -55,7 +55,10 @@ fn no_nudge_comes_for_an_action_that_did_not_run_or_long_after_it() {
     assert_mentions(&judged.hook(&[], &judged.write("1", "crimson stopped")), &["deny"]);
     // Its user declines this one at the agent's own prompt, so no hook follows it.
     assert_eq!(judged.hook(&[], &judged.write("2", "crimson declined")), "");
-    assert!(judged.settled_log().iter().all(|check| check.to_string().contains(REASON)));
+    assert_eq!(
+        judged.settled_log().iter().map(|check| check.to_string().contains(REASON)).collect::<Vec<_>>(),
+        [true; 2]
+    );
     let next = judged.write("3", "");
     assert_eq!(judged.hook(&[], &next) + &judged.hook(&[], &after(&next)), "");
 

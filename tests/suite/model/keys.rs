@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use super::*;
 use crate::support::desktop::Desktop;
 use crate::support::mcp::{Guard, call};
-use crate::support::{assert_mentions, binary};
+use crate::support::{assert_lacks, assert_mentions, binary};
 
 fn set(sandbox: &Sandbox, api: &str, url: &str) -> Output {
     let arguments = ["judge", "set", "--api", api, "--url", url, "--model", "m", "--timeout", "30", "--paste"];
@@ -21,7 +21,7 @@ fn the_key_goes_to_the_origin_that_it_was_given_for_and_no_other() {
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
         judge(&sandbox, &["test"]).succeeded();
         assert_eq!(model.requests()[0].key(), Some(KEY));
-        assert!(!sandbox.read(CONFIG).contains(KEY) && !judge(&sandbox, &["--json"]).stdout.contains(KEY));
+        assert_lacks(&(sandbox.read(CONFIG) + &judge(&sandbox, &["--json"]).succeeded().stdout), "[judge]", &[KEY]);
 
         sandbox.write(CONFIG, other.config_for(api, 30));
         assert_mentions(&judge(&sandbox, &["status"]).stdout, &["No key is sent", model.url.trim_end_matches("/v1")]);

@@ -45,10 +45,10 @@ fn a_new_admin_sets_up_a_team() {
     browser.look("new-map");
     browser.toggle("Refund an order");
     browser.click("Continue");
-    browser.see(&["No faults"]);
+    browser.see(&["No errors"]);
     browser.click("Review changes");
     browser.click("Publish");
-    browser.see(&["Version 1 is live", "Published by The admin", "Owner is no member"]);
+    browser.see(&["Version 1 is live", "Published by The admin", "Owner is not a member"]);
 
     browser.go("Members");
     browser.see(&["No member is “Finance” or “Support lead”"]);
@@ -73,7 +73,7 @@ fn a_new_admin_sets_up_a_team() {
     browser.look("key-made");
     browser.click("Done");
     browser.see(&[key.get("/v1/me").ok()["key"]["prefix"].as_str().unwrap()]);
-    browser.see_no(&secret);
+    browser.see_no(&secret, "Revoke");
     browser.look("keys");
     browser.click("Revoke CI");
     browser.click("Revoke");
@@ -168,7 +168,7 @@ fn an_admin_manages_members_and_workspaces() {
     browser.click("Remove from workspace");
     browser.look("remove-member");
     browser.click("Remove");
-    browser.see_no("owner@example.com");
+    browser.see_no("owner@example.com", "admin@example.com");
     assert_eq!(team.owner.key.get("/v1/me").status, 401);
 
     browser.go("Settings");

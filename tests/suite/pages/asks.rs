@@ -39,10 +39,10 @@ fn an_owner_answers_on_a_phone() {
     browser.see(&["The agent goes ahead"]);
     let approved = team.asked(&publish);
     assert_eq!((&approved["state"], &approved["answers"][0]["by"]), (&json!("approved"), &json!("owner")));
-    browser.see_no("wants to run a command");
+    browser.see_no("wants to run a command", "create_refund");
     browser.fill("Reason for denying", "Split it in two");
     browser.click_in("create_refund", "Deny");
-    browser.see_no("order_id");
+    browser.see_no("wants to use a tool", "Answered in the last hour");
     let denied = team.asked(&refund);
     assert_eq!((&denied["state"], &denied["answers"][0]["reason"]), (&json!("denied"), &json!("Split it in two")));
     browser.expect("document.title", "Asks · Handrail");

@@ -47,7 +47,7 @@ fn an_editor_maps_a_tool_and_a_member_only_reads_it() {
     browser.choose("Kind", "Writes");
     browser.click("Change…");
     browser.click("Change the kind");
-    browser.see(&["It holds on every machine", "editor changed it from Automatic to Writes"]);
+    browser.see(&["It applies on every machine", "editor changed it from Automatic to Writes"]);
     browser.look("kind-changed");
     assert_eq!(
         team.agent.get("/v1/tools/kinds").ok()["kinds"],
@@ -60,8 +60,7 @@ fn an_editor_maps_a_tool_and_a_member_only_reads_it() {
     browser.click("Sign out");
     browser.sign_in(&team.owner.email, PASSWORD);
     browser.click_row("create_payout");
-    browser.see(&["payout.sum"]);
-    browser.see_no("Map fields");
+    browser.see_no("Map fields", "payout.sum");
     browser.expect("document.querySelector('dialog select').disabled", true);
     browser.look("tool");
 }
@@ -82,13 +81,12 @@ fn activity_is_filtered_paged_and_reported() {
     browser.see(&["--tag newest"]);
     browser.look("activity");
     browser.click("Older");
-    browser.see_no("case_109");
+    browser.see_no("case_109", "case_50");
     browser.click("Newest");
     browser.choose("Verdict", "Ask");
-    browser.see(&["--tag oldest"]);
-    browser.see_no("cargo test");
+    browser.see_no("cargo test", "--tag oldest");
     browser.fill("Search", "oldest");
-    browser.see_no("--tag newest");
+    browser.see_no("--tag newest", "--tag oldest");
 
     browser.click_row("--tag oldest");
     browser.click("Report a wrong verdict");
@@ -106,8 +104,7 @@ fn activity_is_filtered_paged_and_reported() {
     browser.go("Agents");
     browser.see(&["laptop", "owner · Handrail 0.1.0", "Claude Code", "1,280 actions checked"]);
     team.owner.key.delete("/v1/session").ok();
-    browser.see(&["Key revoked"]);
-    browser.see_no("Reporting");
+    browser.see_no("Reporting", "Key revoked");
     browser.look("agents");
 }
 
@@ -123,9 +120,9 @@ fn activity_says_what_it_lacks_and_what_was_not_checked() {
     team.agent.post("/v1/check", shell("git push --force")).ok();
     let browser = team.browse(&team.server.admin, "/activity");
     browser.see(&["Unmapped"]);
-    browser.click_row("shop › pay");
+    browser.click_row("shop: pay");
     browser.see(&["stayed on the machine", "the map “refunds” found none of its fields"]);
-    browser.see_no("Report a wrong verdict");
+    browser.see_no("Report a wrong verdict", "stayed on the machine");
     browser.look("summary");
     browser.click("Close");
     browser.click_row("git push");

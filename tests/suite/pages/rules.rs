@@ -15,32 +15,31 @@ fn a_member_s_draft_holds_once_an_editor_approves_it() {
     browser.see(&["Owner: Release manager", "Refund an order"]);
     browser.look("rules");
     browser.click_row("Releases");
-    browser.see(&["Versions"]);
-    browser.see_no("Retire map");
+    browser.see_no("Retire map", "Versions");
     browser.click("Propose a change");
     browser.write_map(&RELEASES.replacen("\"ask\"", "\"maybe\"", 1));
     browser.see(&["Line 7"]);
     browser.click("Review changes");
-    browser.see(&["Mend the fault on line 7 first"]);
+    browser.see(&["Fix the error on line 7 first"]);
     browser.look("edit");
     browser.write_map(&RELEASES.replace("\"releases\"", "\"refunds\""));
     browser.click("Review changes");
     browser.see(&["Keep the line id = \"releases\""]);
     let stricter = RELEASES.replacen("\"ask\"", "\"stop\"", 1);
     browser.write_map(&stricter);
-    browser.see(&["No faults"]);
+    browser.see(&["No errors"]);
     browser.fill("Command to try", "npm publish");
     browser.click("Check");
     browser.see(&["Handrail would stop it"]);
     browser.click("Review changes");
     browser.fill("Note", "No releases this week");
-    browser.see_no("Publish");
+    browser.see_no("Publish", "Note");
     browser.look("review");
     browser.click("Save as draft");
     browser.see(&["Draft 2 by owner waits for an editor’s approval"]);
     browser.click("Review");
     browser.see(&["Against live version 1", "Withdraw"]);
-    browser.see_no("Approve and publish");
+    browser.see_no("Approve and publish", "Withdraw");
     assert_eq!(live_text(&team), RELEASES);
     assert_eq!(team.server.admin.key.get("/v1/checks").ok()["checks"], serde_json::json!([]), "trying is no activity");
 
@@ -83,7 +82,7 @@ fn nobody_s_change_is_undone_unseen() {
     team.owner.key.post("/v1/maps", draft).ok();
     let browser = team.browse(&team.server.admin, "/rules/releases/edit");
     browser.click("Add a rule");
-    browser.see(&["No faults"]);
+    browser.see(&["No errors"]);
 
     team.server.push_map(&RELEASES.replace("second look", "third look"));
     // Their text outlasts a reload, and so does the version that it began from.
@@ -98,7 +97,7 @@ fn nobody_s_change_is_undone_unseen() {
 
     browser.click("Review");
     browser.see(&["The map has changed since this draft was written"]);
-    browser.see_no("Approve and publish");
+    browser.see_no("Approve and publish", "The map has changed since");
     browser.click("Reject");
     browser.see(&["Written by owner, rejected by admin"]);
     assert!(live_text(&team).contains("third look"));
@@ -143,7 +142,7 @@ fn editing_a_stale_draft_keeps_what_went_live_meanwhile() {
     browser.click("Edit");
     browser.write_map(&format!("{RELEASES}breaks = ['touch a']\n"));
     browser.see(&["An example should break the rule, but keeps it"]);
-    browser.see_no("No faults");
+    browser.see_no("No errors", "An example should break");
     browser.click("Review changes");
     browser.see(&["This removes the live rules", "Publish anyway"]);
     browser.look("warnings");

@@ -19,8 +19,7 @@ fn the_pages_outlast_a_restart_and_an_ended_session() {
     browser.look("reconnecting");
     team.server.restart();
     team.ask(shell("npm publish --tag after"), 600);
-    browser.see(&["--tag after"]);
-    browser.see_no("Reconnecting");
+    browser.see_no("Reconnecting", "--tag after");
     assert_eq!(team.asked(&id)["state"], "open");
 
     browser.go("Rules");

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{MAP, POLICY, import, learning, with_policy};
-use crate::support::{Run, Sandbox, assert_mentions};
+use crate::support::{Run, Sandbox, assert_lacks, assert_mentions};
 
 const DEPLOY: &str = "design/never-run-npm-run-deploy";
 
@@ -168,6 +168,6 @@ fn a_key_in_a_document_stays_out_of_the_map() {
     sandbox.write("project/ops.md", format!("- Always use {key} in CI.\n- Never print a secret: mask it.\n"));
     let report = import(&sandbox, &["ops.md"]);
     assert_eq!(texts(&report), ["Always use [redacted] in CI.", "Never print a secret: mask it."]);
-    assert!(!sandbox.read(".handrail/maps/ops.toml").to_lowercase().contains("a1b2"));
+    assert_lacks(&sandbox.read(".handrail/maps/ops.toml").to_lowercase(), "[redacted]", &["a1b2"]);
     assert_eq!(import(&sandbox, &["ops.md"])["known"], 2);
 }

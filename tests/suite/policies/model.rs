@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::{COLOUR, MAP, POLICY, call_a_shop, designer, import, learning, with_policy};
 use crate::support::model::{Reply, Scripted};
-use crate::support::{Run, Sandbox, assert_mentions};
+use crate::support::{Run, Sandbox, assert_lacks, assert_mentions};
 
 #[test]
 fn a_proposed_check_counts_only_once_a_person_accepts_it() {
@@ -56,7 +56,7 @@ fn a_tool_s_kind_and_mapping_are_saved_only_as_far_as_a_person_confirms_them() {
     let piped = sandbox.handrail(&["tools", "propose", "shop", "tally"]).run_with("y\ny\n").succeeded();
     assert_mentions(&(piped.stdout + &piped.stderr), &["only reads", "amount = money.sum", "has no argument `why`"]);
     assert_eq!(saved(), before);
-    assert!(!model.requests()[0].data().contains("98765"));
+    assert_lacks(model.requests()[0].data(), "tally", &["98765"]);
 
     sandbox.typing("tools propose shop tally", "n\ny\n").succeeded();
     let mapping = "\n[[mapping]]\napps = [\"shop\"]\ntools = [\"tally\"]\n\n[mapping.fields]\namount = \"money.sum\"\n";

@@ -1,7 +1,7 @@
 //! The three formats, and the exit code.
 
 use super::{DOWNLOAD, PLANTED, rows, scan, token};
-use crate::support::{Run, Sandbox, assert_mentions, fixture, tool};
+use crate::support::{Run, Sandbox, assert_lacks, assert_mentions, fixture, tool};
 
 fn hostile() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -63,5 +63,6 @@ fn sarif_validates_against_the_official_schema() {
         assert!(texts.iter().all(|text| text.is_some_and(|text| (1..=1024).contains(&text.len()))), "{rule}");
     }
     assert_mentions(&run["invocations"].to_string(), &["store.p12"]);
-    assert!(sarif.code == 1 && !sarif.stdout.contains(&token()[4..12]));
+    assert_eq!(sarif.code, 1);
+    assert_lacks(&sarif.stdout, "store.p12", &[&token()[4..12]]);
 }

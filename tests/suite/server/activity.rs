@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{SHOP, each, path, shop_call};
 use crate::support::server::{Api, Database, Server};
-use crate::support::{Sandbox, assert_mentions, eventually};
+use crate::support::{Sandbox, assert_lacks, assert_mentions, eventually};
 
 on_both!(
     a_check_is_stored_redacted_and_shown_to_those_it_concerns,
@@ -58,7 +58,7 @@ fn a_check_is_stored_redacted_and_shown_to_those_it_concerns(database: Database)
     let stopped = agent.post("/v1/check", shop_call("make_refund", json!({"amount": 300, "note": TOKEN}))).ok();
     events.expect("activity");
     assert_mentions(stopped["message"].as_str().unwrap(), &["did not run", "store credit", "Support lead"]);
-    assert!(!server.storage.dump().to_lowercase().contains(&TOKEN.to_lowercase()));
+    assert_lacks(&server.storage.dump().to_lowercase(), "make_refund", &[&TOKEN.to_lowercase()]);
     let own = member.post("/v1/check", json!({"kind": "read", "path": "a.txt", "agent": "codex"})).ok();
     let (first, second) = (&stopped["id"], &own["id"]);
     let seen = [admin, &owner, &member].map(|caller| listed(caller, ""));
@@ -106,7 +106,7 @@ fn an_upload_is_kept_once_and_redacted_again(database: Database) {
     records.push(records[72].clone());
     assert_eq!(upload(&agent, &records).ok(), json!({"new": 63, "known": 9, "unreadable": 2, "uploads": 2}));
     upload(&agent, &vec![json!(7); 501]).refused(400, "invalid_request");
-    assert!(!server.storage.dump().contains(TOKEN));
+    assert_lacks(&server.storage.dump(), "[redacted]", &[TOKEN]);
 
     // Nobody adds to the story of another's check.
     upload(admin, &[outcome(201, "cancelled")]).ok();

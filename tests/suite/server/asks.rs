@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{SHOP, answer, each, open_ask, path, question, shop_call, start_waiting};
-use crate::support::assert_mentions;
 use crate::support::server::{Database, Server};
+use crate::support::{assert_lacks, assert_mentions};
 
 on_both!(
     only_the_owner_s_answer_to_that_action_ends_the_wait,
@@ -68,7 +68,7 @@ fn whoever_asks_does_not_choose_who_answers(database: Database) {
     );
     assert_eq!(json!([ask["waiting_for"], ask["may_answer"]]), json!([["admin"], false]));
     assert_eq!(ask["action"]["arguments"]["text"], "é\0".repeat(9000));
-    assert!(!server.storage.dump().contains("hunter2"));
+    assert_lacks(&server.storage.dump(), "[redacted]", &["hunter2"]);
 
     assert_eq!(with("/action/tool", "publish_all").ok(), ask);
     with("/digest", "another").refused(409, "conflict");

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::each;
-use crate::support::assert_mentions;
 use crate::support::server::{Database, Person, Server};
+use crate::support::{assert_lacks, assert_mentions};
 
 on_both!(a_second_member_s_correction_makes_an_offer_and_nobody_reads_another_s);
 
@@ -23,8 +23,7 @@ fn a_second_member_s_correction_makes_an_offer_and_nobody_reads_another_s(databa
     let kept = add(&first, "a", "No, use pnpm. Ring +1 415 555 0132, the password is hunter2");
     assert_eq!(kept["words"], "No, use pnpm. Ring [phone], the password is [redacted]");
     assert_eq!(add(&first, "a", "Sent again"), kept);
-    let stored = server.storage.dump();
-    assert!(["555 0132", "hunter2", "dana"].iter().all(|text| !stored.contains(text)));
+    assert_lacks(&server.storage.dump(), "Ring [phone]", &["555 0132", "hunter2", "dana"]);
     first.key.post("/v1/corrections", correction("b", " ")).refused(400, "invalid_request");
     add(&first, "b", "Always use pnpm, not npm");
     add(&second, "b", "No, pin the version");

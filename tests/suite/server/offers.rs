@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{SHOP, each, path, shop_call};
-use crate::support::assert_mentions;
 use crate::support::server::{Api, Database, Reply, Server};
+use crate::support::{assert_lacks, assert_mentions};
 
 on_both!(an_owner_s_yes_is_a_draft_and_an_editor_s_is_live, uploads_make_offers_in_any_order_and_a_no_is_kept);
 
@@ -47,7 +47,7 @@ fn an_owner_s_yes_is_a_draft_and_an_editor_s_is_live(database: Database) {
     assert_eq!((each(&offer["cases"], "by"), &offer["is_for_me"]), (json!(["CI", "member"]), &json!(true)));
     assert_eq!((open(&member).len(), &open(admin)[0]["is_for_me"]), (0, &json!(false)));
     member.post(&path("/v1/offers", &offer, "/decline"), json!({})).refused(404, "not_found");
-    assert!(!server.storage.dump().contains("hunter2"));
+    assert_lacks(&server.storage.dump(), "[redacted]", &["hunter2"]);
 
     let seen = owner.get(&path("/v1/offers", &offer, "")).ok();
     assert_eq!(accept(&owner, &offer).ok()["decided"]["is_draft"], true);

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{SHOP, answer, open_ask, path, shop_call, start_waiting};
 use crate::support::server::{Database, Replica, Server, Storage};
-use crate::support::{Run, assert_mentions, binary, eventually};
+use crate::support::{Run, assert_lacks, assert_mentions, binary, eventually};
 
 on_both!(a_kill_loses_nothing_that_was_answered, a_newer_database_is_refused);
 
@@ -84,7 +84,7 @@ fn a_bad_start_says_what_is_wrong() {
 
 #[test]
 fn plain_http_off_loopback_gets_a_warning() {
-    assert!(!Server::empty(Database::Sqlite, &[]).log().contains("WARN"));
+    assert_lacks(&Server::empty(Database::Sqlite, &[]).log(), "http://127.0.0.1", &["WARN"]);
     // In a network of its own, where nothing can reach it.
     let (folder, mut command) = (tempfile::tempdir().unwrap(), Command::new("unshare"));
     command.args(["--map-root-user", "--net", "sh", "-c", "exec \"$0\" serve --listen 0.0.0.0:0 --data . >log 2>&1"]);

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::support::assert_mentions;
+use crate::support::{assert_lacks, assert_mentions};
 
 #[test]
 fn keys_move_into_env_and_come_back_in_each_client_s_spelling() {
@@ -23,7 +23,7 @@ fn keys_move_into_env_and_come_back_in_each_client_s_spelling() {
     ] {
         let sandbox = Sandbox::new();
         sandbox.write(path, json!({table: {"crm": entry}}).to_string());
-        assert!(!succeed(&sandbox, &["init", "--dry-run", "--servers", "all"]).contains("dummy"));
+        assert_lacks(&succeed(&sandbox, &["init", "--dry-run", "--servers", "all"]), "crm", &["dummy"]);
         assert!(!succeed(&sandbox, ALL).contains("sign-in"), "it has a key");
         let guarded = parsed(&sandbox, path)[table]["crm"].clone();
         assert_eq!(guarded["env"]["HANDRAIL_HEADER_AUTHORIZATION"], "Bearer ${TOKEN}");

@@ -3,7 +3,7 @@ use serde_json::json;
 
 use super::{SELLER, exchange, paid, receipt, settled, spend, spent, trusting};
 use crate::support::mcp::{Guard, call, stateless, text};
-use crate::support::{Run, Sandbox, assert_mentions};
+use crate::support::{Run, Sandbox, assert_lacks, assert_mentions};
 
 fn header(number: u64) -> String {
     base64::engine::general_purpose::STANDARD.encode(receipt(number).to_string())
@@ -61,7 +61,7 @@ fn ingest_keeps_metadata_once_and_a_bad_file_keeps_nothing() {
     assert_eq!(summary["payees"][0]["host"], "api.example.com");
     assert_eq!(spent(&sandbox), "0.00");
     let ledger = std::fs::read(sandbox.home.join(".handrail/state/spend/ledger.sqlite")).unwrap();
-    assert!(!String::from_utf8_lossy(&ledger).contains("private"));
+    assert_lacks(&String::from_utf8_lossy(&ledger), "api.example.com", &["private"]);
 
     let verdict = |command| sandbox.check(json!({"kind": "shell", "command": command}))["verdict"].clone();
     assert_eq!(

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{SELLER, USDC, carrying, exchange, paid, payment, settled, spend, spent, terms, trusting};
 use crate::support::mcp::{Guard, HandPlayed, call, text};
-use crate::support::{Run, assert_mentions};
+use crate::support::{Run, assert_lacks, assert_mentions};
 
 fn quote(version: u8, option: Value) -> Value {
     let quote = json!({"x402Version": version, "accepts": [option]});
@@ -66,7 +66,7 @@ fn what_is_signed_is_held_against_the_quote_that_the_server_gave() {
     }
     guard.assert_nothing_reached(&mut server);
     assert_eq!(spent(&sandbox), "0.02");
-    assert!(!sandbox.handrail(&["log", "--json"]).run().stdout.contains("0x5167"), "a signature can be spent");
+    assert_lacks(&sandbox.handrail(&["log", "--json"]).run().stdout, "[redacted]", &["0x5167"]);
 }
 
 #[test]

@@ -78,7 +78,9 @@ impl Browser {
         self.fill("Email", email);
         self.fill("Password", password);
         self.click("Sign in");
-        self.see_no("Sign in to Handrail");
+        // A machine's link leads to a page of its own, without the navigation.
+        let is_for_a_machine = self.script("return location.pathname") == "/device";
+        self.see_no("Sign in to Handrail", if is_for_a_machine { "Signed in as" } else { "Asks" });
     }
 
     /// Opens the link that a machine gave, signs in afresh, compares the code and approves.

@@ -74,3 +74,12 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
         assert!(text.contains(part), "{part:?} is not in:\n{text}");
     }
 }
+
+/// The `anchor` shows that this is the text in which the `parts` would be, so that the check cannot pass on nothing.
+#[track_caller]
+pub fn assert_lacks(text: &str, anchor: &str, parts: &[&str]) {
+    assert_mentions(text, &[anchor]);
+    for part in parts {
+        assert!(!text.contains(part), "{part:?} is in:\n{text}");
+    }
+}

@@ -13,6 +13,11 @@ use super::{PATIENCE, eventually};
 /// While a dialog is open, nothing behind it can be used.
 const SCOPE: &str = "(//dialog[@open] | //body[not(//dialog[@open])])";
 const PRESSED: &str = "*[self::button or self::a]";
+/// The page's requests that have no reply yet. A sign-in and a scan go on until a person ends them, so they do not count.
+const PENDING: &str = "const pending = () => (document.documentElement.dataset.pending ?? '').split(' ')
+    .filter((name) => !['', 'team_finish', 'scan_path'].includes(name));";
+/// WebDriver gives these errors before it has touched the page.
+const UNTOUCHED: [&str; 3] = ["stale element reference", "element click intercepted", "element not interactable"];
 
 pub struct Page {
     session: String,
@@ -65,23 +70,40 @@ impl Page {
         });
     }
 
+    /// Waits until the page has loaded, shows `anchor`, and at the same moment does not show `absent`.
     #[track_caller]
-    pub fn see_no(&self, part: &str) {
-        self.until(&format!("be rid of {part:?}"), || {
-            if self.text().contains(part) { Err("it stays".into()) } else { Ok(()) }
+    pub fn see_no(&self, absent: &str, anchor: &str) {
+        self.until(&format!("see {anchor:?} without {absent:?}"), || {
+            match self.script(&format!("{PENDING} return pending().length ? null : document.body?.innerText")).as_str()
+            {
+                None => Err("the page is loading".into()),
+                Some(text) if !text.contains(anchor) => Err(format!("{anchor:?} is missing")),
+                Some(text) if text.contains(absent) => Err(format!("{absent:?} stays")),
+                Some(_) => Ok(()),
+            }
         });
     }
 
-    /// Sends a command to the first element that an XPath, relative to the page or the open dialog, finds.
+    /// Sends a command to the first element that an XPath, relative to the page or the open dialog, finds, once that has
+    /// settled. A command that has reached the element is never sent again.
     #[track_caller]
     pub fn act(&self, xpath: &str, command: &str, body: Value) {
+        let settle = format!("{PENDING}{}", include_str!("settle.js"));
         self.until(&format!("{command} {xpath}"), || {
             let found = self.post("element", json!({"using": "xpath", "value": format!("{SCOPE}{xpath}")}))?;
-            // The driver does not scroll to what lies inside the window but outside its own pane.
-            let reveal = json!({"script": "arguments[0].scrollIntoView({block: 'nearest'})", "args": [found]});
-            self.post("execute/sync", reveal)?;
+            let obstacle =
+                self.post("execute/async", json!({"script": settle, "args": [found, command == "click"]}))?;
+            obstacle.as_str().map_or(Ok(()), Err)?;
             let element = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
-            self.post(&format!("element/{element}/{command}"), body.clone())
+            let sent = self.post(&format!("element/{element}/{command}"), body.clone());
+            // This fails if the click has led to another page.
+            let click = self.post("execute/sync", json!({"script": "return window.endClick?.() ?? null", "args": []}));
+            match (click.unwrap_or_default().as_str(), sent) {
+                (Some("missed"), _) => Err("the page changed under the click".into()),
+                (Some(_), _) | (None, Ok(_)) => Ok(()),
+                (None, Err(error)) if UNTOUCHED.iter().any(|it| error.contains(it)) => Err(error),
+                (None, Err(error)) => panic!("cannot {command} {xpath}: {error}"),
+            }
         });
     }
 
@@ -95,11 +117,11 @@ impl Page {
     #[track_caller]
     pub fn click_in(&self, text: &str, name: &str) {
         let button = format!("//{PRESSED}[not(@disabled)][normalize-space() = \"{name}\" or @aria-label = \"{name}\"]");
-        let holder = format!("*[contains(., \"{text}\")][.{button}]");
-        self.act(&format!("//{holder}[not({holder})]{button}"), "click", json!({}));
+        let around = format!("*[contains(., \"{text}\")][.{button}]");
+        self.act(&format!("//{around}[not({around})]{button}"), "click", json!({}));
     }
 
-    /// Clicks the row of a list that holds this text.
+    /// Clicks the row of a list that has this text.
     #[track_caller]
     pub fn click_row(&self, text: &str) {
         self.act(&format!("//{PRESSED}[contains(., \"{text}\")]"), "click", json!({}));

@@ -41,7 +41,7 @@ fn one_s_agent_is_held_and_the_owner_approves_from_another_desktop() {
     for (desktop, window, email) in
         [(&asker, &window, "member@example.com"), (&owner, &owner_window, "owner@example.com")]
     {
-        window.see(&["Example", email, "Connected", "1 team map in force", "in your keychain"]);
+        window.see(&["Example", email, "Connected", "1 team map active", "in your keychain"]);
         let key = key_in_keychain(desktop);
         let mut by_key = desktop.sandbox.handrail(&["--home", "unused"]);
         assert_eq!(
@@ -65,7 +65,7 @@ fn one_s_agent_is_held_and_the_owner_approves_from_another_desktop() {
 
     assert_eq!(asker.await_notification("Waiting for owner").buttons, ["Deny", "Review"]);
     window.see(&["Waiting for owner", "Release notes are checked first."]);
-    window.see_no("Approve once");
+    window.see_no("Approve once", "Waiting for owner");
     window.inspect("team-waiting");
     let notification = owner.await_notification("release-1.log");
     assert_mentions(&(notification.title + &notification.body), &["member’s Claude Code", "From member on "]);
@@ -139,7 +139,7 @@ fn a_locked_keychain_and_a_revoked_key_freeze_nothing_and_say_what_to_do() {
     window.click("Not now");
     team.server.admin.session.delete(&format!("/v1/keys/{id}")).ok();
     tray.await_label("Sign in to your team again");
-    window.see(&["key no longer works", "last rules stay in force"]);
+    window.see(&["key no longer works", "last rules stay active"]);
     window.inspect("team-inbox-rejected");
     window.click("Open Settings");
     window.see(&["Key rejected"]);

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::app::{assert_passed, refusal};
-use crate::support::assert_mentions;
 use crate::support::mcp::{Guard, call};
+use crate::support::{assert_lacks, assert_mentions};
 
 /// Every text that must stay on the machine has this word in it.
 const PRIVATE: &str = "intimate";
@@ -49,7 +49,7 @@ fn only_summaries_leave(team: &Team, sandbox: &Sandbox) {
     shell(sandbox, "true", 1).finish();
 
     let checks = await_checks(team, 8);
-    assert!(!team.server.storage.dump().contains(PRIVATE), "{checks:#?}");
+    assert_lacks(&team.server.storage.dump(), checks[0]["id"].as_str().unwrap(), &[PRIVATE]);
     let (found, others): (Vec<_>, Vec<_>) = checks.iter().rev().partition(|check| check["is_summary"] == false);
     assert_eq!(found.iter().map(|check| &check["action"]["command"]).collect::<Vec<_>>(), ["yank 1.0"]);
     assert_eq!(found[0]["decision"]["findings"].as_array().unwrap().len(), 1);
@@ -102,7 +102,7 @@ fn the_answer_to_a_member_s_own_ask_stays_with_them() {
     refusal(held);
     assert_passed(shell(&sandbox, "true", 1));
     assert_eq!(await_checks(&team, 2)[1]["outcomes"], json!([]));
-    assert!(!team.server.storage.dump().contains(PRIVATE));
+    assert_lacks(&team.server.storage.dump(), "claude-code", &[PRIVATE]);
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn a_tool_s_description_leaves_only_once_a_team_s_map_names_its_server() {
         eventually("the tool", definition)["inputSchema"],
         json!({"properties": {"folder": {"type": "string"}}})
     );
-    assert!(!team.server.storage.dump().contains(PRIVATE));
+    assert_lacks(&team.server.storage.dump(), "inputSchema", &[PRIVATE]);
     team.server.push_map("id = 'demo'\napps = ['demo']");
     eventually("its description", || definition().filter(|it| it["description"] == PRIVATE));
 }

@@ -60,7 +60,7 @@ fn the_window_takes_reports_and_shows_one_s_own_offers_and_the_team_s() {
     window.go("Inbox");
     window.click_row("house/contracts");
     window.click("Decline");
-    window.see_no("Suggested changes");
+    window.see_no("Suggested changes", "Inbox");
     assert_eq!(decisions(&owner).iter().map(|it| it["accepted"] == true).collect::<Vec<_>>(), [true, true, false]);
     assert!(desktop.notifications().is_empty());
 }

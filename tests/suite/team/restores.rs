@@ -154,7 +154,7 @@ fn a_key_that_the_backup_lacks_loses_nothing_by_signing_in_again() {
     browser.see(&["keys that were revoked work again", "Version 1 of the map later", "Nothing is dropped."]);
     browser.inspect("web-restored");
     browser.click("Put it back");
-    browser.see_no("Put it back");
+    browser.see_no("Put it back", "I have checked them");
     browser.click("I have checked them");
     browser.see(&["Nothing is left to do"]);
     assert_eq!(admin(&team).get("/v1/maps/later/export").text, LATER_MAP);

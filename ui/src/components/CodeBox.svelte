@@ -1,4 +1,4 @@
-<!-- Says so when it holds more than it shows: blank lines must not push part of an action out of sight. -->
+<!-- Says so when it has more than it shows: blank lines must not push part of an action out of sight. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
 

@@ -17,12 +17,12 @@
   <FindingView {finding} />
 {:else}
   {const why = $derived(decision.monitored?.length ? ", because monitor mode was on" : decision.read_only ? ", and it only reads" : "")}
-  <p class="row"><Mark verdict="allow" /> <strong>No rule holds it{why}.</strong></p>
+  <p class="row"><Mark verdict="allow" /> <strong>No rule blocks it{why}.</strong></p>
 {/each}
 {#if decision.payment && decision.verdict !== "ask" && decision.verdict !== "stop"}<PaymentView payment={decision.payment} />{/if}
-{#each decision.learning ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: this rule is learning" />{/each}
-{#each decision.paused ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: Handrail was paused" />{/each}
-{#each decision.monitored ?? [] as finding, index (index)}<FindingView {finding} note="Only counted: monitor mode was on" />{/each}
+{#each decision.learning ?? [] as finding, index (index)}<FindingView {finding} note="Recorded only: this rule is on trial" />{/each}
+{#each decision.paused ?? [] as finding, index (index)}<FindingView {finding} note="Recorded only: Handrail was paused" />{/each}
+{#each decision.monitored ?? [] as finding, index (index)}<FindingView {finding} note="Recorded only: monitor mode was on" />{/each}
 <Unmapped maps={decision.unmapped} />
 <JudgedView judged={decision.judged ?? []} />
 {#if decision.lookups?.length}

@@ -30,7 +30,7 @@
       </blockquote>
     {/if}
     {#if finding.evidence?.length}<EvidenceView evidence={finding.evidence} />{/if}
-    {#if finding.cannot_tell}<p>Handrail cannot tell whether this is kept. <Text text={sentence(finding.cannot_tell)} /></p>{/if}
+    {#if finding.cannot_tell}<p>Handrail cannot tell whether the action breaks this rule. <Text text={sentence(finding.cannot_tell)} /></p>{/if}
     {#if finding.judge_reason}<p>The judge’s reason: <Text text={finding.judge_reason} /></p>{/if}
     {#if finding.fix}<p class="quiet">Instead: <Text text={finding.fix} /></p>{/if}
     <p class="quiet small"><Text text={facts.join(" · ")} /></p>

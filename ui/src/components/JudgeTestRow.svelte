@@ -22,7 +22,11 @@
   }
 </script>
 
-<Setting as="div" title="Connection" text={testing.busy ? "Asking the model…" : (result?.message ?? "Asks the model two plain cases, and nothing of yours.")}>
+<Setting
+  as="div"
+  title="Connection"
+  text={testing.busy ? "Asking the model…" : (result?.message ?? "Sends the model two simple test cases, and none of your data.")}
+>
   <span role="status">{#if result}<span class="tag {TAGS[result.outcome][1]}">{TAGS[result.outcome][0]}</span>{/if}</span>
   <button aria-label="Test the judge" disabled={testing.busy} onclick={start}>Test</button>
 </Setting>

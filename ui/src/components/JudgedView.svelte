@@ -8,14 +8,14 @@
 
   const WORDS: Record<JudgedState, string> = {
     not_asked: "Not judged: the judge was not asked.",
-    later: "Judged afterwards. No verdict has come.",
-    violates: "Judged to be broken.",
-    complies: "Judged to be kept.",
+    later: "This rule is judged after the action runs. There is no verdict yet.",
+    violates: "The judge found that the action breaks it.",
+    complies: "The judge found that the action passes.",
     cannot_tell: "The judge could not tell.",
     failed: "Not judged.",
     no_judge: "Not judged: no judge is set up.",
     untrusted: "Not judged: you have not trusted this project.",
-    unknown: "This version does not know how it stands.",
+    unknown: "This version of Handrail does not know this state.",
   };
   const rest = $derived(judged.filter(({ state }) => state !== "violates"));
 </script>

@@ -1,4 +1,4 @@
-<!-- A map's text, with its faults as it is typed. It reads `text` once: render it anew for another. -->
+<!-- A map's text, with its errors as it is typed. It reads `text` once: render it again for another. -->
 <script lang="ts">
   import { untrack } from "svelte";
 
@@ -51,7 +51,7 @@
         <span class="grow wrap-anywhere"><Text text={is_warning ? message : sentence(message.trim())} /></span>
       </button>
     {:else}
-      <p class="row quiet">{#if faults.value}<Icon name="check" size={15} />No faults{:else}Checking…{/if}</p>
+      <p class="row quiet">{#if faults.value}<Icon name="check" size={15} />No errors{:else}Checking…{/if}</p>
     {/each}
   </div>
 </div>

@@ -17,7 +17,7 @@
     asks?: string;
     /** With none, there is no choice of project. */
     knownProjects?: string[];
-    /** When it changes, the result no longer holds. */
+    /** When it changes, the result is out of date. */
     revision?: string;
     example?: Action;
   }

@@ -2,11 +2,12 @@
 import { invoke as send } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 
+import { whilePending } from "./pending";
 import type * as T from "./types";
 
 /** Runs one of the commands in src-tauri/src/commands. */
 export function invoke<Name extends keyof T.Commands>(name: Name, ...given: Parameters<T.Commands[Name]>) {
-  return send<ReturnType<T.Commands[Name]>>(name, given[0]);
+  return whilePending(name, send<ReturnType<T.Commands[Name]>>(name, given[0]));
 }
 
 interface Events {

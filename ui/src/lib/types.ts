@@ -1949,7 +1949,11 @@ export type TeamAsk = { id: string, state: TeamAskState,
 /**
  * The name of the member, or of the agent key, that opened it.
  */
-from: string, machine: string, agent: string, project: string, action: Action, findings: Array<Finding>, digest: string, opened: string, expires: string,
+from: string, machine: string, agent: string, project: string, action: Action,
+/**
+ * The action in one line, for a list.
+ */
+headline: string, findings: Array<Finding>, digest: string, opened: string, expires: string,
 /**
  * Each rule needs the approval of one of its owners, or of an admin. One denial ends the ask. The last is final.
  */
@@ -1986,7 +1990,11 @@ export type TeamCheck = { id: string, time: string,
 /**
  * The name of the member, or of the agent key.
  */
-from: string, machine: string | null, agent: string, project: string, action: Action, decision: Decision,
+from: string, machine: string | null, agent: string, project: string, action: Action,
+/**
+ * The action in one line, for a list.
+ */
+headline: string, decision: Decision,
 /**
  * The machine kept the contents to itself. `action` has only its kind and its programs or tool, `project` is
  * only a name, and `decision` names no rule.

@@ -43,7 +43,7 @@ export function outcomeWords(outcome: Outcome): [string, string] {
     case "retry":
       return ["Retry ran", `Ran as the allowed retry of check ${outcome.of}`];
     case "granted":
-      return ["Granted", "Ran under a standing grant"];
+      return ["Granted", "Ran without asking, because it was approved in advance"];
     case "no_answer":
       return ["No answer", "Nobody answered in time, so it did not run"];
     case "cancelled":

@@ -32,7 +32,7 @@
   <span role="status">{#if wasSent && app.tested === "answered"}<span class="tag good">Working</span>{/if}</span>
   <button onclick={sendTest}>Send a test</button>
 </Setting>
-<Setting title="Start at login" text="Rules hold even when Handrail is closed, but then it cannot ask you.">
+<Setting title="Start at login" text="Rules apply even when Handrail is closed, but then it cannot ask you.">
   <Switch on={startsAtLogin} onchange={(on) => working.run(() => invoke("settings_start_at_login", { on }).then(() => (startsAtLogin = on)))} />
 </Setting>
 {#if working.error}<div><Banner text={working.error} /></div>{/if}

@@ -82,7 +82,10 @@
           {#each withPresent([30, 60, 120, 300, 600], ask_wait) as seconds (seconds)}<option value={seconds}>{waitName(seconds)}</option>{/each}
         </select>
       </Setting>
-      <Setting title="When a check cannot be made" text="For a write, as when a map does not parse or the judge is out of reach. Reads pass.">
+      <Setting
+        title="When a check cannot be made"
+        text="What happens to a write when, for example, a map has an error or the judge cannot be reached. Reads are always allowed."
+      >
         <select
           value={fail_closed ? "block" : fail_open ? "run" : "ask"}
           onchange={({ currentTarget: { value } }) => save(() => invoke("agents_apply", { choices: { fail_closed: value === "block", fail_open: value === "run" } }))}
@@ -108,7 +111,7 @@
   {#key removed}<Doctor />{/key}
 
   <section class="card list" aria-label="Removal">
-    <Setting as="div" title="Remove Handrail" text="Takes it out of every agent, deletes its keys, and stops it starting at login.">
+    <Setting as="div" title="Remove Handrail" text="Removes Handrail from every agent, deletes its keys, and stops it from starting at login.">
       <button class="danger" onclick={() => (isRemoving = true)}>Remove…</button>
     </Setting>
   </section>

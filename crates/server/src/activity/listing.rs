@@ -1,5 +1,7 @@
 //! Reading checks.
 
+use handrail_analysis::Operation;
+use handrail_base::text;
 use handrail_engine::Verdict;
 use handrail_journal::Event;
 use handrail_team_wire::{Role, TeamCheck, TeamChecks, TeamOverride};
@@ -146,7 +148,30 @@ fn read(row: &Row, notes: &[Row]) -> Result<TeamCheck> {
     }
     let (time, from, machine) = (row.time("made")?, row.text("sender")?, row.maybe_text("machine")?);
     let (action, decision, is_summary) = (*action, *decision, row.number::<i64>("summary")? == 1);
-    Ok(TeamCheck { id, time, from, machine, agent, project, action, decision, is_summary, outcomes, overrides })
+    let headline = match &action.operation {
+        // A summary has no paths, addresses or amounts.
+        Operation::Edit(_) if is_summary => "edit a file".into(),
+        Operation::Patch { .. } if is_summary => "edit files".into(),
+        Operation::Read { .. } if is_summary => "read a file".into(),
+        Operation::Fetch { .. } if is_summary => "fetch an address".into(),
+        Operation::Payment { .. } if is_summary => "make a payment".into(),
+        Operation::Shell { command } if is_summary && command.is_empty() => "run a command".into(),
+        operation => text::one_line(&operation.headline(), 200),
+    };
+    Ok(TeamCheck {
+        id,
+        time,
+        from,
+        machine,
+        agent,
+        project,
+        action,
+        headline,
+        decision,
+        is_summary,
+        outcomes,
+        overrides,
+    })
 }
 
 pub async fn list(call: Authorized, Query(filter): Query<Filter>) -> Result<Json<TeamChecks>> {

@@ -1,6 +1,7 @@
 //! One ask as it is stored, and who may do what with it.
 
 use handrail_analysis::Action;
+use handrail_base::text;
 use handrail_engine::{Answer, Finding};
 use handrail_team_wire::{Member, Role, TeamAsk, TeamAskState};
 use serde::{Deserialize, Serialize};
@@ -127,6 +128,7 @@ impl Ask {
             (question, self.waiting_for(members));
         let may_answer = self.wanted().any(|consent| consent.may_be_given_by(caller));
         TeamAsk {
+            headline: text::one_line(&action.operation.headline(), 200),
             is_for_me: waiting_for.iter().any(|member| member.id == caller.actor),
             waiting_for: waiting_for.iter().map(|member| member.name.clone()).collect(),
             may_answer,

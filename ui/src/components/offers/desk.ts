@@ -14,7 +14,7 @@ export const ruleOf = ({ subject }: Offer): string | undefined => (subject.kind 
 export function outcome({ state, decided }: Offer): string {
   if (state === "declined") return "Declined. It will not be offered again.";
   if (decided?.is_draft) return `Saved as draft ${decided.version}, for an editor to approve.`;
-  return decided?.version ? `Accepted. Version ${decided.version} is live.` : "Accepted. It holds from the next action.";
+  return decided?.version ? `Accepted. Version ${decided.version} is live.` : "Accepted. It is active now.";
 }
 
 export const REPORTED: Record<OverrideVerdict, string> = { wrong_stop: "wrong", wrong_nudge: "wrong", missed: "missed", right: "right" };

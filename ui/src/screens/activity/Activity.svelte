@@ -67,7 +67,7 @@
         {/each}
       </ol>
     {:else if isFiltered}
-      <Empty icon="search" title="Nothing matches" text="A search finds the starts of words in actions and rules, or a check’s id.">
+      <Empty icon="search" title="Nothing matches" text="Search matches the beginning of a word in an action or a rule, or a check’s id.">
         <button onclick={() => (filter = { ...NO_FILTER })}>Clear filters</button>
       </Empty>
     {/if}

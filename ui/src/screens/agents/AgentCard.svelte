@@ -31,7 +31,7 @@
   <header class="row">
     <h2>{client.name}</h2>
     <span class="tag {tone}">{status}</span>
-    {#if !client.tried}<span class="tag" title="Set up as its documentation says, but never run with Handrail">Untried</span>{/if}
+    {#if !client.tried}<span class="tag" title="Set up by this agent’s documentation, but not tested with the real agent">Untried</span>{/if}
     <span class="grow quiet small seen">{client.last_seen ? `Last seen ${when(client.last_seen)}` : "Not seen yet"}</span>
     {#if drifted.length > 0}<button class="primary" disabled={busy} onclick={() => onpropose(choose(drifted))}>Repair</button>{/if}
   </header>

@@ -13,7 +13,7 @@
   const MODES: [Mode, string, string][] = [
     ["dry_run", "Dry run", "Writes go to Plan"],
     ["approve", "Approve", "Every write asks"],
-    ["monitor", "Monitor", "Rules only count"],
+    ["monitor", "Monitor", "Rules record matches and block nothing"],
   ];
   const saving = new Task();
   const set = (server: string | null, mode: Mode, on: boolean) => saving.run(() => app.setMode(server, mode, on));
@@ -28,7 +28,7 @@
 <section class="card list" aria-label="Modes">
   <header>
     <h2>Modes</h2>
-    <p class="quiet small">A change holds from the next call, in every agent.</p>
+    <p class="quiet small">A change applies from the next call, in every agent.</p>
   </header>
   {#if saving.error}<div><Banner text={saving.error} /></div>{/if}
   {#if names.length > 0}

@@ -9,7 +9,7 @@
     if (file.outcome === "left_alone") return `Left alone: ${file.why}`;
     return {
       restored: "Back exactly as it was.",
-      deleted: "Removed. It held only Handrail’s entries.",
+      deleted: "Removed. It had only Handrail’s entries.",
       entries_removed: "Handrail’s entries are out. Your other changes stay.",
       already_clean: "Nothing of Handrail’s was left in it.",
     }[file.outcome];
@@ -22,7 +22,7 @@
       {#if file.outcome === "left_alone"}<span class="tag bad">Not undone</span>{:else}<span class="tag good">Undone</span>{/if}
     </Setting>
   {:else}
-    <p class="quiet">No agent’s file held anything of Handrail’s.</p>
+    <p class="quiet">Handrail was not in any agent’s files.</p>
   {/each}
 </div>
 {#if report.restart.length > 0}<p class="quiet">{report.restart.join(" ")}</p>{/if}

@@ -35,7 +35,7 @@ const STANDINGS: Record<(HookSurvey | ServerSurvey)["state"], Standing> = {
 
 export const needsRepair = ({ standing }: Entry) => standing === "drifted" || standing === "outdated";
 
-const NEW_SIGN_IN = "If it takes a sign-in, guarding it needs a new one, here in Handrail.";
+const NEW_SIGN_IN = "If this server needs a sign-in, you will have to sign in again, here in Handrail.";
 
 export function entries(client: ClientSurvey): Entry[] {
   const shared = (item: HookSurvey | ServerSurvey, refusal = "Cannot be guarded: ") => ({

@@ -27,7 +27,7 @@
 {#if forgetsAll}
   <Confirm
     title="Forget {count(kept.length, 'correction')}?"
-    text="They go from this computer and from your team’s server, with the offers that still wait. Rules that were accepted stay."
+    text="They are deleted from this computer and from your team’s server, along with their open offers. Rules that you accepted stay."
     yes="Forget all"
     onyes={() => forget(null)}
     onclose={() => (forgetsAll = false)}
@@ -53,7 +53,7 @@
         </details>
       </article>
     {:else}
-      <p class="quiet">No correction is kept. Tell an agent “no, use…” or “never…” after it has done something.</p>
+      <p class="quiet">There are no corrections yet. Tell an agent “no, use…” or “never…” after it has done something.</p>
     {/each}
     {#snippet footer()}
       <button class="danger" disabled={kept.length === 0} onclick={() => (forgetsAll = true)}>Forget all…</button>

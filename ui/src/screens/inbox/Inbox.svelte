@@ -10,7 +10,7 @@
   import type { AskState, InboxAsk, StandingChange } from "../../lib/types";
   import { when } from "../../lib/words";
   import { need } from "../team/link";
-  import AskCard from "./AskCard.svelte";
+  import Ask from "./Ask.svelte";
   import Grants from "./Grants.svelte";
   import Offers from "./Offers.svelte";
   import Soften from "./Soften.svelte";
@@ -33,9 +33,6 @@
   const open = $derived(rows("open"));
   const missed = $derived(rows("missed").reverse());
   const isEmpty = $derived(missed.length + offers.all.length === 0);
-  const keys = $derived([...open, ...missed].map(([oldest]) => oldest.id));
-  /** What lies above a row. When that changes, the row has moved. */
-  const above = (id: string) => [warnings.length, ...keys.slice(0, keys.indexOf(id) + 1)].join();
 </script>
 
 <Page title="Inbox">
@@ -48,21 +45,21 @@
   <Banner text={need(app.inbox.value?.link)}><button onclick={() => (app.place = "settings")}>Open Settings</button></Banner>
   {#each app.inbox.value?.link.notices ?? [] as text (text)}<Banner tone="info" {text} />{/each}
   {#if standing?.pause?.until}
-    <Banner tone="info" text="Paused until {when(standing.pause.until)}. Only self-protection, team rules and spending limits hold anything.">
+    <Banner tone="info" text="Paused until {when(standing.pause.until)}. Only self-protection, team rules and spending limits still apply.">
       <button onclick={() => change({ change: "resume" })}>Resume</button>
     </Banner>
   {/if}
   {#if standing?.away}<Banner tone="info" text="You are away. Asks on your own rules are refused at once, and kept here for later." />{/if}
 
   {#each open as asks (sameness(asks[0]))}
-    <AskCard {asks} position={above(asks[0].id)} />
+    <Ask {asks} />
   {:else}
     {#if isEmpty && !app.isGuarding}
       <Empty icon="agents" title="No agent is set up" text="Handrail checks nothing until it is added to an agent. That takes one click.">
         <button class="primary" onclick={() => (app.place = "setup")}>Start setup</button>
       </Empty>
     {:else if isEmpty}
-      <Empty icon="check" title="Nothing is waiting" text="When an agent needs your say, it shows up here and as a notification." />
+      <Empty icon="check" title="Nothing is waiting" text="When an agent needs your approval, it shows up here and as a notification." />
     {/if}
   {/each}
 
@@ -71,7 +68,7 @@
       <h2>Missed</h2>
       <p class="quiet">These did not run. If you allow a retry, the agent can repeat the same action once within 10 minutes.</p>
     </div>
-    {#each missed as asks (sameness(asks[0]))}<AskCard {asks} position={above(asks[0].id)} />{/each}
+    {#each missed as asks (sameness(asks[0]))}<Ask {asks} />{/each}
   {/if}
 
   <Offers />

@@ -69,7 +69,7 @@
 
   <Banner text={plan.error ?? working.error} />
   {#each guardless as place (place)}
-    <Banner tone="info" text="The guard of {place} is no longer running, so its calls cannot run. Start the agent there again, and they can." />
+    <Banner tone="info" text="The guard of {place} is no longer running, so its calls cannot run. Start the agent there again to run them." />
   {/each}
   {#if waiting.length > 0}
     <p class="quiet">A dry run previewed these writes. Those that you choose are checked again and run once, in this order, exactly as shown.</p>

@@ -54,7 +54,10 @@
   });
 </script>
 
-<p class="quiet">A written policy, an AGENTS.md, a CLAUDE.md or Cursor rules become a draft. You review it, and its rules only count until you promote them.</p>
+<p class="quiet">
+  A written policy, an AGENTS.md, a CLAUDE.md or Cursor rules become a draft. You review it. Its rules are on trial until you promote them: they record matches
+  and block nothing.
+</p>
 
 <section class="card list" aria-label="Documents">
   {#each offered as document (key(document))}

@@ -8,7 +8,7 @@
 
   let { rule = $bindable() }: { rule: DraftRule } = $props();
 
-  const examples = $derived([["Breaks it", rule.breaks], ["Keeps it", rule.holds]] as const);
+  const examples = $derived([["Breaks it", rule.breaks], ["Passes", rule.holds]] as const);
   const total = $derived(rule.breaks.length + rule.holds.length);
 </script>
 
@@ -38,7 +38,7 @@
       {/if}
       {#if rule.instant}
         <CheckText check={rule.instant} />
-        <label class="row"><input type="checkbox" bind:checked={rule.accepts_instant} />Accept this instant check, which settles clear cases with no
+        <label class="row"><input type="checkbox" bind:checked={rule.accepts_instant} />Accept this instant check, which decides clear cases without a
           model</label>
       {/if}
     </div>

@@ -44,7 +44,7 @@
   <label class="field">
     <span>File or folder to write into</span>
     <input type="text" required list={id} placeholder="~/work/shop" spellcheck="false" bind:value={path} />
-    <span class="quiet small">Of a file that is there, only this map’s section changes, and a copy is kept.</span>
+    <span class="quiet small">If the file exists, only this map’s section changes, and a backup is kept.</span>
   </label>
   <datalist {id}>{#each suggested as value (value)}<option {value}></option>{/each}</datalist>
 </FormDialog>

@@ -55,18 +55,18 @@
   <Empty
     icon="rules"
     title="No rule is learning"
-    text="A learning rule only counts what it would have done. Rules from a policy or an AGENTS.md start that way."
+    text="A learning rule is on trial: it records matches and blocks nothing. Rules from a policy or an AGENTS.md start that way."
   >
     <button onclick={() => (importing.isOpen = true)}>Import a document</button>
   </Empty>
 {:else if learning.value}
   <p class="quiet">
-    These rules are on trial: they count matches and block nothing. Each is counted since it was added{
+    These rules are on trial: they record matches and block nothing. Each is counted since it was added{
       learning.value.has_older ? `, within the newest ${count(learning.value.looked_at, "action")}` : ""
     }.
   </p>
   {#if !learning.value.has_judge && rules.some((rule) => rule.judge)}
-    <Banner tone="info" text="No judge is set up, so a judged rule counts only what its instant check settles.">
+    <Banner tone="info" text="No judge is set up, so a judged rule records only the cases that its instant check decides.">
       <button onclick={() => (app.place = "settings")}>Open Settings</button>
     </Banner>
   {/if}

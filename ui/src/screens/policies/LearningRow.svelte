@@ -26,7 +26,7 @@
     if (rule.readiness === "untrusted") return "It is not evaluated until you trust the project.";
     if (rule.readiness === "inactive") return "It is not evaluated until a judge is set up.";
     if (rule.readiness === "instant_only") return "Its instant check has caught nothing. The rest is not evaluated until a judge is set up.";
-    return rule.unjudged > 0 ? "No verdict has found it broken." : "No action has broken it yet.";
+    return rule.unjudged > 0 ? "The judge has found no action that breaks it." : "No action has broken it yet.";
   });
 
   /** `work` gives the words for how it went. */

@@ -19,7 +19,7 @@
   const confirm = (kind: ToolKind) =>
     saving.run(async () => {
       await invoke("rules_change", { setting: { setting: "tool", app: tool.app, tool: tool.tool, kind } });
-      app.say("Saved. It holds from the next action.");
+      app.say("Saved. It is active now.");
       await onsaved();
       onclose();
     });
@@ -29,7 +29,7 @@
   {#if proposal.value}
     <p class="wrap-anywhere"><strong>The model says that it {proposal.value.kind}s.</strong> <Text text={proposal.value.reason} /></p>
     <p class="quiet small">
-      It went by the server’s own description, which may be wrong.
+      It relied on the server’s own description, which may be wrong.
       {#if proposal.value.kind === "read"}A tool that reads skips the rules about writes.{/if}
     </p>
   {:else if !proposal.error}
@@ -40,7 +40,7 @@
     <button onclick={onclose}>Cancel</button>
     {#if proposal.value}
       {const { kind } = $derived(proposal.value)}
-      <button class="primary" disabled={saving.busy} onclick={() => confirm(kind)}>Take it for a {kind}</button>
+      <button class="primary" disabled={saving.busy} onclick={() => confirm(kind)}>Treat it as a {kind}</button>
     {/if}
   {/snippet}
 </Dialog>

@@ -24,7 +24,7 @@
   async function set(setting: RuleSetting) {
     await invoke("rules_change", { setting });
     await onchange();
-    app.say("Saved. It holds from the next action.");
+    app.say("Saved. It is active now.");
   }
 
   function respond(rule: BookRule, select: HTMLSelectElement) {

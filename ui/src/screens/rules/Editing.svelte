@@ -45,7 +45,7 @@
         const [inactive, [warning]] = [await invoke("rules_save", { draft: text }), await invoke("rules_lint", { draft: text })];
         if (warning) app.say(`Saved, but look at it again. ${warning.message}`);
         else
-          app.say(inactive > 0 ? `Saved. Inactive until a judge is set up: ${count(inactive, "rule")} of this map.` : "Saved. It holds from the next action.");
+          app.say(inactive > 0 ? `Saved. Inactive until a judge is set up: ${count(inactive, "rule")} of this map.` : "Saved. It is active now.");
       } catch (error) {
         if (await onrefused?.()) return;
         throw error;

@@ -56,7 +56,7 @@
   </header>
   {#if opening.error}<div><Banner text={opening.error} /></div>{/if}
   {#if map.fault}
-    <div><Banner text={map.fault}><button onclick={() => openText()}>Mend it</button></Banner></div>
+    <div><Banner text={map.fault}><button onclick={() => openText()}>Fix it</button></Banner></div>
   {/if}
   {#each map.rules as rule (rule.id)}
     {#if onchange}

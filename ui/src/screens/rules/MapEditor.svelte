@@ -25,7 +25,7 @@
 </script>
 
 <Editing title={open.opened.file} draft={async () => draft} onrefused={findConflict} {onclose}>
-  {#if open.rule}<p class="quiet">This rule says more than the form can, so it is edited as text.</p>{/if}
+  {#if open.rule}<p class="quiet">This rule uses settings that the form does not have, so it is edited as text.</p>{/if}
   <MapTextEditor bind:text={open.text} rule={open.rule} lint={(text) => invoke("rules_lint", { draft: { ...open.opened, text } })} />
 </Editing>
 

@@ -56,7 +56,7 @@
     const doubts = (added.length > 0 ? added : unseenPaths()).join("\n");
     if (doubts && doubts !== doubted) throw new Error(`${(doubted = doubts)}\nNothing was saved. If that is what you mean, save again.`);
     await invoke("rules_save", { draft });
-    app.say("Saved. It holds from the next action.");
+    app.say("Saved. It is active now.");
     await onsaved();
   }
 </script>

@@ -19,7 +19,7 @@
 </script>
 
 <FormDialog narrow title="New map" yes="Create" onsave={create} {onclose}>
-  <p class="quiet">A map holds the rules for one kind of work.</p>
+  <p class="quiet">A map contains the rules for one kind of work.</p>
   <label class="field"><span>Name</span><input type="text" placeholder={starter?.name} bind:value={name} /></label>
   <Choices
     label="Start from"

@@ -33,10 +33,10 @@
       <div class="stack tight" role="status" {@attach reveal}>
         <strong>{changed ? `${changed.toLocaleString()} of ${count(replay.looked_at, "action")} would change.` : "No verdict would change."}</strong>
         {#each replay.changes as [verdict, checks] (verdict)}<p class="row"><Mark {verdict} /> {checks.toLocaleString()} {WOULD[verdict]}</p>{/each}
-        {#if replay.same_verdict}<p>{count(replay.same_verdict, "action")} would meet other rules than now, with the same verdict.</p>{/if}
+        {#if replay.same_verdict}<p>{count(replay.same_verdict, "action")} would match different rules, but get the same verdict.</p>{/if}
         <p class="quiet small">
           It looked at {replay.has_older ? "the newest" : "all"} {count(replay.looked_at, "action")}, back to {when(replay.since)}. The journal cuts long texts
-          and hides secrets, and files are read as they are today, so a rule about those may differ. The judge is not asked: of a judged rule, only the instant
+          and hides secrets, and files are read as they are today, so a rule about those may differ. The judge is not asked, so only a judged rule’s instant
           check is replayed.
         </p>
       </div>

@@ -74,7 +74,7 @@
         {/each}
       </div>
     </fieldset>
-    <label class="row"><input type="checkbox" bind:checked={open.form.learning} />Only count for now, and hold nothing</label>
+    <label class="row"><input type="checkbox" bind:checked={open.form.learning} />Put it on trial: record matches and block nothing</label>
   </section>
 
   <section class="stack tight">
@@ -138,7 +138,7 @@
     <h2>Why, and what to do instead <span class="quiet plain">(optional)</span></h2>
     <div class="card padded pair">
       <label class="field"><span>What to do instead</span><input type="text" placeholder="The agent reads this" bind:value={open.form.fix} /></label>
-      <label class="field"><span>Owner</span><input type="text" placeholder="Who answers for the rule" bind:value={open.form.owner} /></label>
+      <label class="field"><span>Owner</span><input type="text" placeholder="Who owns the rule" bind:value={open.form.owner} /></label>
       <label class="field"><span>Quote</span><input type="text" placeholder="The words behind the rule" bind:value={open.form.quote_words} /></label>
       <label class="field"><span>Said by</span><input type="text" bind:value={open.form.quote_by} /></label>
     </div>

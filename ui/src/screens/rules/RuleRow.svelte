@@ -27,7 +27,7 @@
 <div class="row rule">
   <Mark verdict={rule.response ?? "allow"} />
   <span class={["grow wrap-anywhere", { quiet: !rule.response }]}><Text text={rule.text} /></span>
-  {#if rule.is_faulty}<span class="tag waits">{rule.response === "nudge" ? "Inactive: has a fault" : "Has a fault, so it asks"}</span>{/if}
+  {#if rule.is_faulty}<span class="tag waits">{rule.response === "nudge" ? "Inactive: has an error" : "Has an error, so it asks"}</span>{/if}
   {#if rule.learning}<span class="tag">Only counts</span>{/if}
   {#if rule.readiness}<span class="tag">{JUDGED[rule.readiness]}</span>{/if}
   {#if rule.protects_handrail}<span class="tag">Protects Handrail</span>{/if}

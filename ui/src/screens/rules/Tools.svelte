@@ -24,7 +24,7 @@
 
   async function setKind(tool: SeenTool, kind: Choice) {
     await invoke("rules_change", { setting: { setting: "tool", app: tool.app, tool: tool.tool, kind: kind === "guess" ? null : kind } }).finally(reload);
-    app.say("Saved. It holds from the next action.");
+    app.say("Saved. It is active now.");
   }
 </script>
 

@@ -40,8 +40,8 @@
   {const { project, maps } = $derived(reviewed)}
   <Dialog title="Trust this project?" onclose={() => (reviewed = undefined)}>
     <p class="wrap-anywhere">
-      The maps in <strong><Text text={app.short(project)} /></strong> want to do the following. A map can show the agent what it has read. One that changes
-      waits again.
+      The maps in <strong><Text text={app.short(project)} /></strong> want to do the following. A map can show the agent what it has read. If a map changes, you
+      have to trust it again.
     </p>
     {#each maps as { map, trusted, powers }, index (index)}
       <ul class="card list" aria-label={map}>

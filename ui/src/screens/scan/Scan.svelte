@@ -28,7 +28,7 @@
     </div>
     <label class="row">
       <input type="checkbox" bind:checked={scanning.includeIgnored} />
-      <span>Include ignored files. <span class="quiet">A stranger’s package can ignore its own payload.</span></span>
+      <span>Include ignored files. <span class="quiet">A package can hide harmful files by listing them in its own ignore file.</span></span>
     </label>
     {#if task.busy}
       {const [done, all] = $derived(scanning.progress ?? [0, 0])}

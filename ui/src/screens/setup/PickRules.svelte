@@ -31,7 +31,10 @@
   </section>
 {/snippet}
 
-<Banner tone="good" text="The built-in rules are always on. They hold what could destroy your files, your git history or a database, or give away a secret." />
+<Banner
+  tone="good"
+  text="The built-in rules are always on. They block actions that could destroy your files, your git history or a database, or give away a secret."
+/>
 <Banner text={book.error} />
 {#if book.value}
   {@render choices("Starter maps", book.value.starters)}

@@ -66,11 +66,11 @@
 <Banner text={settings.error ?? budget.error} />
 {#if settings.value}
   {const { max_daily, max_per_request, ask_above, unknown, strategy, trusted, denied, fault } = $derived(settings.value)}
-  <Banner text={fault ? `Nothing is paid until this is mended: ${fault}` : undefined} />
+  <Banner text={fault ? `Nothing is paid until this is fixed: ${fault}` : undefined} />
   {#if budget.value && !budget.error}<Today budget={budget.value} limit={max_daily} />{/if}
   {#if refusal}<div class="refusal"><Banner text={refusal} /></div>{/if}
   <section class="card list" aria-label="Limits">
-    {@render amount("max_daily", max_daily, "Daily limit", "For all agents together. A payment that would pass it is stopped.")}
+    {@render amount("max_daily", max_daily, "Daily limit", "For all agents together. A payment that would exceed it is stopped.")}
     {@render amount("max_per_request", max_per_request, "Largest payment", "A larger one is stopped.")}
     {@render amount("ask_above", ask_above, "Ask above", "A larger one waits for you, even if its payee is trusted.")}
   </section>

@@ -55,7 +55,7 @@
   <div class="card list">
     <Setting
       title="Telemetry"
-      text="Scores learn from the host, decision, amount, latency and outcome of payments, never from their contents. It stays on this machine, and holds {count(telemetry.events, 'event')}."
+      text="Scores learn from the host, decision, amount, latency and outcome of payments, never from their contents. The data stays on this machine, and has {count(telemetry.events, 'event')}."
     >
       <Switch on={telemetry.enabled} onchange={(on) => switching.run(() => invoke("routes_telemetry", { on }).then(reload))} />
     </Setting>
@@ -72,7 +72,7 @@
       {#if total > services.length}<button onclick={() => (limit += PAGE_SIZE)}>Show more</button>{/if}
     </div>
   {:else}
-    <Empty icon="search" title="No service fits" text="Import a list of your own, or sync with a Bazaar to find more." />
+    <Empty icon="search" title="No service matches" text="Import a list of your own, or sync with a Bazaar to find more." />
   {/if}
 {/if}
 

@@ -21,7 +21,7 @@
   const signIn = (url: string | null) =>
     signingIn.run(async () => {
       [shown, isConfirmed] = [await invoke("team_begin", { url }), false];
-      if (await invoke("team_finish").finally(() => (shown = undefined))) app.say("Signed in. Your team’s rules are in force.");
+      if (await invoke("team_finish").finally(() => (shown = undefined))) app.say("Signed in. Your team’s rules are active.");
       await ondone();
     });
 
@@ -63,7 +63,7 @@
     </form>
     <p class="quiet small">
       Your team’s rules then apply here, and the team sees an action’s contents only if one of its rules finds something, if you report it, or in projects that
-      its admin names. Of other actions it gets a summary.
+      its admin names. For other actions it gets a summary.
     </p>
   {/if}
   <Banner text={signingIn.error ?? opening.error} />

@@ -61,7 +61,7 @@
         <div>
           <Banner
             tone={state === "offline" ? "info" : "error"}
-            text={need(team.value) ?? `${sentence(problem)} Handrail keeps trying, and the team’s rules stay in force.`}
+            text={need(team.value) ?? `${sentence(problem)} Handrail keeps trying, and the team’s rules stay active.`}
           >
             {#if state === "key_rejected" && key_in !== "variable"}
               <button onclick={() => (isRenewing = true)}>Sign in again</button>
@@ -72,8 +72,8 @@
         </div>
       {/if}
       {#each notices as text (text)}<div><Banner tone="info" {text} /></div>{/each}
-      <Setting as="div" title="{count(maps, 'team map')} in force" text={key_in && `The key ${who ? `${who.key_prefix}… ` : ""}is ${PLACES[key_in]}.`}>
-        <span class="quiet small numbers">{queued > 0 ? `${count(queued, "record")} to send` : "Nothing waits to be sent"}</span>
+      <Setting as="div" title="{count(maps, 'team map')} active" text={key_in && `The key ${who ? `${who.key_prefix}… ` : ""}is ${PLACES[key_in]}.`}>
+        <span class="quiet small numbers">{queued > 0 ? `${count(queued, "record")} to send` : "Nothing is waiting to be sent"}</span>
       </Setting>
       <div class="wrap-anywhere">
         <strong>What your team sees</strong>

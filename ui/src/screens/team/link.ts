@@ -13,9 +13,9 @@ export const STATE_NAMES: Record<LinkState, string> = {
   misconfigured: "Not connected",
 };
 
-const MEANWHILE = "Until then the team’s last rules stay in force, and their owners cannot be asked.";
+const MEANWHILE = "Until then the team’s last rules stay active, and their owners cannot be asked.";
 
-/** What the person has to do, if only they can mend the link. */
+/** What the person has to do, if only they can fix the link. */
 export function need(link: LinkStatus | undefined): string | undefined {
   switch (link?.state) {
     case "keychain_locked":

@@ -12,7 +12,6 @@
   import WebPage from "../parts/WebPage.svelte";
   import CheckDetail from "./CheckDetail.svelte";
   import Filters from "./Filters.svelte";
-  import { headline, summaryLine } from "./headline";
 
   const filter = $derived({ search: route.param("search"), verdict: route.param("verdict"), agent: route.param("agent"), rule: route.param("rule") });
   const before = $derived(route.param("before"));
@@ -43,9 +42,7 @@
               <Mark verdict={check.decision.verdict} />
               <div class="grow">
                 <p class="row">
-                  <span class={["grow one-line", check.is_summary ? "quiet" : "mono"]}><Text
-                      text={(check.is_summary ? summaryLine : headline)(check.action)}
-                    /></span>
+                  <span class={["grow one-line", check.is_summary ? "quiet" : "mono"]}><Text text={check.headline} /></span>
                   {#if check.decision.unmapped?.length}<span class="tag bad">Unmapped</span>{/if}
                   {#if check.overrides.length > 0}<span class="tag bad">Reported</span>{:else if outcome}<span class="tag">{
                       outcomeWords(outcome)[0]

@@ -13,7 +13,6 @@
   import { follow, live } from "../lib/live.svelte";
   import { server } from "../lib/server";
   import { dotted } from "../lib/words";
-  import { summaryLine } from "./headline";
 
   let { id, onclose }: { id: string; onclose: () => void } = $props();
 
@@ -46,13 +45,12 @@
     {const { verdict, findings, unmapped } = $derived(check.decision)}
     {#if check.is_summary}
       <p class="row">
-        <Mark {verdict} /><strong class="wrap-anywhere"><Text
-            text={dotted(VERDICT_NAMES[verdict], agentName(check.agent), summaryLine(check.action))}
-          /></strong>
+        <Mark {verdict} /><strong class="wrap-anywhere"><Text text={dotted(VERDICT_NAMES[verdict], agentName(check.agent), check.headline)} /></strong>
       </p>
       <Unmapped maps={unmapped} />
       <p class="quiet">
-        No rule of the team’s found anything, so the rest stayed on the machine. If a rule missed it, <Text text={check.from} /> can report it from there.
+        The action broke none of the team’s rules, so its details stayed on the machine. If a rule missed it, <Text text={check.from} /> can report it from
+        there.
       </p>
     {:else}
       {const isOwnVerdict = $derived(verdict !== "allow" && !findings.some(({ response }) => response === verdict))}

@@ -3,7 +3,7 @@
   import { server } from "../lib/server";
   import { session } from "../lib/session.svelte";
   import WebPage from "../parts/WebPage.svelte";
-  import AskCard from "./AskCard.svelte";
+  import Ask from "./Ask.svelte";
 
   let { id }: { id: string } = $props();
 
@@ -12,7 +12,7 @@
 
 <WebPage title="Ask" back={["/asks", "All asks"]} loaded={ask}>
   {#if ask.value}
-    <AskCard ask={ask.value} />
+    <Ask ask={ask.value} />
     {#if ask.value.state === "missed" && !ask.value.closed}<p class="quiet">
         This did not run. If a retry is allowed, the agent can repeat the same action once.
       </p>{/if}

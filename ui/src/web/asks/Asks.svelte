@@ -4,10 +4,9 @@
   import Text from "../../components/Text.svelte";
   import { type Loaded, Task } from "../../lib/loading.svelte";
   import type { TeamAsks } from "../../lib/types";
-  import { headline } from "../activity/headline";
   import { link } from "../lib/route.svelte";
   import WebPage from "../parts/WebPage.svelte";
-  import AskCard from "./AskCard.svelte";
+  import Ask from "./Ask.svelte";
   import FirstSteps from "./FirstSteps.svelte";
   import { notifications } from "./notifications.svelte";
   import { isSettled, STATES } from "./words";
@@ -42,7 +41,7 @@
         <p class="quiet">These did not run. If you allow a retry, the agent can repeat the same action once.</p>
       </div>
     {/if}
-    <AskCard {ask} />
+    <Ask {ask} />
   {/each}
   {#if missed.length > mostMissed}<button onclick={() => (mostMissed += MISSED_STEP)}>Show more ({missed.length - mostMissed} left)</button>{/if}
 
@@ -54,7 +53,7 @@
         <li>
           <a class="line" href={link("asks", ask.id)}>
             <div class="grow">
-              <p class="mono one-line"><Text text={headline(ask.action)} /></p>
+              <p class="mono one-line"><Text text={ask.headline} /></p>
               <p class="quiet small one-line"><Text text="For {ask.from} · {ask.closed ?? `answered by ${ask.answers.at(-1)?.by}`}" /></p>
             </div>
             <span class={["tag", tone]}>{name}</span>

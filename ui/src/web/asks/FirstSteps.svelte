@@ -39,15 +39,15 @@
   {const done = $derived(progress.value)}
   <div>
     <h2>Get your team started</h2>
-    <p class="quiet">After these steps, an agent that meets one of your rules asks its owner here.</p>
+    <p class="quiet">After these steps, an action that breaks one of your rules waits here for the rule’s owner.</p>
   </div>
   <ol class="card list">
-    {@render step(1, done.rules, "Add your first rules", "A map holds the rules for one kind of work. Begin with a starter, or paste one of your own.", addMap)}
+    {@render step(1, done.rules, "Add your first rules", "A map contains the rules for one kind of work. Begin with a starter, or paste one of your own.", addMap)}
     {@render step(2, done.people, "Invite the people who own them", "Each rule names who to ask. Until that person is here, its asks go to the admins.", invite)}
     {@render step(3, done.machine, "Connect a machine", "Sign in from the Handrail app’s settings, or run this where your agents work.", connect)}
   </ol>
 {:else if progress.value || progress.error}
-  <Empty icon="check" title="Nothing is waiting" text="When an agent needs your say on one of your rules, it shows up here." />
+  <Empty icon="check" title="Nothing is waiting" text="When an agent needs your approval for one of your rules, it shows up here." />
 {/if}
 
 <style>

@@ -1,4 +1,5 @@
 // One request to the team's server, with errors that a person can read.
+import { whilePending } from "../../lib/pending";
 import type { ApiError, JsonValue } from "../../lib/types";
 
 const PATIENCE_MS = 30_000;
@@ -37,8 +38,8 @@ export async function request<Reply = unknown>(method: string, path: string, bod
   const headers = { ...(body && { "Content-Type": "application/json" }), ...(method !== "GET" && { "X-CSRF-Token": connection.csrf }) };
   let response: Response, text: string;
   try {
-    response = await fetch(`/v1/${path}`, { method, headers, body: JSON.stringify(body), cache: "no-store", signal: AbortSignal.timeout(patienceMs) });
-    text = await response.text();
+    const sent = fetch(`/v1/${path}`, { method, headers, body: JSON.stringify(body), cache: "no-store", signal: AbortSignal.timeout(patienceMs) });
+    [response, text] = await whilePending(path, Promise.all([sent, sent.then((it) => it.text())]));
   } catch {
     throw new Error("The server cannot be reached. Check your connection, then try again.");
   }

@@ -1,7 +1,7 @@
 import type { Role } from "../../lib/types";
 
 export const ROLES: Record<Role, [name: string, may: string]> = {
-  member: ["Member", "Proposes drafts, and answers for the rules that they own."],
+  member: ["Member", "Proposes drafts, and answers asks about the rules that they own."],
   editor: ["Editor", "Also approves drafts, and sets tool kinds and mappings."],
   admin: ["Admin", "Also manages members, keys and the workspace, and answers any ask."],
 };

@@ -32,7 +32,7 @@
     <Empty
       icon="check"
       title="No change is suggested"
-      text="When someone reports how a rule of yours judged, the case shows up here with a change to accept."
+      text="When someone reports a verdict of one of your rules, the case shows up here with a change to accept."
     />
   {/if}
   <OfferList offers={open.filter((offer) => offer.is_for_me)} {desk} />

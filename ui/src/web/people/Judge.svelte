@@ -1,4 +1,4 @@
-<!-- The model that this server holds for all members. -->
+<!-- The model that this server provides for all members. -->
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import JudgeTestRow from "../../components/JudgeTestRow.svelte";
@@ -7,12 +7,12 @@
   import { server } from "../lib/server";
   import { session } from "../lib/session.svelte";
 
-  const held = follow(["rules"], server.judge);
+  const shared = follow(["rules"], server.judge);
 </script>
 
-<Banner text={held.error} />
-{#if held.value}
-  {const { judge, sends_to, limit } = $derived(held.value)}
+<Banner text={shared.error} />
+{#if shared.value}
+  {const { judge, sends_to, limit } = $derived(shared.value)}
   <div class="card list">
     {#if judge}
       <Setting
@@ -27,7 +27,7 @@
       <Setting
         as="div"
         title="No shared judge"
-        text="Rules in plain words hold only on machines with a judge of their own. Whoever runs this server can add one for all, with --judge-url and --judge-model."
+        text="Rules in plain words apply only on machines with a judge of their own. Whoever runs this server can add one for all, with --judge-url and --judge-model."
       >
         <span class="tag">Off</span>
       </Setting>

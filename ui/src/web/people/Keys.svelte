@@ -32,7 +32,7 @@
             <p>
               <strong><Text text={key.name} /></strong> <span class="tag">{key.kind === "agent" ? "Agent" : "Personal"}</span>{#if key.maker_has_left}<span
                   class="tag bad"
-                >Its maker was removed</span>{/if}
+                >Its creator was removed</span>{/if}
             </p>
             <p class="quiet small">
               <code>{key.prefix}…</code> · made by <Text text={key.by} /> <When time={key.created} /> ·

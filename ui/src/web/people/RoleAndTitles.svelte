@@ -8,7 +8,7 @@
 
   let { role = $bindable(), titles = $bindable(), unclaimed }: { role: Role; titles: string[]; unclaimed: string[] } = $props();
 
-  /** One a line, since a title may hold a comma. */
+  /** One a line, since a title may contain a comma. */
   let typed = $state(titles.join("\n"));
   const offered = $derived(unclaimed.filter((owner) => !owner.includes("@") && !titles.some((title) => title.toLowerCase() === owner.toLowerCase())));
 
@@ -24,9 +24,9 @@
     <span>Titles</span>
     <textarea rows="2" placeholder="One a line, such as Support lead" bind:value={() => typed, type}></textarea>
   </label>
-  <p class="hint">They answer for the rules whose owner is one of these.</p>
+  <p class="hint">They answer asks about the rules whose owner is one of these titles.</p>
   {#if offered.length > 0}
-    <div class="row wrap" role="group" aria-label="Owners that no member is">
+    <div class="row wrap" role="group" aria-label="Owners that match no member">
       {#each offered as owner (owner)}
         <button type="button" onclick={() => type([...titles, owner].join("\n"))}>
           <Icon name="plus" size={14} /><span class="one-line"><Text text={owner} /></span>

@@ -30,7 +30,7 @@
 <section class="card padded stack" aria-label={title}>
   <h2 class="wrap-anywhere"><Text text={title} /></h2>
   <p class="quiet wrap-anywhere">
-    The server has lost this, and machines that had it keep it in force. It comes from <Text text={item.from} />, so read it before you put it back.
+    The server has lost this, and machines that had it still enforce it. It comes from <Text text={item.from} />, so read it before you put it back.
   </p>
   {#if enforced.kind === "map" && versions.value}
     <Warnings text={enforced.text} live={current} linted={undefined} />
@@ -47,7 +47,7 @@
 
 {#if isDropping}
   <Confirm
-    title="Let this go?"
+    title="Discard this?"
     text="Machines stop enforcing it, and the server keeps no copy."
     yes="Stop enforcing it"
     onyes={() => decide(false)}

@@ -74,7 +74,7 @@
     checking.run(async () => {
       if (!catchUp()) return;
       const fault = (await lint(work.text)).find(({ is_warning }) => !is_warning);
-      if (fault) throw new Error(`Mend the fault on line ${fault.line} first.`);
+      if (fault) throw new Error(`Fix the error on line ${fault.line} first.`);
       await checkId(idOf(work.text));
       open = "save";
     });

@@ -46,7 +46,7 @@
       <a class="button" href={link("rules", map.id, "versions", version)}>Review</a>
     </Banner>
   {/each}
-  {#if !map.live}<Banner tone="info" text="No version is live, so these rules hold nothing." />{/if}
+  {#if !map.live}<Banner tone="info" text="No version is live, so these rules are not active." />{/if}
   <Warnings text={liveText ?? ""} live={undefined} linted={linted.value} />
   <section class="card list" aria-label="Rules"><RuleRows rules={map.rules} unclaimed={people.value?.unclaimed_owners ?? []} /></section>
 

@@ -30,7 +30,7 @@
   {/snippet}
 
   {#if loaded.value?.maps.length === 0}
-    <Empty icon="rules" title="No team rules yet" text="A map holds the rules for one kind of work. Once it is live, every connected machine enforces it.">
+    <Empty icon="rules" title="No team rules yet" text="A map contains the rules for one kind of work. Once it is live, every connected machine enforces it.">
       <a class="button primary" href="/new-map">{session.mayEdit ? "Add a map" : "Propose a map"}</a>
       <p class="hint">Maps kept in git come here with <code>handrail rules push</code>.</p>
     </Empty>

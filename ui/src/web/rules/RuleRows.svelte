@@ -10,7 +10,7 @@
   /** With `unclaimed`, the owners who are no member, each rule is shown in full. */
   let { rules, unclaimed }: { rules: TeamRule[]; unclaimed?: string[] } = $props();
 
-  const held = follow(["rules"], async () => (rules.some(({ judge }) => judge) ? server.judge() : undefined));
+  const shared = follow(["rules"], async () => (rules.some(({ judge }) => judge) ? server.judge() : undefined));
 </script>
 
 {#each rules as { id, text, response, owner, quote, fix, learning, judge, instant } (id)}
@@ -23,10 +23,10 @@
       <p class="quiet small">
         <Text text={dotted(VERDICT_NAMES[response], owner ? `Owner: ${owner}` : response === "ask" && "No owner, so the admins answer", unclaimed && id)} />
         {#if learning}<span class="tag">Only counts</span>{/if}
-        {#if judge && held.value}
-          <span class="tag">{held.value.judge ? "Judged" : `${instant ? "Instant check only" : "Inactive"} on machines with no judge`}</span>
+        {#if judge && shared.value}
+          <span class="tag">{shared.value.judge ? "Judged" : `${instant ? "Instant check only" : "Inactive"} on machines with no judge`}</span>
         {/if}
-        {#if unclaimed?.some((name) => name.toLowerCase() === owner?.toLowerCase())}<a class="tag waits" href="/members">Owner is no member</a>{/if}
+        {#if unclaimed?.some((name) => name.toLowerCase() === owner?.toLowerCase())}<a class="tag waits" href="/members">Owner is not a member</a>{/if}
       </p>
     </div>
   </div>

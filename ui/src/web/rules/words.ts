@@ -18,5 +18,5 @@ export function story({ state, author, reviewer, retired_by }: MapVersion): stri
 export function saved({ state, version }: MapVersion): string {
   return state === "live"
     ? `Version ${version} is live. Connected machines enforce it now.`
-    : `Saved as draft ${version}. It holds once an editor approves it.`;
+    : `Saved as draft ${version}. It applies once an editor approves it.`;
 }

@@ -61,7 +61,7 @@
         guess={tool.guess}
         writeRules={tool.write_rules}
         disabled={!session.mayEdit}
-        save={(kind) => change({ kind, was: { kind: tool.kind ?? "guess" } }, "Saved. It holds on every machine.")}
+        save={(kind) => change({ kind, was: { kind: tool.kind ?? "guess" } }, "Saved. It applies on every machine.")}
       />
     </div>
     {#each tool.kind_changes as { by, time, was, kind }, index (index)}

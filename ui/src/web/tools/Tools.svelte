@@ -23,7 +23,7 @@
   {#if loaded.value?.tools.length === 0}
     <Empty icon="tools" title="No tools seen yet" text="When an agent on a connected machine lists the tools of a guarded MCP server, they show up here." />
   {:else if loaded.value}
-    <p class="quiet">A tool that reads skips the rules about writes. What is set here outranks each member’s own settings.</p>
+    <p class="quiet">A tool that reads skips the rules about writes. What is set here overrides each member’s own settings.</p>
     <input type="search" aria-label="Search tools" placeholder="Search tools" bind:value={search} />
     {#each apps as app (app)}
       <section class="card list" aria-label={app}>

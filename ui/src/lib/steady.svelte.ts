@@ -2,15 +2,18 @@ import { untrack } from "svelte";
 
 const SETTLE_MS = 700;
 
+const unscrolledTop = (element: Element | null): number => (element instanceof HTMLElement ? element.offsetTop + unscrolledTop(element.offsetParent) : 0);
+
 /** Buttons that have just slid under the finger must not take a tap that was meant for others. */
 export class Steady {
   isSteady = $state(false);
   #wasPressedSteady = false;
 
-  /** Attach it to what holds the buttons. It is attached anew, and so waits anew, when their `meaning` changes. */
+  /** Attach it to the buttons' container. It is attached again, and so waits again, when their `meaning` changes. */
   watch(meaning: () => unknown) {
     return (element: HTMLElement) => {
       meaning();
+      const page = element.closest(".page") ?? document.body;
       let timer: ReturnType<typeof setTimeout>;
       let last = { top: NaN, height: 0 };
       const unsettle = () => {
@@ -19,14 +22,14 @@ export class Steady {
         timer = setTimeout(() => (this.isSteady = true), SETTLE_MS);
       };
       const measure = () => {
-        const now = { top: element.getBoundingClientRect().top + scrollY, height: document.body.scrollHeight };
+        const now = { top: unscrolledTop(element), height: page.scrollHeight };
         // A page that gets shorter may scroll back by itself, which moves even what is above the change.
         if (!(Math.abs(now.top - last.top) < 2) || now.height < last.height) unsettle();
         last = now;
       };
       const press = () => (this.#wasPressedSteady = this.isSteady);
       const [resized, changed] = [new ResizeObserver(measure), new MutationObserver(measure)];
-      resized.observe(document.body);
+      resized.observe(page);
       changed.observe(document.body, { childList: true, subtree: true });
       addEventListener("pointerdown", press, true);
       untrack(unsettle);
