@@ -15,13 +15,11 @@ fn force_push(sandbox: &Sandbox, wait: &str) -> Running {
 }
 
 #[test]
-fn an_approval_needs_a_terminal_and_covers_one_run() {
+fn an_approval_covers_one_run() {
     let sandbox = Sandbox::new();
     let _hub = sandbox.start_hub();
     let hook = force_push(&sandbox, "100");
     let id = sandbox.await_ask();
-    assert_mentions(&sandbox.handrail(&["asks"]).run().stdout, &[&id, "claude-code", "git push -f", "force-push"]);
-    assert_eq!(sandbox.handrail(&["approve", &id]).run().code, 2);
     sandbox.in_terminal(&format!("approve {}", &id[..6])).succeeded();
     assert_eq!(hook.finish().stdout, "");
 
@@ -38,15 +36,6 @@ fn an_edit_is_listed_with_its_text() {
     let _hook = sandbox.handrail(&["hook", "claude-code"]).start(sandbox.payload("Edit", edit));
     sandbox.await_ask();
     assert_mentions(&sandbox.handrail(&["asks"]).run().stdout, &["| edit release.md\n  | - 1.4\n  | + 2.0\n"]);
-}
-
-#[test]
-fn a_denial_tells_the_agent_who_and_why() {
-    let sandbox = Sandbox::new();
-    let _hub = sandbox.start_hub();
-    let hook = force_push(&sandbox, "100");
-    sandbox.handrail(&["deny", &sandbox.await_ask(), "--reason", "Rebase first"]).run().succeeded();
-    assert_mentions(&hook.finish().stdout, &["\"deny\"", "tester denied it", "Rebase first", "force-push"]);
 }
 
 #[test]

@@ -58,12 +58,9 @@ fn every_line_gets_its_decision_in_order_even_a_bad_one() {
 }
 
 #[test]
-fn a_broken_map_is_reported_with_file_line_and_suggestion() {
+fn a_broken_map_leaves_the_other_rules_active() {
     let sandbox = Sandbox::new();
     sandbox.write(".handrail/maps/mine.toml", "[[rule]]\nid = \"a\"\ntext = \"b\"\nrespons = \"ask\"\n");
-    let output = sandbox.handrail(&["check", "--", "touch a"]).run();
-    assert_mentions(&output.stderr, &["mine.toml:4:1", "unknown key `respons`", "Did you mean `response`?"]);
-    assert_eq!(output.code, 1);
     assert_eq!(sandbox.check(json!({"kind": "shell", "command": "rm -rf ~"}))["verdict"], "stop");
 }
 

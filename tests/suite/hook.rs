@@ -29,28 +29,6 @@ fn captured_payloads_pass_in_silence_and_are_journaled() {
 }
 
 #[test]
-fn a_stop_has_exactly_the_client_s_fields_and_all_that_the_model_needs() {
-    let sandbox = Sandbox::with_house_rules();
-    let answer =
-        hook(&sandbox, &[], &sandbox.payload("Write", json!({"file_path": "contract.md", "content": "x"}))).json();
-    let reason = answer["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
-    let fields =
-        json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason});
-    assert_eq!(answer, json!({"hookSpecificOutput": fields}));
-    let report = format!("handrail override {} --rule contracts", sandbox.log()[0]["id"].as_str().unwrap());
-    assert_mentions(reason, &["did not run", "house/contracts", "chosen by a person", "Legal lead", "notes/", &report]);
-}
-
-#[test]
-fn a_nudge_carries_no_decision() {
-    let sandbox = Sandbox::with_house_rules();
-    let edit = json!({"file_path": "a.css", "old_string": "red", "new_string": "#f00"});
-    let output = hook(&sandbox, &[], &sandbox.payload("Edit", edit));
-    assert_eq!(decision(&output), Value::Null);
-    assert_mentions(&output.stdout, &["additionalContext", "design tokens", "var(--accent)"]);
-}
-
-#[test]
 fn with_no_hub_an_ask_goes_to_the_agent_s_prompt_only_where_that_holds_it() {
     let sandbox = Sandbox::new();
     let payload: Value = serde_json::from_str(&shell(&sandbox, "git push -f")).unwrap();

@@ -38,3 +38,4 @@ mod taint;
 mod team;
 mod upgrade;
 mod watch;
+mod wording;

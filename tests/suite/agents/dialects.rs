@@ -9,7 +9,7 @@ pub fn hook(sandbox: &Sandbox, arguments: &[&str], payload: &Value) -> Output {
     sandbox.handrail(&["hook"]).args(arguments).run_with(format!("\u{feff}{payload}")).succeeded()
 }
 
-fn captured(sandbox: &Sandbox, name: &str) -> Value {
+pub fn captured(sandbox: &Sandbox, name: &str) -> Value {
     let text = std::fs::read_to_string(fixture(&format!("cases/payloads/{name}.json"))).unwrap();
     text.replace("/home/user/project", sandbox.project.to_str().unwrap()).parse().unwrap()
 }
@@ -25,7 +25,7 @@ pub fn vscode(sandbox: &Sandbox, tool: &str, input: Value) -> Value {
 }
 
 /// The entry's agent, the caller, and its payload for a shell command.
-fn shell_payloads(sandbox: &Sandbox, command: &str) -> [(&'static str, &'static str, Value); 6] {
+pub fn shell_payloads(sandbox: &Sandbox, command: &str) -> [(&'static str, &'static str, Value); 6] {
     let with_command = |name: &str| {
         let text = captured(sandbox, &format!("{name}/pre-shell")).to_string();
         text.replace("echo hello", command).parse().unwrap()

@@ -2,7 +2,7 @@
 
 pub mod codex_trust;
 mod corrections;
-mod dialects;
+pub mod dialects;
 mod failing;
 mod judged;
 mod other_tools;
