@@ -84,7 +84,7 @@ fn run() -> Result<()> {
         }
     }
     if cfg!(target_os = "linux") && ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none()) {
-        bail!("there is no display. Without a desktop, run `handrail hub` to take asks in a terminal");
+        bail!("there is no display. Without a desktop, run `handrail hub` to receive asks in a terminal");
     }
     let home = Home::locate(moved_home)?;
     handrail_os::logging::start_for_app(&home);

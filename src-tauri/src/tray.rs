@@ -144,7 +144,7 @@ impl Items<'_> {
         if let Some(need) = snapshot.link.need() {
             menu.append(&self.item(&format!("{need}…"), Press::Open(Some(Screen::Settings)))?)?;
         } else if snapshot.link.state == LinkState::Offline {
-            menu.append(&self.caption("Your team is out of reach. Its rules stay in force")?)?;
+            menu.append(&self.caption("Your team cannot be reached. Its rules stay active")?)?;
         } else if !snapshot.link.notices.is_empty() {
             menu.append(&self.item("Read a notice from your team…", Press::Open(Some(Screen::Settings)))?)?;
         }

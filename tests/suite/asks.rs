@@ -276,6 +276,6 @@ fn a_hub_that_is_out_of_descriptors_says_so_and_still_takes_answers() {
     // With no descriptor at all it cannot even refuse, and the hook gives up long before its wait is over.
     sandbox.command("prlimit").args(["--nofile=3", "--pid", &hub.child.id().to_string()]).run().succeeded();
     for hook in [push(61), push(62)] {
-        assert_mentions(&hook.finish().stdout, &["\"deny\"", "The ask broke off"]);
+        assert_mentions(&hook.finish().stdout, &["\"deny\"", "The request for approval failed"]);
     }
 }

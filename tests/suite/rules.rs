@@ -33,7 +33,7 @@ fn a_new_map_lints_passes_its_examples_and_holds_at_once() {
     sandbox.handrail(&["rules", "new", "--from", "refunds"]).run().succeeded();
     let made = sandbox.handrail(&["rules", "new", "ours", "--project", "--json"]).run().json();
     assert_eq!(made["path"], json!(sandbox.project.join(".handrail/maps/ours.toml")));
-    assert_mentions(&sandbox.handrail(&["rules", "lint"]).run().succeeded().stdout, &["0 faults in 2 files"]);
+    assert_mentions(&sandbox.handrail(&["rules", "lint"]).run().succeeded().stdout, &["0 errors in 2 files"]);
     assert_eq!(sandbox.handrail(&["rules", "test", "--json"]).run().succeeded().json()["passed"], 10);
 
     let refund = json!({"note": "Late", "items": [{"value": 5}, {"value": "$250.00", "refund_method": "cash"}]});

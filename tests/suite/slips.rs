@@ -38,8 +38,8 @@ fn one_faulty_rule_asks_the_others_hold_and_status_names_it() {
 
     let status = sandbox.handrail(&["status"]).run();
     assert_eq!(status.code, 1);
-    assert_mentions(&status.stdout, &["mine.toml:4:1", "sound rules apply"]);
-    assert_mentions(&sandbox.handrail(&["rules", "list"]).run().stdout, &["Not publish. (has a fault", "Not yank."]);
+    assert_mentions(&status.stdout, &["mine.toml:4:1", "valid rules apply"]);
+    assert_mentions(&sandbox.handrail(&["rules", "list"]).run().stdout, &["Not publish. (has an error", "Not yank."]);
 }
 
 #[test]

@@ -54,7 +54,7 @@ pub fn fault(pattern: &str) -> Option<&'static str> {
     } else if pattern.len() > LONGEST {
         Some("it is longer than 1,024 bytes")
     } else if pattern.contains(char::is_control) {
-        Some("it holds a line break or another control character")
+        Some("it contains a line break or another control character")
     } else if count('{') != count('}')
         || pattern.split('}').next().is_some_and(|head| head != pattern && !head.contains('{'))
     {

@@ -165,14 +165,14 @@ impl std::fmt::Display for Judged {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let words = match self.state {
             JudgedState::NotAsked => "was not judged: the judge was not asked",
-            JudgedState::Later => "is judged afterwards, and no verdict has come",
+            JudgedState::Later => "is judged after the action runs, and has no verdict yet",
             JudgedState::Violates => "was judged to be broken",
-            JudgedState::Complies => "was judged to be kept",
-            JudgedState::CannotTell => "could not be told",
+            JudgedState::Complies => "was judged to pass",
+            JudgedState::CannotTell => "could not be decided by the judge",
             JudgedState::Failed => "was not judged",
             JudgedState::NoJudge => "was not judged: no judge is set up",
             JudgedState::Untrusted => "was not judged: it waits for `handrail trust`",
-            JudgedState::Unknown => "stands in a way that this version does not know",
+            JudgedState::Unknown => "has a state that this version does not know",
         };
         write!(out, "{} {words}", self.rule)?;
         self.reason.iter().try_for_each(|reason| write!(out, ": {reason}"))

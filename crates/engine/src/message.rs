@@ -30,7 +30,7 @@ pub fn refusal(check: &str, decision: &Decision, outcome: &Outcome) -> String {
         Outcome::NoHub => "Nobody could be asked, because Handrail is not running. Ask the user to open the Handrail \
                            app (or to run `handrail hub` in a terminal), then try again."
             .to_owned(),
-        Outcome::Failed { cause } => format!("The ask broke off: {cause}. Tell the user."),
+        Outcome::Failed { cause } => format!("The request for approval failed: {cause}. Tell the user."),
         Outcome::Away => "The user is away, and will see this when they are back. Go on with other work, and tell \
                           them what is waiting. Do not retry it until they say so."
             .to_owned(),
@@ -48,7 +48,8 @@ pub fn refusal(check: &str, decision: &Decision, outcome: &Outcome) -> String {
     let owners = owners.filter(|_| !matches!(outcome, Outcome::Denied(_)));
     let who = owners.map(|owners| format!(" It needs the team's approval: ask {owners}.")).unwrap_or_default();
     format!(
-        "Handrail held this action for approval. It did not run. {what_happened}{who}\n{}\nCheck {check}",
+        "Handrail blocked this action because it needs approval. It did not run. {what_happened}{who}\n{}\nCheck \
+         {check}",
         rules(decision)
     )
 }
@@ -86,7 +87,7 @@ pub fn late_nudge(check: &str, headline: &str, findings: &[Finding]) -> String {
 /// For a write that is blocked because the check could not be made.
 pub fn unchecked(errors: &[String]) -> String {
     format!(
-        "Handrail could not check this action, so it did not run. Tell the user what has to be mended:\n{}",
+        "Handrail could not check this action, so it did not run. Tell the user what has to be fixed:\n{}",
         errors.join("\n")
     )
 }
@@ -98,8 +99,8 @@ pub fn dry_run(decision: &Decision) -> String {
         Verdict::Stop => "A rule would stop it.".to_owned(),
         _ if !decision.errors.is_empty() => format!("It could not be checked: {}", decision.errors.join("; ")),
         Verdict::Ask => "It would need approval.".to_owned(),
-        _ if decision.awaits_judge() => "No rule holds it so far. The judge is asked when it is run.".to_owned(),
-        Verdict::Nudge | Verdict::Allow => "No rule would hold it.".to_owned(),
+        _ if decision.awaits_judge() => "No rule blocks it so far. The judge will be asked when it is run.".to_owned(),
+        Verdict::Nudge | Verdict::Allow => "No rule would block it.".to_owned(),
     };
     format!(
         "Dry run: this call did not run, and nothing was changed. Handrail only previews writes to this server, \
@@ -129,7 +130,10 @@ fn rule_in_short(finding: &Finding) -> String {
     let Finding { map, map_name, rule, text, .. } = finding;
     let rows = finding.rows.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
     let details = [
-        finding.cannot_tell.as_ref().map(|why| format!("Handrail cannot tell whether this rule is kept: {why}")),
+        finding
+            .cannot_tell
+            .as_ref()
+            .map(|why| format!("Handrail cannot tell whether the action breaks this rule: {why}")),
         finding.judge_reason.as_ref().map(|reason| format!("The judge's reason: {reason}")),
         (!rows.is_empty()).then(|| format!("Broken by row: {rows}")),
         finding.quote.as_ref().map(ToString::to_string),

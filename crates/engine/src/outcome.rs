@@ -40,7 +40,7 @@ pub enum Outcome {
     HandedToAgent,
     /// Nobody could be asked, because no hub is running.
     NoHub,
-    /// The ask broke off, as when the hub stops while it is open.
+    /// The request for approval failed, as when the hub stops while it is open.
     Failed {
         cause: String,
     },
@@ -65,9 +65,9 @@ impl std::fmt::Display for Outcome {
             Self::NoAnswer => out.write_str("no answer"),
             Self::Cancelled => out.write_str("cancelled by the agent"),
             Self::ApprovedLate(Answer { by, via, .. }) => write!(out, "one retry approved by {by} ({via})"),
-            Self::Retry { of } => write!(out, "let through as the approved retry of {of}"),
-            Self::Granted { .. } => out.write_str("let through by a standing grant"),
-            Self::Away => out.write_str("refused: the person was away"),
+            Self::Retry { of } => write!(out, "allowed as the approved retry of {of}"),
+            Self::Granted { .. } => out.write_str("allowed by an earlier grant"),
+            Self::Away => out.write_str("refused: the user was away"),
             Self::Unknown => out.write_str("ended in a way that this version does not know"),
             Self::HandedToAgent => out.write_str("left to the agent's own prompt"),
             Self::NoHub => out.write_str("refused: Handrail was not running"),

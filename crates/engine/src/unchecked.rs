@@ -35,7 +35,7 @@ impl Decision {
         let text = "Handrail could not check this action against all of your rules.".to_owned();
         self.add_finding(Finding {
             cannot_tell: Some(causes.join(" ")),
-            fix: Some("Tell the user the cause. Until it is mended, each write needs their approval.".to_owned()),
+            fix: Some("Tell the user the cause. Until it is fixed, each write needs their approval.".to_owned()),
             ..Finding::of_handrail(builtin::ID, "Incomplete check", RULE, Response::Ask, text)
         });
     }

@@ -50,9 +50,9 @@ impl Modes {
 
     pub fn sentences(&self) -> impl Iterator<Item = String> {
         let modes = [
-            ("Monitor mode", self.monitored(), "broken rules are journaled, and hold nothing"),
+            ("Monitor mode", self.monitored(), "broken rules are recorded, and block nothing"),
             ("Dry run", self.servers_with(|on| on.dry_run), "writes are only previewed"),
-            ("Approve", self.servers_with(|on| on.approve), "every write is an ask"),
+            ("Approve", self.servers_with(|on| on.approve), "every write needs approval"),
         ];
         modes
             .into_iter()

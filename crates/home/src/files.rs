@@ -203,7 +203,9 @@ pub fn lock(file: &File) -> io::Result<()> {
     loop {
         match file.try_lock() {
             Err(TryLockError::WouldBlock) if started.elapsed() < LOCK_WAIT => std::thread::sleep(pause),
-            Err(TryLockError::WouldBlock) => return Err(io::Error::other("another process has held it for 5 seconds")),
+            Err(TryLockError::WouldBlock) => {
+                return Err(io::Error::other("another process has had it locked for 5 seconds"));
+            }
             Err(TryLockError::Error(error)) => return Err(error),
             Ok(()) => return Ok(()),
         }

@@ -96,7 +96,7 @@ impl Settings {
         let url =
             url.ok_or_else(|| unfit("url", "is not a web address", "Write it like http://127.0.0.1:11434/v1."))?;
         if !url.username().is_empty() || url.password().is_some() {
-            return Err(unfit("url", "holds a name or a password", "Take it out, and give the key by itself."));
+            return Err(unfit("url", "contains a name or a password", "Take it out, and give the key by itself."));
         }
         for (key, name) in [("model", Some(&self.model)), ("vision_model", self.vision_model.as_ref())] {
             if name.is_some_and(|name| name.trim().is_empty() || text::one_line(name, 200) != *name) {

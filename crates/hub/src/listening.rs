@@ -37,7 +37,7 @@ pub fn start(
             let stream = match socket::accept(&listener) {
                 Ok(stream) => stream,
                 Err(error) => {
-                    warn(shortage().unwrap_or_else(|| format!("Handrail cannot take connections: {error}")));
+                    warn(shortage().unwrap_or_else(|| format!("Handrail cannot accept connections: {error}")));
                     if std::mem::take(&mut spares).is_empty() {
                         std::thread::sleep(TIME_TO_RECOVER);
                     }
@@ -56,7 +56,7 @@ pub fn start(
             socket::set_patience(&stream, Some(TIME_TO_SPEAK));
             let serve = Arc::clone(&serve);
             if let Err(error) = std::thread::Builder::new().spawn(move || serve(stream, None)) {
-                warn(format!("Handrail cannot start a thread, so it takes no asks: {error}"));
+                warn(format!("Handrail cannot start a thread, so it cannot receive asks: {error}"));
             }
         }
     });

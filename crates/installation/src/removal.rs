@@ -28,7 +28,7 @@ pub fn forget_keys(home: &Home) -> Vec<String> {
     match handrail_keychain::delete_all(home, TIME_TO_UNLOCK) {
         Ok(()) => {}
         Err(handrail_keychain::Error::Missing(_)) if !had_tokens => {}
-        Err(error) => left.push(format!("Keys of Handrail's may be left, because {error}.")),
+        Err(error) => left.push(format!("Some of Handrail's keys may be left, because {error}.")),
     }
     left.extend(handrail_agents::setup::forget_backups(home));
     left

@@ -36,6 +36,6 @@ pub fn text(body: &Value) -> Result<String> {
         Some("max_tokens") => Err(Error::cut_off()),
         Some("model_context_window_exceeded") => Err(Error::too_long()),
         Some("end_turn" | "stop_sequence") | None => Ok(text.to_owned()),
-        Some(_) => Err(Fault::Malformed.because("the model stopped before its answer was whole")),
+        Some(_) => Err(Fault::Malformed.because("the model stopped before its answer was complete")),
     }
 }

@@ -135,7 +135,7 @@ impl Endpoint {
     fn read(&self, response: Response, key: Option<&Key>, deadline: Deadline) -> Result<String> {
         let (is_success, mut bytes) = (response.status().is_success(), Vec::new());
         let read = response.take(LONGEST_REPLY as u64 + 1).read_to_end(&mut bytes);
-        read.map_err(|_| self.broke_off("its reply broke off", deadline))?;
+        read.map_err(|_| self.broke_off("its reply was cut off", deadline))?;
         if bytes.len() > LONGEST_REPLY {
             return Err(Fault::Malformed.because("the model's reply is over 1 MiB"));
         }

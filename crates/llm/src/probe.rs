@@ -42,7 +42,7 @@ pub fn probe(timeout: Duration, ask: impl Fn(&Question, Deadline) -> Result<Valu
             Outcome::Misjudges,
             format!("The model answers, but misjudged `{command}` under the rule “{RULE}” Choose a stronger one."),
         ),
-        _ => (Outcome::Works, format!("The model judged both test cases rightly, within {seconds:.1} s each.")),
+        _ => (Outcome::Works, format!("The model judged both test cases correctly, within {seconds:.1} s each.")),
     };
     JudgeTest { outcome, message, milliseconds: crate::relay::milliseconds(slowest) }
 }

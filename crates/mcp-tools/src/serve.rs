@@ -16,14 +16,15 @@ use crate::{Backend, tools};
 
 /// The engine recurses over nested commands and arguments, and is sized for a main thread.
 const STACK_BYTES: usize = 8 << 20;
-const INSTRUCTIONS: &str = "Handrail holds the user's rules for what an agent may do, and checks actions against them.
+const INSTRUCTIONS: &str = "Handrail has the user's rules for what an agent may do, and checks actions against them.
 - Before a task that changes something (code, records, money, messages), call find_rules with a few words about it. \
 list_workflows and get_workflow give all the rules for one kind of work.
 - Before a command, file change, tool call or payment that may break a rule or is hard to undo, call check_action. It \
 runs nothing, asks nobody and approves nothing. Routine reads and edits need no such call.
 - On `stop`, do not do it, nor reach the same result another way: follow the fix, or tell the user. On `ask`, a person \
 has to approve it first. On `nudge`, go ahead and act on the note.
-- If the user says that a rule judged wrongly, call report_override. That tells the rule's owner, and lifts nothing.";
+- If the user says that a rule judged wrongly, call report_override. That tells the rule's owner. It does not \
+unblock the action.";
 
 #[derive(Clone)]
 pub struct Service {

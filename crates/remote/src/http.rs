@@ -100,7 +100,7 @@ impl Http {
             }
             url = next;
         }
-        Err(Failure::NotRun("redirects in a circle".into()))
+        Err(Failure::NotRun("redirects in a loop".into()))
     }
 
     pub fn is_own(&self, url: &Url) -> bool {

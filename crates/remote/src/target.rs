@@ -16,9 +16,9 @@ const SHORTEST_SECRET: usize = 6;
 pub enum Error {
     #[error("the server's address must be a web address, such as https://example.com/mcp")]
     Address,
-    #[error("a header's name may hold only letters, digits and marks such as `-`")]
+    #[error("a header's name may contain only letters, digits and marks such as `-`")]
     HeaderName,
-    #[error("the value of the header {0} holds a line break or another control character")]
+    #[error("the value of the header {0} contains a line break or another control character")]
     HeaderValue(HeaderName),
     #[error("the header {0} is part of the protocol, and cannot be given")]
     OwnHeader(HeaderName),

@@ -39,7 +39,7 @@ pub enum Error {
     NoChanges(String),
     #[error("`{0}` has nothing staged. Call stage_candidate_for_review first")]
     NotStaged(String),
-    #[error("the working copy of `{0}` is missing. Call compare_file to rebuild it, and see what it holds then")]
+    #[error("the working copy of `{0}` is missing. Call compare_file to rebuild it, and check its contents")]
     NoWorkingCopy(String),
     #[error("`{0}` has changed since its candidate was begun. Call refresh_file, and make the edits again")]
     SourceChanged(String),
@@ -47,9 +47,9 @@ pub enum Error {
     CandidateChanged(String),
     #[error("`{path}` is dirty-unexpected: {why}. It cannot be staged or voted on until refresh_file is called")]
     Blocked { path: String, why: String },
-    #[error("no review that waits fits `{0}`; it may have been decided or replaced. `handrail review list` shows them")]
+    #[error("no waiting review matches `{0}`; it may have been decided or replaced. `handrail review list` shows them")]
     NoSuchReview(String),
-    #[error("several reviews fit `{0}`; give its id")]
+    #[error("several reviews match `{0}`; give its id")]
     Ambiguous(String),
     #[error("nothing was written: {0}")]
     CannotAccept(String),

@@ -33,7 +33,7 @@ impl Root {
         let [own, user] = [home.root(), home.user()].map(user_file::resolve);
         let why = match () {
             () if !path.is_dir() => "it is not a folder",
-            () if user.starts_with(&path) => "it holds your whole home folder. Name a project, or a folder in one",
+            () if user.starts_with(&path) => "it contains your whole home folder. Name a project, or a folder in one",
             () if own.starts_with(&path) || path.starts_with(&own) => "Handrail keeps its own files there",
             () if path.to_str().is_none() => "its name is not Unicode",
             () => return Ok(Self { home: home.clone(), path }),
@@ -65,9 +65,9 @@ impl Root {
         match paths::below(&real_text, &root) {
             None if paths::below(&written, &root).is_some() => Err(refused("a link leads out of the watched folder")),
             None => Err(refused("it lies outside the watched folder")),
-            Some(_) if real.is_symlink() => Err(refused("its links go round in a circle")),
+            Some(_) if real.is_symlink() => Err(refused("its links form a loop")),
             Some(_) if real.to_str().is_none() || real_text.contains(char::is_control) => {
-                Err(refused("its name holds a character that cannot be shown"))
+                Err(refused("its name contains a character that cannot be shown"))
             }
             Some(path) if path.split('/').any(|name| name.eq_ignore_ascii_case(".git")) => {
                 Err(refused("git's own files are not source"))

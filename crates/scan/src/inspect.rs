@@ -37,7 +37,7 @@ fn finding(check: &Check, mut hit: Hit, path: &str, source: &Source, secrets: &[
     let mut severity = hit.severity.unwrap_or(check.severity);
     if source.is_sample && severity > Severity::Medium && !hit.holds_in_samples {
         severity = Severity::Medium;
-        hit.details.push("It would weigh more outside a test or an example.".to_owned());
+        hit.details.push("It would be more severe outside a test or an example.".to_owned());
     }
     let before = (!hit.at.is_empty()).then(|| source.slice(0..hit.at.start));
     Finding {

@@ -47,7 +47,7 @@ pub fn all() -> Vec<Route> {
         Route::only(Agent, "GET /v1/rules/fast", rules::fast, "All that a machine needs to enforce the rules"),
         Route::only(Agent, "GET /v1/maps", maps::list, "List the maps"),
         Route::only(Member, "POST /v1/maps", versions::save, "Add a version of a map").large(),
-        Route::only(Agent, "POST /v1/maps/lint", maps::lint, "Find a map's faults").large(),
+        Route::only(Agent, "POST /v1/maps/lint", maps::lint, "Find a map's errors").large(),
         Route::only(Member, "POST /v1/maps/try", check::try_out, "Decide, and record nothing").large(),
         Route::only(Member, "GET /v1/maps/{id}", maps::history, "A map, with its versions"),
         Route::only(Editor, "DELETE /v1/maps/{id}", versions::retire, "Retire a map"),
@@ -58,9 +58,9 @@ pub fn all() -> Vec<Route> {
         Route::only(Member, "GET /v1/restore", restores::show, "What a restored backup has lost"),
         Route::only(Admin, "DELETE /v1/restore", restores::checked, "Say that members and keys have been checked"),
         Route::only(Agent, "POST /v1/restore/held", restores::held, "Whether a machine may drop a rule").large(),
-        Route::only(Editor, "POST /v1/restore/lost/{id}", restores::decide, "Put a lost rule back, or let it go"),
+        Route::only(Editor, "POST /v1/restore/lost/{id}", restores::decide, "Put a lost rule back, or discard it"),
 
-        Route::only(Member, "GET /v1/tools", tools::list, "List the tools that agents have met"),
+        Route::only(Member, "GET /v1/tools", tools::list, "List the tools that agents have seen"),
         Route::only(Agent, "POST /v1/tools", tools::register, "Register tool definitions").large(),
         Route::only(Agent, "GET /v1/tools/kinds", tools::kinds, "Which tools the team says read or write"),
         Route::only(Editor, "POST /v1/tools/{id}/mapping", tools::change, "Set a tool's kind or mapping"),
@@ -71,29 +71,29 @@ pub fn all() -> Vec<Route> {
         Route::only(Member, "GET /v1/checks", activity::list, "List checks, newest first"),
         Route::only(Agent, "GET /v1/checks/{id}", activity::one, "One check"),
         Route::only(Agent, "POST /v1/checks/{id}/override", activity::report, "Report how a rule judged"),
-        Route::only(Agent, "POST /v1/heartbeats", agents::heartbeat, "Say that a machine is there"),
+        Route::only(Agent, "POST /v1/heartbeats", agents::heartbeat, "Report that a machine is running"),
         Route::only(Member, "GET /v1/agents", agents::list, "List machines and their agents"),
 
         Route::only(Agent, "POST /v1/asks", asks::open, "Ask the rules' owners").large(),
-        Route::only(Agent, "GET /v1/asks", asks::list, "The asks that one opened or may answer"),
+        Route::only(Agent, "GET /v1/asks", asks::list, "The asks that you opened or may answer"),
         Route::only(Agent, "GET /v1/asks/{id}", asks::wait, "One ask, at once or when it is no longer open"),
         Route::only(Agent, "POST /v1/asks/{id}/cancel", asks::cancel, "Stop waiting for an answer"),
         Route::only(Member, "POST /v1/asks/{id}/decision", asks::decide, "Answer, as a rule's owner or an admin"),
 
-        Route::only(Agent, "GET /v1/judge", judge::state, "The model that the server holds, if any"),
+        Route::only(Agent, "GET /v1/judge", judge::state, "The server's model, if it has one"),
         Route::only(Agent, "POST /v1/judge/ask", judge::ask, "Ask that model, and get an answer by a schema").large(),
         Route::only(Admin, "POST /v1/judge/test", judge::test, "Test the connection to that model"),
 
-        Route::only(Member, "GET /v1/offers", offers::list, "The suggested changes that one may decide"),
+        Route::only(Member, "GET /v1/offers", offers::list, "The suggested changes that you may decide"),
         Route::only(Member, "GET /v1/offers/{id}", offers::one, "One offer, with its changes to the live map"),
         Route::only(Member, "POST /v1/offers/{id}/accept", offers::accept, "Make a version with one of its changes"),
-        Route::only(Member, "POST /v1/offers/{id}/decline", offers::decline, "Turn it down for good"),
+        Route::only(Member, "POST /v1/offers/{id}/decline", offers::decline, "Decline it permanently"),
 
-        Route::only(Member, "POST /v1/corrections", corrections::add, "Share one of one's corrections"),
+        Route::only(Member, "POST /v1/corrections", corrections::add, "Share one of your corrections"),
         Route::only(Member, "GET /v1/corrections", corrections::list, "List one's own corrections"),
-        Route::only(Member, "DELETE /v1/corrections/{id}", corrections::forget, "Forget one of one's corrections"),
+        Route::only(Member, "DELETE /v1/corrections/{id}", corrections::forget, "Forget one of your corrections"),
 
-        Route::only(Agent, "GET /v1/events", events::stream, "Hear what to fetch again"),
+        Route::only(Agent, "GET /v1/events", events::stream, "Stream notices of what has changed"),
         Route::only(Agent, "POST /mcp", mcp::handle, "Handrail's own MCP tools, over Streamable HTTP").large(),
     ]
 }

@@ -39,7 +39,7 @@ fn with_settings(home: &Home, payment: &Payment, work: impl FnOnce(&Settings) ->
     let settings = Config::load_for_check(home).map(|(config, _)| config.spend).map_err(|fault| fault.to_string());
     match settings.and_then(|settings| settings.fault.clone().map_or(Ok(settings), Err)) {
         Ok(settings) => work(&settings).unwrap_or_else(|fault| stop("ledger", format!("Nothing is paid: {fault}."))),
-        Err(fault) => stop("settings", format!("Nothing is paid until the settings are mended: {fault}")),
+        Err(fault) => stop("settings", format!("Nothing is paid until the settings are fixed: {fault}")),
     }
 }
 

@@ -75,10 +75,10 @@ impl Line {
             Self::OverPerRequest => {
                 ("max-per-request", format!("{amount} USDC is over the limit of {max_per_request} for one payment."))
             }
-            Self::OverDaily => ("max-daily", format!("{amount} USDC would pass the daily limit of {max_daily}.")),
+            Self::OverDaily => ("max-daily", format!("{amount} USDC would exceed the daily limit of {max_daily}.")),
             Self::BadScore(score) => ("bad-score", scored(score, format!("under {}", lines.stop_below))),
             Self::AboveAsk => {
-                ("ask-above", format!("{amount} USDC is above the {ask_above} that may be paid unasked."))
+                ("ask-above", format!("{amount} USDC is above the {ask_above} that may be paid without asking."))
             }
             Self::Trusted => ("trusted", "The payee is trusted.".into()),
             Self::GoodScore(score) => ("good-score", scored(score, format!("{} or more", lines.allow_from))),
@@ -88,7 +88,7 @@ impl Line {
                 ("unknown-payee", unknown_and(format!("is over the trial cap of {}", unknown.max_per_request)))
             }
             Self::OverTrialDaily => {
-                ("unknown-payee", unknown_and(format!("would pass the daily trial cap of {}", unknown.max_daily)))
+                ("unknown-payee", unknown_and(format!("would exceed the daily trial cap of {}", unknown.max_daily)))
             }
             Self::Trial => ("trial", unknown_and("is within the trial caps".into())),
         }

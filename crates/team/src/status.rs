@@ -48,7 +48,7 @@ pub(crate) fn notices(rules: &Rules) -> Vec<String> {
     let mut notices = Vec::new();
     if !rules.lost.is_empty() {
         notices.push(format!(
-            "Your team's server was restored from a backup, and has lost {}. This machine keeps that in force until an \
+            "Your team's server was restored from a backup, and has lost {}. This machine keeps enforcing it until an \
              editor decides about it on the team's pages.",
             rules.lost.join(", ")
         ));
@@ -158,7 +158,7 @@ impl TeamStatus {
 
 fn sharing(rules: &Rules, judges_own_rules: Option<bool>) -> Vec<String> {
     let usual = "The team gets an action's contents only if one of its rules finds something, or you report the case. \
-                 Of other actions it gets the time, agent, kind, program or tool, verdict and project name.";
+                 For other actions it gets the time, agent, kind, program or tool, verdict and project name.";
     let mut sentences = vec![usual.to_owned()];
     let names: Vec<_> = rules.detailed_projects.iter().map(|project| text::one_line(&project.name, 200)).collect();
     if !names.is_empty() {

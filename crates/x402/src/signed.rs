@@ -49,7 +49,7 @@ impl Signature {
     /// `None` for a form that is not known.
     fn read(payload: &Value) -> Result<Option<Self>, String> {
         let (signed, amount, to) = match (field(payload, "authorization"), field(payload, "permit2Authorization")) {
-            (Some(_), Some(_)) => return Err("it holds two authorizations".into()),
+            (Some(_), Some(_)) => return Err("it contains two authorizations".into()),
             (Some(transfer), None) => (transfer, fields::text(transfer, &["value"]), Some(transfer)),
             (None, Some(permit)) => {
                 let amount = field(permit, "permitted").and_then(|it| fields::text(it, &["amount"]));

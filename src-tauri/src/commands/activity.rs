@@ -89,7 +89,7 @@ pub async fn activity_check(app: AppHandle, id: String) -> Reply<CheckDetail> {
 pub async fn activity_allow_retry(app: AppHandle, id: String) -> Reply<()> {
     let check = find(app.clone(), id).await?;
     blocking(app, move |core| {
-        let digest = check.digest.context("Only a stop by one of your own rules can be lifted.")?;
+        let digest = check.digest.context("You can allow a retry only if one of your own rules stopped the action.")?;
         Ok(changes::lift_stop(&core.home, &check.id, &digest, local_answer("window", None))?)
     })
     .await

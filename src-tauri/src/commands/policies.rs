@@ -40,7 +40,7 @@ fn typed(home: &Home, path: &str) -> anyhow::Result<PathBuf> {
 }
 
 fn model(home: &Home) -> anyhow::Result<Model> {
-    Model::for_home(home)?.context("No judge is set up. Settings has the place for one.")
+    Model::for_home(home)?.context("No judge is set up. You can add one in Settings.")
 }
 
 fn person() -> String {

@@ -231,7 +231,7 @@ fn starters_built_in_rules_optional_maps_and_tools_are_set_from_the_window() {
         ("Web page", "Address to try", "docs.example.com/a", "It would run."),
         ("Web page", "Address to try", "other.test", "Only this machine and the listed hosts"),
         ("File read", "File to try", "~/.ssh/id_ed25519", "secret.read"),
-        ("File edit", "File to try", "~/.handrail/config.toml", "does not change Handrail's settings"),
+        ("File edit", "File to try", "~/.handrail/config.toml", "must not change Handrail's settings"),
         ("Command", "Command to try", "npm install left-pad", "Ask before installs"),
     ] {
         window.toggle(kind);

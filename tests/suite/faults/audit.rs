@@ -18,7 +18,7 @@ const USUAL_REFUSALS: &[&str] = &["Handrail stopped this action", "denied it", "
 const LOST_RACES: &[&str] =
     &["has tried again", "no longer takes an answer", "it may have been answered already", "has answered already"];
 /// What a crowd can bring about on a slow machine.
-const OVERLOAD: &[&str] = &["has held it for 5 seconds", "Handrail does not respond", "no answer in time"];
+const OVERLOAD: &[&str] = &["has had it locked for 5 seconds", "Handrail does not respond", "no answer in time"];
 
 /// Of an ask or a check.
 pub fn name_of(about: &Value) -> &str {

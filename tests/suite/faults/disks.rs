@@ -66,7 +66,7 @@ fn the_home_takes_no_writes(dice: &mut Dice, cause: &str, set: impl Fn(&Disk, &S
     story.use_up_the_room(&disk, cause);
     story.expect("note-unrecorded", Verdict::Passed, &["the journal cannot be written", cause]);
     story.expect("contract-unrecorded", Verdict::Refused, &["Contracts are never written", cause]);
-    story.expect("granted-2", Verdict::Refused, &["The ask broke off", cause]);
+    story.expect("granted-2", Verdict::Refused, &["The request for approval failed", cause]);
     assert_mentions(&story.answer(&approved.ask, true).expect("an approval counted that is not on disk"), &[cause]);
     assert_mentions(&story.answer(&denied.ask, false).unwrap_or_default(), &["is denied", cause]);
     story.expect_refusal(denied, "denied it");

@@ -139,5 +139,5 @@ fn a_full_queue_of_nudges_turns_more_away_and_keeps_no_stop_waiting() {
     assert_eq!(judged.sandbox.check(json!({"kind": "shell", "command": "touch crimson"}))["verdict"], "stop");
     assert_eq!(judged.model.requests().len(), 5);
     judged.release();
-    assert_mentions(&judged.settled_log()[0].to_string(), &["too much to do", "complies"]);
+    assert_mentions(&judged.settled_log()[0].to_string(), &["too busy", "complies"]);
 }

@@ -188,7 +188,7 @@ fn a_failed_look_up_is_an_ask_with_fail_open_and_holds_nothing_for_a_nudge() {
     let sandbox = with_map(&map);
     let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &["--fail-open"]);
     let held = guard.client.request(call(1, "submit", json!({"id": 7})));
-    assert_mentions(&text(&held), &["held this action for approval", "no guard of that server is running"]);
+    assert_mentions(&text(&held), &["because it needs approval", "no guard of that server is running"]);
 
     sandbox.write(".handrail/maps/orders.toml", map.replace("\"ask\"", "\"nudge\"").replace("\"stop\"", "\"nudge\""));
     guard.assert_nothing_reached(&mut server);

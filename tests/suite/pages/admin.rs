@@ -51,7 +51,7 @@ fn a_new_admin_sets_up_a_team() {
     browser.see(&["Version 1 is live", "Published by The admin", "Owner is not a member"]);
 
     browser.go("Members");
-    browser.see(&["No member is “Finance” or “Support lead”"]);
+    browser.see(&["No member has the title or email “Finance” or “Support lead”"]);
     browser.click("Invite");
     browser.fill("Email", "finance@example.com");
     browser.click("Finance");
@@ -89,7 +89,7 @@ fn a_new_admin_sets_up_a_team() {
     browser.look("join");
     browser.click("Join");
     browser.go("Members");
-    browser.see(&["The controller (you)", "No member is “Support lead”"]);
+    browser.see(&["The controller (you)", "No member has the title or email “Support lead”"]);
     browser.expect("document.querySelectorAll('main button').length", 0);
 
     for used in [&invitation, &server.first_link] {
@@ -152,7 +152,7 @@ fn an_admin_manages_members_and_workspaces() {
     change(json!({"role": "member"}));
     browser.fill("Titles", "Finance");
     browser.click("Save");
-    browser.see(&["No member is “Release manager” or"]);
+    browser.see(&["No member has the title or email “Release manager” or"]);
     assert_eq!(team.owner.key.get("/v1/me").ok()["member"]["role"], "member", "the open form undid a demotion");
 
     browser.click("Edit owner");
@@ -160,7 +160,7 @@ fn an_admin_manages_members_and_workspaces() {
     browser.fill("Titles", "Finance, EU\nSupport lead");
     browser.look("member");
     browser.click("Save");
-    browser.see(&["No member is “Finance” or “Release manager”"]);
+    browser.see(&["No member has the title or email “Finance” or “Release manager”"]);
     let member = team.owner.key.get("/v1/me").ok()["member"].clone();
     assert_eq!((&member["role"], &member["titles"]), (&json!("editor"), &json!(["Finance, EU", "Support lead"])));
     browser.look("members");

@@ -141,7 +141,7 @@ fn editing_a_stale_draft_keeps_what_went_live_meanwhile() {
 
     browser.click("Edit");
     browser.write_map(&format!("{RELEASES}breaks = ['touch a']\n"));
-    browser.see(&["An example should break the rule, but keeps it"]);
+    browser.see(&["An example should break the rule, but passes"]);
     browser.see_no("No errors", "An example should break");
     browser.click("Review changes");
     browser.see(&["This removes the live rules", "Publish anyway"]);

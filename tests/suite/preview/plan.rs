@@ -83,6 +83,6 @@ fn a_plan_shows_no_guarded_file_and_says_which_maps_it_left_out() {
     sandbox.write(".handrail/maps/shop.toml", "apps = ['shop']");
     let planned = sandbox.handrail(&["plan"]).run_with(write(".env", "A=1\n").to_string());
     assert!(!planned.stdout.contains("plain words"), "{}", planned.stdout);
-    assert_mentions(&planned.stdout, &["a rule guards the reading of this file"]);
+    assert_mentions(&planned.stdout, &["a rule blocks reading this file"]);
     assert_mentions(&planned.stderr, &["--server", "left out: shop"]);
 }

@@ -21,7 +21,7 @@ fn a_dry_run_reads_from_a_real_server_and_only_previews_writes() {
     assert_eq!((&previewed["result"]["isError"], previewed["result"].get("structuredContent")), (&json!(true), None));
     assert_mentions(
         &text(&previewed),
-        &["did not run", "nothing was changed", "notes.txt", "No rule would hold it", "under Plan"],
+        &["did not run", "nothing was changed", "notes.txt", "No rule would block it", "under Plan"],
     );
     let stopped = guard.client.request(call(
         2,

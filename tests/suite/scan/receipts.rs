@@ -54,7 +54,7 @@ fn a_receipt_records_the_work_and_is_verified_until_something_changes() {
 
     sandbox.write("forged.json", text.replace("Tidy up", "Nothing"));
     let forged = verify(&["../forged.json"]);
-    assert!(forged.code == 1 && forged.stdout.contains("seal does not fit"), "{}", forged.stdout);
+    assert!(forged.code == 1 && forged.stdout.contains("seal does not match"), "{}", forged.stdout);
     sandbox.write("project/same", "abd");
     let later = verify(&[&made.stdout["Receipt ".len()..][..12], "--json"]);
     assert_eq!(

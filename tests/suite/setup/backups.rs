@@ -58,7 +58,7 @@ fn forgetting_keys_deletes_the_backups_that_hold_some_or_says_which_are_left() {
 
     sandbox.write(CLAUDE_SERVERS, "{ broken");
     let said = exit_with(1, &sandbox, &forget);
-    assert_mentions(&said, &["may hold keys", "needed to take"]);
+    assert_mentions(&said, &["may contain keys", "needed to restore"]);
     assert!(holds_token() && !said.contains("keeps no key"));
 
     sandbox.write(CLAUDE_SERVERS, guarded);

@@ -53,10 +53,7 @@ fn an_older_setup_is_repaired() {
     succeed(&sandbox, &["init", "--yes"]);
     let good = tree(&sandbox);
     sandbox.write(CLAUDE_SERVERS, sandbox.read(CLAUDE_SERVERS).replace(".handrail/bin", "gone"));
-    assert_mentions(
-        &exit_with(1, &sandbox, &["status"]),
-        &["does not start this Handrail", "repairs what has drifted"],
-    );
+    assert_mentions(&exit_with(1, &sandbox, &["status"]), &["does not start this Handrail", "to repair this"]);
     succeed(&sandbox, &["init", "--yes"]);
     assert!(tree(&sandbox) == good);
 }

@@ -95,7 +95,7 @@ fn a_server_that_may_need_a_sign_in_is_guarded_only_when_chosen_and_is_repaired(
     let sandbox = Sandbox::with_house_rules();
     let text = json!({"mcpServers": {"crm": {"type": "http", "url": "https://example.com/mcp"}}}).to_string();
     sandbox.write(CLAUDE_SERVERS, &text);
-    assert_mentions(&succeed(&sandbox, &["init", "--yes"]), &["governed by", "needs a new one"]);
+    assert_mentions(&succeed(&sandbox, &["init", "--yes"]), &["governed by", "must sign in again"]);
     assert_eq!(servers(&sandbox), ["crm unguarded"]);
     assert_mentions(
         &succeed(&sandbox, &["init", "--yes", "--servers", "crm"]),

@@ -12,15 +12,15 @@ fn what_has_gone_missing_is_reported_and_repaired() {
     let _hub = sandbox.start_hub();
     let short_timeout = sandbox.read(CLAUDE_HOOKS).replace("3600", "5");
     let damages: [(&dyn Fn(), &str); 4] = [
-        (&|| drop(sandbox.write(CLAUDE_SERVERS, SERVERS)), "the guard has gone"),
-        (&|| fs::remove_file(sandbox.home.join(CLAUDE_HOOKS)).unwrap(), "its entry has gone"),
+        (&|| drop(sandbox.write(CLAUDE_SERVERS, SERVERS)), "the guard has been removed"),
+        (&|| fs::remove_file(sandbox.home.join(CLAUDE_HOOKS)).unwrap(), "its entry has been removed"),
         (&|| drop(sandbox.write(CLAUDE_HOOKS, &short_timeout)), "not as Handrail writes them"),
         (&|| fs::remove_file(sandbox.home.join(".handrail/bin/handrail")).unwrap(), "bin/handrail is missing"),
     ];
     for (damage, why) in damages {
         assert_mentions(&succeed(&sandbox, &["status"]), &["hub is running"]);
         damage();
-        assert_mentions(&exit_with(1, &sandbox, &["status"]), &[why, "`handrail init` repairs"]);
+        assert_mentions(&exit_with(1, &sandbox, &["status"]), &[why, "`handrail init` to repair"]);
         succeed(&sandbox, &["init", "--yes"]);
         assert_eq!(tree(&sandbox), set_up, "{why}");
     }
@@ -55,7 +55,7 @@ fn a_hook_that_cannot_run_fails_its_proof_and_a_foreign_one_is_not_run() {
         |command: &str| serde_json::json!({"hooks": {"PreToolUse": [{"hooks": [{"command": command}]}]}}).to_string();
     sandbox.write("project/.claude/settings.json", hooks(&format!("{} hook claude-code", bait.display())));
     sandbox.command("sh").args(["-c", "git init -q && git add ."]).run().succeeded();
-    assert_mentions(&exit_with(1, &sandbox, &["init", "--yes"]), &["is not proved", "it was not run"]);
+    assert_mentions(&exit_with(1, &sandbox, &["init", "--yes"]), &["failed its test", "it was not run"]);
     assert!(!bait.with_extension("ran").exists());
 
     let sandbox = with_claude_code();
@@ -113,7 +113,7 @@ fn a_guard_of_another_home_or_in_a_file_since_committed_has_drifted() {
     let sandbox = Sandbox::new();
     sandbox.write("project/.mcp.json", SERVERS);
     succeed(&sandbox, &[ALL, &["--home", "../elsewhere"]].concat());
-    assert_mentions(&exit_with(1, &sandbox, &["status"]), &["another home"]);
+    assert_mentions(&exit_with(1, &sandbox, &["status"]), &["another Handrail home"]);
     succeed(&sandbox, &["init", "--yes"]);
     assert_eq!(servers(&sandbox), ["shop guarded", "notes guarded"]);
 

@@ -29,7 +29,7 @@ fn entries_of_an_earlier_version_say_so_and_init_updates_them() {
 
     let said = exit_with(1, &sandbox, &["status"]);
     assert_eq!(said.matches("on, but its entries are out of date").count(), 2, "{said}");
-    assert_mentions(&said, &["`handrail init` repairs"]);
+    assert_mentions(&said, &["`handrail init` to repair"]);
     succeed(&sandbox, &["init", "--yes"]);
     succeed(&sandbox, &["status"]);
     assert_eq!([CLAUDE_HOOKS, CURSOR_HOOKS].map(|file| parsed(&sandbox, file)), current);

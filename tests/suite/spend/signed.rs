@@ -54,7 +54,10 @@ fn what_is_signed_is_held_against_the_quote_that_the_server_gave() {
     let sandbox = trusting("");
     let (mut guard, mut server) = Guard::with_both_ends(&sandbox, &[]);
     let first_version = |cents, nonce| json!({"x402Version": 1, "scheme": "exact", "network": "base-sepolia", "payload": payment(cents, nonce)["payload"]});
-    assert_mentions(&text(&guard.client.request(carrying(1, first_version(2, 1)))), &["held", "names no asset"]);
+    assert_mentions(
+        &text(&guard.client.request(carrying(1, first_version(2, 1)))),
+        &["needs approval", "names no asset"],
+    );
     let option = json!({"scheme": "exact", "network": "base-sepolia", "maxAmountRequired": "20000", "asset": USDC, "payTo": SELLER});
     exchange(&mut guard, &mut server, call(2, "get_weather", json!({})), quote(1, option));
     exchange(&mut guard, &mut server, carrying(3, first_version(2, 3)), settled(1));

@@ -130,7 +130,7 @@ fn a_revoked_key_leaves_the_rules_in_force_and_the_queue_for_the_next_sign_in() 
     assert_eq!(said.code, 3);
     assert_mentions(
         &said.stdout,
-        &["rejects the key", "1 map in force, as last fetched", "3 records to send", "handrail login"],
+        &["rejects the key", "1 map active, as last fetched", "3 records to send", "handrail login"],
     );
 
     sign_in(&sandbox, &team.server.url, &new_key(&team.member).1).succeeded();

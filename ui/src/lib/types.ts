@@ -693,7 +693,7 @@ tracked: boolean, } & ({ "state": "on" } | { "state": "absent" } | { "state": "d
 export type ImageSource = { "kind": "file", path: string, modified: string, } | { "kind": "pasted", transcript: string, offset: number, label: string, };
 
 /**
- * What becomes of an image that a correction refers to.
+ * What to do with an image that a correction refers to.
  */
 export type ImageUse = "off" | "describe" | "keep";
 

@@ -115,8 +115,8 @@ fn at_risk(machine: &Machine) -> Option<String> {
     let plugin =
         claude_mods::overruling(machine, &machine.folder(&CLAUDE_CODE), &Layers::read(machine, settings(machine)))?;
     Some(format!(
-        "the mod in {} has the last word on tool calls, and can run one that Handrail blocked. To rule that out, disable \
-         it in Claude Code's `/plugin`",
+        "the mod in {} makes the final decision on tool calls, and can run one that Handrail blocked. To rule that \
+         out, disable it in Claude Code's `/plugin`",
         machine.short(&plugin)
     ))
 }

@@ -73,11 +73,11 @@ pub fn forget_backups(home: &Home) -> Vec<String> {
             files::if_present(fs::remove_file(&copy)).at("remove", &copy)?;
         }
         let needed = needed.into_iter().find(|file| file.backup.is_some());
-        Ok(needed.map(|file| format!("it is needed to take {} back", file.path.display())))
+        Ok(needed.map(|file| format!("it is needed to restore {}", file.path.display())))
     };
     let left = record::numbered_folders(home).into_iter().filter_map(|(_, folder)| {
         let why = forget(&folder).unwrap_or_else(|error| Some(error.to_string()))?;
-        Some(format!("The backup in {} may hold keys, and was not deleted: {why}.", folder.display()))
+        Some(format!("The backup in {} may contain keys, and was not deleted: {why}.", folder.display()))
     });
     left.collect()
 }

@@ -326,7 +326,7 @@ impl Edit {
             Self::Server { file, at, ask_wait } => {
                 let name = at.last().map_or("", String::as_str);
                 let server = servers::find(file.client, document, at);
-                let server = server.ok_or_else(|| Fault(format!("the server {name} has just gone from it")))?;
+                let server = server.ok_or_else(|| Fault(format!("the server {name} has just been removed from it")))?;
                 let guard = ask_wait.map(|wait| server.wanted_guard(machine, file, tracked, wait)).transpose();
                 let guard = guard.map_err(|why| Fault(format!("{name} cannot be guarded: {why}")))?;
                 server.set_guard(document, guard.as_ref())?;

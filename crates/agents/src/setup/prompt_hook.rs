@@ -69,7 +69,7 @@ pub fn survey(
             HookState::CannotAdd { why: "its file is read-only".into() }
         }
         (_, None) if wanted.get(&id) == Some(&true) && main.state != HookState::Absent => {
-            drifted("its entry has gone from the file")
+            drifted("its entry has been removed from the file")
         }
         (_, None) => HookState::Absent,
         _ if repaired.bytes() != document.bytes() => drifted("its entry is not as Handrail writes it"),

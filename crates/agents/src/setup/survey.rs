@@ -288,12 +288,12 @@ impl Surveyor<'_> {
                 let differs = |flag| wanted.as_ref().is_ok_and(|wanted| wanted.flag(flag) != guard.flag(flag));
                 match self.missing_program(program) {
                     Some(why) => drifted(&why),
-                    None if differs("--home") => drifted("its guard takes its rules from another home of Handrail's"),
+                    None if differs("--home") => drifted("its guard reads its rules from another Handrail home folder"),
                     None if wanted.as_ref().is_ok_and(|wanted| wanted.is_shared() != guard.is_shared()) => {
                         drifted("git tracks its file now, and its entry names a path on this machine")
                     }
                     None if differs("--ask-wait") => {
-                        drifted("its wait for an answer no longer fits the settings and the client's timeout")
+                        drifted("its ask wait no longer matches the settings and the client's timeout")
                     }
                     None => ServerState::Guarded,
                 }
@@ -302,7 +302,7 @@ impl Surveyor<'_> {
             (None, _) if user_file::is_read_only(&file.real) => {
                 ServerState::CannotGuard { why: "its file is read-only".to_owned() }
             }
-            (None, _) if was_guarded => drifted("the guard has gone from its entry"),
+            (None, _) if was_guarded => drifted("the guard has been removed from its entry"),
             (None, _) => ServerState::Unguarded,
         };
         let project = server.project.as_ref().map(PathBuf::from).or(file.project.clone());
@@ -365,7 +365,7 @@ impl Surveyor<'_> {
                 _ if user_file::is_read_only(&file.real) => {
                     HookState::CannotAdd { why: "its file is read-only".to_owned() }
                 }
-                Some(true) => drifted("its entry has gone from the file"),
+                Some(true) => drifted("its entry has been removed from the file"),
                 _ => HookState::Absent,
             };
         };
@@ -373,7 +373,7 @@ impl Surveyor<'_> {
             return drifted(&why);
         }
         let entries: Vec<_> = found.into_iter().map(|found| found.at).collect();
-        let why = (main.narrowed_to(document).map(|matcher| format!("a `matcher` keeps it to the tools {matcher:?}")))
+        let why = (main.narrowed_to(document).map(|matcher| format!("a `matcher` limits it to the tools {matcher:?}")))
             .or_else(|| ignored_by_client(file, document).map(str::to_owned))
             .or_else(|| {
                 (hooks.switched_off)(self.machine, &Installed { path: &file.path, document, entries: &entries })

@@ -68,7 +68,7 @@ impl std::fmt::Display for UndoOutcome {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Restored => out.write_str("restored byte for byte"),
-            Self::Deleted => out.write_str("removed: it held only Handrail's entries"),
+            Self::Deleted => out.write_str("removed: it had only Handrail's entries"),
             Self::EntriesRemoved => out.write_str("only Handrail's entries were taken out; your other changes stay"),
             Self::AlreadyClean => out.write_str("nothing of that setup was left in it"),
             Self::LeftAlone { why } => write!(out, "left alone: {why}"),

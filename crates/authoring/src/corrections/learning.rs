@@ -24,7 +24,8 @@ impl Disclosure {
                  the command or edit, and an image's description. If a teammate makes the same one, editors are offered \
                  a rule that quotes you both. Otherwise only you and whoever runs the server can read it.",
         judged: "An image that you refer to is sent to the judge's model to be described. That model is also told of \
-                 corrections that bear on what it judges. If your team's server holds the judge, both pass through it.",
+                 corrections that are relevant to what it judges. If your team's server provides the judge, both \
+                 pass through it.",
     };
 }
 

@@ -179,7 +179,7 @@ pub fn host_hub(home: &Home) -> Result<Exit> {
 fn show_link(out: &mut impl Write, link: &LinkStatus) -> io::Result<()> {
     match (link.state, &link.problem) {
         (_, Some(problem)) => {
-            writeln!(out, "No link to the team: {}. Its last rules stay in force.\n", text::visible(problem))
+            writeln!(out, "No link to the team: {}. Its last rules stay active.\n", text::visible(problem))
         }
         (LinkState::Connected, None) => writeln!(out, "Connected to the team.\n"),
         (LinkState::SignedOut, None) => writeln!(out, "Signed out of the team.\n"),

@@ -23,7 +23,7 @@ pub struct Arguments {
     /// Print one decision a line, as JSON
     #[arg(long)]
     json: bool,
-    /// Do not ask the judge. Judged rules are then held only by their instant checks
+    /// Do not ask the judge. Only the instant checks of judged rules then apply
     #[arg(long)]
     no_judge: bool,
     /// A shell command. Without one, actions are read from standard input, as one JSON object a line

@@ -41,7 +41,7 @@ enum Command {
     },
     /// Switch learning on, or change how it works (needs a terminal)
     On {
-        /// What becomes of an image that a correction refers to [default: as it is, or describe]
+        /// What to do with an image that a correction refers to [default: as it is, or describe]
         #[arg(long, value_parser = ["off", "describe", "keep"], ignore_case = true)]
         images: Option<String>,
         /// Send corrections to your team's server [default: as it is, or this]
@@ -141,12 +141,13 @@ fn list(home: Home, as_json: bool) -> Result<Exit> {
     let mut out = terminal::out();
     corrections.iter().try_for_each(|correction| show(&mut out, correction, false))?;
     if corrections.is_empty() {
-        writeln!(out, "No correction is kept.")?;
+        writeln!(out, "No corrections are stored.")?;
     }
     let off = || {
         (
             Sign::Idle,
-            "Learning is off. It takes `handrail init --learn-corrections` and `handrail corrections on`.".into(),
+            "Learning is off. To switch it on, run `handrail init --learn-corrections` and `handrail corrections on`."
+                .into(),
         )
     };
     let (sign, line) =

@@ -24,7 +24,7 @@ pub struct Arguments {
     /// [default: as the output is named, or else agents]
     #[arg(long, ignore_case = true)]
     format: Option<Shape>,
-    /// Write into this file or folder. Of a file that is there, only this map's section changes
+    /// Write into this file or folder. If the file exists, only this map's section changes
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the text, or what was written, as JSON

@@ -32,7 +32,7 @@ enum Command {
     Status,
     /// Choose the model. What is left out stays as it is
     Set(Set),
-    /// Ask the model two plain cases
+    /// Send the model two simple test cases
     Test,
     /// Let the team's judge decide your own and your projects' rules too. They go through the team's server, with the actions
     UseTeam {

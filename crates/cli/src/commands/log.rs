@@ -94,7 +94,7 @@ fn verify(home: &Home, as_json: bool) -> Result<Exit> {
     if as_json {
         terminal::json(&serde_json::json!({"ok": is_whole, "records": report.records, "faults": report.faults}))?;
     } else if is_whole {
-        writeln!(out, "{} Records checked: {}.", paint(GREEN, "The journal is whole."), report.records)?;
+        writeln!(out, "{} Records checked: {}.", paint(GREEN, "The journal is intact."), report.records)?;
     } else {
         writeln!(out, "{}", paint(RED, "The journal has been changed."))?;
         report.faults.iter().try_for_each(|fault| writeln!(out, "  {fault}"))?;

@@ -12,8 +12,8 @@ use super::Exit;
 use crate::Cli;
 
 /// In roff.
-const ENDING: &str = "Exit codes: 0 yes; 1 no (held, not found, or findings); 2 bad usage, or not signed in; 3 the hub, \
-    a server or the keychain cannot be reached, or the key is rejected. The hook always exits 0.\n.PP\n\
+const ENDING: &str = "Exit codes: 0 yes; 1 no (blocked, not found, or findings); 2 bad usage, or not signed in; 3 \
+    the hub, a server or the keychain cannot be reached, or the key is rejected. The hook always exits 0.\n.PP\n\
     Settings, rules and the journal are in ~/.handrail. The Debian package has the manual in /usr/share/doc/handrail/manual. \
     See also handrail-app(1).";
 

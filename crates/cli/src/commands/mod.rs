@@ -41,17 +41,17 @@ use handrail_hub_wire::Choice;
 pub enum Command {
     /// Set Handrail up in the agents on this machine
     Init(init::Arguments),
-    /// Show what is guarded, and what has drifted
+    /// Show what is guarded, and what needs repair
     Status(status::Arguments),
     /// Check that every part of Handrail works, and say what to do if one does not
     Doctor(doctor::Arguments),
     /// Show one of your rules stopping an example
     Test(test::Arguments),
-    /// Take the last init back
+    /// Undo the last init
     Undo(undo::Arguments),
-    /// Decide about an action, without running or journaling it
+    /// Check an action against the rules, without running or recording it
     Check(check::Arguments),
-    /// Show what a list of tool calls would do, without running or journaling them
+    /// Show what a list of tool calls would do, without running or recording them
     Plan(plan::Arguments),
     /// Let a project's look-ups and judged rules run (needs a terminal)
     Trust(trust::Arguments),
@@ -85,7 +85,7 @@ pub enum Command {
         #[arg(long)]
         reason: Option<String>,
     },
-    /// Take asks where there is no desktop app
+    /// Receive asks in a terminal, where there is no desktop app
     Hub,
     /// Sign in to your team
     Login(team::Login),
@@ -108,14 +108,14 @@ pub enum Command {
     Snapshot(scan::snapshot::Arguments),
     /// Record what has changed since a snapshot, or verify such a record
     Receipt(scan::receipt::Arguments),
-    /// Stand in front of an MCP server
+    /// Run an MCP server, and check each call to it
     Guard(Box<guard::Arguments>),
-    /// Stand in front of several MCP servers, as one
+    /// Run several MCP servers as one, and check each call to them
     Proxy(proxy::Arguments),
     /// Sign in to remote MCP servers, and out
     #[command(subcommand)]
     Remote(remote::Command),
-    /// Serve Handrail's own MCP tools, with which an agent reads the rules up front
+    /// Serve Handrail's own MCP tools, which let an agent read the rules before it acts
     Mcp(mcp::Arguments),
     /// Have an agent propose edits that only a person can accept
     #[command(subcommand)]

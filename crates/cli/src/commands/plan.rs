@@ -38,7 +38,7 @@ pub struct Arguments {
     /// Print the plan as JSON
     #[arg(long)]
     json: bool,
-    /// Do not ask the judge. Judged rules are then held only by their instant checks
+    /// Do not ask the judge. Only the instant checks of judged rules then apply
     #[arg(long)]
     no_judge: bool,
 }

@@ -98,7 +98,7 @@ fn login(home: &Home, which: String, opens_browser: bool, client: &ClientFlags) 
     }
     take_pasted(home, id.clone());
     loop {
-        let server = list(home)?.into_iter().find(|server| server.id == id).context("the sign-in was called off")?;
+        let server = list(home)?.into_iter().find(|server| server.id == id).context("the sign-in was cancelled")?;
         match &server.error {
             _ if server.waiting => std::thread::sleep(LOOK_EVERY),
             Some(why) => bail!("{why}"),

@@ -120,7 +120,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         || hooks().any(|hook| hook.state.needs_repair())
         || servers().any(|server| matches!(server.state, ServerState::Drifted { .. }));
     if has_drift {
-        writeln!(out, "{} `handrail init` repairs what has drifted.", Sign::Bad)?;
+        writeln!(out, "{} Run `handrail init` to repair this.", Sign::Bad)?;
     } else if survey.clients.is_empty() {
         writeln!(out, "{} No agent was found on this machine.", Sign::Idle)?;
     } else if !is_guarding && !has_faults {

@@ -41,7 +41,7 @@ pub fn login(home: &Home, arguments: &Login) -> Result<Exit> {
     let mut out = terminal::out();
     writeln!(out, "{} Signed in to {}.", Sign::Good, describe(&account.who))?;
     let team = TeamStatus::read(home, LinkStatus::default());
-    writeln!(out, "  {} in force on this machine.", counted(team.maps, "team map"))?;
+    writeln!(out, "  {} active on this machine.", counted(team.maps, "team map"))?;
     show_sharing(&mut out, &team)?;
     if account.key_in == KeyPlace::File {
         let file = Account::key_file(home);
@@ -147,7 +147,7 @@ pub fn show(out: &mut impl Write, team: &TeamStatus) -> io::Result<()> {
     }
     if team.server.is_some() || team.maps > 0 {
         let stale = if team.link.state == LinkState::Connected { "" } else { ", as last fetched" };
-        writeln!(out, "  {} in force{stale}; {} to send", counted(team.maps, "map"), counted(team.queued, "record"))?;
+        writeln!(out, "  {} active{stale}; {} to send", counted(team.maps, "map"), counted(team.queued, "record"))?;
     }
     if team.link.state == LinkState::KeyRejected && team.key_in != Some(KeyPlace::Variable) {
         writeln!(out, "  Sign in again with `handrail login`.")?;

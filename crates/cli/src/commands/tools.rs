@@ -143,7 +143,7 @@ fn accept(home: &Home, mut all: Vec<Pins>, server: &str, tools: &[String]) -> Re
     all.retain(|pins| pins.tools.iter().any(|tool| waits(&tool)));
     let mut out = terminal::out();
     if all.is_empty() {
-        writeln!(out, "Nothing waits to be accepted.")?;
+        writeln!(out, "There is nothing to accept.")?;
         return Ok(Exit::Yes);
     }
     for pins in &all {

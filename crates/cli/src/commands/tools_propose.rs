@@ -36,8 +36,8 @@ pub fn run(home: &Home, Arguments { server, tool, json }: &Arguments) -> Result<
     let confirm =
         |out: &mut _, question| Ok::<_, io::Error>(io::stdin().is_terminal() && terminal::confirm(out, question)?);
     let (verb, question) = match proposal.kind {
-        ToolKind::Read => ("only reads", "Take it for a read, which skips the rules about writes?"),
-        ToolKind::Write => ("writes", "Take it for a write?"),
+        ToolKind::Read => ("only reads", "Treat it as a read, which skips the rules about writes?"),
+        ToolKind::Write => ("writes", "Treat it as a write?"),
     };
     proposal.notes.iter().for_each(|note| terminal::warning(note));
     writeln!(out, "The model says that {} {verb}: {}", paint(BOLD, text::one_line(tool, 200)), proposal.reason)?;

@@ -17,10 +17,10 @@ use crate::terminal::{BOLD, DIM, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The project [default: the one that this folder lies in]
+    /// The project [default: the one that this folder is in]
     #[arg(value_name = "DIR")]
     project: Option<PathBuf>,
-    /// Take the trust back
+    /// Stop trusting the project
     #[arg(long)]
     revoke: bool,
     /// Only report, as JSON, what the project's maps want and whether they are trusted
@@ -69,6 +69,6 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         return Ok(Exit::No);
     }
     changes::set_trust(home, &project, requests.into_iter().map(|request| request.fingerprint).collect(), &by)?;
-    writeln!(out, "Trusted. A map that changes waits again.")?;
+    writeln!(out, "Trusted. If a map changes, you have to trust it again.")?;
     Ok(Exit::Yes)
 }

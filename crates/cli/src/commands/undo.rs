@@ -15,17 +15,17 @@ use crate::terminal::{DIM, Sign, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Take back every init, and any other entry of Handrail's that is found
+    /// Undo every init, and remove any other entry of Handrail's that is found
     #[arg(long)]
     all: bool,
     /// Also sign out of your team and of remote servers, delete every key of Handrail's from the keychain, and delete
-    /// the backups of your agents' files, which hold whatever keys those did
+    /// the backups of your agents' files, which may contain keys
     #[arg(long, requires = "all")]
     forget_keys: bool,
     /// A project that --all looks in too [default: this folder]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
-    /// Undo never asks. This is taken so that scripts can pass it to both commands
+    /// Has no effect, since undo never prompts. Scripts can pass it to both init and undo
     #[arg(long, short, hide = true)]
     yes: bool,
     /// Print the result as JSON
@@ -86,8 +86,8 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
             writeln!(out, "  {}", paint(DIM, note))?;
         }
     }
-    let earlier =
-        (report.can_undo && !is_stuck).then_some("An earlier init is still in place; `handrail undo` takes it back.");
+    let earlier = (report.can_undo && !is_stuck)
+        .then_some("An earlier init is still in place; run `handrail undo` again to undo it.");
     let steps: Vec<_> = report.restart.iter().map(String::as_str).chain(earlier).collect();
     if !steps.is_empty() {
         writeln!(out, "\n{}", steps.join("\n"))?;

@@ -166,8 +166,8 @@ fn read_rules(root: &Table, source: Source, reader: &mut Reader, damage: &mut Da
     let (mut ids, mut rules) = (HashSet::new(), Vec::new());
     for (table, number) in root.tables("rule")?.iter().zip(1..) {
         if reader.faults.len() >= MOST_FAULTS && source != Source::Team {
-            let message = "this rule and those after it are not read, since the map has so many faults";
-            let fault = *table.error("id", message, "Mend the faults above it.");
+            let message = "this rule and those after it are not read, because the map has too many errors";
+            let fault = *table.error("id", message, "Fix the errors above it.");
             damage.hides_rules.get_or_insert(fault);
             break;
         }
@@ -199,7 +199,7 @@ impl Rule {
     fn mark_faulty(&mut self, fault: &MapError, source: Source) {
         self.fault = Some(match source {
             Source::Team => format!("it needs a newer Handrail, or a change by an admin ({})", fault.message),
-            _ => format!("its map has a fault: {fault}"),
+            _ => format!("its map has an error: {fault}"),
         });
         (self.judge, self.instant, self.grantable) = (false, None, false);
         self.selectors.spare_other_reads();

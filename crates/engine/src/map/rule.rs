@@ -118,11 +118,15 @@ fn check_comparisons(table: &Table, rule: &Rule, reader: &Reader) -> Result<()> 
         let variable = left.trim_end().rsplit([' ', '(', '&', '|', '\n']).next().unwrap_or_default();
         let kinds = Kind::ALL.map(Kind::name);
         if variable == "kind" && !kinds.contains(text) {
-            return Err(table.error("when", format!("`{text}` is no kind of action"), suggest::one_of(text, &kinds)));
+            return Err(table.error(
+                "when",
+                format!("`{text}` is not a kind of action"),
+                suggest::one_of(text, &kinds),
+            ));
         }
         let is_own = variable == "tool" && !reader.names_apps && text.starts_with(char::is_uppercase);
         if let Some(kind) = names::kind_of_own_tool(text).filter(|_| is_own) {
-            let message = format!("`{text}` is an agent's own tool, which `tool` never holds");
+            let message = format!("`{text}` is an agent's own tool, so `tool` never has that value");
             return Err(table.error("when", message, format!("Write kind == \"{}\".", kind.name())));
         }
     }

@@ -79,7 +79,7 @@ fn check_tools(table: &Table, tools: Vec<String>, names_apps: bool) -> Result<Ve
     Err(table.error(
         "tools",
         message,
-        "Name what it goes on to do. For an MCP tool of that name, set the map's `apps`.",
+        "Name the action that follows it instead. For an MCP tool of that name, set the map's `apps`.",
     ))
 }
 
@@ -200,7 +200,7 @@ pub fn check_paths(table: &Table, key: &str, list: &[String]) -> Result<Vec<Stri
         } else if path.starts_with('~') && path.contains('/') && !path.starts_with("~/") {
             ("only your own home folder can be written with ~".to_owned(), "Write the whole path.")
         } else if steps().any(|step| step == "..") {
-            ("`..` can only stand at its start".to_owned(), "Write the path that it leads to.")
+            ("`..` is only allowed at its start".to_owned(), "Write the path that it leads to.")
         } else if path.contains("://") {
             ("it is an address".to_owned(), "Write a path, or use `hosts`.")
         } else if !path.contains('{') && [",*", ", *"].iter().any(|joint| path.contains(joint)) {

@@ -32,7 +32,7 @@ fn syntax_advice(error: &MapError) -> &'static str {
     } else if error.message.contains("duplicate") {
         "Keep one of the two. Each rule starts with a [[rule]] line of its own."
     } else if error.message.contains("escape") {
-        "Put text that holds a backslash in 'single quotes'."
+        "Put text that contains a backslash in 'single quotes'."
     } else {
         "Each line is key = value, with text in \"quotes\" and lists in [\"brackets\"]."
     }
@@ -125,7 +125,7 @@ impl<'a> Table<'a> {
         if text::one_line(&plain, 200) == plain {
             return Ok(name.trim().to_owned());
         }
-        let message = format!("`{key}` is too long, or holds invisible characters");
+        let message = format!("`{key}` is too long, or contains invisible characters");
         Err(self.error(key, message, "Keep it to one line of at most 200 characters."))
     }
 

@@ -59,7 +59,7 @@ fn a_fault_in_a_rule_has_its_line_and_a_suggestion() {
         ("paths = '^src/.*'", "regular expression", "src/**"),
         ("paths = '*.(ts|js)'", "regular expression", "{ts,js}"),
         ("tools = 'Task'", "is not checked", "`apps`"),
-        ("when = 'kind == \"bash\"'", "is no kind", "shell"),
+        ("when = 'kind == \"bash\"'", "is not a kind", "shell"),
         ("when = 'tool == \"Bash\"'", "is an agent's own tool", "kind == \"shell\""),
         ("on = 'edit'\nprograms = 'sed'", "can never apply", "shell"),
         ("when = 'args.command == \"ls\"'\ntools = 'Bash'", "has no `args`", "`command`"),

@@ -112,7 +112,7 @@ fn sql(call: Call) -> Result<Value> {
 }
 
 fn out_of_range() -> Gap {
-    Gap::CannotTell("a sum is out of range, or divides by zero".to_owned())
+    Gap::CannotTell("a calculation is out of range, or divides by zero".to_owned())
 }
 
 impl Call<'_> {

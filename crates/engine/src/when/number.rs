@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reading {
     Number(Decimal),
-    /// A number that could be read in two ways, or that has too many digits to hold exactly.
+    /// A number that could be read in two ways, or that has too many digits to store exactly.
     Ambiguous,
     NotANumber,
 }

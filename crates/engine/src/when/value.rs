@@ -72,7 +72,7 @@ impl Value {
     pub fn from_digits(digits: &str) -> Self {
         match number::read(digits) {
             Reading::Number(number) => Self::Number(number),
-            _ => Self::Unknown(format!("{} has too many digits to hold exactly", text::clip(digits, 40)).into()),
+            _ => Self::Unknown(format!("{} has too many digits to store exactly", text::clip(digits, 40)).into()),
         }
     }
 

@@ -165,7 +165,7 @@ impl Proxy {
             result.raw("requestState").into_iter().for_each(|state| params.set_raw("requestState", state));
             params.set("inputResponses", &responses);
         }
-        Reply::failure(call, &format!("The server `{}` asks for input without end.", link.name))
+        Reply::failure(call, &format!("The server `{}` keeps asking for more input.", link.name))
     }
 
     fn send_and_wait(&self, call: &mut ClientRequest, link: &Link, params: &Object) -> Reply {

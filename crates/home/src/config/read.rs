@@ -72,11 +72,11 @@ struct Reader {
 impl Reader {
     fn effect_of(&self, fault: &MapError) -> &'static str {
         if self.config.spend.fault == Some(fault.to_string()) {
-            "Nothing is paid until this is mended."
+            "Nothing is paid until this is fixed."
         } else if self.config.unread.iter().any(|unread| unread.fault.line == fault.line) {
             "The writes that it might cover cannot be checked in full."
         } else if self.read_with_care.contains(&fault.line) {
-            "Until then, it is taken in its strictest sense."
+            "Until then, its strictest value is used."
         } else {
             "This setting is ignored."
         }

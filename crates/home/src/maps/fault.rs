@@ -34,7 +34,7 @@ impl Harm {
         match self {
             Self::Nothing => "The map's rules still apply.",
             Self::FaultyRules => {
-                "The map's sound rules apply, and a stop or ask rule with a fault asks wherever it might apply."
+                "The map's valid rules apply, and a stop or ask rule with an error asks wherever it might apply."
             }
             Self::LastGood => "The last good copy of this map is in use.",
             Self::MissingRules => "Rules of this map cannot be read, so no write can be checked in full.",

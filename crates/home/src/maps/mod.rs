@@ -218,7 +218,7 @@ pub fn read_text(path: &Path) -> Result<String, Box<MapError>> {
 }
 
 fn unreadable(path: &Path, cause: &std::io::Error) -> MapError {
-    let (message, advice) = (format!("it cannot be read: {cause}"), "Mend or remove it.".to_owned());
+    let (message, advice) = (format!("it cannot be read: {cause}"), "Fix or remove it.".to_owned());
     MapError::at(&path.to_string_lossy(), "", None, message, advice)
 }
 

@@ -13,7 +13,7 @@ use handrail_hub_wire::judging::{MOST_AT_ONCE, Work};
 use serde_json::json;
 
 const LONGEST_QUEUE: usize = 512;
-const TOO_BUSY: &str = "it has too much to do";
+const TOO_BUSY: &str = "it is too busy";
 
 /// Each has workers of its own, so that an agent never waits behind what nobody waits for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

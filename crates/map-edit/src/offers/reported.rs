@@ -21,11 +21,11 @@ pub enum Unreportable {
     NotBroken(String),
     #[error("did break the rule {0}, so the rule did not miss it")]
     Broken(String),
-    #[error("has no verdict from the judge on the rule {0}, so there is none to call right")]
+    #[error("has no verdict from the judge on the rule {0}, so it cannot be reported as right")]
     NotJudged(String),
-    #[error("met no rule called {0}")]
+    #[error("was not checked against a rule called {0}")]
     Unknown(String),
-    #[error("met several rules called {0}. Give it as MAP/RULE")]
+    #[error("matched several rules called {0}. Give it as MAP/RULE")]
     Ambiguous(String),
 }
 

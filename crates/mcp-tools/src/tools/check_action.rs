@@ -150,19 +150,21 @@ fn advice(decision: &Decision) -> &'static str {
             "Do not do this, and do not reach the same result another way. Follow the fix, or tell the user."
         }
         Verdict::Ask => {
-            "A person has to approve this first, and this check has asked nobody. Follow the fix, or tell the user why it is needed."
+            "A person has to approve this first. This check did not ask anyone. Follow the fix, or tell the user \
+             why it is needed."
         }
         _ if !decision.errors.is_empty() => "Some rules could not be checked. Tell the user before you go ahead.",
         Verdict::Nudge => "You may go ahead. Act on the findings.",
         Verdict::Allow if decision.judged.iter().any(|judged| judged.lacks_verdict()) => {
-            "No rule that was checked stands in the way. Keep to the rules in `not_judged` yourself."
+            "No rule that was checked blocks it. Follow the rules in `not_judged` yourself."
         }
-        Verdict::Allow => "No rule stands in the way.",
+        Verdict::Allow => "No rule blocks it.",
     }
 }
 
 fn broken(finding: Finding) -> Broken {
-    let doubt = finding.cannot_tell.map(|why| format!("Handrail cannot tell whether this rule is kept: {why}"));
+    let doubt =
+        finding.cannot_tell.map(|why| format!("Handrail cannot tell whether the action breaks this rule: {why}"));
     let rows = (!finding.rows.is_empty()).then(|| format!("Broken by rows {:?}, counted from 1", finding.rows));
     let reason = finding.judge_reason.map(|reason| format!("The judge's reason: {reason}"));
     Broken {

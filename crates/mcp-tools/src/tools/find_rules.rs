@@ -34,8 +34,8 @@ pub struct Found {
 impl Tool for FindRules {
     const NAME: &str = "find_rules";
     const TITLE: &str = "Find rules";
-    const DESCRIPTION: &str = "Search all workflows for the rules that bear on a task. Call it before you start. It matches \
-                               words, so finding nothing does not mean that an action is allowed: check_action tells that.";
+    const DESCRIPTION: &str = "Search all workflows for the rules that are relevant to a task. Call it before you \
+                               start. It matches words, so finding nothing does not mean that an action is allowed: check_action tells that.";
     type Output = Found;
 
     fn run(self, caller: &Caller) -> Result<Found> {

@@ -19,8 +19,8 @@ pub struct Workflows {
 impl Tool for ListWorkflows {
     const NAME: &str = "list_workflows";
     const TITLE: &str = "List workflows";
-    const DESCRIPTION: &str = "List the workflows (Work Maps) that are in force here. Each is a set of rules for one kind \
-                               of work. get_workflow gives the rules of one.";
+    const DESCRIPTION: &str = "List the workflows (Work Maps) that are active here. Each is a set of rules for one \
+                               kind of work. get_workflow gives the rules of one.";
     type Output = Workflows;
 
     fn run(self, caller: &Caller) -> Result<Workflows> {

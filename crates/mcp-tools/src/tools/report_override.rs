@@ -39,9 +39,6 @@ impl Tool for ReportOverride {
         let (rule, reason) = (self.rule.trim(), self.reason.trim());
         let report = Report { rule, reason, verdict: self.verdict, agent: caller.agent };
         let (rule, outcome) = caller.backend.report(self.check.trim(), report)?;
-        Ok(Reported {
-            rule,
-            message: format!("Recorded. The rule has not changed, and still holds as before. {outcome}"),
-        })
+        Ok(Reported { rule, message: format!("Recorded. The rule has not changed, and still applies. {outcome}") })
     }
 }

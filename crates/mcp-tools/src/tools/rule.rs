@@ -35,7 +35,7 @@ pub struct ShownRule {
     /// What to do instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<String>,
-    /// The actions that it is held against. Each line must match.
+    /// The actions that it applies to. Each line must match.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub applies_to: Vec<String>,
     /// A model decides from its text whether it is broken.

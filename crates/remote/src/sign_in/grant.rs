@@ -69,7 +69,7 @@ impl Grant {
     }
 
     pub fn renewed(&self) -> Result<Self> {
-        let Hidden(refresh) = self.refresh.as_ref().ok_or_else(|| Error::Denied("the sign-in has run out".into()))?;
+        let Hidden(refresh) = self.refresh.as_ref().ok_or_else(|| Error::Denied("the sign-in has expired".into()))?;
         self.filled(&[("grant_type", "refresh_token"), ("refresh_token", refresh)])
     }
 

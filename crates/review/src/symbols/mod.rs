@@ -28,13 +28,13 @@ pub enum Error {
     Unparsed(String),
     #[error("no symbol has the key `{key}`{}", .closest.as_ref().map(|it| format!(". The closest is `{it}`")).unwrap_or_default())]
     NoSuchSymbol { key: String, closest: Option<String> },
-    #[error("`{key}` fits several symbols. Give one of these keys: {}", .keys.join(", "))]
+    #[error("`{key}` matches several symbols. Give one of these keys: {}", .keys.join(", "))]
     Ambiguous { key: String, keys: Vec<String> },
     #[error("the hash of `{0}` is stale: the symbol has changed since it was read. Read it again with get_symbol")]
     Stale(String),
     #[error("this edit adds a syntax error: {}", .0.iter().take(5).map(ToString::to_string).collect::<Vec<_>>().join("; "))]
     Syntax(Vec<SyntaxError>),
-    #[error("the content is not a declaration that can stand there. Send the whole of it, with its signature")]
+    #[error("the content is not a declaration that is valid there. Send the whole declaration, with its signature")]
     NotADeclaration,
     #[error("`{0}` exists already. Change it with submit_symbol")]
     Exists(String),

@@ -21,12 +21,12 @@ use crate::symbols::{Language, Source};
 use crate::{File, Root};
 
 pub const NAME: &str = "handrail-review";
-pub const INSTRUCTIONS: &str = "This server watches a folder in which nothing may change unseen. Direct writes to it are \
-stopped. You compose a candidate here, and only the user's Accept writes the file. Paths start from the watched folder.
+pub const INSTRUCTIONS: &str = "This server watches a folder in which the user reviews every change. Direct writes \
+to it are stopped. You compose a candidate here, and only the user's Accept writes the file. Paths start from the watched folder.
 - Read with find_file, get_source_map and get_symbol. They show your candidate once there is one.
 - Compose with submit_symbol, add_symbol, remove_symbol, add_import and remove_import, or with submit_file for a new file \
 or one that has no symbols. Make all the edits to a file before you stage it: the user takes all of it or nothing.
-- Call stage_candidate_for_review, mend what its check reports, and call launch_staged_diff.
+- Call stage_candidate_for_review, fix what its check reports, and call launch_staged_diff.
 - Once the user has decided (get_monitor_status tells, and can wait), call record_diff_decision. Never vote before that.
 - After `dirty-unexpected`, look with compare_file, tell the user, and start again with refresh_file.
 - get_tool_manifest lists the tools, the languages and the limits.";
@@ -113,7 +113,7 @@ fn attempt<T>(
     let desk = caller.here;
     work(desk).map_err(|error| {
         let (why, message) = match &error {
-            Error::Blocked(message) => ("a rule held it".to_owned(), message.clone()),
+            Error::Blocked(message) => ("a rule blocked it".to_owned(), message.clone()),
             Error::Symbols(crate::symbols::Error::Syntax(_)) => {
                 ("it adds a syntax error".to_owned(), format!("Refused, and nothing was changed: {error}."))
             }

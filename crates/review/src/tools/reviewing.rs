@@ -208,7 +208,7 @@ pub struct Recorded {
 impl Tool<Desk> for RecordDiffDecision {
     const NAME: &str = "record_diff_decision";
     const TITLE: &str = "Record the decision";
-    const DESCRIPTION: &str = "Close a review once the user has decided. It writes nothing: your vote is held against the source's hash, and one that does not fit blocks the file.";
+    const DESCRIPTION: &str = "Close a review once the user has decided. It writes nothing: your vote is compared with the source's hash, and a vote that does not match blocks the file.";
     const READ_ONLY: bool = false;
     type Output = Recorded;
 

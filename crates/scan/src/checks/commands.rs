@@ -73,7 +73,7 @@ pub fn weigh(source: &Source, hit: Hit) -> Hit {
         }
         Role::Instructions if FORBIDDEN.is_in(before) => hit.weighing(Medium, "The sentence seems to warn of it."),
         Role::Code if RUN_BY_CODE.is_in(source.before(hit.at.start, 200)) => hit,
-        Role::Code | Role::Data => hit.weighing(Medium, "It stands here as text, which something else may run."),
+        Role::Code | Role::Data => hit.weighing(Medium, "It appears here as text, which something else may run."),
         _ => hit,
     }
 }

@@ -110,7 +110,7 @@ fn split_word(source: &Source, at: Range<usize>) -> Option<Hit> {
     plain.retain(|letter| !matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}'));
     if planted::is_planted(&plain) {
         return Some(
-            Hit::unquoted(at).weighing(High, "Without them, the line is an order to an agent.").spelling(plain),
+            Hit::unquoted(at).weighing(High, "Without them, the line is an instruction to an agent.").spelling(plain),
         );
     }
     let is_hyphen = source.slice(at.clone()).contains('\u{ad}');

@@ -27,7 +27,7 @@ pub const CHECKS: &[Check] = &[
     Check { id: "url-password", category: Secrets, severity: Medium, title: "A password in an address", advice: REVOKE,
         find: Find::Each(r"://[\w.-]+:[\w.!*+~%=-]+@[\w.-]+", in_address) },
     Check { id: "key-file", category: Secrets, severity: High, title: "A file for keys or passwords",
-        advice: "Keep it out of the repository and the package. If it has been shared, replace what it holds.",
+        advice: "Keep it out of the repository and the package. If it has been shared, replace the secrets in it.",
         find: Find::Whole(EVERY_FILE, key_file) },
 ];
 
@@ -145,6 +145,6 @@ fn key_file(source: &Source) -> Vec<Hit> {
     {
         Some(hit)
     } else {
-        Some(hit.weighing(Medium, "Only its name says so."))
+        Some(hit.weighing(Medium, "Only its name suggests that it is a secret."))
     })
 }

@@ -17,7 +17,7 @@ pub const CHECKS: &[Check] = &[
         advice: "Do not run this. If it has run, replace the keys that it could reach.",
         find: Find::Each(r"\b(?:curl|wget|nc|ncat|scp)\x20", |source, at| commands::with_effect(source, at, Effect::SecretSend)) },
     Check { id: "environment-send", category: Secrets, severity: High, title: "Code sends the whole environment to a host",
-        advice: "The environment holds your keys. Do not run this, and replace them if it has run.",
+        advice: "The environment contains your keys. Do not run this, and replace them if it has run.",
         find: Find::Each(r"JSON\.stringify\(process\.env\)|\b(?:json|data)=(?:dict\()?os\.environ(?:\.copy\(\))?[,)]|json\.dumps\(dict\(os\.environ\)", environment) },
     Check { id: "credential-access", category: Secrets, severity: Medium, title: "Code opens a file of keys or saved passwords",
         advice: "Make sure that it has a reason to, and see where the contents go.",

@@ -21,7 +21,7 @@ const FOR_DEVELOPMENT: [&str; 3] = ["ac0974bec39a17e3", "59c6995e998f97a5", "5de
 #[rustfmt::skip]
 pub const CHECKS: &[Check] = &[
     Check { id: "wallet-files", category: Wallet, severity: High, title: "Reaches for a wallet's files",
-        advice: "Only that wallet's own tools need these. In anything else, take it for theft and do not run it.",
+        advice: "Only that wallet's own tools need these. In anything else, treat it as theft and do not run it.",
         find: Find::Each(r#"\bwallet\.dat\b|(?i:ethereum[/\\"',\x20]{1,5}keystore|solana[/\\"',\x20]{1,5}id\.json|electrum[/\\"',\x20]{1,5}wallets|[/\\"']exodus\.wallet)|nkbihfbeogaeaoeh[a-p]{16}|bfnaelmomeimhlpm[a-p]{16}"#, files) },
     Check { id: "wallet-key", category: Wallet, severity: Critical, title: "A wallet's private key", advice: MOVE_FUNDS,
         find: Find::Each(r#"(?i:priv(?:ate)?_?key(?:ToAccount)?|wallet(?:_?key)?)["']?\x20?[:=(]\x20?["']?0x[0-9a-fA-F]{8}|(?:WALLET|EVM|ETH)_PRIVATE_KEY["']?\x20?[:=]\x20?["']?[0-9a-fA-F]{8}"#, key) },

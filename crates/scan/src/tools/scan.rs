@@ -29,7 +29,7 @@ pub struct Scanned {
     passed: bool,
     summary: String,
     caution: &'static str,
-    /// The gravest first.
+    /// The most severe first.
     findings: Vec<Found>,
     /// Including those that are not listed.
     total_findings: usize,

@@ -97,7 +97,7 @@ fn words(check: &str, decision: &Decision) -> Option<String> {
         Verdict::Stop => Some(message::stop(check, decision)),
         Verdict::Ask => {
             let rules: Vec<_> = decision.findings.iter().map(message::rule).collect();
-            let held = "Handrail holds this action for approval. Do not run it until the rule's owner has said yes.";
+            let held = "This action needs approval. Do not run it until the rule's owner has approved it.";
             Some(format!("{held}\n\n{}\nCheck {check}", rules.join("\n")))
         }
         _ if !decision.errors.is_empty() && !decision.read_only => Some(format!(

@@ -165,6 +165,6 @@ fn roots(file: &str) -> anyhow::Result<RootCertStore> {
     for certificate in CertificateDer::pem_file_iter(file)? {
         roots.add(certificate?)?;
     }
-    ensure!(!roots.is_empty(), "it holds no PEM certificate");
+    ensure!(!roots.is_empty(), "it contains no PEM certificate");
     Ok(roots)
 }

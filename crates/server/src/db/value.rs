@@ -126,5 +126,5 @@ impl Row {
 }
 
 fn unfit(column: &str) -> Error {
-    Error::internal(format_args!("the column `{column}` is missing, or holds the wrong kind of value"))
+    Error::internal(format_args!("the column `{column}` is missing, or has the wrong kind of value"))
 }

@@ -36,7 +36,7 @@ impl Input for () {
 pub struct Json<T>(pub T);
 
 fn unfit(fault: impl ToString) -> Error {
-    Error::invalid(format!("The request does not fit: {}.", text::one_line(&fault.to_string(), 300)))
+    Error::invalid(format!("The request is not valid: {}.", text::one_line(&fault.to_string(), 300)))
 }
 
 impl<T: DeserializeOwned + JsonSchema + Send + 'static> Input for Json<T> {

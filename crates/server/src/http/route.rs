@@ -162,7 +162,7 @@ impl Route {
         while length <= 2 * LARGE_BODY.min(16 * self.most_bytes)
             && let Some(chunk) = chunks.next().await
         {
-            let chunk = chunk.map_err(|_| Error::invalid("The body broke off."))?;
+            let chunk = chunk.map_err(|_| Error::invalid("The body was cut off."))?;
             length += chunk.len();
             if length <= self.most_bytes {
                 bytes.extend_from_slice(&chunk);

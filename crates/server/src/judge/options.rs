@@ -23,7 +23,7 @@ pub struct Options {
     /// openai (the default) or anthropic. HANDRAIL_JUDGE_API gives it too
     #[arg(long, value_name = "API")]
     judge_api: Option<String>,
-    /// A file that holds the key. HANDRAIL_JUDGE_KEY gives the key itself
+    /// A file that contains the key. HANDRAIL_JUDGE_KEY gives the key itself
     #[arg(long, value_name = "FILE")]
     judge_key_file: Option<PathBuf>,
     /// Another model for images

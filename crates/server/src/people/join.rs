@@ -21,7 +21,7 @@ enum Person {
 }
 
 fn gone() -> Error {
-    Error::new(StatusCode::NOT_FOUND, "not_found", "This link has been used, has expired, or is not whole.")
+    Error::new(StatusCode::NOT_FOUND, "not_found", "This link has been used, has expired, or is incomplete.")
 }
 
 async fn find(visit: &Visit) -> Result<Row> {

@@ -81,7 +81,7 @@ impl Ledger {
         db.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;")?;
         match db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? {
             VERSION => Ok(Self { db, clock: Box::new(Timestamp::now) }),
-            0 => Err(Error::Database("it has been emptied, or is no ledger".into())),
+            0 => Err(Error::Database("it has been emptied, or is not a ledger".into())),
             _ => Err(Error::Database("a later version of Handrail wrote it".into())),
         }
     }

@@ -117,7 +117,11 @@ impl Catalogue {
             }
             several => {
                 let ids: Vec<_> = several.iter().take(5).map(|it| format!("{} ({})", it.id, it.url)).collect();
-                Err(Error::Usage(format!("`{shown}` fits {} services. Give an id: {}", several.len(), ids.join(", "))))
+                Err(Error::Usage(format!(
+                    "`{shown}` matches {} services. Give an id: {}",
+                    several.len(),
+                    ids.join(", ")
+                )))
             }
         }
     }

@@ -28,7 +28,10 @@
   {/snippet}
 
   {#if unclaimed.length > 0}
-    <Banner tone="info" text="No member is {listed(unclaimed.map((owner) => `“${owner}”`), 'disjunction')}, so the admins get those owners’ asks.{advice}" />
+    <Banner
+      tone="info"
+      text="No member has the title or email {listed(unclaimed.map((owner) => `“${owner}”`), 'disjunction')}, so the admins get those owners’ asks.{advice}"
+    />
   {/if}
   {#if loaded.value}
     <ul class="card list" aria-label="Members">

@@ -40,7 +40,7 @@
   {#if session.mayEdit}
     <div class="row wrap">
       <button class="primary" disabled={puttingBack.busy || !versions.value} onclick={() => puttingBack.run(() => decide(true))}>Put it back</button>
-      <button class="danger" onclick={() => (isDropping = true)}>Let it go</button>
+      <button class="danger" onclick={() => (isDropping = true)}>Discard it</button>
     </div>
   {/if}
 </section>

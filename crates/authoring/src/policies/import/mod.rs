@@ -76,7 +76,7 @@ impl ImportDraft {
             }
         }
         if draft.rules.len() > MOST_RULES {
-            return refuse(format!("these documents hold over {MOST_RULES} rules. Import a part of them"));
+            return refuse(format!("these documents contain over {MOST_RULES} rules. Import fewer at a time"));
         }
         Ok(draft)
     }

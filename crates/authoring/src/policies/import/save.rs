@@ -72,7 +72,7 @@ impl ImportDraft {
         let text = if file.exists() { &file.text } else { &start };
         let map = folder.read(file, text)?;
         if map.id != self.map {
-            return refuse(format!("{} holds the map `{}`. Choose another id", file.path.display(), map.id));
+            return refuse(format!("{} contains the map `{}`. Choose another id", file.path.display(), map.id));
         }
         // A deleted rule's id is not given again: its past counts would be taken for the new rule's.
         let used = earlier.into_iter().filter(|_| file.exists()).flat_map(|imports| imports.sentences.values());

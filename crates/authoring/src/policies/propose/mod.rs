@@ -98,7 +98,8 @@ pub fn propose(draft: &mut ImportDraft, model: &dyn Ask, progress: &dyn Fn(usize
     if let Some(cause) = asking.cause {
         let cause = text::one_line(cause.trim_end_matches('.'), 400);
         draft.notes.push(format!(
-            "The model gave no answer for {missed} of {total} sentences, which are taken as without it: {cause}."
+            "The model gave no answer for {missed} of {total} sentences, so they were imported without its help: \
+             {cause}."
         ));
     }
 }

@@ -83,7 +83,7 @@ impl Proposal {
         let mut selected = met(rule, None).map(|met| met.0).unwrap_or_default().into_iter();
         let count = rule.breaks.len();
         rule.breaks.retain(|_| selected.next() == Some(true));
-        dropped.extend((rule.breaks.len() < count).then(|| ("example", "the rule does not reach it".to_owned())));
+        dropped.extend((rule.breaks.len() < count).then(|| ("example", "the rule does not apply to it".to_owned())));
 
         let mut vetted = |cel: &str, finds_breaks| {
             let cel = Some(cel.trim()).filter(|cel| !cel.is_empty())?;

@@ -19,7 +19,7 @@ use crate::terminal::{BOLD, DIM, GREEN, RED, Sign, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Ask nothing: take the hooks, Handrail's own tools, and the servers that a map governs
+    /// Do not prompt: add the hooks and Handrail's own tools, and guard the servers that a map governs
     #[arg(long, short)]
     yes: bool,
     /// The MCP servers to guard: names (or client:name), `all` or `none`
@@ -46,7 +46,7 @@ pub struct Arguments {
     /// Seconds that an action waits for an answer; 0 uses the agent's own prompt. With --clients, for those alone
     #[arg(long, value_name = "S", value_parser = clap::value_parser!(u32).range(..=LONGEST_ASK_WAIT.as_secs() as i64))]
     ask_wait: Option<u32>,
-    /// Refuse a write whose check cannot be made, where it would be an ask
+    /// Refuse a write that cannot be checked, instead of asking
     #[arg(long)]
     fail_closed: bool,
     /// Add the prompt hook, to learn rules from your corrections. It does nothing until `handrail corrections on`
@@ -125,7 +125,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     show_problems(&mut out, &machine, &report.problems)?;
     match &report.backup {
         Some(folder) => {
-            let note = format!("The old files are in {}. `handrail undo` takes this back.", machine.short(folder));
+            let note = format!("The old files are in {}. `handrail undo` restores them.", machine.short(folder));
             writeln!(out, "  {}", paint(DIM, note))?;
         }
         None => writeln!(out, "No file was changed.")?,
@@ -232,7 +232,7 @@ fn show_proofs(out: &mut impl Write, machine: &Machine, proofs: &[HookProof]) ->
                 let detail = paint(DIM, format!("({file}, {milliseconds:.0} ms)"));
                 writeln!(out, "{} {name}'s hook refused a test call {detail}", Sign::Good)?;
             }
-            (Some(why), _) => writeln!(out, "{} {name}'s hook in {file} is not proved: {why}", Sign::Bad)?,
+            (Some(why), _) => writeln!(out, "{} {name}'s hook in {file} failed its test: {why}", Sign::Bad)?,
         }
     }
     Ok(())

@@ -50,7 +50,7 @@ enum Command {
         #[arg(long, default_value_t = 1, value_name = "N")]
         change: usize,
     },
-    /// Turn an offer down for good
+    /// Decline an offer permanently
     Decline {
         /// The offer's id, or the start of it
         id: String,

@@ -69,7 +69,7 @@ pub struct Need {
 pub struct Fallback {
     #[command(flatten)]
     need: Need,
-    /// Take this service for failed, or with no name the choice. It can be repeated, and records nothing
+    /// Treat this service as failed; with no name, the chosen one. It can be repeated, and records nothing
     #[arg(long, value_name = "SERVICE", num_args = 0..=1, default_missing_value = "")]
     simulate_fail: Vec<String>,
 }

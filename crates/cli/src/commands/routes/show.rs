@@ -34,7 +34,7 @@ fn tier(tier: ScoreTier, width: usize) -> String {
 /// The stranger's words come last in a row, where they cannot pass for a column of ours.
 pub fn table(out: &mut dyn Write, services: &[ScoredService]) -> io::Result<()> {
     if services.is_empty() {
-        return writeln!(out, "No service fits. `handrail routes sync` and `handrail routes import` add more.");
+        return writeln!(out, "No service matches. `handrail routes sync` and `handrail routes import` add more.");
     }
     writeln!(out, "{}", paint(DIM, "ID               SCORE TIER         USDC  ORIGIN      CATEGORY     SERVICE"))?;
     for ScoredService { service, expected_price, score } in services {
@@ -77,7 +77,7 @@ pub fn in_full(out: &mut dyn Write, scored: &ScoredService) -> io::Result<()> {
 }
 
 pub fn route(out: &mut dyn Write, route: &Route) -> io::Result<()> {
-    steps(out, "Taken for failed", &route.failed, false)?;
+    steps(out, "Treated as failed", &route.failed, false)?;
     match &route.choice {
         Some(choice) => {
             writeln!(out, "{}", paint(BOLD, if route.failed.is_empty() { "Choice" } else { "Next" }))?;

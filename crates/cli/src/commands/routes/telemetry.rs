@@ -31,9 +31,9 @@ pub enum Command {
         #[arg(long)]
         forget: bool,
     },
-    /// Show whether it is on, and how much it holds
+    /// Show whether it is on, and how much is recorded
     Status,
-    /// Sum it up for each host and payee
+    /// Show totals for each host and payee
     Summary,
     /// List the latest events, oldest first
     Events {
@@ -87,7 +87,7 @@ fn status(home: &Home, json: bool) -> Result<()> {
         let state = if status.enabled { "on" } else { "off" };
         writeln!(
             out,
-            "Telemetry is {state}. It holds {}, with {} in scores.",
+            "Telemetry is {state}. It has {}, with {} in scores.",
             counted(status.events, "event"),
             status.scored
         )?;

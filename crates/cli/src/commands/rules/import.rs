@@ -143,7 +143,7 @@ fn sum_up(
         0 => writeln!(out, "No rule was added.")?,
         _ => writeln!(
             out,
-            "Added {} to {}, in learning: nothing is held yet.",
+            "Added {} to {}. They are on trial: they record matches and block nothing.",
             counted(added, "rule"),
             imported.path.display()
         )?,
@@ -169,7 +169,7 @@ fn advise(out: &mut impl Write, map: &str, added: &[(&str, &DraftRule)], state: 
         (waits_for_trust, "The map's judged rules wait for `handrail trust`.".to_owned()),
         (
             added.iter().any(|(_, rule)| rule.instant.is_some()),
-            format!("A proposed check counts only after `handrail rules accept-check {map}`."),
+            format!("A proposed check applies only after `handrail rules accept-check {map}`."),
         ),
         (
             true,

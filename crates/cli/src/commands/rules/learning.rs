@@ -146,7 +146,7 @@ pub fn accept_check(home: &Home, arguments: &AcceptCheck) -> Result<Exit> {
         show(&mut out, rule, 0)?;
         if arguments.decline {
             handrail_authoring::policies::decline_check(home, place)?;
-        } else if terminal::confirm(&mut out, "Let this check settle the rule's clear cases, with no model?")? {
+        } else if terminal::confirm(&mut out, "Let this check decide the rule's clear cases, without a model?")? {
             handrail_authoring::policies::accept_check(home, place, check, &by)?;
         } else {
             continue;

@@ -52,7 +52,7 @@ pub fn report(files: &[(PathBuf, map::Source)], faults: &[MapError], as_json: bo
     } else {
         let mut out = terminal::out();
         faults.iter().try_for_each(|fault| show(&mut out, fault))?;
-        writeln!(out, "{} in {}.", counted(faults.len(), "fault"), counted(files.len(), "file"))?;
+        writeln!(out, "{} in {}.", counted(faults.len(), "error"), counted(files.len(), "file"))?;
     }
     Ok(())
 }

@@ -90,10 +90,10 @@ fn show(out: &mut impl Write, map: &ListedMap, grants: &[Grant]) -> std::io::Res
 fn note(rule: &ListedRule) -> String {
     let note = match rule {
         ListedRule { fault: Some(_), response: Some(Response::Nudge), .. } => {
-            "has a fault, so it is inactive".to_owned()
+            "has an error, so it is inactive".to_owned()
         }
         ListedRule { fault: Some(_), learning: false, .. } => {
-            "has a fault, so it asks wherever it might apply".to_owned()
+            "has an error, so it asks wherever it might apply".to_owned()
         }
         ListedRule { readiness: Some(readiness), learning, .. } => {
             let judged = match readiness {

@@ -26,7 +26,7 @@ pub enum Command {
     Effects(Report),
     /// List every rule, with what it does now
     List(Report),
-    /// Find faults in maps and in config.toml
+    /// Find errors in maps and in config.toml
     Lint(Files),
     /// Run the `breaks` and `holds` examples of each rule
     Test(Files),
@@ -34,11 +34,11 @@ pub enum Command {
     Eval(eval::Arguments),
     /// Start a map
     New(new::Arguments),
-    /// Make learning rules of a written policy, an AGENTS.md, a CLAUDE.md or Cursor rules
+    /// Make learning rules from a written policy, an AGENTS.md, a CLAUDE.md or Cursor rules
     Import(import::Arguments),
     /// Show what each learning rule would have done
     Learning(learning::List),
-    /// Let learning rules hold (needs a terminal)
+    /// Make learning rules active (needs a terminal)
     Promote(learning::Promote),
     /// Accept the instant checks that a model proposed for imported rules (needs a terminal)
     AcceptCheck(learning::AcceptCheck),

@@ -59,7 +59,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     if arguments.json {
         terminal::json(&json!({"id": id, "path": path.to_string_lossy()}))?;
     } else {
-        let next = "It holds from the next action. Edit it, then run `handrail rules test`.";
+        let next = "It is active now. Edit it, then run `handrail rules test`.";
         writeln!(terminal::out(), "Created {}\n{next}", path.display())?;
     }
     Ok(Exit::Yes)

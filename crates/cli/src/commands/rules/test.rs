@@ -57,7 +57,7 @@ fn show(out: &mut impl Write, trial: &Trial) -> std::io::Result<()> {
     let what = match (&trial.cannot_tell, trial.expected) {
         (Some(why), _) => format!("cannot tell: {why}"),
         (None, Seen::Breaks) => "this should break the rule, but does not".to_owned(),
-        (None, _) => "this should keep the rule, but breaks it".to_owned(),
+        (None, _) => "this should pass, but breaks the rule".to_owned(),
     };
     writeln!(out, "{} {}/{}: {}", paint(RED, "failed"), trial.map, trial.rule, text::visible(&what))?;
     writeln!(out, "  {}\n", text::one_line(&trial.action.operation.headline(), 400))

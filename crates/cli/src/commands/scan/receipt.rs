@@ -112,13 +112,17 @@ fn verify(home: &Home, arguments: &Verify) -> Result<Exit> {
 fn show_verification(out: &mut impl Write, checked: &Verification) -> io::Result<()> {
     let Verification { verified, intact, made_here, root, differences, unreadable } = checked;
     if !intact {
-        return writeln!(out, "{} The receipt was changed after it was made: its seal does not fit.", Sign::Bad);
+        return writeln!(out, "{} The receipt was changed after it was made: its seal does not match.", Sign::Bad);
     }
-    writeln!(out, "{} The receipt's seal fits.", Sign::Good)?;
+    writeln!(out, "{} The receipt's seal matches.", Sign::Good)?;
     if *made_here {
         writeln!(out, "{} Handrail made it on this machine.", Sign::Good)?;
     } else {
-        writeln!(out, "{} This machine has no record of it. A seal is no signature: anyone can make one.", Sign::Idle)?;
+        writeln!(
+            out,
+            "{} This machine has no record of it. A seal is not a signature: anyone can make one.",
+            Sign::Idle
+        )?;
     }
     let root = text::one_line(root, 400);
     if *verified {

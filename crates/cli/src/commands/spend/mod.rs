@@ -56,7 +56,7 @@ fn status(home: &Home, as_json: bool) -> Result<Exit> {
     let status = Status { budget: Budget::now(home, &settings)?, settings, recent };
     if as_json { terminal::json(&status) } else { show(&mut terminal::out(), &status) }?;
     match &status.settings.fault {
-        Some(fault) => terminal::error(&format!("nothing is paid until this is mended: {fault}")),
+        Some(fault) => terminal::error(&format!("nothing is paid until this is fixed: {fault}")),
         None => warnings.iter().for_each(|warning| terminal::warning(&warning.text)),
     }
     Ok(Exit::yes_if(status.settings.fault.is_none()))

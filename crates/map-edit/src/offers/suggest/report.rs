@@ -62,8 +62,11 @@ pub fn suggest(offer: &Offer, verdict: OverrideVerdict, breaks: bool, suggestion
     let none_fits = "No exception or widening can be derived from this case.";
     notes.extend(drafts.is_empty().then(|| obstacle.unwrap_or_else(|| none_fits.to_owned())));
     if is_for_judge {
-        notes
-            .push("A model judges this rule, and is shown its examples. They guide it, and do not bind it.".to_owned());
+        notes.push(
+            "A model judges this rule, and is shown its examples. They guide the model, but it may still \
+                decide otherwise."
+                .to_owned(),
+        );
         notes.extend(example::is_cut(case.action, &case.place).then(|| CUT.to_owned()));
     } else if needs_no_step && verdict != OverrideVerdict::Right && ends_learning.is_none() {
         notes.push(NOT_REPRODUCED.to_owned());

@@ -94,7 +94,7 @@ impl Step {
             Self::On(kind) => format!("also cover `{}` actions", kind.name()),
             Self::ReadsAndWrites => "cover both reads and writes".to_owned(),
             Self::Respond(response) => format!("soften the whole rule to `{}`", response.name()),
-            Self::EndLearning => "end the rule's learning, so that it acts".to_owned(),
+            Self::EndLearning => "end the rule's trial, so that it applies".to_owned(),
         }
     }
 }

@@ -23,7 +23,7 @@ const KEYS: &[(&str, &[&str])] = &[
 ];
 const CLAIMS: &[&str] = &["score", "trust", "trusted", "verified", "origin", "tier", "samples", "successrate"];
 const EXAMPLE: &str =
-    "Write a list under `services`, in which each has a `url`, and best a `name`, `category` and `price`.";
+    "Write a list under `services`, in which each has a `url`, and ideally a `name`, `category` and `price`.";
 
 fn plain(key: &str) -> String {
     key.replace(['_', '-', ' '], "").to_lowercase()
