@@ -24,7 +24,7 @@ fn without_times(text: String) -> String {
     }
     let (mut shown, mut rest) = (String::new(), text.as_str());
     while let Some(first) = rest.chars().next() {
-        let shapes = ["0-0-0 0:0:0", "0-0-0T0-0-0", "0 s left", "0 ms"];
+        let shapes = ["0-0-0 0:0:0", "0T0Z", "0 s left", "0 ms"];
         let time = shapes.iter().find_map(|shape| after(shape, rest));
         if time.is_some() {
             shown += "TIME"
@@ -66,7 +66,7 @@ fn a_lint_error() {
 #[test]
 fn init_status_and_undo() {
     let sandbox = sandbox();
-    sandbox.write(".claude.json", json!({"mcpServers": {"notes": {"command": "cat"}}}).to_string());
+    sandbox.write(".claude.json", json!({"mcpServers": {"notes": {"command": "notes-server"}}}).to_string());
     sandbox.write(".claude/settings.json", "{}\n");
     pin("setup", &session(&sandbox, &["status", "init --yes --servers notes", "status", "undo", "undo"]));
 }
