@@ -124,7 +124,7 @@ pub fn accept(listener: Listener, events: &Events) {
 
 fn reply(stream: &Stream, events: &Events) -> Reply {
     let Ok(Versioned { protocol: PROTOCOL, message }) = socket::receive(&mut BufReader::new(stream)) else {
-        return Reply::Failed("its guard is of another version. Restart the agent".into());
+        return Reply::Failed("its guard runs another version of Handrail. Restart the agent".into());
     };
     let (sender, reply) = mpsc::channel();
     events.send(Event::Peer(message, sender));

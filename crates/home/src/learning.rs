@@ -19,7 +19,7 @@ pub struct Learning {
     pub share: bool,
 }
 
-/// What becomes of an image that a correction refers to.
+/// What to do with an image that a correction refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]

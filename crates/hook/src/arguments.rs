@@ -14,10 +14,10 @@ pub struct Arguments {
     /// Seconds that an action waits for an answer [default: ask_wait in config.toml, or 120]
     #[arg(long, value_name = "S")]
     pub(crate) ask_wait: Option<u64>,
-    /// Refuse a write whose check cannot be made, where it would be an ask [default: fail_closed in config.toml]
+    /// Refuse a write that cannot be checked, instead of asking [default: fail_closed in config.toml]
     #[arg(long)]
     pub(crate) fail_closed: bool,
-    /// For a project's file: step back where the user's own hook checks the call
+    /// For a project's file: do nothing if the user's own hook checks the call
     #[arg(long)]
     pub(crate) shared: bool,
     /// For the entry that sees prompts: keep a correction, if learning is on, and let every prompt go on

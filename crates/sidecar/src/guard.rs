@@ -26,7 +26,7 @@ pub struct Arguments {
     /// Seconds that a call waits for an answer [default: ask_wait in config.toml, or 120]
     #[arg(long, value_name = "S")]
     ask_wait: Option<u64>,
-    /// Let writes through when a check cannot be made [default: fail_open in config.toml]
+    /// Allow writes that cannot be checked [default: fail_open in config.toml]
     #[arg(long)]
     fail_open: bool,
     /// Milliseconds that the look-ups of one call may take, and then its judge [default: 5000; for the judge, its own]
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// Run reads, and only preview writes
     #[arg(long)]
     dry_run: bool,
-    /// Make an ask of every write
+    /// Ask before every write
     #[arg(long)]
     approve: bool,
     /// Journal what the rules would have done, and block nothing

@@ -7,7 +7,7 @@ pub struct RemoteFlags {
     /// The server's address, in place of a command
     #[arg(long, value_name = "URL", group = "upstream")]
     pub remote: Option<String>,
-    /// The variable that holds the address, for one with a key in it
+    /// The variable that contains the address, for one with a key in it
     #[arg(long, value_name = "VAR", group = "upstream")]
     pub remote_env: Option<String>,
     /// A header for this server. Others can see it in the list of processes
@@ -16,7 +16,7 @@ pub struct RemoteFlags {
     /// A header whose value is in a variable. With `K=VAR?` the variable may be unset
     #[arg(long, value_name = "K=VAR", conflicts_with = "command")]
     pub header_env: Vec<String>,
-    /// The variable that holds a token to send as `Authorization: Bearer`
+    /// The variable that contains a token to send as `Authorization: Bearer`
     #[arg(long, value_name = "VAR", conflicts_with = "command")]
     pub bearer_env: Option<String>,
     /// The transport to try first [default: http]
@@ -31,7 +31,7 @@ pub struct ClientFlags {
     /// The OAuth client id, for a server at which Handrail cannot register by itself
     #[arg(long, value_name = "ID")]
     pub client_id: Option<String>,
-    /// The variable that holds that client's secret
+    /// The variable that contains that client's secret
     #[arg(long, value_name = "VAR", requires = "client_id")]
     pub client_secret_env: Option<String>,
     /// The OAuth scopes to ask for, with spaces between [default: those that the server names]
