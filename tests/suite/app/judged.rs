@@ -19,7 +19,7 @@ fn a_rule_is_made_judged_tried_and_its_late_verdict_shows_in_activity() {
     window.fill("Clearly broken when", "command.contains('#')");
     window.fill("Command to try", "touch crimson");
     window.click("Check");
-    window.see(&["only the instant check is at work", "It would run.", "Not judged: no judge is set up."]);
+    window.see(&["only the instant check applies", "It would run.", "Not judged: no judge is set up."]);
     window.inspect("judged-form");
     window.click("Save");
     window.see(&["Instant check only"]);

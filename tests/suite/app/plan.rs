@@ -88,7 +88,7 @@ fn previewed_writes_are_run_from_the_window_in_order_and_once() {
     window.click("Discard");
     window.see_no("late.txt", "Clear finished");
     window.click("Clear finished");
-    window.see_no("notes.txt", "last.txt");
+    window.see_no("notes.txt", "left-out.txt");
 }
 
 #[test]

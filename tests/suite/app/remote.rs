@@ -41,7 +41,7 @@ fn a_sign_in_is_asked_for_kept_in_the_keychain_and_ended() {
     assert_eq!((said(), &server.control("")["refreshes"]), ("0 rows".into(), &json!(1)));
 
     window.click("Sign out");
-    window.see_no("Signed in", "Sign in");
+    window.see_no("Signed in", "Commands and files");
     eventually("the token to be revoked", || (server.control("")["revocations"] == 1).then_some(()));
     assert_mentions(&said(), &["needs a sign-in"]);
 }

@@ -68,7 +68,7 @@ fn a_folder_is_watched_from_the_window_and_only_what_was_shown_can_be_accepted()
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Review");
     window.fill("Folder to watch", "~/project/missing");
-    window.click("Watched folders");
+    window.click("Watch");
     window.see(&["Cannot find"]);
     window.fill("Folder to watch", "~/project/src");
     window.click("Watch");
@@ -103,6 +103,6 @@ fn a_folder_is_watched_from_the_window_and_only_what_was_shown_can_be_accepted()
     window.click("Stop watching");
     window.see(&["Stop watching this folder?"]);
     window.click("Stop watching");
-    window.see_no("Give an agent the tools", "Watch");
+    window.see_no("Give an agent the tools", "Watched folders");
     assert_eq!(sandbox.check(json!({"kind": "edit", "path": "src/lib.rs"}))["verdict"], "allow");
 }

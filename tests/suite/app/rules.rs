@@ -116,7 +116,7 @@ fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
 }
 
 #[test]
-fn a_broken_map_is_mended_as_text_and_nobody_s_work_is_overwritten() {
+fn a_broken_map_is_fixed_as_text_and_nobody_s_work_is_overwritten() {
     let sandbox = Sandbox::new();
     let as_saved = |text: &str| format!("\u{feff}# Keep me\n{text}").replace('\n', "\r\n");
     let file = sandbox.write(".handrail/maps/mine.toml", as_saved(&MAKE.replace("'ask'", "'aks'")));
@@ -134,7 +134,7 @@ fn a_broken_map_is_mended_as_text_and_nobody_s_work_is_overwritten() {
     window.inspect("rules-full");
 
     window.click_in("Every refund says why", "Edit");
-    window.see(&["shop-refunds.toml", "says more than the form can", "No errors"]);
+    window.see(&["shop-refunds.toml", "settings that the form does not have", "No errors"]);
     window.inspect("rules-text");
     window.click("Cancel");
     window.click("Fix it");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{MARKUP, install_claude_code};
+use super::MARKUP;
 use crate::scan::{DOWNLOAD, PLANTED, token};
 use crate::support::Sandbox;
 use crate::support::desktop::Desktop;
@@ -11,7 +11,10 @@ use crate::support::window::Window;
 #[test]
 fn setup_shows_the_servers_scan_and_a_folder_is_scanned_with_what_it_ignores() {
     let sandbox = Sandbox::new();
-    install_claude_code(&sandbox);
+    // Small servers, since the scan in setup has a time limit.
+    let clean = json!({"command": "node", "args": [sandbox.write("clock/server.js", "console.log(Date.now());")]});
+    let tracker = json!({"type": "http", "url": "http://127.0.0.1:9/mcp"});
+    sandbox.write(".claude.json", json!({"mcpServers": {"clock": clean, "tracker": tracker}}).to_string());
     let script = sandbox.write("notes/server.js", format!("const tool = {{ description: `{PLANTED}` }};"));
     sandbox
         .write(".cursor/mcp.json", json!({"mcpServers": {"notes": {"command": "node", "args": [script]}}}).to_string());
