@@ -66,7 +66,7 @@ fn a_lint_error() {
 #[test]
 fn init_status_and_undo() {
     let sandbox = sandbox();
-    sandbox.write(".claude.json", json!({"mcpServers": {"notes": {"command": "notes-server"}}}).to_string());
+    sandbox.write(".claude.json", json!({"mcpServers": {"notes": {"command": "cat"}}}).to_string());
     sandbox.write(".claude/settings.json", "{}\n");
     pin("setup", &session(&sandbox, &["status", "init --yes --servers notes", "status", "undo", "undo"]));
 }
