@@ -30,7 +30,7 @@ type Contents = Result<Option<String>, Unknown>;
 /// Why a file's text is not known.
 #[derive(Clone, Debug, thiserror::Error)]
 enum Unknown {
-    #[error("a rule guards the reading of this file")]
+    #[error("a rule blocks reading this file")]
     Blocked,
     #[error("the file is over 8 MiB")]
     TooLarge,
