@@ -51,7 +51,7 @@ pub const fn row<T: Tool<Here>, Here>() -> Row<Here> {
         },
         run: |caller, arguments| {
             let tool: T =
-                serde_json::from_value(arguments).map_err(|why| format!("The arguments do not fit: {why}."))?;
+                serde_json::from_value(arguments).map_err(|why| format!("The arguments are not valid: {why}."))?;
             Ok(serde_json::to_value(tool.run(caller)?)?)
         },
     }

@@ -25,8 +25,8 @@ impl Notifications {
 fn notice(launched: &[&Review]) -> Option<Notice> {
     let title = match launched {
         [] => return None,
-        [only] => format!("An edit of {} waits for your review", text::one_line(paths::base_name(&only.path), 60)),
-        several => format!("{} edits wait for your review", several.len()),
+        [only] => format!("An edit of {} is waiting for your review", text::one_line(paths::base_name(&only.path), 60)),
+        several => format!("{} edits are waiting for your review", several.len()),
     };
     let line = |review: &&Review| {
         let (root, agent) = (facts::text(&review.root), text::one_line(&review.staged.agent, 40));

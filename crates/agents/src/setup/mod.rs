@@ -81,7 +81,7 @@ pub enum Unguardable {
     DollarInHome,
     #[error("its sign-in is set up for the client alone; guard it by hand, with `--client-id`")]
     OwnSignIn,
-    #[error("a program of the client's makes its headers")]
+    #[error("the client runs a program to make its headers")]
     HeaderProgram,
     #[error("its entry has no address")]
     NoAddress,
@@ -91,6 +91,6 @@ pub enum Unguardable {
     UnknownTransport,
     #[error("its headers are filled in from its own `env`")]
     HeadersFromEnv,
-    #[error("its headers are not pairs of texts")]
+    #[error("its headers are not all names with text values")]
     BadHeaders,
 }

@@ -168,7 +168,7 @@ impl Channel for Terminal {
 pub fn host_hub(home: &Home) -> Result<Exit> {
     let hub = Hub::start(home)?;
     let folder = home.root().display();
-    writeln!(terminal::out(), "Handrail is taking asks for {folder}. Answer them from another terminal.\n")
+    writeln!(terminal::out(), "Handrail is receiving asks for {folder}. Answer them from another terminal.\n")
         .ignore("the hub works even if nobody reads its output");
     hub.add(Terminal::default());
     loop {

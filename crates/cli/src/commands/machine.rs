@@ -45,7 +45,11 @@ pub fn entry_line(machine: &Machine, label: &str, entry: &HookSurvey, state: &st
 }
 
 pub fn heading(client: &ClientSurvey) -> String {
-    let label = if client.tried { String::new() } else { paint(DIM, " (untried: set up from its documentation)") };
+    let label = if client.tried {
+        String::new()
+    } else {
+        paint(DIM, " (set up from its documentation, not tested with the real agent)")
+    };
     paint(BOLD, &client.name) + &label
 }
 
@@ -82,7 +86,7 @@ pub fn server_line(machine: &Machine, server: &ServerSurvey, width: usize) -> St
     };
     let governed = (!server.maps.is_empty()).then(|| format!("governed by {}", server.maps.join(", ")));
     let warns = server.may_need_sign_in && server.state == ServerState::Unguarded;
-    let sign_in = warns.then(|| "if it takes a sign-in, guarding it needs a new one".to_owned());
+    let sign_in = warns.then(|| "if it needs a sign-in, you must sign in again once it is guarded".to_owned());
     let notes = [Some(state), server.disabled.then(|| "disabled in the client".to_owned()), governed, sign_in];
     let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
     let elsewhere =

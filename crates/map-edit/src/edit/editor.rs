@@ -46,7 +46,7 @@ pub fn without_block(text: &str, key: &str, index: usize) -> Result<String> {
 }
 
 pub fn by_hand<T>() -> Result<T> {
-    refuse("This map is laid out in a way that only the text editor can change safely.")
+    refuse("This map's layout can only be changed safely in the text editor.")
 }
 
 pub struct Editor(Document);

@@ -45,8 +45,8 @@ pub fn lint(draft: &MapText, tools: &[KnownTool]) -> Vec<TextFault> {
     let failed = examples::run(&map).into_iter().filter(examples::Trial::failed).take(MOST_FAULTS).map(|trial| {
         let index = map.rules.iter().position(|rule| rule.id == trial.rule).unwrap_or_default();
         let fault = match trial.seen {
-            Seen::Breaks => "should keep the rule, but breaks it",
-            Seen::Holds => "should break the rule, but keeps it",
+            Seen::Breaks => "should pass, but breaks the rule",
+            Seen::Holds => "should break the rule, but passes",
             Seen::CannotTell | Seen::NotRun => "cannot be decided",
         };
         let message = format!("An example {fault}: {}", text::one_line(&trial.action.operation.headline(), 120));

@@ -9,7 +9,7 @@ use reqwest::blocking::Response;
 pub enum BadReply {
     #[error("{}", handrail_net::cause(.0))]
     Network(#[from] reqwest::Error),
-    #[error("its reply broke off, or was too slow")]
+    #[error("its reply was cut off, or was too slow")]
     BrokeOff,
     #[error("its reply is larger than {} MiB", .0 >> 20)]
     TooLarge(u64),

@@ -117,7 +117,7 @@ fn read(input: &str) -> Result<Vec<Receipt>> {
     match text {
         Ok(text) if text.len() > MAX_RECEIPT_BYTES => Err(anyhow!("{name} is over 16 MiB")),
         Ok(text) => Receipt::read_all(&text).map_err(|fault| anyhow!("{name}: {fault}")),
-        Err(fault) => Err(anyhow!("{name} is no receipt, and cannot be read as a file: {fault}")),
+        Err(fault) => Err(anyhow!("{name} is not a receipt, and cannot be read as a file: {fault}")),
     }
 }
 

@@ -149,11 +149,11 @@ impl Case<'_> {
         let changed = steps::applied(self.rule, steps);
         let example =
             self.tester.example((self.rule, &changed), self.action, &self.place, breaks).ok_or_else(|| {
-                refused("The case does not pass as an example, which runs with no look-ups and no look at the disk.")
+                refused("The case would fail as an example, because examples run without look-ups and without reading the disk.")
             })?;
         let contrary = if breaks { &self.rule.holds } else { &self.rule.breaks };
         if tester::has(contrary, &example) {
-            return refuse("One of the rule's own examples is this very case, and says the opposite.");
+            return refuse("One of the rule's own examples is this same case, and says the opposite.");
         }
         let changed = tester::with_example(changed, &example, breaks);
         if changed == *self.rule {
