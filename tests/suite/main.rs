@@ -15,6 +15,7 @@ mod judged;
 mod limits;
 mod logging;
 mod lookups;
+mod manual;
 mod model;
 mod offers;
 mod own_tools;
