@@ -24,7 +24,7 @@ use handrail_base::text;
 use trials::Sample;
 pub use trials::{MOST_TRIALS, Trials};
 
-use crate::map::{Map, Packed, Quote, Response, Rule, Source};
+use crate::map::{Map, Needs, Packed, Quote, Response, Rule, Source};
 use crate::select::Subject;
 use crate::when::{Open, Scope, Test, Truth};
 use crate::{Decision, Finding, Verdict};
@@ -55,8 +55,9 @@ pub fn decide_sampling<'m>(
     // Each has a share of its own, so that one cannot starve another.
     let project_share = Budget::PROJECTS / maps.iter().filter(|map| map.source == Source::Project).count().max(3);
     let hidden = Hidden::of(&parsed.action.operation);
+    let offer = Subject::offer(&subjects);
     for (map, sample) in maps.iter().zip(Sample::for_each(&maps, trials, facts)) {
-        apply_map(map, sample, &subjects, project_share, &hidden, &mut decision);
+        apply_map(map, sample, &subjects, offer, project_share, &hidden, &mut decision);
     }
     decision.hide_secrets(&hidden, &parsed.action.operation);
     for findings in [&mut decision.findings, &mut decision.learning] {
@@ -75,6 +76,7 @@ fn apply_map(
     map: &Map,
     mut sample: Sample,
     subjects: &[Subject],
+    offer: Needs,
     project_share: usize,
     hidden: &Hidden<Operation>,
     decision: &mut Decision,
@@ -92,7 +94,7 @@ fn apply_map(
     let is_trusted = map.is_trusted(&first.facts.lookups.trusted);
     // Rules that do not run must not starve those that do.
     let for_idle = Budget::new(project_share / 16);
-    for packed in map.rules.packed() {
+    for packed in map.rules.packed_for(offer) {
         let for_rule = Budget::new(Budget::RULE);
         let budget = if is_project { &for_map } else { &for_rule };
         if packed.judge && !is_trusted {

@@ -21,7 +21,7 @@ pub use error::MapError;
 use handrail_analysis::Kind;
 pub use read::{MAX_BYTES, Salvaged, lint, patterns, read, salvage};
 pub use rules::Rules;
-pub(crate) use rules::{Initials, Packed, Patterns};
+pub(crate) use rules::{Needs, Packed, Patterns};
 pub(crate) use selectors::ANY_WRITE;
 pub use selectors::check_paths;
 use serde::{Deserialize, Serialize};

@@ -12,7 +12,7 @@ use super::{Access, Rule, Selectors};
 pub struct Rules {
     /// All the maps of a cache share its buffer, because copying them out would cost more than checking them.
     buffer: Arc<Vec<u8>>,
-    /// A [`Summary`], and then each rule as a [`Packed`].
+    /// A [`Summary`], and then for each rule its [`Needs`], its length and a [`Packed`].
     place: Range<usize>,
 }
 
@@ -32,8 +32,6 @@ pub(crate) struct Packed<'r> {
     pub judge: bool,
     /// It is on trial, and only a model can tell whether it is broken. Most imported rules are like this.
     pub is_model_trial: bool,
-    /// The letters that the programs which it names can start with.
-    pub initials: Initials,
     #[serde(borrow)]
     pub tools: Patterns<'r>,
     pub programs: Patterns<'r>,
@@ -61,30 +59,39 @@ impl<'r> Patterns<'r> {
     }
 }
 
-/// A set of first letters. Comparing two rules out most `programs` patterns without reading them.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Initials(u32);
+/// What an action must have for a rule to match it, or what an action has. Comparing the two rules out most rules
+/// without reading them.
+#[derive(Clone, Copy)]
+pub(crate) struct Needs {
+    /// A bit each for paths, hosts, effects and a tool call.
+    things: u8,
+    /// A bit for each letter that a program's name may start with. Cases, and some digits and letters, share a bit.
+    initials: u32,
+}
 
-impl Initials {
-    const ANY: Self = Self(u32::MAX);
+impl Needs {
+    const NOTHING: Self = Self { things: 0, initials: u32::MAX };
+    pub const EVERYTHING: Self = Self { things: u8::MAX, initials: u32::MAX };
 
-    pub fn of_names<'n>(names: impl Iterator<Item = &'n str>) -> Self {
-        // Letters that differ in case, and some digits and letters, share a bit.
-        Self(names.fold(0, |all, name| all | 1 << (name.bytes().next().unwrap_or(0) % 32)))
-    }
-
-    fn of_patterns(patterns: &[String]) -> Self {
-        let starts_with_name =
-            |it: &String| it.starts_with(|it: char| it.is_ascii_alphanumeric()) && !it.contains(['/', '\\']);
-        if patterns.iter().all(starts_with_name) {
-            Self::of_names(patterns.iter().map(String::as_str))
-        } else {
-            Self::ANY
+    pub fn new<'n>(paths_hosts_effects_call: [bool; 4], programs: impl Iterator<Item = &'n str>) -> Self {
+        Self {
+            things: paths_hosts_effects_call.into_iter().fold(0, |all, has| all << 1 | u8::from(has)),
+            // Never empty, so that an action with no program meets a rule that names none.
+            initials: programs.fold(1, |all, name| all | 1 << (name.bytes().next().unwrap_or(0) % 32)),
         }
     }
 
-    pub fn overlap(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+    fn of(Selectors { tools, programs, paths, hosts, effects, .. }: &Selectors) -> Self {
+        let needs_call = !tools.is_empty() && tools.iter().all(|tool| names::kind_of_own_tool(tool).is_none());
+        let things = [!paths.is_empty(), !hosts.is_empty(), !effects.is_empty(), needs_call];
+        let Self { things, initials } = Self::new(things, programs.iter().map(String::as_str));
+        let is_plain = |it: &String| it.starts_with(|it: char| it.is_ascii_alphanumeric()) && !it.contains(['/', '\\']);
+        let names_programs = !programs.is_empty() && programs.iter().all(is_plain);
+        Self { things, initials: if names_programs { initials & !1 } else { u32::MAX } }
+    }
+
+    fn are_met_by(self, action: Self) -> bool {
+        self.things & !action.things == 0 && self.initials & action.initials != 0
     }
 }
 
@@ -142,13 +149,24 @@ impl Rules {
         self.summary_and_rules().0.model_trials
     }
 
-    pub(crate) fn packed(&self) -> impl Iterator<Item = Packed<'_>> {
+    /// The rules that could match an `action`.
+    pub(crate) fn packed_for(&self, action: Needs) -> impl Iterator<Item = Packed<'_>> {
         let (_, mut rest) = self.summary_and_rules();
-        std::iter::from_fn(move || {
-            let (rule, after) = postcard::take_from_bytes(rest).ok()?;
+        let records = std::iter::from_fn(move || {
+            let (things, after) = rest.split_first()?;
+            let (initials, after) = after.split_first_chunk()?;
+            let (length, after) = after.split_first_chunk()?;
+            let (rule, after) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
             rest = after;
-            Some(rule)
-        })
+            Some((Needs { things: *things, initials: u32::from_le_bytes(*initials) }, rule))
+        });
+        records
+            .filter(move |(needs, _)| needs.are_met_by(action))
+            .filter_map(|(_, rule)| postcard::from_bytes(rule).ok())
+    }
+
+    pub(crate) fn packed(&self) -> impl Iterator<Item = Packed<'_>> {
+        self.packed_for(Needs::EVERYTHING)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Rule> {
@@ -173,9 +191,10 @@ impl FromIterator<Rule> for Rules {
     fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
         let (mut packed, mut summary) = (Vec::new(), Summary::default());
         for mut rule in rules {
+            // Those that take turns are all counted, whatever the action.
+            let needs = if rule.is_model_trial() { Needs::NOTHING } else { Needs::of(&rule.selectors) };
             let Selectors { on, tools, programs, paths, hosts, effects, access } = std::mem::take(&mut rule.selectors);
             let own_tools = bits(tools.iter().filter_map(|tool| names::kind_of_own_tool(tool)));
-            let initials = Initials::of_patterns(&programs);
             let lists =
                 [tools, programs, paths, hosts, effects].map(|list| (!list.is_empty()).then(|| list.join("\n")));
             let [tools, programs, paths, hosts, effects] = lists.each_ref().map(|lines| Patterns(lines.as_deref()));
@@ -185,21 +204,12 @@ impl FromIterator<Rule> for Rules {
             let (judge, is_model_trial) = (rule.judge, rule.is_model_trial());
             summary.compares_text |= rule.conditions().any(|cel| cel.contains("added") || cel.contains("removed"));
             summary.model_trials += usize::from(is_model_trial);
-            let rule = Packed {
-                on,
-                own_tools,
-                access,
-                judge,
-                is_model_trial,
-                initials,
-                tools,
-                programs,
-                paths,
-                hosts,
-                effects,
-                body,
-            };
-            packed.extend(postcard::to_stdvec(&rule).unwrap_or_default());
+            let rule =
+                Packed { on, own_tools, access, judge, is_model_trial, tools, programs, paths, hosts, effects, body };
+            let rule = postcard::to_stdvec(&rule).unwrap_or_default();
+            packed.push(needs.things);
+            packed.extend([needs.initials, rule.len() as u32].map(u32::to_le_bytes).as_flattened());
+            packed.extend(rule);
         }
         let buffer = [postcard::to_stdvec(&summary).unwrap_or_default(), packed].concat();
         Self { place: 0..buffer.len(), buffer: buffer.into() }

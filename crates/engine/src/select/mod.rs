@@ -16,7 +16,7 @@ use handrail_base::paths::Place;
 use handrail_base::{glob, paths};
 use programs::Invocation;
 
-use crate::map::{ANY_WRITE, Access, Initials, Map, Packed, Patterns};
+use crate::map::{ANY_WRITE, Access, Map, Needs, Packed, Patterns};
 use crate::when;
 
 /// One part of an action, with all that is known about it.
@@ -32,7 +32,6 @@ pub struct Subject<'a> {
     folds_case: bool,
     /// What each of the commands runs.
     invocations: OnceCell<Vec<Vec<Invocation>>>,
-    initials: OnceCell<Initials>,
 }
 
 /// The paths and hosts through which a rule applies.
@@ -60,7 +59,6 @@ impl<'a> Subject<'a> {
             shared: when::Shared::default(),
             folds_case,
             invocations: OnceCell::new(),
-            initials: OnceCell::new(),
         }
     }
 
@@ -70,13 +68,20 @@ impl<'a> Subject<'a> {
             .get_or_init(|| analysis.commands.iter().map(|it| programs::invocations(it, analysis)).collect())
     }
 
-    /// A quick no, for the usual rule: one about another kind of action, or about other programs.
-    fn could_match(&self, rule: &Packed) -> bool {
-        let initials = || Initials::of_names(self.invocations().iter().flatten().map(|it| it.name.as_str()));
-        (rule.paths.is_empty() || !self.part.analysis.paths.is_empty())
-            && (rule.hosts.is_empty() || !self.part.analysis.hosts.is_empty())
-            && (rule.effects.is_empty() || !self.effects.is_empty())
-            && (rule.programs.is_empty() || rule.initials.overlap(*self.initials.get_or_init(initials)))
+    /// What the parts of an action have between them.
+    pub fn offer(all: &[Self]) -> Needs {
+        let any = |has: fn(&Self) -> bool| all.iter().any(has);
+        // Any rule might match a command that cannot be read.
+        if any(|it| it.part.analysis.unreadable.is_some()) {
+            return Needs::EVERYTHING;
+        }
+        let things = [
+            any(|it| !it.part.analysis.paths.is_empty()),
+            any(|it| !it.part.analysis.hosts.is_empty()),
+            any(|it| !it.effects.is_empty()),
+            any(|it| it.call.is_some()),
+        ];
+        Needs::new(things, all.iter().flat_map(Self::invocations).flatten().map(|it| it.name.as_str()))
     }
 
     /// The selectors that need no analysis: `on` and `tools`. A file or command in a call's arguments counts both as
@@ -139,15 +144,13 @@ impl<'a> Subject<'a> {
         (listed.map(|(command, _)| command).collect(), names_a_read.get())
     }
 
-    #[inline]
     pub fn select(&self, rule: &Packed, budget: &Budget) -> Option<Selection<'a>> {
-        if self.could_match(rule) { self.select_in_full(rule, budget) } else { None }
-    }
-
-    fn select_in_full(&self, rule: &Packed, budget: &Budget) -> Option<Selection<'a>> {
         let analysis = &self.part.analysis;
         let named_effects = || self.effects.iter().filter(|effect| listed(rule.effects.iter(), effect.name(), budget));
-        if !rule.effects.is_empty() && named_effects().next().is_none() {
+        if !(rule.effects.is_empty() || named_effects().next().is_some())
+            || (!rule.paths.is_empty() && analysis.paths.is_empty())
+            || (!rule.hosts.is_empty() && analysis.hosts.is_empty())
+        {
             return None;
         }
         let (commands, names_a_read) =
