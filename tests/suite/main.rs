@@ -3,6 +3,7 @@
 
 mod agents;
 mod app;
+mod architecture;
 mod asks;
 mod check;
 mod corrections;
