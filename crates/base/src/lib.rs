@@ -1,4 +1,5 @@
-//! Text, paths, digests, redaction and the table of agents, for every other crate. Nothing here reads a file, a clock or the network.
+//! Text, paths, digests, redaction and the table of agents, for every other crate. Nothing here
+//! reads a file, a clock or the network.
 
 pub mod agents;
 pub mod budget;

@@ -1,10 +1,8 @@
 //! What the agent reads.
 
-use std::collections::BTreeSet;
-use std::fmt::Write;
-
 use crate::map::{Response, Source};
 use crate::{Answer, Decision, Evidence, Finding, Outcome, Verdict};
+use std::collections::BTreeSet;
 
 const NO_RETRY: &str = "Do not retry it unchanged, and do not reach the same result another way.";
 
@@ -12,8 +10,7 @@ pub fn stop(check: &str, decision: &Decision) -> String {
     let mut message = format!("Handrail stopped this action. It did not run. {NO_RETRY}\n{}", rules(decision));
     if let Some(finding) = decision.findings.first() {
         let rule = shell_word(&finding.rule);
-        let _ = write!(
-            message,
+        message += &format!(
             "\nIf the rule is wrong here, tell the user. They can report it with:\n  \
              handrail override {check} --rule {rule} --reason \"why it is wrong here\""
         );

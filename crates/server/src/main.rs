@@ -83,7 +83,9 @@ fn run(command: Command) -> anyhow::Result<()> {
 /// For whoever ran the command. Unlike `eprintln!`, it does not panic once the reader has gone.
 fn log(line: impl std::fmt::Display) {
     use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "{line}");
+
+    use handrail_base::Ignore;
+    writeln!(std::io::stderr(), "{line}").ignore("nobody is reading");
 }
 
 /// A variable that is set to something.

@@ -61,7 +61,9 @@ fn script(root: &Path, sidecar: &Path, map: &Path) -> Result<String> {
 
 /// The commands are only checked, never run.
 fn addresses_run(root: &Path, sidecar: &Path, home: &Path) -> Result<Vec<BTreeSet<u64>>> {
-    let _ = fs::remove_dir_all(home);
+    if home.exists() {
+        fs::remove_dir_all(home)?;
+    }
     let project = home.join("project");
     [project.join(".git"), home.join(".handrail/maps")].iter().try_for_each(fs::create_dir_all)?;
     fs::copy(root.join("tests/cases/house-rules.toml"), home.join(".handrail/maps/house.toml"))?;

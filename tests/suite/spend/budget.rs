@@ -140,6 +140,8 @@ fn check_gives_the_spend_decision_and_reserves_nothing() {
         assert_eq!(found, json!([verdict, rule, "5.00"]), "{amount} to {host}");
     }
     assert_mentions(&sandbox.handrail(&["spend", "status"]).run().stdout, &["5.00 USDC left today", "bad.example"]);
+    sandbox.write(".handrail/config.toml", "[spend]\nmax_daily = 'much'\n");
+    assert!(sandbox.handrail(&["spend", "status"]).run().stdout.starts_with("Every payment is stopped: "));
     assert!(!sandbox.home.join(LEDGER).exists());
 }
 

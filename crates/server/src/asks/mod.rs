@@ -76,7 +76,7 @@ pub async fn wait(mut call: Authorized, Query(Patience { wait }): Query<Patience
     let mut until = time::now() + i64::from(wait.unwrap_or(0).min(LONGEST_WAIT_SECONDS)) * SECOND;
     // Before the first look, so that no answer falls between the two.
     let mut changes = call.app.db.bus.watch(call.workspace());
-    let _counted = Counted::new(&call.app.metrics.waits);
+    let mut counted = None;
     let mut presence: Option<Presence> = None;
     loop {
         let ask = find(&call.app.db, &call, call.part("id")).await?.filter(|ask| ask.is_visible_to(&call.caller));
@@ -88,6 +88,7 @@ pub async fn wait(mut call: Authorized, Query(Patience { wait }): Query<Patience
         if presence.is_none() && ask.is_opened_by(&call.caller) {
             presence = Some(Presence::begin(&call, &ask, until).await?);
         }
+        counted.get_or_insert_with(|| Counted::new(&call.app.metrics.waits));
         let left = Duration::from_micros((until.min(ask.expires) - time::now()).try_into().unwrap_or(0));
         let news = async { while !changes.next().await.iter().any(|it| matches!(it, Topic::Asks | Topic::People)) {} };
         tokio::select! {

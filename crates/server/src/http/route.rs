@@ -4,9 +4,9 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::body::Body;
+use axum::body::{Body, HttpBody};
 use axum::extract::{ConnectInfo, FromRequestParts, MatchedPath, RawPathParams, Request};
-use axum::http::{HeaderMap, Method, StatusCode, Uri};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use axum::routing::{MethodFilter, on};
@@ -191,9 +191,13 @@ pub fn router(app: &App, routes: Vec<Route>) -> anyhow::Result<Router> {
 
 async fn finish(app: App, request: Request, next: Next) -> Response {
     let (started, path) = (Instant::now(), request.extensions().get::<MatchedPath>().cloned());
-    let method = request.method().clone();
+    let (method, has_body) = (request.method().clone(), !request.body().is_end_stream());
     let mut response = next.run(request).await;
     app.front.protect(response.headers_mut());
+    // A refusal may leave the body unread, which ends the connection. The client must not send its next request on it.
+    if has_body && response.status().is_client_error() {
+        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
     // The route's pattern, since a real path or its query can contain a secret.
     let (route, took) = (path.as_ref().map_or("other", MatchedPath::as_str), started.elapsed());
     tracing::info!(%method, %route, status = response.status().as_u16(), ms = took.as_millis(), "request");

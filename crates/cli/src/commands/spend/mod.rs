@@ -64,7 +64,11 @@ fn status(home: &Home, as_json: bool) -> Result<Exit> {
 
 fn show(out: &mut impl Write, Status { budget, settings, recent }: &Status) -> io::Result<()> {
     let Settings { max_per_request, max_daily, ask_above, unknown, score, .. } = settings;
-    let left = paint(BOLD, format_args!("{} USDC left today", budget.left_today));
+    let left = match settings.fault {
+        Some(_) => "Every payment is stopped".to_owned(),
+        None => format!("{} USDC left today", budget.left_today),
+    };
+    let left = paint(BOLD, left);
     writeln!(
         out,
         "{left}: {} of {max_daily} is spent. The next day starts {}.\n",
