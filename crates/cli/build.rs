@@ -22,12 +22,15 @@ fn main() {
         // At a fixed address, the loader need not patch the pointers in tables that a check never reads. The stack and
         // the heap are still placed at random.
         let mut flags = static_flags().filter(|flags| works_with(flags)).unwrap_or_else(|| vec!["-no-pie".into()]);
-        // The code that a check runs is put side by side, where it takes few page faults. Not every linker can do that.
-        let script = [format!("-T{}/hot-code.ld", variable("CARGO_MANIFEST_DIR"))];
-        if works_with(&[flags.as_slice(), &script].concat()) {
-            flags.extend(script);
+        // A map is for listing the hot code, and merging identical functions would hide some of their names.
+        let map_or_merge =
+            env::var("HANDRAIL_LINK_MAP").map_or("-Wl,--icf=all".into(), |map| format!("-Wl,-Map={map},--no-demangle"));
+        // The script puts the code that a check runs side by side. Not every linker takes these.
+        for extra in [format!("-T{}/hot-code.ld", variable("CARGO_MANIFEST_DIR")), map_or_merge] {
+            if works_with(&[flags.as_slice(), std::slice::from_ref(&extra)].concat()) {
+                flags.push(extra);
+            }
         }
-        flags.extend(env::var("HANDRAIL_LINK_MAP").map(|map| format!("-Wl,-Map={map},--no-demangle")));
         flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bin=handrail={flag}"));
     }
     // The limits on nesting assume the 8 MiB of other systems. Windows gives 1, and an overflow lets the call run.
