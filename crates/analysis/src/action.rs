@@ -127,7 +127,7 @@ impl Operation {
         }
     }
 
-    /// The action in a few words. It holds the agent's text as given: pass it through [`handrail_base::text`] to show it.
+    /// The action in a few words. It contains the agent's text as given: pass it through [`handrail_base::text`] to show it.
     pub fn headline(&self) -> String {
         match self {
             Self::Shell { command } => command.clone(),

@@ -21,7 +21,7 @@ pub struct Facts {
 pub struct PathFacts {
     /// Where the path leads once every link is followed, if that is somewhere else.
     pub real: Option<String>,
-    /// The root of the repository that holds it.
+    /// The root of the repository that contains it.
     pub repository: Option<String>,
     /// The file's present text, gathered only for a write that a rule compares and for an agent's config.
     pub text: Option<String>,

@@ -14,9 +14,9 @@ const EXACT_DIGITS: usize = 15;
 /// Refuses duplicate keys, on which readers disagree, and nesting past [`MAX_DEPTH`].
 ///
 /// Two things that JavaScript sends would otherwise be lost. Half of a surrogate pair becomes U+FFFD, and a number
-/// that a float would round, or cannot hold, is kept exact, as text.
+/// that a float would round, or cannot contain, is kept exact, as text.
 pub fn read(bytes: &[u8]) -> serde_json::Result<Value> {
-    let bytes = mend(crate::encoding::bytes_without_bom(bytes));
+    let bytes = repair(crate::encoding::bytes_without_bom(bytes));
     let mut reader = serde_json::Deserializer::from_slice(&bytes);
     reader.disable_recursion_limit();
     let value = Strict { depth: 0 }.deserialize(&mut reader)?;
@@ -24,8 +24,8 @@ pub fn read(bytes: &[u8]) -> serde_json::Result<Value> {
     Ok(value)
 }
 
-fn mend(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let mut mended = Vec::new();
+fn repair(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let mut repaired = Vec::new();
     let (mut copied, mut at, mut in_string) = (0, 0, false);
     while let Some(rest @ [first, ..]) = bytes.get(at..) {
         let (length, replacement) = match (in_string, first) {
@@ -39,8 +39,8 @@ fn mend(bytes: &[u8]) -> Cow<'_, [u8]> {
             (false, _) => (1, None),
         };
         if let Some(replacement) = replacement {
-            mended.extend_from_slice(bytes.get(copied..at).unwrap_or_default());
-            mended.extend(replacement);
+            repaired.extend_from_slice(bytes.get(copied..at).unwrap_or_default());
+            repaired.extend(replacement);
             copied = at + length;
         }
         at += length;
@@ -48,8 +48,8 @@ fn mend(bytes: &[u8]) -> Cow<'_, [u8]> {
     if copied == 0 {
         return Cow::Borrowed(bytes);
     }
-    mended.extend_from_slice(bytes.get(copied..).unwrap_or_default());
-    Cow::Owned(mended)
+    repaired.extend_from_slice(bytes.get(copied..).unwrap_or_default());
+    Cow::Owned(repaired)
 }
 
 /// The length of the escape at the start of `text`, and what to put in its place.

@@ -15,7 +15,7 @@ pub enum Evidence {
     Value {
         what: ValueKind,
         value: String,
-        /// The call whose output held it, such as "fetch https://example.com/page".
+        /// The call whose output contained it, such as "fetch https://example.com/page".
         source: String,
         /// In RFC 3339.
         seen: String,

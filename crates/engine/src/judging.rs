@@ -197,7 +197,7 @@ impl Decision {
         }
     }
 
-    /// Whether a verdict that could hold the action is still missing.
+    /// Whether a verdict that could block the action is still missing.
     pub fn awaits_judge(&self) -> bool {
         self.pending.iter().any(Pending::can_block)
     }
@@ -209,7 +209,7 @@ impl Decision {
         }
     }
 
-    /// A judge that failed is an error of the check if its verdict could have held the action, and else a warning.
+    /// A judge that failed is an error of the check if its verdict could have blocked the action, and else a warning.
     /// The rule then asks, as one that cannot be told does.
     pub fn hear(&mut self, pending: Pending, opinion: Opinion) {
         let mut unjudged = None;

@@ -69,14 +69,15 @@ impl Decision {
         self.add_finding(Finding::of_handrail(builtin::ID, "Approve writes", APPROVE_WRITES, Response::Ask, text));
     }
 
-    /// A failed look-up is an error of the check if a rule that holds actions needed it, and else a warning. Says
+    /// A failed look-up is an error of the check if a rule that blocks actions needed it, and else a warning. Says
     /// whether any was an error.
     pub fn report_failed_lookups(&mut self) -> bool {
         let errors = self.errors.len();
         for lookup in &self.lookups {
             let Some(cause) = &lookup.cause else { continue };
-            let holds = |finding: &Finding| finding.cannot_tell.is_some() && lookup.rules.contains(&finding.key());
-            let faults = if self.findings.iter().any(holds) { &mut self.errors } else { &mut self.warnings };
+            let is_unchecked =
+                |finding: &Finding| finding.cannot_tell.is_some() && lookup.rules.contains(&finding.key());
+            let faults = if self.findings.iter().any(is_unchecked) { &mut self.errors } else { &mut self.warnings };
             let fault = format!("The look-up `{}` on `{}` failed: {cause}", lookup.tool, lookup.app);
             if !faults.contains(&fault) {
                 faults.push(fault);

@@ -46,7 +46,7 @@ pub enum Category {
     Wallet,
 }
 
-/// Only `path`, `excerpt` and `decoded` hold text from what was scanned. It is redacted, and safe on a terminal.
+/// Only `path`, `excerpt` and `decoded` contain text from what was scanned. It is redacted, and safe on a terminal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "ScanFinding"))]
 pub struct Finding {

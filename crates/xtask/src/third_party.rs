@@ -90,7 +90,7 @@ pub fn notices(parts: &[Part]) -> Result<String> {
     for part in parts {
         let files =
             notice_files(&part.folder, false).with_context(|| format!("cannot read {}", part.folder.display()))?;
-        // Some packages hold no licence file, so this is all the credit that they get.
+        // Some packages contain no licence file, so this is all the credit that they get.
         let credit =
             if files.is_empty() && !part.authors.is_empty() { format!(", by {}", part.authors) } else { String::new() };
         writeln!(page, "{}: {}{credit}", part.name, part.licence)?;

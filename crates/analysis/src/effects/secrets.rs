@@ -1,4 +1,4 @@
-//! Which files hold secrets, by name and place alone.
+//! Which files contain secrets, by name and place alone.
 
 use handrail_base::paths::Place;
 use handrail_base::secret_files::{credential_files, is_env_file, is_key_name, is_sample};

@@ -15,9 +15,9 @@ pub struct Marks {
     pub glob: bool,
     /// What is unknown could be anything, an option included.
     pub wild: bool,
-    /// It holds a variable that nothing in the command sets.
+    /// It contains a variable that nothing in the command sets.
     pub unset: bool,
-    /// It holds text from a `.env` file.
+    /// It contains text from a `.env` file.
     pub secret: bool,
     pub origin: Option<Origin>,
 }

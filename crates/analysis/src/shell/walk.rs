@@ -18,7 +18,7 @@ use crate::effects::Effect;
 use crate::{Analysis, Facts, Manner, Site, Use};
 
 pub const TOO_DEEP: &str = "it is nested more than 32 levels deep";
-/// Each command, path and folder is later looked up on disk or held against every rule, which costs far more than its text.
+/// Each command, path and folder is later looked up on disk or checked against every rule, which costs far more than its text.
 const MOST_OF_A_KIND: usize = 25_000;
 
 struct Function {

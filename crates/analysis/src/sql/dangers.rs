@@ -20,7 +20,7 @@ pub fn find(tokens: &[Token], summary: &mut Summary) {
     if only_mentions(tokens) {
         return;
     }
-    // Whether each open bracket holds a DELETE that has met no condition yet. The verbs are looked for anywhere, since
+    // Whether each open bracket contains a DELETE that has met no condition yet. The verbs are looked for anywhere, since
     // they also follow WITH, BEGIN and, on SQL Server, another statement with no semicolon between.
     let (mut unbounded, mut outer) = (false, Vec::new());
     let mut rest = tokens;

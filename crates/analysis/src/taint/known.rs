@@ -1,4 +1,4 @@
-//! Values that so many pages and projects hold that they tell nothing.
+//! Values that so many pages and projects contain that they tell nothing.
 
 use std::sync::LazyLock;
 

@@ -30,7 +30,7 @@ pub struct Settings {
     pub sources: Vec<String>,
     /// The same, for output that is trusted. These outrank `sources`.
     pub trusted_sources: Vec<String>,
-    /// Addresses at these hosts are never held.
+    /// Addresses at these hosts never cause an ask.
     pub trusted_hosts: Vec<String>,
 }
 
@@ -144,7 +144,7 @@ fn keys_of(found: &Found, home: &str, add: &mut impl FnMut(Key)) {
     scan::tokens(address.path, &mut |token| token.key(home).into_iter().for_each(&mut *add));
 }
 
-/// Every text in a value, with the name of the field that holds it. Pictures and sounds are passed over.
+/// Every text in a value, with the name of the field that contains it. Pictures and sounds are passed over.
 fn each_text<'a>(value: &'a Value, name: &'a str, visit: &mut impl FnMut(&'a str, &'a str)) {
     match value {
         Value::String(text) => visit(name, text),

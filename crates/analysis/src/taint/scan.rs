@@ -220,7 +220,7 @@ fn word<'a>(rest: &'a str, found: &mut impl FnMut(Found<'a>)) -> usize {
     whole.len()
 }
 
-/// The length of the word that `text` starts with, if it surely holds no value. Source code is full of such words as
+/// The length of the word that `text` starts with, if it surely contains no value. Source code is full of such words as
 /// `order.lines.iter` and `src/main.rs`.
 fn plain_word(text: &[u8]) -> Option<usize> {
     let (mut at, mut run_start, mut follows_dot) = (0, 0, false);

@@ -36,7 +36,7 @@ impl<Sighting> Used<Sighting> {
         if self.key.kind == ValueKind::Url && !self.written.contains('/') { ValueKind::Host } else { self.key.kind }
     }
 
-    /// Whether a text of the user's own, in lower case, already holds the value.
+    /// Whether a text of the user's own, in lower case, already contains the value.
     pub fn is_in(&self, text: &str) -> bool {
         let has = |value: &str| {
             let is_inside_word = |letter: Option<char>| letter.is_some_and(|it| it.is_alphanumeric() || it == '-');

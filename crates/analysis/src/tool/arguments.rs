@@ -29,7 +29,7 @@ pub struct Argument<'a> {
     pub name: &'a str,
     pub key: Words,
     pub value: &'a Value,
-    /// The object that holds it.
+    /// The object that contains it.
     pub beside: &'a Map<String, Value>,
 }
 
@@ -54,7 +54,7 @@ pub fn is_true(value: &Value) -> bool {
     value.as_bool() == Some(true) || value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("true"))
 }
 
-/// Every argument that holds something, apart from those inside data.
+/// Every argument that contains something, apart from those inside data.
 pub fn all(arguments: &Value) -> Vec<Argument<'_>> {
     let mut found = Vec::new();
     let mut waiting = std::collections::VecDeque::from([arguments]);

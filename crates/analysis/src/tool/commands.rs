@@ -151,7 +151,7 @@ fn language_by_look(code: &str, is_script: bool) -> Option<&'static str> {
 
 /// Git servers take the dangerous options as arguments of their own.
 fn git_switch(call: &ToolCall, argument: &Argument) -> Option<String> {
-    // A tool needs this only when the worktree holds work that exists nowhere else.
+    // A tool needs this only when the worktree contains work that exists nowhere else.
     if call.name.has("worktree") && argument.key.is("discardchanges") && is_true(argument.value) {
         let keeps = argument.sibling("action").is_some_and(|action| action == "keep");
         return (!keeps).then(|| "git restore . && git worktree remove --force .".to_owned());

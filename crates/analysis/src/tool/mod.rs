@@ -28,7 +28,7 @@ use words::Words;
 use crate::effects::Effect;
 use crate::{Analysis, Annotations, Facts, Part, Risk, effects};
 
-/// Each part is looked up on disk and held against every rule, so there is a limit.
+/// Each part is looked up on disk and checked against every rule, so there is a limit.
 pub const MOST_PARTS: usize = 2000;
 
 /// MCP's other requests that make a server read a file or fetch a page. Each is checked as a call to a tool of that name.

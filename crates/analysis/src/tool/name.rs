@@ -43,7 +43,7 @@ fn role(word: &str) -> Role {
     lists.into_iter().find(|(list, _)| is_in(list, word)).map_or_else(|| role_by_form(word), |(_, role)| role)
 }
 
-/// No list holds every verb, but many show in their spelling: `anonymize`, `unmute`, `listdir`.
+/// No list contains every verb, but many show in their spelling: `anonymize`, `unmute`, `listdir`.
 fn role_by_form(word: &str) -> Role {
     let writes = |stem: &str| is_in(words::WRITES, stem) || is_in(words::MAY_WRITE, stem);
     let after = |prefixes: &'static str| prefixes.split(' ').filter_map(|prefix| word.strip_prefix(prefix));
@@ -89,7 +89,7 @@ pub fn read(name: &Words) -> Says {
     clauses.filter(|says| !is_object(says)).fold(first, Says::max)
 }
 
-/// Whether a name that probably reads could as well be a verb that no list holds, and its object: `dedup_list`.
+/// Whether a name that probably reads could as well be a verb that no list contains, and its object: `dedup_list`.
 pub fn may_start_with_verb(name: &Words, app: &Words) -> bool {
     let server = app.0.concat();
     let is_of_server = |word: &&str| app.has(word) || (word.len() > 2 && server.contains(word));

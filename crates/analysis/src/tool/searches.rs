@@ -33,7 +33,7 @@ pub fn find(call: &ToolCall, argument: &Argument, place: &Place) -> Vec<Part<'st
     patterns.map(|path| single_part(Cow::Owned(Operation::Read { path }), place)).collect()
 }
 
-/// A search by name alone shows nothing of what the files hold.
+/// A search by name alone shows nothing of what the files contain.
 fn shows_text(call: &ToolCall, filter: &Argument) -> bool {
     let mode = filter.sibling("outputmode searchtype").and_then(Value::as_str);
     let has_query = call.name.has("search find") && filter.sibling(QUERY_KEYS).is_some();

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::edit::toml_key;
 use super::{Document, Fault, Node, Shape, Syntax};
 
-/// A document that holds one entry of another, under the same path and in the same layout.
+/// A document that contains one entry of another, under the same path and in the same layout.
 pub struct Excerpt {
     pub document: Document,
     /// Where the entry's text came from.

@@ -1,4 +1,4 @@
-//! An edit of a config file gives a file that parses, holds the edit, and keeps every other value.
+//! An edit of a config file gives a file that parses, contains the edit, and keeps every other value.
 //!
 //! `cargo xtask fuzz config` searches for a file that breaks this, and the test here keeps its finds.
 

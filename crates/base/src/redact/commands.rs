@@ -206,7 +206,7 @@ pub fn password_in_address<'a>(source: &'a str, at: usize, word: &str) -> Option
         return Some((key, Label::Weak));
     }
     let first_at = whole.find('@')?;
-    // The password may hold an `@` too, so the host is after the last one before the path.
+    // The password may contain an `@` too, so the host is after the last one before the path.
     let authority = part(whole, 0..first_at + run(from(whole, first_at), |byte| byte != b'/').len());
     let (login, host) = authority.rsplit_once('@')?;
     let (secret, label) = match (address, login.split_once(':')) {

@@ -10,7 +10,7 @@ use super::reading::{Span, ahead, behind, from, has, is_one_of, is_word_byte, pa
 use super::values::{Value, is_function, opening, variable_name};
 
 const AUTH_SCHEMES: &str = "bearer basic token apikey api-key key bot oauth digest negotiate ssws splunk";
-/// These hold the value of a name that came before them, as in `<add key="ApiKey" value="…"/>`.
+/// These contain the value of a name that came before them, as in `<add key="ApiKey" value="…"/>`.
 const VALUE_NAMES: &str = "value default defaultvalue string --value --body --string -value";
 const LONGEST_WAIT_FOR_VALUE: usize = 100;
 /// After one of these, a name takes its value with no sign between them.

@@ -6,7 +6,7 @@ use super::values::variable_name;
 use crate::secret_files::{credential_files, is_env_file, is_key_name};
 
 const LONGEST_PATH: usize = 1024;
-/// Names and folders that say what they hold, and the endings that such a file may have.
+/// Names and folders that say what they contain, and the endings that such a file may have.
 const TELLING_NAMES: &str = "secret secrets credentials";
 /// With another ending than `txt` these are as likely a page's texts or a parser's table.
 const TELLING_TEXTS: &str = "password passwords passwd pass token htpasswd";

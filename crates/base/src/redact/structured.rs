@@ -10,7 +10,7 @@ use super::secret_files::{find_values, is_secret_file};
 use super::unlabelled::Setting;
 use super::{MARK, hide, labelled, looks, secrets};
 
-/// The last words of the keys that name a file, and any word of those that hold its text.
+/// The last words of the keys that name a file, and any word of those that contain its text.
 const FILE_KEYS: &str = "path file filename filepath name target destination dest uri";
 const TEXT_KEYS: &str = "content contents text data body diff patch old new replace replacement search edit edits lines \
     value string str code";
@@ -22,7 +22,7 @@ const VALUE_KEYS: &str = "value values text default";
 struct Context<'a> {
     setting: Setting,
     is_of_secret_file: bool,
-    /// The program that a list holds the arguments of.
+    /// The program that a list contains the arguments of.
     program: &'a str,
 }
 
@@ -140,7 +140,7 @@ fn in_arguments(program: &str, items: &[Value]) -> Vec<Vec<Span>> {
         let (from, to) = (start, start + word.len());
         start = to + 1;
         let spans = std::iter::from_fn(|| found.next_if(|span| span.start < to)).filter(|span| span.start >= from);
-        // An argument is one value, whatever it holds.
+        // An argument is one value, whatever it contains.
         let is_whole = |span: &Span| span.start == from && !looks::is_command(word);
         spans
             .map(|span| span.start - from..if is_whole(&span) { word.len() } else { span.end.min(to) - from })

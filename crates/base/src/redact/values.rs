@@ -16,7 +16,7 @@ pub struct Value<'a> {
     pub rest: &'a str,
 }
 
-/// The name of the variable that `text`, which follows a `$`, starts with. Passwords hold that sign too, so in the
+/// The name of the variable that `text`, which follows a `$`, starts with. Passwords contain that sign too, so in the
 /// middle of a value only a name in capitals counts.
 pub fn variable_name(text: &str, starts_value: bool) -> Option<&str> {
     let name = run(ahead(text, 0), |byte| byte.is_ascii_alphanumeric() || byte == b'_');

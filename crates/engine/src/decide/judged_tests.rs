@@ -114,7 +114,7 @@ fn a_pause_keeps_nobody_waiting_but_for_the_team_s_rules() {
 fn examples_are_run_as_far_as_no_model_is_needed() {
     let keys = "programs = 'rm'\ninstant.violates = 'command.contains(\"-r\")'\nbreaks = ['rm -r a', 'rm a', 'mv a b']";
     let trials = examples::run(&load(&judged("nudge", keys), Source::User));
-    assert_eq!(trials.iter().map(|trial| trial.seen).collect::<Vec<_>>(), [Seen::Breaks, Seen::NotRun, Seen::Holds]);
+    assert_eq!(trials.iter().map(|trial| trial.seen).collect::<Vec<_>>(), [Seen::Breaks, Seen::NotRun, Seen::Passes]);
 }
 
 #[test]

@@ -162,23 +162,23 @@ fn evaluate(map: &Map, packed: &Packed, subjects: &[Subject], scope: &Scope, bud
             }
             open_parts.extend((test.open.cases > open_before).then_some(*part));
         }
-        if test.truth != Truth::Holds || test.open.cases > 0 {
+        if test.truth != Truth::Passes || test.open.cases > 0 {
             scope.note_doubts(&rule.id, test.take_doubts());
         }
         open = test.open;
         test.truth
     });
-    if let Some(fault) = rule.fault.as_ref().filter(|_| truth != Truth::Holds) {
+    if let Some(fault) = rule.fault.as_ref().filter(|_| truth != Truth::Passes) {
         truth = Truth::CannotTell(fault.clone());
     }
     let doubt = unreadable.cloned().or_else(|| budget.is_spent().then(|| Spent::REASON.to_owned()));
-    truth.add(doubt.map_or(Truth::Holds, Truth::CannotTell));
+    truth.add(doubt.map_or(Truth::Passes, Truth::CannotTell));
     Some(Evaluated { rule, truth, open, open_parts })
 }
 
 fn finding(map: &Map, rule: Rule, truth: Truth) -> Option<Finding> {
     let (response, rows, fix, cannot_tell) = match truth {
-        Truth::Holds => return None,
+        Truth::Passes => return None,
         Truth::Broken { rows, fix } => (rule.response, rows.into_iter().take(MOST_ROWS).collect(), fix, None),
         Truth::CannotTell(_) if rule.response == Response::Nudge => return None,
         // A template has no case to be filled from.

@@ -1,4 +1,4 @@
-//! A map either loads and can be held against actions, or has a fault with a place in the file.
+//! A map either loads and can be checked against actions, or has a fault with a place in the file.
 
 use handrail_analysis::{Action, Facts, parse};
 use handrail_base::paths::Place;

@@ -77,7 +77,9 @@ pub struct Trial {
 #[serde(rename_all = "snake_case")]
 pub enum Seen {
     Breaks,
-    Holds,
+    /// Named after the key of the examples that pass.
+    #[serde(rename = "holds")]
+    Passes,
     CannotTell,
     /// Only a model could decide it.
     NotRun,
@@ -89,23 +91,23 @@ impl Trial {
     }
 }
 
-/// Holds each rule, by itself, against its examples. They run in a made-up project, so the result is the same on
+/// Tests each rule, by itself, against its examples. They run in a made-up project, so the result is the same on
 /// every machine.
 pub fn run(map: &Map) -> Vec<Trial> {
     let mut trials = Vec::new();
     let mut alone = map.clone();
     for rule in map.rules.iter() {
-        // A nudge that cannot be evaluated would otherwise leave no finding, and pass for one that holds.
+        // A nudge that cannot be evaluated would otherwise leave no finding, and pass for one that passes.
         let bare =
             Rule { response: super::Response::Ask, learning: false, breaks: vec![], holds: vec![], ..rule.clone() };
         alone.rules = [bare].into_iter().collect();
-        for (examples, expected) in [(&rule.breaks, Seen::Breaks), (&rule.holds, Seen::Holds)] {
+        for (examples, expected) in [(&rule.breaks, Seen::Breaks), (&rule.holds, Seen::Passes)] {
             for example in examples.iter().filter_map(|example| serde_json::from_str::<Example>(example).ok()) {
                 let (mut decision, action) = (example.decision(&alone), example.action);
                 let finding = decision.findings.pop();
                 let seen = match &finding {
                     None if !decision.pending.is_empty() => Seen::NotRun,
-                    None => Seen::Holds,
+                    None => Seen::Passes,
                     Some(finding) if finding.cannot_tell.is_some() => Seen::CannotTell,
                     Some(_) => Seen::Breaks,
                 };

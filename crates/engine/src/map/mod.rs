@@ -178,7 +178,7 @@ impl Rule {
         self.learning && self.judge && self.conditions().next().is_none()
     }
 
-    /// Each piece of CEL that it holds an action against.
+    /// Each piece of CEL that it checks an action against.
     pub fn conditions(&self) -> impl Iterator<Item = &String> {
         self.when.iter().chain(self.instant.iter().flat_map(|it| it.violates.iter().chain(&it.complies)))
     }

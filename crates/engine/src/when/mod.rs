@@ -42,7 +42,7 @@ const MAPPING_VARIABLES: &[&str] = &["args", "record", "stored", "row"];
 pub enum Truth {
     /// The rule is kept, or does not apply.
     #[default]
-    Holds,
+    Passes,
     Broken {
         rows: BTreeSet<u32>,
         /// The rule's fix, filled in from the first case that broke it.
@@ -56,7 +56,7 @@ impl Truth {
     pub fn add(&mut self, next: Self) {
         match (&mut *self, next) {
             (Self::Broken { rows, .. }, Self::Broken { rows: more, .. }) => rows.extend(more),
-            (Self::Holds, next) | (Self::CannotTell(_), next @ Self::Broken { .. }) => *self = next,
+            (Self::Passes, next) | (Self::CannotTell(_), next @ Self::Broken { .. }) => *self = next,
             _ => {}
         }
     }
@@ -69,7 +69,7 @@ impl Truth {
 impl From<Gap> for Truth {
     fn from(gap: Gap) -> Self {
         match gap {
-            Gap::Missing => Self::Holds,
+            Gap::Missing => Self::Passes,
             Gap::CannotTell(why) => Self::CannotTell(why),
         }
     }
@@ -117,7 +117,7 @@ fn cost_of_compiling(source: &str) -> usize {
     200 + 20 * source.len()
 }
 
-/// A rule whose selectors matched, ready to be held against each part that they matched.
+/// A rule whose selectors matched, ready to be checked against each part that they matched.
 pub struct Test<'r> {
     rule: &'r Rule,
     program: Option<Program>,
@@ -142,7 +142,7 @@ impl<'r> Test<'r> {
             complies: compiled("complies", rule.instant.as_ref().and_then(|it| it.complies.as_ref()))?,
         };
         let (program, instant) = (compiled("when", rule.when.as_ref())?, rule.judge.then_some(instant));
-        Ok(Self { rule, program, instant, machine: Machine::new(budget), truth: Truth::Holds, open: Open::default() })
+        Ok(Self { rule, program, instant, machine: Machine::new(budget), truth: Truth::Passes, open: Open::default() })
     }
 
     fn uses(&self, variable: &str) -> bool {
@@ -217,7 +217,7 @@ impl<'r> Test<'r> {
             if let Err(gap) = self.try_case(Some(number)) {
                 self.truth.add(match gap {
                     Gap::CannotTell(why) => Truth::CannotTell(format!("in row {number}, {why}")),
-                    Gap::Missing => Truth::Holds,
+                    Gap::Missing => Truth::Passes,
                 });
             }
         }

@@ -27,7 +27,7 @@ pub struct Shared {
 /// What the rules of one map see. The record is the map's own, so no map can change another's.
 pub struct Scope<'s> {
     map: &'s Map,
-    /// The first part of the action, which holds a call's arguments.
+    /// The first part of the action, which contains a call's arguments.
     first: &'s Subject<'s>,
     record: OnceCell<Option<Record>>,
     /// Each rule that met a value which a look-up had left open, with that value's reason.

@@ -1,4 +1,4 @@
-//! The paths that an expression takes from a variable, for editors that know what the variable can hold.
+//! The paths that an expression takes from a variable, for editors that know what the variable can contain.
 
 use cel::common::ast::operators;
 

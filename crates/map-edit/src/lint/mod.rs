@@ -46,7 +46,7 @@ pub fn lint(draft: &MapText, tools: &[KnownTool]) -> Vec<TextFault> {
         let index = map.rules.iter().position(|rule| rule.id == trial.rule).unwrap_or_default();
         let fault = match trial.seen {
             Seen::Breaks => "should pass, but breaks the rule",
-            Seen::Holds => "should break the rule, but passes",
+            Seen::Passes => "should break the rule, but passes",
             Seen::CannotTell | Seen::NotRun => "cannot be decided",
         };
         let message = format!("An example {fault}: {}", text::one_line(&trial.action.operation.headline(), 120));

@@ -1,4 +1,4 @@
-//! Programs that pack and unpack files. What an archive holds is not known, so unpacking may write anywhere in its folder.
+//! Programs that pack and unpack files. What an archive contains is not known, so unpacking may write anywhere in its folder.
 
 use handrail_base::text::listed;
 

@@ -186,7 +186,7 @@ fn copy(walker: &mut Walker, call: &Invocation) {
         .chain(operands.iter().take(2).map(|file| file.with(file.text.replace('\\', "/"))))
         .collect();
     run_inner(walker, &argv, call.input);
-    // These copy what the source holds, and not the source itself.
+    // These copy what the source contains, and not the source itself.
     operands
         .get(1)
         .filter(|_| listed("robocopy xcopy", call.program))

@@ -12,7 +12,7 @@ fn method(word: &[Piece]) -> Option<&'static str> {
     METHODS.into_iter().find(|name| ending(name.len()).is_some_and(|ending| ending.eq_ignore_ascii_case(name)))
 }
 
-/// Whether a bracket after this word holds the arguments of a method that is followed.
+/// Whether a bracket after this word contains the arguments of a method that is followed.
 pub fn is_followed(word: &[Piece]) -> bool {
     method(word).is_some()
 }

@@ -16,7 +16,7 @@ const MAX_WORDS: usize = 100_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
     Posix,
-    /// PowerShell and cmd: a backslash is a letter, and brackets inside a command hold further commands.
+    /// PowerShell and cmd: a backslash is a letter, and brackets inside a command contain further commands.
     Windows,
 }
 

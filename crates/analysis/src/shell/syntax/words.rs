@@ -17,7 +17,7 @@ impl Reader<'_> {
             let after = |ends: &[char]| matches!(word.last(), Some(Piece::Bare(text)) if text.ends_with(ends));
             match letter {
                 '<' | '>' if self.eat("<(") || self.eat(">(") => word.push(Piece::Process(self.enclosed(")"))),
-                // The brackets of a .NET call hold its arguments.
+                // The brackets of a .NET call contain its arguments.
                 '(' if windows && word.is_empty() && self.in_method_call => {
                     self.next();
                 }

@@ -156,5 +156,5 @@ fn met(rule: &DraftRule, condition: Option<&str>) -> Result<(Vec<bool>, Vec<bool
     }
     let side =
         |expected| trials.iter().filter(|it| it.expected == expected).map(|it| it.seen == Seen::Breaks).collect();
-    Ok((side(Seen::Breaks), side(Seen::Holds)))
+    Ok((side(Seen::Breaks), side(Seen::Passes)))
 }

@@ -91,7 +91,7 @@ impl Case<'_> {
     /// Whatever reaches the judge is for the example to settle.
     fn gives(&self, steps: &[Step], breaks: bool) -> bool {
         let seen = self.tester.seen(&steps::applied(self.rule, steps), self.action, &self.place);
-        seen == Seen::NotRun || seen == if breaks { Seen::Breaks } else { Seen::Holds }
+        seen == Seen::NotRun || seen == if breaks { Seen::Breaks } else { Seen::Passes }
     }
 
     fn compares_text(&self) -> bool {

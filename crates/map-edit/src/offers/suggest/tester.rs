@@ -31,7 +31,7 @@ impl RuleTester {
         decision.sort_out_pending(true);
         match decision.findings.first() {
             None if !decision.pending.is_empty() => Seen::NotRun,
-            None => Seen::Holds,
+            None => Seen::Passes,
             Some(finding) if finding.cannot_tell.is_some() => Seen::CannotTell,
             Some(_) => Seen::Breaks,
         }
