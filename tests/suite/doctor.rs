@@ -193,7 +193,10 @@ fn the_report_has_no_secret_action_or_home_folder() {
     sandbox.write(".handrail/config.toml", format!("# Was {SECRET}\nask_wait = 120\n"));
     sandbox.write(
         ".handrail/logs/app.log",
-        format!("{}cannot read {home}/notes {SECRET}\n", "an early line\n".repeat(500)),
+        format!(
+            "{}cannot read {home}/notes {SECRET}\nurl=\"https://a.example/v1/k/sesame\" failed\n",
+            "an early line\n".repeat(500)
+        ),
     );
     let _hub = sandbox.start_hub();
     let _hook =
@@ -205,8 +208,9 @@ fn the_report_has_no_secret_action_or_home_folder() {
         &report,
         &[env!("CARGO_PKG_VERSION"), "System: linux", "ok (Hub)", "ask_wait = 120", "cannot read ~/notes [redacted]"],
     );
-    assert!([SECRET, home, "git push"].iter().all(|it| !report.contains(it)), "{report}");
-    assert_eq!(report.matches("an early line").count(), 199);
+    assert!([SECRET, home, "git push", "sesame"].iter().all(|it| !report.contains(it)), "{report}");
+    assert_eq!(report.matches("an early line").count(), 198);
+    assert_mentions(&report, &["url=\"https://a.example/…\" failed"]);
 }
 
 #[test]
@@ -230,4 +234,15 @@ fn settings_runs_the_checks_and_saves_a_report() {
         Some(sandbox.read(sandbox.home.read_dir().unwrap().flatten().find(is_it)?.path())).filter(|it| !it.is_empty())
     });
     assert_mentions(&report, &["problem (Rules)", "handrail_app: started"]);
+}
+
+#[test]
+fn a_damaged_ledger_an_empty_sidecar_and_no_wait_are_named() {
+    let sandbox = set_up();
+    sandbox.write(".handrail/state/spend/ledger.sqlite", "garbage".repeat(100));
+    sandbox.write(".handrail/config.toml", "ask_wait = 0\n");
+    std::fs::write(sandbox.home.join(".handrail/bin/handrail"), "").unwrap();
+    let found = doctor(sandbox.handrail(&[]), 1);
+    assert_mentions(&found, &["problem payments: Every payment is stopped", "warning settings: `ask_wait` is 0"]);
+    assert_mentions(&found, &["Claude Code is not being checked: the program"]);
 }

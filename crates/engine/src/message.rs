@@ -43,9 +43,11 @@ pub fn refusal(check: &str, decision: &Decision, outcome: &Outcome) -> String {
         ),
     };
     let owners = owners.filter(|_| !matches!(outcome, Outcome::Denied(_)));
+    // A denial starts with a name, which need not have a capital.
+    let joined = if matches!(outcome, Outcome::Denied(_)) { ", because" } else { "." };
     let who = owners.map(|owners| format!(" It needs the team's approval: ask {owners}.")).unwrap_or_default();
     format!(
-        "Handrail blocked this action because it needs approval. It did not run. {what_happened}{who}\n{}\nCheck \
+        "Handrail blocked this action because it needs approval. It did not run{joined} {what_happened}{who}\n{}\nCheck \
          {check}",
         rules(decision)
     )

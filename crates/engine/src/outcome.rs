@@ -63,7 +63,7 @@ impl std::fmt::Display for Outcome {
             Self::Denied(Answer { by, via, reason: Some(reason) }) => write!(out, "denied by {by} ({via}): {reason}"),
             Self::Denied(Answer { by, via, reason: None }) => write!(out, "denied by {by} ({via})"),
             Self::NoAnswer => out.write_str("no answer"),
-            Self::Cancelled => out.write_str("cancelled by the agent"),
+            Self::Cancelled => out.write_str("cancelled: the agent withdrew it, or the agent or its server ended"),
             Self::ApprovedLate(Answer { by, via, .. }) => write!(out, "one retry approved by {by} ({via})"),
             Self::Retry { of } => write!(out, "allowed as the approved retry of {of}"),
             Self::Granted { .. } => out.write_str("allowed by an earlier grant"),

@@ -100,6 +100,10 @@ impl EventLoop {
             let has_caught_up = !self.guard.to_server.is_backed_up()
                 && (self.from_client.has_ended() || !self.from_client.source().has_more());
             self.guard.advance(has_caught_up);
+            // That may have raised an ask, and nobody is left to hear its answer.
+            if self.from_client.has_ended() {
+                self.guard.drop_asks();
+            }
         }
         if let Some((socket, _)) = self.idle_socket.take_if(|(_, due)| Instant::now() >= *due) {
             peers::accept(socket, &self.guard.events);

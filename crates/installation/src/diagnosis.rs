@@ -15,6 +15,7 @@ pub enum Area {
     Rules,
     Settings,
     Journal,
+    Payments,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

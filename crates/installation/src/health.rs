@@ -40,7 +40,10 @@ pub fn drift(survey: &Survey) -> Vec<Diagnosis> {
         for server in servers {
             if let ServerState::Drifted { why } = &server.state {
                 found.push(
-                    Area::Agents.problem(format!("The server {} in {name} is not guarded: {why}", server.name), REPAIR),
+                    Area::Agents.problem(
+                        format!("The server {} in {name} needs its entry repaired: {why}", server.name),
+                        REPAIR,
+                    ),
                 );
             }
         }

@@ -135,7 +135,10 @@ impl Api {
     }
 
     fn not_handrail(&self, status: u16) -> Error {
-        let message = format!("{} does not answer as a Handrail server does (HTTP {status})", self.server());
+        let message = format!(
+            "{} does not answer as a Handrail server does (HTTP {status}). If it is one, it may be older than this program, and need upgrading",
+            self.server()
+        );
         Error::Refused { status, code: String::new(), message }
     }
 

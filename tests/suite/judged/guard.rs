@@ -96,3 +96,19 @@ fn a_nudge_comes_with_its_call_s_result_if_ready_and_else_once_with_a_later_one(
     let said = answer(&mut guard, &mut server, 4, || drop(judged.settled_log()));
     assert!(said.contains(FIX) && !said.contains("earlier"), "{said}");
 }
+
+#[test]
+fn an_ask_that_comes_after_the_client_has_gone_is_withdrawn() {
+    let judged = Judged::new(&[rule("slow", "ask", "tools = ['set_colour']")]);
+    let (mut guard, _server) = Guard::with_both_ends(&judged.sandbox, &[]);
+    guard.client.send(paint(1, "crimson"));
+    guard.client.hang_up();
+    eventually("the judge to be asked", || judged.model.requests().pop());
+    judged.release();
+    let check =
+        eventually("the ask's end", || judged.sandbox.log().into_iter().find(|it| it["outcomes"][0].is_object()));
+    assert_eq!([&check["verdict"], &check["outcomes"][0]["outcome"]], ["ask", "cancelled"]);
+    let time = |value: &Value| value["time"].as_str().unwrap().parse::<handrail_home::Timestamp>().unwrap();
+    // Left open, it would last until the guard's own deadline of 10 seconds.
+    assert!(time(&check["outcomes"][0]).duration_since(time(&check)).as_secs() < 8, "{check}");
+}

@@ -491,7 +491,7 @@ export type Diagnosis = { area: DiagnosisArea, level: DiagnosisLevel, message: s
  */
 fix: string | null, };
 
-export type DiagnosisArea = "agents" | "sidecar" | "hub" | "notifications" | "keychain" | "team" | "rules" | "settings" | "journal";
+export type DiagnosisArea = "agents" | "sidecar" | "hub" | "notifications" | "keychain" | "team" | "rules" | "settings" | "journal" | "payments";
 
 export type DiagnosisLevel = "ok" | "warning" | "problem";
 
@@ -535,7 +535,7 @@ export type Enforced = { "kind": "map" } & LiveMap | { "kind": "writes", app: st
 
 export type Evidence = { "kind": "value", what: ValueKind, value: string,
 /**
- * The call whose output held it, such as "fetch https://example.com/page".
+ * The call whose output contained it, such as "fetch https://example.com/page".
  */
 source: string,
 /**
@@ -954,7 +954,7 @@ is_for_me: boolean,
  */
 id: string, source: Source, map: string,
 /**
- * For a project's map: the folder that holds `.handrail`.
+ * For a project's map: the folder that contains `.handrail`.
  */
 project: string | null, subject: OfferSubject,
 /**
@@ -1057,7 +1057,7 @@ export type MapText = {
  */
 file: string, text: string,
 /**
- * Stands for what the file held when it was opened. `None` if there was no file.
+ * The digest of the file when it was opened. `None` if there was no file.
  */
 version: string | null, };
 
@@ -1140,7 +1140,7 @@ export type Offer = {
  */
 id: string, source: Source, map: string,
 /**
- * For a project's map: the folder that holds `.handrail`.
+ * For a project's map: the folder that contains `.handrail`.
  */
 project: string | null, subject: OfferSubject,
 /**
@@ -1180,7 +1180,7 @@ words: string, };
 
 export type OfferChange = {
 /**
- * Stands for the lines that it removes and adds.
+ * A digest of the lines that it removes and adds.
  */
 id: string, summary: string,
 /**
@@ -1207,7 +1207,7 @@ export type OfferState = "open" | "accepted" | "declined";
 export type OfferSubject = { "kind": "report", rule: string, verdict: OverrideVerdict, breaks: boolean, } | { "kind": "new_rule", map_name: string, rule: JsonValue, };
 
 /**
- * An offer, held against its map as that is now.
+ * An offer, with the changes that it would make to its map as that is now.
  */
 export type OfferView = { offer: Offer,
 /**
@@ -1560,7 +1560,7 @@ export type ScanCategory = "secrets" | "download-and-run" | "obfuscation" | "pla
 export type ScanCounts = { critical: number, high: number, medium: number, low: number, };
 
 /**
- * Only `path`, `excerpt` and `decoded` hold text from what was scanned. It is redacted, and safe on a terminal.
+ * Only `path`, `excerpt` and `decoded` contain text from what was scanned. It is redacted, and safe on a terminal.
  */
 export type ScanFinding = { check: string, category: ScanCategory, severity: ScanSeverity, title: string,
 /**
@@ -1797,7 +1797,7 @@ message: string, };
 
 export type SetupReport = { changes: Array<FileChange>,
 /**
- * The files that do not hold what was chosen.
+ * The files that do not have what was chosen.
  */
 problems: Array<SetupProblem>, sidecar_replaced: boolean,
 /**
@@ -1921,7 +1921,7 @@ dry_run: boolean,
  */
 approve: boolean,
 /**
- * Broken rules are journaled, and hold nothing.
+ * Broken rules are journaled, and block nothing.
  */
 monitor: boolean, };
 

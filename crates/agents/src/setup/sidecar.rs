@@ -152,6 +152,7 @@ pub(crate) fn is_runnable(program: &Path) -> bool {
         let may_run = std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0;
         #[cfg(not(unix))]
         let may_run = true;
-        metadata.is_file() && may_run
+        // A shell runs an empty file as a script that passes every call.
+        metadata.is_file() && metadata.len() > 0 && may_run
     })
 }

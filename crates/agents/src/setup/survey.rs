@@ -347,7 +347,7 @@ impl Surveyor<'_> {
         let (id, tracked) = (file.hook_id(hooks), user_file::is_tracked(&file.real));
         let state = match document {
             Some(document) => self.hook_state(file, hooks, document, tracked),
-            None => HookState::CannotAdd { why: "its file cannot be read".to_owned() },
+            None => HookState::CannotAdd { why: "its file cannot be read or does not parse".to_owned() },
         };
         HookSurvey { id, file: file.path.clone(), project: file.project.clone(), tracked, state }
     }

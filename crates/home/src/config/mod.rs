@@ -127,7 +127,7 @@ impl Config {
         match read {
             Ok(None) => {
                 // Otherwise a typo in a later file would bring back what this one had switched off.
-                std::fs::remove_file(last_good).ignore("there is mostly no such copy");
+                files::if_present(std::fs::remove_file(last_good)).ignore("the next check tries again");
                 Ok((Self::default(), Vec::new()))
             }
             Ok(Some(((config, faults), text))) => {

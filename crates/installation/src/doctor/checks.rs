@@ -12,6 +12,7 @@ use handrail_home::{AtPath, Timestamp, facts};
 use handrail_hub_wire::{Error, Reply, Request};
 use handrail_journal::Journal;
 use handrail_os::programs::own;
+use handrail_spend::ledger::Ledger;
 
 use crate::health::{FIX_FILE, JudgedRules, REPAIR, counted};
 use crate::{Area, Diagnosis, health};
@@ -158,6 +159,10 @@ pub fn switches(machine: &Machine) -> Vec<Diagnosis> {
     let modes = Modes::now(home);
     let sentences = modes.sentences().chain(fails_open.then(|| health::FAILS_OPEN.to_owned()));
     let mut found: Vec<_> = sentences.map(|sentence| Area::Settings.warning(sentence, switch_off)).collect();
+    if Config::load(home).is_ok_and(|config| config.ask_wait.is_zero()) {
+        let message = "`ask_wait` is 0: an ask goes to the agent's own prompt, or is refused at once.";
+        found.push(Area::Settings.warning(message, "If you did not mean that, raise it, and run `handrail init`."));
+    }
     match Standing::load(home, Timestamp::now()) {
         Ok(Standing { pause, away, .. }) => {
             let paused = "Handrail is paused: rules only record what they would have done.";
@@ -185,4 +190,16 @@ pub fn journal(machine: &Machine) -> Vec<Diagnosis> {
             "Free some disk space, or fix that file's owner and permissions.",
         ),
     }]
+}
+
+/// Says nothing on a machine that has never paid.
+pub fn ledger(machine: &Machine) -> Vec<Diagnosis> {
+    let read = Ledger::existing(&machine.home).and_then(|found| found.map(|ledger| ledger.history(1)).transpose());
+    Vec::from_iter(match read {
+        Ok(entries) => entries.map(|_| Area::Payments.ok("The spend ledger can be read.")),
+        Err(error) => Some(Area::Payments.problem(
+            format!("Every payment is stopped: {error}"),
+            "Restore that file from a backup, or move it away to start again at zero.",
+        )),
+    })
 }

@@ -30,10 +30,7 @@ pub fn keychain_and_team(machine: &Machine) -> Vec<Diagnosis> {
     let state = handrail_keychain::probe(PATIENCE);
     let keychain = match &state {
         Ok(true) => Area::Keychain.ok("The keychain is unlocked."),
-        Ok(false) if needs.is_empty() => Area::Keychain.ok("Nothing needs the keychain."),
-        Err(error) if needs.is_empty() => {
-            Area::Keychain.ok(format!("Nothing needs the keychain. If that changes: {error}."))
-        }
+        _ if needs.is_empty() => Area::Keychain.ok("Nothing needs the keychain."),
         Ok(false) => Area::Keychain.warning(
             "Not checked: looking into this system's keychain could prompt.",
             "`handrail status` reads your team's key, and `handrail judge test` the judge's.",

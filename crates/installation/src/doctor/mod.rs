@@ -18,7 +18,7 @@ use crate::{Area, Diagnosis};
 type Check = fn(&Machine) -> Vec<Diagnosis>;
 
 /// Each has its time limit in seconds. A single hook may take 30 to fail.
-const CHECKS: [(Area, u64, Check); 8] = [
+const CHECKS: [(Area, u64, Check); 9] = [
     (Area::Agents, 90, checks::agents),
     (Area::Sidecar, 15, checks::sidecar),
     (Area::Hub, 15, checks::hub),
@@ -27,6 +27,7 @@ const CHECKS: [(Area, u64, Check); 8] = [
     (Area::Rules, 30, checks::rules),
     (Area::Settings, 15, checks::switches),
     (Area::Journal, 15, checks::journal),
+    (Area::Payments, 15, checks::ledger),
 ];
 
 /// The results by area. Their text is redacted, on one line, and has `~` for the user's folder.

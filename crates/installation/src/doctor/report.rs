@@ -35,8 +35,22 @@ pub fn report(home: &Home, diagnoses: &[Diagnosis]) -> String {
         ("The end of the app's log", logging::app_log_tail(home, LOG_LINES)),
     ];
     let section = |(title, lines): (&str, Vec<String>)| {
-        let lines: String = lines.iter().map(|line| format!("    {}\n", shareable(home, line.trim_end()))).collect();
+        let lines: String = lines
+            .iter()
+            .map(|line| format!("    {}\n", shareable(home, &without_url_paths(line.trim_end()))))
+            .collect();
         format!("## {title}\n\n{}", if lines.is_empty() { "    (nothing)\n" } else { &lines })
     };
     sections.map(section).join("\n")
+}
+
+/// A URL's path or query can be a key that looks like nothing, and a report needs only the host.
+fn without_url_paths(line: &str) -> String {
+    let shorten = |word: &str| {
+        let (scheme, rest) = word.split_once("://")?;
+        let (host, path) = rest.split_once(['/', '?'])?;
+        let after = path.trim_start_matches(|letter: char| !letter.is_whitespace() && !"\"'".contains(letter));
+        Some(format!("{scheme}://{host}/…{after}"))
+    };
+    line.split_inclusive([' ', '"', '\'']).map(|word| shorten(word).unwrap_or_else(|| word.to_owned())).collect()
 }
