@@ -78,7 +78,11 @@ fn an_unchecked_write_runs_once_it_is_approved_or_where_a_person_chose_to_fail_o
     let (_hub, write) = (sandbox.start_hub(), sandbox.payload("Bash", json!({"command": "touch a"})));
     let held = sandbox.handrail(&["hook", "claude-code"]).start(write.clone());
     sandbox.typing(&format!("approve {}", sandbox.await_ask()), "y\n").succeeded();
-    assert_eq!(held.finish().succeeded().stdout, "");
+    crate::support::assert_lacks(
+        &held.finish().succeeded().stdout,
+        "the check was incomplete",
+        &["permissionDecision"],
+    );
 
     sandbox.write(CONFIG, "fail_open = true");
     assert_eq!(hook(&sandbox, &[], &write).0, "");

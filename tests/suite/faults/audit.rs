@@ -128,7 +128,7 @@ impl Story<'_> {
 
     #[track_caller]
     pub fn assert_whole(&self) {
-        assert_mentions(&self.verify().succeeded().stdout, &["The journal is whole"]);
+        assert_mentions(&self.verify().succeeded().stdout, &["The journal is intact"]);
     }
 
     fn tampering_is_found(&self, dice: &mut Dice) {

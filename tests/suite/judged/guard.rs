@@ -65,7 +65,7 @@ fn a_cancellation_that_waits_behind_a_busy_server_still_beats_a_later_verdict() 
 fn a_judge_that_is_too_slow_holds_a_write_unless_the_guard_fails_open() {
     let judged = Judged::new(&[rule("hangs", "ask", "access = 'any'")]);
     let (mut guard, mut server) = Guard::with_both_ends(&judged.sandbox, &["--timeout", "100", "--ask-wait", "1"]);
-    assert_mentions(&text(&guard.client.request(paint(1, "x"))), &["for approval", "no answer came within 100 ms"]);
+    assert_mentions(&text(&guard.client.request(paint(1, "x"))), &["needs approval", "no answer came within 100 ms"]);
     guard.client.send(json!([call(2, "get_colour", json!({}))]));
     assert_mentions(&guard.client.receive_raw(), &["needs the judge"]);
     guard.client.send(call(3, "get_colour", json!({})));

@@ -26,7 +26,7 @@ fn a_nudge_that_is_ready_comes_from_the_hook_after_its_call_and_is_journaled_wit
     assert!(!said.contains(EARLIER), "{said}");
     assert_eq!(judged.hook(&[], &after(&write)) + &judged.hook(&[], &judged.write("2", "")), "");
     let why = judged.sandbox.handrail(&["why", check["id"].as_str().unwrap()]).run().succeeded().stdout;
-    assert_mentions(&why, &[REASON, "style/hangs is judged afterwards"]);
+    assert_mentions(&why, &[REASON, "style/hangs is judged after the action runs"]);
     judged.sandbox.handrail(&["log", "verify"]).run().succeeded();
 }
 

@@ -73,7 +73,7 @@ fn each_verdict_names_a_rule_that_fits_it() {
     let (passed, stopped) = (checked(&sandbox, "touch deed.md"), checked(&sandbox, "touch contract.md"));
     for (check, rule, verdict, code, why) in [
         (&passed, "contracts", "wrong_stop", 1, "the verdict is `missed`"),
-        (&passed, "contract", "missed", 1, "no rule called contract"),
+        (&passed, "contract", "missed", 1, "against a rule called contract;"),
         (&stopped, "contracts", "missed", 1, "did not miss it"),
         (&stopped, "contracts", "wrong", 2, "wrong_nudge"),
     ] {

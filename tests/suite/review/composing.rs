@@ -111,7 +111,7 @@ fn paths_that_leave_the_root_are_refused() {
         ("folder/a.rs", "a link leads out"),
         ("folder/new/b.rs", "a link leads out"),
         ("dangling.rs", "a link leads out"),
-        ("loop.rs", "circle"),
+        ("loop.rs", "form a loop"),
         (".git/hooks/pre-commit", "git's own"),
         ("", "folder"),
         ("pipe.rs", "not a text file"),

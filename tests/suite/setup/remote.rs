@@ -83,7 +83,7 @@ fn what_cannot_be_carried_over_is_left_alone_with_the_reason() {
     let said = succeed(&sandbox, &[ALL, &["--tracked", "--no-hooks"]].concat());
     assert_mentions(
         &said,
-        &["--client-id", "makes its headers", "neither HTTP nor SSE", "Handrail's proxy", "a teammate"],
+        &["--client-id", "to make its headers", "neither HTTP nor SSE", "Handrail's proxy", "a teammate"],
     );
     assert_eq!(tree(&sandbox)[&sandbox.project.join(".mcp.json")], before[&sandbox.project.join(".mcp.json")]);
     let now = parsed(&sandbox, CLAUDE_SERVERS)["mcpServers"].clone();

@@ -98,9 +98,9 @@ fn a_hook_leaves_an_upgrade_for_later_while_a_setup_runs() {
 #[test]
 fn the_app_alone_says_how_to_get_the_sidecar() {
     let sandbox = Sandbox::new();
-    let (app, said) = (install(&sandbox, "handrail-app", ".cargo/bin"), sandbox.write("said", ""));
+    let (app, log) = (install(&sandbox, "handrail-app", ".cargo/bin"), sandbox.home.join(".handrail/logs/app.log"));
     let desktop = Desktop::start(&sandbox);
-    let _app = Group::start(desktop.command(app).arg("--background").stderr(fs::File::create(&said).unwrap()));
+    let _app = Group::start(desktop.command(app).arg("--background"));
     let advice = "`cargo install` with `handrail`";
-    eventually("the advice", || sandbox.read(&said).contains(advice).then_some(()));
+    eventually("the advice", || fs::read_to_string(&log).ok()?.contains(advice).then_some(()));
 }

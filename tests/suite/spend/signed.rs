@@ -69,7 +69,7 @@ fn what_is_signed_is_held_against_the_quote_that_the_server_gave() {
     }
     guard.assert_nothing_reached(&mut server);
     assert_eq!(spent(&sandbox), "0.02");
-    assert_lacks(&sandbox.handrail(&["log", "--json"]).run().stdout, "[redacted]", &["0x5167"]);
+    assert_lacks(&sandbox.handrail(&["log", "--json"]).run().stdout, "0.02 USDC", &["0x5167"]);
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn the_server_s_judge_decides_its_own_checks_and_those_of_a_hub_that_was_running
     };
     assert_mentions(check(&server, "touch crimson")["message"].as_str().unwrap(), &["stopped", REASON]);
     assert_eq!(check(&server, "touch plain")["judged"][0]["state"], "complies");
-    assert_mentions(check(&server, "touch outage")["message"].as_str().unwrap(), &["for approval", "out of memory"]);
+    assert_mentions(check(&server, "touch outage")["message"].as_str().unwrap(), &["needs approval", "out of memory"]);
     let action = json!({"kind": "shell", "command": "touch crimson"});
     assert_eq!(server.admin.key.post("/v1/maps/try", json!({"action": action})).ok()["verdict"], "stop");
 
