@@ -31,8 +31,9 @@ pub fn run(report: &mut Report) {
     let commands: [(&[&str], usize); 3] = [(&["log"], 0), (&["why", oldest], 1), (&["log", "--broken"], BROKEN)];
     let time = |(arguments, stops): (&[&str], usize)| {
         let started = Instant::now();
-        let shown = sandbox.handrail(arguments).run().succeeded().stdout;
-        let took = started.elapsed();
+        // Not through `run`, which looks for the program's end only now and then.
+        let output = sandbox.handrail(arguments).output().unwrap();
+        let (took, shown) = (started.elapsed(), String::from_utf8(output.stdout).unwrap());
         assert_eq!(shown.matches("rm -rf ~").count(), stops, "{shown}");
         took
     };
