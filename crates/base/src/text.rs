@@ -39,6 +39,11 @@ pub fn listed(list: &str, word: &str) -> bool {
     !word.is_empty() && list.contains(word) && list.split(' ').any(|entry| entry == word)
 }
 
+/// Such as "1 rule" or "3 rules".
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,7 @@
 //! The checks that read only files. `handrail status`, the doctor and the app's tray share them.
 
 use handrail_agents::setup::{ClientSurvey, HookState, ServerState, Survey};
+use handrail_base::text::counted;
 use handrail_gate::listing::ListedMap;
 use handrail_gate::{Readiness, Rules};
 use handrail_home::Home;
@@ -122,8 +123,4 @@ impl JudgedRules {
         };
         lines.into_iter().filter(|(count, ..)| *count > 0).map(diagnosis).collect()
     }
-}
-
-pub(crate) fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

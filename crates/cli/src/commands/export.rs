@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use handrail_authoring::policies::export;
 use handrail_authoring::policies::export::Format;
 use handrail_base::suggest;
+use handrail_base::text::counted;
 use handrail_engine::map;
 use handrail_engine::map::{Map, Source};
 use handrail_home::{Home, maps};
@@ -15,7 +16,6 @@ use serde_json::json;
 
 use super::Exit;
 use crate::terminal;
-use crate::terminal::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {

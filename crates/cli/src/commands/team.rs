@@ -7,13 +7,14 @@ use std::sync::mpsc;
 
 use anyhow::Result;
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_home::Home;
 use handrail_team::sign_in::{Fallback, Server};
 use handrail_team::{Account, Error, KeyPlace, LinkState, LinkStatus, TeamStatus, Who, sign_in};
 
 use super::{Exit, machine};
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, Sign, counted, paint};
+use crate::terminal::{BOLD, DIM, Sign, paint};
 
 const LONGEST_KEY: u64 = 4096;
 

@@ -5,6 +5,7 @@ use std::io::{IsTerminal, Write};
 
 use anyhow::{Result, bail};
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_engine::Evidence;
 use handrail_home::pins::{Pin, Pins};
 use handrail_home::{Home, Timestamp, pins};
@@ -98,7 +99,7 @@ fn list(out: &mut impl Write, all: &[Pins]) -> io::Result<()> {
 fn heading(out: &mut impl Write, pins: &Pins) -> io::Result<()> {
     let sign = if has_changes(pins) { Sign::Bad } else { Sign::Good };
     let place = pins.folder.as_ref().map(|folder| format!(", in {}", text::one_line(folder, 200))).unwrap_or_default();
-    let facts = format!("{}{place}", terminal::counted(pins.tools.len(), "tool"));
+    let facts = format!("{}{place}", counted(pins.tools.len(), "tool"));
     writeln!(out, "{sign} {}  {}", paint(BOLD, text::one_line(&pins.server, 80)), paint(DIM, facts))
 }
 

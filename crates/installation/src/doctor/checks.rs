@@ -5,6 +5,7 @@ use std::path::Path;
 
 use handrail_agents::setup::{HookProof, HookState, ServerState};
 use handrail_agents::{Machine, setup};
+use handrail_base::text::counted;
 use handrail_gate::{Modes, Rules};
 use handrail_home::config::Config;
 use handrail_home::standing::Standing;
@@ -14,7 +15,7 @@ use handrail_journal::Journal;
 use handrail_os::programs::own;
 use handrail_spend::ledger::Ledger;
 
-use crate::health::{FIX_FILE, JudgedRules, REPAIR, counted};
+use crate::health::{FIX_FILE, JudgedRules, REPAIR};
 use crate::{Area, Diagnosis, health};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

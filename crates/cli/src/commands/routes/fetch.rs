@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use handrail_base::text::counted;
 use handrail_home::Home;
 use handrail_spend::routes::bazaar::Bazaar;
 use handrail_spend::routes::{Board, Error, bazaar, import, probe};
@@ -12,7 +13,7 @@ use indicatif::ProgressBar;
 
 use super::{Exit, person, show};
 use crate::terminal;
-use crate::terminal::{Sign, counted};
+use crate::terminal::Sign;
 
 #[derive(clap::Args)]
 pub struct Import {

@@ -3,11 +3,12 @@
 use std::io;
 use std::io::Write;
 
+use handrail_base::text::counted;
 use handrail_spend::routes::{Amount, Route, RouteStep, ScoreTier, ScoredService};
 use serde::Serialize;
 
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, counted, paint};
+use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint};
 
 pub fn either(
     json: bool,

@@ -4,13 +4,14 @@ use std::io;
 use std::io::Write;
 
 use anyhow::Result;
+use handrail_base::text::counted;
 use handrail_home::Home;
 use handrail_spend::routes::telemetry;
 use handrail_spend::routes::telemetry::{Event, Outcome, SellerSummary, Source};
 
 use super::{Exit, person, show};
 use crate::terminal;
-use crate::terminal::{DIM, counted, paint};
+use crate::terminal::{DIM, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

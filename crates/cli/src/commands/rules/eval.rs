@@ -5,6 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_engine::map;
 use handrail_engine::map::{Map, Source};
 use handrail_gate::Rules;
@@ -18,7 +19,7 @@ use serde_json::json;
 use super::{Exit, Files};
 use crate::commands::judge;
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, RED, YELLOW, counted, paint};
+use crate::terminal::{BOLD, DIM, RED, YELLOW, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

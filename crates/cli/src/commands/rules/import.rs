@@ -8,13 +8,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use handrail_authoring::policies::{Document, DraftRule, ImportDraft, Imported};
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_home::{Home, facts, files};
 use handrail_judge::Model;
 use serde_json::json;
 
 use super::Exit;
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, counted, paint};
+use crate::terminal::{BOLD, DIM, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -7,13 +7,14 @@ use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use handrail_authoring::policies::{Learning, LearningRule};
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_engine::map::Response;
 use handrail_gate::Readiness;
 use handrail_home::{Home, facts};
 
 use super::Exit;
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, counted, paint};
+use crate::terminal::{BOLD, DIM, paint};
 
 const CASES_SHOWN: usize = 3;
 

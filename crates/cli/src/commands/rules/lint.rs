@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use handrail_base::text::counted;
 use handrail_engine::map;
 use handrail_engine::map::MapError;
 use handrail_home::config::Config;
@@ -13,7 +14,7 @@ use serde_json::json;
 
 use super::{Exit, Files};
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, RED, counted, paint};
+use crate::terminal::{BOLD, DIM, RED, paint};
 
 pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
     let mut files = arguments.find(home)?;

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_engine::map;
 use handrail_engine::map::examples;
 use handrail_engine::map::examples::{Seen, Trial};
@@ -12,7 +13,7 @@ use serde_json::json;
 
 use super::{Exit, Files, lint};
 use crate::terminal;
-use crate::terminal::{RED, counted, paint};
+use crate::terminal::{RED, paint};
 
 pub fn run(home: &Home, arguments: &Files) -> Result<Exit> {
     let (mut trials, mut faults, mut untested) = (Vec::new(), Vec::new(), Vec::new());

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_home::Home;
 use handrail_scan::receipt;
 use handrail_scan::receipt::{Receipt, Request, Verification};
@@ -14,7 +15,7 @@ use handrail_scan::snapshot::Sealed;
 use super::snapshot::warn_of_unreadable;
 use super::{Exit, Threshold, show, verdict, with_progress};
 use crate::terminal;
-use crate::terminal::{BOLD, Sign, counted, paint};
+use crate::terminal::{BOLD, Sign, paint};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]

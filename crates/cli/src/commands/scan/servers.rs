@@ -5,12 +5,13 @@ use std::io::{Result, Write};
 use handrail_agents::Machine;
 use handrail_agents::setup::Survey;
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_scan::servers::ServerScan;
 use handrail_scan::{Severity, servers};
 
 use super::show;
 use crate::terminal;
-use crate::terminal::{BOLD, DIM, Sign, counted, paint};
+use crate::terminal::{BOLD, DIM, Sign, paint};
 
 const MOST_SHOWN: usize = 5;
 

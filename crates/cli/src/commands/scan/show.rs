@@ -3,10 +3,11 @@
 use std::io::{Result, Write};
 
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_scan::snapshot::{Change, ChangeKind};
 use handrail_scan::{Finding, Reason, Report, Severity, Skipped};
 
-use crate::terminal::{BLUE, BOLD, DIM, GREEN, RED, YELLOW, counted, paint};
+use crate::terminal::{BLUE, BOLD, DIM, GREEN, RED, YELLOW, paint};
 
 /// For each reason. The JSON has all.
 const MOST_NAMED: usize = 5;

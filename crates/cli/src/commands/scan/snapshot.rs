@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use handrail_base::text;
+use handrail_base::text::counted;
 use handrail_home::Home;
 use handrail_scan::snapshot::Snapshot;
 use handrail_scan::{Ignores, snapshot};
 
 use super::{Exit, show, with_progress};
 use crate::terminal;
-use crate::terminal::{BOLD, counted, paint};
+use crate::terminal::{BOLD, paint};
 
 #[derive(clap::Args)]
 pub struct Arguments {
