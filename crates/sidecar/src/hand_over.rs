@@ -58,7 +58,8 @@ fn become_program(command: &mut Command) -> io::Error {
         std::os::windows::process::CommandExt::creation_flags(command, 0);
         // The console sends Ctrl-C to both processes, and the child decides what it means.
         for signal in [SIGINT, SIGBREAK] {
-            signal_hook::flag::register(signal, Default::default()).ignore("Ctrl-C then ends this process first");
+            signal_hook::flag::register(signal, std::sync::Arc::default())
+                .ignore("Ctrl-C then ends this process first");
         }
     }
     match command.status() {

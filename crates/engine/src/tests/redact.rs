@@ -220,8 +220,10 @@ fn the_time_grows_with_the_length_and_no_faster() {
             std::hint::black_box((text(&source), file_text(".env", &source)));
             started.elapsed()
         };
-        // Eight times the text would take 64 times as long if it were gone through for each piece.
-        assert!((0..5).any(|_| time(2400) < time(300) * 24), "{piece}");
+        // One long text would take eight times as long as eight short ones, if it were gone through for each piece. Both
+        // sides are the same amount of work, so a busy machine slows them alike.
+        let in_pieces = || (0..8).map(|_| time(300)).sum::<std::time::Duration>();
+        assert!((0..5).any(|_| time(2400) < in_pieces() * 3), "{piece}");
     }
 }
 
