@@ -116,9 +116,10 @@ impl Page {
     /// The same, in the innermost part of the page that has both the button and this text.
     #[track_caller]
     pub fn click_in(&self, text: &str, name: &str) {
-        let button = format!("//{PRESSED}[not(@disabled)][normalize-space() = \"{name}\" or @aria-label = \"{name}\"]");
+        let button = format!("//{PRESSED}[normalize-space() = \"{name}\" or @aria-label = \"{name}\"]");
         let around = format!("*[contains(., \"{text}\")][.{button}]");
-        self.act(&format!("//{around}[not({around})]{button}"), "click", json!({}));
+        // The part is chosen first. Otherwise, while its own button is still disabled, a neighbour's would be clicked.
+        self.act(&format!("//{around}[not({around})]{button}[not(@disabled)]"), "click", json!({}));
     }
 
     /// Clicks the row of a list that has this text.
