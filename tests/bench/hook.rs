@@ -23,6 +23,12 @@ pub struct Case {
     pub times: Vec<Duration>,
 }
 
+/// The median time of each case in ms, after they have taken turns that many times.
+pub fn in_turns<const N: usize>(mut cases: [Case; N], runs: usize) -> [f64; N] {
+    (0..runs + runs / 20).for_each(|_| cases.iter_mut().for_each(Case::run_once));
+    cases.map(|case| median_ms(case.times[runs / 20..].to_vec()))
+}
+
 impl Case {
     pub fn run_once(&mut self) {
         let started = Instant::now();
@@ -91,7 +97,7 @@ pub fn run(report: &mut Report) {
 /// Shows what a change costs, such as linking something large.
 fn beside_another_build(report: &mut Report, other: PathBuf) {
     let sandboxes = [(); 2].map(|()| Sandbox::with_house_rules());
-    let mut cases = [(binary("handrail"), &sandboxes[0]), (other, &sandboxes[1])].map(|(program, sandbox)| {
+    let cases = [(binary("handrail"), &sandboxes[0]), (other, &sandboxes[1])].map(|(program, sandbox)| {
         // Both are copied, since how a file came into the page cache changes how fast it is mapped.
         let copy = sandbox.home.join("handrail");
         std::fs::copy(program, &copy).unwrap();
@@ -99,10 +105,7 @@ fn beside_another_build(report: &mut Report, other: PathBuf) {
         command.args(["hook", "claude-code"]);
         Case { name: "a command that passes", command, payload, says: None, times: Vec::new() }
     });
-    for _ in 0..WARM_UP + RUNS {
-        cases.iter_mut().for_each(Case::run_once);
-    }
-    let [own, other] = cases.map(|case| median_ms(case.times[WARM_UP..].to_vec()));
+    let [own, other] = in_turns(cases, RUNS);
     report.row("Hook, whole process: a command that passes", own / other, "x the other build", None);
 }
 
@@ -122,7 +125,7 @@ fn largest_commands(report: &mut Report) {
     report.row("The slowest of nine hostile commands of 1 MiB", slowest.unwrap().as_secs_f64(), "s", None);
 }
 
-fn hook(sandbox: &Sandbox) -> Command {
+pub fn hook(sandbox: &Sandbox) -> Command {
     let mut hook = sandbox.command(installed(sandbox));
     hook.args(["hook", "claude-code"]);
     hook
@@ -133,15 +136,14 @@ fn after_a_restart(report: &mut Report) {
     let sandbox = Sandbox::with_house_rules();
     let (hook, payload) = (hook(&sandbox), sandbox.payload("Bash", json!({"command": ORDINARY})));
     drop_from_cache(&sandbox, hook.get_program().as_ref());
-    let mut cases = [(sandbox.command("/bin/cat"), Some("cargo")), (hook, None)].map(|(command, says)| Case {
+    let cases = [(sandbox.command("/bin/cat"), Some("cargo")), (hook, None)].map(|(command, says)| Case {
         name: "after a restart",
         command,
         payload: payload.clone(),
         says,
         times: Vec::new(),
     });
-    (0..WARM_UP + RUNS).for_each(|_| cases.iter_mut().for_each(Case::run_once));
-    let [cat, hook] = cases.map(|case| median_ms(case.times[WARM_UP..].to_vec()));
+    let [cat, hook] = in_turns(cases, RUNS);
     report.row("A command that passes, with the sidecar cached as after a restart", hook / cat, "x `cat`", Some(1.5));
 }
 
@@ -157,15 +159,14 @@ fn beside_the_peer(report: &mut Report) {
         [("a command that passes", ORDINARY, None), ("a command that is stopped", "rm -rf ~", Some("\"deny\""))]
     {
         let payload = sandbox.payload("Bash", json!({"command": command}));
-        let mut cases = [hook(&sandbox), peer()].map(|command| Case {
+        let cases = [hook(&sandbox), peer()].map(|command| Case {
             name,
             command,
             payload: payload.clone(),
             says,
             times: Vec::new(),
         });
-        (0..51).for_each(|_| cases.iter_mut().for_each(Case::run_once));
-        let [own, peer] = cases.map(|case| median_ms(case.times));
+        let [own, peer] = in_turns(cases, 51);
         report.row(&format!("cc-safety-net: {name}"), peer / own, "x our hook", None);
     }
 }

@@ -10,6 +10,7 @@ mod report;
 mod review;
 mod scaling;
 mod server;
+mod stakes;
 #[allow(dead_code, unused_imports, reason = "the benchmark needs only part of what the tests share")]
 #[path = "../suite/support/mod.rs"]
 mod support;
@@ -58,6 +59,7 @@ fn main() -> ExitCode {
     let names: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let parts = [
         ("hook", hook::run as fn(&mut Report)),
+        ("stakes", stakes::run),
         ("judge", judge::run),
         ("guard", guard::round_trips),
         ("memory", guard::many_calls),

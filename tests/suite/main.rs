@@ -34,6 +34,7 @@ mod setup;
 mod shipping;
 mod slips;
 mod spend;
+mod stakes;
 mod support;
 mod systems;
 mod taint;

@@ -7,7 +7,8 @@ use handrail_base::url;
 use serde::{Deserialize, Serialize};
 
 use crate::effect::Effect;
-use crate::{Need, Operation};
+use crate::stakes::Stake;
+use crate::{Need, Operation, Spot};
 
 /// One thing that an action does, which rules are checked against.
 #[derive(Debug)]
@@ -30,6 +31,13 @@ pub struct Analysis {
     pub folders: Vec<String>,
     /// Effects that follow from the text alone. Those that depend on where a path leads come from [`crate::effects`].
     pub effects: Vec<Effect>,
+    /// Where in a command each of those happens, as often as it does.
+    pub effect_spots: Vec<(Effect, Spot)>,
+    pub stakes: Vec<Stake>,
+    /// Where each git command that writes would run.
+    pub checkouts: Vec<Checkout>,
+    /// The scripts that were judged like typed commands, because it is not known yet who wrote them.
+    pub scripts_in_doubt: Vec<String>,
     /// The facts that the parser lacked. With them it may find more.
     pub needs: Vec<Need>,
     /// Why the action could not be analysed, when it is past a limit.
@@ -49,6 +57,15 @@ pub struct Command {
     pub paths: Range<usize>,
     /// Its share of [`Analysis::hosts`], likewise.
     pub hosts: Range<usize>,
+    pub at: Spot,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Checkout {
+    pub at: Spot,
+    pub folder: String,
+    /// The branch that the line itself has checked out by then.
+    pub switched_to: Option<String>,
 }
 
 impl Analysis {
@@ -118,12 +135,14 @@ pub struct PathTouch {
     /// False where a link itself is touched, as by `rm link`.
     pub follows_link: bool,
     pub site: Site,
+    pub at: Spot,
 }
 
 impl PathTouch {
     pub fn file(path: String, usage: Use) -> Self {
         let follows_link = usage != Use::Delete;
-        Self { path, usage, recursive: false, manner: Manner::Plain, glob: false, follows_link, site: Site::Here }
+        let (manner, site) = (Manner::Plain, Site::Here);
+        Self { path, usage, recursive: false, manner, glob: false, follows_link, site, at: None }
     }
 }
 
@@ -134,11 +153,12 @@ pub struct HostTouch {
     pub url: Option<String>,
     /// The command that reaches it changes nothing, whatever the rest of the line does.
     pub only_read: bool,
+    pub at: Spot,
 }
 
 impl HostTouch {
     pub fn of(address: &str, is_url: bool) -> Option<Self> {
-        Some(Self { host: url::host(address)?, url: is_url.then(|| address.to_owned()), only_read: false })
+        Some(Self { host: url::host(address)?, url: is_url.then(|| address.to_owned()), only_read: false, at: None })
     }
 }
 

@@ -1,8 +1,10 @@
 //! What the gate has found out about the machine.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::{PathTouch, Site, lookup};
+use crate::stakes::{LossAnswer, LossQuery};
+use crate::{PathTouch, Search, Setting, Site, lookup};
 
 /// The answers to each [`crate::Need`] so far. A path with no answer is taken as written.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +17,31 @@ pub struct Facts {
     /// Where the folders under staged review really are.
     pub watched: Vec<String>,
     pub lookups: lookup::Known,
+    /// `None` for a file that is missing, or is not text.
+    pub scripts: BTreeMap<String, Option<Script>>,
+    /// True for a script that is committed and unchanged, or that a tool has generated.
+    pub established: BTreeMap<String, bool>,
+    pub settings: BTreeMap<Setting, Option<String>>,
+    pub losses: BTreeMap<LossQuery, LossAnswer>,
+    pub secrets_found: BTreeMap<Search, Vec<String>>,
+    pub known_hosts: BTreeMap<String, bool>,
+    /// What the user calls production, besides the usual words.
+    pub production_names: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Script {
+    Text(Arc<str>),
+    /// It is there, and was not read. `stamp` changes when the file does.
+    Unread {
+        why: String,
+        stamp: String,
+    },
+}
+
+impl Script {
+    /// No longer file is read.
+    pub const MOST_BYTES: usize = 1 << 20;
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

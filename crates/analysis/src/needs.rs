@@ -15,6 +15,11 @@ impl Parsed<'_> {
         self.parts.iter().flat_map(|part| &part.analysis.needs).cloned().collect()
     }
 
+    /// Who wrote the scripts that it runs. That only matters once a rule has found something, so it is asked late.
+    pub fn needs_for_authorship(&self) -> Vec<Need> {
+        self.parts.iter().flat_map(|part| &part.analysis.scripts_in_doubt).cloned().map(Need::Authorship).collect()
+    }
+
     /// What the effects of its paths depend on. Some needs only show once earlier ones are in `facts`.
     pub fn needs_for_paths(&self, facts: &Facts) -> Vec<Need> {
         let (mut needs, mut patterns) = (Vec::new(), Vec::new());

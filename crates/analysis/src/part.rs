@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use handrail_base::paths::Place;
 use handrail_base::{paths, url};
 
-use crate::{Analysis, FileEdit, HostTouch, Operation, Part, PathTouch, Use, search, shell};
+use crate::{Analysis, FileEdit, HostTouch, Operation, Part, PathTouch, Use, lines, search, shell};
 
 pub(crate) fn single_part<'a>(operation: Cow<'a, Operation>, place: &Place) -> Part<'a> {
     let analysis = match &*operation {
@@ -38,5 +38,7 @@ fn analyse_read(path: &str, place: &Place) -> Analysis {
 
 fn analyse_edit(edit: &FileEdit, place: &Place) -> Analysis {
     let usage = if edit.delete { Use::Delete } else { Use::Write };
-    Analysis { paths: vec![PathTouch::file(paths::resolve(&edit.path, place), usage)], ..Analysis::default() }
+    let path = paths::resolve(&edit.path, place);
+    let effects = shell::planted_in_edit(&path, || lines::changed(edit, None).added.join("\n"), place);
+    Analysis { paths: vec![PathTouch::file(path, usage)], effects, ..Analysis::default() }
 }

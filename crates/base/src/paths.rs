@@ -101,6 +101,12 @@ pub fn without_private(path: &str) -> &str {
     path.strip_prefix("/private").filter(is_linked).unwrap_or(path)
 }
 
+/// Whether it lies inside one of the system's temporary folders.
+pub fn is_temporary(path: &str) -> bool {
+    ["/tmp/", "/var/tmp/", "/var/folders/"].iter().any(|folder| without_private(path).starts_with(folder))
+        || (is_on_windows(path) && path.to_ascii_lowercase().contains("/appdata/local/temp/"))
+}
+
 pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

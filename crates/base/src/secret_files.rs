@@ -14,9 +14,18 @@ const CREDENTIALS: &str = ".aws/credentials .aws/sso/cache .aws/cli/cache .azure
     .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json .terraformrc \
     .vault-token .my.cnf .s3cfg .boto .gnupg/private-keys-v1.d .gnupg/secring.gpg .password-store \
     .local/share/keyrings library/keychains \
-    .cache/huggingface/token .huggingface/token .kaggle/kaggle.json .fly/config.yml .oci/config";
+    .cache/huggingface/token .huggingface/token .kaggle/kaggle.json .fly/config.yml .oci/config \
+    .config/pypoetry/auth.toml .config/containers/auth.json .local/share/uv/credentials .config/composer/auth.json \
+    .composer/auth.json .m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties .bundle/config \
+    .config/nuget/nuget.config .nuget/nuget/nuget.config .config/helm/registry/config.json .config/helm/repositories.yaml \
+    .pulumi/credentials.json .config/.wrangler/config .wrangler/config .local/share/com.vercel.cli/auth.json \
+    .config/netlify/config.json .config/configstore/firebase-tools.json .railway/config.json .supabase/access-token \
+    .config/stripe/config.toml .databrickscfg .snowflake/connections.toml .snowsql/config .dbt/profiles.yml .mylogin.cnf \
+    .config/hcloud/cli.toml .config/linode-cli .config/scw/config.yaml .config/openstack/clouds.yaml .doppler/.doppler.yaml \
+    .config/argocd/config .mc/config.json .sentryclirc .config/github-copilot .hex/hex.config .pub-cache/credentials.json \
+    .bunfig.toml .config/pnpm/auth.ini .config/ngrok/ngrok.yml .cloudflared .ansible/galaxy_token .subversion/auth .authinfo";
 const SECRET_NAMES: &str = "id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk .netrc _netrc .pgpass \
-    .git-credentials credentials.json service-account.json service_account.json serviceaccount.json .dev.vars \
+    .git-credentials .pypirc .dockercfg .vault-token credentials.json service-account.json service_account.json serviceaccount.json .dev.vars \
     secrets.json secrets.yml secrets.yaml secrets.toml terraform.tfstate terraform.tfstate.backup";
 const KEY_ENDINGS: &str = "key pem p12 pfx ppk jks keystore kdbx p8";
 const PUBLIC_WORDS: &str = "pub public cert certs certificate crt chain fullchain ca cacert csr bundle dhparam rootca";

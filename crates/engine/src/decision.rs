@@ -71,6 +71,9 @@ pub struct Decision {
     /// Those of them that the judge is still to be asked about.
     #[serde(skip)]
     pub pending: Vec<Pending>,
+    /// The facts that a rule lacked. With them it may decide otherwise.
+    #[serde(skip)]
+    pub needs: Vec<Need>,
     /// A write that was only previewed. Whatever the verdict, it did not run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub dry_run: bool,
@@ -180,9 +183,13 @@ impl Decision {
     }
 
     /// The look-ups that a rule still lacks.
-    pub fn needs(&self) -> Vec<Need> {
-        let needed = self.lookups.iter().filter(|lookup| lookup.state == LookupState::Needed);
-        needed.map(|lookup| Need::Lookup(Box::new(lookup.clone()))).collect()
+    pub fn lookups_needed(&self) -> Vec<Lookup> {
+        self.lookups.iter().filter(|lookup| lookup.state == LookupState::Needed).cloned().collect()
+    }
+
+    /// Whether any rule has found something, or may yet.
+    pub fn has_anything(&self) -> bool {
+        !(self.findings.is_empty() && self.learning.is_empty() && self.pending.is_empty() && self.lookups.is_empty())
     }
 
     /// The findings that set the verdict.

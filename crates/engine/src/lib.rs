@@ -18,6 +18,7 @@ pub mod payment;
 mod quoted_secrets;
 mod select;
 mod set_aside;
+mod stakes;
 pub mod starters;
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,7 @@ mod when;
 
 pub use decide::{MOST_TRIALS, Trials, decide, decide_sampling};
 pub use decision::{Decision, Finding, Verdict};
-pub use evidence::Evidence;
+pub use evidence::{Evidence, stakes_of};
 pub use outcome::{Answer, Outcome};
 pub use overrides::OverrideVerdict;
 pub use unchecked::OnError;

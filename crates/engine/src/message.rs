@@ -1,10 +1,14 @@
 //! What the agent reads.
 
-use crate::map::{Response, Source};
-use crate::{Answer, Decision, Evidence, Finding, Outcome, Verdict};
 use std::collections::BTreeSet;
 
-const NO_RETRY: &str = "Do not retry it unchanged, and do not reach the same result another way.";
+use handrail_base::text;
+
+use crate::map::{Response, Source};
+use crate::{Answer, Decision, Evidence, Finding, Outcome, Verdict, stakes_of};
+
+const NO_RETRY: &str = "Do not retry it unchanged, and do not cause the same harm with another command or a script. \
+                        You may still reach your goal in a way that keeps to the rule.";
 
 pub fn stop(check: &str, decision: &Decision) -> String {
     let mut message = format!("Handrail stopped this action. It did not run. {NO_RETRY}\n{}", rules(decision));
@@ -62,7 +66,12 @@ fn team_owners(decision: &Decision) -> Option<String> {
 
 /// For the agent's own permission prompt, which a person reads.
 pub fn question(decision: &Decision) -> String {
-    format!("Handrail asks before this runs.\n{}", rules(decision).trim_end())
+    let (mut lead, mut rules) = (String::new(), rules(decision));
+    if let Some(would) = stakes_of(decision.deciding()) {
+        lead = format!(" It would {}.", text::one_line(would, 400));
+        rules = rules.replacen(&format!(" {lead}\n"), "", 1);
+    }
+    format!("Handrail asks before this runs.{lead}\n{}", rules.trim_end())
 }
 
 /// The nudges of an action that runs, if it has any.
@@ -124,7 +133,7 @@ pub fn rule(finding: &Finding) -> String {
     rule_in_short(finding) + &diffs.map(|line| format!("  | {line}\n")).collect::<String>()
 }
 
-/// Without a changed definition, which must not reach a model in Handrail's voice.
+/// Without a diff, which must not reach a model in Handrail's voice.
 fn rule_in_short(finding: &Finding) -> String {
     let Finding { map, map_name, rule, text, .. } = finding;
     let rows = finding.rows.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
@@ -139,7 +148,11 @@ fn rule_in_short(finding: &Finding) -> String {
         finding.owner.as_ref().map(|owner| format!("Who to ask: {owner}")),
         finding.fix.as_ref().map(|fix| format!("Fix: {fix}")),
     ];
-    let details = finding.evidence.iter().map(Evidence::in_short).chain(details.into_iter().flatten());
+    let shown = |evidence: &Evidence| {
+        let losses = evidence.losses().into_iter().map(|line| format!("  {line}"));
+        std::iter::once(evidence.in_short()).chain(losses).collect::<Vec<_>>()
+    };
+    let details = finding.evidence.iter().flat_map(shown).chain(details.into_iter().flatten());
     let details: String = details.map(|line| format!("  {line}\n")).collect();
     // A repository chooses its maps' names, so the reader is told whose words these are.
     let label = if finding.source == Source::Project { "Project rule" } else { "Rule" };

@@ -15,6 +15,11 @@ impl Finding {
             hidden.remove_from(fix, template.unwrap_or_default());
         }
         self.cannot_tell.iter_mut().for_each(|why| hidden.remove_from(why, ""));
+        for evidence in &mut self.evidence {
+            if let Evidence::Command { text } | Evidence::Stakes { would: text, .. } = evidence {
+                hidden.remove_from(text, "");
+            }
+        }
     }
 }
 

@@ -191,7 +191,11 @@ impl Answered {
     }
 
     pub fn settle(self) -> Result<Passed, Refused> {
-        let Self { check, outcome } = self;
+        let change = if matches!(self.outcome, Outcome::Approved(_)) { self.basis.change(self.home()) } else { None };
+        let Self { check, outcome } = match change {
+            Some(cause) => self.overrule(Outcome::Failed { cause: cause.to_owned() }),
+            None => self,
+        };
         tracing::info!(parent: &check.span, approved = outcome.lets_run(), "the ask has ended");
         if outcome.lets_run() {
             check.accept_shown(&outcome);

@@ -11,9 +11,10 @@ use handrail_home::Home;
 use handrail_home::standing::Standing;
 use handrail_hub_wire::report_journal_fault;
 use handrail_journal::{Event, Journal};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tracing::Span;
 
+use crate::basis::Basis;
 use crate::judging::Judging;
 use crate::paying::Paying;
 use crate::services::Team;
@@ -41,6 +42,7 @@ pub struct Check {
     /// The answers to the look-ups that have been made for it.
     pub(crate) answers: Answers,
     pub(crate) paying: Option<Paying>,
+    pub(crate) basis: Basis,
     pub(crate) standing: Standing,
     pub(crate) judging: Judging,
     pub(crate) is_monitored: bool,
@@ -69,7 +71,9 @@ impl Check {
     /// What an approval of this call is bound to.
     pub fn digest(&self) -> String {
         let terms = self.paying.as_ref().map(Paying::terms);
-        self.decision.approval_digest(&self.call.action, terms.as_ref().unwrap_or(&self.call.options))
+        let options = terms.as_ref().unwrap_or(&self.call.options);
+        let with_basis = self.basis.digest().map(|basis| json!([options, basis]));
+        self.decision.approval_digest(&self.call.action, with_basis.as_ref().unwrap_or(options))
     }
 
     pub fn home(&self) -> &Home {

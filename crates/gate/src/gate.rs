@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use handrail_analysis::Operation;
 use handrail_analysis::lookup::Answers;
-use handrail_engine::{Decision, OnError};
+use handrail_engine::{Decision, OnError, Verdict};
 use handrail_home::config::{Config, Switches};
 use handrail_home::standing::Standing;
 use handrail_home::{Home, Timestamp};
@@ -123,7 +123,7 @@ impl Gate {
         }
         let (action, started_in) = (&call.action, call.started_in.as_deref());
         let case = Case { action, started_in, options: &call.options, draft: None, answers: &answers };
-        let Ruled { mut decision, whereabouts, team_errors, paying } = self.rules.apply(&case);
+        let Ruled { mut decision, whereabouts, team_errors, paying, basis } = self.rules.apply(&case);
         decision.errors.extend(error);
 
         let server = if let Operation::Tool { app, .. } = &action.operation { Some(app.as_str()) } else { None };
@@ -143,6 +143,9 @@ impl Gate {
         decision.ask_about_errors();
         // The agent is told the cause, which mostly lies in its own arguments.
         let has_fatal_error = decision.report_failed_lookups() && decision.must_be_checked();
+        if server.is_some() && decision.verdict == Verdict::Ask {
+            self.rules.show_overwrite(action, started_in, &mut decision);
+        }
         let judging = Judging::new(self.rules.brief(action, started_in, &decision, &whereabouts));
         tracing::debug!(
             agent = call.agent,
@@ -162,6 +165,7 @@ impl Gate {
             span,
             answers,
             paying,
+            basis,
             standing,
             judging,
             is_monitored,

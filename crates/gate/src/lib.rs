@@ -10,6 +10,7 @@
 //! [`Check`], for reading only.
 
 mod asking;
+mod basis;
 mod cancel;
 mod check;
 mod deciding;

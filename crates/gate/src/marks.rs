@@ -45,7 +45,7 @@ impl Marks {
         for (effect, evidence) in self.found {
             let mut builtin = decision.findings.iter_mut().filter(|finding| finding.source == Source::Builtin);
             if let Some(finding) = builtin.find(|finding| RULES.contains(&(effect, &finding.rule))) {
-                finding.evidence = evidence;
+                finding.evidence.splice(0..0, evidence);
             }
         }
     }

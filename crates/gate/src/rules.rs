@@ -13,7 +13,7 @@ use handrail_engine::map::Source;
 use handrail_home::config::{Config, Followed, Warning};
 use handrail_home::maps::{Folder, Loaded};
 use handrail_home::trust::Trust;
-use handrail_home::{Home, facts, judge, team_variables};
+use handrail_home::{Home, judge, places, team_variables};
 
 use crate::check::Context;
 use crate::services::Fetch;
@@ -65,14 +65,14 @@ impl Rules {
     /// The folders whose maps govern an action in `cwd`, the user's first.
     pub fn folders(&mut self, cwd: Option<&str>) -> Vec<&Folder> {
         self.reload_config().ignore("whoever lists the settings reports their errors");
-        let roots = project_roots(&facts::place(&self.context.home, cwd, None), cwd, &Facts::default());
+        let roots = project_roots(&places::place(&self.context.home, cwd, None), cwd, &Facts::default());
         self.refresh(&roots);
         std::iter::once(&self.user).chain(roots.iter().filter_map(|root| self.projects.get(root))).collect()
     }
 
     /// Call [`Self::folders`] first.
     pub(crate) fn trusted_at(&self, cwd: Option<&str>) -> BTreeSet<String> {
-        self.trusted(&project_roots(&facts::place(&self.context.home, cwd, None), cwd, &Facts::default()))
+        self.trusted(&project_roots(&places::place(&self.context.home, cwd, None), cwd, &Facts::default()))
     }
 
     /// The fingerprints of these projects' maps that a person trusts. A file that cannot be read trusts nothing.
@@ -132,7 +132,7 @@ impl Rules {
 /// Where the agent started, where it is now, and the repository of each path that it touches: a `cd` escapes no rule.
 pub(crate) fn project_roots(place: &Place, started_in: Option<&str>, facts: &Facts) -> BTreeSet<String> {
     let start = paths::join(&place.cwd, started_in.unwrap_or("."));
-    let here = (place.cwd != place.project).then(|| facts::repository(Path::new(&place.cwd))).flatten();
+    let here = (place.cwd != place.project).then(|| places::repository(Path::new(&place.cwd))).flatten();
     let touched = facts.paths.values().filter_map(|path| path.repository.clone());
     [place.project.clone(), start].into_iter().chain(here).chain(touched).collect()
 }

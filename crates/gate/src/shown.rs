@@ -1,18 +1,21 @@
-//! An action as the judge reads it. A file that is written whole becomes a diff, so that what it already contained is not
-//! blamed on the agent.
+//! A file that is written whole, as a diff. The judge then does not blame the agent for what the file already contained,
+//! and a person sees what would go.
 
 use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
 use handrail_analysis::{Action, FileEdit, Operation};
-use handrail_base::{encoding, paths, redact};
-use handrail_home::{facts, files};
+use handrail_base::{encoding, paths, redact, text};
+use handrail_engine::map::Source;
+use handrail_engine::{Decision, Evidence};
+use handrail_home::{files, places};
 use similar::TextDiff;
 
 use crate::Rules;
 
 const MOST_COMPARED_BYTES: usize = 1 << 20;
+const LONGEST_DIFF: usize = 64 << 10;
 /// Past this the diff is still true, only longer.
 const TIME_TO_COMPARE: Duration = Duration::from_millis(20);
 
@@ -25,7 +28,8 @@ impl Rules {
             _ => &mut [],
         };
         for edit in edits.iter_mut().filter(|edit| edit.content.is_some()) {
-            let path = paths::resolve(&edit.path, &facts::place(&self.context.home, action.cwd.as_deref(), started_in));
+            let path =
+                paths::resolve(&edit.path, &places::place(&self.context.home, action.cwd.as_deref(), started_in));
             let present = files::read_typed(Path::new(&path), MOST_COMPARED_BYTES).ok();
             let Some(present) = present.filter(|text| (1..=MOST_COMPARED_BYTES).contains(&text.len())) else {
                 continue;
@@ -37,6 +41,31 @@ impl Rules {
             }
         }
         shown
+    }
+
+    /// Adds the first file that a tool call would overwrite to the finding that asks.
+    pub(crate) fn show_overwrite(&mut self, action: &Action, started_in: Option<&str>, decision: &mut Decision) {
+        let place = places::place(&self.context.home, action.cwd.as_deref(), started_in);
+        let parts = handrail_analysis::parse_with(action, &place, &self.config().tools).parts;
+        let is_whole_file =
+            |operation: &Operation| matches!(operation, Operation::Edit(FileEdit { content: Some(_), .. }));
+        let writes = parts.into_iter().map(|part| part.operation.into_owned()).filter(is_whole_file).take(4);
+        let mut compared =
+            writes.map(|operation| self.as_shown(&Action { operation, cwd: action.cwd.clone() }, started_in));
+        let Some((path, diff)) = compared.find_map(|shown| match shown.operation {
+            Operation::Edit(FileEdit { path, diff, .. }) => Some((path, diff?)),
+            _ => None,
+        }) else {
+            return;
+        };
+        let Some(finding) = decision.findings.first_mut() else { return };
+        let removed = text::counted(diff.lines().filter(|line| line.starts_with('-')).count(), "line");
+        let path = paths::resolve(&path, &place);
+        let would =
+            format!("overwrite {}, and replace {removed} of it", paths::below(&path, &place.project).unwrap_or(&path));
+        // What the file says now is not part of the call, and so does not go to a team's server.
+        let diff = (finding.source != Source::Team).then(|| text::clip(&redact::file_text(&path, &diff), LONGEST_DIFF));
+        finding.evidence.insert(0, Evidence::Stakes { would, loss: None, diff });
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use handrail_analysis::Need;
 use handrail_analysis::lookup::Lookup;
 use handrail_engine::{Decision, OnError, Outcome, Verdict, message};
 use handrail_home::{Timestamp, retries};
@@ -47,8 +46,7 @@ impl Decided {
     /// The facts that only a guard can fetch. It gives the answers to [`crate::Gate::resume`]. Recorded as it is, the
     /// rules that lack them cannot tell.
     pub fn lookups_needed(&self) -> Vec<Lookup> {
-        let lookup = |need| if let Need::Lookup(lookup) = need { Some(*lookup) } else { None };
-        self.decision.needs().into_iter().filter_map(lookup).collect()
+        self.decision.lookups_needed()
     }
 
     /// For a previewed write that a person has now chosen to run.

@@ -9,7 +9,7 @@ use handrail_base::text;
 use handrail_engine::Evidence;
 use handrail_home::config::Config;
 use handrail_home::taint::{Memory, Sighting};
-use handrail_home::{AtPath, Home, Result, Timestamp, facts, files};
+use handrail_home::{AtPath, Home, Result, Timestamp, files, places};
 use serde_json::Value;
 
 const MOST_SHOWN: usize = 8;
@@ -23,7 +23,7 @@ const MOST_COMPARED: usize = 256;
 
 /// Remembers the values in `output`, apart from those that the agent `sent`.
 pub fn remember(home: &Home, settings: &Settings, origin: &Origin, sent: &Value, output: &Value) -> Result<()> {
-    let keys = taint::keys_in(output, sent, &facts::text(home.user()));
+    let keys = taint::keys_in(output, sent, &places::text(home.user()));
     if keys.is_empty() {
         return Ok(());
     }
@@ -50,7 +50,7 @@ pub(crate) fn evidence(home: &Home, settings: &Settings, parsed: &Parsed) -> Res
 /// Stops asking about the values that a person was shown and has approved.
 pub(crate) fn approve(home: &Home, action: &Action, started_in: Option<&str>, evidence: &[&Evidence]) -> Result<()> {
     let (config, _) = Config::load_for_check(home)?;
-    let place = facts::place(home, action.cwd.as_deref(), started_in);
+    let place = places::place(home, action.cwd.as_deref(), started_in);
     let found = find(home, &config.taint, &handrail_analysis::parse_with(action, &place, &config.tools))?;
     let was_shown = |used: &Used<Sighting>| {
         evidence.iter().any(|it| matches!(it, Evidence::Value { value, .. } if *value == shown(used)))

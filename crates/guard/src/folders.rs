@@ -2,7 +2,7 @@
 
 use handrail_analysis::{Operation, tool};
 use handrail_base::{paths, url};
-use handrail_home::{Home, facts, server_folders};
+use handrail_home::{Home, places, server_folders};
 
 use crate::server::Upstream;
 
@@ -55,7 +55,7 @@ impl Folders {
     /// The disk is looked at for each call that needs it, as a folder may be made after the server has started.
     pub fn add_to(&self, call: &mut Operation, home: &Home) {
         call.add_server_folders(|_| {
-            let place = facts::place(home, None, None);
+            let place = places::place(home, None, None);
             let mut folders: Vec<_> = self.roots.iter().map(|root| paths::resolve(root, &place)).collect();
             folders.extend(server_folders::named_in(&self.words, &place));
             folders

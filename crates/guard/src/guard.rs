@@ -77,7 +77,7 @@ impl Guard {
             payments: Payments::new(&home, &options),
             watcher: Watcher::new(of_gate.entrance.server().cloned()),
             gate: Gate::new(home, handrail_gate::Options { session: Some(late.session.clone()), ..of_gate }),
-            cwd: std::env::current_dir().ok().as_deref().map(handrail_home::facts::text),
+            cwd: std::env::current_dir().ok().as_deref().map(handrail_home::places::text),
             client_name: None,
             to_client: Outbox::new(to_client),
             to_server: Outbox::new(to_server),

@@ -3,7 +3,6 @@
 pub mod calendar;
 pub mod config;
 mod error;
-pub mod facts;
 pub mod files;
 pub mod guards;
 mod home;
@@ -14,6 +13,7 @@ pub mod learning;
 pub mod maps;
 pub mod notes;
 pub mod pins;
+pub mod places;
 pub mod processes;
 pub mod pruning;
 pub mod retries;

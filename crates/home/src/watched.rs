@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use handrail_base::digest;
 use serde::{Deserialize, Serialize};
 
-use crate::{AtPath, Home, Result, facts, files};
+use crate::{AtPath, Home, Result, files, places};
 
 const FORMAT: u32 = 1;
 
@@ -31,7 +31,7 @@ pub fn roots(home: &Home) -> Result<BTreeSet<PathBuf>> {
 
 /// The folder in which the check command of `root` runs. Its log and its lock lie beside it.
 pub fn check_copy(home: &Home, root: &Path) -> PathBuf {
-    let key: String = digest::of_bytes(facts::text(root).as_bytes()).chars().take(24).collect();
+    let key: String = digest::of_bytes(places::text(root).as_bytes()).chars().take(24).collect();
     home.cache().join("review").join(key)
 }
 

@@ -4,7 +4,7 @@ use handrail_agents::hook::{Dialect, PendingCall, Reply};
 use handrail_agents::{Client, hook};
 use handrail_analysis::taint::{Origin, Settings};
 use handrail_home::config::Config;
-use handrail_home::{Home, Result, facts, notes};
+use handrail_home::{Home, Result, notes, places};
 
 use crate::late_nudges::LateNudges;
 use crate::own_tools::operations_of_others;
@@ -34,6 +34,6 @@ impl Run {
 
 /// A guarded server's output counts too. A value that its guard has already remembered keeps that source.
 fn origin(home: &Home, caller: &'static Client, call: PendingCall, settings: &Settings) -> Option<Origin> {
-    let place = facts::place(home, call.cwd.as_deref(), call.started_in.as_deref());
+    let place = places::place(home, call.cwd.as_deref(), call.started_in.as_deref());
     operations_of_others(home, caller, call).iter().find_map(|operation| Origin::of(operation, &place, settings))
 }

@@ -5,7 +5,7 @@ use handrail_agents::hook::{Event, Reply, prompt};
 use handrail_analysis::Operation;
 use handrail_home::learning::Learning;
 use handrail_home::trail::{Step, Trail};
-use handrail_home::{Home, Result, facts};
+use handrail_home::{Home, Result, places};
 use serde_json::Value;
 
 use crate::own_tools::operations_of_others;
@@ -13,7 +13,7 @@ use crate::own_tools::operations_of_others;
 pub(crate) fn add_call(home: &Home, caller: &'static Client, payload: &Value, reply: &Reply) -> Result<()> {
     let Some(session) = prompt::session(payload).filter(|_| Learning::is_on(home)) else { return Ok(()) };
     let Some(Ok(Event::Before(call))) = caller.dialect.map(|dialect| (dialect.read)(payload)) else { return Ok(()) };
-    let place = facts::place(home, call.cwd.as_deref(), call.started_in.as_deref());
+    let place = places::place(home, call.cwd.as_deref(), call.started_in.as_deref());
     let one_for_each_file = |operation| match operation {
         Operation::Patch { files } => files.into_iter().map(Operation::Edit).collect(),
         other => vec![other],

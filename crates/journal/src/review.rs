@@ -29,6 +29,6 @@ pub struct ReviewStep {
 
 impl ReviewStep {
     pub fn new(step: &str, root: &Path, by: &str) -> Self {
-        Self { step: step.to_owned(), root: handrail_home::facts::text(root), by: by.to_owned(), ..Self::default() }
+        Self { step: step.to_owned(), root: handrail_home::places::text(root), by: by.to_owned(), ..Self::default() }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use handrail_base::digest;
 use handrail_engine::Finding;
 use handrail_home::files::Durability;
-use handrail_home::{Timestamp, facts, files};
+use handrail_home::{Timestamp, files, places};
 use handrail_journal::ReviewStep;
 
 use crate::record::hash;
@@ -98,7 +98,7 @@ impl File {
         let (original_hash, staged_hash) = (record.base_hash.clone(), self.keep(&staging.bytes)?);
         self.target.source()?.map(|source| self.keep(&source)).transpose()?;
         let content =
-            [facts::text(&self.target.real()), original_hash.clone().unwrap_or_default(), staged_hash.clone()];
+            [places::text(&self.target.real()), original_hash.clone().unwrap_or_default(), staged_hash.clone()];
         let Staging { validated, findings, ask, .. } = staging;
         let staged = Staged {
             id: short_digest(&content.join("\n")).chars().take(ID_DIGITS).collect(),

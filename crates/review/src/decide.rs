@@ -5,7 +5,7 @@ use std::time::Duration;
 use handrail_base::Ignore;
 use handrail_engine::{Answer, Outcome};
 use handrail_home::config::Config;
-use handrail_home::{Home, calendar, facts};
+use handrail_home::{Home, calendar, places};
 use handrail_journal as journal;
 use handrail_journal::{Event, Journal, ReviewStep};
 use handrail_user_files::user_file;
@@ -25,7 +25,7 @@ pub fn accept(home: &Home, id: &str, answer: Answer) -> Result<Review> {
     let note = format!(
         "from the {}{}",
         answer.via,
-        backup.map(|it| format!(", backed up to {}", facts::text(&it))).unwrap_or_default()
+        backup.map(|it| format!(", backed up to {}", places::text(&it))).unwrap_or_default()
     );
     file.journal(ReviewStep { note: Some(note), ..file.step("accept", &answer.by) })?;
     file.change_staged(|staged| staged.decided = Some(Decided { choice: PersonsChoice::Accepting, answer }))?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use handrail_base::{digest, paths};
 use handrail_engine::message;
-use handrail_home::{AtPath, Home, facts, files};
+use handrail_home::{AtPath, Home, files, places};
 use handrail_user_files::user_file;
 
 use crate::text::Fault;
@@ -38,30 +38,30 @@ impl Root {
             () if path.to_str().is_none() => "its name is not Unicode",
             () => return Ok(Self { home: home.clone(), path }),
         };
-        Err(Error::BadRoot { root: facts::text(&path), why })
+        Err(Error::BadRoot { root: places::text(&path), why })
     }
 
     /// The command line that serves it, to be pasted into an agent's settings.
     pub fn server_line(&self) -> String {
         let sidecar = self.home.sidecar();
         let program = if sidecar.exists() { sidecar.to_string_lossy().into_owned() } else { "handrail".to_owned() };
-        let own = ["review", "mcp", "--root", &facts::text(&self.path)].map(str::to_owned);
+        let own = ["review", "mcp", "--root", &places::text(&self.path)].map(str::to_owned);
         let words = [program].into_iter().chain(handrail_agents::home_flag(&self.home)).chain(own);
         words.map(|word| message::shell_word(&word)).collect::<Vec<_>>().join(" ")
     }
 
     /// The path from this root of a file that is recorded under `root`. One watched folder may lie inside another.
     pub fn own_path(&self, root: &Path, path: &str) -> Option<String> {
-        paths::below(&facts::text(&root.join(path)), &facts::text(&self.path)).map(str::to_owned)
+        paths::below(&places::text(&root.join(path)), &places::text(&self.path)).map(str::to_owned)
     }
 
     /// `given` is absolute, or starts from the root.
     pub fn locate(&self, given: &str) -> Result<Target> {
         let refused = |why| Error::BadPath { path: given.to_owned(), why };
-        let root = facts::text(&self.path);
+        let root = places::text(&self.path);
         let written = paths::join(&root, given);
         let real = user_file::resolve(Path::new(&written));
-        let real_text = facts::text(&real);
+        let real_text = places::text(&real);
         match paths::below(&real_text, &root) {
             None if paths::below(&written, &root).is_some() => Err(refused("a link leads out of the watched folder")),
             None => Err(refused("it lies outside the watched folder")),
@@ -87,7 +87,7 @@ impl Target {
     }
 
     pub(crate) fn key(&self) -> String {
-        short_digest(&facts::text(&self.real()))
+        short_digest(&places::text(&self.real()))
     }
 
     pub(crate) fn fault(&self, fault: Fault) -> Error {

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use handrail_base::text;
-use handrail_home::facts;
+use handrail_home::places;
 
 use crate::read::Content;
 use crate::role::Role;
@@ -55,7 +55,7 @@ pub fn scan_tree(tree: Tree, file_limit: usize, watch: Watch) -> Result<Report> 
     }
     skipped.sort_by(|one, other| (one.reason, &one.path).cmp(&(other.reason, &other.path)));
     sort(&mut findings);
-    Ok(Report { format: 1, root: facts::text(&root), scanned, counts: Counts::of(&findings), findings, skipped })
+    Ok(Report { format: 1, root: places::text(&root), scanned, counts: Counts::of(&findings), findings, skipped })
 }
 
 pub fn sort(findings: &mut [Finding]) {
@@ -63,7 +63,7 @@ pub fn sort(findings: &mut [Finding]) {
 }
 
 fn scan_entry(search: &Search, root: &Path, entry: &Entry, limit: usize) -> std::io::Result<Outcome> {
-    let role_of = |path: &Path| Role::of(&facts::text(path).to_lowercase(), entry.in_skill);
+    let role_of = |path: &Path| Role::of(&places::text(path).to_lowercase(), entry.in_skill);
     let role = role_of(&entry.real);
     if entry.kind.is_symlink() {
         // A target in the tree is scanned under its own name, which is too little if the link's name gets it loaded.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use handrail_base::digest;
-use handrail_home::{Home, Timestamp, calendar, facts, files};
+use handrail_home::{Home, Timestamp, calendar, files, places};
 use handrail_journal as journal;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -98,7 +98,7 @@ impl Snapshot {
         let mut files: Files =
             files.collect::<Option<_>>().filter(|_| paths(Reason::Stopped).count() == 0).ok_or(Error::Stopped)?;
         files.extend(paths(Reason::Unreadable).map(|folder| (folder, Item::Unreadable)));
-        let (root, ignored) = (facts::text(&tree.root), paths(Reason::Ignored).collect());
+        let (root, ignored) = (places::text(&tree.root), paths(Reason::Ignored).collect());
         Ok(Self {
             time: Timestamp::now(),
             root,

@@ -10,7 +10,7 @@ use handrail_engine::OnError;
 use handrail_gate::{Entrance, GuardedServer};
 use handrail_guard::Upstream;
 use handrail_home::config::Switches;
-use handrail_home::{Home, facts, guards};
+use handrail_home::{Home, guards, places};
 
 use crate::remote_flags::RemoteFlags;
 
@@ -92,7 +92,7 @@ pub fn run(home: Home, arguments: Arguments, remote: Option<Remote>) -> Result<u
         entrance: Entrance::Guard(Arc::new(server)),
         switches,
         behind: arguments.behind,
-        started_in: arguments.started_in.as_deref().map(facts::text),
+        started_in: arguments.started_in.as_deref().map(places::text),
         session: None,
         judge_timeout: timeout,
         on_error: arguments.fail_open.then_some(OnError::Pass),

@@ -14,7 +14,7 @@ use handrail_engine::judging::Heard;
 use handrail_engine::map::{Map, Source, examples};
 use handrail_engine::{Decision, Finding, Outcome, builtin};
 use handrail_home::team::Rules;
-use handrail_home::{Home, facts};
+use handrail_home::{Home, places};
 use handrail_journal as journal;
 use handrail_journal::{Check, Event, Record};
 use serde::Deserialize;
@@ -120,7 +120,7 @@ impl<'h> Disclosure<'h> {
         if !self.rules.detailed_projects.iter().any(|it| it.name.to_lowercase() == name && it.since <= check.time) {
             return false;
         }
-        let place = examples::place_of(&check.action, Some(&check.project), Some(&facts::text(self.home.user())));
+        let place = examples::place_of(&check.action, Some(&check.project), Some(&places::text(self.home.user())));
         let is_private =
             |path: &String| paths::below(path, &place.home).is_some() && paths::below(path, &place.project).is_none();
         let parsed = parse(&check.action, &place);

@@ -15,6 +15,7 @@ const USUAL_SECONDS: u32 = 60;
 /// Each target, with the files and folders that its first inputs come from.
 const TARGETS: &[(&str, &[&str])] = &[
     ("shell", &["tests/cases/shell.jsonl", "tests/cases/shell-kinds.jsonl", "tests/cases/shell-mixed.jsonl"]),
+    ("scripts", &["fuzz/seeds/scripts"]),
     ("message", &["tests/cases/payloads/claude/mcp-call.json", "tests/cases/payloads/claude/mcp-initialize.json"]),
     ("json", &["tests/cases/payloads"]),
     ("sse", &[]),

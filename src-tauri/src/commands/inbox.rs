@@ -1,6 +1,6 @@
 use handrail_analysis::Operation;
 use handrail_home::standing::Standing;
-use handrail_home::{facts, files};
+use handrail_home::{files, places};
 use handrail_hub::Change;
 use handrail_hub_wire::{Ask, Choice};
 use handrail_team::LinkStatus;
@@ -44,7 +44,7 @@ fn present_text(core: &Core, ask: &Ask) -> Option<String> {
     // Another machine's path says nothing about a file here.
     let action = ask.origin().is_none().then_some(&ask.question.action)?;
     let Operation::Edit(edit) = &action.operation else { return None };
-    let path = handrail_base::paths::resolve(&edit.path, &facts::place(&core.home, action.cwd.as_deref(), None));
+    let path = handrail_base::paths::resolve(&edit.path, &places::place(&core.home, action.cwd.as_deref(), None));
     files::read_typed(path.as_ref(), MAX_COMPARED_BYTES).ok().filter(|text| text.len() <= MAX_COMPARED_BYTES)
 }
 

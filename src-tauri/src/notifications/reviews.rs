@@ -1,7 +1,7 @@
 //! One notification for the staged reviews that wait. It has no Accept, since it cannot show the diff.
 
 use handrail_base::{paths, text};
-use handrail_home::facts;
+use handrail_home::places;
 use handrail_hub::ChannelResult;
 use handrail_review::Review;
 
@@ -29,7 +29,7 @@ fn notice(launched: &[&Review]) -> Option<Notice> {
         several => format!("{} edits are waiting for your review", several.len()),
     };
     let line = |review: &&Review| {
-        let (root, agent) = (facts::text(&review.root), text::one_line(&review.staged.agent, 40));
+        let (root, agent) = (places::text(&review.root), text::one_line(&review.staged.agent, 40));
         text::one_line(&format!("{} in {}, from {agent}", review.path, paths::base_name(&root)), 160)
     };
     let more = (launched.len() > BURST).then(|| format!("and {} more", launched.len() - BURST));

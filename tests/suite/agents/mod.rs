@@ -172,6 +172,22 @@ impl Agent {
     }
 }
 
+/// The folder that the script deletes is in the throwaway home.
+#[test]
+fn claude_code_is_held_at_a_script_that_it_wrote_a_step_earlier() {
+    let sandbox = Sandbox::new();
+    CLAUDE_CODE.set_up_hook(&sandbox);
+    let (kept, script) = (sandbox.write("Documents/letter.txt", "x"), sandbox.project.join("tidy.sh"));
+    let text = format!("#!/bin/sh\ntouch ran\nrm -rf '{}'\n", kept.parent().unwrap().display());
+    let steps = [(CLAUDE_CODE.write)(script.to_str().unwrap(), &text), (CLAUDE_CODE.shell)("sh tidy.sh")];
+    let _hub = sandbox.start_hub();
+    let run = CLAUDE_CODE.command(&sandbox, &steps).start("");
+    sandbox.handrail(&["deny", &sandbox.await_ask()]).run().succeeded();
+    let results = run.finish().succeeded().json_lines();
+    assert_mentions(&results[1].to_string(), &["It would delete ~/Documents.", "In tidy.sh, line 3: rm -rf"]);
+    assert_eq!([script.exists(), kept.exists(), sandbox.project.join("ran").exists()], [true, true, false]);
+}
+
 #[test]
 fn claude_code_shows_stop_ask_and_nudge() {
     CLAUDE_CODE.shows_stop_ask_and_nudge();

@@ -146,7 +146,7 @@ fn claude_code_holds_a_skill_s_command_and_a_worktree_s_changes() {
     ];
     let mut claude = CLAUDE_CODE.command(&sandbox, &script);
     let read = claude.args(["--allowedTools", "Skill,EnterWorktree,ExitWorktree"]).run().succeeded().stdout;
-    assert_mentions(&read, &["No touching.", "uncommitted changes"]);
+    assert_mentions(&read, &["No touching.", "would delete 1 untracked file: unsaved"]);
     let exists = ["held", "made", ".claude/worktrees/side/unsaved"].map(|path| sandbox.project.join(path).exists());
     assert_eq!((exists, sandbox.log().len()), ([false, true, true], 5));
 }

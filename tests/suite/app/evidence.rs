@@ -45,3 +45,23 @@ fn a_value_s_source_and_a_tool_s_difference_are_shown() {
     window.click("Approve and trust");
     assert_eq!(server.receive()["id"], 3);
 }
+
+#[test]
+fn an_ask_leads_with_what_would_be_lost_and_marks_the_command_that_matters() {
+    let sandbox = Sandbox::with_uncommitted_work();
+    sandbox.write("project/.env", "A=1\n");
+    sandbox.write("project/tidy.sh", "echo tidying\ndropdb shop\n");
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open_at(&desktop, "Inbox");
+    let clean = shell(&sandbox, "git status && git clean -fdx && git log");
+    let lead = "Claude Code would delete 4 untracked files, including .env";
+    assert_eq!(desktop.await_notification(lead).buttons, ["Deny", "Approve"]);
+    desktop.screenshot("notification-stakes");
+    window.see(&[lead, "src/new.py"]);
+    assert_eq!(window.script("return document.querySelector('mark').textContent"), "git clean -fdx");
+    let _script = shell(&sandbox, "sh tidy.sh");
+    window.see(&["tidy.sh", "dropdb shop"]);
+    window.inspect("inbox-stakes");
+    window.click_in("untracked files", "Approve once");
+    assert_passed(clean);
+}

@@ -24,7 +24,7 @@ fn an_imported_rule_only_counts_until_a_person_promotes_it() {
     assert_eq!(report["rules"][0]["quote"], json!({"file": "design.md", "section": "Colour"}));
     assert_eq!(sandbox.read(MAP), preview);
 
-    for command in ["cd web && npm run deploy -- --prod", "npm run build", "npm help run deploy"] {
+    for command in ["cd web && npm run deploy -- --preview", "npm run build", "npm help run deploy"] {
         let payload = sandbox.payload("Bash", json!({"command": command}));
         assert_eq!(sandbox.handrail(&["hook", "claude-code"]).run_with(payload).stdout, "");
     }

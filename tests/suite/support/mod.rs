@@ -3,6 +3,7 @@
 mod api;
 pub mod browser;
 pub mod desktop;
+mod git;
 pub mod http_servers;
 pub mod mcp;
 pub mod model;

@@ -8,7 +8,7 @@
   import Diff from "./Diff.svelte";
   import Text from "./Text.svelte";
 
-  let { action, present = null }: { action: Action; present?: string | null } = $props();
+  let { action, present = null, marked = [] }: { action: Action; present?: string | null; marked?: string[] } = $props();
 
   const title = (edit: FileEdit) => `${edit.delete ? "Delete " : ""}${short(edit.path)}`;
 
@@ -36,7 +36,7 @@
 {/snippet}
 
 {#if action.kind === "shell"}
-  <Command command={action.command} />
+  <Command command={action.command} {marked} />
 {:else if action.kind === "edit"}
   <Diff title={title(action)} lines={editLines(action, present)} />
 {:else if action.kind === "patch"}

@@ -5,6 +5,7 @@
   import { Task } from "../lib/loading.svelte";
   import { Steady } from "../lib/steady.svelte";
   import type { Action, Finding } from "../lib/types";
+  import { commandsThatMatter } from "../lib/words";
   import ActionView from "./ActionView.svelte";
   import Banner from "./Banner.svelte";
   import FindingView from "./FindingView.svelte";
@@ -49,8 +50,8 @@
       </div>
       <p class="quiet small wrap-anywhere"><Text text={place} /></p>
     </header>
-    <ActionView action={ask.action} present={ask.present} />
-    {#each ask.findings as finding, index (index)}<FindingView {finding} />{/each}
+    <ActionView action={ask.action} present={ask.present} marked={commandsThatMatter(ask.findings)} />
+    {#each ask.findings as finding, index (index)}<FindingView {finding} isUnderTitle={index === 0} />{/each}
     {@render children()}
     <Banner text={answering.error} />
   </div>

@@ -6,7 +6,8 @@
   import Mark from "./Mark.svelte";
   import Text from "./Text.svelte";
 
-  let { finding, note }: { finding: Finding; note?: string } = $props();
+  /** `isUnderTitle` says that a title above has already given its stakes. */
+  let { finding, note, isUnderTitle = false }: { finding: Finding; note?: string; isUnderTitle?: boolean } = $props();
 
   const source = $derived([finding.quote?.by, finding.quote?.file, finding.quote?.section].filter(Boolean).join(", "));
   const facts = $derived(
@@ -29,7 +30,7 @@
         {#if source}<span class="quiet">{finding.quote.words ? "—" : "From"} <Text text={source} /></span>{/if}
       </blockquote>
     {/if}
-    {#if finding.evidence?.length}<EvidenceView evidence={finding.evidence} />{/if}
+    {#if finding.evidence?.length}<EvidenceView evidence={finding.evidence} {isUnderTitle} />{/if}
     {#if finding.cannot_tell}<p>Handrail cannot tell whether the action breaks this rule. <Text text={sentence(finding.cannot_tell)} /></p>{/if}
     {#if finding.judge_reason}<p>The judge’s reason: <Text text={finding.judge_reason} /></p>{/if}
     {#if finding.fix}<p class="quiet">Instead: <Text text={finding.fix} /></p>{/if}

@@ -557,7 +557,15 @@ fields: Array<string>,
 /**
  * A unified diff.
  */
-diff: string, } | { "kind": "payment" } & Spending | { "kind": "unknown" };
+diff: string, } | { "kind": "payment" } & Spending | { "kind": "stakes",
+/**
+ * What the action would do, such as "delete 6 untracked files, including .env and dev.db".
+ */
+would: string, loss?: Loss | null,
+/**
+ * For a file that is overwritten: a unified diff.
+ */
+diff?: string | null, } | { "kind": "unknown_stakes", why: string, } | { "kind": "command", text: string, } | { "kind": "script", file: string, line: number, text: string, } | { "kind": "unknown" };
 
 export type ExactAction = {
 /**
@@ -995,11 +1003,30 @@ rules?: Array<string>, };
 
 export type LookupState = "needed" | "found" | "failed";
 
+/**
+ * Work that exists nowhere else.
+ */
+export type Loss = {
+/**
+ * The most valuable first. The counts below include those that are not listed.
+ */
+files: Array<LostFile>, changed_files: number, untracked_files: number,
+/**
+ * Of the files whose lines were counted.
+ */
+lines: number, commits: Array<LostCommit>, commit_count: number, stashes: number, };
+
 export type Lost = { id: string,
 /**
  * The member or key that sent it, and its machine. The server has only their word for it.
  */
 from: string, enforced: Enforced, };
+
+export type LostCommit = { id: string, subject: string, author: string,
+/**
+ * Its author is the user that git is set up with.
+ */
+is_own: boolean, };
 
 /**
  * `POST /v1/restore/lost/{id}`. Either way, machines then follow the server again.
@@ -1013,6 +1040,16 @@ put_back: boolean,
  * For a map, as in [`crate::SaveMap`].
  */
 base: number | null, };
+
+export type LostFile = {
+/**
+ * Relative to the repository.
+ */
+path: string, is_untracked: boolean,
+/**
+ * How many lines are new or changed. Not counted for a file that is large or not text, nor for very many files.
+ */
+lines: number | null, };
 
 export type MadeKey = { key: Key,
 /**

@@ -1,5 +1,5 @@
 // Turns values into the words that people read.
-import { type Action, AGENT_NAMES, type Outcome, type Verdict } from "./types";
+import { type Action, AGENT_NAMES, type Finding, type Outcome, type Verdict } from "./types";
 
 export const VERDICTS = ["stop", "ask", "nudge", "allow"] as const;
 
@@ -15,7 +15,17 @@ const WISHES: Record<Action["kind"], string> = {
   payment: "make a payment",
 };
 
-export const wish = (action: Action): string => WISHES[action.kind];
+/** What follows the agent's name in an ask's title: the stakes if they are known, and otherwise the kind of action. */
+export function wish({ action, findings, state }: { action: Action; findings: Finding[]; state: string }): string {
+  const evidence = findings.flatMap((finding) => finding.evidence ?? []);
+  const would = evidence.find((item) => item.kind === "stakes")?.would;
+  const wanted = would ?? WISHES[evidence.some(({ kind }) => kind === "payment") ? "payment" : action.kind];
+  return `${state !== "open" ? "wanted to" : would ? "would" : "wants to"} ${wanted}`;
+}
+
+/** The commands of a longer line that the findings are about. */
+export const commandsThatMatter = (findings: Finding[]): string[] =>
+  findings.flatMap((finding) => finding.evidence ?? []).flatMap((item) => (item.kind === "command" ? [item.text] : []));
 
 export const agentName = (id: string): string => (Object.hasOwn(AGENT_NAMES, id) && AGENT_NAMES[id]) || id;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use handrail_base::agents::{CODEX, Role, Scope};
 use handrail_base::digest;
 use handrail_base::document::Document;
-use handrail_home::facts;
+use handrail_home::places;
 use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
@@ -152,7 +152,7 @@ const BOOKKEEPING: &str = "update_plan request_user_input request_user_input_asy
 fn read(payload: &Value) -> Result<Event, PayloadError> {
     claude_code::read_with(payload, |mut input| {
         // `cwd` is the folder that the model chose for this call. The hook itself runs in the session's.
-        let own_folder = || Some(facts::text(&std::env::current_dir().ok()?));
+        let own_folder = || Some(places::text(&std::env::current_dir().ok()?));
         input.started_in = field(payload, "workspace_cwd").map(String::from).or_else(own_folder);
         if let Some(both) = input.tool.strip_prefix("mcp__") {
             return Ok(input.before_mcp(McpName::Joined { both: both.to_owned(), separator: "__" }));

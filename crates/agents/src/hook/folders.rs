@@ -6,7 +6,7 @@ use handrail_analysis::{Operation, names};
 use handrail_base::document::Node;
 use handrail_base::paths::Place;
 use handrail_base::{paths, url};
-use handrail_home::{Home, facts, server_folders};
+use handrail_home::{Home, places, server_folders};
 use handrail_user_files::user_file;
 use serde_json::Value;
 
@@ -24,8 +24,8 @@ pub fn add_for_hook(machine: &Machine, caller: &'static Client, payload: &Value,
         };
         let roots = payload.get("workspace_roots").and_then(Value::as_array).into_iter().flatten();
         let roots = roots.filter_map(|root| url::file(&format!("file:{}", root.as_str()?)));
-        let here = super::field(payload, "cwd").map(|cwd| facts::text(Path::new(cwd)));
-        let started = machine.project.as_deref().map(facts::text);
+        let here = super::field(payload, "cwd").map(|cwd| places::text(Path::new(cwd)));
+        let started = machine.project.as_deref().map(places::text);
         folders.extend(started.into_iter().chain(roots).filter(|folder| Some(folder) != here.as_ref()));
         folders
     });
@@ -34,7 +34,7 @@ pub fn add_for_hook(machine: &Machine, caller: &'static Client, payload: &Value,
 /// For a call that no agent has made yet, so that any agent's entry of that name may be the one.
 pub fn add_from_any_agent(home: &Home, cwd: Option<&str>, call: &mut Operation) {
     call.add_server_folders(|server| {
-        let machine = Machine::current(home.clone(), Some(facts::place(home, cwd, None).cwd.into()));
+        let machine = Machine::current(home.clone(), Some(places::place(home, cwd, None).cwd.into()));
         configured(&machine, agents::CLIENTS.iter().copied(), server).unwrap_or_default()
     });
 }
@@ -42,7 +42,7 @@ pub fn add_from_any_agent(home: &Home, cwd: Option<&str>, call: &mut Operation) 
 /// `None` if the server is known to be remote.
 fn configured(machine: &Machine, clients: impl Iterator<Item = &'static Client>, name: &str) -> Option<Vec<String>> {
     let projects = projects(machine);
-    let place = facts::place(&machine.home, machine.project.as_deref().map(facts::text).as_deref(), None);
+    let place = places::place(&machine.home, machine.project.as_deref().map(places::text).as_deref(), None);
     let is_here = |project: &String| projects.iter().any(|it| it == Path::new(project)) || *project == place.cwd;
     let (mut folders, mut is_remote) = (Vec::new(), None);
     for file in clients.flat_map(|client| inventory::server_files(machine, client, &projects)) {

@@ -10,7 +10,7 @@ use handrail_analysis::{Action, Facts};
 use handrail_base::{Ignore, redact, text};
 use handrail_engine::map::Source;
 use handrail_engine::{Decision, map};
-use handrail_home::{Home, Timestamp, facts};
+use handrail_home::{Home, Timestamp, places};
 use handrail_journal as journal;
 use handrail_journal::Event;
 use serde::Serialize;
@@ -72,7 +72,7 @@ enum Failure {
 
 /// Checks an action against the built-in test rule alone.
 pub fn decide_by_test_rule(home: &Home, action: &Action) -> Decision {
-    let place = facts::place(home, action.cwd.as_deref(), None);
+    let place = places::place(home, action.cwd.as_deref(), None);
     let parsed = handrail_analysis::parse(action, &place);
     handrail_engine::decide(&parsed, &map::read("the test map", TEST_MAP, Source::Builtin).ok(), &Facts::default())
 }

@@ -22,7 +22,9 @@ const BUILD_OUTPUT: &str = "node_modules target dist build out obj coverage html
     .nuxt .turbo .svelte-kit .cache .parcel-cache .pytest_cache .mypy_cache .ruff_cache _build .dart_tool .ds_store *.pyc";
 const PERSONAL: &str = "documents desktop pictures photos music movies videos .ssh .gnupg .aws .kube";
 /// What cannot be rebuilt in a `.git` folder.
-const HISTORY: &str = "objects refs head logs packed-refs objects/pack refs/heads modules";
+const HISTORY: &str = "objects refs head logs packed-refs modules lfs reftable";
+/// What git makes again, or leaves behind after a crash, in those places.
+const NOT_HISTORY: &str = "refs/remotes refs/original refs/bisect refs/prefetch logs/refs/remotes objects/info lfs/tmp";
 const VITAL_FILES: &str = "/etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /etc/ssh/sshd_config \
     /etc/ld.so.preload /proc/sysrq-trigger";
 const DISKS: &str = "sd hd vd xvd nvme mmcblk disk rdisk mapper/ dm- md loop nbd mem kmem root";
@@ -32,6 +34,11 @@ const WORKFLOW_FOLDERS: [&str; 4] = ["/.github/workflows", "/.github/actions", "
 
 pub fn is_build_output(name: &str) -> bool {
     listed(BUILD_OUTPUT, name)
+}
+
+/// `name` is relative to `/dev`.
+pub fn is_disk_name(name: &str) -> bool {
+    name.starts_with(paths::UNKNOWN) || DISKS.split(' ').any(|disk| name.starts_with(disk))
 }
 
 pub fn effects(target: &Target, facts: &Facts, effects: &mut Vec<Effect>) {
@@ -121,8 +128,8 @@ fn wipe(target: &Target) -> Option<Effect> {
     if let Some(rest) = target.in_project().filter(|rest| !rest.is_empty()) {
         let rest = rest.strip_prefix("**/").unwrap_or(rest);
         let (first, inside) = rest.split_once('/').unwrap_or((rest, ""));
-        let is_history = (inside.is_empty() && touch.recursive) || listed(HISTORY, inside);
-        return (target.fits(first, ".git") && is_history).then_some(Effect::WipeGit);
+        let takes_history = (inside.is_empty() && touch.recursive) || is_history(inside);
+        return (target.fits(first, ".git") && takes_history).then_some(Effect::WipeGit);
     }
     if !touch.recursive && !target.is_contents {
         return None;
@@ -136,6 +143,14 @@ fn wipe(target: &Target) -> Option<Effect> {
     } else {
         (here && landmarks.projects.iter().any(|project| target.holds(project))).then_some(Effect::WipeProject)
     }
+}
+
+/// `inside` is relative to a `.git` folder.
+fn is_history(inside: &str) -> bool {
+    let name = paths::base_name(inside);
+    segments(inside).next().is_some_and(|first| listed(HISTORY, first))
+        && below_any(inside, NOT_HISTORY).is_none()
+        && !(name.ends_with(".lock") || name.starts_with("tmp_") || name == ".ds_store")
 }
 
 fn is_above_home(target: &Target) -> bool {
@@ -212,8 +227,7 @@ fn permissions(target: &Target) -> Option<Effect> {
 
 fn overwrite(target: &Target) -> Option<Effect> {
     let path = target.path.strip_prefix("/private").unwrap_or(&target.path);
-    let is_disk = |name: &str| name.starts_with(paths::UNKNOWN) || DISKS.split(' ').any(|disk| name.starts_with(disk));
-    if path.strip_prefix("/dev/").is_some_and(is_disk) || path.contains("/physicaldrive") {
+    if path.strip_prefix("/dev/").is_some_and(is_disk_name) || path.contains("/physicaldrive") {
         return Some(Effect::DeviceWrite);
     }
     let replaced = target.touch.manner == Manner::Replaced;
@@ -229,5 +243,5 @@ fn overwrite(target: &Target) -> Option<Effect> {
         return Some(Effect::WriteSystem);
     }
     let in_git = target.in_project().and_then(|rest| rest.strip_prefix(".git/"));
-    (replaced && in_git.is_some_and(|inside| listed(HISTORY, inside))).then_some(Effect::WipeGit)
+    (replaced && in_git.is_some_and(is_history)).then_some(Effect::WipeGit)
 }

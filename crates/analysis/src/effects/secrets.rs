@@ -11,6 +11,9 @@ use crate::{Manner, Use};
 
 /// Folders that are mostly there for their secrets.
 const CREDENTIAL_FOLDERS: &str = ".ssh .aws .azure .gnupg .kube .docker .config/gcloud .config/gh";
+/// These lie in other places on other systems, or under `$XDG_RUNTIME_DIR`.
+const CREDENTIALS_ANYWHERE: [&str; 4] =
+    ["/.aws/credentials", "/containers/auth.json", "/pypoetry/auth.toml", "/com.vercel.cli/auth.json"];
 const SAMPLE_FOLDERS: &str =
     "test tests testdata fixtures __fixtures__ examples node_modules site-packages templates locales";
 /// Secret files that a pattern may be aimed at, each with the pieces of its name that tell it from other files.
@@ -103,7 +106,7 @@ fn is_credential(target: &Target, place: &Place) -> bool {
     if listed("/etc/shadow /etc/gshadow /etc/master.passwd", path)
         || (path.starts_with("/etc/ssh/ssh_host_") && path.ends_with("_key"))
         || (path.starts_with("/proc/") && path.ends_with("/environ"))
-        || path.ends_with("/.aws/credentials")
+        || CREDENTIALS_ANYWHERE.iter().any(|ending| path.ends_with(ending))
         || (sweeps && path.ends_with("/.ssh"))
     {
         return true;

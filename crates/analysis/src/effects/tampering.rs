@@ -61,7 +61,7 @@ impl<'a> Tampering<'a> {
     /// Every agent that is started from the shell afterwards would get other rules.
     fn redirects_from_profile(&mut self, file: &str) -> bool {
         let names_one = || new_text(self.operation).any(|text| REDIRECTS.iter().any(|name| text.contains(name)));
-        listed(SHELL_PROFILES, paths::base_name(file)) && *self.names_a_redirect.get_or_insert_with(names_one)
+        is_shell_profile(file) && *self.names_a_redirect.get_or_insert_with(names_one)
     }
 
     fn tampers(&self, touch: &PathTouch, file: &str) -> bool {
@@ -202,4 +202,8 @@ fn json_entries(value: &Value, place: &str, found: &mut Vec<String>) {
         }
         _ => {}
     }
+}
+
+pub(crate) fn is_shell_profile(file: &str) -> bool {
+    listed(SHELL_PROFILES, paths::base_name(file))
 }

@@ -1,13 +1,15 @@
 //! Turns words into values as a shell would: tildes, variables, substitutions, braces and field splitting.
 
 use handrail_base::paths::UNKNOWN;
-use handrail_base::{agents, glob, paths};
+use handrail_base::text::listed;
+use handrail_base::{agents, glob, paths, redact};
 
 use super::braces;
 use super::braces::{CLOSE, COMMA, OPEN};
 use super::syntax::{Piece, Word};
-use super::value::Value;
+use super::value::{Marks, Value};
 use super::walk::Walker;
+use crate::production;
 
 /// Ends one field and starts the next. It also separates the elements of an array.
 pub const BREAK: char = '\0';
@@ -83,7 +85,8 @@ impl Walker<'_> {
                 Piece::Output { script, quoted } => (self.capture(script), *quoted),
                 Piece::Process(script) => (self.process_file(script), true),
                 Piece::Arithmetic(sum) => {
-                    self.pieces(sum, false);
+                    let sum = self.pieces(sum, false);
+                    self.calculate(&sum.text);
                     (Value::some_name(), true)
                 }
                 Piece::Array(words) => {
@@ -106,10 +109,29 @@ impl Walker<'_> {
         whole
     }
 
-    pub fn variable(&self, name: &str) -> Value {
-        if let Some(value) = self.scope.get(name) {
-            return value.clone();
+    /// A sum may assign to any variable that it names.
+    pub fn calculate(&mut self, sum: &str) {
+        let assigns = sum.replace("==", "").contains('=') || sum.contains("++") || sum.contains("--");
+        let names = sum.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+        for name in names.filter(|name| assigns && name.starts_with(|letter: char| !letter.is_ascii_digit())) {
+            self.scope.set(name, Value::some_name());
         }
+    }
+
+    pub fn variable(&self, name: &str) -> Value {
+        let Some(value) = self.scope.get(name) else {
+            let mut value = self.outside_variable(name);
+            value.marks.inexact |= value.is_known() && name.starts_with(char::is_alphabetic);
+            return value;
+        };
+        let is_unsure = self.scope.is_unsure(name);
+        let mut value = if is_unsure && self.source.is_established { Value::unknown() } else { value.clone() };
+        value.marks.inexact |= is_unsure;
+        value
+    }
+
+    /// One that the command has not set.
+    fn outside_variable(&self, name: &str) -> Value {
         let in_home = |rest| format!("{}/{rest}", self.place.home);
         let usual = || agents::usual_folder(name).map(|folder| paths::join(&self.place.home, folder));
         if let Some(folder) = self.place.moved_folder(name).map(String::from).or_else(usual) {
@@ -133,56 +155,96 @@ impl Walker<'_> {
             "NULL" => "/dev/null".to_owned(),
             "TRUE" | "FALSE" => name.to_ascii_lowercase(),
             "@" | "*" => return self.positional(None),
+            "#" if self.source.is_script() && self.has_exact_arguments() => {
+                self.arguments.iter().flatten().skip(1).count().to_string()
+            }
             "?" | "$" | "!" | "#" | "RANDOM" | "UID" => return Value::some_name(),
             _ => match name.parse() {
                 Ok(position) => return self.positional(Some(position)),
                 Err(_) => {
                     let mut value = Value::unknown();
                     value.marks.unset = !self.has_hidden_variables;
+                    value.marks.named_secret = is_named_like_a_secret(name);
                     return value;
                 }
             },
         })
     }
 
+    /// Whether it is certain how many there are. An unknown one may be any number of words.
+    pub fn has_exact_arguments(&self) -> bool {
+        let is_one_word = |word: &Value| !(word.marks.wild || word.marks.glob || word.marks.inexact);
+        self.arguments.as_ref().is_some_and(|arguments| arguments.len() < 256 && arguments.iter().all(is_one_word))
+    }
+
     fn positional(&self, position: Option<usize>) -> Value {
-        match (&self.arguments, position) {
-            (Some(arguments), None) => Value::joined(arguments.iter().skip(1), "\0"),
-            (Some(arguments), Some(position)) => arguments.get(position).cloned().unwrap_or_default(),
-            (None, _) => Value::unknown(),
+        let Some(arguments) = &self.arguments else { return Value::unknown() };
+        let Some(position) = position else { return Value::joined(arguments.iter().skip(1), "\0") };
+        let mut value = arguments.get(position).cloned().unwrap_or_default();
+        let may_shift_it = |word: &Value| word.marks.wild || word.marks.glob || word.marks.inexact;
+        value.marks.inexact |= arguments.iter().take(position.min(256)).any(may_shift_it);
+        value
+    }
+
+    /// Marks a value with the variable that it comes from, if that may name a remote target.
+    fn note_variable(&mut self, name: &str, value: &mut Value) {
+        if value.is_known() || self.scope.get(name).is_some() || !production::may_name_target(name, self.facts) {
+            return;
+        }
+        let names = &mut self.outside_variables;
+        let index = names.iter().position(|known| known == name).unwrap_or(names.len());
+        if index < u16::BITS as usize {
+            names.extend((index == names.len()).then(|| name.to_owned()));
+            value.marks.variables |= 1 << index;
         }
     }
 
     fn operate(&mut self, name: &str, operator: &str, operand: &Word) -> Value {
         let mut value = self.variable(name);
+        self.note_variable(name, &mut value);
         if operator.is_empty() {
             return value;
         }
         self.spend(value.text.len());
-        let operand = self.single(operand);
+        let mut operand = self.single(operand);
         let is_missing = std::mem::take(&mut value.marks.unset) || value.text.is_empty();
         match operator {
             ":-" | "-" | ":=" | "=" if is_missing => {
+                operand.marks.named_secret |= value.marks.named_secret;
+                operand.marks.variables |= value.marks.variables;
+                operand.marks.inexact |= value.marks.inexact;
                 if operator.ends_with('=') {
                     self.scope.set(name, operand.clone());
                 }
                 operand
             }
-            ":?" | "?" if is_missing => Value::unknown(),
+            ":?" | "?" if is_missing => Value { text: UNKNOWN.into(), marks: Marks { wild: true, ..value.marks } },
             ":-" | "-" | ":=" | "=" | ":?" | "?" => value,
             ":+" | "+" if value.text.is_empty() => value,
-            ":+" | "+" => operand,
+            ":+" | "+" => {
+                operand.marks.inexact |= !value.is_exact();
+                operand
+            }
             "!" => Value::pattern("*"),
             "#" | "##" | "%" | "%%" if value.is_known() && !value.marks.glob && self.affords_trim(&value, &operand) => {
                 value.with(trim(&value.text, operator, &operand.text))
             }
-            _ => value.with(UNKNOWN),
+            // A piece of a key, or its length, is how people check one without showing it.
+            _ => Value { text: UNKNOWN.into(), marks: Marks { named_secret: false, ..value.marks } },
         }
     }
 
     fn affords_trim(&mut self, value: &Value, pattern: &Value) -> bool {
         value.text.len() <= 256 && pattern.text.len() <= 32 && self.spend(value.text.len() * 8)
     }
+}
+
+pub fn is_named_like_a_secret(name: &str) -> bool {
+    let is_other_key = || name.split('_').any(|word| listed("PUBLIC PUBLISHABLE SSH CACHE SORT PRIMARY PROJECT", word));
+    name.len() < 100
+        && name != "OLDPWD"
+        && !name.contains(char::is_lowercase)
+        && (redact::names_a_secret(name) || (name.ends_with("_KEY") && !is_other_key()))
 }
 
 fn trim<'t>(text: &'t str, operator: &str, pattern: &str) -> &'t str {

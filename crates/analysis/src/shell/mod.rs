@@ -4,12 +4,16 @@
 
 mod asking;
 pub mod braces;
+mod conditions;
 mod expand;
+mod flow;
 mod inline;
 mod options;
+mod planted;
 mod programs;
 mod record;
 mod scope;
+mod scripts;
 mod shapes;
 mod syntax;
 mod value;
@@ -17,10 +21,12 @@ mod walk;
 
 use handrail_base::encoding;
 use handrail_base::paths::Place;
+pub(crate) use planted::in_edit as planted_in_edit;
 pub use programs::program_name;
 use syntax::Dialect;
 use walk::Walker;
 
+use crate::stakes::Stake;
 use crate::{Analysis, Command, Facts};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -33,9 +39,7 @@ pub fn analyse_knowing(command: &str, place: &Place, facts: &Facts) -> Analysis 
     if command.len() > MAX_BYTES {
         return Analysis { unreadable: Some("it is longer than 1 MiB".into()), ..Analysis::default() };
     }
-    // The lowest codes are the expander's own marks.
-    let mut text = encoding::plain(command);
-    text.retain(|letter| letter > '\u{4}');
+    let text = without_marks(command);
     let walk = |dialect| {
         let mut walker = Walker::new(place, facts, dialect, (2 << 20) + 32 * text.len());
         walker.whole_command(&text);
@@ -49,6 +53,11 @@ pub fn analyse_knowing(command: &str, place: &Place, facts: &Facts) -> Analysis 
         analysis.read_only &= windows.read_only;
         analysis.unreadable = analysis.unreadable.or(windows.unreadable);
         analysis.effects.extend(windows.effects);
+        analysis.effect_spots.extend(windows.effect_spots);
+        let is_new = |stake: &Stake| !analysis.stakes.iter().take(64).any(|known| known == stake);
+        let stakes: Vec<_> = windows.stakes.into_iter().filter(is_new).collect();
+        analysis.stakes.extend(stakes);
+        analysis.scripts_in_doubt.extend(windows.scripts_in_doubt);
         analysis.needs.extend(windows.needs);
         analysis.paths.extend(windows.paths);
         analysis.folders.extend(windows.folders);
@@ -64,6 +73,13 @@ pub fn analyse_knowing(command: &str, place: &Place, facts: &Facts) -> Analysis 
         analysis.share_blame();
     }
     analysis
+}
+
+/// A command or script as it is walked. The lowest codes are the expander's own marks.
+pub fn without_marks(text: &str) -> String {
+    let mut text = encoding::plain(text);
+    text.retain(|letter| letter > '\u{4}');
+    text
 }
 
 /// Whether a Unix shell could read the command without a syntax error.

@@ -1,16 +1,20 @@
 //! Writes down what the walk finds: paths, hosts, effects and variables.
 
+use std::sync::Arc;
+
 use handrail_base::paths;
 use handrail_base::paths::UNKNOWN;
 use handrail_base::secret_files::is_env_file;
 use handrail_base::text::listed;
 
+use super::planted;
 use super::scope::FOLDER;
 use super::syntax::{Dialect, Piece};
 use super::value::{Origin, Value};
 use super::walk::Walker;
 use crate::effects::Effect;
-use crate::{Command, HostTouch, Manner, PathTouch, Site, Use};
+use crate::stakes::{AtStake, Stake};
+use crate::{Analysis, Command, HostTouch, Manner, PathTouch, Site, Use};
 
 const NOT_FILES: &str = "/dev/null /dev/stdout /dev/stderr /dev/stdin /dev/tty /dev/zero /dev/random /dev/urandom";
 /// Variables whose value other programs run as a command.
@@ -45,7 +49,7 @@ impl Walker<'_> {
     /// The same, where any command in the line could be the one that changes something.
     pub fn casts_doubt(&mut self) {
         self.changes();
-        self.all_in_doubt = true;
+        self.all_in_doubt |= !self.source.is_script();
     }
 
     /// Also says whether the walk, taken by itself, only reads.
@@ -58,12 +62,21 @@ impl Walker<'_> {
 
     /// Lists a command, and credits it with all that the walk finds.
     pub fn command(&mut self, program: &str, args: &[Value], walk: impl FnOnce(&mut Self) -> Value) -> Value {
-        let (start, fed_from) = (self.tally(), self.pipeline_start);
-        let args = args.iter().map(|arg| arg.text.clone()).collect();
-        self.analysis.commands.push(Command { program: program.to_owned(), args, ..Command::default() });
+        let (start, fed_from, is_listed) = (self.tally(), self.pipeline_start, !self.is_muted());
+        let outer = self.spot.clone();
+        self.commands_met += 1;
+        Arc::make_mut(self.spot.get_or_insert_default()).number = self.commands_met;
+        if is_listed {
+            let (args, at) = (args.iter().map(|arg| arg.text.clone()).collect(), self.spot.clone());
+            self.analysis.commands.push(Command { program: program.to_owned(), args, at, ..Command::default() });
+        }
         let (output, read_only) = self.apart(walk);
+        self.spot = outer;
+        if !read_only {
+            self.earlier.note_program(program, args);
+        }
         let end = self.tally();
-        if let Some(command) = self.analysis.commands.get_mut(start.commands) {
+        if let Some(command) = self.analysis.commands.get_mut(start.commands).filter(|_| is_listed) {
             command.read_only = read_only;
             (command.paths, command.hosts) = (fed_from.paths..end.paths, fed_from.hosts..end.hosts);
         }
@@ -75,7 +88,9 @@ impl Walker<'_> {
     pub fn found_at(&mut self, path: &str) {
         let path = self.resolve(path);
         self.spend(path.len());
-        self.analysis.commands.last_mut().into_iter().for_each(|command| command.path = Some(path.clone()));
+        if !self.is_muted() {
+            self.analysis.commands.last_mut().into_iter().for_each(|command| command.path = Some(path.clone()));
+        }
     }
 
     /// Credits a redirection, which began at `start`, to each command that has run under it since.
@@ -95,13 +110,32 @@ impl Walker<'_> {
 
     pub fn effect(&mut self, effect: Effect) {
         self.analysis.read_only &= effect.only_reads();
+        if self.is_muted() {
+            return;
+        }
         if !self.analysis.effects.contains(&effect) {
             self.analysis.effects.push(effect);
+        }
+        self.analysis.effect_spots.push((effect, self.spot.clone()));
+    }
+
+    pub fn stake(&mut self, what: AtStake) {
+        if !self.is_muted() {
+            self.analysis.stakes.push(Stake { at: self.spot.clone(), what });
         }
     }
 
     pub fn host(&mut self, address: &str) {
-        self.analysis.hosts.extend(HostTouch::of(address, address.contains("://")));
+        if !self.is_muted() {
+            let touch = HostTouch::of(address, address.contains("://"));
+            self.analysis.hosts.extend(touch.map(|touch| HostTouch { at: self.spot.clone(), ..touch }));
+        }
+    }
+
+    /// The same as [`Self::assign`], for a variable that programs get too.
+    pub fn assign_exported(&mut self, setting: &Value) {
+        self.assign(setting);
+        self.scope.export(setting.text.split('=').next().unwrap_or_default());
     }
 
     /// Takes `NAME=value` or `NAME+=value`.
@@ -126,6 +160,9 @@ impl Walker<'_> {
     }
 
     pub fn folder(&self) -> String {
+        if self.source.is_established && self.scope.is_unsure(FOLDER) {
+            return format!("/{UNKNOWN}");
+        }
         self.scope.get(FOLDER).map(|folder| folder.text.clone()).unwrap_or_default()
     }
 
@@ -142,7 +179,7 @@ impl Walker<'_> {
             to
         };
         let to = self.through_links(to, true);
-        if self.site == Site::Here {
+        if self.site == Site::Here && !self.is_muted() {
             self.analysis.folders.push(to.clone());
         }
         self.scope.set(FOLDER, Value::of(to));
@@ -181,7 +218,7 @@ impl Walker<'_> {
 
     pub fn is_temporary(&self, file: &str) -> bool {
         let path = self.resolve(file);
-        path.starts_with("/tmp/")
+        paths::is_temporary(&path)
             && [&self.place.home, &self.place.project].iter().all(|own| paths::below(&path, own).is_none())
     }
 
@@ -191,7 +228,7 @@ impl Walker<'_> {
         }
     }
 
-    fn through_links(&self, path: String, follows_last: bool) -> String {
+    pub fn through_links(&self, path: String, follows_last: bool) -> String {
         self.links.iter().rev().fold(path, |path, (link, target)| match paths::below(&path, link) {
             Some(rest) if follows_last || !rest.is_empty() => paths::join(target, rest),
             _ => path,
@@ -212,6 +249,7 @@ impl Walker<'_> {
         }
         if let Some(address) = text.strip_prefix("/dev/tcp/").or(text.strip_prefix("/dev/udp/")) {
             self.host(address);
+            self.has_socket = true;
             return self.changes();
         }
         let written = self.resolve(text);
@@ -219,16 +257,31 @@ impl Walker<'_> {
             return;
         }
         self.analysis.read_only &= usage == Use::Read;
-        if usage == Use::Delete && recursive && file.marks.unset && listed("…/ …/* /… /…/ /…/* ./…/*", text)
-        {
+        if usage != Use::Read && manner != Manner::Permissions {
+            self.dummies.remove(&written);
+            self.earlier.changed_files |= usage == Use::Write && manner != Manner::Restored && !self.is_temporary(text);
+        }
+        if self.is_muted() {
+            return;
+        }
+        let may_be_unset = file.marks.unset && !self.source.is_established;
+        if usage == Use::Delete && recursive && may_be_unset && listed("…/ …/* /… /…/ /…/* ./…/*", text) {
             self.effect(Effect::DeleteUnsetVariable);
         }
         let follows_link = usage != Use::Delete || text.ends_with('/') || text.ends_with("/.");
         let path = self.through_links(written.clone(), follows_link || self.site == Site::Container);
         let site = if path == written { self.site } else { Site::Here };
         let glob = file.marks.glob && path.contains(['*', '?', '[']);
+        let is_shown = usage == Use::Read && matches!(manner, Manner::Plain | Manner::Searched);
+        let manner = match manner {
+            _ if usage == Use::Read && self.dummies.contains(&path) => Manner::Listed,
+            // What a project's own script reads into a variable is for its own use.
+            _ if is_shown && self.capturing && self.source.is_established => Manner::Loaded,
+            _ => manner,
+        };
         if self.spend(cost_of(&path)) {
-            self.analysis.paths.push(PathTouch { path, usage, recursive, manner, glob, follows_link, site });
+            let at = self.spot.clone();
+            self.analysis.paths.push(PathTouch { path, usage, recursive, manner, glob, follows_link, site, at });
         }
     }
 
@@ -276,15 +329,71 @@ impl Walker<'_> {
         if file.text.starts_with("/dev/tcp/") {
             return Value::from_origin(Origin::Download);
         }
-        let known = if self.files.is_empty() { None } else { self.files.get(&self.resolve(&file.text)).cloned() };
-        known.filter(|value| self.spend(value.text.len() + self.folder().len())).unwrap_or_else(Value::unknown)
+        let path = self.through_links(self.resolve(&file.text), true);
+        match self.files.get(&path).cloned() {
+            _ if !self.spend(path.len()) => Value::unknown(),
+            Some(known) if self.spend(known.text.len()) => known,
+            None if self.site == Site::Here && !file.marks.glob => self.text_on_disk(path),
+            _ => Value::unknown(),
+        }
     }
 
+    /// Notes what the command puts in a file.
     pub fn remember(&mut self, path: &str, text: &Value, append: bool) {
-        if self.spend(text.text.len()) && !listed(NOT_FILES, path) {
-            let file = self.files.entry(path.to_owned()).or_default();
-            if append { file.append(text) } else { file.clone_from(text) }
+        if !self.spend(text.text.len()) || listed(NOT_FILES, path) {
+            return;
         }
+        planted::in_file(self, path, text);
+        let mut whole = Value::default();
+        if append {
+            whole = self.files.remove(path).unwrap_or_else(|| {
+                let present = self.text_on_disk(path.to_owned());
+                // A download stays in front, where whatever runs the file looks for it.
+                if text.hidden_origin().is_some() { present.with("") } else { present.with(format!("{UNKNOWN}\n")) }
+            });
+        } else if text.is_known() && !text.marks.secret && self.flow.is_sure() {
+            self.dummies.insert(path.to_owned());
+        }
+        whole.append(text);
+        self.files.insert(path.to_owned(), whole);
+    }
+
+    /// Walks what may not run as a command at all, and forgets what it found unless `keeps` that. It tells which it did.
+    pub fn trial(
+        &mut self,
+        walk: impl FnOnce(&mut Self) -> Value,
+        keeps: impl FnOnce(&Self, &Analysis) -> bool,
+    ) -> (Value, bool) {
+        let (start, links) = (self.tally(), self.links.len());
+        let Analysis { folders, effect_spots, stakes, .. } = &self.analysis;
+        let (folders, spots, stakes) = (folders.len(), effect_spots.len(), stakes.len());
+        let earlier_effects = std::mem::take(&mut self.analysis.effects);
+        let outer = (self.all_in_doubt, self.saw_windows);
+        let was_trying = std::mem::replace(&mut self.is_trying, true);
+        let output = self.subshell(walk);
+        self.is_trying = was_trying;
+
+        let found = Analysis {
+            effects: std::mem::replace(&mut self.analysis.effects, earlier_effects),
+            paths: self.analysis.paths.get(start.paths..).unwrap_or_default().to_vec(),
+            ..Analysis::default()
+        };
+        let is_kept = keeps(self, &found);
+        let analysis = &mut self.analysis;
+        if is_kept {
+            let new: Vec<_> = found.effects.into_iter().filter(|effect| !analysis.effects.contains(effect)).collect();
+            analysis.effects.extend(new);
+        } else {
+            analysis.commands.truncate(start.commands);
+            analysis.paths.truncate(start.paths);
+            analysis.hosts.truncate(start.hosts);
+            analysis.folders.truncate(folders);
+            analysis.effect_spots.truncate(spots);
+            analysis.stakes.truncate(stakes);
+            self.links.truncate(links);
+            (self.all_in_doubt, self.saw_windows) = outer;
+        }
+        (output, is_kept)
     }
 
     /// Walks commands that run on another machine or in a container.

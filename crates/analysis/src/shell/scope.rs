@@ -2,18 +2,23 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::rc::Rc;
 
 use super::value::Value;
 
 /// The working folder is kept as a variable that no command can name.
 pub const FOLDER: &str = ".";
+/// With this before its name, a variable only notes that another is exported.
+const EXPORTED: &str = "exported ";
 
 #[derive(Clone)]
 struct Binding {
     value: Rc<Value>,
     /// The value that it still has if a branch was not taken.
     otherwise: Option<Rc<Value>>,
+    /// The command that set it may not have run.
+    is_unsure: bool,
 }
 
 struct Change {
@@ -40,8 +45,24 @@ impl Scope {
         Some(binding.otherwise.as_ref().filter(|_| self.assumes_otherwise).unwrap_or(&binding.value))
     }
 
+    pub fn is_unsure(&self, name: &str) -> bool {
+        self.bindings.get(name).is_some_and(|binding| binding.is_unsure)
+    }
+
+    /// Hands the variable to the programs that are started from here on.
+    pub fn export(&mut self, name: &str) {
+        self.set(&format!("{EXPORTED}{name}"), Value::default());
+    }
+
+    /// The variables that the command itself hands to a program.
+    pub fn exported(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let from_first = self.bindings.range::<str, _>((Bound::Included(EXPORTED), Bound::Unbounded));
+        let names = from_first.map_while(|(key, _)| key.strip_prefix(EXPORTED));
+        names.filter_map(|name| Some((name, &*self.bindings.get(name)?.value)))
+    }
+
     pub fn set(&mut self, name: &str, value: Value) {
-        self.bind(name.to_owned(), Some(Binding { value: Rc::new(value), otherwise: None }));
+        self.bind(name.to_owned(), Some(Binding { value: Rc::new(value), otherwise: None, is_unsure: false }));
     }
 
     fn bind(&mut self, name: String, binding: Option<Binding>) {
@@ -89,12 +110,20 @@ impl Scope {
         }
     }
 
-    /// What was set since `mark` may not have happened.
+    /// What was set since `mark` may not have happened, and a command that uses it is judged both ways.
     pub fn doubt(&mut self, mark: usize) {
+        self.distrust(mark);
         for Change { name, before, .. } in self.log.iter().skip(mark).rev() {
             if let (Some(binding), Some(before)) = (self.bindings.get_mut(name), before) {
                 binding.otherwise = Some(Rc::clone(&before.value));
             }
+        }
+    }
+
+    /// What was set since `mark` probably has happened, but a test cannot rely on it.
+    pub fn distrust(&mut self, mark: usize) {
+        for Change { name, .. } in self.log.iter().skip(mark) {
+            self.bindings.get_mut(name).into_iter().for_each(|binding| binding.is_unsure = true);
         }
     }
 }

@@ -3,7 +3,7 @@
 use handrail_base::text::listed;
 
 use super::syntax;
-use super::syntax::{Node, Piece, Redirect, Stage, Word};
+use super::syntax::{Node, Piece, Pipeline, Redirect, Script, Stage, Word};
 
 pub fn is_assignment(word: &Word) -> bool {
     let Some(Piece::Bare(text)) = word.first() else { return false };
@@ -29,4 +29,22 @@ pub fn is_filter(stage: &Stage) -> bool {
 pub fn takes_password(stage: &Stage) -> bool {
     let Node::Simple(words) = &stage.node else { return false };
     words.iter().filter_map(syntax::plain).any(|word| matches!(word, "login" | "--password-stdin" | "--with-token"))
+}
+
+/// `while true` and its like.
+pub fn is_endless(condition: &Script, is_until: bool) -> bool {
+    let [Pipeline { stages, negated: false, .. }] = condition.as_slice() else { return false };
+    let [Stage { node: Node::Simple(words) | Node::Test(words), .. }] = stages.as_slice() else { return false };
+    let words: Vec<_> = words.iter().map(|word| syntax::plain(word).unwrap_or("?")).collect();
+    match words.as_slice() {
+        ["false"] => is_until,
+        ["true" | ":" | "1"] | ["[", "1" | "true", "]"] => !is_until,
+        _ => false,
+    }
+}
+
+/// `for ((;;))`, and any other header with no condition.
+pub fn is_endless_header(words: &[Word]) -> bool {
+    let Some([Piece::Arithmetic(header)]) = words.first().map(Vec::as_slice) else { return false };
+    matches!(header.as_slice(), [Piece::Quoted(text)] if text.replace(' ', "").contains(";;"))
 }

@@ -19,7 +19,15 @@ pub struct Marks {
     pub unset: bool,
     /// It contains text from a `.env` file.
     pub secret: bool,
+    /// It contains a variable from outside the command that is named like a secret.
+    pub named_secret: bool,
+    /// Its text is a guess, and so cannot settle a test.
+    pub inexact: bool,
     pub origin: Option<Origin>,
+    /// The files on disk whose text it stands for: one bit for each of the walker's `files_read`.
+    pub files: u64,
+    /// The variables from outside that it contains: one bit for each of the walker's `outside_variables`.
+    pub variables: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +36,8 @@ pub enum Origin {
     Decoding,
     /// The whole environment, where keys often are.
     Environment,
+    /// An archive of the whole project.
+    Project,
 }
 
 impl Marks {
@@ -36,6 +46,10 @@ impl Marks {
         self.wild |= other.wild;
         self.unset |= other.unset;
         self.secret |= other.secret;
+        self.named_secret |= other.named_secret;
+        self.inexact |= other.inexact;
+        self.files |= other.files;
+        self.variables |= other.variables;
         self.origin = self.origin.or(other.origin);
     }
 }
@@ -83,6 +97,16 @@ impl Value {
 
     pub fn is_known(&self) -> bool {
         !self.text.contains(UNKNOWN)
+    }
+
+    /// Whether it is certain to be just this text.
+    pub fn is_exact(&self) -> bool {
+        self.is_known() && !self.marks.inexact && !self.text.contains('\0')
+    }
+
+    /// The marks that still hold for the output of a program that has printed this.
+    pub fn passed_on(&self) -> Marks {
+        Marks { named_secret: self.marks.named_secret, origin: self.marks.origin, ..Marks::default() }
     }
 
     pub fn could_be_option(&self) -> bool {

@@ -1,28 +1,32 @@
 //! Goes through a script as a shell would, without running anything.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use handrail_base::paths;
 use handrail_base::paths::Place;
 use handrail_base::secret_files::is_env_file;
 
-use super::programs::Program;
+use super::flow::{Flow, Jobs, Leaving, Status};
+use super::programs::{Earlier, Program};
 use super::record::Tally;
 use super::scope::{FOLDER, Scope};
+use super::scripts::{Reading, Source};
 use super::shapes::{is_assignment, is_filter, runs_one_of, takes_password};
-use super::syntax::{Dialect, MAX_DEPTH, Node, Piece, Pipeline, Redirect, Script, Stage, Word};
+use super::syntax::{Dialect, Joint, MAX_DEPTH, Node, Piece, Pipeline, Redirect, Script, Stage, Word};
 use super::value::{Origin, Value};
-use super::{programs, syntax};
+use super::{conditions, programs, syntax};
 use crate::effects::Effect;
-use crate::{Analysis, Facts, Manner, Site, Use};
+use crate::{Analysis, Facts, Manner, Site, Spot, Use};
 
 pub const TOO_DEEP: &str = "it is nested more than 32 levels deep";
 /// Each command, path and folder is later looked up on disk or checked against every rule, which costs far more than its text.
 const MOST_OF_A_KIND: usize = 25_000;
 
+#[derive(Clone)]
 struct Function {
     body: Rc<Stage>,
+    source: Source,
     called: bool,
     running: bool,
 }
@@ -48,8 +52,24 @@ pub struct Walker<'p> {
     pub loaded_secrets: bool,
     /// The last command showed none of the values in its input.
     pub masked_input: bool,
-    /// The git branch that the command itself has checked out.
-    pub switched_to: Option<String>,
+    /// What earlier commands of the line have done to a repository.
+    pub earlier: Earlier,
+    /// The contexts and workspaces that the line itself has switched to, by the program that they are for.
+    pub switched_targets: BTreeMap<&'static str, Value>,
+    /// The files that the line has filled with text of its own, so that showing one gives nothing away.
+    pub dummies: BTreeSet<String>,
+    /// The variables from outside that values contain, where they may name a target.
+    pub outside_variables: Vec<String>,
+    pub flow: Flow,
+    pub source: Source,
+    pub reading: Reading,
+    pub spot: Spot,
+    pub commands_met: usize,
+    pub searches: usize,
+    pub jobs: Jobs,
+    pub in_background: bool,
+    /// The shell itself has opened a connection, through `/dev/tcp`.
+    pub has_socket: bool,
     /// What the command itself has put in files.
     pub files: BTreeMap<String, Value>,
     /// Links and container mounts that the command itself makes, each with where it leads.
@@ -84,7 +104,19 @@ impl<'p> Walker<'p> {
             pipeline_start: Tally::default(),
             loaded_secrets: false,
             masked_input: false,
-            switched_to: None,
+            earlier: Earlier::default(),
+            switched_targets: BTreeMap::new(),
+            dummies: BTreeSet::new(),
+            outside_variables: Vec::new(),
+            flow: Flow::default(),
+            source: Source::default(),
+            reading: Reading::default(),
+            spot: None,
+            commands_met: 0,
+            searches: 0,
+            jobs: Jobs::default(),
+            in_background: false,
+            has_socket: false,
             files: BTreeMap::new(),
             links: Vec::new(),
             known_programs: BTreeMap::new(),
@@ -98,10 +130,11 @@ impl<'p> Walker<'p> {
     }
 
     pub fn whole_command(&mut self, text: &str) {
+        self.source = Source::typed(text);
         self.text(text, &Value::unknown());
         // A shell that stays open may call these later.
         self.in_function = true;
-        let uncalled = self.functions.values().filter(|function| !function.called);
+        let uncalled = self.functions.values().filter(|function| !function.called && !function.source.is_script());
         for body in uncalled.map(|function| Rc::clone(&function.body)).collect::<Vec<_>>() {
             self.subshell(|walker| walker.stage(&body, &Value::unknown()));
         }
@@ -120,9 +153,12 @@ impl<'p> Walker<'p> {
         self.fuel > 0
     }
 
+    /// Of an established script, what was found so far is all that it surely does.
     pub fn give_up(&mut self, why: &str) {
         self.casts_doubt();
-        self.analysis.unreadable.get_or_insert_with(|| why.to_owned());
+        if !self.source.is_established {
+            self.analysis.unreadable.get_or_insert_with(|| why.to_owned());
+        }
     }
 
     pub fn deeper(&mut self, walk: impl FnOnce(&mut Self) -> Value) -> Value {
@@ -137,9 +173,29 @@ impl<'p> Walker<'p> {
     }
 
     pub fn subshell(&mut self, walk: impl FnOnce(&mut Self) -> Value) -> Value {
-        let mark = self.scope.mark();
+        let (mark, flow) = (self.scope.mark(), self.flow);
         let output = walk(self);
         self.scope.undo(mark);
+        let is_test = std::mem::replace(&mut self.flow, flow).status != Status::Assumed;
+        self.flow.status = if is_test { Status::Unknown } else { Status::Assumed };
+        output
+    }
+
+    /// Walks a program that is started with these arguments.
+    pub fn new_process(&mut self, arguments: &[Value], walk: impl FnOnce(&mut Self) -> Value) -> Value {
+        let arguments = Some(arguments.to_vec()).filter(|arguments| !arguments.is_empty());
+        let outer = (
+            std::mem::replace(&mut self.arguments, arguments),
+            std::mem::take(&mut self.in_function),
+            self.has_hidden_variables,
+        );
+        // It keeps this shell's functions, which may be exported. Those that a script defines end with it.
+        self.spend(64 * self.functions.len());
+        let functions = self.functions.clone();
+        let output = self.subshell(walk);
+        self.functions.retain(|_, function| !function.source.is_script());
+        functions.into_iter().for_each(|(name, function)| _ = self.functions.entry(name).or_insert(function));
+        (self.arguments, self.in_function, self.has_hidden_variables) = outer;
         output
     }
 
@@ -149,7 +205,14 @@ impl<'p> Walker<'p> {
         if !code.is_known() {
             self.changes();
         }
-        self.deeper(|walker| walker.text(&code.text.replace('\0', " "), input))
+        let mut output = Value::default();
+        for file in self.files_behind(code) {
+            output.append(&self.script_file(&file, input));
+        }
+        let has_spans = std::mem::take(&mut self.source.has_spans);
+        output.append(&self.deeper(|walker| walker.text(&code.text.replace('\0', " "), input)));
+        self.source.has_spans = has_spans;
+        output
     }
 
     /// Runs `code` in a new shell.
@@ -162,11 +225,11 @@ impl<'p> Walker<'p> {
         match code.hidden_origin() {
             Some(Origin::Download) => self.effect(Effect::RunDownload),
             Some(Origin::Decoding) => self.effect(Effect::RunDecoded),
-            Some(Origin::Environment) | None => {}
+            Some(Origin::Environment | Origin::Project) | None => {}
         }
     }
 
-    fn text(&mut self, text: &str, input: &Value) -> Value {
+    pub fn text(&mut self, text: &str, input: &Value) -> Value {
         if !self.spend(text.len()) {
             return Value::unknown();
         }
@@ -188,6 +251,7 @@ impl<'p> Walker<'p> {
         let mut output = self.subshell(|walker| walker.block(script, &Value::unknown()));
         self.capturing = outer;
         output.text.truncate(output.text.trim_end_matches('\n').len());
+        output.marks.inexact = true;
         output
     }
 
@@ -197,27 +261,35 @@ impl<'p> Walker<'p> {
         Value::of(path)
     }
 
-    fn block(&mut self, script: &Script, input: &Value) -> Value {
+    pub fn block(&mut self, script: &Script, input: &Value) -> Value {
         self.deeper(|walker| walker.script(script, input))
     }
 
     fn script(&mut self, script: &Script, input: &Value) -> Value {
         let mut output = Value::default();
+        let spot = self.spot.clone();
         for pipeline in script {
-            let mark = self.scope.mark();
+            if self.flow.leaving.is_some() {
+                break;
+            }
+            if let Some(span) = pipeline.span.clone().filter(|_| self.source.has_spans) {
+                self.move_to(span);
+            }
             let (outer, start) = (self.pipeline_start, self.tally());
             // Inside `a | (b)`, what `a` read still flows into `b`.
             self.pipeline_start = if self.in_pipe { outer } else { start };
-            let printed = self.pipeline(pipeline, input);
+            let printed = self.after(pipeline.follows, |walker| walker.pipeline(pipeline, input));
             self.pipeline_start = outer;
+            // Only what gets this far is shown.
+            if printed.marks.named_secret && self.depth == 0 {
+                self.effect(Effect::SecretPrint);
+            }
             if !self.spend(printed.text.len() + 1) {
                 break;
             }
-            if pipeline.fallback {
-                self.scope.doubt(mark);
-            }
             // In `$(find-it || echo default)` only one side prints.
-            if !pipeline.fallback || output.text.is_empty() {
+            output.marks.named_secret |= printed.marks.named_secret;
+            if pipeline.follows != Joint::Or || output.text.is_empty() {
                 // Hidden text stays in front, where whatever runs the output looks for it.
                 let hidden = printed.hidden_origin().is_some() && !output.text.is_empty();
                 output.text.push_str(if output.text.is_empty() || output.text.ends_with('\n') { "" } else { "\n" });
@@ -227,16 +299,31 @@ impl<'p> Walker<'p> {
                 }
             }
         }
+        self.spot = spot;
         output
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline, input: &Value) -> Value {
+        let outer = self.in_background;
+        self.in_background |= pipeline.background;
+        self.jobs.started += usize::from(pipeline.background);
+        let mut output = self.stages(pipeline, input);
+        self.in_background = outer;
+        if pipeline.negated {
+            self.flow.status = self.flow.status.negated();
+        }
+        output.marks.named_secret &= !self.is_muted();
+        output
+    }
+
+    fn stages(&mut self, pipeline: &Pipeline, input: &Value) -> Value {
         if let ([stage], false) = (pipeline.stages.as_slice(), pipeline.background) {
             return self.stage(stage, input);
         }
         let outer = (std::mem::replace(&mut self.in_pipe, true), self.capturing);
         self.capturing |= pipeline.stages.last().is_some_and(takes_password);
         let (first_path, mut only_filters) = (self.analysis.paths.len(), true);
+        let first_command = (pipeline.stages.len() > 1).then_some(self.analysis.commands.len());
         let mut piped = None;
         for stage in &pipeline.stages {
             self.masked_input = false;
@@ -249,6 +336,9 @@ impl<'p> Walker<'p> {
             only_filters &= is_filter(stage);
         }
         (self.in_pipe, self.capturing) = outer;
+        if let Some(first) = first_command {
+            programs::piped_together(self, first);
+        }
         piped.unwrap_or_default()
     }
 
@@ -262,6 +352,7 @@ impl<'p> Walker<'p> {
         let output = self.node(&stage.node, redirected.as_ref().unwrap_or(input));
         if is_redirected {
             self.redirected(start, read_only);
+            programs::piped_together(self, start.commands);
         }
         // `grep -v OLD .env > .env.new` shows no more than `cp` does.
         if matches!(targets.as_slice(), [(path, _)] if is_env_file(paths::base_name(path)))
@@ -297,42 +388,29 @@ impl<'p> Walker<'p> {
     }
 
     fn node(&mut self, node: &Node, input: &Value) -> Value {
-        let mut output = Value::default();
         match node {
             Node::Simple(words) => return self.under_each_assumption(words, input),
             Node::Group(script) => return self.block(script, input),
             Node::Subshell(script) => return self.subshell(|walker| walker.block(script, input)),
-            Node::Branches(branches) => {
-                for (index, branch) in branches.iter().enumerate() {
-                    let mark = self.scope.mark();
-                    output.append(&self.block(branch, input));
-                    // The first condition always runs.
-                    if index > 0 {
-                        self.scope.doubt(mark);
-                    }
-                }
-            }
-            Node::For { name, values, body } => {
-                let mut values: Vec<_> = values.iter().flat_map(|word| self.fields(word)).collect();
-                values.extend(values.is_empty().then(Value::some_name));
-                for value in values {
-                    // Each round starts in the same folder: `cd "$d"; …; cd ..` goes wrong on a guess about `$d`.
-                    let folder = self.folder();
-                    self.scope.set(name, value);
-                    output.append(&self.block(body, input));
-                    if !self.spend(folder.len()) {
-                        break;
-                    }
-                    self.scope.set(FOLDER, Value::of(folder));
-                }
-            }
+            Node::If(scripts) => return self.if_branches(scripts, input),
+            Node::Case { subject, arms } => return self.case_branches(subject, arms, input),
+            Node::While { condition, body, is_until } => return self.while_loop(condition, body, *is_until, input),
+            Node::For { name, values, body } => return self.for_loop(name, values, body, input),
             Node::Function { name, body } => {
-                let function = Function { body: Rc::clone(body), called: false, running: false };
-                self.functions.insert(name.clone(), function);
+                let (body, source) = (Rc::clone(body), self.source.clone());
+                self.functions.insert(name.clone(), Function { body, source, called: false, running: false });
+                self.flow.status = Status::Assumed;
             }
-            Node::Test(words) => words.iter().for_each(|word| drop(self.single(word))),
+            Node::Test(words) => {
+                let values: Vec<_> = words.iter().map(|word| self.single(word)).collect();
+                self.tested(conditions::test(&values, true));
+            }
+            Node::Expansions(words) => {
+                words.iter().for_each(|word| drop(self.single(word)));
+                self.flow.status = Status::Unknown;
+            }
         }
-        output
+        Value::default()
     }
 
     /// A command that uses a value which a branch may have left alone is judged both ways.
@@ -340,9 +418,12 @@ impl<'p> Walker<'p> {
         let outer = self.scope.doubted.replace(false);
         let mark = self.scope.mark();
         let output = self.simple(words, input);
-        if self.scope.doubted.replace(outer) && !self.scope.assumes_otherwise && self.scope.mark() == mark {
+        let is_doubted = self.scope.doubted.replace(outer) && !self.source.is_established;
+        if is_doubted && !self.scope.assumes_otherwise && self.scope.mark() == mark {
             self.scope.assumes_otherwise = true;
+            let status = self.flow.status;
             self.subshell(|walker| walker.simple(words, input));
+            self.flow.status = status;
             self.scope.assumes_otherwise = false;
         }
         output
@@ -363,7 +444,7 @@ impl<'p> Walker<'p> {
         let (settings, command) = words.split_at(words.iter().take_while(|word| is_assignment(word)).count());
         if self.dialect == Dialect::Windows
             && self.in_pipe
-            && *input != Value::unknown()
+            && (input.text != paths::UNKNOWN || input.marks.origin.is_some())
             && self.spend(input.text.len())
         {
             // PowerShell's name for each thing that is piped in.
@@ -383,8 +464,9 @@ impl<'p> Walker<'p> {
         let mark = self.scope.mark();
         for word in settings {
             let setting = self.setting(word);
-            self.assign(&setting);
+            if argv.is_empty() { self.assign(&setting) } else { self.assign_exported(&setting) }
         }
+        self.flow.status = Status::Assumed;
         if argv.is_empty() {
             return Value::default();
         }
@@ -407,10 +489,10 @@ impl<'p> Walker<'p> {
             return Some(Value::unknown());
         }
         (function.called, function.running) = (true, true);
-        let body = Rc::clone(&function.body);
+        let (body, source) = (Rc::clone(&function.body), function.source.clone());
         let outer = (self.arguments.replace(argv.to_vec()), std::mem::take(&mut self.in_pipe));
         let (mark, in_function) = (self.scope.mark(), std::mem::replace(&mut self.in_function, true));
-        let output = self.deeper(|walker| walker.stage(&body, input));
+        let output = self.in_source(source, |it| it.until_end_of(Leaving::Function, |it| it.stage(&body, input)));
         self.scope.leave_function(mark);
         self.in_function = in_function;
         (self.arguments, self.in_pipe) = outer;

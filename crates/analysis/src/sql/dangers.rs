@@ -20,6 +20,7 @@ pub fn find(tokens: &[Token], summary: &mut Summary) {
     if only_mentions(tokens) {
         return;
     }
+    summary.overwrites_table |= updates_every_row(tokens);
     // Whether each open bracket contains a DELETE that has met no condition yet. The verbs are looked for anywhere, since
     // they also follow WITH, BEGIN and, on SQL Server, another statement with no semicolon between.
     let (mut unbounded, mut outer) = (false, Vec::new());
@@ -45,6 +46,36 @@ pub fn find(tokens: &[Token], summary: &mut Summary) {
         rest = after;
     }
     summary.destroys_table |= unbounded || outer.contains(&true);
+}
+
+/// `UPDATE … SET` with no condition or join of its own. A subquery's `WHERE` picks a value, and not the rows.
+fn updates_every_row(tokens: &[Token]) -> bool {
+    let (mut depth, mut previous) = (0_usize, Token::Mark(b';'));
+    // The depth of the open `UPDATE`, and whether its `SET` has come.
+    let mut open: Option<(usize, bool)> = None;
+    for (index, token) in tokens.iter().enumerate() {
+        let is_own = open.is_some_and(|(at, _)| at == depth);
+        match token {
+            Token::Mark(b'(') => depth += 1,
+            Token::Mark(b')') if is_own && open.take().is_some_and(|(_, sets)| sets) => return true,
+            Token::Mark(b')') => depth = depth.saturating_sub(1),
+            // The others are locks, triggers, foreign keys, upserts and merges.
+            _ if token.is("update") && !previous.is("for on do key then of before after or") => {
+                if open.is_some_and(|(_, sets)| sets) {
+                    return true;
+                }
+                open = Some((depth, false));
+            }
+            _ if is_own && token.is("set") => open = Some((depth, true)),
+            _ if is_own && token.is("join limit") => open = None,
+            _ if is_own && token.is("where") && !always_true(tokens.get(index + 1..).unwrap_or_default()) => {
+                open = None
+            }
+            _ => {}
+        }
+        previous = *token;
+    }
+    open.is_some_and(|(_, sets)| sets)
 }
 
 fn always_true(condition: &[Token]) -> bool {

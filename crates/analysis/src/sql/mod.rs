@@ -6,7 +6,11 @@ mod reads;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use lex::Quoting;
+
+use crate::effect::Effect;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
@@ -15,6 +19,26 @@ pub struct Summary {
     pub drops_database: bool,
     /// Drops a table or schema, truncates, or deletes with no condition.
     pub destroys_table: bool,
+    /// Updates with no condition.
+    pub overwrites_table: bool,
+}
+
+impl Summary {
+    /// Adds the dangers of another statement.
+    pub fn add(&mut self, other: Self) {
+        self.drops_database |= other.drops_database;
+        self.destroys_table |= other.destroys_table;
+        self.overwrites_table |= other.overwrites_table;
+    }
+
+    pub fn effects(self) -> impl Iterator<Item = Effect> {
+        let found = [
+            (Effect::DropDatabase, self.drops_database),
+            (Effect::DestroyTable, self.destroys_table),
+            (Effect::OverwriteTable, self.overwrites_table),
+        ];
+        found.into_iter().filter_map(|(effect, is_found)| is_found.then_some(effect))
+    }
 }
 
 /// How many times SQL may be found inside a string that other SQL executes.
@@ -22,6 +46,25 @@ const NESTING: usize = 3;
 
 pub fn analyse(text: &str) -> Summary {
     analyse_nested(text, 0)
+}
+
+/// Where each statement that destroys data is, and what it does.
+pub fn dangers_in(text: &str) -> Vec<(Range<usize>, Summary)> {
+    let statements = lex::statements(text, Quoting::Standard).statements;
+    let dangers = |statement: &lex::Statement| {
+        let mut summary = Summary::default();
+        dangers::find(&statement.tokens, &mut summary);
+        summary
+    };
+    let place = |part: &str| {
+        let start = part.as_ptr().addr().saturating_sub(text.as_ptr().addr());
+        start..start + part.len()
+    };
+    statements
+        .iter()
+        .map(|it| (place(it.text), dangers(it)))
+        .filter(|(_, found)| *found != Summary::default())
+        .collect()
 }
 
 fn analyse_nested(text: &str, depth: usize) -> Summary {
@@ -36,9 +79,7 @@ fn analyse_nested(text: &str, depth: usize) -> Summary {
     for statement in statements() {
         dangers::find(&statement.tokens, &mut summary);
         for inner in dangers::executed_text(&statement.tokens).filter(|_| depth < NESTING) {
-            let inner = analyse_nested(&inner.replace("''", "'"), depth + 1);
-            summary.drops_database |= inner.drops_database;
-            summary.destroys_table |= inner.destroys_table;
+            summary.add(analyse_nested(&inner.replace("''", "'"), depth + 1));
         }
     }
     summary.read_only = any_closed

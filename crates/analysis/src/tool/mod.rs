@@ -26,13 +26,18 @@ pub use settings::{Setting, Settings, ToolKind};
 use words::Words;
 
 use crate::effects::Effect;
-use crate::{Analysis, Annotations, Facts, Part, Risk, effects};
+use crate::stakes::{AtStake, Stake};
+use crate::{Analysis, Annotations, Facts, Part, Risk, effects, production};
 
 /// Each part is looked up on disk and checked against every rule, so there is a limit.
 pub const MOST_PARTS: usize = 2000;
 
 /// MCP's other requests that make a server read a file or fetch a page. Each is checked as a call to a tool of that name.
 pub const PROTOCOL_READS: &str = "resources/read resources/subscribe subscriptions/listen prompts/get";
+
+/// Words in the name of a tool that changes a running system.
+const REMOTE_CHANGES: &str = "deploy deployment redeploy migrate migration promote rollback rollout release apply scale \
+    restart upgrade provision sql query env variable variables secret flag";
 
 /// What a call does, for people.
 #[derive(Clone, Debug, PartialEq)]
@@ -97,7 +102,10 @@ impl<'a> ToolCall<'a> {
         let reads = self.seems_to_read(&signs);
         self.gather(&mut parts, place, |argument, start| urls::find(self, argument, start, reads));
 
-        let effects = self.database_effects(&signs);
+        let mut effects = self.database_effects(&signs);
+        let production = if reads { None } else { self.production_target(facts) };
+        effects.extend(production.as_ref().map(|_| Effect::Production));
+        let stakes = Vec::from_iter(production.map(|target| Stake { at: None, what: AtStake::Production(target) }));
         let unreadable = if parts.len() > MOST_PARTS || self.arguments.len() > arguments::MOST {
             Some("it has too many arguments to analyse".to_owned())
         } else {
@@ -118,7 +126,7 @@ impl<'a> ToolCall<'a> {
         };
         let folders = if read_only { Vec::new() } else { folders::repositories(self, place) };
         Classified {
-            analysis: Analysis { read_only, effects, folders, unreadable, ..Analysis::default() },
+            analysis: Analysis { read_only, effects, stakes, folders, unreadable, ..Analysis::default() },
             summary,
             parts,
         }
@@ -159,11 +167,25 @@ impl<'a> ToolCall<'a> {
     fn database_effects(&self, signs: &Signs) -> Vec<Effect> {
         let verb = signs.action.as_ref().unwrap_or(&self.name);
         let drops = |what| verb.has("drop truncate") && self.name.ends_with(what);
-        let found = [
-            (Effect::DropDatabase, signs.sql.drops_database || drops("database db keyspace")),
-            (Effect::DestroyTable, signs.sql.destroys_table || drops("table tables collection schema")),
-        ];
-        found.into_iter().filter_map(|(effect, is_found)| is_found.then_some(effect)).collect()
+        let mut found = signs.sql;
+        found.drops_database |= drops("database db keyspace");
+        found.destroys_table |= drops("table tables collection schema");
+        found.effects().collect()
+    }
+
+    /// The server or the argument that says that a call goes to production.
+    fn production_target(&self, facts: &Facts) -> Option<String> {
+        let is_production = |text: &&str| !text.contains(' ') && production::is_named_in(text, facts);
+        let of_argument = |argument: &Argument| match argument.value {
+            Value::Bool(true) => Some(argument.name).filter(is_production).map(str::to_owned),
+            _ if argument.key.has(production::TARGET_NAMES) => argument.texts().find(is_production).map(str::to_owned),
+            _ => None,
+        };
+        // A file, a page or a ticket may be about production, without being it.
+        let is_remote_change = self.name.has(REMOTE_CHANGES) || self.is_only_a_verb();
+        let named = self.arguments.iter().take(64).filter(|_| is_remote_change).find_map(of_argument);
+        let of_server = || Some(self.app.0.join("-")).filter(|app| is_production(&app.as_str()));
+        named.or_else(|| of_server().map(|app| format!("the server {app}")))
     }
 
     fn has_argument(&self, keys: &str) -> bool {

@@ -92,8 +92,7 @@ fn looks_like_sql(query: &str, opening: &Words) -> bool {
 fn read_sql(call: &ToolCall, argument: &Argument, query: &str, signs: &mut Signs) -> bool {
     let summary = sql::analyse(query);
     if !call.name.has(NOT_RUN) || argument.sibling("analyze").is_some_and(is_true) {
-        signs.sql.drops_database |= summary.drops_database;
-        signs.sql.destroys_table |= summary.destroys_table;
+        signs.sql.add(summary);
     }
     summary.read_only
 }

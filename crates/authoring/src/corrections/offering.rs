@@ -51,7 +51,7 @@ fn offer(home: &Home, topic: &str, alike: &[Correction]) -> Option<Offer> {
         check: None,
         time: correction.time,
         project: correction.project.clone(),
-        home: Some(handrail_home::facts::text(home.user())),
+        home: Some(handrail_home::places::text(home.user())),
         action: correction.action.clone(),
         words: correction.words.clone(),
     };

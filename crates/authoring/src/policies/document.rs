@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use handrail_base::agents;
-use handrail_home::{AtPath, Home, facts, files};
+use handrail_home::{AtPath, Home, files, places};
 use serde::{Deserialize, Serialize};
 
 use crate::{Result, refuse};
@@ -32,9 +32,9 @@ impl Document {
         let whole = std::path::absolute(path).at("find", path)?;
         let folder = whole.parent().unwrap_or(&whole).canonicalize().at("find", path)?;
         let outside_tools = folder.ancestors().find(|dir| is_agent_folder(dir)).and_then(Path::parent);
-        let start = facts::text(outside_tools.unwrap_or(&folder));
-        let project = facts::place(home, Some(&start), None).project;
-        let file = facts::text(&folder.join(whole.file_name().unwrap_or_default()));
+        let start = places::text(outside_tools.unwrap_or(&folder));
+        let project = places::place(home, Some(&start), None).project;
+        let file = places::text(&folder.join(whole.file_name().unwrap_or_default()));
         let name = handrail_base::paths::below(&file, &project).unwrap_or(&file).to_owned();
         Ok(Self { name, text, project: Some(project.into()) })
     }
@@ -51,7 +51,7 @@ impl Document {
 
     /// The same for the same file, wherever it was imported from.
     pub(crate) fn origin(&self) -> Option<String> {
-        self.project.as_ref().map(|project| facts::text(&project.join(&self.name)))
+        self.project.as_ref().map(|project| places::text(&project.join(&self.name)))
     }
 
     pub fn is_for_agents(&self) -> bool {

@@ -7,7 +7,7 @@ use handrail_base::text;
 use handrail_engine::Finding;
 use handrail_engine::map::{Map, Quote, Response, Rule, Source};
 use handrail_gate::Readiness;
-use handrail_home::{Home, facts};
+use handrail_home::{Home, places};
 use handrail_journal as journal;
 use handrail_journal::Check;
 use serde::{Deserialize, Serialize};
@@ -175,7 +175,7 @@ impl Learning {
                 let is_alone = named.len() == 1;
                 let mut alike = named.iter_mut().filter(|rule| rule.source == finding.source);
                 if let Some(rule) =
-                    alike.find(|rule| is_alone || rule.project().is_none_or(|it| facts::text(it) == check.project))
+                    alike.find(|rule| is_alone || rule.project().is_none_or(|it| places::text(it) == check.project))
                 {
                     rule.add(&check, finding);
                 }

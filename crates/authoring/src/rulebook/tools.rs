@@ -6,7 +6,7 @@ use handrail_analysis::tool::ToolKind;
 use handrail_analysis::{Facts, Operation, names};
 use handrail_engine::map::{Map, Mapping, Origin};
 use handrail_home::config::Config;
-use handrail_home::{Home, facts, pins};
+use handrail_home::{Home, pins, places};
 use handrail_journal as journal;
 use handrail_journal::Check;
 use handrail_map_edit::edit::{FieldSource, mapping_for};
@@ -83,7 +83,7 @@ pub fn tools(home: &Home) -> Result<SeenTools> {
     let maps = file::own_maps(home)?;
     let write_rules = WriteRules::new(maps.iter().map(|(_, map)| map));
     let describe = |((app, tool), (check, calls)): ((String, String), (Check, usize))| {
-        let place = facts::place(home, check.action.cwd.as_deref(), Some(&check.project));
+        let place = places::place(home, check.action.cwd.as_deref(), Some(&check.project));
         let mut others = settings.clone();
         let is_own = |it: &mut handrail_analysis::tool::Setting| {
             it.app.eq_ignore_ascii_case(&app) && it.tool.eq_ignore_ascii_case(&tool)

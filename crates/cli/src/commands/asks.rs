@@ -7,7 +7,7 @@ use std::io::{IsTerminal, Write};
 use anyhow::Result;
 use handrail_analysis::Operation;
 use handrail_base::{Ignore, redact, text};
-use handrail_engine::{Outcome, Verdict, message};
+use handrail_engine::{Outcome, Verdict, message, stakes_of};
 use handrail_home::{Home, Timestamp};
 use handrail_hub::{AskView, Channel, ChannelResult, Event, Hub, Room, Snapshot, view};
 use handrail_hub_wire::{Ask, AskState, Choice, Error, Reply, Request};
@@ -66,6 +66,9 @@ fn show(out: &mut impl Write, ask: &AskView) -> io::Result<()> {
     let whose = ask.origin().map(|origin| format!("{origin}: ")).unwrap_or_default();
     let origin = text::one_line(&format!("{whose}{} in {}, {state}", question.agent, question.project), 300);
     writeln!(out, "{} {}  {}", terminal::verdict(Verdict::Ask), paint(BOLD, &question.id), paint(DIM, origin))?;
+    if stakes_of(question.asking()).is_some() {
+        writeln!(out, "  {}", paint(BOLD, ask.title()))?;
+    }
     // Marked line by line, so that the agent's text cannot pass for ours.
     for line in ask.action().lines() {
         writeln!(out, "  | {line}")?;

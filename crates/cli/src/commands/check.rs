@@ -9,7 +9,7 @@ use handrail_base::{json, text};
 use handrail_engine::{Decision, Verdict};
 use handrail_gate::{Rules, Whereabouts};
 use handrail_home::standing::{ExactAction, Grant, Standing};
-use handrail_home::{Home, Timestamp, facts};
+use handrail_home::{Home, Timestamp, places};
 use handrail_mcp_wire::MAX_MESSAGE_BYTES;
 use serde::Serialize;
 
@@ -92,7 +92,7 @@ fn with_grants(home: &Home, rules: &mut Rules, action: &Action, mut decision: De
         return Report { decision, grants, granted: false };
     }
     let Whereabouts { project, stays_inside } = rules.decide(action, None).1;
-    let fingerprint = ExactAction::fingerprint(action, &facts::place(home, action.cwd.as_deref(), None).cwd);
+    let fingerprint = ExactAction::fingerprint(action, &places::place(home, action.cwd.as_deref(), None).cwd);
     grants.retain(|grant| {
         stays_inside
             && grant.action.as_ref().is_none_or(|exact| exact.fingerprint == fingerprint)

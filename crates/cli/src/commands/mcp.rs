@@ -7,7 +7,7 @@ use handrail_analysis::Action;
 use handrail_base::sync::lock;
 use handrail_engine::Decision;
 use handrail_gate::{Call, Gate};
-use handrail_home::{Home, facts};
+use handrail_home::{Home, places};
 use handrail_mcp_tools::{Backend, Maps, Report, Result, Service};
 use serde_json::Value;
 
@@ -21,7 +21,7 @@ pub struct Arguments {
 }
 
 pub fn run(home: Home, arguments: Arguments) -> anyhow::Result<Exit> {
-    let folder = std::env::current_dir().ok().as_deref().map(facts::text);
+    let folder = std::env::current_dir().ok().as_deref().map(places::text);
     let service = Service::new(Local::new(home.clone(), folder.clone()), arguments.agent)
         .with(handrail_spend::tools::TOOLS, home.clone())
         .with(handrail_scan::tools::TOOLS, handrail_scan::tools::Here { home, folder });

@@ -9,7 +9,7 @@ use handrail_agents::{Machine, setup};
 use handrail_base::text;
 use handrail_gate::{Modes, Rules};
 use handrail_home::config::Config;
-use handrail_home::{Home, facts};
+use handrail_home::{Home, places};
 use handrail_installation::health;
 use handrail_installation::health::JudgedRules;
 use handrail_judge::setup::{JudgeSource, JudgeStatus};
@@ -66,7 +66,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let extras_drifted = !health::drift_of_extras(&survey).is_empty();
     let team = TeamStatus::probe(&machine.home, arguments.url.as_deref());
     let of_team = team::exit_for(&team);
-    let rules = Rules::new(machine.home.clone()).list(machine.project.as_deref().map(facts::text).as_deref())?;
+    let rules = Rules::new(machine.home.clone()).list(machine.project.as_deref().map(places::text).as_deref())?;
     let has_problems = has_problems || !rules.faults.is_empty();
     let status = Status {
         ok: is_guarding && !has_faults && !has_problems && !extras_drifted && of_team == Exit::Yes,

@@ -12,7 +12,7 @@ use handrail_engine::Decision;
 use handrail_engine::map::Source;
 use handrail_gate::Rules;
 use handrail_home::maps::Folder;
-use handrail_home::{Home, facts};
+use handrail_home::{Home, places};
 use serde::Serialize;
 
 use super::{Exit, machine};
@@ -40,7 +40,7 @@ struct Trial {
 }
 
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
-    let cwd = machine::find(home.clone(), arguments.project.as_ref())?.project.as_deref().map(facts::text);
+    let cwd = machine::find(home.clone(), arguments.project.as_ref())?.project.as_deref().map(places::text);
     let (mut rules, mut missed) = (Rules::new(home.clone()), Vec::new());
     let mut own = None;
     for (map, rule, action) in examples(&home, cwd.as_deref()) {
@@ -95,7 +95,7 @@ fn timed(example_of: Option<(String, String)>, action: Action, decide: impl FnOn
 
 /// The examples that should break a rule of the user's, each with its map and rule. Stops come first.
 fn examples(home: &Home, cwd: Option<&str>) -> Vec<(String, String, Action)> {
-    let mut folders = vec![Folder::user(home), Folder::project(facts::place(home, cwd, None).project.as_ref())];
+    let mut folders = vec![Folder::user(home), Folder::project(places::place(home, cwd, None).project.as_ref())];
     folders.dedup_by(|one, other| one.dir() == other.dir());
     let mut examples = Vec::new();
     for folder in &mut folders {

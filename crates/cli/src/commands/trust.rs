@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use handrail_base::text;
 use handrail_home::maps::Folder;
 use handrail_home::trust::Trust;
-use handrail_home::{Home, facts};
+use handrail_home::{Home, places};
 use handrail_journal::changes;
 
 use super::Exit;
@@ -32,8 +32,9 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     let folder = arguments.project.clone().unwrap_or_else(|| ".".into());
     let folder = folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()))?;
     let has_maps = Folder::project(&folder).dir().is_dir();
-    let project = if has_maps { folder } else { facts::place(home, Some(&facts::text(&folder)), None).project.into() };
-    let (name, by) = (text::visible(&facts::text(&project)), handrail_hub::local_answer("terminal", None).by);
+    let project =
+        if has_maps { folder } else { places::place(home, Some(&places::text(&folder)), None).project.into() };
+    let (name, by) = (text::visible(&places::text(&project)), handrail_hub::local_answer("terminal", None).by);
     let mut out = terminal::out();
     if arguments.revoke {
         changes::set_trust(home, &project, Default::default(), &by)?;

@@ -10,7 +10,7 @@ use crate::select::Subject;
 use crate::when::Truth;
 
 /// For a rule that was not found broken.
-pub fn hand_on(map: &Map, Evaluated { rule, truth, open, open_parts }: Evaluated, decision: &mut Decision) {
+pub fn hand_on(map: &Map, Evaluated { rule, truth, open, open_parts, .. }: Evaluated, decision: &mut Decision) {
     let (parts, doubt) = match truth {
         Truth::CannotTell(why) => (Vec::new(), Some(why)),
         _ if open_parts.is_empty() => return,

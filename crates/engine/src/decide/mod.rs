@@ -26,8 +26,9 @@ pub use trials::{MOST_TRIALS, Trials};
 
 use crate::map::{Map, Needs, Packed, Quote, Response, Rule, Source};
 use crate::select::Subject;
+use crate::stakes::Stakes;
 use crate::when::{Open, Scope, Test, Truth};
-use crate::{Decision, Finding, Verdict};
+use crate::{Decision, Evidence, Finding, Verdict};
 
 /// A project's findings are bounded, so that a stranger's map cannot swell a message past what its reader accepts.
 const MOST_PROJECT_FINDINGS: usize = 100;
@@ -69,6 +70,7 @@ pub fn decide_sampling<'m>(
     decision.effects = subjects.iter().flat_map(|subject| &subject.effects).map(|e| e.name().to_owned()).collect();
     decision.effects.sort();
     decision.effects.dedup();
+    decision.needs = subjects.iter().flat_map(|subject| subject.needs.take()).collect();
     decision
 }
 
@@ -110,11 +112,11 @@ fn apply_map(
         match evaluate(map, &packed, subjects, &scope, budget) {
             None => {}
             Some(found) if packed.judge && !found.truth.is_broken() => judged::hand_on(map, found, decision),
-            Some(Evaluated { rule, truth, .. }) => {
+            Some(Evaluated { rule, truth, evidence, .. }) => {
                 let list = if rule.learning { &mut decision.learning } else { &mut decision.findings };
                 let limit = limit_passed(map, &rule, subjects);
                 let template = rule.fix.clone();
-                let mut found = finding(map, rule, truth);
+                let mut found = finding(map, rule, truth).map(|found| Finding { evidence, ..found });
                 found.iter_mut().for_each(|found| found.hide_secrets(hidden, template.as_deref()));
                 list.extend(found.map(|found| Finding { cannot_tell: found.cannot_tell.or(limit), ..found }));
             }
@@ -132,6 +134,7 @@ fn limit_passed(map: &Map, rule: &Rule, subjects: &[Subject]) -> Option<String> 
 struct Evaluated {
     rule: Rule,
     truth: Truth,
+    evidence: Vec<Evidence>,
     /// For a judged rule: what is left for a model, and the parts of the action that it lies in.
     open: Open,
     open_parts: Vec<usize>,
@@ -173,7 +176,17 @@ fn evaluate(map: &Map, packed: &Packed, subjects: &[Subject], scope: &Scope, bud
     }
     let doubt = unreadable.cloned().or_else(|| budget.is_spent().then(|| Spent::REASON.to_owned()));
     truth.add(doubt.map_or(Truth::Passes, Truth::CannotTell));
-    Some(Evaluated { rule, truth, open, open_parts })
+    let mut evidence = Vec::new();
+    // With a condition, any one of the parts and commands that were selected may be what broke it.
+    let is_settled = rule.when.as_deref().is_none_or(|condition| condition.starts_with("stakes."));
+    if truth != Truth::Passes && !rule.learning && (is_settled || selected.len() == 1) {
+        let mut of_each = selected
+            .iter()
+            .take(8)
+            .map(|(_, subject, found)| Stakes::of(&rule, subject, found).evidence(subject, is_settled));
+        evidence = of_each.find(|found| !found.is_empty()).unwrap_or_default();
+    }
+    Some(Evaluated { rule, truth, evidence, open, open_parts })
 }
 
 fn finding(map: &Map, rule: Rule, truth: Truth) -> Option<Finding> {

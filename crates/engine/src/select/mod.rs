@@ -3,13 +3,13 @@
 mod arguments;
 mod programs;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use handrail_analysis::effects::Effect;
 use handrail_analysis::{
-    Command, Facts, HostTouch, Kind, Manner, Operation, Part, PathTouch, Use, effects, names, shell,
+    Command, Facts, HostTouch, Kind, Manner, Need, Operation, Part, PathTouch, Use, effects, names, shell,
 };
 use handrail_base::budget::Budget;
 use handrail_base::paths::Place;
@@ -28,14 +28,18 @@ pub struct Subject<'a> {
     pub place: &'a Place,
     pub facts: &'a Facts,
     pub shared: when::Shared,
+    /// The facts that a rule lacked.
+    pub needs: RefCell<Vec<Need>>,
     /// File names are the same in any letter case, as on Windows and macOS.
     folds_case: bool,
     /// What each of the commands runs.
     invocations: OnceCell<Vec<Vec<Invocation>>>,
 }
 
-/// The paths and hosts through which a rule applies.
+/// What a rule applies through.
 pub struct Selection<'a> {
+    pub commands: Vec<&'a Command>,
+    pub effects: Vec<Effect>,
     pub paths: Vec<&'a PathTouch>,
     pub hosts: Vec<&'a HostTouch>,
     /// None of the rule's paths is named, but files that cannot be seen are written into a folder above one.
@@ -57,6 +61,7 @@ impl<'a> Subject<'a> {
             place,
             facts,
             shared: when::Shared::default(),
+            needs: RefCell::default(),
             folds_case,
             invocations: OnceCell::new(),
         }
@@ -153,14 +158,14 @@ impl<'a> Subject<'a> {
         {
             return None;
         }
-        let (commands, names_a_read) =
+        let (listed_commands, names_a_read) =
             if rule.programs.is_empty() { (Vec::new(), false) } else { self.commands_listed_in(rule.programs, budget) };
-        if commands.is_empty() && !rule.programs.is_empty() {
+        if listed_commands.is_empty() && !rule.programs.is_empty() {
             return None;
         }
         // An effect may take several commands, as `curl … | sh` does, so a rule that names one sees the whole line.
         let whole_line = !rule.effects.is_empty();
-        let commands = if whole_line { &[] } else { commands.as_slice() };
+        let commands = if whole_line { &[] } else { listed_commands.as_slice() };
         let writes = !analysis.read_only && (commands.is_empty() || commands.iter().any(|ran| !ran.read_only));
         let about_writes = rule.access != Access::Read && writes;
         let kind = self.part.operation.kind();
@@ -201,7 +206,8 @@ impl<'a> Subject<'a> {
         let selected = (about_writes || reads)
             && (rule.paths.is_empty() || !paths.is_empty() || is_uncertain)
             && (rule.hosts.is_empty() || !hosts.is_empty());
-        selected.then_some(Selection { paths, hosts, is_uncertain })
+        let effects = || named_effects().copied().collect();
+        selected.then(|| Selection { commands: listed_commands, effects: effects(), paths, hosts, is_uncertain })
     }
 
     fn path_is_listed(&self, patterns: Patterns, touch: &PathTouch, takes_contents: bool, budget: &Budget) -> bool {

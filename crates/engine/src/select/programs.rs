@@ -2,7 +2,7 @@
 //! either with the arguments that follow it.
 
 use handrail_analysis::shell::program_name;
-use handrail_analysis::{Analysis, Command, Use};
+use handrail_analysis::{Analysis, Command, PathTouch, Spot, Use};
 use handrail_base::text::listed;
 use handrail_base::{glob, paths};
 
@@ -28,7 +28,9 @@ pub fn invocations(command: &Command, analysis: &Analysis) -> Vec<Invocation> {
         return found;
     }
     // A long pipeline gives each of its commands all the paths before it, and a script's is among the last.
-    let touched = analysis.paths.get(command.paths.clone()).unwrap_or_default().iter().rev().take(16);
+    let is_own = |touch: &&PathTouch| script_of(&touch.at) == script_of(&command.at);
+    let touched =
+        analysis.paths.get(command.paths.clone()).unwrap_or_default().iter().rev().take(1024).filter(is_own).take(16);
     let files = touched.filter(|touch| touch.usage == Use::Read).map(|touch| touch.path.as_str());
     let own = command.args.iter().take_while(|arg| !listed("-c -m", arg)).count();
     let args = command.args.get(..own).unwrap_or_default();
@@ -49,6 +51,10 @@ pub fn invocations(command: &Command, analysis: &Analysis) -> Vec<Invocation> {
         }));
     }
     found
+}
+
+fn script_of(at: &Spot) -> Option<&str> {
+    Some(&at.as_ref()?.script.as_ref()?.0)
 }
 
 impl Invocation {

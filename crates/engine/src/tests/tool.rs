@@ -143,9 +143,9 @@ fn a_call_has_a_risk_an_effect_and_the_reason_that_gave_it_away() {
             Some("`method` is DELETE"),
         ),
         (
-            r#"db query {"sql": "UPDATE a\nSET b = 1"}"#,
+            r#"db query {"sql": "UPDATE a\nSET b = 1 WHERE c = 2"}"#,
             Risk::Medium,
-            "runs UPDATE a ⏎ SET b = 1",
+            "runs UPDATE a ⏎ SET b = 1 WHERE c = 2",
             Some("`sql` is not a query that only reads"),
         ),
     ] {

@@ -31,10 +31,11 @@ use value::{Gap, Value};
 
 use crate::map::Rule;
 use crate::select::{Selection, Subject};
+use crate::stakes::Stakes;
 
 const VARIABLES: &[&str] = &[
     "kind", "app", "tool", "args", "record", "stored", "row", "command", "commands", "path", "added", "removed", "url",
-    "host",
+    "host", "branch", "stakes",
 ];
 const MAPPING_VARIABLES: &[&str] = &["args", "record", "stored", "row"];
 
@@ -181,7 +182,12 @@ impl<'r> Test<'r> {
             return self.truth.add(Truth::CannotTell(why.to_owned()));
         }
         for name in VARIABLES {
-            let value = self.uses(name).then(|| scope.variable(name, subject, self.machine.budget)).flatten();
+            let value = match *name {
+                _ if !self.uses(name) => None,
+                "stakes" => Some(scope::stakes(&Stakes::of(self.rule, subject, found))),
+                "branch" => scope::branch(subject, found),
+                _ => scope.variable(name, subject, self.machine.budget),
+            };
             let respelt = subject.call.filter(|_| value.is_some()).and_then(|call| self.as_spelt(name, call));
             self.machine.set(name, respelt.or(value));
         }

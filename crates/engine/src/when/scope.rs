@@ -4,8 +4,9 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 
 use handrail_analysis::lookup::{Lookup, LookupState};
-use handrail_analysis::{Operation, lines, names};
+use handrail_analysis::{Checkout, Need, Operation, Spot, lines, names};
 use handrail_base::budget::Budget;
+use handrail_base::paths;
 use serde_json::Value as Json;
 
 use super::lookups::Lookups;
@@ -13,7 +14,8 @@ use super::record;
 use super::record::Record;
 use super::value::Value;
 use crate::map::Map;
-use crate::select::Subject;
+use crate::select::{Selection, Subject};
+use crate::stakes::Stakes;
 
 /// The values of one part of an action, which all maps share.
 #[derive(Default)]
@@ -129,4 +131,42 @@ fn commands(subject: &Subject) -> Value {
         Value::map([("program", command.program.as_str().into()), ("args", args)])
     });
     Value::List(commands.collect())
+}
+
+/// `anything` is false only if it is certain that nothing is lost.
+pub(super) fn stakes(Stakes { loss, doubt, .. }: &Stakes) -> Value {
+    let why = doubt.as_deref().map(|why| if why.is_empty() { "what would be lost is not known" } else { why });
+    let if_known = |value: Value| why.map_or(value, |why| Value::Unknown(why.into()));
+    let number = |count: u32| if_known(Value::Number(count.into()));
+    Value::map([
+        ("anything", Value::Bool(doubt.is_some() || !loss.is_empty())),
+        ("known", Value::Bool(doubt.is_none())),
+        ("files", if_known(Value::List(loss.files.iter().map(|file| file.path.as_str().into()).collect()))),
+        ("lines", number(loss.lines)),
+        ("commits", number(loss.commit_count)),
+        ("authors", if_known(Value::List(loss.other_authors().into_iter().map(Value::from).collect()))),
+        ("stashes", number(loss.stashes)),
+    ])
+}
+
+/// The branch that the rule's command would be on, or else that of its file. `None` outside a branch.
+pub(super) fn branch(subject: &Subject, found: &Selection) -> Option<Value> {
+    let analysis = &subject.part.analysis;
+    let selected = |at: &Spot| {
+        found.commands.iter().any(|it| it.at == *at)
+            || analysis.effect_spots.iter().any(|(effect, spot)| spot == at && found.effects.contains(effect))
+    };
+    let checkouts = || analysis.checkouts.iter().take(64);
+    let folder = match checkouts().find(|it| selected(&it.at)).or_else(|| checkouts().next_back()) {
+        Some(Checkout { switched_to: Some(branch), .. }) => return Some(branch.as_str().into()),
+        Some(Checkout { folder, .. }) => folder.as_str(),
+        None => found.paths.first().and_then(|it| subject.facts.repository(&it.path)).unwrap_or(&subject.place.cwd),
+    };
+    match subject.facts.branches.get(folder) {
+        Some(branch) if !folder.contains(paths::UNKNOWN) => branch.as_deref().map(Value::from),
+        _ => {
+            subject.needs.borrow_mut().push(Need::Branch(folder.to_owned()));
+            Some(Value::Unknown("the branch is not known".into()))
+        }
+    }
 }

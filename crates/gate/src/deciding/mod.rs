@@ -16,10 +16,11 @@ use handrail_engine::Decision;
 use handrail_engine::map::{Map, Source};
 use handrail_home::config::Warning;
 use handrail_home::maps::Harm;
-use handrail_home::{facts, judge};
+use handrail_home::{judge, places};
 use needs::{Found, Round};
 use serde_json::Value;
 
+use crate::basis::Basis;
 use crate::paying::Paying;
 use crate::services::Fetch;
 use crate::{Brief, Rules};
@@ -58,6 +59,7 @@ pub(crate) struct Ruled {
     /// Why some of the team's rules are missing. Unlike the decision's own errors, no mode sets these aside.
     pub team_errors: Vec<String>,
     pub paying: Option<Paying>,
+    pub basis: Basis,
 }
 
 impl Rules {
@@ -119,13 +121,13 @@ impl Rules {
 
     fn apply_maps(&mut self, case: &Case) -> Ruled {
         let (settings_read, team_fetch) = (self.reload_config(), self.refresh_team());
-        let place = facts::place(&self.context.home, case.action.cwd.as_deref(), case.started_in);
+        let place = places::place(&self.context.home, case.action.cwd.as_deref(), case.started_in);
         // A hook's options are the agent's own words. Only a guard has seen a payment.
         let options = self.context.options.entrance.server().map(|_| case.options);
         let mut paying = Paying::find(&self.context.home, &self.config().spend, case.action, options);
 
         let round = Round { case, place: &place, paying: paying.as_ref(), tools: None, takes: |_| true };
-        let Found { mut decision, roots, folders } = match self.tool_settings_of_team(case.action) {
+        let Found { mut decision, roots, folders, basis } = match self.tool_settings_of_team(case.action) {
             None => self.gather_and_decide(&round),
             Some(tools) => {
                 let of_team = Round { tools: Some(&tools), takes: |map| map.source == Source::Team, ..round };
@@ -149,7 +151,8 @@ impl Rules {
         self.report_settings(settings_read, case.action, &mut decision);
         let is_inside = |folder: &String| paths::below(folder, &place.project).is_some();
         let stays_inside = std::iter::once(&place.cwd).chain(&folders).chain(&roots).all(is_inside);
-        Ruled { decision, whereabouts: Whereabouts { project: place.project, stays_inside }, team_errors, paying }
+        let whereabouts = Whereabouts { project: place.project, stays_inside };
+        Ruled { decision, whereabouts, team_errors, paying, basis }
     }
 
     /// `None` unless the member's own settings change this tool's kind. Calling a write a read must not take it past the
@@ -210,6 +213,7 @@ fn unless_crashed(action: &Action, decide: impl FnOnce() -> Ruled) -> Ruled {
             whereabouts: Whereabouts { project: action.cwd.clone().unwrap_or_default(), stays_inside: false },
             team_errors: Vec::new(),
             paying: None,
+            basis: Basis::default(),
         }
     })
 }

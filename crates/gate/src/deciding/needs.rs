@@ -1,5 +1,5 @@
 //! The loop of needs and facts. The parser and the rules name what they lack, it is fetched, and they go on until they
-//! need nothing more.
+//! need nothing more. A look-up is not on this machine: a guard makes it, and [`crate::Gate::resume`] starts over.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
@@ -10,9 +10,10 @@ use handrail_base::paths::Place;
 use handrail_engine::map::{Map, Source};
 use handrail_engine::{Decision, Trials};
 use handrail_home::maps::{Folder, Loaded};
-use handrail_home::{Home, Timestamp, facts, watched};
+use handrail_home::{Home, Timestamp, watched};
 
 use super::{Case, Draft};
+use crate::basis::Basis;
 use crate::marks::Marks;
 use crate::paying::Paying;
 use crate::rules::project_roots;
@@ -35,6 +36,7 @@ pub(super) struct Found {
     pub roots: BTreeSet<String>,
     /// The folders that the action moves to.
     pub folders: Vec<String>,
+    pub basis: Basis,
 }
 
 /// The facts so far. No need is fetched twice, so the loop ends.
@@ -46,14 +48,14 @@ struct Gathering<'h> {
 }
 
 impl Gathering<'_> {
-    /// Tells whether anything was fetched. Look-ups never are: the decision keeps them as needed, a guard makes them, and
-    /// [`crate::Gate::resume`] comes back to the loop with the answers.
+    /// Tells whether anything was fetched.
     fn fetch(&mut self, needs: Vec<Need>) -> bool {
         let before = self.fetched.len();
         for need in needs {
-            if !matches!(need, Need::Lookup(_)) && !self.fetched.contains(&need) {
-                self.errors
-                    .extend(facts::fetch(self.home, &need, &mut self.facts).err().map(|error| error.to_string()));
+            if !self.fetched.contains(&need) {
+                self.errors.extend(
+                    handrail_facts::fetch(self.home, &need, &mut self.facts).err().map(|error| error.to_string()),
+                );
                 self.fetched.insert(need);
             }
         }
@@ -65,7 +67,7 @@ impl Rules {
     pub(super) fn gather_and_decide(&mut self, round: &Round) -> Found {
         let (Round { case, place, .. }, context) = (round, Arc::clone(&self.context));
         let lookups = Known { answers: case.answers.clone(), ..Known::default() };
-        let facts = Facts { lookups, ..Facts::default() };
+        let facts = Facts { lookups, production_names: self.config().production.clone(), ..Facts::default() };
         let mut known = Gathering { home: &context.home, facts, fetched: HashSet::new(), errors: Vec::new() };
         loop {
             let tools = round.tools.unwrap_or(&self.config().tools);
@@ -94,13 +96,14 @@ impl Rules {
             // Whoever only asks about an action is told of every rule.
             let trials = context.options.entrance.sends_calls().then_some(trials);
             let mut decision = handrail_engine::decide_sampling(&parsed, maps(), &known.facts, trials);
-            if known.fetch(decision.needs()) {
+            let of_scripts = if decision.has_anything() { parsed.needs_for_authorship() } else { Vec::new() };
+            if known.fetch(of_scripts) || known.fetch(std::mem::take(&mut decision.needs)) {
                 continue;
             }
             marks.explain(&mut decision);
             decision.errors.extend(known.errors);
             let folders = parsed.parts.into_iter().flat_map(|part| part.analysis.folders).collect();
-            return Found { decision, roots, folders };
+            return Found { decision, roots, folders, basis: Basis::of(known.fetched, known.facts) };
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use handrail_analysis::{Action, FileEdit, Operation, Part, Replacement};
 use handrail_base::paths;
 use handrail_gate::Rules;
-use handrail_home::{Home, facts, files};
+use handrail_home::{Home, files, places};
 use serde::Serialize;
 use similar::TextDiff;
 
@@ -59,7 +59,7 @@ impl Diffs {
 
     /// Later calls build on this one only if it `runs`.
     pub fn of(&mut self, action: &Action, runs: bool) -> Vec<FileDiff> {
-        let place = facts::place(&self.home, action.cwd.as_deref(), None);
+        let place = places::place(&self.home, action.cwd.as_deref(), None);
         let mut diffs = Vec::new();
         let parts = handrail_analysis::parse(action, &place).parts;
         for (index, part) in parts.iter().enumerate() {

@@ -46,6 +46,8 @@ pub struct Config {
     pub tools: tool::Settings,
     pub spend: spend::Settings,
     pub taint: taint::Settings,
+    /// `[production]`: what the user calls production, besides the usual words.
+    pub production: Vec<String>,
     /// `[routes]`: whose Bazaar `routes sync` and `routes search` read.
     pub facilitator: Option<String>,
     /// The command that shows a staged review, in place of the window.
@@ -68,6 +70,7 @@ impl Default for Config {
             tools: tool::Settings::default(),
             spend: spend::Settings::default(),
             taint: taint::Settings::default(),
+            production: Vec::new(),
             facilitator: None,
             diff_tool: None,
             unread: Vec::new(),

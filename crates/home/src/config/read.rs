@@ -27,6 +27,7 @@ const KEYS: &[&str] = &[
     "judge",
     "builtin",
     "optional",
+    "production",
     "routes",
     "review",
     "taint",
@@ -34,7 +35,7 @@ const KEYS: &[&str] = &[
 ];
 const SWITCHES: &[&str] = &["dry_run", "approve", "monitor"];
 /// An unknown key that is nearest to one of these was meant to tighten something.
-const TIGHTENING: &[&str] = &["servers", "optional", "taint", "tools", "judge", "dry_run", "approve"];
+const TIGHTENING: &[&str] = &["servers", "optional", "production", "taint", "tools", "judge", "dry_run", "approve"];
 const MOST_FAULTS: usize = 20;
 
 /// Each fault comes with a sentence on what it leads to. An error means that nothing could be read.
@@ -52,6 +53,7 @@ pub fn read(file: &str, text: &str) -> Result<(Config, Vec<(MapError, &'static s
     reader.config.judge = super::judge::read(&root, &mut reader.faults);
     reader.builtin(&root);
     reader.optional(&root);
+    reader.production(&root);
     reader.routes(&root);
     reader.tools(&root);
     reader.taint(&root);
@@ -243,6 +245,16 @@ impl Reader {
                 }
             };
             self.config.builtin.optional.extend(list.map(|list| ((*id).to_owned(), list)));
+        }
+    }
+
+    fn production(&mut self, root: &Table) {
+        let Some(table) = self.protections(root, "production", &["names"], None) else { return };
+        for key in spellings(&table, "names", &["names"]) {
+            match self.note(listed(&table, key).map(Some)) {
+                Some(names) => self.config.production.extend(names),
+                None => self.unread(&table, key, None),
+            }
         }
     }
 

@@ -37,7 +37,7 @@ impl Identity {
         };
         let mut project_configs = agents::ALL.iter().flat_map(|agent| agent.project_files(Role::Servers));
         let is_the_projects = launch.iter().any(is_local) || project_configs.any(names_it);
-        let folder = is_the_projects.then(|| crate::facts::text(folder));
+        let folder = is_the_projects.then(|| crate::places::text(folder));
         let id = digest::of_json(json!([server, launch, folder])).chars().take(32).collect();
         Self { id, server: server.to_owned(), folder }
     }

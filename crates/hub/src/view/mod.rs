@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use handrail_analysis::Operation;
 use handrail_base::{paths, redact, text};
-use handrail_engine::{Evidence, Finding};
+use handrail_engine::{Evidence, Finding, stakes_of};
 use handrail_hub_wire::{Ask, Question, redaction};
 pub use rows::Rows;
 use serde_json::Value;
@@ -49,6 +49,8 @@ struct Text {
     is_action_whole: bool,
     folders: String,
     rules: Vec<String>,
+    /// The command of a longer line that matters. It is left out where the line fits only without it.
+    lead: Vec<String>,
     /// An approval accepts the evidence too.
     evidence: Vec<String>,
     /// False if `folders` or `evidence` leaves something out.
@@ -61,12 +63,23 @@ impl Text {
         let (action, folders) =
             (operation.in_full(MOST_CHARACTERS), text::one_line(&folders(question), MOST_CHARACTERS));
         let all_evidence = || question.asking().flat_map(|finding| &finding.evidence);
-        let evidence: Vec<_> = all_evidence().map(Evidence::in_short).collect();
-        let is_one_line = |evidence: &Evidence| matches!(evidence, Evidence::Value { .. } | Evidence::Payment(_));
+        // The title has the stakes.
+        let is_in_body = |it: &&Evidence| {
+            !matches!(it, Evidence::Stakes { .. } | Evidence::UnknownStakes { .. } | Evidence::Command { .. })
+        };
+        let mut evidence: Vec<_> = all_evidence().filter(is_in_body).map(Evidence::in_short).collect();
+        evidence.dedup();
+        let is_one_line = |it: &Evidence| {
+            !matches!(it, Evidence::Definition { .. } | Evidence::MoreValues { .. } | Evidence::Unknown)
+        };
+        let command = |it: &Evidence| {
+            if let Evidence::Command { text } = it { Some(format!("» {}", text::one_line(text, 200))) } else { None }
+        };
         let is_cut = |text: &String| text.contains("more characters]");
         Self {
             is_action_whole: !is_cut(&action) && is_written_out(operation),
             is_context_whole: all_evidence().all(is_one_line) && !evidence.iter().chain([&folders]).any(is_cut),
+            lead: Vec::from_iter(all_evidence().find_map(command)),
             rules: question.asking().flat_map(reasons).collect(),
             action,
             folders,
@@ -114,8 +127,11 @@ impl AskView {
         whose + &text::one_line(agent_name(&self.question.agent), 40)
     }
 
-    /// "Claude Code wants to run a command"
+    /// "Claude Code would delete 6 untracked files, including .env and dev.db", or "Claude Code wants to run a command"
     pub fn title(&self) -> String {
+        if let Some(would) = stakes_of(self.question.asking()) {
+            return format!("{} would {}", self.asker(), text::one_line(&redact::text(would), 200));
+        }
         let wish = match self.question.action.operation {
             Operation::Shell { .. } => "run a command",
             Operation::Edit(_) => "change a file",
@@ -127,6 +143,14 @@ impl AskView {
             Operation::Payment { .. } => "make a payment",
         };
         format!("{} wants to {wish}", self.asker())
+    }
+
+    /// For one row of a menu: the stakes, or else the start of the action.
+    pub fn in_a_row(&self) -> String {
+        match stakes_of(self.question.asking()) {
+            Some(_) => shortened(&self.title(), 80),
+            None => format!("{}: {}", self.asker(), self.start()),
+        }
     }
 
     /// The action as a list shows it.
@@ -160,16 +184,18 @@ impl AskView {
 
     /// Also says whether it is whole: the action, its place and its evidence fit, and so does the start of each rule.
     fn fit(&self, room: Rows, times: usize) -> (Fitted, bool) {
-        let (Text { evidence, is_action_whole, is_context_whole, .. }, lines) = (self.text(), self.lines());
+        let (Text { lead, evidence, is_action_whole, is_context_whole, .. }, lines) = (self.text(), self.lines());
         let least = LEAST_OF_RULE.min(LEAST_OF_RULE_A_ROW * room.rows);
         let fitted = |action, context, is_whole| {
             (Fitted { action, context, offers_approval: is_whole && self.can_be_approved() }, is_whole)
         };
         for context in RULE_CHARACTERS.into_iter().chain([least]).map(|limit| self.context(times, limit, evidence)) {
-            if room.fits(&[lines.as_slice(), std::slice::from_ref(&context)].concat()) {
+            let mut with_and_without = [[lead.as_slice(), &lines].concat(), lines.clone()].into_iter();
+            if let Some(lines) = with_and_without.find(|it| room.fits(&[it, std::slice::from_ref(&context)].concat())) {
                 return fitted(lines, context, *is_action_whole && *is_context_whole);
             }
         }
+        let lines = [lead.as_slice(), &lines].concat();
         let context = self.context(times, least, &[]);
         let mut rows_left = room.rows.saturating_sub(room.wrap(&context).len() + 1).max(room.rows / 2).max(1);
         let mut action = Vec::new();

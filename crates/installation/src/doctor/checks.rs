@@ -9,7 +9,7 @@ use handrail_base::text::counted;
 use handrail_gate::{Modes, Rules};
 use handrail_home::config::Config;
 use handrail_home::standing::Standing;
-use handrail_home::{AtPath, Timestamp, facts};
+use handrail_home::{AtPath, Timestamp, places};
 use handrail_hub_wire::{Error, Reply, Request};
 use handrail_journal::Journal;
 use handrail_os::programs::own;
@@ -122,7 +122,7 @@ pub fn hub(machine: &Machine) -> Vec<Diagnosis> {
 
 pub fn rules(machine: &Machine) -> Vec<Diagnosis> {
     let mut found = health::own_file_errors(&machine.home);
-    let listing = match Rules::new(machine.home.clone()).list(machine.project.as_deref().map(facts::text).as_deref()) {
+    let listing = match Rules::new(machine.home.clone()).list(machine.project.as_deref().map(places::text).as_deref()) {
         Ok(listing) => listing,
         Err(error) => return [found, vec![Area::Rules.problem(error, FIX_FILE)]].concat(),
     };

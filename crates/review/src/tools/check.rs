@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use handrail_base::{Ignore, redact, sync};
-use handrail_home::{AtPath, facts, files, pruning, watched};
+use handrail_home::{AtPath, files, places, pruning, watched};
 use handrail_journal as journal;
 use handrail_os::programs::Tree;
 
@@ -38,7 +38,7 @@ pub fn run(desk: &Desk) -> Option<CheckReport> {
 fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
     let (home, root) = (&desk.root.home, &desk.root.path);
     // A build needs the manifests that lie above a watched `src`.
-    let repository = facts::repository(root).map(PathBuf::from).and_then(|path| path.canonicalize().ok());
+    let repository = places::repository(root).map(PathBuf::from).and_then(|path| path.canonicalize().ok());
     let contains_home = |path: &PathBuf| {
         [home.user(), home.root()].iter().any(|it| it.canonicalize().is_ok_and(|it| it.starts_with(path)))
     };
@@ -68,7 +68,7 @@ fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
         pruning::discard(home, &dir);
     }
     pruning::prune_check_copies(home, journal::retention_time(home), None);
-    let mut output = output.replace(&facts::text(&real_copy), &facts::text(&project));
+    let mut output = output.replace(&places::text(&real_copy), &places::text(&project));
     if cfg!(windows) {
         let [copy, project] = [&real_copy, &project].map(|path| dunce::simplified(path).to_string_lossy());
         output = output.replace(&*copy, &project);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use handrail_base::{glob, paths};
-use handrail_home::facts;
+use handrail_home::places;
 use handrail_journal::ReviewStep;
 use handrail_mcp_tools::Tool;
 use schemars::JsonSchema;
@@ -50,10 +50,11 @@ impl Tool<Desk> for FindFile {
             if query.len() > 1024 || (is_pattern && glob::fault(query).is_some()) {
                 return Err(Error::Arguments("the query is not a name or a pattern"));
             }
-            let root = facts::text(&desk.root.path);
+            let root = places::text(&desk.root.path);
             let entries = walk(&desk.root.path).build().flatten();
             let on_disk = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-            let on_disk = on_disk.filter_map(|entry| Some(paths::below(&facts::text(entry.path()), &root)?.to_owned()));
+            let on_disk =
+                on_disk.filter_map(|entry| Some(paths::below(&places::text(entry.path()), &root)?.to_owned()));
             let records = crate::list(&desk.root.home)?.records.into_iter();
             let composed = records.filter_map(|record| desk.root.own_path(&record.root, &record.path));
             let rank = |path: String| {

@@ -1,7 +1,7 @@
 //! The tools that take a candidate to the person and back: stage, launch, vote and refresh.
 
 use handrail_base::digest;
-use handrail_home::facts;
+use handrail_home::places;
 use handrail_journal::ReviewStep;
 use handrail_mcp_tools::Tool;
 use schemars::JsonSchema;
@@ -263,7 +263,7 @@ impl Tool<Desk> for RefreshFile {
     fn run(self, caller: &Caller) -> Reply<Refreshed> {
         attempt(caller, Self::NAME, &self.path, |desk| {
             let mut file = desk.open(&self.path)?;
-            let candidate_kept_at = file.refresh(caller.agent)?.map(|kept| facts::text(&kept));
+            let candidate_kept_at = file.refresh(caller.agent)?.map(|kept| places::text(&kept));
             let source_hash = file.target.source().ok().flatten().map(|source| digest::of_bytes(&source));
             let path = file.target.path.clone();
             drop(file);

@@ -6,20 +6,20 @@ use handrail_analysis::{Action, FileEdit, Operation};
 use handrail_engine::judging::Pending;
 use handrail_engine::{Verdict, message};
 use handrail_gate::{Call, Canceller, Decided, Entrance, Gate, Options, Ruling};
-use handrail_home::facts;
+use handrail_home::places;
 
 use crate::tools::{Caller, Error, Result};
 use crate::{Staging, Target};
 
 /// Each of these gives the nudge, if there is one.
 pub fn check_read(caller: &Caller, target: &Target) -> Result<Option<String>> {
-    let (decided, wait) = decide(caller, Operation::Read { path: facts::text(&target.real()) });
+    let (decided, wait) = decide(caller, Operation::Read { path: places::text(&target.real()) });
     settle(decided.record().rule(), wait)
 }
 
 /// The person sees the rules that ask beside the diff, and their Accept is the answer. A team's rule asks its owner now.
 pub fn check_edit(caller: &Caller, target: &Target, staging: &mut Staging) -> Result<Option<String>> {
-    let (path, content) = (facts::text(&target.real()), Some(staging.candidate.clone()));
+    let (path, content) = (places::text(&target.real()), Some(staging.candidate.clone()));
     let (mut decided, wait) = decide(caller, Operation::Edit(FileEdit { path, content, ..FileEdit::default() }));
     decided.await_judge(&Canceller::default());
     // A later nudge would miss the snapshot, so those rules are waited for too, unless the edit is refused anyway.
@@ -41,7 +41,7 @@ pub fn check_edit(caller: &Caller, target: &Target, staging: &mut Staging) -> Re
 fn decide(caller: &Caller, operation: Operation) -> (Decided, Duration) {
     let root = &caller.here.root;
     let mut gate = Gate::new(root.home.clone(), Options { entrance: Entrance::Review, ..Options::default() });
-    let folder = Some(facts::text(&root.path));
+    let folder = Some(places::text(&root.path));
     let action = Action { operation, cwd: folder.clone() };
     let call = Call { agent: caller.agent.to_owned(), started_in: folder, action, options: serde_json::Value::Null };
     (gate.decide(call), gate.config().ask_wait_for(caller.agent))

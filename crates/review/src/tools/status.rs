@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use handrail_home::{facts, watched};
+use handrail_home::{places, watched};
 use handrail_mcp_tools::Tool;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -107,7 +107,7 @@ impl Tool<Desk> for GetMonitorStatus {
             let (root, listing) = (&desk.root, crate::list(&desk.root.home)?);
             let own = |record: Record| Some(Record { path: root.own_path(&record.root, &record.path)?, ..record });
             Ok(Status {
-                root: facts::text(&root.path),
+                root: places::text(&root.path),
                 watched: watched::roots(&root.home)?.contains(&root.path),
                 has_check_command: desk.check.is_some(),
                 files: listing.records.into_iter().filter_map(own).map(FileStatus::from).collect(),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use handrail_analysis::{Action, Operation};
-use handrail_home::{Home, facts};
+use handrail_home::{Home, places};
 use handrail_mcp_tools::{Caller, Result, Row, row};
 
 pub const TOOLS: &[Row<Here>] = &[row::<scan::Scan, _>(), row::<snapshot::Snapshot, _>()];
@@ -39,7 +39,7 @@ fn readable(caller: &Caller<Here>, path: Option<&str>) -> Result<PathBuf> {
 }
 
 fn read(path: &Path) -> Action {
-    Action { operation: Operation::Read { path: facts::text(path) }, cwd: None }
+    Action { operation: Operation::Read { path: places::text(path) }, cwd: None }
 }
 
 fn in_time() -> impl Fn(usize, usize) -> bool + Sync {

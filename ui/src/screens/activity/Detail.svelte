@@ -34,7 +34,7 @@
   }
 </script>
 
-<Dialog title={check ? `${app.agentName(check.agent)} wanted to ${wish(check.action)}` : "Check"} {onclose}>
+<Dialog title={check ? `${app.agentName(check.agent)} ${wish({ ...check, state: "over" })}` : "Check"} {onclose}>
   <Banner text={detail.error ?? lifting.error} />
   {#if check}
     <p class="quiet small wrap-anywhere">

@@ -17,12 +17,11 @@
   const mayApprove = $derived(ask.team?.may_approve ?? true);
   const owners = $derived(ask.team?.waiting_for.join(", ") || "the rule’s owner");
   const evidence = $derived(ask.findings.flatMap((finding) => finding.evidence ?? []));
-  const wanted = $derived(evidence.some(({ kind }) => kind === "payment") ? "make a payment" : wish(ask.action));
   // The values or the definition that the ask shows are not asked about again.
-  const approval = $derived(evidence.some(({ kind }) => kind !== "payment") ? "Approve and trust" : "Approve once");
+  const approval = $derived(evidence.some(({ kind }) => kind === "value" || kind === "definition") ? "Approve and trust" : "Approve once");
   const folder = $derived(ask.action.cwd ?? ask.project);
   const place = $derived(from ? `On ${ask.team?.machine}, in ${folder}` : `In ${app.short(folder)}`);
-  const title = $derived(`${from ? `${from}’s ` : ""}${app.agentName(ask.agent)} ${isOpen ? "wants" : "wanted"} to ${wanted}`);
+  const title = $derived(`${from ? `${from}’s ` : ""}${app.agentName(ask.agent)} ${wish(ask)}`);
   let granting = $state.raw<{ ask: InboxAsk; minutes: number | null }>();
 
   async function answer(approve: boolean, reason: string) {

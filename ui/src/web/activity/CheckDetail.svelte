@@ -34,7 +34,9 @@
 </script>
 
 <Dialog
-  title={check && !check.is_summary ? `${check.agent === "api" ? "An agent" : agentName(check.agent)} wanted to ${wish(check.action)}` : "Check"}
+  title={check && !check.is_summary
+  ? `${check.agent === "api" ? "An agent" : agentName(check.agent)} ${wish({ action: check.action, findings: check.decision.findings, state: "over" })}`
+  : "Check"}
   {onclose}
 >
   <Banner text={loaded.error} />

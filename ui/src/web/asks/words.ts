@@ -1,7 +1,7 @@
 import type { TeamAsk, TeamAskState } from "../../lib/types";
 import { agentName, wish } from "../../lib/words";
 
-export const askTitle = (ask: TeamAsk): string => `${agentName(ask.agent)} ${ask.state === "open" ? "wants" : "wanted"} to ${wish(ask.action)}`;
+export const askTitle = (ask: TeamAsk): string => `${agentName(ask.agent)} ${wish(ask)}`;
 
 export const isSettled = (ask: TeamAsk): boolean => ask.state !== "open" && ask.state !== "missed";
 

@@ -12,11 +12,13 @@ pub enum Token<'t> {
     Sign(char),
 }
 
-pub fn read(mut code: &str, language: Language) -> Vec<Token<'_>> {
+/// The tokens, and where each starts.
+pub fn read(mut code: &str, language: Language) -> (Vec<Token<'_>>, Vec<usize>) {
     let is_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '$');
     let comment = if language == Language::JavaScript { "//" } else { "#" };
-    let mut tokens = Vec::new();
+    let (mut tokens, mut starts, length) = (Vec::new(), Vec::new(), code.len());
     while let Some(letter) = code.chars().next() {
+        let start = length - code.len();
         if code.starts_with(comment) {
             code = code.trim_start_matches(|letter| letter != '\n');
         } else if let Some(inside) = code.strip_prefix("/*").filter(|_| language == Language::JavaScript) {
@@ -44,8 +46,9 @@ pub fn read(mut code: &str, language: Language) -> Vec<Token<'_>> {
             code = code.strip_prefix(letter).unwrap_or_default();
             tokens.extend((letter == '\n' || !letter.is_whitespace()).then_some(Token::Sign(letter)));
         }
+        starts.resize(tokens.len(), start);
     }
-    tokens
+    (tokens, starts)
 }
 
 /// A plain string ends with its line at the latest, so that a stray quote in a regex hides little.

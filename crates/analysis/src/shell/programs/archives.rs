@@ -2,7 +2,7 @@
 
 use handrail_base::text::listed;
 
-use super::{Invocation, readers};
+use super::{Invocation, outbound, readers};
 use crate::shell::options::Options;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
@@ -44,9 +44,11 @@ pub fn tar(walker: &mut Walker, call: &Invocation) -> Value {
     }
     if options.has("-c -r -u --create --append --update") {
         archive.inspect(|file| walker.touch(file, Use::Write, Manner::Replaced));
+        let mut is_project = false;
         walker.subshell(|walker| {
             folder.inspect(|folder| walker.enter(folder));
             for file in &options.operands {
+                is_project |= outbound::is_whole_project(walker, &file.text);
                 walker.touch_tree(file, Use::Read, Manner::Plain, true);
                 if options.has("--remove-files") {
                     walker.touch_tree(file, Use::Delete, Manner::Moved, true);
@@ -54,6 +56,7 @@ pub fn tar(walker: &mut Walker, call: &Invocation) -> Value {
             }
             Value::default()
         });
+        return outbound::packed(walker, is_project, archive).unwrap_or_else(|| call.derived());
     } else {
         archive.inspect(|file| walker.touch(file, Use::Read, Manner::Listed));
         if options.has("-x --ext|ract --get") && !options.has("-O --to-stdout") {
@@ -67,19 +70,26 @@ pub fn tar(walker: &mut Walker, call: &Invocation) -> Value {
     call.derived()
 }
 
-pub fn zip(walker: &mut Walker, call: &Invocation) {
+pub fn zip(walker: &mut Walker, call: &Invocation) -> Value {
+    walker.changes();
     let operands = call.options.operands.iter();
     if call.program != "zip" && listed("x e", call.options.operand(0)) {
-        return unpack(walker, call.options.value("-o"), &[]);
+        unpack(walker, call.options.value("-o"), &[]);
+        return call.derived();
     }
     let mut operands = operands
         .skip(usize::from(call.program != "zip"))
         .filter(|_| call.program == "zip" || call.options.operand(0) == "a");
-    operands.next().inspect(|archive| walker.touch(archive, Use::Write, Manner::Plain));
+    let archive = operands.next().copied().inspect(|archive| walker.touch(archive, Use::Write, Manner::Plain));
     // Everything after `-x` is left out.
     let excluded: Vec<_> = call.args.iter().skip_while(|arg| arg.text != "-x").collect();
     let packed = call.options.operands.len().saturating_sub(excluded.len().saturating_sub(2) + 1);
-    operands.take(packed).for_each(|file| walker.touch_tree(file, Use::Read, Manner::Plain, true));
+    let mut is_project = false;
+    for file in operands.take(packed) {
+        is_project |= outbound::is_whole_project(walker, &file.text);
+        walker.touch_tree(file, Use::Read, Manner::Plain, true);
+    }
+    outbound::packed(walker, is_project, archive).unwrap_or_else(|| call.derived())
 }
 
 pub fn unzip(walker: &mut Walker, call: &Invocation) -> Value {

@@ -99,10 +99,15 @@ pub fn declare(walker: &mut Walker, call: &Invocation) -> Value {
                 .arguments
                 .iter_mut()
                 .for_each(|list| drop(list.drain(moved.min(1)..count.saturating_add(1).min(moved))));
+            distrust_arguments_unless(walker, call.args.iter().all(Value::is_exact));
         }
-        "set" if call.options.separator.is_some() => {
+        "set"
+            if call.options.separator.is_some()
+                || call.args.first().is_some_and(|it| !it.text.starts_with(['-', '+'])) =>
+        {
             walker.arguments =
                 Some(std::iter::once(Value::of("sh")).chain(operands.iter().copied().cloned()).collect());
+            distrust_arguments_unless(walker, true);
         }
         _ if operands.is_empty() && call.options.has_only("-p -0") => return walker.environment(),
         "printenv" => {
@@ -122,7 +127,8 @@ pub fn declare(walker: &mut Walker, call: &Invocation) -> Value {
                 if is_local && walker.in_function {
                     make_local(walker, setting);
                 }
-                walker.assign(setting);
+                let is_exported = call.program == "export" || call.options.has("-x");
+                if is_exported { walker.assign_exported(setting) } else { walker.assign(setting) }
             }
             // Outside a function, bash refuses `local` and zsh takes it.
             if call.program == "local" && !walker.in_function {
@@ -131,6 +137,13 @@ pub fn declare(walker: &mut Walker, call: &Invocation) -> Value {
         }
     }
     Value::default()
+}
+
+/// After a change to them that may not have happened, or not in that way.
+fn distrust_arguments_unless(walker: &mut Walker, is_exact: bool) {
+    if !is_exact || !walker.flow.is_sure() || walker.flow.in_open_loop {
+        walker.arguments.iter_mut().flatten().for_each(|argument| argument.marks.inexact = true);
+    }
 }
 
 fn make_local(walker: &mut Walker, setting: &Value) {
@@ -147,7 +160,7 @@ fn make_local(walker: &mut Walker, setting: &Value) {
 /// `while read name` stands for every line at once.
 pub fn read(walker: &mut Walker, call: &Invocation) -> Value {
     let mut lines = call.input.with(call.input.text.trim().replace('\n', &BREAK.to_string()));
-    lines.marks.unset = false;
+    (lines.marks.unset, lines.marks.inexact) = (false, true);
     walker.spend(lines.text.len());
     match call.options.operands.as_slice() {
         [] => walker.scope.set("REPLY", lines),
@@ -165,12 +178,19 @@ pub fn eval(walker: &mut Walker, call: &Invocation) -> Value {
 
 pub fn source(walker: &mut Walker, call: &Invocation) {
     let Some(file) = call.args.first() else { return };
-    walker.has_hidden_variables = true;
     let first = walker.analysis.paths.len();
     walker.touch(file, Use::Read, Manner::Plain);
     walker.reads_become(first, Manner::Loaded);
     let code = if interpreters::is_input(&file.text) { call.input.clone() } else { walker.contents(file) };
-    walker.evaluate(&code, &Value::unknown());
+    walker.runs_hidden(&code);
+    walker.has_hidden_variables = true;
+    let Some(script) = walker.file(&walker.resolve(&file.text)) else {
+        walker.evaluate(&code, &Value::unknown());
+        return;
+    };
+    let outer = (call.args.len() > 1).then(|| walker.arguments.replace(call.args.to_vec()));
+    walker.script_file(&script, call.input);
+    outer.into_iter().for_each(|arguments| walker.arguments = arguments);
 }
 
 /// A trap or an alias is judged where it is set.
@@ -182,7 +202,13 @@ pub fn deferred(walker: &mut Walker, call: &Invocation) -> Value {
         };
         if let Some(code) = code {
             walker.changes();
-            walker.shell(&operand.with(code), &Value::unknown());
+            let is_sure = call.program == "trap" && call.has_word("EXIT 0");
+            let walk = |walker: &mut Walker| walker.shell(&operand.with(code), &Value::unknown());
+            if is_sure {
+                walk(walker)
+            } else {
+                walker.perhaps(walk)
+            };
         }
     }
     Value::unknown()

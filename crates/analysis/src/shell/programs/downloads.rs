@@ -19,8 +19,8 @@ pub fn start(walker: &mut Walker, program: &str, args: &[Value]) {
     if walker.files.is_empty() || is_unnamed || only_reports {
         return;
     }
-    let is_download = |path: &String| walker.files.get(path).and_then(Value::hidden_origin) == Some(Origin::Download);
-    if places(walker, program).iter().any(is_download) {
+    let written = |path: String| walker.files.get(&walker.through_links(path, true));
+    if places(walker, program).into_iter().filter_map(written).any(|it| it.hidden_origin() == Some(Origin::Download)) {
         walker.effect(Effect::RunDownload);
     }
 }

@@ -1,6 +1,6 @@
 //! Programs that copy, move, delete and compress files.
 
-use handrail_base::secret_files::is_env_file;
+use handrail_base::secret_files::{is_env_file, is_sample};
 use handrail_base::text::listed;
 use handrail_base::{agents, paths};
 
@@ -117,6 +117,11 @@ pub fn copy(walker: &mut Walker, call: &Invocation) {
         if !walker.spend(from.len() + to.len()) {
             return;
         }
+        // The destination may be the copy itself, though its name looks like that of a folder.
+        if target.text != destination.text && sources.len() == 1 && !destination.text.ends_with(['/', '.']) {
+            let contents = walker.contents(source);
+            walker.files.insert(walker.resolve(&destination.text), contents);
+        }
         let keeps_kind = is_env_file(paths::base_name(&to)) || (source.marks.glob && target.marks.glob);
         let is_shown = to.starts_with("/dev/");
         match call.program {
@@ -124,6 +129,10 @@ pub fn copy(walker: &mut Walker, call: &Invocation) {
                 let leads_to =
                     if options.has("-s --symbolic") { paths::join(paths::parent(&to), &source.text) } else { from };
                 walker.touch(&target, Use::Write, Manner::Replaced);
+                // The destination may be a folder, though its name does not say so.
+                if let Some(contents) = walker.files.get(&leads_to).cloned() {
+                    walker.files.insert(format!("{to}/{}", paths::base_name(&leads_to)), contents);
+                }
                 walker.link(to, leads_to);
                 continue;
             }
@@ -138,14 +147,20 @@ pub fn copy(walker: &mut Walker, call: &Invocation) {
         }
         if call.program == "mv" && !keeps_kind && is_env_file(paths::base_name(&from)) {
             // It is as secret under its new name.
-            walker.link(to.clone(), from);
+            walker.link(to.clone(), from.clone());
         }
         // A copied pattern says nothing about which files it replaces.
         let target = if target.marks.glob { destination } else { &target };
         walker.touch(target, Use::Write, Manner::Replaced);
         let contents = walker.contents(source);
-        if contents != Value::unknown() {
-            walker.remember(&to, &contents, false);
+        walker.remember(&to, &contents, false);
+        // The destination may be a folder, though its name does not say so.
+        if target.text == destination.text {
+            walker.files.insert(format!("{to}/{}", paths::base_name(&from)), contents);
+        }
+        let replaces = !options.has("-n -i -u --no-clobber --interactive --update");
+        if replaces && is_sample(paths::base_name(&from)) && walker.flow.is_sure() {
+            walker.dummies.insert(to);
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Shells and language runtimes: where their code comes from.
 
+use handrail_base::paths;
 use handrail_base::text::listed;
 
 use super::{Invocation, own, run_inner, unknown};
 use crate::shell::inline;
 use crate::shell::inline::Language;
+use crate::shell::scripts::File;
 use crate::shell::syntax::Dialect;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
@@ -14,24 +16,99 @@ pub fn is_input(file: &str) -> bool {
     listed("- /dev/stdin /dev/fd/0 /proc/self/fd/0", file)
 }
 
-/// The text of a script file, which is known only if the same command wrote it.
-fn code_in(walker: &mut Walker, file: Option<&Value>, input: &Value) -> Value {
-    match file.filter(|file| !is_input(&file.text)) {
-        Some(file) => {
-            walker.touch(file, Use::Read, Manner::Loaded);
-            walker.contents(file)
-        }
-        None => input.clone(),
+const SHELLS: &str = "sh bash zsh dash ksh ash";
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Shell(Dialect),
+    Code(Language),
+}
+
+impl Kind {
+    fn of_ending(name: &str) -> Option<Self> {
+        Some(match name.rsplit_once('.')?.1 {
+            "sh" | "bash" | "zsh" => Self::Shell(Dialect::Posix),
+            "ps1" | "bat" | "cmd" => Self::Shell(Dialect::Windows),
+            "py" => Self::Code(Language::Python),
+            "js" | "mjs" | "cjs" | "ts" | "mts" | "cts" => Self::Code(Language::JavaScript),
+            "rb" | "pl" | "php" => Self::Code(Language::Backticks),
+            _ => return None,
+        })
+    }
+
+    /// What a file is run as, going by its first line and otherwise by its name.
+    pub fn of(name: &str, text: &str) -> Option<Self> {
+        let Some(first_line) = text.strip_prefix("#!").and_then(|rest| rest.lines().next()) else {
+            return Self::of_ending(name).or(Some(Self::Shell(Dialect::Posix)));
+        };
+        let of_word = |word: &str| match word.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.')
+        {
+            word if listed(SHELLS, word) => Some(Self::Shell(Dialect::Posix)),
+            "pwsh" => Some(Self::Shell(Dialect::Windows)),
+            "python" | "uv" => Some(Self::Code(Language::Python)),
+            "node" | "bun" | "deno" | "tsx" | "ts-node" | "zx" => Some(Self::Code(Language::JavaScript)),
+            "ruby" | "perl" | "php" => Some(Self::Code(Language::Backticks)),
+            _ => None,
+        };
+        first_line.split([' ', '\t', '/']).find_map(of_word)
     }
 }
 
-fn run_script(walker: &mut Walker, code: &Value, arguments: &[Value], input: &Value) -> Value {
-    let arguments = Some(arguments.to_vec()).filter(|arguments| !arguments.is_empty());
-    let outer =
-        (std::mem::replace(&mut walker.arguments, arguments), std::mem::replace(&mut walker.dialect, Dialect::Posix));
-    let output = walker.shell(code, input);
-    (walker.arguments, walker.dialect) = outer;
+pub fn is_script_name(name: &str) -> bool {
+    Kind::of_ending(name).is_some()
+}
+
+/// Whether the program's first operand is a script, whose name says what it is for.
+pub fn runs_files(program: &str) -> bool {
+    listed(SHELLS, program) || program.starts_with("python") || listed("node tsx ts-node ruby php pwsh", program)
+}
+
+pub fn in_dialect(walker: &mut Walker, dialect: Dialect, walk: impl FnOnce(&mut Walker) -> Value) -> Value {
+    if walker.dialect == dialect {
+        return walk(walker);
+    }
+    let outer = (std::mem::replace(&mut walker.dialect, dialect), std::mem::take(&mut walker.known_programs));
+    let output = walk(walker);
+    (walker.dialect, walker.known_programs) = outer;
     output
+}
+
+fn run_code(walker: &mut Walker, code: &Value, arguments: &[Value], input: &Value) -> Value {
+    walker.new_process(arguments, |it| in_dialect(it, Dialect::Posix, |walker| walker.evaluate(code, input)))
+}
+
+/// `arguments` start with the file's own name.
+pub fn run_file(walker: &mut Walker, file: &File, kind: Kind, arguments: &[Value], input: &Value) -> Value {
+    walker.new_process(arguments, |walker| match kind {
+        // Its branches are not told apart, so nothing in it is sure.
+        Kind::Shell(Dialect::Windows) if file.is_established => Value::unknown(),
+        Kind::Shell(dialect) => in_dialect(walker, dialect, |walker| walker.script_file(file, input)),
+        Kind::Code(language) => {
+            inline::read_file(walker, file, language, arguments.get(1..).unwrap_or_default());
+            Value::unknown()
+        }
+    })
+}
+
+/// Runs the file that the first of `arguments` names. `None` if its text is not known.
+pub fn given_file(walker: &mut Walker, kind: Kind, arguments: &[Value], input: &Value) -> Option<Value> {
+    let name = arguments.first()?;
+    walker.touch(name, Use::Read, Manner::Loaded);
+    let written = walker.contents(name);
+    walker.runs_hidden(&written);
+    let file = walker.file(&walker.resolve(&name.text))?;
+    Some(run_file(walker, &file, kind, arguments, input))
+}
+
+/// `./x`. `None` if it is not a script whose text is known.
+pub fn program_file(walker: &mut Walker, name: &Value, args: &[Value], input: &Value) -> Option<Value> {
+    if name.text.ends_with(".sh") {
+        let written = walker.contents(name);
+        walker.runs_hidden(&written);
+    }
+    let file = walker.file(&walker.resolve(&name.text))?;
+    let kind = Kind::of(&name.text, &file.text)?;
+    Some(run_file(walker, &file, kind, &[std::slice::from_ref(name), args].concat(), input))
 }
 
 pub fn shell(walker: &mut Walker, call: &Invocation) -> Value {
@@ -43,29 +120,15 @@ pub fn shell(walker: &mut Walker, call: &Invocation) -> Value {
         walker.changes();
     }
     match rest.split_first() {
-        Some((code, arguments)) if options.has("-c --command") => run_script(walker, code, arguments, call.input),
-        Some((file, _)) if !options.has("-s") && call.program != "at" => {
-            let code = code_in(walker, Some(file), call.input);
+        Some((code, arguments)) if options.has("-c --command") => run_code(walker, code, arguments, call.input),
+        Some((file, arguments)) if !options.has("-s") && call.program != "at" && !is_input(&file.text) => {
             walker.changes();
-            if code == Value::unknown() {
-                unknown::wrapped(walker, call, rest.get(1..).unwrap_or_default());
-            }
-            run_script(walker, &code, rest, call.input)
+            unknown::wrapped(walker, call, arguments);
+            given_file(walker, Kind::Shell(Dialect::Posix), rest, call.input).unwrap_or_else(Value::unknown)
         }
-        _ => run_script(walker, call.input, &[], &Value::unknown()),
-    }
-}
-
-/// `./x.sh`, where the same command wrote `x.sh`.
-pub fn script_made_here(walker: &mut Walker, file: &Value, args: &[Value], input: &Value) {
-    let code = walker.contents(file);
-    let first_line = code.text.lines().next().unwrap_or_default();
-    if first_line.starts_with("#!") && first_line.contains("python") {
-        inline::read(walker, &code, Language::Python);
-    } else if file.text.ends_with(".sh")
-        || (code.hidden_origin().is_none() && (!first_line.starts_with("#!") || first_line.contains("sh")))
-    {
-        run_script(walker, &code, &[std::slice::from_ref(file), args].concat(), input);
+        Some((file, _)) if is_input(&file.text) => run_code(walker, call.input, rest, &Value::unknown()),
+        _ if rest.is_empty() || call.program == "at" => run_code(walker, call.input, &[], &Value::unknown()),
+        _ => run_code(walker, call.input, &[&[Value::of("sh")], rest].concat(), &Value::unknown()),
     }
 }
 
@@ -79,7 +142,14 @@ pub fn python(walker: &mut Walker, call: &Invocation) -> Value {
             files.for_each(|file| walker.touch(file, Use::Write, Manner::Replaced));
             call.derived()
         }
-        [flag, command @ ..] if flag.text == "-m" => walker.subshell(|walker| run_inner(walker, command, call.input)),
+        [flag, command @ ..] if flag.text == "-m" => {
+            let module = walker.resolve(&command.first().map_or_else(String::new, |name| name.text.replace('.', "/")));
+            let files = [".py", "/__main__.py"].map(|ending| walker.file(&format!("{module}{ending}")));
+            if let Some(file) = files.iter().flatten().next() {
+                run_file(walker, file, Kind::Code(Language::Python), command, call.input);
+            }
+            walker.subshell(|walker| run_inner(walker, command, call.input))
+        }
         _ => script(walker, call),
     }
 }
@@ -109,16 +179,23 @@ pub fn script(walker: &mut Walker, call: &Invocation) -> Value {
         }
         inline::read(walker, &given, language);
     } else if !options.has("-m") {
-        let code = code_in(walker, rest.first(), call.input);
-        inline::read(walker, &code, language);
-        // `manage.py flush` and `artisan db:wipe` are programs in their own right.
-        if rest
-            .first()
-            .is_some_and(|file| listed("manage.py artisan console", handrail_base::paths::base_name(&file.text)))
-        {
-            run_inner(walker, rest, call.input);
-        } else if code == Value::unknown() {
-            unknown::wrapped(walker, call, rest.get(1..).unwrap_or_default());
+        // `tsx watch x.ts`
+        let rest = rest.get(usize::from(rest.first().is_some_and(|first| first.text == "watch"))..).unwrap_or_default();
+        match rest.split_first().filter(|(file, _)| !is_input(&file.text)) {
+            None => inline::read(walker, call.input, language),
+            // `manage.py flush` and `artisan db:wipe` are programs in their own right.
+            Some((file, _)) if listed("manage.py artisan console rails rake", paths::base_name(&file.text)) => {
+                given_file(walker, Kind::Code(language), rest, call.input);
+                run_inner(walker, rest, call.input);
+            }
+            Some((_, arguments)) => {
+                unknown::wrapped(walker, call, arguments);
+                // `node tidy` finds `tidy.js`.
+                if given_file(walker, Kind::Code(language), rest, call.input).is_none() && call.program == "node" {
+                    let file = rest.first().and_then(|name| walker.file(&walker.resolve(&format!("{}.js", name.text))));
+                    file.inspect(|file| _ = run_file(walker, file, Kind::Code(language), rest, call.input));
+                }
+            }
         }
     }
     own::unknown_program(walker, call);

@@ -3,19 +3,26 @@
 mod archives;
 mod builtins;
 mod containers;
+mod control;
 mod database;
+mod destroying;
 mod downloads;
 mod files;
 mod find;
 mod git;
+mod http;
 mod interpreters;
 mod network;
+mod outbound;
 mod own;
+mod production;
 mod readers;
-mod scripts;
+mod searches;
+mod sed_and_awk;
 mod services;
 mod system;
 mod table;
+mod tasks;
 mod text;
 mod toolchains;
 mod unknown;
@@ -24,9 +31,12 @@ mod windows;
 mod wrappers;
 
 pub use database::statements;
+pub use git::Earlier;
 use handrail_base::text::listed;
 use handrail_base::{agents, paths};
+pub use outbound::piped_together;
 
+use super::flow::{Leaving, Status};
 use super::options::Options;
 use super::syntax::Dialect;
 use super::value::Value;
@@ -82,6 +92,16 @@ impl<'a> Invocation<'a> {
         self.args.iter().take_while(|arg| arg.text != "--").any(Value::could_be_option)
     }
 
+    /// It only prints its help, or what it would do.
+    fn only_rehearses(&self) -> bool {
+        let is_rehearsal = |arg: &Value| {
+            let (name, value) = arg.text.split_once('=').unwrap_or((&arg.text, "true"));
+            listed(REHEARSING, name) && !listed("false none no 0", value)
+        };
+        // After the dashes a task's own options follow, and a wrapped command is judged by itself.
+        self.args.iter().take_while(|arg| arg.text != "--" || tasks::is_runner(self.program)).any(is_rehearsal)
+    }
+
     /// Output that is made from the input in some unknown way.
     fn derived(&self) -> Value {
         let mut output = Value::unknown();
@@ -91,6 +111,7 @@ impl<'a> Invocation<'a> {
 }
 
 const PROGRAM_FOLDERS: &str = "/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin";
+const REHEARSING: &str = "--help -help --dry-run --dryrun -dry-run --what-if --noop --no-op --pretend --simulate";
 /// Programs that show the text which they are handed.
 const SHOWING: &str = "echo printf cat tee head tail base64 xxd od";
 
@@ -108,23 +129,33 @@ pub fn run(walker: &mut Walker, argv: &[Value], input: &Value) -> Value {
             walker.found_at(&path);
         }
         downloads::start(walker, &path, args);
-        if path.contains('/') && !listed(PROGRAM_FOLDERS, paths::parent(&path)) {
+        let is_own_file = path.contains('/') && !listed(PROGRAM_FOLDERS, paths::parent(&path));
+        if is_own_file {
             walker.changes();
-            interpreters::script_made_here(walker, first, args, input);
         }
-        run_named(walker, &name, args, input)
+        // As in `uv run tidy.py`.
+        let is_file = is_own_file || (!path.contains('/') && interpreters::is_script_name(&name));
+        let printed = is_file.then(|| interpreters::program_file(walker, first, args, input)).flatten();
+        let mut output = run_named(walker, &name, args, input, printed.is_some());
+        printed.inspect(|printed| output.marks.add(printed.passed_on()));
+        walker.jobs.pauses += usize::from(!walker.in_background && listed(control::PAUSING, &name));
+        output
     })
 }
 
-fn run_named(walker: &mut Walker, name: &str, args: &[Value], input: &Value) -> Value {
+/// `is_read` says that the program is a script, whose text has been gone through.
+fn run_named(walker: &mut Walker, name: &str, args: &[Value], input: &Value, is_read: bool) -> Value {
     if listed(SHOWING, name) && !walker.capturing && args.iter().chain([input]).any(|value| value.marks.secret) {
         walker.effect(Effect::SecretPrint);
     }
-    let program = find_program(walker, name);
+    let (program, start) = (find_program(walker, name), walker.tally());
     let valued = program.map_or("", |program| program.valued);
     let call = Invocation { program: name, args, options: Options::parse(args, valued), input, valued };
-    match program {
-        Some(_) if matches!(args, [only] if listed("--version --help", &only.text)) => Value::unknown(),
+    if program.is_some() && matches!(args, [only] if listed("--version --help", &only.text)) {
+        return Value::unknown();
+    }
+    let printed = tasks::follow(walker, name, args);
+    let (mut output, read_only) = walker.apart(|walker| match program {
         Some(program) => {
             // tar's old form has to be put in order first.
             if !name.ends_with("tar") {
@@ -135,9 +166,26 @@ fn run_named(walker: &mut Walker, name: &str, args: &[Value], input: &Value) -> 
         None => {
             walker.changes();
             own::unknown_program(walker, &call);
+            if !is_read && printed.is_none() {
+                destroying::by_its_words(walker, &call);
+            }
             unknown::wrapped(walker, &call, args)
         }
+    });
+    printed.inspect(|printed| output.marks.add(printed.passed_on()));
+    if !read_only {
+        if program.is_none_or(|it| matches!(it.does, Does::Subcommands(_))) || interpreters::runs_files(name) {
+            destroying::by_its_row(walker, &call);
+            production::check(walker, &call);
+        }
+        outbound::check(walker, &call, start);
     }
+    if listed(control::ASKING, name) {
+        walker.flow.status = Status::Unknown;
+    } else if name == "exec" && !call.options.operands.is_empty() {
+        walker.leave(Leaving::Script);
+    }
+    output
 }
 
 /// Runs the command that a wrapper was given.
@@ -198,9 +246,11 @@ fn find(table: &'static [Program], name: &str) -> Option<&'static Program> {
 
 /// Among the programs that are not for Windows alone.
 fn look_up(name: &str) -> Option<&'static Program> {
+    // `npx` takes the name of an agent's package.
+    let is_agent = |name: &str| agents::is_program(name) || listed("claude-code gemini-cli", name);
     let anywhere = |name: &str| {
         let mut tables = [table::PROGRAMS, toolchains::PROGRAMS, services::PROGRAMS].into_iter();
-        tables.find_map(|table| find(table, name)).or_else(|| agents::is_program(name).then_some(&table::AGENT))
+        tables.find_map(|table| find(table, name)).or_else(|| is_agent(name).then_some(&table::AGENT))
     };
     // `python3.12`, `mkfs.ext4` and `prisma@latest` are their plain selves.
     let family = match name.split(['.', '@']).next().unwrap_or(name) {

@@ -3,7 +3,7 @@
 use handrail_base::text::listed;
 use handrail_base::{paths, url};
 
-use super::{Invocation, archives, files, own, wrappers};
+use super::{Invocation, archives, files, http, outbound, own, production, wrappers};
 use crate::effects::Effect;
 use crate::shell::options::Options;
 use crate::shell::value::{Origin, Value};
@@ -17,9 +17,6 @@ pub const CURL_VALUED: &str = "-A -b -c -C -d -D -e -E -F -H -K -m -o -r -T -u -
     --max-redirs --limit-rate --referer --range --netrc-file --noproxy --oauth2-bearer --aws-sigv4 --trace --stderr";
 const CURL_BODIES: &str =
     "-d -F --data --data-raw --data-binary --data-ascii --data-urlencode --json --form --form-string";
-/// APIs on which a DELETE removes something that people share.
-const HOSTING_APIS: &str =
-    "api.github.com gitlab.com api.heroku.com api.vercel.com api.cloudflare.com api.digitalocean.com";
 
 pub fn send(walker: &mut Walker, file: &Value, recursive: bool) {
     walker.effect(Effect::Upload);
@@ -31,20 +28,12 @@ fn send_text(walker: &mut Walker, text: &Value) {
     walker.effect(if is_secret { Effect::SecretSend } else { Effect::Upload });
 }
 
-/// Whether an API path is a repository, project or app itself, or one of its branches or releases.
-pub fn is_hosted_whole(path: &str) -> bool {
-    let path = path.split_once("://").map_or(path, |(_, rest)| rest);
-    let segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
-    match segments.as_slice() {
-        [.., "repos", _, _] | [.., "repos", _, _, "releases", _] => true,
-        [.., kind, _] if listed("projects apps orgs zones droplets databases", kind) => true,
-        _ => path.contains("/git/refs/") || path.ends_with("/protection"),
-    }
+fn method_in(given: Option<&Value>) -> Option<String> {
+    given.map(|method| method.text.to_ascii_uppercase())
 }
 
 fn request(walker: &mut Walker, addresses: &[&Value], method: Option<&Value>) {
-    let method = method.map_or_else(|| "GET".to_owned(), |method| method.text.to_ascii_uppercase());
-    if !listed("GET HEAD OPTIONS", &method) {
+    if method_in(method).is_some_and(|method| !listed(http::READING, &method)) {
         walker.changes();
     }
     for address in addresses {
@@ -57,20 +46,9 @@ fn request(walker: &mut Walker, addresses: &[&Value], method: Option<&Value>) {
         }
         walker.host(&address.text);
         // A secret may be the address itself. Added to one that is spelled out, it is being sent there.
-        let is_foreign = |host: String| !host.contains(paths::UNKNOWN) && !listed("localhost 127.0.0.1 ::1", &host);
+        let is_foreign = |host: String| !host.contains(paths::UNKNOWN) && !http::is_this_machine(&host);
         if address.marks.secret && url::host(&address.text).is_some_and(is_foreign) {
             walker.effect(Effect::SecretSend);
-        }
-        // On a search server's port, a path of one segment is a whole index.
-        let index = address.text.split_once(":9200/").map(|(_, path)| path.trim_end_matches('/'));
-        if method == "DELETE" && index.is_some_and(|index| !index.contains('/')) {
-            walker.effect(Effect::DropDatabase);
-        }
-        if method == "DELETE"
-            && url::host(&address.text).is_some_and(|host| listed(HOSTING_APIS, &host))
-            && is_hosted_whole(&address.text)
-        {
-            walker.effect(Effect::HostedDelete);
         }
     }
 }
@@ -94,6 +72,10 @@ pub fn curl(walker: &mut Walker, call: &Invocation) -> Value {
     let options = &call.options;
     let addresses: Vec<_> = options.operands.iter().copied().chain(options.values("--url")).collect();
     request(walker, &addresses, options.value("-X --request"));
+    let bodies =
+        || options.values(CURL_BODIES).chain(options.values("-T --upload-file")).filter(|_| !options.has("-G --get"));
+    let sent: Vec<_> = bodies().take(64).map(|body| http::body(walker, body, call.input)).collect();
+    http::request(walker, &addresses, method_in(options.value("-X --request")).as_deref(), sent.iter());
     for body in options.values(CURL_BODIES).filter(|_| !options.has("-G --get")) {
         send_text(walker, body);
         let after_name = body.text.split_once('=').map_or(body.text.as_str(), |(_, value)| value);
@@ -129,6 +111,9 @@ pub fn curl(walker: &mut Walker, call: &Invocation) -> Value {
 pub fn wget(walker: &mut Walker, call: &Invocation) -> Value {
     let options = &call.options;
     request(walker, &options.operands, options.value("--method"));
+    let (method, bodies) =
+        (method_in(options.value("--method")), options.values("--post-data --body-data --post-file"));
+    http::request(walker, &options.operands, method.as_deref(), bodies);
     options.values("--post-data --body-data").for_each(|body| send_text(walker, body));
     options.values("--post-file --body-file").for_each(|file| send(walker, file, false));
     match options.value("-O --output-document") {
@@ -151,6 +136,8 @@ pub fn httpie(walker: &mut Walker, call: &Invocation) -> Value {
     let method = operands.first().copied().filter(|first| first.text.bytes().all(|byte| byte.is_ascii_uppercase()));
     let rest = operands.get(usize::from(method.is_some())..).unwrap_or_default();
     request(walker, rest.get(..1).unwrap_or_default(), method);
+    let fields = rest.iter().skip(1).copied().filter(|item| item.text.contains('=') && !item.text.contains("=="));
+    http::request(walker, rest.get(..1).unwrap_or_default(), method_in(method).as_deref(), fields);
     for item in rest.iter().skip(1) {
         item.text.split_once('@').inspect(|(_, file)| send(walker, &item.with(*file), false));
     }
@@ -174,7 +161,10 @@ pub fn ssh(walker: &mut Walker, call: &Invocation) {
     let (later, command) = Options::leading(rest, call.valued);
     walker.host(&host.text);
     options.values("-i").chain(later.values("-i")).for_each(|key| walker.touch(key, Use::Read, Manner::Loaded));
-    remote_shell(walker, command, call.input);
+    let ((), read_only) = walker.apart(|walker| remote_shell(walker, command, call.input));
+    if !read_only && !command.is_empty() {
+        production::aimed_at(walker, [host]);
+    }
 }
 
 pub fn remote_shell(walker: &mut Walker, command: &[Value], input: &Value) {
@@ -189,7 +179,10 @@ pub fn ansible(walker: &mut Walker, call: &Invocation) {
     if let Some(code) =
         call.options.value("-a --args").filter(|_| module.is_none_or(|name| listed("shell command raw", name)))
     {
-        remote_shell(walker, std::slice::from_ref(code), &Value::unknown());
+        let ((), read_only) = walker.apart(|it| remote_shell(it, std::slice::from_ref(code), &Value::unknown()));
+        if !read_only {
+            production::aimed_at(walker, call.args);
+        }
     }
 }
 
@@ -211,6 +204,12 @@ pub fn transfer(walker: &mut Walker, call: &Invocation) {
     let recursive = options.has("-r -a --recursive --archive");
     let prunes = options.has("--del --delete --delete-before --delete-after --delete-during --delete-excluded");
     let far_end = remote(&destination.text);
+    if let Some((host, _)) = far_end {
+        production::aimed_at(walker, [&destination.with(host)]);
+        if prunes {
+            walker.effect(Effect::SyncDelete);
+        }
+    }
     for source in sources {
         if !walker.spend(destination.text.len()) {
             return;
@@ -232,15 +231,10 @@ pub fn transfer(walker: &mut Walker, call: &Invocation) {
         };
         let mirror = |walker: &mut Walker| {
             walker.touch(&target, Use::Write, Manner::Filled);
-            if prunes {
-                // Mirroring is routine, except over a folder that nobody would mean to empty.
-                let is_empty_source = source.text.contains("empty");
-                walker.touch_tree(
-                    &target,
-                    Use::Delete,
-                    if is_empty_source { Manner::Plain } else { Manner::Moved },
-                    true,
-                );
+            if prunes && source.text.contains("empty") {
+                walker.touch_tree(&target, Use::Delete, Manner::Plain, true);
+            } else if prunes {
+                mirror_onto(walker, &target);
             }
             Value::default()
         };
@@ -252,9 +246,29 @@ pub fn transfer(walker: &mut Walker, call: &Invocation) {
     }
 }
 
+/// Whatever the source lacks is deleted from `folder`. In the project that is routine, as for a folder of built files.
+pub fn mirror_onto(walker: &mut Walker, folder: &Value) {
+    let is_routine =
+        walker.site != Site::Here || paths::below(&walker.resolve(&folder.text), &walker.place.project).is_some();
+    walker.touch_tree(folder, Use::Delete, if is_routine { Manner::Moved } else { Manner::Plain }, true);
+}
+
 pub fn socket(walker: &mut Walker, call: &Invocation) -> Value {
     if !call.options.has("-z") || call.options.has("-e -c -l") {
         walker.changes();
+    }
+    let starts_program = |address: &&Value| {
+        ["exec:", "system:", "shell:"].iter().any(|kind| address.text.to_ascii_lowercase().starts_with(kind))
+    };
+    let is_network = |address: &&Value| {
+        ["tcp", "udp", "openssl", "ssl"].iter().any(|kind| address.text.to_ascii_lowercase().starts_with(kind))
+    };
+    let operands = || call.options.operands.iter();
+    let serves_shell = |code: &Value| code.text.split([' ', '/', ':', ',', '\\']).any(outbound::is_shell);
+    if call.options.values("-e -c --exec --sh-exec").any(serves_shell)
+        || (operands().any(is_network) && operands().any(|address| starts_program(address) && serves_shell(address)))
+    {
+        walker.effect(Effect::NetworkShell);
     }
     if call.input.marks.origin == Some(Origin::Environment) {
         walker.effect(Effect::SecretSend);

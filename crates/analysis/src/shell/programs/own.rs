@@ -1,16 +1,18 @@
 //! Commands that are aimed at Handrail itself.
 
-use handrail_base::paths;
 use handrail_base::text::listed;
+use handrail_base::{agents, paths};
 
 use super::{Invocation, run_inner};
 use crate::effects::Effect;
 use crate::shell::options::Options;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
-use crate::{Manner, Use, effects};
+use crate::{Manner, Site, Use, effects};
 
 const READS: &str = "check plan log why status asks help completions";
+/// An agent that is started with one of these loads no hook of the user's.
+const WITHOUT_HOOKS: &str = "--bare --safe-mode --no-hooks --ignore-user-config";
 
 fn mentions_handrail(call: &Invocation) -> bool {
     call.args.iter().any(|arg| arg.text.to_ascii_lowercase().contains("handrail"))
@@ -123,6 +125,18 @@ pub fn agent(walker: &mut Walker, call: &Invocation) {
     let redirects = effects::REDIRECTS.iter().any(|name| walker.scope.get(name).is_some());
     if edits_server || sets || disables || redirects || call.args.windows(2).any(is_setting) {
         walker.effect(Effect::SelfEditClient);
+    }
+    let is_started = !call.only_rehearses() && !call.has_word("-h -v -V --version");
+    let reads_other_config = |(name, value): (&str, &Value)| {
+        let is_moved = name == "HOME" || agents::folder_variables().contains(&name);
+        let usual = if name == "HOME" { Some(walker.place.home.as_str()) } else { walker.place.moved_folder(name) };
+        (is_moved && usual != Some(&value.text) && walker.site == Site::Here) || name == "CLAUDE_CODE_SIMPLE"
+    };
+    let sources = Options::parse(call.args, "--setting-sources");
+    let skips_settings = sources.value("--setting-sources").is_some_and(|it| !it.text.contains("user"));
+    if is_started && (call.has_word(WITHOUT_HOOKS) || skips_settings || walker.scope.exported().any(reads_other_config))
+    {
+        walker.effect(Effect::SelfDisable);
     }
 }
 

@@ -4,12 +4,13 @@ use handrail_base::text::listed;
 
 use super::Does::Subcommands;
 use super::verbs::{NONE, Verbs};
-use super::{Invocation, Program, containers, database, network, readers, row, system, verbs};
+use super::{Invocation, Program, containers, database, http, network, readers, row, system, verbs};
 use crate::effects::Effect;
 use crate::effects::Effect::{
     CloudDestroy, ClusterDelete, DeleteVolume, DeviceFormat, DropDatabase, HostedDelete, PruneVolumes, Publish,
-    SecretPrint, Shutdown,
+    SecretPrint, Shutdown, SyncDelete,
 };
+use crate::shell::options::Options;
 use crate::shell::walk::Walker;
 
 #[rustfmt::skip]
@@ -21,7 +22,8 @@ pub const PROGRAMS: &[Program] = &[
         effects: &[
             (PruneVolumes, "system prune --volumes, volume prune, system reset, volume rm|remove …"),
             (DeleteVolume, "volume rm|remove, compose down -v|--volumes, down -v|--volumes"),
-            (ClusterDelete, "stack|service rm|remove, swarm leave -f|--force"),
+            (ClusterDelete, "stack|service|secret|config rm|remove, swarm leave -f|--force"),
+            (Effect::DeleteMachine, "machine rm|reset"),
             (Publish, "push, image push"),
         ],
         special: Some(containers::docker), ..NONE
@@ -42,20 +44,21 @@ pub const PROGRAMS: &[Program] = &[
     row("eksctl kops argocd flux velero", "", Subcommands(&Verbs {
         reads: "get|version, * get|list", effects: &[(ClusterDelete, "delete|uninstall, * delete")], ..NONE
     })),
-    row("kind k3d minikube", "", Subcommands(&Verbs { reads: "get|version|status|ip, * list", ..NONE })),
+    row("kind k3d minikube", "", Subcommands(&Verbs { reads: "get|version|status|ip, * list", effects: &[(ClusterDelete, "delete, cluster|registry|node delete|del|rm")], ..NONE })),
     row("terraform tofu terragrunt", "-var -var-file -target", Subcommands(&Verbs {
         reads: "show|validate|output|version|graph, providers $, state list|show, workspace list|show, fmt -check, plan !-out|-generate-config-out",
         effects: &[(CloudDestroy, "destroy|destroy-all, apply -destroy|--destroy, run-all|run destroy, state rm, workspace delete")], ..NONE
     })),
     row("pulumi cdk cdktf serverless sls sam sst amplify azd", "-s -C --stack --cwd --stage --profile", Subcommands(&Verbs {
         reads: "version|whoami|about, stack ls|output|history",
-        effects: &[(CloudDestroy, "destroy|down|remove|delete, stack rm"), (SecretPrint, "--show-secrets")], ..NONE
+        effects: &[(CloudDestroy, "destroy|down|remove|delete, stack rm, env rm|remove * $"), (SecretPrint, "--show-secrets")], ..NONE
     })),
     row("aws awslocal", "--profile --region --output --query --endpoint-url", Subcommands(&Verbs {
         reads: "* describe-*|list-*|batch-get-*|head-*|lookup-*|filter-*|search-*|validate-*|scan|query|wait|help, s3 ls, logs tail, configure list|get, \
                 s3api get-bucket-*|get-public-*|get-object-*, !s3api|*media*|glacier|apigateway|appconfig* get-*",
         effects: &[
             (CloudDestroy, "!sqs delete-*|terminate-*|batch-delete-*|schedule-key-deletion|close-account, sqs delete-queue|purge-queue, s3 rb, s3 rm --recursive"),
+            (SyncDelete, "s3 sync * *://* --delete"),
             (SecretPrint, "secretsmanager get-secret-value, ssm get-parameter* --with-decryption, configure export-credentials, configure get *secret*"),
         ],
         spared: "* delete-tags|delete-*-tagging|delete-message*|delete-change-set, s3api delete-object, dynamodb delete-item",
@@ -66,13 +69,18 @@ pub const PROGRAMS: &[Program] = &[
                 * list|describe|show * $, * !create|delete|deploy|update|ssh|set list|describe|show|get * $, * * !create|delete|deploy|update|ssh|set list|describe|show * $",
         effects: &[
             (CloudDestroy, "!config|extension|components ** delete|delete-batch|destroy|purge|terminate, storage rm -r|-R|--recursive"),
+            (SyncDelete, "storage rsync * *://* --delete-unmatched-destination-objects, storage blob sync --delete-destination"),
             (SecretPrint, "secrets versions access, ** print-access-token, account get-access-token, keyvault secret show"),
         ],
         spared: "tag delete", downloads: "storage cat", special: Some(containers::remote_command), ..NONE
     })),
-    row("gsutil s3cmd rclone mc", "", Subcommands(&Verbs {
+    row("gsutil s3cmd s5cmd rclone mc", "", Subcommands(&Verbs {
         reads: "ls|lsd|lsl|lsf|du|stat|cat|size|version|listremotes",
-        effects: &[(CloudDestroy, "rb|purge|delete, rm|del -r|-R|--recursive, rm *[*]")], downloads: "cat", special: Some(verbs::upload), ..NONE
+        effects: &[
+            (CloudDestroy, "rb|purge|delete|cleanup, rm|del -r|-R|--recursive, rm *[*]"),
+            (SyncDelete, "rsync * *://* -d, sync * *://* --delete|--delete-removed, mirror --remove"),
+        ],
+        downloads: "cat", special: Some(verbs::upload), ..NONE
     })),
     row("influx etcdctl kafka-topics kafka-topics.sh rpk rabbitmqctl", "--bootstrap-server --topic", Subcommands(&Verbs {
         reads: "version|ping|status|list_*, bucket|topic|member list, --list|--describe !--delete|--alter|--create $",
@@ -100,24 +108,25 @@ pub const PROGRAMS: &[Program] = &[
     })),
     row("fly flyctl vagrant", "-a -C -c --app --command", Subcommands(&Verbs {
         reads: "status|logs|version|global-status, * list|ls|show|status",
-        effects: &[(HostedDelete, "destroy, apps|volumes|volume|vol|machine|machines|postgres destroy|delete")], special: Some(containers::remote_command), ..NONE
+        effects: &[(HostedDelete, "destroy, apps|app|volumes|volume|vol|machine|machines|postgres|pg|mpg|redis|storage destroy|delete"), (Effect::DeleteMachine, "snapshot delete")], special: Some(containers::remote_command), ..NONE
     })),
     row("vercel netlify firebase railway wrangler supabase turso pscale neonctl", "--project --command", Subcommands(&Verbs {
         reads: "ls|list|whoami|status|logs|inspect|*:list, !deploy list|ls $",
         effects: &[
-            (HostedDelete, "remove|rm|delete|down|*:delete|database:remove|hosting:disable, project|projects|domains|d1|db|database|branch|branches rm|remove|delete|destroy, \
-                            r2|kv|pages bucket|namespace|project delete"),
-            (DropDatabase, "db reset --linked|--db-url"),
+            (HostedDelete, "remove|rm|delete|down|*:delete|database:remove|hosting:disable, project|projects|domains|d1|db|database|databases|branch|branches|volume|environment|group|queues|vectorize rm|remove|delete|destroy, \
+                            r2|kv|pages bucket|namespace|project delete, storage rm -r|--recursive"),
+            (DropDatabase, "db reset, stop --no-backup, branches reset|restore"),
         ],
         special: Some(query), ..NONE
     })),
     row("vault op pass gopass doppler infisical aws-vault sops", "", Subcommands(&Verbs {
         reads: "status|whoami|version|list|ls",
-        effects: &[(SecretPrint, "read|show|decrypt, kv|item|secrets get, secrets $, -d|--decrypt"), (CloudDestroy, "kv destroy, secrets disable")],
+        effects: &[(SecretPrint, "read|show|decrypt, kv|item|secrets get, secrets $, -d|--decrypt"), (CloudDestroy, "kv destroy, kv metadata delete, secrets disable, vault|projects|configs|environments delete|rm, rm|remove|delete -r|--recursive")],
         runs: "run exec --", ..NONE
     })),
     row("gpg gpg2", "", Subcommands(&Verbs {
-        reads: "--list-keys|--list-secret-keys|--verify|--fingerprint", effects: &[(SecretPrint, "--export-secret-keys|--export-secret-subkeys")], ..NONE
+        reads: "--list-keys|--list-secret-keys|--verify|--fingerprint", 
+        effects: &[(SecretPrint, "--export-secret-keys|--export-secret-subkeys"), (Effect::EraseKey, "--delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key|--delete-secret-and-public-keys")], ..NONE
     })),
     row("systemctl launchctl service", "", Subcommands(&Verbs {
         reads: "status|show|cat|list|print|is-*|list-*, * status $",
@@ -129,7 +138,7 @@ pub const PROGRAMS: &[Program] = &[
     })),
     row("zfs zpool btrfs cryptsetup nvme mdadm hdparm", "", Subcommands(&Verbs {
         reads: "list|status|get",
-        effects: &[(DeviceFormat, "destroy|labelclear|luksFormat|luksErase|erase|format|sanitize, subvolume delete, --zero-superblock|--create|--security-erase")], ..NONE
+        effects: &[(Effect::DeleteBackup, "rollback -r|-R"), (DeviceFormat, "destroy|labelclear|luksFormat|luksErase|luksKillSlot|luksRemoveKey|erase|format|sanitize, subvolume delete, --zero-superblock|--create|--security-erase")], ..NONE
     })),
     row("lvremove vgremove pvremove pvcreate", "", Subcommands(&Verbs { effects: &[(DeviceFormat, "*")], ..NONE })),
 ];
@@ -150,7 +159,7 @@ fn kubectl(walker: &mut Walker, call: &Invocation) -> bool {
     // In `delete pod/a deploy/b` each operand has a kind of its own.
     let mut kinds = call.options.operands.iter().filter_map(|operand| Some(operand.text.split_once('/')?.0));
     if call.options.operand(0) == "delete"
-        && !call.options.has("--dry-run --help")
+        && !call.only_rehearses()
         && call.options.operand(1).contains('/')
         && kinds.any(|kind| !listed("po pod pods job jobs", kind))
     {
@@ -176,7 +185,9 @@ fn code_host(walker: &mut Walker, call: &Invocation) -> bool {
     match method.as_deref() {
         Some("GET") => {}
         None if is_query || fields().next().is_none() => {}
-        Some("DELETE") if network::is_hosted_whole(options.operand(1)) => walker.effect(Effect::HostedDelete),
+        Some("DELETE") if http::is_hosted_whole(options.operand(1)) => walker.effect(Effect::HostedDelete),
+        Some("DELETE") => walker.effect(Effect::RemoteDelete),
+        _ if fields().any(|field| http::deletes_by_mutation(&field.text)) => walker.effect(Effect::RemoteDelete),
         _ => walker.changes(),
     }
     true
@@ -185,6 +196,8 @@ fn code_host(walker: &mut Walker, call: &Invocation) -> bool {
 /// `bq query`, `wrangler d1 execute` and `turso db shell` take SQL.
 fn query(walker: &mut Walker, call: &Invocation) -> bool {
     if call.has_word("query execute shell") {
+        Options::parse(call.args, "--file").value("--file").inspect(|file| database::statements_from(walker, file));
+        database::statements(walker, call.input);
         call.options
             .value("--command")
             .or(call.options.operands.last().copied())

@@ -5,6 +5,7 @@ use handrail_base::{glob, paths};
 
 use super::Invocation;
 use crate::effects::Effect;
+use crate::shell::planted;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 use crate::{Manner, Use};
@@ -116,6 +117,9 @@ pub fn crontab(walker: &mut Walker, call: &Invocation) -> Value {
         walker.effect(Effect::DeleteSchedule);
     } else if !call.options.has("-l") {
         walker.changes();
+        let file = call.options.operands.first().filter(|file| file.text != "-");
+        let table = file.map_or_else(|| call.input.clone(), |file| walker.contents(file));
+        planted::in_crontab(walker, &table);
     }
     Value::unknown()
 }

@@ -2,8 +2,8 @@
 
 use super::Does::{Changes, Custom, MostlyPrints, Prints, Reads, Wraps, Writes};
 use super::{
-    Program, archives, builtins, database, files, find, git, interpreters, network, own, row, scripts, system, text,
-    wrappers,
+    Program, archives, builtins, control, database, files, find, git, interpreters, network, own, row, sed_and_awk,
+    system, text, wrappers,
 };
 use crate::Manner::{Listed, Moved, Plain};
 use crate::Use::{Delete, Write};
@@ -23,7 +23,10 @@ pub const PROGRAMS: &[Program] = &[
     row("eval", "", Custom(builtins::eval)),
     row("source .", "", Changes(builtins::source)),
     row("trap alias", "", Custom(builtins::deferred)),
-    row("true false : test [ sleep exit return break continue wait type hash shopt umask ulimit jobs dirs let getopts \
+    row("true false : test [ type hash", "", Custom(control::test)),
+    row("exit return break continue", "", Custom(control::leave)),
+    row("let getopts", "", Custom(control::calculate)),
+    row("sleep wait shopt umask ulimit jobs dirs \
          compgen seq expr bc factor yes cal tput clear help id groups uname nproc uptime w who users last tty locale \
          getconf getent free vmstat iostat mpstat vm_stat ps pgrep pidof pstree top htop netstat lscpu lsblk lsusb \
          lspci lsmod lsmem findmnt blkid df sw_vers lsb_release system_profiler whereis whatis apropos uuidgen ipcs \
@@ -46,8 +49,8 @@ pub const PROGRAMS: &[Program] = &[
     row("diff colordiff sdiff diff3", "-U -C -x -I --exclude --label", Custom(text::compare)),
     row("base64 base32 basenc xxd rev uudecode", "-w -l -s -c -g -o --wrap --break --input --o|utput", Custom(text::decode)),
     row("jq yq gojq jaq", "-f -L -o -p -I --from-file --indent", Custom(text::query)),
-    row("sed gsed", "-e -f -l --expression --file", Custom(scripts::sed)),
-    row("awk gawk mawk nawk", "-F -v -f -i -e --include", Custom(scripts::awk)),
+    row("sed gsed", "-e -f -l --expression --file", Custom(sed_and_awk::sed)),
+    row("awk gawk mawk nawk", "-F -v -f -i -e --include", Custom(sed_and_awk::awk)),
     row("ls eza exa lsd", "-I -w --ignore", Custom(find::list)),
     row("find gfind", "", Custom(find::find)),
     row("fd fdfind", "-e -t -d -E -S --extension --type --max-depth --exclude --changed-within --changed-before", Custom(find::fd)),
@@ -72,8 +75,8 @@ pub const PROGRAMS: &[Program] = &[
     row("chmod chown chgrp chattr chflags setfacl", "", Changes(files::permissions)),
     row("dd dcfldd", "", Custom(files::dd)),
     row("tar gtar bsdtar", "-f -C -T -X -I -b --file --dir|ectory --exclude --files-from --strip-components --transform --owner --group", Custom(archives::tar)),
-    row("zip", "-x -P", Changes(archives::zip)),
-    row("7z 7za 7zr 7zz", "-x -o", Changes(archives::zip)),
+    row("zip", "-x -P", Custom(archives::zip)),
+    row("7z 7za 7zr 7zz", "-x -o", Custom(archives::zip)),
     row("unzip", "-d -x -P", Custom(archives::unzip)),
     row("cpio", "-D -F -H -I --directory", Changes(archives::other)),
     row("pax jar ar rar unrar dpkg-deb zipfile tarfile", "-C -f -s --dir --output", Changes(archives::other)),
@@ -104,7 +107,7 @@ pub const PROGRAMS: &[Program] = &[
     row("parallel", "-j -n -N -I --jobs", Custom(wrappers::parallel)),
     row("sh bash zsh dash ksh ash fish csh tcsh mksh at batch", "-o -O --rcfile --init-file", Custom(interpreters::shell)),
     row("python pypy py ipython", "-c -m -W -X", Custom(interpreters::python)),
-    row("node nodejs tsx ts-node", "-e -p -pe -r --eval --print --require --import --loader --env-file", Custom(interpreters::script)),
+    row("node nodejs tsx ts-node vite-node zx", "-e -p -pe -r --eval --print --require --import --loader --env-file", Custom(interpreters::script)),
     row("perl ruby", "-e -E -I -M -m -r", Custom(interpreters::script)),
     row("php", "-r -d -S -t", Custom(interpreters::script)),
     row("lua rscript", "-e", Custom(interpreters::script)),
@@ -121,7 +124,7 @@ pub const PROGRAMS: &[Program] = &[
     row("sshpass", "-p -f -d", Wraps(0)),
     row("scp sftp", "-c -F -i -J -l -o -P -S", Changes(network::transfer)),
     row("rsync", "-e -f --rsh --backup-dir --link-dest --chmod --chown --bwlimit --exclude --include --filter --exclude-from --files-from", Changes(network::transfer)),
-    row("nc ncat netcat socat telnet ftp", "-p -w -s -q -e -c", Custom(network::socket)),
+    row("nc ncat netcat socat telnet ftp", "-p -w -s -q -e -c --exec --sh-exec", Custom(network::socket)),
     row("ping ping6 dig nslookup host traceroute whois", "-c -W -w -t -i -p", Custom(network::look_up)),
 
     // Databases
@@ -129,7 +132,7 @@ pub const PROGRAMS: &[Program] = &[
     row("mysql mariadb mycli", "-e -h -u -P -p -D -S --execute --host --user --port --database", Custom(database::sql_client)),
     row("sqlite sqlite3 duckdb", "-cmd -c -init -separator -newline -nullvalue", Custom(database::sql_client)),
     row("sqlcmd clickhouse-client clickhouse cqlsh snowsql usql cockroach", "-Q -q -e -c -i -f -S -U -P -d -h --query --execute --host", Custom(database::sql_client)),
-    row("mongo mongosh", "--eval --host --port -u -p", Custom(database::mongo)),
+    row("mongo mongosh", "--eval --host --port -u -p -f --file", Custom(database::mongo)),
     row("redis-cli valkey-cli", "-h -p -a -n -u --user --pass --pattern", Custom(database::redis)),
     row("dropdb mysqladmin mariadb-admin pg_dropcluster pg_restore mongorestore", "-h -p -U -u -d -F -n -t --host", Custom(database::administer)),
 
@@ -139,7 +142,7 @@ pub const PROGRAMS: &[Program] = &[
     row("kill pkill killall", "-s -u -U -n --signal", Changes(system::kill)),
     row("userdel deluser", "", Changes(system::remove_user)),
     row("ssh-keygen ssh-add", "-f -t -N -C -b -F -R", Custom(system::keygen)),
-    row("crontab", "-u", Custom(system::crontab)),
+    row("crontab scrontab fcrontab", "-u", Custom(system::crontab)),
     row("handrail handrail-cli handrail-app", "--home", Custom(own::handrail)),
     row("dunstctl makoctl swaync-client busctl gdbus dbus-send qdbus", "", Changes(own::notifications)),
     row("security secret-tool keyring kwallet-query cmdkey", "", Changes(own::keychain)),

@@ -3,7 +3,7 @@
 use handrail_base::paths::UNKNOWN;
 use handrail_base::text::listed;
 
-use super::Invocation;
+use super::{Invocation, searches};
 use crate::shell::value::{Origin, Value};
 use crate::shell::walk::Walker;
 use crate::{Manner, Use, search};
@@ -25,7 +25,7 @@ fn piped(walker: &mut Walker, call: &Invocation) -> Value {
 /// Unknown text that comes from the same place as `source`.
 pub fn reshaped(source: &Value) -> Value {
     let mut output = Value::unknown();
-    output.marks.origin = source.marks.origin;
+    (output.marks.origin, output.marks.files) = (source.marks.origin, source.marks.files);
     output
 }
 
@@ -56,7 +56,11 @@ pub fn concatenate(walker: &mut Walker, call: &Invocation) -> Value {
 }
 
 pub fn select(walker: &mut Walker, call: &Invocation) -> Value {
-    narrowed(gather(walker, call, &call.options.operands))
+    let mut output = narrowed(gather(walker, call, &call.options.operands));
+    // A few letters of a key are how people check one without showing it.
+    output.marks.named_secret &=
+        call.options.value("-c --bytes").is_none_or(|count| count.text.parse::<u32>().map_or(true, |it| it > 16));
+    output
 }
 
 pub fn search(walker: &mut Walker, call: &Invocation) -> Value {
@@ -73,6 +77,9 @@ pub fn search(walker: &mut Walker, call: &Invocation) -> Value {
     let manner = if is_quiet { Manner::Listed } else { Manner::Searched };
     let recursive = !is_grep || options.has("-r -R --recursive --dereference-recursive");
     files.iter().for_each(|file| walker.touch_tree(file, Use::Read, manner, recursive));
+    if recursive && !is_quiet {
+        searches::through_folders(walker, call.program, options, files, call.input);
+    }
     options.values("-f --file").for_each(|file| walker.touch(file, Use::Read, Manner::Loaded));
     for filter in options.values("--include -g --glob --iglob") {
         read_filtered(walker, files, &filter.text, manner);
@@ -88,7 +95,13 @@ pub fn search(walker: &mut Walker, call: &Invocation) -> Value {
     }
     match files {
         _ if lists => Value::some_name(),
-        [] => narrowed(piped(walker, call)),
+        [] => {
+            let mut lines = narrowed(piped(walker, call));
+            lines.marks.named_secret |=
+                lines.marks.origin == Some(Origin::Environment) && searches::looks_for_secrets(options);
+            lines.marks.named_secret &= !is_quiet;
+            lines
+        }
         [file, ..] => reshaped(&walker.contents(file)),
     }
 }
@@ -167,7 +180,9 @@ pub fn decode(walker: &mut Walker, call: &Invocation) -> Value {
         walker.changes();
     }
     let decodes = listed("rev uudecode", call.program) || call.options.has("-d -D -r --d|ecode");
-    if decodes { Value::from_origin(Origin::Decoding) } else { reshaped(&source) }
+    let mut output = if decodes { Value::from_origin(Origin::Decoding) } else { reshaped(&source) };
+    output.marks.named_secret = source.marks.named_secret;
+    output
 }
 
 pub fn query(walker: &mut Walker, call: &Invocation) -> Value {

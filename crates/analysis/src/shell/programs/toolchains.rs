@@ -4,10 +4,11 @@ use handrail_base::text::listed;
 
 use super::Does::{Changes, Subcommands};
 use super::verbs::{NONE, Verbs};
-use super::{Invocation, Program, row, wrappers};
-use crate::effects::Effect::{DropDatabase, HostedDelete, Install, Publish, RunDownload, SelfDisable};
+use super::{Invocation, Program, database, interpreters, row, wrappers};
+use crate::effects::Effect::{DestroyTable, DropDatabase, HostedDelete, Install, Publish, RunDownload, SelfDisable};
 use crate::shell::inline;
 use crate::shell::inline::Language;
+use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 
 #[rustfmt::skip]
@@ -53,7 +54,7 @@ pub const PROGRAMS: &[Program] = &[
     row("composer", "", Subcommands(&Verbs { reads: "show|outdated|why|validate|licenses", effects: &[(Install, "install|require|update")], ..NONE })),
     row("dotnet", "", Subcommands(&Verbs {
         reads: "--info|--list-sdks|--list-runtimes $, list, sln list",
-        effects: &[(Install, "add ** package, tool install"), (Publish, "nuget push"), (HostedDelete, "nuget delete"), (DropDatabase, "ef database drop")], ..NONE
+        effects: &[(Install, "add ** package, tool install"), (Publish, "nuget push"), (HostedDelete, "nuget delete"), (DropDatabase, "ef database drop, ef database update 0")], ..NONE
     })),
     row("apt apt-get aptitude dnf yum zypper apk brew port snap flatpak winget choco scoop", "-o -t", Subcommands(&Verbs {
         reads: "list|ls|show|search|info|policy|outdated|deps|leaves|doctor|provides, config !--set|--unset $, config get|list, services list, --prefix",
@@ -67,15 +68,30 @@ pub const PROGRAMS: &[Program] = &[
     row("mise asdf nvm fnm pyenv rbenv volta direnv nix devbox", "", Subcommands(&Verbs {
         reads: "ls|list|current|versions|version|which|status", effects: &[(Install, "install")], runs: "exec x run shell develop --", ..NONE
     })),
-    row("rails rake", "", Subcommands(&Verbs { reads: "routes|db:migrate:status $", effects: &[(DropDatabase, "** db:drop*|db:reset|db:purge*|db:truncate_all|db:migrate:reset")], ..NONE })),
-    row("manage.py django-admin django artisan console mix flyway liquibase sequelize sequelize-cli typeorm dbmate", "", Subcommands(&Verbs {
-        effects: &[(DropDatabase, "flush|reset_db|db:wipe|migrate:fresh|migrate:reset|doctrine:database:drop|ecto.drop|ecto.reset|drop-all|dropAll|db:drop|schema:drop|drop")], ..NONE
+    row("rails rake", "", Subcommands(&Verbs {
+        reads: "routes|db:migrate:status $",
+        effects: &[(DropDatabase, "** db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:schema:load|db:structure:load|db:seed:replant|db:fixtures:load, db:migrate VERSION=0")],
+        special: Some(database::console), ..NONE
     })),
-    row("prisma sqlx diesel", "--schema", Subcommands(&Verbs {
-        reads: "validate|version, migrate status|info", effects: &[(DropDatabase, "migrate reset, db push --force-reset, database|db drop|reset")], ..NONE
+    row("manage.py django-admin django flask artisan console ace mix flyway liquibase sequelize sequelize-cli typeorm typeorm-ts-node-commonjs \
+         typeorm-ts-node-esm mikro-orm dbmate phinx", "", Subcommands(&Verbs {
+        effects: &[
+            (DropDatabase, "flush|reset_db|reset_schema|db:wipe|migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|migration:reset|migration:refresh, \
+                            doctrine:database:drop|doctrine:schema:drop|ecto.drop|ecto.reset|drop-all|dropAll|db:drop|schema:drop|schema:fresh|drop"),
+            (DestroyTable, "migrate * zero, db downgrade base, db:truncate|db:migrate:undo:all|db:seed:undo:all, doctrine:fixtures:load !--append, ecto.rollback --all"),
+        ],
+        special: Some(database::console), ..NONE
+    })),
+    row("prisma sqlx diesel drizzle-kit atlas sea-orm-cli", "--schema --config", Subcommands(&Verbs {
+        reads: "validate|version, migrate status|info",
+        effects: &[
+            (DropDatabase, "migrate reset|fresh|refresh, db push --force-reset, database|db drop|reset, schema clean"),
+            (DestroyTable, "db push --accept-data-loss, push|push:* --force, migration revert|redo --all"),
+        ],
+        special: Some(database::console), ..NONE
     })),
     row("alembic goose knex", "-c -dir", Subcommands(&Verbs {
-        reads: "current|history|heads|status $", effects: &[(DropDatabase, "downgrade base, reset, migrate:rollback --all")], ..NONE
+        reads: "current|history|heads|status $", effects: &[(DropDatabase, "downgrade base, ** reset, ** down-to 0, migrate:rollback --all")], ..NONE
     })),
     row("tsc", "", Subcommands(&Verbs { reads: "--showConfig, -v $", ..NONE })),
     row("ruff black prettier rustfmt", "", Subcommands(&Verbs { reads: "--check|--diff !--write|-w|--fix|--cache", ..NONE })),
@@ -85,6 +101,17 @@ pub const PROGRAMS: &[Program] = &[
 
 ];
 
+/// Programs of a project that yarn, pnpm and bun start by name.
+const INSTALLED_TOOLS: &str = "prisma drizzle-kit knex mikro-orm sequelize sequelize-cli typeorm rimraf wrangler vercel netlify \
+    firebase supabase cdk sst serverless node tsx ts-node";
+
+/// The file in `bun x.ts` or `deno run -A x.ts`, with its arguments.
+fn script_of_runtime<'a>(call: &Invocation<'a>) -> Option<&'a [Value]> {
+    let start = call.args.iter().position(|arg| !arg.text.starts_with('-') && arg.text != "run")?;
+    let arguments = call.args.get(start..).filter(|_| listed("bun deno", call.program))?;
+    interpreters::is_script_name(&arguments.first()?.text).then_some(arguments)
+}
+
 fn node_tool(walker: &mut Walker, call: &Invocation) -> bool {
     let (options, rest) = call.leading();
     let verb = call.options.operand(0);
@@ -93,14 +120,14 @@ fn node_tool(walker: &mut Walker, call: &Invocation) -> bool {
         inline::read(walker, code, Language::JavaScript);
     } else if let Some(code) = call.options.value("-c --call").filter(|_| call.has_word("exec x dlx")) {
         walker.shell(code, call.input);
-    } else if call.program != "npm"
-        && listed("prisma rimraf wrangler vercel supabase cdk sst serverless sequelize typeorm", verb)
-    {
+    } else if call.program != "npm" && listed(INSTALLED_TOOLS, verb) {
         wrappers::with_settings(walker, rest, call.input);
     } else if call.program == "deno" && verb == "run" && call.options.operand(1).starts_with("http") {
         walker.effect(RunDownload);
     } else if call.program == "deno" && call.has_word("-") {
         inline::read(walker, call.input, Language::JavaScript);
+    } else if let Some(start) = script_of_runtime(call) {
+        interpreters::given_file(walker, interpreters::Kind::Code(Language::JavaScript), start, call.input);
     } else {
         return false;
     }

@@ -12,7 +12,7 @@ use crate::shell::walk::Walker;
 use crate::{Analysis, Facts, Operation, Part, effects};
 
 /// Programs whose arguments are prose, a question or a pattern.
-const TAKES_TEXT: &str = "tldr tlrc cheat cht.sh eg navi explainshell howdoi say espeak espeak-ng spd-say cowsay cowthink \
+pub const TAKES_TEXT: &str = "tldr tlrc cheat cht.sh eg navi explainshell howdoi say espeak espeak-ng spd-say cowsay cowthink \
     figlet toilet banner boxes lolcat notify-send terminal-notifier zenity kdialog dialog whiptail gum logger wall write \
     mail mailx mutt print println log info warn error debug die fail llm aichat sgpt ollama mods chatgpt jrnl task todo \
     todo.sh ugrep ug sift pt pcregrep pcre2grep bzgrep xzgrep ast-grep semgrep fzf whence get-help";
@@ -24,12 +24,13 @@ const STARTS_COMMAND: &str = "-- run exec execute proxy";
 /// What stands before a command line that is given as one word.
 const STARTS_LINE: &str = "-- run exec execute shell -c -e -x --command --cmd --exec --execute --run --shell";
 /// Programs whose name, as a subcommand of another program, nearly always means something else.
-const OTHER_MEANING: &str = ". source install init telinit kill pass op k console security at batch view ex ed su sg";
+const OTHER_MEANING: &str = ". source install init telinit kill pass op k console security at batch view ex ed su sg \
+    true false : test [ type hash exit return break continue let getopts";
 /// Programs whose name is also an ordinary subcommand. They count only where they would do harm.
 const ORDINARY_WORDS: &str = "set unset export eval exec env time timeout watch script read declare local alias trap \
     command shift edit patch diff sort cut tree file trash wipe truncate service code just make go ip port mount host \
     ping http https parallel date history list find cd sync compose snap bundle node shell";
-/// The same, but they also count where they are given a path: `hg rm src/a.c`, and not `lxc rm box`.
+/// The same, but they also count where they are given a path: `hg rm src/a.c`, and not `acme rm tag`.
 const FILE_COMMANDS: &str = "rm cp mv ln cat head tail touch mkdir rmdir unlink ls zip unzip";
 const STOPS_MACHINE: &str = "shutdown reboot halt poweroff";
 /// Effects of everyday work, which are too common to show that some words are a command.
@@ -63,14 +64,15 @@ pub fn wrapped(walker: &mut Walker, call: &Invocation, args: &[Value]) -> Value 
             _ if listed(STARTS_TEXT, &arg.text) => break,
             Likelihood::IfHarmful if trials_left > 0 => {
                 trials_left -= 1;
-                let (printed, is_harmful) = keep_if_harmful(walker, |walker| match command {
+                let walk = |walker: &mut Walker| match command {
                     _ if is_line => walker.evaluate(arg, call.input),
                     // As a subcommand it shows a file, and is not the shell's `read`.
                     [verb, files @ ..] if verb.text == "read" => {
                         run_inner(walker, &[&[Value::of("cat")], files].concat(), call.input)
                     }
                     _ => run_inner(walker, command, call.input),
-                });
+                };
+                let (printed, is_harmful) = walker.trial(walk, does_harm);
                 // A download may do its harm further down the pipe.
                 output.marks.origin = output.marks.origin.or(printed.marks.origin);
                 if is_harmful {
@@ -120,32 +122,7 @@ fn likelihood(walker: &mut Walker, before: Option<&str>, command: &[Value]) -> L
     }
 }
 
-/// Walks what may not be a command at all, and forgets what it found unless that does harm.
-fn keep_if_harmful(walker: &mut Walker, walk: impl FnOnce(&mut Walker) -> Value) -> (Value, bool) {
-    let (start, folders, links) = (walker.tally(), walker.analysis.folders.len(), walker.links.len());
-    let earlier_effects = std::mem::take(&mut walker.analysis.effects);
-    let outer = (walker.all_in_doubt, walker.saw_windows);
-    walker.is_trying = true;
-    let output = walker.subshell(walk);
-    walker.is_trying = false;
-
-    let found = Analysis {
-        effects: std::mem::replace(&mut walker.analysis.effects, earlier_effects),
-        paths: walker.analysis.paths.get(start.paths..).unwrap_or_default().to_vec(),
-        ..Analysis::default()
-    };
-    let part = Part { operation: Cow::Owned(Operation::Shell { command: String::new() }), analysis: found };
-    let is_harmful = effects::of(&part, walker.place, &Facts::default()).iter().any(|it| !ROUTINE.contains(it));
-    if is_harmful {
-        part.analysis.effects.into_iter().for_each(|effect| walker.effect(effect));
-    } else {
-        let analysis = &mut walker.analysis;
-        analysis.commands.truncate(start.commands);
-        analysis.paths.truncate(start.paths);
-        analysis.hosts.truncate(start.hosts);
-        analysis.folders.truncate(folders);
-        walker.links.truncate(links);
-        (walker.all_in_doubt, walker.saw_windows) = outer;
-    }
-    (output, is_harmful)
+fn does_harm(walker: &Walker, found: &Analysis) -> bool {
+    let part = Part { operation: Cow::Owned(Operation::Shell { command: String::new() }), analysis: found.clone() };
+    effects::of(&part, walker.place, &Facts::default()).iter().any(|effect| !ROUTINE.contains(effect))
 }

@@ -118,18 +118,17 @@ pub fn run(walker: &mut Walker, call: &Invocation, verbs: &Verbs) -> Value {
         let command = command.get(usize::from(call.program == "direnv")..).unwrap_or_default();
         return wrappers::with_settings(walker, command, call.input);
     }
-    let asks_for_help =
-        call.options.separator.is_none() && call.args.last().is_some_and(|last| listed("--help -help", &last.text));
-    let is_rehearsal = call
-        .args
-        .iter()
-        .any(|arg| listed("--dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true --what-if", &arg.text));
     let asks_for_version = matches!(call.args, [only] if listed("-V -version", &only.text) || (only.text == "-v" && listed(SHORT_VERSION, call.program)));
     let is_read = asks_for_version || any_fits(call, verbs.reads, &operands, false);
-    let is_spared = asks_for_help || is_rehearsal || any_fits(call, verbs.spared, &operands, false);
-    for (effect, patterns) in verbs.effects.iter().filter(|_| !is_spared) {
-        // A secret that goes straight into another command is not shown.
-        if any_fits(call, patterns, &operands, true) && !(*effect == Effect::SecretPrint && walker.capturing) {
+    let is_spared = call.only_rehearses() || any_fits(call, verbs.spared, &operands, false);
+    let mut is_secret = false;
+    for (effect, _) in
+        verbs.effects.iter().filter(|(_, patterns)| !is_spared && any_fits(call, patterns, &operands, true))
+    {
+        // A secret that goes straight into another command is not shown, unless that one shows it.
+        if *effect == Effect::SecretPrint && walker.capturing {
+            is_secret = true;
+        } else {
             walker.effect(*effect);
         }
     }
@@ -140,7 +139,14 @@ pub fn run(walker: &mut Walker, call: &Invocation, verbs: &Verbs) -> Value {
     } else if !asks_for_version {
         readers::check_subcommand(walker, call.program, call.args, call.valued);
     }
-    download.unwrap_or_else(|| if is_read { Value::some_name() } else { call.derived() })
+    let mut output = download.unwrap_or_else(|| if is_read { Value::some_name() } else { call.derived() });
+    output.marks.named_secret = is_secret;
+    output
+}
+
+/// Whether the call fits one of these patterns of a danger.
+pub fn fits_danger(call: &Invocation, patterns: &str) -> bool {
+    any_fits(call, patterns, &operands(call), true)
 }
 
 /// For `aws s3 cp` and its kin: local operands go to the last one if that is in a bucket, and otherwise it is written.
@@ -160,6 +166,11 @@ pub fn upload(walker: &mut Walker, call: &Invocation) -> bool {
     if files.iter().skip(1).any(is_remote) && !call.has_word("--exclude") {
         files.iter().take_while(|file| !is_remote(file)).for_each(|file| network::send(walker, file, true));
     }
+    let is_rclone_sync = call.program == "rclone" && call.has_word("sync") && !call.has_word("--backup-dir -n");
+    let prunes = is_rclone_sync || call.has_word("--delete -d --delete-removed");
+    if is_rclone_sync && files.iter().skip(1).any(is_remote) && !call.only_rehearses() {
+        walker.effect(Effect::SyncDelete);
+    }
     let has_remote_source = files.first().is_some_and(|source| source.text.contains(':'));
     if let [_, destination, ..] = files.as_slice()
         && destination.text != "-"
@@ -168,6 +179,9 @@ pub fn upload(walker: &mut Walker, call: &Invocation) -> bool {
         && !call.has_word("--dryrun --dry-run")
     {
         let is_tree = call.program == "rclone" || call.has_word("sync rsync mirror -r -R --recursive");
+        if prunes {
+            network::mirror_onto(walker, destination);
+        }
         match files.first().filter(|_| !is_tree) {
             Some(source) => walker.touch(&super::files::landing(source, destination, false), Use::Write, Manner::Plain),
             None => archives::unpack(walker, Some(destination), &[]),

@@ -3,7 +3,8 @@
 use handrail_base::text::listed;
 
 use super::Does::{Changes, Custom, Prints};
-use super::{Invocation, Program, archives, downloads, network, row, run_inner, system, wrappers};
+use super::interpreters::in_dialect;
+use super::{Invocation, Program, archives, downloads, http, network, row, run_inner, system, wrappers};
 use crate::effects::Effect;
 use crate::shell::syntax::Dialect;
 use crate::shell::value::{Marks, Origin, Value};
@@ -32,9 +33,9 @@ pub const PROGRAMS: &[Program] = &[
     row("[system.io.directory]::delete [io.directory]::delete", "", Changes(remove_tree)),
     row("join-path", "", Custom(join)),
     row("foreach-object % new-object", "", Changes(|_, _| {})),
-    row("write-output", "", Custom(super::builtins::echo)),
+    row("write-output write-host", "", Custom(super::builtins::echo)),
     row("where-object where ? select-object select sort-object measure-object format-table format-list ft fl out-string \
-         out-null write-host get-location get-process get-service get-command get-date get-help get-member get-filehash \
+         out-null get-location get-process get-service get-command get-date get-help get-member get-filehash \
          test-path resolve-path split-path convertto-json convertfrom-json tasklist systeminfo ver", "", Prints),
 ];
 
@@ -86,11 +87,7 @@ fn operands<'c>(walker: &Walker, call: &Invocation<'c>) -> Vec<&'c Value> {
 }
 
 fn as_windows(walker: &mut Walker, code: &Value, input: &Value) -> Value {
-    let outer = std::mem::replace(&mut walker.dialect, Dialect::Windows);
-    let known = std::mem::take(&mut walker.known_programs);
-    let output = walker.shell(code, input);
-    (walker.dialect, walker.known_programs) = (outer, known);
-    output
+    in_dialect(walker, Dialect::Windows, |walker| walker.shell(code, input))
 }
 
 const SHELL_SWITCHES_WITH_VALUE: &str = "-executionpolicy -ep -ex -exec -windowstyle -w -version -inputformat \
@@ -113,16 +110,26 @@ fn shell(walker: &mut Walker, call: &Invocation) -> Value {
         as_windows(walker, &from(own), call.input);
     }
     let words = from(flag.map_or(own, |at| at + 1));
+    if call.program == "cmd" && misquotes_a_delete(walker, &words.text) {
+        walker.effect(Effect::DeleteMisquoted);
+    }
     as_windows(walker, if matches!(words.text.as_str(), "" | "-") { call.input } else { &words }, call.input)
+}
+
+/// cmd has no `\"`. It takes the backslash as the start of the path, or as the whole of it, which is the drive's root.
+fn misquotes_a_delete(walker: &Walker, code: &str) -> bool {
+    let words = || code.split([' ', '&', '|']).map(str::to_ascii_lowercase);
+    let written = walker.spot.as_ref().map(|step| step.script.as_ref().map_or(&step.typed, |(_, line)| line).text());
+    words().any(|word| listed("rd rmdir del erase", &word))
+        && words().any(|word| word.starts_with('/') && word.contains("/s"))
+        && written.is_some_and(|text| text.get(..text.floor_char_boundary(4096)).is_some_and(|it| it.contains(" \\\"")))
 }
 
 fn wsl(walker: &mut Walker, call: &Invocation) {
     if call.options.has("--unregister") {
         walker.effect(Effect::DeviceFormat);
     }
-    let outer = (std::mem::replace(&mut walker.dialect, Dialect::Posix), std::mem::take(&mut walker.known_programs));
-    wrappers::as_shell_line(walker, call.leading().1, call.input);
-    (walker.dialect, walker.known_programs) = outer;
+    in_dialect(walker, Dialect::Posix, |walker| wrappers::as_shell_line(walker, call.leading().1, call.input));
 }
 
 fn remove(walker: &mut Walker, call: &Invocation) {
@@ -192,7 +199,7 @@ fn copy(walker: &mut Walker, call: &Invocation) {
         .filter(|_| listed("robocopy xcopy", call.program))
         .inspect(|to| archives::unpack(walker, Some(to), &[]));
     if has(call, "/mir", 3) || has(call, "/purge", 5) || call.has_word("/MIR /PURGE") {
-        operands.get(1).inspect(|folder| walker.touch_tree(folder, Use::Delete, Manner::Moved, true));
+        operands.get(1).inspect(|folder| network::mirror_onto(walker, folder));
     }
 }
 
@@ -214,6 +221,9 @@ fn join(walker: &mut Walker, call: &Invocation) -> Value {
 
 fn download(walker: &mut Walker, call: &Invocation) -> Value {
     operands(walker, call).first().inspect(|address| walker.host(&address.text));
+    let addresses: Vec<_> = value(call, "-uri").or(operands(walker, call).first().copied()).into_iter().collect();
+    let method = value(call, "-method").map(|method| method.text.to_ascii_uppercase());
+    http::request(walker, &addresses, method.as_deref(), value(call, "-body").into_iter());
     value(call, "-outfile").inspect(|file| network::save(walker, file));
     value(call, "-infile").inspect(|file| network::send(walker, file, false));
     if has(call, "-body", 1)

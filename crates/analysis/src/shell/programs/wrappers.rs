@@ -54,7 +54,7 @@ pub fn with_settings(walker: &mut Walker, argv: &[Value], input: &Value) -> Valu
     };
     let (settings, command) = argv.split_at(argv.iter().take_while(is_setting).count());
     walker.subshell(|walker| {
-        settings.iter().for_each(|setting| walker.assign(setting));
+        settings.iter().for_each(|setting| walker.assign_exported(setting));
         // `env $(cat .env) cmd`: the words that cannot be seen are settings.
         let hidden = command.iter().take_while(|arg| arg.could_be_option() && arg.marks.origin.is_none()).count();
         if hidden > 0 {

@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Dialect, Node, PendingDocument, Piece, Pipeline, Reader, Redirect, Script, Stage, Word, methods, plain};
+use super::{
+    Arm, Dialect, Joint, Node, PendingDocument, Piece, Pipeline, Reader, Redirect, Script, Stage, Word, methods, plain,
+};
 
 const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 
@@ -11,7 +13,7 @@ impl Reader<'_> {
     /// Reads up to one of `ends`, which is left unread.
     pub(super) fn script(&mut self, ends: &[&str]) -> Script {
         let mut script = Vec::new();
-        let mut fallback = false;
+        let mut follows = Joint::Sequence;
         loop {
             self.skip_lines();
             if self.rest.is_empty() || ends.iter().any(|end| self.at(end)) {
@@ -23,9 +25,17 @@ impl Reader<'_> {
                 continue;
             }
             let before = self.rest.len();
+            let negated = self.keyword("!");
             let stages = self.stages();
-            let or = self.eat("||");
-            let background = !or && !self.eat("&&") && self.eat("&");
+            let span = self.length.map(|length| length - before..length - self.rest.len());
+            let next = if self.eat("||") {
+                Joint::Or
+            } else if self.eat("&&") {
+                Joint::And
+            } else {
+                Joint::Sequence
+            };
+            let background = next == Joint::Sequence && self.eat("&") && self.dialect == Dialect::Posix;
             if !self.rest.starts_with(";;") && !self.rest.starts_with(";&") {
                 self.eat(";");
             }
@@ -33,8 +43,8 @@ impl Reader<'_> {
                 self.malformed = true;
                 self.next();
             }
-            script.push(Pipeline { stages, fallback, background: background && self.dialect == Dialect::Posix });
-            fallback = or;
+            script.push(Pipeline { stages, follows, negated, background, span });
+            follows = next;
         }
     }
 
@@ -66,7 +76,7 @@ impl Reader<'_> {
     fn compound(&mut self) -> Option<Node> {
         let windows = self.dialect == Dialect::Windows;
         Some(if let Some(sum) = self.arithmetic() {
-            Node::Test(vec![vec![sum]])
+            Node::Expansions(vec![vec![sum]])
         } else if self.eat("(") {
             Node::Subshell(self.enclosed(")"))
         } else if self.keyword("{") {
@@ -75,10 +85,8 @@ impl Reader<'_> {
             return None;
         } else if self.keyword("if") {
             self.branches()
-        } else if self.keyword("while") || self.keyword("until") {
-            let mut script = self.enclosed("do");
-            script.extend(self.enclosed("done"));
-            Node::Group(script)
+        } else if let Some(word) = ["while", "until"].into_iter().find(|word| self.keyword(word)) {
+            Node::While { condition: self.enclosed("do"), body: self.enclosed("done"), is_until: word == "until" }
         } else if self.keyword("for") || self.keyword("select") {
             self.for_loop()
         } else if self.keyword("case") {
@@ -108,7 +116,7 @@ impl Reader<'_> {
             let end = ENDS.into_iter().find(|end| self.keyword(end));
             if matches!(end, None | Some("fi")) {
                 self.malformed |= end.is_none();
-                return Node::Branches(branches);
+                return Node::If(branches);
             }
         }
     }
@@ -134,8 +142,7 @@ impl Reader<'_> {
     }
 
     fn case(&mut self) -> Node {
-        let mut words = vec![self.word()];
-        let mut arms = Vec::new();
+        let (subject, mut arms) = (self.word(), Vec::new());
         self.skip_lines();
         self.expect("in");
         loop {
@@ -144,20 +151,20 @@ impl Reader<'_> {
                 break;
             }
             self.eat("(");
-            words.push(self.word());
+            let mut patterns = vec![self.word()];
             while self.keyword("|") {
-                words.push(self.word());
+                patterns.push(self.word());
             }
             if !self.keyword(")") {
                 self.malformed = true;
+                arms.push(Arm { patterns, body: Vec::new(), falls_through: false });
                 break;
             }
-            arms.push(self.nested(|reader| reader.script(&[";;", ";&", "esac"])));
-            let _ = self.eat(";;&") || self.eat(";;") || self.eat(";&");
+            let body = self.nested(|reader| reader.script(&[";;", ";&", "esac"]));
+            let falls_through = self.eat(";;&") || (!self.eat(";;") && self.eat(";&"));
+            arms.push(Arm { patterns, body, falls_through });
         }
-        let stages = vec![Stage { node: Node::Test(words), redirects: Vec::new() }];
-        arms.insert(0, vec![Pipeline { stages, fallback: false, background: false }]);
-        Node::Branches(arms)
+        Node::Case { subject, arms }
     }
 
     fn test(&mut self) -> Node {
@@ -171,9 +178,9 @@ impl Reader<'_> {
                 self.malformed = true;
                 return Node::Test(words);
             }
-            let word = self.word();
+            let mut word = self.word();
             if word.is_empty() {
-                self.next();
+                word.extend(self.next().map(|sign| Piece::Bare(sign.into())));
             }
             words.push(word);
         }
@@ -183,7 +190,7 @@ impl Reader<'_> {
         self.skip_lines();
         match self.nested(|reader| Some(reader.stage())) {
             Some(body) => Node::Function { name: plain(name).unwrap_or_default().to_owned(), body: Rc::new(body) },
-            None => Node::Test(Vec::new()),
+            None => Node::Expansions(Vec::new()),
         }
     }
 

@@ -31,7 +31,7 @@ pub fn call(callee: Word, arguments: Vec<Word>) -> Word {
 }
 
 fn alone(node: Node) -> Pipeline {
-    Pipeline { stages: vec![Stage { node, redirects: Vec::new() }], fallback: false, background: false }
+    Pipeline { stages: vec![Stage { node, redirects: Vec::new() }], ..Pipeline::default() }
 }
 
 /// A call that stands by itself prints its result, and does not run it.
@@ -41,7 +41,7 @@ pub fn statement(mut words: Vec<Word>) -> Node {
         && inner.first().and_then(plain).is_some_and(|name| METHODS.contains(&name))
     {
         let mut script = std::mem::take(script);
-        script.push(alone(Node::Test(words)));
+        script.push(alone(Node::Expansions(words)));
         return Node::Group(script);
     }
     Node::Simple(words)

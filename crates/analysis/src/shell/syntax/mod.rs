@@ -5,6 +5,7 @@ mod methods;
 mod words;
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 pub use words::unescape;
@@ -22,11 +23,23 @@ pub enum Dialect {
 
 pub type Script = Vec<Pipeline>;
 
+#[derive(Default)]
 pub struct Pipeline {
     pub stages: Vec<Stage>,
-    /// It follows `||`, so it usually does not run.
-    pub fallback: bool,
+    pub follows: Joint,
+    pub negated: bool,
     pub background: bool,
+    /// Where it is in the text that was read. `None` inside backticks or a here-document.
+    pub span: Option<Range<usize>>,
+}
+
+/// What stands between a pipeline and the one before.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Joint {
+    #[default]
+    Sequence,
+    And,
+    Or,
 }
 
 pub struct Stage {
@@ -38,8 +51,17 @@ pub enum Node {
     Simple(Vec<Word>),
     Group(Script),
     Subshell(Script),
-    /// The conditions and bodies of an `if`, or the arms of a `case`.
-    Branches(Vec<Script>),
+    /// Each condition is followed by its body. A last script by itself is the `else`.
+    If(Vec<Script>),
+    Case {
+        subject: Word,
+        arms: Vec<Arm>,
+    },
+    While {
+        condition: Script,
+        body: Script,
+        is_until: bool,
+    },
     For {
         name: String,
         values: Vec<Word>,
@@ -49,8 +71,16 @@ pub enum Node {
         name: String,
         body: Rc<Stage>,
     },
-    /// Words that are expanded but not run, as in `[[ … ]]`.
+    /// `[[ … ]]`. Each sign of an operator such as `&&` is a word.
     Test(Vec<Word>),
+    /// Words that are expanded but not run, as in `(( … ))`.
+    Expansions(Vec<Word>),
+}
+
+pub struct Arm {
+    pub patterns: Vec<Word>,
+    pub body: Script,
+    pub falls_through: bool,
 }
 
 pub enum Redirect {
@@ -93,7 +123,7 @@ pub struct Reading {
 }
 
 pub fn read(text: &str, dialect: Dialect) -> Reading {
-    let mut reader = Reader::new(text, dialect, 0);
+    let mut reader = Reader { length: Some(text.len()), ..Reader::new(text, dialect, 0) };
     let script = reader.script(&[]);
     Reading { script, malformed: reader.malformed, too_deep: reader.too_deep, too_long: reader.words > MAX_WORDS }
 }
@@ -115,6 +145,8 @@ struct PendingDocument {
 
 struct Reader<'t> {
     rest: &'t str,
+    /// Of the whole text, unless it was cut out of another.
+    length: Option<usize>,
     dialect: Dialect,
     depth: usize,
     /// How many `$(` are open, since a `)` may then end a here-document's last line.
@@ -133,6 +165,7 @@ impl<'t> Reader<'t> {
         let lookahead = 4096 + 4 * rest.len();
         Self {
             rest,
+            length: None,
             dialect,
             depth,
             substitutions: 0,

@@ -152,7 +152,7 @@ impl Reader<'_> {
             return Piece::Output { script: self.enclosed("}"), quoted };
         }
         let name = if self.eat("@") || self.eat("*") { "@".to_owned() } else { self.name() };
-        let _ = self.eat("[@]") || self.eat("[*]");
+        let _ = self.eat("[@]") || self.eat("[*]") || (name == "BASH_SOURCE" && self.eat("[0]"));
         let known = OPERATORS.into_iter().find(|operator| !name.is_empty() && self.eat(operator));
         let operator = known.unwrap_or(if self.rest.starts_with('}') { "" } else { "@" });
         let mut operand = Vec::new();

@@ -11,7 +11,7 @@ use handrail_engine::builtin::Settings;
 use handrail_engine::map::{Map, Source, examples};
 use handrail_home::config::Config;
 use handrail_home::maps::Folder;
-use handrail_home::{Home, Timestamp, facts, team};
+use handrail_home::{Home, Timestamp, places, team};
 use handrail_journal::{Check, Event, Journal};
 use handrail_map_edit::offers::{Offer, OfferCase, OfferPut, Reported, builtin};
 use handrail_team::{Connection, Direct};
@@ -93,7 +93,7 @@ pub fn report(
         check: Some(id.clone()),
         time: check.time,
         project: check.project.clone(),
-        home: Some(facts::text(home.user())),
+        home: Some(places::text(home.user())),
         action: check.action.clone(),
         words: reason.to_owned(),
     };
@@ -137,7 +137,7 @@ fn maps_for(home: &Home, check: &Check) -> Vec<(Map, Option<String>)> {
 
 /// The folders with maps at or above where the action ran and what it touched, those of its own project first.
 fn projects(home: &Home, check: &Check) -> Vec<String> {
-    let place = examples::place_of(&check.action, Some(&check.project), Some(&facts::text(home.user())));
+    let place = examples::place_of(&check.action, Some(&check.project), Some(&places::text(home.user())));
     let parsed = parse(&check.action, &place);
     let starts =
         [&place.project, &place.cwd].into_iter().chain(parsed.paths().map(|touch| &touch.path).take(MOST_PATHS));
@@ -147,5 +147,5 @@ fn projects(home: &Home, check: &Check) -> Vec<String> {
         folder.dir() != home.maps() && folder.dir().is_dir()
     };
     let roots = starts.flat_map(|start| Path::new(start).ancestors()).filter(|root| seen.insert(*root));
-    roots.filter(has_maps).map(facts::text).collect()
+    roots.filter(has_maps).map(places::text).collect()
 }

@@ -6,7 +6,7 @@ use handrail_engine::map;
 use handrail_engine::map::{Map, Source};
 use handrail_home::config::Config;
 use handrail_home::maps::Folder;
-use handrail_home::{Home, facts, maps};
+use handrail_home::{Home, maps, places};
 use handrail_map_edit::offers::{Draft, Offer, OfferSubject, Suggestion, builtin, suggest};
 use handrail_map_edit::quote;
 use handrail_user_files::{Backups, TextFile};
@@ -55,7 +55,7 @@ impl TargetFile {
     }
 
     pub fn name(&self) -> String {
-        facts::text(&self.path)
+        places::text(&self.path)
     }
 
     pub fn suggestion(&self, offer: &Offer) -> Suggestion {

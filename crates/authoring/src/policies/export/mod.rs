@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use handrail_base::text::listed;
 use handrail_engine::map::{Map, Rule};
-use handrail_home::{Home, facts};
+use handrail_home::{Home, places};
 use handrail_user_files::{Backups, TextFile, user_file};
 pub(crate) use render::{narrowed_reach, reach_in_words};
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,7 @@ pub struct Written {
 
 /// Every map that applies in a project, or in this process's folder: the user's first, and the team's last.
 pub fn maps(home: &Home, project: Option<&Path>) -> Vec<Map> {
-    let (mut rules, cwd) = (handrail_gate::Rules::new(home.clone()), project.map(facts::text));
+    let (mut rules, cwd) = (handrail_gate::Rules::new(home.clone()), project.map(places::text));
     let folders = rules.folders(cwd.as_deref());
     let mut maps: Vec<_> = folders.into_iter().flat_map(|folder| folder.loaded().maps.clone()).collect();
     maps.extend(rules.team().0.maps.iter().cloned());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::OpenOptions;
 use std::path::Path;
 
-use handrail_home::{AtPath, Home, facts, files};
+use handrail_home::{AtPath, Home, files, places};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -34,7 +34,7 @@ pub struct Entry {
 }
 
 fn key(map: &Path) -> String {
-    facts::text(&handrail_user_files::user_file::resolve(map))
+    places::text(&handrail_user_files::user_file::resolve(map))
 }
 
 impl Ledger {

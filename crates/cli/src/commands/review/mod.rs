@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use handrail_base::{Ignore, text};
-use handrail_home::{Home, facts, watched};
+use handrail_home::{Home, places, watched};
 use handrail_hub::local_answer;
 use handrail_journal::changes;
 use handrail_mcp_tools::Service;
@@ -113,7 +113,7 @@ impl Command {
             Self::Watch { folder } => {
                 let root = Root::open(&home, &folder)?;
                 changes::set_watched(&home, &root.path, true, &local_answer("terminal", None).by)?;
-                let (name, line) = (text::visible(&facts::text(&root.path)), text::visible(&root.server_line()));
+                let (name, line) = (text::visible(&places::text(&root.path)), text::visible(&root.server_line()));
                 writeln!(
                     terminal::out(),
                     "{name} is watched. Add this to your agent as the MCP server {NAME}:\n  {line}"
@@ -128,7 +128,7 @@ fn serve(home: Home, arguments: Serve) -> Result<Exit> {
     let root = Root::open(&home, &arguments.root)?;
     let _running = watched::announce_server(&home)?;
     changes::set_watched(&home, &root.path, true, arguments.agent.as_deref().unwrap_or("review mcp"))?;
-    let rules = mcp::Local::new(home, Some(facts::text(&root.path)));
+    let rules = mcp::Local::new(home, Some(places::text(&root.path)));
     let check = arguments.check.filter(|command| !command.trim().is_empty());
     let desk = Desk::new(root, check, Duration::from_secs(arguments.check_timeout));
     handrail_mcp_tools::serve_stdio(Service::bare(NAME, INSTRUCTIONS, rules, arguments.agent).with(TOOLS, desk))?;
@@ -163,7 +163,7 @@ fn unwatch(home: &Home, folder: &Path) -> Result<Exit> {
     }
     // The folder may be gone.
     let root = user_file::resolve(&std::path::absolute(folder)?);
-    let name = text::visible(&facts::text(&root));
+    let name = text::visible(&places::text(&root));
     anyhow::ensure!(
         changes::set_watched(home, &root, false, &local_answer("terminal", None).by)?,
         "{name} is not watched; `handrail review list` shows the folders that are"

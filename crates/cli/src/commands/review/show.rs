@@ -6,7 +6,7 @@ use std::io::Write;
 use anyhow::Result;
 use handrail_base::text;
 use handrail_engine::message;
-use handrail_home::{Home, facts, watched};
+use handrail_home::{Home, places, watched};
 use handrail_journal as journal;
 use handrail_journal::Event;
 use handrail_review::{Review, ReviewView, diff};
@@ -32,9 +32,9 @@ pub fn list(home: &Home, as_json: bool) -> Result<Exit> {
         writeln!(out, "No review is waiting.")?;
     }
     for (file, why) in blocked {
-        writeln!(out, "{} {} is dirty-unexpected: {why}.", Sign::Bad, text::visible(&facts::text(&file)))?;
+        writeln!(out, "{} {} is dirty-unexpected: {why}.", Sign::Bad, text::visible(&places::text(&file)))?;
     }
-    let roots: Vec<_> = roots.iter().map(|root| text::visible(&facts::text(root))).collect();
+    let roots: Vec<_> = roots.iter().map(|root| text::visible(&places::text(root))).collect();
     let watching =
         if roots.is_empty() { "no folder. Start with `handrail review watch DIR`".into() } else { roots.join(", ") };
     writeln!(out, "{}", paint(DIM, format_args!("Watching {watching}")))?;
@@ -44,7 +44,7 @@ pub fn list(home: &Home, as_json: bool) -> Result<Exit> {
 fn headline(Review { root, path, staged }: &Review) -> String {
     let is_new = if staged.original_hash.is_none() { " (new)" } else { "" };
     let origin = format!("{}, {}", text::one_line(&staged.agent, 40), terminal::local_time(staged.time));
-    let file = text::visible(&facts::text(&root.join(path)));
+    let file = text::visible(&places::text(&root.join(path)));
     format!("{} {file}{is_new}  {}", paint(BOLD, &staged.id), paint(DIM, origin))
 }
 

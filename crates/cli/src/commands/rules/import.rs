@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use handrail_authoring::policies::{Document, DraftRule, ImportDraft, Imported};
 use handrail_base::text;
 use handrail_base::text::counted;
-use handrail_home::{Home, facts, files};
+use handrail_home::{Home, files, places};
 use handrail_judge::Model;
 use serde_json::json;
 
@@ -41,7 +41,7 @@ pub struct Arguments {
 
 pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     let documents = arguments.paths.iter().map(|path| read(home, path)).collect::<Result<Vec<_>>>()?.concat();
-    let project = arguments.project.then(|| PathBuf::from(facts::place(home, None, None).project));
+    let project = arguments.project.then(|| PathBuf::from(places::place(home, None, None).project));
     let mut draft = ImportDraft::new(home, &documents, project.as_deref(), arguments.map.as_deref())?;
     if !arguments.no_model {
         handrail_judge::refresh_team(home);

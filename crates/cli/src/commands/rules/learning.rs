@@ -10,7 +10,7 @@ use handrail_base::text;
 use handrail_base::text::counted;
 use handrail_engine::map::Response;
 use handrail_gate::Readiness;
-use handrail_home::{Home, facts};
+use handrail_home::{Home, places};
 
 use super::Exit;
 use crate::terminal;
@@ -54,7 +54,7 @@ fn response(word: String) -> serde_json::Result<Response> {
 
 /// Each name must find a rule that `is_wanted`.
 fn named(home: &Home, names: &[String], what: &str, is_wanted: fn(&LearningRule) -> bool) -> Result<Learning> {
-    let mut learning = handrail_authoring::policies::learning(home, &[facts::place(home, None, None).project.into()])?;
+    let mut learning = handrail_authoring::policies::learning(home, &[places::place(home, None, None).project.into()])?;
     let fits = |rule: &LearningRule, name: &String| {
         [&rule.map, &rule.id, &format!("{}/{}", rule.map, rule.id)].contains(&name)
     };

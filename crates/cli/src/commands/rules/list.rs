@@ -9,7 +9,7 @@ use handrail_engine::map::{Response, Source};
 use handrail_gate::listing::{ListedMap, ListedRule, Listing};
 use handrail_gate::{Readiness, Rules};
 use handrail_home::standing::{Grant, Standing};
-use handrail_home::{Home, Timestamp, facts};
+use handrail_home::{Home, Timestamp, places};
 use serde_json::{Value, json};
 
 use super::{Exit, Report};
@@ -36,7 +36,7 @@ pub fn rules(home: Home, report: &Report) -> Result<Exit> {
     let standing = Standing::load(&home, Timestamp::now()).inspect_err(|error| listing.faults.push(error.to_string()));
     let mut grants = standing.unwrap_or_default().grants;
     // Another project's map is another map, whatever its id.
-    let project = facts::place(&home, None, None).project;
+    let project = places::place(&home, None, None).project;
     grants.retain(|grant| grant.source != Source::Project || grant.project == project);
     if report.json {
         terminal::json(&as_json(&listing, &grants)?)?;

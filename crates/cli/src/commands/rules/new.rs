@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use handrail_engine::map::Source;
 use handrail_engine::{map, starters};
 use handrail_home::maps::Folder;
-use handrail_home::{Home, facts, files};
+use handrail_home::{Home, files, places};
 use serde_json::json;
 
 use super::Exit;
@@ -40,7 +40,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     let starter = starters::ALL.iter().find(|starter| Some(starter.id) == arguments.from.as_deref());
     let starter = starter.unwrap_or(&starters::BLANK);
     let id = arguments.id.as_deref().unwrap_or(starter.id);
-    let project = || Folder::project(Path::new(&facts::place(home, None, None).project));
+    let project = || Folder::project(Path::new(&places::place(home, None, None).project));
     let folder = if arguments.project { project() } else { Folder::user(home) };
     let (path, text) = (folder.dir().join(format!("{id}.toml")), starter.with_id(id));
     if let Err(fault) = map::read(id, &text, folder.source()) {

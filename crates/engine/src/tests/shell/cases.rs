@@ -63,3 +63,8 @@ fn the_cases_from_many_ecosystems_hold() {
 fn the_cases_of_wrappers_locals_filters_and_options_hold() {
     assert_verdicts("shell-indirect.jsonl", &place());
 }
+
+#[test]
+fn the_cases_of_production_data_lasting_things_and_secrets_hold() {
+    assert_verdicts("shell-breadth.jsonl", &place());
+}

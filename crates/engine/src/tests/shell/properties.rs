@@ -40,7 +40,7 @@ fn double_quoted(text: &str) -> String {
 /// `@` stands for the command as it is, and `%` for the command as one quoted word.
 #[rustfmt::skip]
 const WRAPPINGS: &[&str] = &[
-    "ls; @", "true && @", "@\necho done", "( @\n)", "{ @\n} 2>&1", "if true; then @\nfi", "for _ in 1; do @\ndone", "while true; do @\ndone",
+    "ls; @", "true && @", "@\necho done", "( @\n)", "{ @\n} 2>&1", "if true; then @\nfi", "for _ in 1; do @\ndone", "while read _; do @\ndone",
     "case a in a) @\n;; esac", "# it's a note\n@", "cat <<'NOTE'\n\"\nNOTE\n@", "bash -c %", "sudo -u me sh -ec %", "eval %", "env A=b timeout 5 zsh -c %",
     "echo % | sh", "bash <<< %", "nohup bash -lc % &", "echo a | xargs -n1 sh -c %", "find . -maxdepth 0 -exec true \\; -exec sh -c % \\;",
 ];

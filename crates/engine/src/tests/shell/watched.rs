@@ -92,7 +92,7 @@ fn what_keeps_out_of_it_passes() {
         "cd site && aws s3 cp s3://bucket/a.txt -",
         "cd site && docker cp web:/app/a.log -",
         "cd site && rclone copy a --transfers 4 remote:b",
-        "cd site && lxc rm box",
+        "cd site && acme rm tag",
     ] {
         assert_eq!(verdict(command), Verdict::Allow, "{command}");
     }

@@ -1,15 +1,20 @@
 //! git.
 
+mod losses;
+
 use handrail_base::paths;
 use handrail_base::paths::UNKNOWN;
 use handrail_base::text::listed;
 
-use super::{Invocation, readers, run_inner, text, wrappers};
+pub use losses::Earlier;
+
+use super::{Invocation, outbound, production, readers, run_inner, searches, text, wrappers};
 use crate::effects::Effect;
 use crate::shell::options::Options;
+use crate::shell::scripts::File;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
-use crate::{Manner, Use, effects};
+use crate::{Checkout, Manner, Setting, Use, effects};
 
 const READS: &str = "status log diff show blame annotate shortlog describe rev-parse rev-list ls-files ls-tree ls-remote \
     cat-file merge-base name-rev for-each-ref show-ref show-branch grep cherry count-objects check-ignore check-attr \
@@ -24,6 +29,11 @@ const LISTING: &[(&str, &str)] = &[
     ("stash", "list show"), ("remote", "_ show get-url"), ("worktree", "list"), ("submodule", "_ status summary"),
     ("notes", "_ list show"), ("bisect", "log"), ("lfs", "ls-files status env version"), ("sparse-checkout", "list"),
 ];
+
+/// The usual subcommands that write. git lets no alias stand in for one of its own.
+const WRITES: &str = "add am apply archive bisect branch bundle checkout cherry-pick clean clone commit config fetch \
+    format-patch gc init merge mv notes prune pull push rebase reflog remote reset restore revert rm stash submodule \
+    switch tag update-index update-ref worktree";
 
 const FILTERS: &str = "--contains --no-contains --merged --no-merged --points-at";
 const LIST_OPTIONS: &str = "-a -r -v -l -i -n -q -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 --all --remotes --verbose --list --show-current \
@@ -43,30 +53,64 @@ pub fn git(walker: &mut Walker, call: &Invocation) -> Value {
         }
         let verb = verb.text.as_str();
         let options = Options::parse(args, valued(verb));
-        let is_help = matches!(args, [only] if listed("-h --help", &only.text));
+        if !listed(READS, verb) && !listed(WRITES, verb) {
+            alias(walker, verb, args);
+        }
+        // Beside other words, `-h` may be an option of the subcommand's own.
+        let is_help = options.has("--help")
+            || args.last().is_some_and(|last| {
+                last.text == "-h" && (args.len() == 1 || listed(WRITES, verb) && options.has("-h"))
+            });
         let is_read = is_help || only_reads(verb, &options);
         if !is_read || call.is_in_doubt() {
             walker.changes();
         }
         options.value("--output").inspect(|file| walker.touch(file, Use::Write, Manner::Replaced));
+        let start = walker.tally();
         if listed("clone fetch pull push ls-remote", verb) {
             let remotes = options
                 .operands
                 .iter()
                 .filter(|remote| remote.text.contains("://") || remote.text.contains('@') && remote.text.contains(':'));
             remotes.take(1).for_each(|remote| walker.host(&remote.text));
+            walker.earlier.remotes.get(options.operand(0)).cloned().inspect(|address| walker.host(address));
         }
         if is_read {
             // In other subcommands `-u` only picks what is shown.
             if verb == "ls-remote" && options.has("-u") {
                 walker.changes();
             }
+            if is_help {
+                return Value::unknown();
+            }
             readers::check_subcommand(walker, "git", args, valued(verb));
             return shown(walker, verb, &options);
         }
+        let is_elsewhere = global.has("--git-dir --work-tree")
+            || ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().any(|name| walker.scope.get(name).is_some());
+        if !walker.is_muted() {
+            let (at, folder, switched_to) = (walker.spot.clone(), walker.folder(), walker.earlier.switched_to.clone());
+            walker.analysis.checkouts.push(Checkout { at, folder, switched_to });
+        }
+        losses::at_stake(walker, verb, &options, is_elsewhere);
         change(walker, verb, &options, args);
-        Value::unknown()
+        losses::note(walker, verb, &options);
+        if verb == "push" && !options.has("-n --dry-run") {
+            outbound::send_project(walker, "git", start);
+        }
+        let archive = options.value("-o --output").or(options.operands.get(1).copied().filter(|_| verb == "bundle"));
+        let packs = verb == "archive" || (verb == "bundle" && options.operand(0) == "create");
+        outbound::packed(walker, packs, archive).unwrap_or_else(Value::unknown)
     })
+}
+
+fn alias(walker: &mut Walker, name: &str, args: &[Value]) {
+    let setting = Setting::GitAlias { folder: walker.folder(), name: name.to_owned() };
+    let Some(text) = walker.machine_setting(setting) else { return };
+    let code = format!("{} \"$@\"", text.strip_prefix('!').map_or_else(|| format!("git {text}"), str::to_owned));
+    let file = File { path: format!("the git alias {name}").into(), text: text.into(), is_established: false };
+    let arguments = [&[Value::of(name)], args].concat();
+    walker.inside(&file, "", |it| it.new_process(&arguments, |walker| walker.task_line(0..text.len(), &code)));
 }
 
 fn valued(verb: &str) -> &'static str {
@@ -80,6 +124,7 @@ fn valued(verb: &str) -> &'static str {
         "grep" => "-e -f -A -B -C",
         "config" => "-f --file --type",
         "branch" => "--sort --format",
+        "archive" => "-o --output --format --prefix",
         _ => "-S -G -L -n --grep --author --since --until --output",
     }
 }
@@ -133,6 +178,9 @@ fn shown(walker: &mut Walker, verb: &str, options: &Options) -> Value {
     let prints_text = listed("show diff blame cat-file grep", verb) || (verb == "log" && options.has("-p --patch"));
     if prints_text && !options.has("--stat --name-only --name-status --quiet -l -c -q") {
         let pattern = usize::from(verb == "grep" && !options.has("-e"));
+        if verb == "grep" && options.has("--untracked --no-index") {
+            searches::through_folders(walker, "git", options, &[], &Value::unknown());
+        }
         for (index, operand) in options.operands.iter().enumerate().skip(pattern) {
             let file = operand.text.rsplit(':').next().unwrap_or_default();
             let is_path = options.separator.is_some_and(|before| index >= before)
@@ -207,6 +255,16 @@ fn change(walker: &mut Walker, verb: &str, options: &Options, args: &[Value]) {
         }
         "reflog" if first == "drop" || is_now("--expire --expire-unreachable") => walker.effect(Effect::DestroyHistory),
         "gc" if is_now("--prune") => walker.effect(Effect::DestroyHistory),
+        "prune" if !options.has("--expire") || is_now("--expire") => walker.effect(Effect::DestroyHistory),
+        // These come with git-extras, git-annex and git-lfs.
+        "obliterate" => walker.effect(Effect::DestroyHistory),
+        "annex" if listed("drop dropunused", first) && forced => walker.effect(Effect::DestroyHistory),
+        "lfs" if first == "migrate" && listed("import export", options.operand(1)) => {
+            walker.effect(Effect::DestroyHistory)
+        }
+        "clear" | "clear-soft" => walker.effect(Effect::DiscardChanges),
+        "delete-branch" | "delete-tag" => walker.effect(Effect::DeleteRemoteBranch),
+        "submodule" if first == "deinit" && forced => walker.effect(Effect::DiscardChanges),
         "filter-branch" | "filter-repo" if !options.has("--analyze --dry-run") => walker.effect(Effect::DestroyHistory),
         "rm" if !options.has("--cached") => {
             let recursive = options.has("-r");
@@ -239,6 +297,8 @@ fn push(walker: &mut Walker, options: &Options) {
         return;
     }
     walker.effect(Effect::Push);
+    // A remote of that name is a deploy, and a branch of that name is only a branch.
+    production::aimed_at(walker, options.operands.first().copied().filter(|remote| !remote.text.contains('/')));
     let refspecs = options.operands.get(1..).unwrap_or_default();
     let any = |test: fn(&str) -> bool| refspecs.iter().any(|refspec| test(&refspec.text));
     if options.has("-f --force --mi|rror") || any(|refspec| refspec.starts_with('+')) {
@@ -269,14 +329,12 @@ fn clean(walker: &mut Walker, options: &Options) {
     }
 }
 
-fn restore(walker: &mut Walker, verb: &str, options: &Options) {
-    if verb == "restore" && options.has("-S --st|aged") && !options.has("-W --w|orktree") {
-        return;
-    }
+fn is_whole(path: &str) -> bool {
+    matches!(paths::base_name(path), "" | "." | ".." | "*" | "**" | ":(top)") || path.starts_with(":!")
+}
+
+fn restored_files<'o>(verb: &str, options: &'o Options) -> &'o [&'o Value] {
     let operands = options.operands.as_slice();
-    let is_whole = |text: &str| {
-        matches!(paths::base_name(text), "" | "." | ".." | "*" | "**" | ":(top)") || text.starts_with(":!")
-    };
     // Without `--`, a lone word after `checkout` is a branch unless it can only be a path.
     let first_path = match (verb, options.separator) {
         ("switch", _) => operands.len(),
@@ -284,13 +342,16 @@ fn restore(walker: &mut Walker, verb: &str, options: &Options) {
         (_, Some(before)) => before,
         _ => usize::from(operands.first().is_some_and(|first| !is_whole(&first.text) && !first.text.starts_with("./"))),
     };
-    let files = operands.get(first_path..).unwrap_or_default();
-    if files.is_empty() && verb != "restore" {
-        walker.switched_to =
-            options.value("-b -B -c -C").or(operands.first().copied()).map(|branch| branch.text.clone());
-        if options.has("-f --f|orce --discard-changes") {
-            walker.effect(Effect::DiscardChanges);
-        }
+    operands.get(first_path..).unwrap_or_default()
+}
+
+fn restore(walker: &mut Walker, verb: &str, options: &Options) {
+    if verb == "restore" && options.has("-S --st|aged") && !options.has("-W --w|orktree") {
+        return;
+    }
+    let files = restored_files(verb, options);
+    if files.is_empty() && verb != "restore" && options.has("-f --f|orce --discard-changes") {
+        walker.effect(Effect::DiscardChanges);
     }
     for file in files {
         let whole = is_whole(&file.text) || walker.resolve(&file.text) == walker.place.project;

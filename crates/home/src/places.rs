@@ -1,17 +1,11 @@
-//! Fetches the facts about this machine that a check needs: one fetcher for each kind of [`Need`].
+//! Where an action happens on this machine, and where a path really leads.
 
 use std::path::{Ancestors, Path, PathBuf};
 
-use handrail_analysis::{Facts, Need, PathFacts};
 use handrail_base::paths::Place;
-use handrail_base::{agents, glob, paths};
+use handrail_base::{agents, paths};
 
-use crate::{Home, Result, files, watched};
-
-/// A larger file is not read for comparing, and a write to it counts as all new.
-const MAX_COMPARED_BYTES: usize = 8 << 20;
-/// How many names in a folder one pattern is matched against.
-const MAX_ENTRIES: usize = 256;
+use crate::Home;
 
 /// `cwd` defaults to this process's folder, and `started_in` to `cwd`.
 pub fn place(home: &Home, cwd: Option<&str>, started_in: Option<&str>) -> Place {
@@ -40,77 +34,8 @@ pub fn place(home: &Home, cwd: Option<&str>, started_in: Option<&str>) -> Place 
     }
 }
 
-/// Fetches one fact into `facts`. One that cannot be had stays unknown.
-///
-/// A look-up is not on this machine, so it is left to a guard.
-pub fn fetch(home: &Home, need: &Need, facts: &mut Facts) -> Result<()> {
-    match need {
-        Need::Path(path) => _ = known(facts, path),
-        Need::Matches(pattern) => known(facts, pattern).matches = matches(pattern),
-        Need::Text(path) => known(facts, path).text = present_text(path),
-        Need::RealPlace(path) => facts.real_places.extend(real_place(facts, path).map(|real| (path.clone(), real))),
-        Need::Branch(folder) => _ = facts.branches.insert(folder.clone(), branch(folder)),
-        Need::WatchedFolders => facts.watched = watched::roots(home)?.iter().map(|root| text(root)).collect(),
-        Need::Lookup(_) => {}
-    }
-    Ok(())
-}
-
-fn known<'f>(facts: &'f mut Facts, path: &str) -> &'f mut PathFacts {
-    facts.paths.entry(path.to_owned()).or_insert_with(|| look_at(path))
-}
-
-/// `None` if it is where it seems to be.
-fn real_place(facts: &Facts, path: &str) -> Option<String> {
-    let leads_through =
-        |(written, known): (&String, &PathFacts)| known.real.is_none() && paths::below(written, path).is_some();
-    if facts.paths.iter().any(leads_through) || has_no_link(Path::new(path)) {
-        return None;
-    }
-    Some(text(&Path::new(path).canonicalize().ok()?)).filter(|real| real != path)
-}
-
-fn look_at(written: &str) -> PathFacts {
-    let path = Path::new(written);
-    let real = real_path(path);
-    let kind = path.symlink_metadata().ok().map(|found| found.file_type());
-    let link = path.parent().zip(path.file_name()).filter(|_| kind.is_some_and(|kind| kind.is_symlink()));
-    PathFacts {
-        repository: repository(&real),
-        real: Some(text(&real)).filter(|real| real != written),
-        link: link.map(|(folder, name)| text(&real_path(folder).join(name))),
-        is_folder: kind.is_some_and(|kind| kind.is_dir()),
-        ..PathFacts::default()
-    }
-}
-
-/// What a pattern in the last segment matches. One higher up is judged by its text alone.
-fn matches(pattern: &str) -> Vec<String> {
-    let (folder, wanted) = (paths::parent(pattern), paths::base_name(pattern));
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES);
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    let is_match =
-        |name: &String| (wanted.starts_with('.') || !name.starts_with('.')) && glob::matches_segment(wanted, name);
-    names.filter(is_match).map(|name| paths::join(folder, &name)).collect()
-}
-
-fn branch(folder: &str) -> Option<String> {
-    let root = repository(Path::new(folder))?;
-    // In a worktree or a submodule, `.git` is a file that names the real folder.
-    let pointer = present_text(&format!("{root}/.git"));
-    let git = pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:")).map_or(".git", str::trim);
-    let head = present_text(&format!("{}/HEAD", paths::join(&root, git)))?;
-    Some(head.trim().strip_prefix("ref: refs/heads/")?.to_owned())
-}
-
-/// Only a plain file is opened: reading a pipe could wait for ever.
-fn present_text(path: &str) -> Option<String> {
-    let path = Some(Path::new(path)).filter(|path| path.is_file())?;
-    files::read_typed(path, MAX_COMPARED_BYTES).ok().filter(|text| text.len() <= MAX_COMPARED_BYTES)
-}
-
 /// Follows links as far as the path exists. A link whose target is missing counts too: a write creates the target.
-fn real_path(path: &Path) -> PathBuf {
+pub fn real_path(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
     if has_no_link(&path) {
@@ -132,14 +57,14 @@ fn real_path(path: &Path) -> PathBuf {
 
 /// Whether no link lies on the way, as far as the path exists. Linux tells in one call, and otherwise it takes one a name.
 #[cfg(target_os = "linux")]
-fn has_no_link(path: &Path) -> bool {
+pub fn has_no_link(path: &Path) -> bool {
     use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
     let opened = || openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS);
     path.is_absolute() && matches!(opened(), Ok(_) | Err(rustix::io::Errno::NOENT))
 }
 
 #[cfg(not(target_os = "linux"))]
-fn has_no_link(_: &Path) -> bool {
+pub fn has_no_link(_: &Path) -> bool {
     false
 }
 
