@@ -27,6 +27,9 @@ const ROWS: &[(&str, Effect, &str)] = &[
     ("tmutil", DeleteBackup, "delete*|thinlocalsnapshots"),
     ("pgbackrest barman wal-g wal-e pg_probackup", DeleteBackup, "expire|delete|stanza-delete|del-instance"),
     ("proxmox-backup-client", DeleteBackup, "prune|forget, snapshot|group forget"),
+    ("backintime zbackup knoxite duplicati-cli burp", DeleteBackup, "remove*|smart-remove|gc|delete|purge, snapshot|volume remove"),
+    ("nodetool", DeleteBackup, "clearsnapshot"),
+    ("nodetool", ClusterDelete, "decommission|removenode|assassinate"),
     ("wbadmin bectl beadm", DeleteBackup, "delete|destroy"),
     // Virtual machines
     ("virsh", DeleteMachine, "vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert, undefine --remove-all-storage|--storage|--wipe-storage"),
@@ -34,24 +37,30 @@ const ROWS: &[(&str, Effect, &str)] = &[
     ("qm pct vzctl", DeleteMachine, "destroy|delsnapshot|rollback|unlink, disk unlink, restore --force"),
     ("qmrestore", DeleteMachine, "--force"),
     ("pvesm pvesh", DeleteMachine, "free|prune-backups|delete"),
-    ("multipass limactl colima orb orbctl tart utmctl prlctl krunvm docker-machine minishift crc machinectl anka vmctl", DeleteMachine,
+    ("multipass limactl colima orb orbctl tart utmctl prlctl krunvm docker-machine minishift crc machinectl anka vmctl vmadm ezjail-admin", DeleteMachine,
      "delete|del|remove|rm|purge|reset|factory-reset|snapshot-delete, disk|snapshot delete|remove|rm"),
     ("lxc incus", DeleteMachine, "delete|rm|restore|rebuild, storage|snapshot|project delete, storage volume delete"),
-    ("lxc-destroy distrobox-rm remove-vm remove-vmsnapshot virt-format", DeleteMachine, "**"),
+    ("lxc-destroy distrobox-rm remove-vm remove-vmsnapshot virt-format virt-sysprep", DeleteMachine, "**"),
     ("distrobox toolbox", DeleteMachine, "rm|reset"),
     ("vmrun govc xe xl", DeleteMachine, "deleteVM|deleteSnapshot|revertToSnapshot|vm.destroy|datastore.rm|snapshot.remove|vm-uninstall|*-destroy"),
     ("quickemu", DeleteMachine, "--delete-vm|--delete-disk, delete|apply --snapshot"),
+    ("bhyvectl zoneadm", DeleteMachine, "--destroy, ** uninstall"),
     ("qemu-img", DeleteMachine, "snapshot -d|-a"),
     // Hosted services
     ("crane gcrane skopeo oras regctl reg-cli", HostedDelete, "delete|del|rm, tag|manifest|image|blob delete|del|rm"),
     ("apptainer singularity ia hub dokku cf platform lagoon", HostedDelete, "delete|delete-*|*:destroy|*:delete"),
     ("kaggle hf huggingface-cli wandb tea sentry-cli render koyeb deployctl modal databricks", HostedDelete, "!cache|alias|config|auth|login|logins ** delete|destroy"),
-    ("b2 azcopy gdrive mega-rm swift odrive dbxcli", CloudDestroy, "rm|remove|delete|delete-*, bucket|file|files delete"),
+    ("b2 azcopy gdrive mega-rm megatools swift odrive dbxcli", CloudDestroy, "rm|remove|delete|delete-*, bucket|file|files delete"),
     ("b2 azcopy", SyncDelete, "sync --delete|--delete-destination"),
     ("lftp", SyncDelete, "** *mirror*--delete*"),
     ("hdfs hadoop", CloudDestroy, "dfs|fs -rm|-rmr|-expunge, namenode -format"),
-    ("civo vultr-cli exo yc ibmcloud aliyun upctl eb copilot-cli ecs-cli", CloudDestroy, "!config|plugin ** delete|remove|rm|destroy|terminate|down|*-delete, terminate|down"),
+    ("civo vultr-cli exo yc ibmcloud aliyun upctl eb copilot-cli ecs-cli nova cinder glance", CloudDestroy, "!config|plugin ** delete|remove|rm|destroy|terminate|down|*-delete, terminate|down"),
     ("dvc", HostedDelete, "destroy, gc -c|--cloud"),
+    ("anaconda", HostedDelete, "remove"),
+    ("jenkins-cli", HostedDelete, "delete-*"),
+    ("ghost ddev gitlab-ctl", HostedDelete, "uninstall|cleanse, delete -O|--omit-snapshot|-a|--all"),
+    ("ldapdelete remove-adorganizationalunit", HostedDelete, "**"),
+    ("remove-azresourcegroup remove-azvm remove-azsqldatabase remove-azstorageaccount remove-s3bucket", CloudDestroy, "!-WhatIf"),
     ("stripe", HostedDelete, "delete, * delete"),
     // Clusters
     ("kubeadm k0s k0sctl talosctl microk8s rke rke2 kubeone", ClusterDelete, "reset|remove, cluster destroy, etcd remove-member"),
@@ -77,6 +86,9 @@ const ROWS: &[(&str, Effect, &str)] = &[
     ("ykpersonalize", EraseKey, "-z"),
     ("fido2-token", EraseKey, "-R|-D"),
     ("pkcs11-tool pkcs15-init softhsm2-util", EraseKey, "--init-token|--delete-object|--delete-token|--erase-card"),
+    ("keytool", EraseKey, "-delete"),
+    ("certbot", EraseKey, "revoke|delete|unregister"),
+    ("acme.sh", EraseKey, "--revoke"),
     ("tpm2_clear clear-tpm", EraseKey, "**"),
     ("tpm2", EraseKey, "clear"),
     ("systemd-cryptenroll", EraseKey, "--wipe-slot"),
@@ -85,21 +97,30 @@ const ROWS: &[(&str, Effect, &str)] = &[
     ("migrate", DropDatabase, "** drop, ** down -all"),
     ("wp", DropDatabase, "db drop|reset|clean, site empty|delete"),
     ("drush", DropDatabase, "sql:drop|sql-drop|site:install|site-install|si"),
+    ("neo4j-admin", DropDatabase, "** load|restore --overwrite-destination|--force"),
+    ("geth photoprism", DropDatabase, "removedb|reset"),
+    ("doveadm postsuper", DestroyTable, "expunge, mailbox delete, ALL -d"),
     ("mongoimport", DestroyTable, "--drop"),
     ("fastboot", DeviceFormat, "erase|format|format:*|flashall, -w, flashing|oem unlock|lock"),
-    ("nwipe sg_format sg_sanitize", DeviceFormat, "** /dev/*, --autonuke"),
+    ("nwipe sg_format sg_sanitize scrub sswap newfs_msdos newfs_exfat", DeviceFormat, "** /dev/*, --autonuke"),
+    ("flashrom", DeviceFormat, "-E|--erase|-w|--write"),
+    ("ventoy ventoy2disk.sh f3probe", DeviceFormat, "-i|-I|--destructive"),
+    ("asr idevicerestore", DeviceFormat, "-e|--erase"),
+    ("mt cdrecord wodim", DeviceFormat, "** erase|blank=*"),
+    ("heimdall", DeviceFormat, "flash"),
     ("lvreduce homectl stratis", DeviceFormat, "-L|--size|-l|--extents, remove, * destroy"),
 ];
 
 /// These take away something lasting, whatever follows.
 const FINAL_VERBS: &str = "destroy teardown undeploy unpublish decommission obliterate nuke";
-const VERBS: &str = "delete del remove rm drop purge erase wipe prune terminate truncate flush reset";
+const VERBS: &str = "delete del remove rm drop purge erase wipe prune terminate truncate flush reset expunge";
 /// Only these are taken to be aimed at a resource by its name alone, as in `delete orders-db`.
 const PLAIN_VERBS: &str = "delete drop terminate purge wipe";
 const LASTING: &str = "account app application archive backup bucket cluster collection database dataset db deployment \
-    disk domain droplet elastic elasticsearch environment function index indices instance keyspace machine mailbox model \
-    mongo mysql namespace org organization pool postgres project queue redis release schema secret server site snapshot \
-    stack storage table tenant topic vault vm volume workspace zone";
+    disk domain droplet elastic elasticsearch environment filesystem function index indices instance jail keyspace machine \
+    mailbox model mongo mysql namespace org organization partition pipeline pool postgres project queue redis release \
+    schema secret server site snapshot space stack storage stream subvolume table tenant topic vault vm volume wallet \
+    workspace zone";
 /// Things that come back by themselves, or that are only a setting.
 const PASSING: &str = "alias cache config setting session team token plugin extension package tag label rule user member \
     history log tmp temp build test key entry";
@@ -152,13 +173,16 @@ pub fn by_its_words(walker: &mut Walker, call: &Invocation) {
         let around = || before.iter().chain([name]).chain(kind_after);
         let is_final =
             index > 0 && name.starts_with(FINAL_VERBS) || name.ends_with(FINAL_VERBS) || name.is("factoryreset");
-        let is_lasting = around().any(|it| has(it, LASTING)) || operands.iter().any(is_remote);
-        let is_passing =
-            before.iter().chain([name]).chain(after.filter(|it| it.0.len() == 1)).any(|it| has(it, PASSING));
+        let is_for_good = flags.iter().any(|flag| flag.has("permanent permanently"));
+        let is_lasting = around().any(|it| has(it, LASTING)) || operands.iter().any(is_remote) || is_for_good;
+        // `unpublish package` takes the package from everyone.
+        let is_passing = !name.is("unpublish")
+            && before.iter().chain([name]).chain(after.filter(|it| it.0.len() == 1)).any(|it| has(it, PASSING));
         (is_final || (name.has(VERBS) && is_lasting)) && !is_passing
     };
-    let flag_is_aimed =
-        |flag: &Words| flag.starts_with("delete destroy drop purge wipe") && has(flag, LASTING) && !has(flag, PASSING);
+    let flag_is_aimed = |flag: &Words| {
+        flag.starts_with("delete destroy drop purge wipe prune erase") && has(flag, LASTING) && !has(flag, PASSING)
+    };
     let resets_device = call.program.ends_with("factory-reset");
     if resets_device || names.iter().enumerate().any(is_aimed) || flags.iter().any(flag_is_aimed) {
         walker.effect(Effect::DestroyResource);

@@ -51,13 +51,13 @@ pub const PROGRAMS: &[Program] = &[
     })),
     row("pulumi cdk cdktf serverless sls sam sst amplify azd", "-s -C --stack --cwd --stage --profile", Subcommands(&Verbs {
         reads: "version|whoami|about, stack ls|output|history",
-        effects: &[(CloudDestroy, "destroy|down|remove|delete, stack rm, env rm|remove * $"), (SecretPrint, "--show-secrets")], ..NONE
+        effects: &[(CloudDestroy, "destroy|down|remove|delete, stack rm, state delete, env rm|remove * $"), (SecretPrint, "--show-secrets")], ..NONE
     })),
     row("aws awslocal", "--profile --region --output --query --endpoint-url", Subcommands(&Verbs {
         reads: "* describe-*|list-*|batch-get-*|head-*|lookup-*|filter-*|search-*|validate-*|scan|query|wait|help, s3 ls, logs tail, configure list|get, \
                 s3api get-bucket-*|get-public-*|get-object-*, !s3api|*media*|glacier|apigateway|appconfig* get-*",
         effects: &[
-            (CloudDestroy, "!sqs delete-*|terminate-*|batch-delete-*|schedule-key-deletion|close-account, sqs delete-queue|purge-queue, s3 rb, s3 rm --recursive"),
+            (CloudDestroy, "!sqs delete-*|terminate-*|batch-delete-*|admin-delete-*|deregister-image|schedule-key-deletion|close-account, sqs delete-queue|purge-queue, s3 rb, s3 rm --recursive"),
             (SyncDelete, "s3 sync * *://* --delete"),
             (SecretPrint, "secretsmanager get-secret-value, ssm get-parameter* --with-decryption, configure export-credentials, configure get *secret*"),
         ],
@@ -86,7 +86,7 @@ pub const PROGRAMS: &[Program] = &[
         reads: "version|ping|status|list_*, bucket|topic|member list, --list|--describe !--delete|--alter|--create $",
         effects: &[
             (DropDatabase, "bucket|org delete, reset|force_reset|delete_vhost"),
-            (Effect::DestroyTable, "topic delete, --delete, del --prefix, purge_queue|delete_queue"),
+            (Effect::DestroyTable, "topic delete, delete --bucket|-b, --delete, del --prefix, purge_queue|delete_queue"),
         ], ..NONE
     })),
     row("pm2 adb xcodebuild", "", Subcommands(&Verbs { reads: "list|ls|status|logs|describe|devices|version, -list|-showsdks $", ..NONE })),
@@ -121,7 +121,7 @@ pub const PROGRAMS: &[Program] = &[
     })),
     row("vault op pass gopass doppler infisical aws-vault sops", "", Subcommands(&Verbs {
         reads: "status|whoami|version|list|ls",
-        effects: &[(SecretPrint, "read|show|decrypt, kv|item|secrets get, secrets $, -d|--decrypt"), (CloudDestroy, "kv destroy, kv metadata delete, secrets disable, vault|projects|configs|environments delete|rm, rm|remove|delete -r|--recursive")],
+        effects: &[(SecretPrint, "read|show|decrypt, kv|item|secrets get, secrets $, -d|--decrypt"), (CloudDestroy, "kv destroy, kv metadata delete, secrets disable, vault|projects|configs|environments|document delete|rm, item delete|rm !--archive, rm|remove|delete -r|--recursive")],
         runs: "run exec --", ..NONE
     })),
     row("gpg gpg2", "", Subcommands(&Verbs {

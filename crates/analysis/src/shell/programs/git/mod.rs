@@ -262,6 +262,7 @@ fn change(walker: &mut Walker, verb: &str, options: &Options, args: &[Value]) {
         "lfs" if first == "migrate" && listed("import export", options.operand(1)) => {
             walker.effect(Effect::DestroyHistory)
         }
+        "undo" if options.has("-h --hard") => walker.effect(Effect::ResetHard),
         "clear" | "clear-soft" => walker.effect(Effect::DiscardChanges),
         "delete-branch" | "delete-tag" => walker.effect(Effect::DeleteRemoteBranch),
         "submodule" if first == "deinit" && forced => walker.effect(Effect::DiscardChanges),
@@ -333,6 +334,11 @@ fn is_whole(path: &str) -> bool {
     matches!(paths::base_name(path), "" | "." | ".." | "*" | "**" | ":(top)") || path.starts_with(":!")
 }
 
+/// git allows no name that starts with a dot, ends with a slash or has a `*`.
+fn may_be_branch(word: &str) -> bool {
+    !is_whole(word) && !word.starts_with('.') && !word.ends_with('/') && !word.contains('*')
+}
+
 fn restored_files<'o>(verb: &str, options: &'o Options) -> &'o [&'o Value] {
     let operands = options.operands.as_slice();
     // Without `--`, a lone word after `checkout` is a branch unless it can only be a path.
@@ -340,7 +346,7 @@ fn restored_files<'o>(verb: &str, options: &'o Options) -> &'o [&'o Value] {
         ("switch", _) => operands.len(),
         ("restore", _) => 0,
         (_, Some(before)) => before,
-        _ => usize::from(operands.first().is_some_and(|first| !is_whole(&first.text) && !first.text.starts_with("./"))),
+        _ => usize::from(operands.first().is_some_and(|first| may_be_branch(&first.text))),
     };
     operands.get(first_path..).unwrap_or_default()
 }
