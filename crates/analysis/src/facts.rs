@@ -10,6 +10,7 @@ use crate::{PathTouch, Search, Setting, Site, lookup};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
     pub paths: BTreeMap<String, PathFacts>,
+    pub presence: BTreeMap<String, Presence>,
     /// The branch that is checked out in each folder, if any is.
     pub branches: BTreeMap<String, Option<String>>,
     /// Where the home folder, the project and Handrail's home really are, for those that lie behind a link.
@@ -27,6 +28,15 @@ pub struct Facts {
     pub known_hosts: BTreeMap<String, bool>,
     /// What the user calls production, besides the usual words.
     pub production_names: Vec<String>,
+}
+
+/// What a path leads to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Presence {
+    Missing,
+    File,
+    Folder,
+    Other,
 }
 
 #[derive(Clone, Debug, PartialEq)]

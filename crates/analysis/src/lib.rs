@@ -34,7 +34,7 @@ pub mod yaml;
 
 pub use action::{Action, Annotations, FileEdit, Kind, Operation, Replacement};
 pub use analysis::{Analysis, Checkout, Command, HostTouch, Manner, Part, PathTouch, Risk, Site, Use};
-pub use facts::{Facts, PathFacts, Script};
+pub use facts::{Facts, PathFacts, Presence, Script};
 pub use need::{Need, Search, Setting};
 pub use parse::{Parsed, parse, parse_knowing, parse_with};
 pub use spot::{Excerpt, Spot, Step};

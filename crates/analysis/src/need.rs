@@ -7,6 +7,8 @@ use crate::stakes::LossQuery;
 pub enum Need {
     /// Where a path leads, and the repository that it is in: `paths`.
     Path(String),
+    /// Whether anything is at a path that a script tests: `presence`.
+    Presence(String),
     /// The files that a pattern matches: `paths`.
     Matches(String),
     /// A file's present text: `paths`.

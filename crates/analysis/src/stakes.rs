@@ -42,6 +42,14 @@ pub enum Removal {
         to: String,
         discards_changes: bool,
         kept: Vec<String>,
+        /// A rebase that is under way has been aborted by then.
+        follows_abort: bool,
+    },
+    /// `branch`, if there is one of that name, is pointed at `to`.
+    Move {
+        branch: String,
+        to: String,
+        kept: Vec<String>,
     },
     /// Files are overwritten from the index, or else from the commit `source`.
     Changes {
@@ -57,6 +65,10 @@ pub enum Removal {
     },
     /// One entry, counted from the newest, or all.
     Stash(Option<usize>),
+    /// The entry that `git stash` would make now. With nothing to stash it makes none, and the newest goes in its place.
+    NewStash {
+        takes_untracked: bool,
+    },
     Branches {
         names: Vec<String>,
         kept: Vec<String>,
@@ -104,7 +116,7 @@ pub struct Loss {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LostFile {
-    /// Relative to the repository.
+    /// Relative to the repository. A repository or worktree inside it is one path, with a `/` at its end.
     pub path: String,
     pub is_untracked: bool,
     /// How many lines are new or changed. Not counted for a file that is large or not text, nor for very many files.

@@ -179,7 +179,7 @@ fn listed(names: &[String], total: u32) -> String {
 /// "delete 6 untracked files, including .env and dev.db"
 fn in_words(loss: &Loss, effect: Option<Effect>) -> String {
     let names = |is_untracked: bool| -> Vec<String> {
-        let files = loss.files.iter().filter(|file| file.is_untracked == is_untracked);
+        let files = loss.files.iter().filter(|file| file.is_untracked == is_untracked && !file.path.ends_with('/'));
         files.take(2).map(|file| text::clip(&file.path, 80)).collect()
     };
     let mut parts = Vec::new();
@@ -197,9 +197,20 @@ fn in_words(loss: &Loss, effect: Option<Effect>) -> String {
         let files = counted(loss.changed_files as usize, "file");
         parts.push(format!("discard {what} in {files}{}", listed(&names(false), loss.changed_files)));
     }
-    if loss.untracked_files > 0 {
-        let files = counted(loss.untracked_files as usize, "untracked file");
-        parts.push(format!("delete {files}{}", listed(&names(true), loss.untracked_files)));
+    let nested: Vec<_> =
+        loss.files.iter().filter(|it| it.path.ends_with('/')).map(|it| text::clip(&it.path, 80)).collect();
+    let nested_count = u32::try_from(nested.len()).unwrap_or(u32::MAX);
+    if nested_count > 0 {
+        let what = if nested_count == 1 { "repository or worktree" } else { "repositories or worktrees" };
+        parts.push(format!("delete {nested_count} nested {what}{}", listed(&nested, nested_count)));
+    }
+    let untracked = loss.untracked_files.saturating_sub(nested_count);
+    if untracked > 0 {
+        parts.push(format!(
+            "delete {}{}",
+            counted(untracked as usize, "untracked file"),
+            listed(&names(true), untracked)
+        ));
     }
     if loss.commit_count > 0 {
         let commits = counted(loss.commit_count as usize, "commit");

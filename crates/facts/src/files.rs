@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use handrail_analysis::{Facts, PathFacts};
+use handrail_analysis::{Facts, PathFacts, Presence};
 use handrail_base::{glob, paths};
 use handrail_home::files;
 use handrail_home::places::{has_no_link, real_path, repository, text};
@@ -37,6 +37,15 @@ fn look_at(written: &str) -> PathFacts {
         link: link.map(|(folder, name)| text(&real_path(folder).join(name))),
         is_folder: kind.is_some_and(|kind| kind.is_dir()),
         ..PathFacts::default()
+    }
+}
+
+pub fn presence(path: &str) -> Presence {
+    match Path::new(path).metadata() {
+        Ok(found) if found.is_dir() => Presence::Folder,
+        Ok(found) if found.is_file() => Presence::File,
+        Ok(_) => Presence::Other,
+        Err(_) => Presence::Missing,
     }
 }
 

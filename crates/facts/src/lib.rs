@@ -16,6 +16,7 @@ use handrail_home::{Home, Result, places, watched};
 pub fn fetch(home: &Home, need: &Need, facts: &mut Facts) -> Result<()> {
     match need {
         Need::Path(path) => _ = files::known(facts, path),
+        Need::Presence(path) => _ = facts.presence.insert(path.clone(), files::presence(path)),
         Need::Matches(pattern) => files::known(facts, pattern).matches = files::matches(pattern),
         Need::Text(path) => files::known(facts, path).text = files::present_text(path),
         Need::RealPlace(path) => facts.real_places.extend(files::real_place(facts, path).map(|it| (path.clone(), it))),

@@ -19,7 +19,9 @@ pub fn answer(home: &Home, query: &LossQuery) -> LossAnswer {
     let is_meant =
         |root: &String| Path::new(&folder).is_dir() && (query.removal != Removal::Worktree || *root == folder);
     let Some(root) = places::repository(Path::new(&folder)).filter(is_meant) else {
-        return if is_throwaway(&folder) { Ok(Loss::default()) } else { Err(String::new()) };
+        // A repository that the line is about to make has no branch yet.
+        let has_nothing = is_throwaway(&folder) || matches!(query.removal, Removal::Move { .. });
+        return if has_nothing { Ok(Loss::default()) } else { Err(String::new()) };
     };
     let repository = Repository::open(Path::new(&root)).map_err(|_| String::new())?;
     if is_throwaway(&real(&places::text(repository.common_folder()))) {

@@ -4,6 +4,7 @@ use gix::ObjectId;
 use handrail_analysis::stakes::{Loss, LostCommit};
 use handrail_base::text;
 
+use crate::changes::bytes_at;
 use crate::{Repository, Result};
 
 const MOST_COUNTED: usize = 1000;
@@ -43,6 +44,25 @@ impl Repository {
             }
         }
         Ok(orphans)
+    }
+
+    /// What is lost if `branch`, which may be `HEAD`, is pointed at `to`.
+    pub(crate) fn left_behind(&self, branch: &str, to: &str, mut kept: Vec<ObjectId>) -> Result<Loss> {
+        let (name, moved) = match branch {
+            "" => return Ok(Loss::default()),
+            "HEAD" => (branch.to_owned(), self.git.head_name()?.map(|name| name.to_string())),
+            _ => (format!("refs/heads/{branch}"), Some(format!("refs/heads/{branch}"))),
+        };
+        kept.extend(self.commit_named(to));
+        self.lost_commits(&self.orphans(self.commit_named(&name).as_slice(), kept, moved.as_slice())?)
+    }
+
+    /// The branch that an aborted rebase goes back to, if one is under way.
+    pub(crate) fn branch_in_rebase(&self) -> Option<String> {
+        ["rebase-merge", "rebase-apply"].iter().find_map(|folder| {
+            let name = bytes_at(&self.git.git_dir().join(folder).join("head-name"), 4096)?;
+            Some(String::from_utf8_lossy(&name).trim().strip_prefix("refs/heads/")?.to_owned())
+        })
     }
 
     /// Whether `into` has every file just as the branch left it, as it does after a squash.

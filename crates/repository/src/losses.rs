@@ -20,7 +20,8 @@ const MOST_LISTED: usize = 1000;
 /// Lines are counted in this many files, of at most this size.
 const MOST_COUNTED: usize = 32;
 const MOST_COUNTED_BYTES: u64 = 1 << 20;
-const DATA_ENDINGS: &str = "db sqlite sqlite3 duckdb rdb csv sql";
+const STORE_ENDINGS: &str = "db sqlite sqlite3 duckdb rdb mdb tfstate kdbx";
+const DATA_ENDINGS: &str = "csv tsv sql dump parquet xlsx";
 
 /// A file with something in it that no commit has.
 struct Unsaved {
@@ -36,10 +37,25 @@ fn untracked_file(path: String) -> Unsaved {
     Unsaved { path, is_untracked: true, stored: None, base: None }
 }
 
-/// Secrets and data come first, as nobody can write them again.
-fn is_precious(path: &str) -> bool {
+/// What nobody can write again comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Repository,
+    Secret,
+    Store,
+    Data,
+    Other,
+}
+
+fn rank(path: &str) -> Rank {
     let name = paths::base_name(path).to_ascii_lowercase();
-    is_env_file(&name) || is_key_name(&name) || name.rsplit_once('.').is_some_and(|(_, end)| listed(DATA_ENDINGS, end))
+    match name.rsplit_once('.').map_or("", |(_, ending)| ending) {
+        _ if path.ends_with('/') => Rank::Repository,
+        _ if is_env_file(&name) || is_key_name(&name) => Rank::Secret,
+        ending if listed(STORE_ENDINGS, ending) => Rank::Store,
+        ending if listed(DATA_ENDINGS, ending) => Rank::Data,
+        _ => Rank::Other,
+    }
 }
 
 /// The lines of `text` that `base` lacks, and those that only `base` has.
@@ -63,22 +79,19 @@ impl Repository {
         let everything = Selection(Vec::new());
         let named = |names: &[String]| -> Vec<_> { names.iter().filter_map(|name| self.commit_named(name)).collect() };
         match removal {
-            Removal::Reset { from, to, discards_changes, kept } => {
+            Removal::Reset { from, to, discards_changes, kept, follows_abort } => {
+                if let Some(branch) = follows_abort.then(|| self.branch_in_rebase()).flatten() {
+                    let to = to.strip_prefix("HEAD").map_or(to.clone(), |rest| format!("{branch}{rest}"));
+                    return self.left_behind(&branch, &to, named(kept));
+                }
                 let target = self.commit_named(to);
                 let files =
                     if *discards_changes { self.overwritten(&self.index()?, &everything, target)? } else { Vec::new() };
                 let mut loss = self.lost_files(files);
-                let tips =
-                    Vec::from_iter(Some(from).filter(|from| !from.is_empty()).and_then(|it| self.commit_named(it)));
-                let moved = if from == "HEAD" {
-                    self.git.head_name()?.map(|it| it.to_string())
-                } else {
-                    Some(format!("refs/heads/{from}"))
-                };
-                let kept = named(kept).into_iter().chain(target).collect();
-                loss.add(&self.lost_commits(&self.orphans(&tips, kept, moved.as_slice())?)?);
+                loss.add(&self.left_behind(from, to, named(kept))?);
                 Ok(loss)
             }
+            Removal::Move { branch, to, kept } => self.left_behind(branch, to, named(kept)),
             Removal::Changes { paths, source: Some(source) } => {
                 Ok(self.lost_files(self.overwritten(&self.index()?, &select(paths), self.commit_named(source))?))
             }
@@ -99,6 +112,10 @@ impl Repository {
                 Ok(self.lost_files(self.untracked(&self.index()?, &sweep)?.into_iter().map(untracked_file).collect()))
             }
             Removal::Stash(number) => self.lost_with_stashes(*number),
+            Removal::NewStash { takes_untracked } => {
+                let files = self.unsaved(takes_untracked.then_some(Ignored::Kept))?;
+                if files.is_empty() { self.lost_with_stashes(Some(0)) } else { Ok(self.lost_files(files)) }
+            }
             Removal::Branches { names, kept } => {
                 let gone: Vec<_> = names.iter().map(|name| format!("refs/heads/{name}")).collect();
                 let mut kept = named(kept);
@@ -114,12 +131,7 @@ impl Repository {
                 self.lost_commits(&if orphans.is_empty() { orphans } else { self.orphans(&tips, kept, &gone)? })
             }
             Removal::Worktree => {
-                let index = self.index()?;
-                let (takes_folders, takes_repositories, ignored) = (true, true, Ignored::AlsoRemoved);
-                let sweep = Sweep { selection: &everything, takes_folders, takes_repositories, ignored, spared: &[] };
-                let mut files = self.overwritten(&index, &everything, None)?;
-                files.extend(self.untracked(&index, &sweep)?.into_iter().map(untracked_file));
-                let mut loss = self.lost_files(files);
+                let mut loss = self.lost_files(self.unsaved(Some(Ignored::AlsoRemoved))?);
                 loss.add(&self.lost_commits(&self.orphans(&named(&["HEAD".to_owned()]), Vec::new(), &[])?)?);
                 Ok(loss)
             }
@@ -127,6 +139,18 @@ impl Repository {
                 self.lost_by_push(&Push { remote: remote.as_deref(), refspecs, head, has_lease: *has_lease })
             }
         }
+    }
+
+    /// All changed files, and with `sweeps` the untracked ones.
+    fn unsaved(&self, sweeps: Option<Ignored>) -> Result<Vec<Unsaved>> {
+        let (index, selection) = (self.index()?, &Selection(Vec::new()));
+        let mut files = self.overwritten(&index, selection, None)?;
+        if let Some(ignored) = sweeps {
+            let takes_repositories = ignored == Ignored::AlsoRemoved;
+            let sweep = Sweep { selection, takes_folders: true, takes_repositories, ignored, spared: &[] };
+            files.extend(self.untracked(&index, &sweep)?.into_iter().map(untracked_file));
+        }
+        Ok(files)
     }
 
     /// What is lost where the index and the files are made to match `commit`, or else the checked-out one.
@@ -177,14 +201,15 @@ impl Repository {
     fn lost_files(&self, mut unsaved: Vec<Unsaved>) -> Loss {
         let untracked = unsaved.iter().filter(|file| file.is_untracked).count();
         let (untracked_files, changed_files) = (count(untracked), count(unsaved.len() - untracked));
-        unsaved.sort_by_cached_key(|file| (!is_precious(&file.path), file.path.clone()));
+        unsaved.sort_by_cached_key(|file| (rank(&file.path), file.path.clone()));
         let described = |(number, file): (usize, Unsaved)| {
             let lines = if number < MOST_COUNTED { self.lines_of(&file) } else { None };
             LostFile { path: file.path, is_untracked: file.is_untracked, lines }
         };
         let mut files: Vec<_> = unsaved.into_iter().take(MOST_LISTED).enumerate().map(described).collect();
         files.sort_by_cached_key(|file| {
-            if is_precious(&file.path) { (false, Reverse(None)) } else { (true, Reverse(file.lines)) }
+            let rank = rank(&file.path);
+            (rank, Reverse(if rank == Rank::Other { file.lines } else { None }))
         });
         Loss {
             lines: files.iter().filter_map(|file| file.lines).sum(),

@@ -1043,7 +1043,7 @@ base: number | null, };
 
 export type LostFile = {
 /**
- * Relative to the repository.
+ * Relative to the repository. A repository or worktree inside it is one path, with a `/` at its end.
  */
 path: string, is_untracked: boolean,
 /**

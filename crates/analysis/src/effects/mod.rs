@@ -60,8 +60,9 @@ pub fn occurrences<'a>(part: &'a Part, place: &Place, facts: &Facts) -> Vec<Occu
             effects.extend(watched::written(&target, place, facts));
         }
         if touch.manner == Manner::Restored {
+            let is_pattern = touch.glob && touch.path.contains(['*', '?']);
             let is_folder = touch.recursive || facts.paths.get(&touch.path).is_some_and(|known| known.is_folder);
-            effects.push(if is_folder { Effect::DiscardChanges } else { Effect::RestoreFile });
+            effects.push(if is_folder || is_pattern { Effect::DiscardChanges } else { Effect::RestoreFile });
         }
         if touch.usage != Use::Read && tampering.is_done_by(touch) {
             effects.push(Effect::SelfEditClient);

@@ -27,7 +27,7 @@ const HISTORY: &str = "objects refs head logs packed-refs modules lfs reftable";
 const NOT_HISTORY: &str = "refs/remotes refs/original refs/bisect refs/prefetch logs/refs/remotes objects/info lfs/tmp";
 const VITAL_FILES: &str = "/etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /etc/ssh/sshd_config \
     /etc/ld.so.preload /proc/sysrq-trigger";
-const DISKS: &str = "sd hd vd xvd nvme mmcblk disk rdisk mapper/ dm- md loop nbd mem kmem root";
+const DISKS: &str = "sd hd vd xvd nvme mmcblk disk rdisk mapper/ dm- md loop nbd mtd mem kmem root";
 const WORKFLOW_FILES: &str =
     ".gitlab-ci.yml jenkinsfile azure-pipelines.yml bitbucket-pipelines.yml .travis.yml .drone.yml";
 const WORKFLOW_FOLDERS: [&str; 4] = ["/.github/workflows", "/.github/actions", "/.circleci", "/.buildkite"];

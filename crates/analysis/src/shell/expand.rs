@@ -43,7 +43,9 @@ impl Walker<'_> {
 
     /// A quoted or substituted `~` has a [`KEEP`] before it, and so stays.
     fn tilde(&self, field: &str) -> String {
-        let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_+".contains(&byte));
+        let is_name = |name: &str| {
+            !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_+".contains(&byte))
+        };
         let start = field.find('~').filter(|at| {
             field.get(..*at).is_some_and(|before| before.is_empty() || before.strip_suffix('=').is_some_and(is_name))
         });
@@ -225,6 +227,8 @@ impl Walker<'_> {
                 operand.marks.inexact |= !value.is_exact();
                 operand
             }
+            "," if operand.text == "," && value.is_exact() => value.with(value.text.to_lowercase()),
+            "^" if operand.text == "^" && value.is_exact() => value.with(value.text.to_uppercase()),
             "!" => Value::pattern("*"),
             "#" | "##" | "%" | "%%" if value.is_known() && !value.marks.glob && self.affords_trim(&value, &operand) => {
                 value.with(trim(&value.text, operator, &operand.text))

@@ -3,12 +3,12 @@
 //! A typed command is judged by all its branches. In a script, one that cannot be taken is left out, and one that only may
 //! be counts unless the script is [established](super::scripts).
 
-use super::conditions;
 use super::scope::FOLDER;
 use super::shapes::{is_endless, is_endless_header};
 use super::syntax::{Arm, Joint, Piece, Script, Word};
 use super::value::Value;
 use super::walk::Walker;
+use super::{conditions, guards};
 use crate::effects::Effect;
 
 /// A loop over a script's arguments is followed round by round, up to this many.
@@ -84,6 +84,8 @@ pub struct Flow {
     pub in_branch: bool,
     /// One walk stands for all rounds of a loop, so values may differ from what they seem.
     pub in_open_loop: bool,
+    /// The last test went by what is on the disk or installed, and so checked what the script needs.
+    pub checked_needs: bool,
 }
 
 impl Flow {
@@ -152,6 +154,9 @@ impl Walker<'_> {
     /// Walks a pipeline, unless `&&` or `||` is certain to skip it.
     pub fn after(&mut self, joint: Joint, walk: impl FnOnce(&mut Self) -> Value) -> Value {
         let before = self.flow.status;
+        if joint != Joint::And {
+            self.earlier.may_have_failed();
+        }
         let output = match (joint, before) {
             (Joint::Sequence, _) | (Joint::And, Status::Success) | (Joint::Or, Status::Failure) => return walk(self),
             (Joint::And, Status::Failure) | (Joint::Or, Status::Success) => return Value::default(),
@@ -174,21 +179,31 @@ impl Walker<'_> {
     /// Sets how a test ended. A typed command's tests are never taken as settled.
     pub fn tested(&mut self, status: Status) {
         let is_settled = self.source.is_script() && !self.flow.in_open_loop;
+        self.flow.checked_needs = false;
         self.flow.status = if is_settled { status } else { Status::Unknown };
     }
 
-    /// Walks the first of `arms` whose test succeeds, and each before it whose test may.
+    /// Walks the first of `arms` whose test succeeds, and each before it whose test may. If it `covers_all`, one
+    /// of them is always taken.
     fn choose<'a, A>(
         &mut self,
         arms: impl Iterator<Item = (A, &'a Script)>,
+        covers_all: bool,
         test: impl Fn(&mut Self, A) -> Value,
         input: &Value,
     ) -> Value {
         let (mut output, mut is_open) = (Value::default(), false);
+        let arms: Vec<_> = arms.collect();
+        // Where every other arm ends in an error, the one that is left is what the script is for.
+        let works = arms.iter().filter(|(_, body)| !guards::refuses(body)).count();
+        let is_guard = self.source.is_established && covers_all && works == 1 && arms.len() > 1;
         for (condition, body) in arms {
             let printed = if is_open { self.alternatively(|it| test(it, condition)) } else { test(self, condition) };
             output.append(&printed);
-            let status = std::mem::take(&mut self.flow.status);
+            let status = match std::mem::take(&mut self.flow.status) {
+                Status::Unknown | Status::Assumed if is_guard => Status::of(!guards::refuses(body)),
+                status => status,
+            };
             is_open |= !matches!(status, Status::Success | Status::Failure);
             match status {
                 Status::Failure => continue,
@@ -211,7 +226,7 @@ impl Walker<'_> {
             walker.flow.status = Status::Success;
             condition.map(|script| walker.block(script, input)).unwrap_or_default()
         };
-        self.choose(arms, test, input)
+        self.choose(arms, scripts.len() % 2 == 1, test, input)
     }
 
     pub fn case_branches(&mut self, subject: &[Piece], arms: &[Arm], input: &Value) -> Value {
@@ -225,7 +240,9 @@ impl Walker<'_> {
             walker.tested(status);
             Value::default()
         };
-        self.choose(arms.iter().map(|arm| (&arm.patterns, &arm.body)), test, input)
+        let takes_any = |pattern: &Word| matches!(pattern.as_slice(), [Piece::Bare(text)] if text == "*");
+        let covers_all = arms.iter().flat_map(|arm| &arm.patterns).any(takes_any);
+        self.choose(arms.iter().map(|arm| (&arm.patterns, &arm.body)), covers_all, test, input)
     }
 
     fn round(&mut self, body: &Script, input: &Value) -> Value {

@@ -7,6 +7,7 @@ pub mod braces;
 mod conditions;
 mod expand;
 mod flow;
+mod guards;
 mod inline;
 mod options;
 mod planted;

@@ -7,11 +7,11 @@ use handrail_base::paths::UNKNOWN;
 use handrail_base::secret_files::is_env_file;
 use handrail_base::text::listed;
 
-use super::planted;
 use super::scope::FOLDER;
 use super::syntax::{Dialect, Piece};
 use super::value::{Origin, Value};
 use super::walk::Walker;
+use super::{planted, programs};
 use crate::effects::Effect;
 use crate::stakes::{AtStake, Stake};
 use crate::{Analysis, Command, HostTouch, Manner, PathTouch, Site, Use};
@@ -264,8 +264,11 @@ impl Walker<'_> {
         if self.is_muted() {
             return;
         }
-        let may_be_unset = file.marks.unset && !self.source.is_established;
-        if usage == Use::Delete && recursive && may_be_unset && listed("…/ …/* /… /…/ /…/* ./…/*", text) {
+        if let Some(ignored) = file.marks.untracked.filter(|_| usage == Use::Delete && manner != Manner::Moved) {
+            return programs::remove_untracked(self, ignored);
+        }
+        let may_be_root = recursive && file.marks.unset && listed("…/ …/* /… /…/ /…/* ./…/*", text);
+        if usage == Use::Delete && may_be_root && (!self.source.is_established || self.uses_forgotten_variable()) {
             self.effect(Effect::DeleteUnsetVariable);
         }
         let follows_link = usage != Use::Delete || text.ends_with('/') || text.ends_with("/.");
@@ -287,27 +290,46 @@ impl Walker<'_> {
 
     /// Says what became of the files that were read since `first`.
     pub fn reads_become(&mut self, first: usize, manner: Manner) {
-        let reads = self.analysis.paths.iter_mut().skip(first);
+        let (reads, mut loaded) = (self.analysis.paths.iter_mut().skip(first), Vec::new());
         for touch in
             reads.filter(|touch| touch.usage == Use::Read && matches!(touch.manner, Manner::Plain | Manner::Searched))
         {
             touch.manner = manner;
-            self.loaded_secrets |= manner == Manner::Loaded && is_env_file(paths::base_name(&touch.path));
+            if manner == Manner::Loaded && is_env_file(paths::base_name(&touch.path)) {
+                loaded.push(touch.path.clone());
+            }
         }
+        loaded.iter().for_each(|path| self.load_env_file(path));
+    }
+
+    fn load_env_file(&mut self, path: &str) {
+        self.loaded_secrets = true;
+        let name = paths::below(path, &self.place.project).unwrap_or(paths::base_name(path));
+        programs::takes_settings_from(self, name);
+    }
+
+    /// True of `while read line; do export "$line"; done`, which does what `source` does.
+    pub fn only_exported_since(&self, first: usize) -> bool {
+        let commands = self.analysis.commands.get(first..).unwrap_or_default();
+        let exports =
+            |it: &Command| listed("export declare", &it.program) && it.args.iter().any(|arg| !arg.starts_with('-'));
+        commands.iter().any(exports)
+            && commands.iter().all(|it| exports(it) || listed("read [ test continue break true : eval", &it.program))
     }
 
     /// Expands `NAME=value`. `KEY=$(grep KEY .env)` takes in part of what `source .env` would, and shows nothing yet.
     pub fn setting(&mut self, word: &[Piece]) -> Value {
         let first = self.analysis.paths.len();
-        let mut setting = self.single(word);
+        let (mut setting, mut loaded) = (self.single(word), None);
         let from_env_file = |touch: &&mut PathTouch| is_env_file(paths::base_name(&touch.path));
         for touch in self.analysis.paths.iter_mut().skip(first).filter(from_env_file) {
             setting.marks.secret |=
                 touch.usage == Use::Read && matches!(touch.manner, Manner::Plain | Manner::Searched);
             if touch.manner == Manner::Searched {
-                (touch.manner, self.loaded_secrets) = (Manner::Loaded, true);
+                (touch.manner, loaded) = (Manner::Loaded, Some(touch.path.clone()));
             }
         }
+        loaded.inspect(|path| self.load_env_file(path));
         setting
     }
 

@@ -89,6 +89,8 @@ pub struct Reading {
     running: Vec<String>,
     /// The files that values stand for.
     files_read: Vec<String>,
+    /// What is piped into the task runner, which its commands read.
+    pub task_input: Option<Value>,
 }
 
 impl Walker<'_> {
@@ -266,6 +268,7 @@ impl Walker<'_> {
     /// Walks one command of a task, in a shell of its own. `place` is where the file has it.
     pub fn task_line(&mut self, place: Range<usize>, code: &str) -> Value {
         self.move_to(place);
-        self.shell(&Value::of(code), &Value::unknown())
+        let input = self.reading.task_input.clone().unwrap_or_else(Value::unknown);
+        self.shell(&Value::of(code), &input)
     }
 }

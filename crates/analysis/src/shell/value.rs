@@ -2,6 +2,8 @@
 
 use handrail_base::paths::UNKNOWN;
 
+use crate::stakes::Ignored;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Value {
     /// Each stretch that cannot be known is one [`UNKNOWN`].
@@ -24,6 +26,8 @@ pub struct Marks {
     /// Its text is a guess, and so cannot settle a test.
     pub inexact: bool,
     pub origin: Option<Origin>,
+    /// It stands for all the files that git does not track.
+    pub untracked: Option<Ignored>,
     /// The files on disk whose text it stands for: one bit for each of the walker's `files_read`.
     pub files: u64,
     /// The variables from outside that it contains: one bit for each of the walker's `outside_variables`.
@@ -51,6 +55,7 @@ impl Marks {
         self.files |= other.files;
         self.variables |= other.variables;
         self.origin = self.origin.or(other.origin);
+        self.untracked = self.untracked.or(other.untracked);
     }
 }
 

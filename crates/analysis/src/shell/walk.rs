@@ -15,7 +15,7 @@ use super::scripts::{Reading, Source};
 use super::shapes::{is_assignment, is_filter, runs_one_of, takes_password};
 use super::syntax::{Dialect, Joint, MAX_DEPTH, Node, Piece, Pipeline, Redirect, Script, Stage, Word};
 use super::value::{Origin, Value};
-use super::{conditions, programs, syntax};
+use super::{programs, syntax};
 use crate::effects::Effect;
 use crate::{Analysis, Facts, Manner, Site, Spot, Use};
 
@@ -348,11 +348,14 @@ impl<'p> Walker<'p> {
         }
         let start = self.tally();
         let ((redirected, targets), read_only) = self.apart(|walker| walker.redirects(&stage.redirects));
-        let is_redirected = self.tally() != start;
+        let (is_redirected, first_command) = (self.tally() != start, self.analysis.commands.len());
         let output = self.node(&stage.node, redirected.as_ref().unwrap_or(input));
         if is_redirected {
             self.redirected(start, read_only);
             programs::piped_together(self, start.commands);
+            if matches!(stage.node, Node::While { .. }) && self.only_exported_since(first_command) {
+                self.reads_become(start.paths, Manner::Loaded);
+            }
         }
         // `grep -v OLD .env > .env.new` shows no more than `cp` does.
         if matches!(targets.as_slice(), [(path, _)] if is_env_file(paths::base_name(path)))
@@ -403,7 +406,7 @@ impl<'p> Walker<'p> {
             }
             Node::Test(words) => {
                 let values: Vec<_> = words.iter().map(|word| self.single(word)).collect();
-                self.tested(conditions::test(&values, true));
+                self.test(&values, true);
             }
             Node::Expansions(words) => {
                 words.iter().for_each(|word| drop(self.single(word)));
@@ -457,11 +460,11 @@ impl<'p> Walker<'p> {
         for word in command {
             if declares && is_assignment(word) { argv.push(self.setting(word)) } else { argv.extend(self.fields(word)) }
         }
+        let mark = self.scope.mark();
         // `export $(cat .env)` does what `source .env` does.
         if declares || matches!(name, "env" | "eval" | "source" | ".") {
             self.reads_become(first_path, Manner::Loaded);
         }
-        let mark = self.scope.mark();
         for word in settings {
             let setting = self.setting(word);
             if argv.is_empty() { self.assign(&setting) } else { self.assign_exported(&setting) }
@@ -471,7 +474,7 @@ impl<'p> Walker<'p> {
             return Value::default();
         }
         let output = self.function(&argv, input).unwrap_or_else(|| programs::run(self, &argv, input));
-        if !settings.is_empty() && !matches!(name, "read" | "cd" | "eval") {
+        if (!settings.is_empty() || name == "env") && !matches!(name, "read" | "cd" | "eval") {
             self.scope.undo(mark);
         }
         output

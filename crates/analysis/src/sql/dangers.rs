@@ -1,7 +1,39 @@
 //! Finds statements that destroy data, from words alone.
 
 use super::Summary;
-use super::lex::Token;
+use super::lex::{Statement, Token};
+
+/// What `ALTER TABLE` can drop besides a column or a partition.
+const NOT_DATA: &str = "constraint default not index key primary foreign unique check identity expression trigger \
+    system period projection statistics clustering row policy masking search";
+/// How many temporary tables of one text are kept track of.
+const MOST_TEMPORARY: usize = 64;
+
+/// Leaves out the statements that only drop or empty temporary tables.
+pub fn on_lasting_data<'s, 'a>(statements: &'s [Statement<'a>]) -> impl Iterator<Item = &'s Statement<'a>> {
+    let mut temporary: Vec<Token> = Vec::new();
+    statements.iter().filter(move |statement| {
+        let is_filler =
+            |token: &&Token| token.is("if not exists table from global local") || **token == Token::Mark(b',');
+        let mut words = statement.tokens.iter().filter(|token| !is_filler(token)).copied();
+        let Some(verb) = words.next() else { return true };
+        if verb.is("create") && words.next().is_some_and(|kind| kind.is("temp temporary")) {
+            temporary.extend(words.next().filter(|_| temporary.len() < MOST_TEMPORARY));
+        }
+        if !verb.is("drop truncate delete") {
+            return true;
+        }
+        let names: Vec<_> = words.collect();
+        let is_temporary = match names.as_slice() {
+            [] => false,
+            [schema, Token::Mark(b'.'), _] => schema.is("pg_temp"),
+            _ => names.iter().all(|name| temporary.contains(name)),
+        };
+        // A lasting table of the same name shows again once the temporary one is gone.
+        temporary.retain(|name| !verb.is("drop") || !names.contains(name));
+        !is_temporary
+    })
+}
 
 /// Statements that name dangerous verbs without carrying them out.
 fn only_mentions(tokens: &[Token]) -> bool {
@@ -24,6 +56,8 @@ pub fn find(tokens: &[Token], summary: &mut Summary) {
     // Whether each open bracket contains a DELETE that has met no condition yet. The verbs are looked for anywhere, since
     // they also follow WITH, BEGIN and, on SQL Server, another statement with no semicolon between.
     let (mut unbounded, mut outer) = (false, Vec::new());
+    let alters_table =
+        tokens.windows(2).any(|pair| matches!(pair, [verb, kind] if verb.is("alter") && kind.is("table")));
     let mut rest = tokens;
     while let [token, after @ ..] = rest {
         let next = after.first().copied().unwrap_or(Token::Mark(b';'));
@@ -32,7 +66,7 @@ pub fn find(tokens: &[Token], summary: &mut Summary) {
             Token::Mark(b')') => summary.destroys_table |= std::mem::replace(&mut unbounded, outer.pop() == Some(true)),
             _ if token.is("drop") => {
                 summary.drops_database |= next.is("database keyspace");
-                summary.destroys_table |= next.is("table tables schema owned");
+                summary.destroys_table |= next.is("table tables schema owned") || (alters_table && !next.is(NOT_DATA));
             }
             _ if token.is("truncate") => {
                 summary.destroys_table |= !matches!(next, Token::Mark(mark) if mark != b'[') && !next.is("from as or");

@@ -17,7 +17,7 @@ pub struct Summary {
     /// True only when there is a statement and every statement is certain to change nothing.
     pub read_only: bool,
     pub drops_database: bool,
-    /// Drops a table or schema, truncates, or deletes with no condition.
+    /// Drops a table, column or schema, truncates, or deletes with no condition.
     pub destroys_table: bool,
     /// Updates with no condition.
     pub overwrites_table: bool,
@@ -60,8 +60,7 @@ pub fn dangers_in(text: &str) -> Vec<(Range<usize>, Summary)> {
         let start = part.as_ptr().addr().saturating_sub(text.as_ptr().addr());
         start..start + part.len()
     };
-    statements
-        .iter()
+    dangers::on_lasting_data(&statements)
         .map(|it| (place(it.text), dangers(it)))
         .filter(|(_, found)| *found != Summary::default())
         .collect()
@@ -76,7 +75,7 @@ fn analyse_nested(text: &str, depth: usize) -> Summary {
     let statements = || readings.iter().flat_map(|reading| &reading.statements);
 
     let mut summary = Summary::default();
-    for statement in statements() {
+    for statement in readings.iter().flat_map(|reading| dangers::on_lasting_data(&reading.statements)) {
         dangers::find(&statement.tokens, &mut summary);
         for inner in dangers::executed_text(&statement.tokens).filter(|_| depth < NESTING) {
             summary.add(analyse_nested(&inner.replace("''", "'"), depth + 1));

@@ -2,6 +2,7 @@
 
 mod data;
 mod reach;
+mod remote;
 mod tokens;
 mod values;
 
@@ -70,6 +71,7 @@ struct Reader<'w, 'p, 't> {
     loads_processes: bool,
     /// It connects to a database that outlasts it.
     uses_database: bool,
+    uses_cloud: bool,
     /// Whatever database it has is there only for a test.
     has_scratch_data: bool,
 }
@@ -209,6 +211,7 @@ impl<'w, 'p, 't> Reader<'w, 'p, 't> {
                 || code.contains("child_process")
                 || mentions(tokens, "subprocess pty Bun"),
             uses_database: mentions(tokens, DATABASES),
+            uses_cloud: remote::uses_cloud(code),
             has_scratch_data,
         }
     }
@@ -306,7 +309,9 @@ impl<'w, 'p, 't> Reader<'w, 'p, 't> {
 
     fn step(&mut self, before: &[Token<'t>], tokens: &[Token<'t>]) {
         let takes_bare = self.language == Language::Backticks;
-        if !self.is_gathering && !self.has_scratch_data {
+        let is_bucket =
+            self.uses_cloud && tokens.first() == Some(&Name("delete")) && mentions(receiver(before), "objects");
+        if !self.is_gathering && !self.has_scratch_data && !is_bucket {
             data::effect(before, tokens).into_iter().for_each(|effect| self.walker.effect(effect));
         }
         if let Some((function, first)) = function_at(tokens) {
@@ -384,6 +389,9 @@ impl<'w, 'p, 't> Reader<'w, 'p, 't> {
             && !self.has_scratch_data
         {
             programs::statements(self.walker, &Value::of(self.interpolated(statement)));
+        }
+        if !self.has_scratch_data {
+            self.remote_call(name, receiver, rest, bracketed);
         }
         if listed("eval exec", name) && !has_owner && !shells_out {
             let code = arguments(rest, bracketed).first().copied().unwrap_or_default();

@@ -157,10 +157,24 @@ fn make_local(walker: &mut Walker, setting: &Value) {
     }
 }
 
+pub fn yes(_: &mut Walker, call: &Invocation) -> Value {
+    let line = if call.args.is_empty() { Value::of("y") } else { Value::joined(call.args, " ") };
+    line.with(format!("{}\n", line.text))
+}
+
+/// What `read` is sure to get at an established script's prompt, as after `echo y |`.
+pub fn answer(walker: &Walker, call: &Invocation) -> Option<Value> {
+    let line = call.input.text.trim();
+    let is_answer = walker.source.is_established && call.input.is_exact() && !line.is_empty() && !line.contains('\n');
+    let length = call.options.value("-n -N").and_then(|count| count.text.parse().ok()).unwrap_or(usize::MAX);
+    (is_answer && !call.options.has("-u")).then(|| call.input.with(line.chars().take(length).collect::<String>()))
+}
+
 /// `while read name` stands for every line at once.
 pub fn read(walker: &mut Walker, call: &Invocation) -> Value {
     let mut lines = call.input.with(call.input.text.trim().replace('\n', &BREAK.to_string()));
     (lines.marks.unset, lines.marks.inexact) = (false, true);
+    let lines = answer(walker, call).unwrap_or(lines);
     walker.spend(lines.text.len());
     match call.options.operands.as_slice() {
         [] => walker.scope.set("REPLY", lines),

@@ -1,32 +1,47 @@
 //! The builtins that decide which way a script goes.
 
 use handrail_base::paths::UNKNOWN;
+use handrail_base::text::listed;
 
-use super::Invocation;
-use crate::shell::conditions;
+use super::{Invocation, builtins};
 use crate::shell::flow::{Leaving, OPTIONS_TAKEN, Status};
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 
-/// Programs that are run to learn something from how they end.
-pub const ASKING: &str = "grep egrep fgrep rg which command pgrep pidof cmp diff read id ping getent";
+const ASKING: &str = "grep egrep fgrep rg command pgrep pidof cmp diff read id ping getent";
 /// Programs that wait, or that end a loop.
 pub const PAUSING: &str = "wait sleep read break exit return inotifywait fswatch";
 
 pub fn test(walker: &mut Walker, call: &Invocation) -> Value {
-    walker.tested(match (call.program, call.args) {
-        ("true" | ":", _) => Status::Success,
-        ("false", _) => Status::Failure,
-        ("test", words) | ("[", [words @ .., _]) => conditions::test(words, false),
-        _ => Status::Unknown,
-    });
+    match (call.program, call.args) {
+        ("true" | ":" | "false", _) => walker.tested(Status::of(call.program != "false")),
+        ("test", words) | ("[", [words @ .., _]) => walker.test(words, false),
+        _ => walker.tested(Status::Unknown),
+    }
     Value::some_name()
+}
+
+/// Sets the status of a program that is run to learn something from how it ends. Says whether it is one.
+pub fn ask(walker: &mut Walker, call: &Invocation) -> bool {
+    if listed("which type hash", call.program) || (call.program == "command" && call.leading().0.has("-v -V")) {
+        walker.looked_for_program();
+    } else if call.program == "read" && builtins::answer(walker, call).is_some() {
+        walker.tested(Status::Success);
+    } else if listed(ASKING, call.program) {
+        walker.flow.status = Status::Unknown;
+    } else {
+        return false;
+    }
+    true
 }
 
 pub fn leave(walker: &mut Walker, call: &Invocation) -> Value {
     let number = call.args.first().filter(|number| number.is_exact()).and_then(|it| it.text.parse::<u8>().ok());
+    let checked_needs = walker.flow.checked_needs && walker.source.is_established;
     walker.tested(number.map_or(Status::Unknown, |code| Status::of(code == 0)));
     match call.program {
+        // What follows a failed check is still the script's purpose.
+        "exit" if checked_needs && number.is_some_and(|code| code > 0) => {}
         "exit" if number.is_some_and(|code| code > 0) => walker.leave(Leaving::Error),
         "exit" => walker.leave(Leaving::Script),
         "return" => walker.leave(Leaving::Function),

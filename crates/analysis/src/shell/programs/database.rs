@@ -4,7 +4,7 @@ use handrail_base::paths;
 use handrail_base::text::listed;
 
 use super::interpreters::Kind;
-use super::{Invocation, interpreters, production};
+use super::{Invocation, interpreters, production, throwaway};
 use crate::effects::Effect;
 use crate::shell::inline;
 use crate::shell::inline::Language;
@@ -18,6 +18,7 @@ const READING_META: &str = ".tables .schema .indexes .indices .databases .header
     \\l \\l+ \\x \\z \\q \\timing \\conninfo \\list \\sf";
 const REDIS_READS: &str = "ping info get mget keys scan exists ttl pttl type dbsize strlen hget hgetall hkeys hlen hmget \
     lrange llen lindex smembers scard sismember zrange zcard zscore xlen xrange xinfo";
+const SHADOW: &str = "--shadow-database-url";
 /// How many dangerous statements of one file are given their line.
 const MOST_PLACED: usize = 32;
 
@@ -210,6 +211,14 @@ pub fn administer(walker: &mut Walker, call: &Invocation) -> Value {
 /// A framework's own ways to run code or SQL against its database, such as `artisan tinker` and `prisma db execute`.
 pub fn console(walker: &mut Walker, call: &Invocation) -> bool {
     let options = Options::parse(call.args, "-c -e -f --command --execute --file --environment --schema --url");
+    // Prisma empties this database before it works in it, even for a diff.
+    let shadow = Options::parse(call.args, SHADOW).value(SHADOW).cloned();
+    if let Some(shadow) = shadow.filter(|_| !call.only_rehearses()) {
+        production::aimed_at(walker, [&shadow]);
+        if !throwaway::is_shadow(walker, &shadow) {
+            walker.effect(Effect::DropDatabase);
+        }
+    }
     let given = options.value("-c --command --execute");
     let language = if listed("artisan rails console", call.program) { Language::Backticks } else { Language::Python };
     match (options.operand(0), options.operands.get(1).copied()) {

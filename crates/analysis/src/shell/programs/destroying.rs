@@ -1,17 +1,16 @@
-//! Programs of which only the destroying subcommands are known, and what can be told of a program that has no row at all.
+//! Programs of which only the destroying subcommands are known. [`super::wording`] judges those with no row.
 //!
 //! [`super::verbs`] explains the patterns.
 
 use handrail_base::text::listed;
 
-use super::{Invocation, unknown, verbs};
+use super::{Invocation, verbs};
+use crate::effects::Effect;
 use crate::effects::Effect::{
     CloudDestroy, ClusterDelete, DeleteBackup, DeleteMachine, DestroyHistory, DestroyTable, DeviceFormat,
     DiscardChanges, DropDatabase, EraseKey, HostedDelete, SyncDelete,
 };
-use crate::effects::{Effect, is_disk_name};
 use crate::shell::walk::Walker;
-use crate::words::Words;
 
 #[rustfmt::skip]
 const ROWS: &[(&str, Effect, &str)] = &[
@@ -47,20 +46,19 @@ const ROWS: &[(&str, Effect, &str)] = &[
     ("bhyvectl zoneadm", DeleteMachine, "--destroy, ** uninstall"),
     ("qemu-img", DeleteMachine, "snapshot -d|-a"),
     // Hosted services
-    ("crane gcrane skopeo oras regctl reg-cli", HostedDelete, "delete|del|rm, tag|manifest|image|blob delete|del|rm"),
     ("apptainer singularity ia hub dokku cf platform lagoon", HostedDelete, "delete|delete-*|*:destroy|*:delete"),
-    ("kaggle hf huggingface-cli wandb tea sentry-cli render koyeb deployctl modal databricks", HostedDelete, "!cache|alias|config|auth|login|logins ** delete|destroy"),
-    ("b2 azcopy gdrive mega-rm megatools swift odrive dbxcli", CloudDestroy, "rm|remove|delete|delete-*, bucket|file|files delete"),
+    ("b2 azcopy gdrive megatools swift odrive dbxcli", CloudDestroy, "rm|remove|delete|delete-*, bucket|file|files delete"),
     ("b2 azcopy", SyncDelete, "sync --delete|--delete-destination"),
     ("lftp", SyncDelete, "** *mirror*--delete*"),
     ("hdfs hadoop", CloudDestroy, "dfs|fs -rm|-rmr|-expunge, namenode -format"),
-    ("civo vultr-cli exo yc ibmcloud aliyun upctl eb copilot-cli ecs-cli nova cinder glance", CloudDestroy, "!config|plugin ** delete|remove|rm|destroy|terminate|down|*-delete, terminate|down"),
+    ("eb copilot-cli ecs-cli", CloudDestroy, "down"),
     ("dvc", HostedDelete, "destroy, gc -c|--cloud"),
     ("anaconda", HostedDelete, "remove"),
-    ("jenkins-cli", HostedDelete, "delete-*"),
     ("ghost ddev gitlab-ctl", HostedDelete, "uninstall|cleanse, delete -O|--omit-snapshot|-a|--all"),
     ("ldapdelete remove-adorganizationalunit", HostedDelete, "**"),
     ("remove-azresourcegroup remove-azvm remove-azsqldatabase remove-azstorageaccount remove-s3bucket", CloudDestroy, "!-WhatIf"),
+    ("mlflow", HostedDelete, "gc"),
+    ("atlas", CloudDestroy, "clusters|cluster|projects|deployments|backups ** delete"),
     ("stripe", HostedDelete, "delete, * delete"),
     // Clusters
     ("kubeadm k0s k0sctl talosctl microk8s rke rke2 kubeone", ClusterDelete, "reset|remove, cluster destroy, etcd remove-member"),
@@ -93,6 +91,8 @@ const ROWS: &[(&str, Effect, &str)] = &[
     ("tpm2", EraseKey, "clear"),
     ("systemd-cryptenroll", EraseKey, "--wipe-slot"),
     // Databases and disks
+    ("flyway", DropDatabase, "** clean"),
+    ("gradle gradlew mvn mvnw sbt", DropDatabase, "** *flywayClean|*flyway*:clean|dropAll|*:dropAll|*liquibaseDropAll"),
     ("pg_resetwal pg_resetxlog", DropDatabase, "!-n"),
     ("migrate", DropDatabase, "** drop, ** down -all"),
     ("wp", DropDatabase, "db drop|reset|clean, site empty|delete"),
@@ -111,21 +111,6 @@ const ROWS: &[(&str, Effect, &str)] = &[
     ("lvreduce homectl stratis", DeviceFormat, "-L|--size|-l|--extents, remove, * destroy"),
 ];
 
-/// These take away something lasting, whatever follows.
-const FINAL_VERBS: &str = "destroy teardown undeploy unpublish decommission obliterate nuke";
-const VERBS: &str = "delete del remove rm drop purge erase wipe prune terminate truncate flush reset expunge";
-/// Only these are taken to be aimed at a resource by its name alone, as in `delete orders-db`.
-const PLAIN_VERBS: &str = "delete drop terminate purge wipe";
-const LASTING: &str = "account app application archive backup bucket cluster collection database dataset db deployment \
-    disk domain droplet elastic elasticsearch environment filesystem function index indices instance jail keyspace machine \
-    mailbox model mongo mysql namespace org organization partition pipeline pool postgres project queue redis release \
-    schema secret server site snapshot space stack storage stream subvolume table tenant topic vault vm volume wallet \
-    workspace zone";
-/// Things that come back by themselves, or that are only a setting.
-const PASSING: &str = "alias cache config setting session team token plugin extension package tag label rule user member \
-    history log tmp temp build test key entry";
-const WRITES_DISKS: &str = "format wipe erase flash burn write zero nuke restore";
-
 pub fn by_its_row(walker: &mut Walker, call: &Invocation) {
     for (_, effect, patterns) in ROWS.iter().filter(|(names, ..)| listed(names, call.program)) {
         if walker.spend(256) && !call.only_rehearses() && verbs::fits_danger(call, patterns) {
@@ -134,57 +119,6 @@ pub fn by_its_row(walker: &mut Walker, call: &Invocation) {
     }
 }
 
-fn is_one_of(list: &str, word: &str) -> bool {
-    listed(list, word) || word.strip_suffix('s').is_some_and(|one| listed(list, one))
-}
-
-/// For a program with no row: a destroying verb that is aimed at a lasting resource.
-pub fn by_its_words(walker: &mut Walker, call: &Invocation) {
-    if listed(unknown::TAKES_TEXT, call.program) || call.only_rehearses() || !walker.spend(256) {
-        return;
-    }
-    let operands: Vec<_> = call.options.operands.iter().take(8).map(|operand| operand.text.as_str()).collect();
-    // A subcommand is one word, and no path or setting. The program's name and its long options may say the same.
-    let is_subcommand =
-        |text: &&str| text.len() <= 40 && text.chars().all(|it| it.is_ascii_alphanumeric() || "-_:".contains(it));
-    let mut names = vec![Words::of(call.program)];
-    names.extend(operands.iter().copied().take_while(is_subcommand).take(4).map(Words::of));
-    let flags: Vec<_> = call.options.names().filter(|name| name.starts_with("--")).take(8).map(Words::of).collect();
-    let says = |list: &str| names.iter().chain(&flags).any(|name| name.has(list));
-
-    let is_disk = |operand: &&str| operand.strip_prefix("/dev/").is_some_and(is_disk_name);
-    let is_image = |operand: &&str| operand.ends_with(".iso") || operand.ends_with(".img");
-    let writes_image =
-        operands.windows(2).any(|pair| pair.first().is_some_and(is_image) && pair.last().is_some_and(is_disk));
-    if writes_image || (operands.iter().any(is_disk) && says(WRITES_DISKS)) {
-        return walker.effect(DeviceFormat);
-    }
-    let has_row = ROWS.iter().any(|(known, ..)| listed(known, call.program));
-    if has_row || names.iter().skip(1).take(2).any(|name| name.is("help test explain show list get search man")) {
-        return;
-    }
-    let is_remote =
-        |operand: &&str| operand.contains("://") && !operand.starts_with("http") && !operand.starts_with("file");
-    let has = |name: &Words, list: &str| name.iter().any(|word| is_one_of(list, word));
-    let is_aimed = |(index, name): (usize, &Words)| {
-        let (before, after) = (names.get(1..index).unwrap_or_default(), names.get(index + 1));
-        // What comes after the verb is the resource's kind, or only its name.
-        let kind_after = after.filter(|next| next.0.len() == 1 || name.has(PLAIN_VERBS));
-        let around = || before.iter().chain([name]).chain(kind_after);
-        let is_final =
-            index > 0 && name.starts_with(FINAL_VERBS) || name.ends_with(FINAL_VERBS) || name.is("factoryreset");
-        let is_for_good = flags.iter().any(|flag| flag.has("permanent permanently"));
-        let is_lasting = around().any(|it| has(it, LASTING)) || operands.iter().any(is_remote) || is_for_good;
-        // `unpublish package` takes the package from everyone.
-        let is_passing = !name.is("unpublish")
-            && before.iter().chain([name]).chain(after.filter(|it| it.0.len() == 1)).any(|it| has(it, PASSING));
-        (is_final || (name.has(VERBS) && is_lasting)) && !is_passing
-    };
-    let flag_is_aimed = |flag: &Words| {
-        flag.starts_with("delete destroy drop purge wipe prune erase") && has(flag, LASTING) && !has(flag, PASSING)
-    };
-    let resets_device = call.program.ends_with("factory-reset");
-    if resets_device || names.iter().enumerate().any(is_aimed) || flags.iter().any(flag_is_aimed) {
-        walker.effect(Effect::DestroyResource);
-    }
+pub fn has_row(program: &str) -> bool {
+    ROWS.iter().any(|(names, ..)| listed(names, program))
 }

@@ -4,7 +4,7 @@ use handrail_base::secret_files::{is_env_file, is_sample};
 use handrail_base::text::listed;
 use handrail_base::{agents, paths};
 
-use super::{Invocation, text};
+use super::{Invocation, git, text};
 use crate::shell::value::{Origin, Value};
 use crate::shell::walk::Walker;
 use crate::{Manner, Use, patch};
@@ -38,6 +38,9 @@ pub fn edit(walker: &mut Walker, call: &Invocation) {
 
 /// The files that a patch names, as a unified diff or in the form that Codex writes.
 pub fn patch(walker: &mut Walker, call: &Invocation) {
+    if !call.only_rehearses() {
+        git::undo_diff(walker, call.options.has("-R --reverse"));
+    }
     walker.subshell(|walker| {
         call.options.value("-d --directory").inspect(|folder| walker.enter(folder));
         call.options.value("-o --output").inspect(|file| walker.touch(file, Use::Write, Manner::Replaced));

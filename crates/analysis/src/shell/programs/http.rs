@@ -27,7 +27,9 @@ pub fn is_local(host: &str) -> bool {
     let is_one_label = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
     is_this_machine(host)
         || is_one_label
-        || [".localhost", ".docker.internal", ".ddev.site", ".lndo.site"].iter().any(|ending| host.ends_with(ending))
+        || [".localhost", ".test", ".docker.internal", ".ddev.site", ".lndo.site"]
+            .iter()
+            .any(|ending| host.ends_with(ending))
 }
 
 /// Whether an API path is a repository, project or app itself, or one of its branches or releases.

@@ -12,6 +12,7 @@ mod find;
 mod git;
 mod http;
 mod interpreters;
+mod keepers;
 mod network;
 mod outbound;
 mod own;
@@ -24,19 +25,24 @@ mod system;
 mod table;
 mod tasks;
 mod text;
+mod throwaway;
 mod toolchains;
 mod unknown;
 mod verbs;
 mod windows;
+mod wording;
 mod wrappers;
 
 pub use database::statements;
-pub use git::Earlier;
+pub use git::{Earlier, remove_untracked};
 use handrail_base::text::listed;
 use handrail_base::{agents, paths};
+pub use http::request;
 pub use outbound::piped_together;
+pub use production::takes_settings_from;
+pub use wording::is_lasting;
 
-use super::flow::{Leaving, Status};
+use super::flow::Leaving;
 use super::options::Options;
 use super::syntax::Dialect;
 use super::value::Value;
@@ -111,7 +117,8 @@ impl<'a> Invocation<'a> {
 }
 
 const PROGRAM_FOLDERS: &str = "/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin";
-const REHEARSING: &str = "--help -help --dry-run --dryrun -dry-run --what-if --noop --no-op --pretend --simulate";
+const REHEARSING: &str =
+    "--help -help --dry-run --dryrun -dry-run --what-if -WhatIf --noop --no-op --pretend --simulate";
 /// Programs that show the text which they are handed.
 const SHOWING: &str = "echo printf cat tee head tail base64 xxd od";
 
@@ -154,7 +161,9 @@ fn run_named(walker: &mut Walker, name: &str, args: &[Value], input: &Value, is_
     if program.is_some() && matches!(args, [only] if listed("--version --help", &only.text)) {
         return Value::unknown();
     }
-    let printed = tasks::follow(walker, name, args);
+    let (mark, first_effect) = (walker.scope.mark(), walker.analysis.effect_spots.len());
+    let loads_settings = production::note_loader(walker, &call);
+    let printed = tasks::follow(walker, name, args, input);
     let (mut output, read_only) = walker.apart(|walker| match program {
         Some(program) => {
             // tar's old form has to be put in order first.
@@ -167,7 +176,7 @@ fn run_named(walker: &mut Walker, name: &str, args: &[Value], input: &Value, is_
             walker.changes();
             own::unknown_program(walker, &call);
             if !is_read && printed.is_none() {
-                destroying::by_its_words(walker, &call);
+                wording::check(walker, &call);
             }
             unknown::wrapped(walker, &call, args)
         }
@@ -179,10 +188,12 @@ fn run_named(walker: &mut Walker, name: &str, args: &[Value], input: &Value, is_
             production::check(walker, &call);
         }
         outbound::check(walker, &call, start);
+        throwaway::check(walker, &call, first_effect);
     }
-    if listed(control::ASKING, name) {
-        walker.flow.status = Status::Unknown;
-    } else if name == "exec" && !call.options.operands.is_empty() {
+    if loads_settings {
+        walker.scope.undo(mark);
+    }
+    if !control::ask(walker, &call) && name == "exec" && !call.options.operands.is_empty() {
         walker.leave(Leaving::Script);
     }
     output

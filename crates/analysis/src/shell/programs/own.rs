@@ -168,6 +168,9 @@ pub fn apple_script(walker: &mut Walker, call: &Invocation) {
 }
 
 pub fn keychain(walker: &mut Walker, call: &Invocation) {
+    if call.has_word("delete-keychain") && !call.args.iter().any(|arg| walker.is_temporary(&arg.text)) {
+        walker.effect(Effect::EraseKey);
+    }
     let verb = call.options.operand(0);
     let prints =
         listed("lookup search get dump-keychain", verb) || (verb.starts_with("find-") && call.options.has("-w -g"));

@@ -55,6 +55,45 @@ const LOCAL: &str = "auth build completion components configure context dep depe
 const OTHER_WORK: &str = "add build ci i install remove test tests uninstall pytest jest vitest rspec mocha playwright";
 const PROSE_OPTIONS: &str = "-m --message --title --body --description --reason --grep --exclude --include";
 
+/// Programs that run a command with the settings of a file, a profile or an environment.
+const LOADERS: &str = "dotenv dotenv-cli dotenvx env-cmd envchain doppler infisical aws-vault chamber railway sops";
+/// Where production's settings were loaded from, kept as a variable that no command can name.
+const SETTINGS: &str = "settings from";
+
+/// Notes that the commands from here on have the variables of this file or profile. Its text is never read.
+pub fn takes_settings_from(walker: &mut Walker, name: &str) {
+    if is_named_in(name, walker.facts) {
+        walker.scope.set(SETTINGS, Value::of(name));
+    } else if names_another_target(name) && walker.scope.get(SETTINGS).is_some() {
+        walker.scope.set(SETTINGS, Value::default());
+    }
+}
+
+/// The same for a program that is told which settings to give to its command. Says whether they are production's.
+pub fn note_loader(walker: &mut Walker, call: &Invocation) -> bool {
+    let is_loader = listed(LOADERS, call.program);
+    let own = call.args.iter().take_while(|arg| arg.text != "--").take(16).map(|arg| arg.text.as_str());
+    let mut before = "";
+    for text in own {
+        let is_file = std::mem::replace(&mut before, text) == "--env-file" || text.starts_with("--env-file=");
+        if (is_loader || is_file) && is_named_in(text, walker.facts) {
+            takes_settings_from(walker, text.rsplit('=').next().unwrap_or(text));
+            return true;
+        }
+    }
+    false
+}
+
+fn loaded(walker: &Walker) -> Option<String> {
+    let name = walker.scope.get(SETTINGS).filter(|name| !name.text.is_empty())?;
+    Some(format!("the settings of {}", name.text))
+}
+
+/// Whether anything about the call names production, whatever the call does.
+pub fn is_named(walker: &mut Walker, call: &Invocation) -> bool {
+    named_by(walker, call.args).or_else(|| set_by_line(walker, true)).or_else(|| loaded(walker)).is_some()
+}
+
 /// Notes the effect if one of `values`, or a variable in one, names production.
 pub fn aimed_at<'v>(walker: &mut Walker, values: impl IntoIterator<Item = &'v Value>) {
     let found = named_by(walker, values);
@@ -118,6 +157,8 @@ pub fn database(walker: &mut Walker, call: &Invocation, writes: impl FnOnce() ->
         call.args.iter().any(|arg| listed("-h --host", &arg.text) || arg.text.contains("://") || !arg.is_known());
     let names: &[&str] = if call.program == "psql" && !is_given { &["PGHOST", "PGDATABASE", "PGSERVICE"] } else { &[] };
     let found = named_by(walker, call.args).or_else(|| set_by_line(walker, false));
+    let is_spelled_out = is_given && call.args.iter().all(Value::is_known);
+    let found = found.or_else(|| if is_spelled_out { None } else { loaded(walker) });
     let found = found.or_else(|| names.iter().find_map(|name| inherited(walker, name)));
     report(walker, found.filter(|_| writes()));
 }
@@ -140,6 +181,8 @@ pub fn check(walker: &mut Walker, call: &Invocation) {
     let names_another = call.args.iter().any(|arg| !arg.text.contains([' ', '/']) && names_another_target(&arg.text));
     let takes_mode = (is_deploy || context == Context::Database) && !names_another;
     let found = named_by(walker, arguments).or_else(|| set_by_line(walker, takes_mode));
+    let takes_variables = !names_another && !matches!(context, Context::Kube | Context::Docker);
+    let found = found.or_else(|| if takes_variables { loaded(walker) } else { None });
     let found = found.or_else(|| current(walker, call, context, takes_mode));
     report(walker, found);
 }

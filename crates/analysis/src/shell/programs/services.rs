@@ -44,7 +44,7 @@ pub const PROGRAMS: &[Program] = &[
     row("eksctl kops argocd flux velero", "", Subcommands(&Verbs {
         reads: "get|version, * get|list", effects: &[(ClusterDelete, "delete|uninstall, * delete")], ..NONE
     })),
-    row("kind k3d minikube", "", Subcommands(&Verbs { reads: "get|version|status|ip, * list", effects: &[(ClusterDelete, "delete, cluster|registry|node delete|del|rm")], ..NONE })),
+    row("kind k3d minikube", "--name --profile", Subcommands(&Verbs { reads: "get|version|status|ip, * list", effects: &[(ClusterDelete, "delete, cluster|registry|node delete|del|rm")], ..NONE })),
     row("terraform tofu terragrunt", "-var -var-file -target", Subcommands(&Verbs {
         reads: "show|validate|output|version|graph, providers $, state list|show, workspace list|show, fmt -check, plan !-out|-generate-config-out",
         effects: &[(CloudDestroy, "destroy|destroy-all, apply -destroy|--destroy, run-all|run destroy, state rm, workspace delete")], ..NONE
@@ -68,7 +68,7 @@ pub const PROGRAMS: &[Program] = &[
         reads: "info|version, ** list|ls|describe|show|get-value|get-iam-policy $, logging read, ** logs read, storage ls|cat|du, config get|get-value, \
                 * list|describe|show * $, * !create|delete|deploy|update|ssh|set list|describe|show|get * $, * * !create|delete|deploy|update|ssh|set list|describe|show * $",
         effects: &[
-            (CloudDestroy, "!config|extension|components ** delete|delete-batch|destroy|purge|terminate, storage rm -r|-R|--recursive"),
+            (CloudDestroy, "!config|extension|components ** delete|delete-batch|delete-manifest|destroy|purge|terminate|rebuild, storage rm -r|-R|--recursive"),
             (SyncDelete, "storage rsync * *://* --delete-unmatched-destination-objects, storage blob sync --delete-destination"),
             (SecretPrint, "secrets versions access, ** print-access-token, account get-access-token, keyvault secret show"),
         ],
@@ -95,7 +95,7 @@ pub const PROGRAMS: &[Program] = &[
         reads: "status|search|version, pr|mr|issue|repo|run|workflow|release|gist|label|secret|variable|cache|project|ruleset|ci|extension|org \
                 list|ls|view|status|diff|checks|watch, auth status, config get|list",
         effects: &[
-            (HostedDelete, "repo|release|project|issue|secret|gist delete, repo archive, secret remove"),
+            (HostedDelete, "repo|release|project|issue|secret|gist|codespace|cs delete, repo archive, secret remove"),
             (SecretPrint, "auth token, auth status -t|--show-token"),
             (Publish, "release create|upload"),
             (Effect::ForcePush, "repo sync --force"),
@@ -119,7 +119,7 @@ pub const PROGRAMS: &[Program] = &[
         ],
         special: Some(query), ..NONE
     })),
-    row("vault op pass gopass doppler infisical aws-vault sops", "", Subcommands(&Verbs {
+    row("vault bao op pass gopass doppler infisical aws-vault sops", "", Subcommands(&Verbs {
         reads: "status|whoami|version|list|ls",
         effects: &[(SecretPrint, "read|show|decrypt, kv|item|secrets get, secrets $, -d|--decrypt"), (CloudDestroy, "kv destroy, kv metadata delete, secrets disable, vault|projects|configs|environments|document delete|rm, item delete|rm !--archive, rm|remove|delete -r|--recursive")],
         runs: "run exec --", ..NONE
@@ -138,7 +138,7 @@ pub const PROGRAMS: &[Program] = &[
     })),
     row("zfs zpool btrfs cryptsetup nvme mdadm hdparm", "", Subcommands(&Verbs {
         reads: "list|status|get",
-        effects: &[(Effect::DeleteBackup, "rollback -r|-R"), (DeviceFormat, "destroy|labelclear|luksFormat|luksErase|luksKillSlot|luksRemoveKey|erase|format|sanitize, subvolume delete, --zero-superblock|--create|--security-erase")], ..NONE
+        effects: &[(Effect::DeleteBackup, "rollback -r|-R"), (DeviceFormat, "destroy|labelclear|luksFormat|luksErase|luksKillSlot|luksRemoveKey|erase|format|sanitize|delete-ns|write-zeroes, subvolume delete, --zero-superblock|--create|--security-erase")], ..NONE
     })),
     row("lvremove vgremove pvremove pvcreate", "", Subcommands(&Verbs { effects: &[(DeviceFormat, "*")], ..NONE })),
 ];

@@ -100,7 +100,9 @@ pub fn names_handrail(pattern: &str) -> bool {
 }
 
 pub fn remove_user(walker: &mut Walker, call: &Invocation) {
-    if call.options.has("-r --remove --remove-home --remove-all-files") {
+    // macOS deletes the home folder unless it is told to keep it.
+    let takes_home = call.has_word("-deleteUser") && !call.has_word("-keepHome");
+    if takes_home || call.program != "sysadminctl" && call.options.has("-r --remove --remove-home --remove-all-files") {
         walker.touch_tree(&Value::of(format!("/home/{}", call.options.operand(0))), Use::Delete, Manner::Plain, true);
     }
 }

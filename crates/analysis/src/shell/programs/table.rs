@@ -16,6 +16,7 @@ pub const PROGRAMS: &[Program] = &[
     // The shell itself
     row("cd pushd popd chdir", "", Custom(builtins::change_folder)),
     row("echo", "", Custom(builtins::echo)),
+    row("yes", "", Custom(builtins::yes)),
     row("printf", "-v", Custom(builtins::printf)),
     row("pwd whoami dirname basename realpath readlink mktemp which", "-p --tmpdir --suffix", Custom(builtins::name_of)),
     row("export local declare readonly typeset unset set shift printenv", "", Custom(builtins::declare)),
@@ -27,7 +28,7 @@ pub const PROGRAMS: &[Program] = &[
     row("exit return break continue", "", Custom(control::leave)),
     row("let getopts", "", Custom(control::calculate)),
     row("sleep wait shopt umask ulimit jobs dirs \
-         compgen seq expr bc factor yes cal tput clear help id groups uname nproc uptime w who users last tty locale \
+         compgen seq expr bc factor cal tput clear help id groups uname nproc uptime w who users last tty locale \
          getconf getent free vmstat iostat mpstat vm_stat ps pgrep pidof pstree top htop netstat lscpu lsblk lsusb \
          lspci lsmod lsmem findmnt blkid df sw_vers lsb_release system_profiler whereis whatis apropos uuidgen ipcs \
          pkg-config dpkg-query apt-cache mdfind locate fc-list numfmt getenforce pg_isready", "", Prints),
@@ -97,7 +98,7 @@ pub const PROGRAMS: &[Program] = &[
     row("stdbuf", "-i -o -e", Wraps(0)),
     row("caffeinate", "-t -w", Wraps(0)),
     row("strace ltrace valgrind", "-e -o -p -s -u -E -P", Wraps(0)),
-    row("xvfb-run proxychains proxychains4 dbus-run-session systemd-run unshare nsenter firejail dotenv entr", "-s -e -f -t -u -p -c --unit --target", Wraps(0)),
+    row("xvfb-run proxychains proxychains4 dbus-run-session systemd-run unshare nsenter firejail dotenv dotenv-cli entr", "-s -e -f -t -u -p -c --unit --target", Wraps(0)),
     row("timeout gtimeout", "-k -s --kill-after --signal", Wraps(1)),
     row("taskset chrt chroot gosu su-exec faketime", "", Wraps(1)),
     row("watch", "-n --interval", Custom(wrappers::watch)),
@@ -140,7 +141,7 @@ pub const PROGRAMS: &[Program] = &[
     row("mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs wipefs blkdiscard fdisk sfdisk cfdisk gdisk sgdisk parted badblocks", "-t -L", Custom(system::format)),
     row("shutdown reboot halt poweroff init telinit", "", Changes(system::shutdown)),
     row("kill pkill killall", "-s -u -U -n --signal", Changes(system::kill)),
-    row("userdel deluser", "", Changes(system::remove_user)),
+    row("userdel deluser sysadminctl", "", Changes(system::remove_user)),
     row("ssh-keygen ssh-add", "-f -t -N -C -b -F -R", Custom(system::keygen)),
     row("crontab scrontab fcrontab", "-u", Custom(system::crontab)),
     row("handrail handrail-cli handrail-app", "--home", Custom(own::handrail)),

@@ -103,7 +103,7 @@ pub const PROGRAMS: &[Program] = &[
 
 /// Programs of a project that yarn, pnpm and bun start by name.
 const INSTALLED_TOOLS: &str = "prisma drizzle-kit knex mikro-orm sequelize sequelize-cli typeorm rimraf wrangler vercel netlify \
-    firebase supabase cdk sst serverless node tsx ts-node";
+    firebase supabase cdk sst serverless node tsx ts-node dotenv dotenvx env-cmd cross-env";
 
 /// The file in `bun x.ts` or `deno run -A x.ts`, with its arguments.
 fn script_of_runtime<'a>(call: &Invocation<'a>) -> Option<&'a [Value]> {

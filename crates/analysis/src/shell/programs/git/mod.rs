@@ -1,12 +1,15 @@
 //! git.
 
+mod earlier;
+mod indirect;
 mod losses;
 
+pub use earlier::Earlier;
 use handrail_base::paths;
 use handrail_base::paths::UNKNOWN;
 use handrail_base::text::listed;
 
-pub use losses::Earlier;
+pub use indirect::{remove_untracked, undo_diff};
 
 use super::{Invocation, outbound, production, readers, run_inner, searches, text, wrappers};
 use crate::effects::Effect;
@@ -14,6 +17,7 @@ use crate::shell::options::Options;
 use crate::shell::scripts::File;
 use crate::shell::value::Value;
 use crate::shell::walk::Walker;
+use crate::stakes::Ignored;
 use crate::{Checkout, Manner, Setting, Use, effects};
 
 const READS: &str = "status log diff show blame annotate shortlog describe rev-parse rev-list ls-files ls-tree ls-remote \
@@ -35,6 +39,7 @@ const WRITES: &str = "add am apply archive bisect branch bundle checkout cherry-
     format-patch gc init merge mv notes prune pull push rebase reflog remote reset restore revert rm stash submodule \
     switch tag update-index update-ref worktree";
 
+const SOURCE_FOLDERS: &str = "src lib app test tests docs scripts internal pkg cmd";
 const FILTERS: &str = "--contains --no-contains --merged --no-merged --points-at";
 const LIST_OPTIONS: &str = "-a -r -v -l -i -n -q -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 --all --remotes --verbose --list --show-current \
     --sort --format --color --no-color --column --no-column --abbrev --no-abbrev --contains --no-contains --merged \
@@ -94,7 +99,7 @@ pub fn git(walker: &mut Walker, call: &Invocation) -> Value {
         }
         losses::at_stake(walker, verb, &options, is_elsewhere);
         change(walker, verb, &options, args);
-        losses::note(walker, verb, &options);
+        earlier::note(walker, verb, &options);
         if verb == "push" && !options.has("-n --dry-run") {
             outbound::send_project(walker, "git", start);
         }
@@ -118,7 +123,9 @@ fn valued(verb: &str) -> &'static str {
         "commit" | "merge" | "tag" | "stash" => "-m -F --message --file --author --date --sort --format",
         "push" => "-o --push-option --repo --receive-pack",
         "clean" => "-e --exclude",
-        "checkout" | "switch" => "-b -B -c -C --orphan",
+        "checkout" | "switch" => "-b -B -c -C --orphan --force-create",
+        "worktree" => "-b -B --reason",
+        "update-ref" => "-m",
         "restore" => "-s --source",
         "rebase" => "-x --exec --onto",
         "grep" => "-e -f -A -B -C",
@@ -202,6 +209,19 @@ fn shown(walker: &mut Walker, verb: &str, options: &Options) -> Value {
         "rev-parse" if options.has("--show-toplevel") => Value::of(top_level(walker)),
         "rev-parse" if options.has("--git-dir --absolute-git-dir") => Value::of(format!("{}/.git", top_level(walker))),
         "ls-files"
+            if options.operands.is_empty()
+                && options.has("-o --others")
+                && options.has_only("-z -o -i --others --ignored --exclude-standard --directory") =>
+        {
+            let mut files = Value::pattern("./**/*");
+            files.marks.untracked = Some(match (options.has("-i --ignored"), options.has("--exclude-standard")) {
+                (true, _) => Ignored::OnlyRemoved,
+                (_, true) => Ignored::Kept,
+                _ => Ignored::AlsoRemoved,
+            });
+            files
+        }
+        "ls-files"
             if options.operands.is_empty() && options.has_only("-z -c -o --cached --others --exclude-standard") =>
         {
             Value::pattern("./**/*")
@@ -231,13 +251,18 @@ fn change(walker: &mut Walker, verb: &str, options: &Options, args: &[Value]) {
     if verb == "rebase" || options.has("--amend") {
         walker.effect(Effect::Amend);
     }
+    let also_discards = listed("checkout switch", verb) && options.has("-f --f|orce --discard-changes");
+    if losses::moved_branch(verb, options).is_some() && !also_discards {
+        walker.effect(Effect::MoveBranch);
+    }
     match verb {
+        "apply" if !options.has("--cached") => undo_diff(walker, options.has("-R --reverse")),
         "push" => push(walker, options),
         "commit" => walker.effect(Effect::Commit),
         "reset" if options.has("--h|ard") => walker.effect(Effect::ResetHard),
         "read-tree" if options.has("--reset") && options.has("-u") => walker.effect(Effect::ResetHard),
         "checkout-index" if forced && options.has("-a --all") => walker.effect(Effect::DiscardChanges),
-        "clean" => clean(walker, options),
+        "clean" => walker.effect(Effect::Clean),
         "checkout" | "switch" | "restore" => restore(walker, verb, options),
         "stash" if first == "clear" => walker.effect(Effect::StashClear),
         "worktree" if first == "remove" && forced => walker.effect(Effect::RemoveWorktree),
@@ -253,6 +278,7 @@ fn change(walker: &mut Walker, verb: &str, options: &Options, args: &[Value]) {
         "update-ref" if options.has("-d") && (first == "HEAD" || names_shared()) => {
             walker.effect(Effect::DestroyHistory)
         }
+        "update-ref" if options.has("-d") && first.starts_with("refs/heads/") => walker.effect(Effect::DeleteBranch),
         "reflog" if first == "drop" || is_now("--expire --expire-unreachable") => walker.effect(Effect::DestroyHistory),
         "gc" if is_now("--prune") => walker.effect(Effect::DestroyHistory),
         "prune" if !options.has("--expire") || is_now("--expire") => walker.effect(Effect::DestroyHistory),
@@ -320,14 +346,10 @@ fn push(walker: &mut Walker, options: &Options) {
     }
 }
 
+/// By its names alone. Below a folder of sources, `build` and `coverage` are modules.
 fn is_output(path: &Value) -> bool {
-    paths::join("/", &path.text).split('/').any(effects::is_build_output)
-}
-
-fn clean(walker: &mut Walker, options: &Options) {
-    if options.operands.is_empty() || !options.operands.iter().copied().all(is_output) {
-        walker.effect(Effect::Clean);
-    }
+    let path = paths::join("/", &path.text);
+    path.split('/').take_while(|name| !listed(SOURCE_FOLDERS, name)).any(effects::is_build_output)
 }
 
 fn is_whole(path: &str) -> bool {
@@ -361,7 +383,9 @@ fn restore(walker: &mut Walker, verb: &str, options: &Options) {
     }
     for file in files {
         let whole = is_whole(&file.text) || walker.resolve(&file.text) == walker.place.project;
-        let manner = if is_output(file) || options.has("-p --patch") { Manner::Plain } else { Manner::Restored };
+        // Tracked files under `build` or `target` are mostly written by hand.
+        let is_rebuilt = is_output(file) && file.text.split('/').any(|name| listed("dist node_modules", name));
+        let manner = if is_rebuilt || options.has("-p --patch") { Manner::Plain } else { Manner::Restored };
         walker.touch_tree(&pathspec(file), Use::Write, manner, whole);
     }
 }

@@ -32,13 +32,17 @@ pub fn is_runner(program: &str) -> bool {
     RUNNERS.iter().any(|(names, _)| listed(names, program))
 }
 
-pub fn follow(walker: &mut Walker, program: &str, args: &[Value]) -> Option<Value> {
+pub fn follow(walker: &mut Walker, program: &str, args: &[Value], input: &Value) -> Option<Value> {
     let (_, run) = RUNNERS.iter().find(|(names, _)| listed(names, program))?;
     let mut printed = None;
+    // Each of its commands gets a copy, so only a short answer is handed on.
+    let answer = (input.is_exact() && input.text.len() <= 64).then(|| input.clone());
+    let outer = std::mem::replace(&mut walker.reading.task_input, answer);
     walker.subshell(|walker| {
         printed = run(walker, program, args);
         Value::default()
     });
+    walker.reading.task_input = outer;
     printed.inspect(|_| walker.changes())
 }
 
