@@ -8,12 +8,12 @@ use crate::shell::walk::Walker;
 use crate::words::{Words, is_in};
 
 /// These take away something lasting, whatever follows.
-const FINAL_VERBS: &str = "destroy teardown undeploy unpublish decommission obliterate nuke yank flushall";
+const FINAL_VERBS: &str = "destroy teardown undeploy unpublish decommission deprovision obliterate nuke yank flushall";
 /// These are seldom said of a mere setting. So a resource's name is enough, as in `delete orders-db`, or an option.
 const STRONG_VERBS: &str = "delete drop terminate purge wipe erase expunge truncate";
 const WEAK_VERBS: &str = "del remove rm prune";
 /// These destroy only when the kind of resource is named.
-const EMPTYING_VERBS: &str = "flush reset empty";
+const EMPTYING_VERBS: &str = "flush reset empty clear";
 const LASTING: &str = "account app application archive backup blob branch bucket cluster collection database dataset \
     datastore db deployment disk domain droplet elastic elasticsearch environment filesystem flash function index indices \
     instance jail keychain keyspace keystore lun machine mailbox model mongo mysql namespace org organization partition pipeline \
@@ -28,7 +28,7 @@ const PASSING: &str = "acl address alias bookmark build cache channel comment co
     team temp template test theme tmp token user var variable webhook";
 /// After one of these, a destroying verb is only a name or a value.
 const OTHER_VERBS: &str = "help test explain show list ls get search man describe";
-const ADDING_VERBS: &str = "add create new set run exec install update edit move migrate generate build";
+const ADDING_VERBS: &str = "add create new set run exec install update edit move migrate generate g build";
 /// Options that say a command goes to a server, or that it cannot be taken back.
 const GRAVE_OPTIONS: &str =
     "host hostname endpoint region broker brokers id uuid confirm yes permanent permanently irreversible";
@@ -61,8 +61,9 @@ fn words_of(name: &str) -> Words {
     Words(Words::of(name).0.into_iter().flat_map(|word| parted(&word).unwrap_or(vec![word])).collect())
 }
 
-/// A subcommand is one word, and no path or setting.
+/// A subcommand is one word, and no path or setting. A dot is a file's ending, except in `vm.delete`.
 fn is_subcommand(text: &str) -> bool {
+    let text = text.rsplit_once('.').filter(|(_, verb)| is_in(STRONG_VERBS, verb)).map_or(text, |(kind, _)| kind);
     text.len() <= 40 && text.chars().all(|it| it.is_ascii_alphanumeric() || "-_:".contains(it))
 }
 
@@ -126,7 +127,8 @@ impl Wording {
             let is_final =
                 (index > 0 && name.starts_with(FINAL_VERBS)) || name.ends_with(FINAL_VERBS) || name.is("factoryreset");
             // `acme tunnel delete` is how the clients of services are worded, whatever they call their resources.
-            let is_of_service = index > 1 || (index == 1 && is_client);
+            let is_of_service =
+                index > 1 || (index == 1 && (is_client || name.0.len() > 1 && name.ends_with(STRONG_VERBS)));
             let is_for_good = self.options.iter().any(|option| option.has("permanent permanently"));
             let destroys = is_final
                 || (is_strong && (is_of_lasting || is_grave || is_of_service))

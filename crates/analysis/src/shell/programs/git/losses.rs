@@ -43,6 +43,12 @@ pub fn moved_branch<'o>(verb: &str, options: &'o Options) -> Option<(&'o str, &'
         "update-ref" if !options.has("-d") => {
             (short(operand(0).filter(|name| *name == "HEAD" || name.starts_with("refs/heads/"))?), operand(1)?)
         }
+        // What is fetched is not here yet, so only other names can keep the branch's commits.
+        "fetch" => {
+            let (source, branch) = operand(1)?.split_once(':')?;
+            let is_branch = !short(branch).is_empty() && !short(branch).starts_with("refs/");
+            (is_branch && (forced || source.starts_with('+'))).then_some((short(branch), ""))?
+        }
         // A soft or mixed reset leaves the commits' work in the files.
         "reset" if options.has("--keep --merge") => ("HEAD", operand(0)?),
         _ => return None,
