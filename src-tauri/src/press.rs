@@ -4,11 +4,13 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use handrail_base::Ignore;
-use handrail_hub::{Change, Error, Responder, Room, Rows};
+use handrail_hub::{Change, Error, Responder, Room, Rows, local_answer};
 use handrail_hub_wire::Choice;
+use handrail_rewind::{Plan, Scope};
+use tauri::Manager;
 
 use crate::window::Screen;
-use crate::{app, channels, window};
+use crate::{Core, app, channels, window};
 
 /// For the notifications' thread to take the order, and then for the desktop to carry it out.
 const TIME_TO_REPLY: Duration = Duration::from_secs(2);
@@ -21,6 +23,8 @@ pub enum Press {
     Deny(Vec<String>),
     Open(Option<Screen>),
     Change(Change),
+    /// What these checks have destroyed. The oldest comes first.
+    Restore(Vec<String>),
     /// How the test notification fared.
     Tested(TestResult),
     Quit,
@@ -60,12 +64,29 @@ impl Press {
                 results.into_iter().collect::<Result<(), _>>()?;
             }
             Self::Change(change) => responder.change(change)?,
+            Self::Restore(checks) => match restore(&checks) {
+                Some(files) => channels().notifications.send(move |notifications| notifications.show_restored(files)),
+                None => window::open(app(), Some(Screen::Sessions)),
+            },
             Self::Open(screen) => window::open(app(), screen),
             Self::Tested(result) => window::tell(app(), "tested", result),
             Self::Quit => quit(),
         }
         Ok(())
     }
+}
+
+/// Gives the number of files. `None` if the person has to look: a file has changed since, or cannot be put back.
+fn restore(checks: &[String]) -> Option<usize> {
+    let (home, by) = (&app().state::<Core>().inner().home, local_answer("notification", None).by);
+    let restore_one = |check: &String| {
+        let plan = Plan::new(home, check, &Scope::Lost).ok()?;
+        let preview = Some(plan.preview()).filter(|preview| preview.is_plain)?;
+        let done = plan.apply(Some(&preview.seal), &by).ok()?;
+        let is_whole = done.failed.is_empty() && preview.left_out.is_empty();
+        is_whole.then(|| preview.files.iter().filter(|file| !file.is_folder).count())
+    };
+    checks.iter().rev().map(restore_one).sum()
 }
 
 /// A notification would outlive the app, with buttons that do nothing.

@@ -173,7 +173,7 @@ impl Items<'_> {
     }
 
     fn ask(&mut self, group: &Group) -> tauri::Result<Submenu<Wry>> {
-        let title = group.oldest.in_a_row();
+        let title = group.in_a_row();
         let menu = Submenu::new(self.app, label(&title), true)?;
         let fitted = group.fit(Rows::MENU);
         // Items and not captions, which are greyed and hard to read.

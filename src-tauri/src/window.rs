@@ -22,6 +22,7 @@ const LABEL: &str = "main";
 pub enum Screen {
     Inbox,
     Review,
+    Sessions,
     Agents,
     Rules,
     Settings,
@@ -56,6 +57,7 @@ impl Channel for Window {
             Event::Reviews { launched } => launched.iter().cloned().for_each(open_review),
             Event::SignIns(_) => tell(app(), "sign-ins", ()),
             Event::TeamOffers => tell(app(), "team-offers", ()),
+            Event::Lost(_) => tell(app(), "lost", ()),
         }
         Ok(())
     }
@@ -138,8 +140,13 @@ fn watches(app: &AppHandle) -> Vec<Watch> {
     let spend = vec![handrail_spend::ledger::dir(home)];
     let offers = vec![handrail_authoring::offers::local::folder(home)];
     let reviews = vec![handrail_home::watched::dir(home), handrail_review::Listing::folder(home)];
-    let all =
-        [("journal", vec![home.journal()]), ("offers", offers), ("plan", plan), ("reviews", reviews), ("spend", spend)];
+    let all = [
+        ("journal", vec![home.journal()]),
+        ("offers", offers),
+        ("plan", plan),
+        ("reviews", reviews),
+        ("spend", spend),
+    ];
     all.into_iter().filter_map(watch).collect()
 }
 

@@ -2,6 +2,7 @@
 
 mod activity;
 mod app;
+mod checkpoints;
 mod guard;
 mod hook;
 mod journal;
@@ -60,6 +61,7 @@ fn main() -> ExitCode {
     let parts = [
         ("hook", hook::run as fn(&mut Report)),
         ("stakes", stakes::run),
+        ("checkpoints", checkpoints::run),
         ("judge", judge::run),
         ("guard", guard::round_trips),
         ("memory", guard::many_calls),

@@ -26,6 +26,7 @@ mod preview;
 mod proxy;
 mod remote;
 mod review;
+mod rewind;
 mod routes;
 mod rules;
 mod scan;

@@ -22,6 +22,7 @@ mod part;
 pub mod patch;
 pub mod private;
 mod production;
+pub mod reach;
 pub mod search;
 pub mod shell;
 mod spot;

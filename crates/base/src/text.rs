@@ -44,6 +44,32 @@ pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Such as "640 KiB" or "3.2 GiB".
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..1024 => counted(bytes as usize, "byte"),
+        1024..0x10_0000 => format!("{} KiB", bytes >> 10),
+        0x10_0000..0x4000_0000 => format!("{} MiB", bytes >> 20),
+        _ => format!("{:.1} GiB", (bytes >> 20) as f64 / 1024.0),
+    }
+}
+
+/// "a", "a and b", or "a, b and 4 more", for the first few of `count` things.
+pub fn some_of(first: &[String], count: usize) -> String {
+    let more = count.checked_sub(first.len()).filter(|more| *more > 0).map(|more| format!("{more} more"));
+    let all: Vec<_> = first.iter().map(|name| one_line(name, 80)).chain(more).collect();
+    match all.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => all.concat(),
+    }
+}
+
+/// Enough of a session's id to tell it from others. Its start may be only the time.
+pub fn session_label(id: &str) -> String {
+    let letters: Vec<_> = id.chars().filter(char::is_ascii_alphanumeric).collect();
+    letters.iter().skip(letters.len().saturating_sub(8)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,6 +9,7 @@ mod scripts;
 mod searches;
 mod settings;
 
+pub use files::branch;
 use handrail_analysis::{Facts, Need};
 use handrail_home::{Home, Result, places, watched};
 

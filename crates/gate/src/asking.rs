@@ -134,6 +134,7 @@ impl Ask {
             findings: self.decision.findings.iter().filter(belongs).cloned().collect(),
             can_be_granted: *stays_inside && self.decision.deciding().filter(belongs).all(Finding::can_be_granted),
             digest: self.digest(),
+            session: self.context.options.circumstances.session.clone(),
         }
     }
 }

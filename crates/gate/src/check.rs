@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use handrail_analysis::Action;
 use handrail_analysis::lookup::Answers;
+use handrail_analysis::reach::Reach;
 use handrail_base::Ignore;
 use handrail_engine::map::Source;
 use handrail_engine::{Decision, Outcome};
 use handrail_home::Home;
+use handrail_home::config::Checkpoints;
 use handrail_home::standing::Standing;
 use handrail_hub_wire::report_journal_fault;
 use handrail_journal::{Event, Journal};
@@ -43,6 +45,9 @@ pub struct Check {
     pub(crate) answers: Answers,
     pub(crate) paying: Option<Paying>,
     pub(crate) basis: Basis,
+    /// What is saved before it runs. It is empty while checkpoints are off.
+    pub(crate) reach: Reach,
+    pub(crate) checkpoints: Checkpoints,
     pub(crate) standing: Standing,
     pub(crate) judging: Judging,
     pub(crate) is_monitored: bool,

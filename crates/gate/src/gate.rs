@@ -9,12 +9,11 @@ use handrail_engine::{Decision, OnError, Verdict};
 use handrail_home::config::{Config, Switches};
 use handrail_home::standing::Standing;
 use handrail_home::{Home, Timestamp};
+use handrail_journal::Circumstances;
 
 use crate::check::Context;
 use crate::deciding::{Case, Ruled};
-use crate::judging::{
-    Judging, {self},
-};
+use crate::judging::{self, Judging};
 use crate::{Call, Canceller, Check, Decided, GuardedServer, Recorded, Rules};
 
 /// Who brings calls to the gate.
@@ -55,6 +54,10 @@ pub struct Options {
     pub started_in: Option<String>,
     /// The agent session that late nudges are kept for. With none, they are only journaled.
     pub session: Option<String>,
+    /// The agent's own id for its session, and its words about the call. The gate adds the branch.
+    pub circumstances: Circumstances,
+    /// Names a hook's call alike before and after it runs.
+    pub call_name: Option<String>,
     /// How long a call waits for the judge, in place of what the settings say.
     pub judge_timeout: Option<Duration>,
     /// What `--fail-open` or `--fail-closed` says, in place of the settings.
@@ -122,8 +125,9 @@ impl Gate {
             server.vet_hints(&mut call.action);
         }
         let (action, started_in) = (&call.action, call.started_in.as_deref());
-        let case = Case { action, started_in, options: &call.options, draft: None, answers: &answers };
-        let Ruled { mut decision, whereabouts, team_errors, paying, basis } = self.rules.apply(&case);
+        let agent = Some(call.agent.as_str());
+        let case = Case { action, agent, started_in, options: &call.options, draft: None, answers: &answers };
+        let Ruled { mut decision, whereabouts, team_errors, paying, basis, reach } = self.rules.apply(&case);
         decision.errors.extend(error);
 
         let server = if let Operation::Tool { app, .. } = &action.operation { Some(app.as_str()) } else { None };
@@ -166,6 +170,8 @@ impl Gate {
             answers,
             paying,
             basis,
+            reach,
+            checkpoints: self.config().checkpoints,
             standing,
             judging,
             is_monitored,

@@ -1,7 +1,7 @@
 //! The one path that every action takes, whichever entrance it came by.
 //!
 //! ```text
-//! Call → Decided → Recorded → Ruling ─┬─ Passed
+//! Call → Decided → Recorded → Ruling ─┬─ Passed, with a Checkpoint of what it could destroy
 //!                                     ├─ Refused
 //!                                     └─ Ask → (Waiting) → Answered → Passed or Refused
 //! ```
@@ -10,6 +10,7 @@
 //! [`Check`], for reading only.
 
 mod asking;
+mod at_risk;
 mod basis;
 mod cancel;
 mod check;
@@ -24,6 +25,7 @@ mod paying;
 mod prompted;
 mod readiness;
 mod rules;
+mod saving;
 pub mod services;
 mod shown;
 mod steps;
@@ -35,11 +37,13 @@ pub use check::{Call, Check};
 pub use deciding::{Draft, Whereabouts};
 pub use gate::{Entrance, Gate, Options};
 pub use guarded_server::GuardedServer;
+pub use handrail_journal::Circumstances;
 pub use judging::Brief;
 pub use modes::{Modes, ServerModes};
 pub use paying::{Charge, keep_receipt};
 pub use prompted::Prompted;
 pub use readiness::Readiness;
 pub use rules::Rules;
+pub use saving::{Checkpoint, Saved};
 pub use steps::{Decided, Passed, Recorded, Refused, Ruling};
 pub use tainted::remember;

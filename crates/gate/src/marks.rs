@@ -1,4 +1,4 @@
-//! Effects that follow from what was seen before an action: an untrusted value in it, or a changed tool.
+//! Effects that follow from what was seen before an action: an untrusted value in it, a changed tool, or files at risk.
 
 use std::sync::Arc;
 
@@ -13,11 +13,18 @@ use handrail_home::config::Config;
 use crate::{Check, GuardedServer, tainted};
 
 /// The built-in rule that shows each effect's evidence.
-const RULES: [(Effect, &str); 2] = [(Effect::TaintUse, "untrusted-value"), (Effect::ToolChanged, "changed-tool")];
+const RULES: [(Effect, &str); 4] = [
+    (Effect::TaintUse, "untrusted-value"),
+    (Effect::ToolChanged, "changed-tool"),
+    (Effect::TooLargeToSave, "too-large-to-save"),
+    (Effect::UndoOthers, "other-sessions-work"),
+];
+
+pub type Mark = (Effect, Vec<Evidence>);
 
 #[derive(Default)]
 pub struct Marks {
-    found: Vec<(Effect, Vec<Evidence>)>,
+    found: Vec<Mark>,
     errors: Vec<String>,
 }
 
@@ -30,14 +37,18 @@ impl Marks {
         let mut marks = Self::default();
         for mark in [tool, values.map(|found| (!found.is_empty()).then_some((Effect::TaintUse, found)))] {
             match mark {
-                Ok(mark) => marks.found.extend(mark),
+                Ok(mark) => marks.add(parsed, mark),
                 Err(error) => marks.errors.push(error.to_string()),
             }
         }
-        if let Some(whole) = parsed.parts.first_mut() {
-            whole.analysis.effects.extend(marks.found.iter().map(|(effect, _)| *effect));
-        }
         marks
+    }
+
+    pub fn add(&mut self, parsed: &mut Parsed, marks: impl IntoIterator<Item = Mark>) {
+        for mark in marks {
+            parsed.parts.first_mut().into_iter().for_each(|whole| whole.analysis.effects.extend([mark.0]));
+            self.found.push(mark);
+        }
     }
 
     pub fn explain(self, decision: &mut Decision) {

@@ -5,10 +5,10 @@ use std::time::Duration;
 use handrail_analysis::lookup::Lookup;
 use handrail_engine::{Decision, OnError, Outcome, Verdict, message};
 use handrail_home::{Timestamp, retries};
-use handrail_journal::Event;
+use handrail_journal::{Circumstances, Event};
 
 use crate::check::lends_its_check;
-use crate::{Ask, Canceller, Check, Entrance};
+use crate::{Ask, Canceller, Check, Entrance, Saved};
 
 /// A call that has been decided. Nothing about it is journaled yet, so dropping it leaves no trace.
 #[must_use]
@@ -29,8 +29,9 @@ pub enum Ruling {
     Ask(Ask),
 }
 
-/// A call that may run. Its payment, if it makes one, is reserved.
+/// A call that may run. Its payment, if it makes one, is reserved, and what it could destroy is saved.
 pub struct Passed {
+    saved: Saved,
     pub(crate) check: Box<Check>,
 }
 
@@ -135,6 +136,10 @@ impl Passed {
         message::nudge(&self.decision)
     }
 
+    pub fn take_saved(&mut self) -> Saved {
+        std::mem::take(&mut self.saved)
+    }
+
     /// For a call that could not be sent after all. Takes its reservation back, and journals the cause.
     pub fn not_sent(mut self, cause: String) {
         self.check.paying.iter_mut().for_each(|paying| paying.withdraw());
@@ -155,7 +160,9 @@ impl Check {
         // They would be the same in every record.
         decision.judged.retain(|judged| !judged.is_inactive());
         decision.redact_for_record(&self.call.action.operation);
+        let branch = (!decision.read_only).then(|| handrail_facts::branch(&self.whereabouts.project)).flatten();
         Event::Check {
+            circumstances: Circumstances { branch, ..self.context.options.circumstances.clone() },
             id: self.id.clone(),
             agent: self.call.agent.clone(),
             project: self.whereabouts.project.clone(),
@@ -214,7 +221,7 @@ impl Check {
             return Err(self.fail(reason, message));
         }
         tracing::info!(parent: &self.span, verdict = self.decision.verdict.name(), "passed");
-        Ok(Passed { check: self })
+        Ok(Passed { saved: self.save(), check: self })
     }
 
     pub(crate) fn refuse(self: Box<Self>, message: String) -> Refused {

@@ -44,7 +44,7 @@ pub struct Forwarded {
 pub enum Awaits {
     Nothing,
     ToolList,
-    ToolResult { nudge: Option<Nudge>, approval: Option<Approval> },
+    ToolResult { nudge: Option<Box<Nudge>>, approval: Option<Approval> },
     TaskResult { task: String },
 }
 

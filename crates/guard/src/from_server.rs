@@ -100,7 +100,9 @@ impl Guard {
                 self.remember_annotations(result);
                 None
             }
-            Awaits::ToolResult { nudge, approval } => self.follow_tool_result(line, result, nudge, approval),
+            Awaits::ToolResult { nudge, approval } => {
+                self.follow_tool_result(line, result, nudge.map(|it| *it), approval)
+            }
             Awaits::TaskResult { task } => {
                 let progress: Progress = serde_json::from_str(result.get()).ok()?;
                 let finished = if progress.status.is_some() { progress.result? } else { result };

@@ -72,11 +72,12 @@ impl Guard {
         [to_client, to_server]: [Output; 2],
     ) -> Self {
         let late = Late::new(&home);
+        let (session, circumstances) = (Some(late.session.clone()), handrail_gate::Circumstances::of_new_guard());
         Self {
             details: Details::new(options.decision_meta),
             payments: Payments::new(&home, &options),
             watcher: Watcher::new(of_gate.entrance.server().cloned()),
-            gate: Gate::new(home, handrail_gate::Options { session: Some(late.session.clone()), ..of_gate }),
+            gate: Gate::new(home, handrail_gate::Options { session, circumstances, ..of_gate }),
             cwd: std::env::current_dir().ok().as_deref().map(handrail_home::places::text),
             client_name: None,
             to_client: Outbox::new(to_client),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use handrail_analysis::Operation;
 use handrail_engine::{Outcome, Verdict};
-use handrail_gate::{Ask, Asking, Check, Passed, Refused};
+use handrail_gate::{Ask, Asking, Check, Checkpoint, Passed, Refused, Saved};
 use handrail_mcp_wire as wire;
 use handrail_mcp_wire::{Key, Message};
 use serde_json::Value;
@@ -71,8 +71,9 @@ impl Guard {
         found.map(|continuation| continuation.approval.check)
     }
 
-    pub fn send_for_client(&mut self, call: Incoming, passed: Passed) {
+    pub fn send_for_client(&mut self, call: Incoming, mut passed: Passed) {
         self.note_details(&call, &passed);
+        let checkpoint = self.take_checkpoint(&mut passed);
         let was_asked = passed.decision.verdict == Verdict::Ask;
         let approval = was_asked.then(|| Approval { check: passed.id.clone(), digest: passed.digest() });
         if let Some(Err(error)) = passed.may_be_nudged_later().then(|| self.late.expect(&passed.id)) {
@@ -96,8 +97,8 @@ impl Guard {
         if let Some((key, raw_id)) = call.id {
             // Only a tool's result has a place for a nudge.
             let nudge = passed.nudge();
-            let may_nudge = call.is_tool_call && (nudge.is_some() || self.late.is_in_use());
-            let nudge = may_nudge.then(|| Nudge::new(nudge, call.hook_call, &passed));
+            let may_nudge = call.is_tool_call && (nudge.is_some() || checkpoint.is_some() || self.late.is_in_use());
+            let nudge = may_nudge.then(|| Box::new(Nudge::new(nudge, checkpoint, call.hook_call, &passed)));
             let (awaits, is_write) = (Awaits::ToolResult { nudge, approval }, !passed.decision.read_only);
             // If the server is gone, it is answered when the guard ends.
             self.forwarded.open.insert(key, Forwarded { raw_id, item: call.item, is_write, awaits });
@@ -105,6 +106,12 @@ impl Guard {
         if unsent_payment {
             passed.not_sent("the server had ended".into());
         }
+    }
+
+    pub fn take_checkpoint(&self, passed: &mut Passed) -> Option<Checkpoint> {
+        let Saved { checkpoint, warning } = passed.take_saved();
+        warning.iter().for_each(|warning| self.log(warning));
+        checkpoint
     }
 
     pub fn refuse_for_client(&mut self, call: Incoming, refused: &Refused) {

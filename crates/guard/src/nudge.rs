@@ -1,6 +1,6 @@
 //! Gets a nudge to the model, once.
 
-use handrail_gate::Check;
+use handrail_gate::{Check, Checkpoint};
 use handrail_home::{Home, notes};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -11,6 +11,8 @@ pub struct Nudge {
     /// With none, the judge may still have one by the time that the result comes.
     text: Option<String>,
     check: String,
+    /// The call's result ends it, and the model is told if work was lost.
+    checkpoint: Option<Checkpoint>,
     /// Copilot CLI joins a result's texts with nothing between them.
     needs_gap: bool,
     /// The call's id, if it comes from a client that drops the text beside `structuredContent`.
@@ -19,13 +21,18 @@ pub struct Nudge {
 }
 
 impl Nudge {
-    pub fn new(text: Option<String>, hook_call: Option<String>, checked: &Check) -> Self {
+    pub fn new(
+        text: Option<String>,
+        checkpoint: Option<Checkpoint>,
+        hook_call: Option<String>,
+        checked: &Check,
+    ) -> Self {
         let needs_gap = checked.call.agent == "copilot";
-        Self { text, check: checked.id.clone(), needs_gap, hook_call, home: checked.home().clone() }
+        Self { text, check: checked.id.clone(), checkpoint, needs_gap, hook_call, home: checked.home().clone() }
     }
 
     /// The new bytes of `line`, unless the nudge is left for the agent's hook to hand over.
-    pub fn deliver(&self, late: &Late, line: &[u8], result: &RawValue) -> Option<Vec<u8>> {
+    pub fn deliver(self, late: &Late, line: &[u8], result: &RawValue) -> Option<Vec<u8>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Shape<'a> {
@@ -33,7 +40,8 @@ impl Nudge {
             structured_content: Option<&'a RawValue>,
             is_error: Option<bool>,
         }
-        let text = late.add_to(self.text.as_deref(), Some(&self.check))?;
+        let own: Vec<_> = self.text.into_iter().chain(self.checkpoint.and_then(Checkpoint::finish)).collect();
+        let text = late.add_to((!own.is_empty()).then(|| own.join("\n\n")).as_deref(), Some(&self.check))?;
         let text = if self.needs_gap { format!("\n\n{text}") } else { text };
         // A hook may not follow a call that failed.
         let needs_hook = |shape: Shape| shape.structured_content.is_some() && shape.is_error != Some(true);

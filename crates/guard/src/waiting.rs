@@ -320,7 +320,7 @@ impl Guard {
     fn send(&mut self, call: GuardedCall, passed: Passed) {
         match call.caller {
             Caller::Client(incoming) => self.send_for_client(incoming, passed),
-            Caller::Plan(run) => match self.send_previewed(call.ticket, &run, passed) {
+            Caller::Plan(mut run) => match self.send_previewed(call.ticket, &mut run, passed) {
                 Ok(running) => self.park(GuardedCall { caller: Caller::Plan(run), is_queued: false, ..call }, running),
                 Err(error) => run.end(Err(error)),
             },

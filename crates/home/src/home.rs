@@ -63,6 +63,11 @@ impl Home {
         self.root.join("journal")
     }
 
+    /// What files were like before each action. It is as secret as any of them.
+    pub fn checkpoints(&self) -> PathBuf {
+        self.root.join("checkpoints")
+    }
+
     /// What must survive a restart, apart from the journal.
     pub fn state(&self) -> PathBuf {
         self.root.join("state")

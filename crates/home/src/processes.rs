@@ -32,6 +32,23 @@ pub fn is_launcher(process: u32) -> Option<bool> {
     Some(false)
 }
 
+/// The program that started this one, past any shells. Only Linux says so quickly.
+pub fn launcher() -> Option<u32> {
+    let mut above = parent();
+    for _ in 0..MOST_ANCESTORS {
+        match from_proc(above)? {
+            (next, program) if SHELLS.contains(&program.as_str()) => above = next,
+            _ => return Some(above),
+        }
+    }
+    None
+}
+
+/// For a process that [`launcher`] gave.
+pub fn has_ended(process: u32) -> bool {
+    from_proc(process).is_none()
+}
+
 /// A process's parent, and the name of its program.
 fn from_proc(process: u32) -> Option<(u32, String)> {
     // The program's name comes first, and may contain anything.

@@ -28,7 +28,7 @@ impl Run {
             self.warnings.extend(errors.chain(checked.decision.warnings.iter().cloned()));
             let (ruling, has_prompt) = (checked.rule(), || (dialect.has_prompt)(&self.payload));
             // A crash during an ask refuses the call, even with `fail_open`.
-            let reply = catch_unwind(AssertUnwindSafe(|| carry_out(ruling, wait, has_prompt)));
+            let reply = catch_unwind(AssertUnwindSafe(|| carry_out(ruling, wait, has_prompt, &mut self.warnings)));
             match reply.unwrap_or_else(|_| Reply::Deny(message::unchecked(&["the ask crashed".into()]))) {
                 Reply::Pass { nudge } => nudges.extend(nudge),
                 Reply::Prompt(question) => questions.push(question),
@@ -43,20 +43,22 @@ impl Run {
     }
 }
 
-fn carry_out(ruling: Ruling, wait: Duration, has_prompt: impl Fn() -> bool) -> Reply {
+fn carry_out(ruling: Ruling, wait: Duration, has_prompt: impl Fn() -> bool, warnings: &mut Vec<String>) -> Reply {
     let settled = match ruling {
         Ruling::Pass(passed) => Ok(passed),
         Ruling::Refuse(refused) => Err(refused),
         Ruling::Ask(ask) => {
             let answered = ask.raise(wait, has_prompt()).wait();
             if *answered.outcome() == Outcome::HandedToAgent {
+                warnings.extend(answered.save_for_prompt());
                 return Reply::Prompt(message::question(&answered.decision));
             }
             answered.settle()
         }
     };
     match settled {
-        Ok(passed) => {
+        Ok(mut passed) => {
+            warnings.extend(passed.take_saved().warning);
             passed.charge().into_iter().for_each(Charge::unanswered);
             Reply::Pass { nudge: passed.nudge() }
         }

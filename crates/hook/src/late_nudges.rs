@@ -58,6 +58,6 @@ impl LateNudges<'_> {
     }
 }
 
-fn joined(first: Option<String>, second: Option<String>) -> Option<String> {
+pub(crate) fn joined(first: Option<String>, second: Option<String>) -> Option<String> {
     first.into_iter().chain(second).reduce(|first, second| format!("{first}\n\n{second}"))
 }

@@ -8,7 +8,7 @@ use handrail_agents::hook::{Event, Reply};
 use handrail_agents::{Client, hook, setup};
 use handrail_base::{Ignore, json, text};
 use handrail_engine::{OnError, message};
-use handrail_gate::{Call, Entrance, Gate, Options, Prompted};
+use handrail_gate::{Call, Circumstances, Entrance, Gate, Options, Prompted};
 use handrail_home::Home;
 use handrail_home::config::Config;
 use serde_json::Value;
@@ -151,6 +151,18 @@ impl Run {
     pub(crate) fn gate(&self, home: Home) -> Gate {
         let session = Some(hook::session(self.caller, &self.payload));
         let on_error = self.arguments.fail_closed.then_some(OnError::Block);
-        Gate::new(home, Options { entrance: Entrance::Hook, session, on_error, ..Options::default() })
+        let circumstances = Circumstances {
+            session: hook::prompt::session(&self.payload).map(String::from),
+            description: hook::description(&self.payload).map(String::from),
+            branch: None,
+        };
+        let (entrance, call_name) = (Entrance::Hook, self.call_name());
+        Gate::new(home, Options { entrance, session, circumstances, call_name, on_error, ..Options::default() })
+    }
+
+    /// The same in the hooks before and after a call, and in no other session.
+    pub(crate) fn call_name(&self) -> Option<String> {
+        let session = hook::prompt::session(&self.payload).unwrap_or_default();
+        Some(format!("{} {session} {}", self.caller.id, hook::call_name(self.caller.dialect?, &self.payload)))
     }
 }

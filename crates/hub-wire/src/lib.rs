@@ -3,6 +3,7 @@
 //! Each side writes JSON lines, starting with a [`Hello`]. One connection carries one [`Request`] and its [`Reply`].
 //! A request that the hub cannot read is refused, so a program from before an upgrade fails safely.
 
+pub mod checkpoints;
 mod client;
 pub mod judging;
 mod messages;

@@ -86,6 +86,9 @@ pub struct Question {
     pub digest: String,
     /// A standing grant for its rules, in its project, would cover it.
     pub can_be_granted: bool,
+    /// The agent's session, which tells the same ask of two agents apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
 }
 
 impl Question {

@@ -4,6 +4,7 @@
 
 mod asks;
 mod channel;
+mod checkpoints;
 mod connection;
 mod corrections;
 mod judging;
@@ -78,10 +79,13 @@ impl Snapshot {
     pub fn open_groups(&self) -> Vec<Group> {
         let mut groups: Vec<Group> = Vec::new();
         for ask in self.asks.iter().filter(|ask| ask.state == AskState::Open && ask.wants_attention()) {
-            let is_same = |other: &AskView| other.question.digest == ask.question.digest && other.team == ask.team;
-            match groups.iter_mut().find(|group| is_same(&group.oldest)) {
+            match groups.iter_mut().find(|group| group.has_action_of(ask) && group.is_from_session_of(ask)) {
                 Some(group) => group.ids.push(ask.question.id.clone()),
-                None => groups.push(Group { oldest: Arc::clone(ask), ids: vec![ask.question.id.clone()] }),
+                None => {
+                    let twins = groups.iter_mut().filter(|group| group.has_action_of(ask));
+                    let has_twin = twins.map(|twin| twin.has_twin = true).count() > 0;
+                    groups.push(Group { oldest: Arc::clone(ask), ids: vec![ask.question.id.clone()], has_twin });
+                }
             }
         }
         groups
@@ -111,6 +115,7 @@ impl Hub {
         let (commands, channels) = (Commands(commands), Channels::default());
         // First, so that a hub that takes asks can always judge too.
         judging::start(home, commands.clone())?;
+        checkpoints::start(home, commands.clone(), channels.clone())?;
         let listener = socket::listen(&dir).at("listen in", &dir)?;
         let (to_asks, to_channels) = (commands.clone(), channels.clone());
         let link = Link::start(home, move |news| match news {

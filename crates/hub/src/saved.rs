@@ -89,7 +89,7 @@ fn stored(ask: &Ask) -> Option<Vec<u8>> {
 
 /// It contains no more than the journal does.
 fn redacted(ask: &Ask) -> Option<Ask> {
-    let Question { id, agent, project, action, findings, digest, can_be_granted } = ask.question.clone();
+    let Question { id, agent, project, action, findings, digest, can_be_granted, session } = ask.question.clone();
     let mut decision = Box::new(Decision { findings, ..Decision::default() });
     decision.redact_for_record(&action.operation);
     let check = Event::Check {
@@ -98,13 +98,14 @@ fn redacted(ask: &Ask) -> Option<Ask> {
         project: project.clone(),
         action: Box::new(action),
         digest: None,
+        circumstances: Default::default(),
         decision,
     };
     let Event::Check { agent, action, decision, .. } = serde_json::from_value(check.to_stored().ok()?).ok()? else {
         return None;
     };
     let mut question =
-        Question { id, agent, project, action: *action, findings: decision.findings, digest, can_be_granted };
+        Question { id, agent, project, action: *action, findings: decision.findings, digest, can_be_granted, session };
     let is_partial = !redaction::lacks_only_secrets(&what_is_approved(&ask.question), &what_is_approved(&question));
     question.can_be_granted &= !is_partial;
     Some(Ask { question, is_partial, team: ask.team.clone(), ..*ask })

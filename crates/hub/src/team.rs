@@ -164,7 +164,7 @@ fn incoming(ask: TeamAsk) -> Option<Arc<AskView>> {
     };
     let team = Some(TeamSide { from: Some(ask.from.clone()), machine: Some(ask.machine.clone()), ..side(&ask) });
     let TeamAsk { id, agent, project, action, findings, digest, opened, expires, .. } = ask;
-    let question = Question { id, agent, project, action, findings, digest, can_be_granted: false };
+    let question = Question { id, agent, project, action, findings, digest, can_be_granted: false, session: None };
     let [opened_ms, expires_ms] = [opened, expires].map(|time| time.as_millisecond().unsigned_abs());
     Some(Arc::new(Ask { question, state, opened_ms, expires_ms, team, is_partial: false }.into()))
 }

@@ -19,7 +19,7 @@ mod write;
 
 pub use cursor::Cursor;
 pub use read::{Check, checks_newest_first, numbered_file, numbered_files, records_newest_first};
-pub use record::{Event, Record};
+pub use record::{Circumstances, Event, Record};
 pub use review::ReviewStep;
 pub use search::{FindError, broken_checks, find};
 pub use verify::{Report, verify};

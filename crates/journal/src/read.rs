@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::chain;
-use super::record::{Event, Record};
+use super::record::{Circumstances, Event, Record};
 
 /// A checked action with all that happened to it afterwards.
 #[derive(Clone, Debug, Serialize)]
@@ -25,6 +25,8 @@ pub struct Check {
     pub action: Action,
     #[serde(skip)]
     pub digest: Option<String>,
+    #[serde(flatten)]
+    pub circumstances: Circumstances,
     #[serde(flatten)]
     pub decision: Decision,
     /// Oldest first.
@@ -93,7 +95,9 @@ impl Check {
 
     /// From a check's record and the records about it that came `later`, oldest first.
     pub fn assemble(record: Record, later: impl IntoIterator<Item = Record>) -> Option<Self> {
-        let Event::Check { id, agent, project, action, digest, mut decision } = record.event else { return None };
+        let Event::Check { id, agent, project, action, digest, circumstances, mut decision } = record.event else {
+            return None;
+        };
         let (mut outcomes, mut overrides) = (Vec::new(), Vec::new());
         for Record { time, event, .. } in later {
             match event {
@@ -106,7 +110,18 @@ impl Check {
             }
         }
         let (action, decision) = (*action, *decision);
-        Some(Self { id, time: record.time, agent, project, action, digest, decision, outcomes, overrides })
+        Some(Self {
+            id,
+            time: record.time,
+            agent,
+            project,
+            action,
+            digest,
+            circumstances,
+            decision,
+            outcomes,
+            overrides,
+        })
     }
 }
 

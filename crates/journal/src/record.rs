@@ -37,6 +37,8 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         digest: Option<String>,
         #[serde(flatten)]
+        circumstances: Circumstances,
+        #[serde(flatten)]
         decision: Box<Decision>,
     },
     /// How the ask of the check `id` ended.
@@ -71,6 +73,33 @@ pub enum Event {
     /// Written by a later version.
     #[serde(other)]
     Unknown,
+}
+
+/// What is known about a call besides its action. None of it goes to a team.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Circumstances {
+    /// The agent's own id for its session. A guard is not told that, and makes one up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    /// The project's git branch. It is not looked up for a read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// What the agent says that the call is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+}
+
+impl Circumstances {
+    const GUARD: &str = "guard-";
+
+    pub fn of_new_guard() -> Self {
+        Self { session: Some(format!("{}{}", Self::GUARD, handrail_home::new_id())), ..Self::default() }
+    }
+
+    pub fn is_of_guard(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| session.starts_with(Self::GUARD))
+    }
 }
 
 impl Event {

@@ -17,6 +17,7 @@ fn check(operation: Operation) -> Event {
         project: "/p".into(),
         action,
         digest: None,
+        circumstances: Circumstances::default(),
         decision,
     }
 }

@@ -13,13 +13,15 @@ use handrail_base::{glob, paths};
 use crate::{Error, Repository, Result};
 
 /// A larger file whose times have changed counts as changed, unread.
-const MOST_HASHED_BYTES: u64 = 32 << 20;
+pub const MOST_HASHED_BYTES: u64 = 32 << 20;
 /// Below this, starting a thread costs more than it saves.
 const LEAST_FILES_A_THREAD: usize = 500;
 const MOST_THREADS: usize = 8;
 /// Stricter than git's own, which may ignore fractions of a second.
 const COMPARISON: stat::Options =
     stat::Options { trust_ctime: true, check_stat: true, use_nsec: true, use_stdev: false };
+
+type Removed = Vec<(Vec<u8>, crate::trees::Entry)>;
 
 /// Paths or patterns, relative to the repository. With none, everything.
 pub struct Selection(pub Vec<String>);
@@ -105,14 +107,19 @@ impl Repository {
 
     /// The entries that have something which the checked-out commit lacks.
     pub(crate) fn staged<'i>(&self, index: &'i Index) -> Result<Vec<&'i Entry>> {
-        let mut found = Vec::new();
+        Ok(self.staged_and_removed(index)?.0)
+    }
+
+    /// The same, and the files and folders of that commit which the index lacks, by path.
+    pub(crate) fn staged_and_removed<'i>(&self, index: &'i Index) -> Result<(Vec<&'i Entry>, Removed)> {
+        let (mut found, mut removed) = (Vec::new(), Vec::new());
         let mut waiting = vec![(0, index.entries(), self.head_tree()?, index.tree())];
         while let Some((start, entries, tree, cached)) = waiting.pop() {
             // git notes in the index which folders are just as they were committed.
             if cached.is_some_and(|cached: &CachedTree| cached.num_entries.is_some() && Some(cached.id) == tree) {
                 continue;
             }
-            let committed = self.entries(tree)?;
+            let mut committed = self.entries(tree)?;
             let first_name = |entry: &Entry| {
                 let rest: &'i [u8] = entry.path(index).get(start..).unwrap_or_default();
                 rest.split_once_str("/").map_or((rest, false), |(folder, _)| (folder, true))
@@ -122,6 +129,9 @@ impl Repository {
                     continue;
                 };
                 let id = committed.get(name).filter(|it| it.is_folder == is_folder).map(|it| it.id);
+                if id.is_some() {
+                    committed.remove(name);
+                }
                 if is_folder {
                     let cached =
                         cached.and_then(|outer| outer.children.iter().find(|child| child.name.as_slice() == name));
@@ -130,7 +140,9 @@ impl Repository {
                     found.push(entry);
                 }
             }
+            let folder = entries.first().and_then(|entry| entry.path(index).get(..start)).unwrap_or_default();
+            removed.extend(committed.into_iter().map(|(name, entry)| ([folder, &name].concat(), entry)));
         }
-        Ok(found)
+        Ok((found, removed))
     }
 }

@@ -5,8 +5,10 @@
 
 mod changes;
 mod commits;
+mod history;
 mod losses;
 mod pushes;
+mod tracked;
 mod trees;
 mod untracked;
 
@@ -14,6 +16,16 @@ use std::path::{Path, PathBuf};
 
 use gix::ObjectId;
 use gix::index::File as Index;
+pub use history::{Names, Object};
+pub use tracked::{Committed, Ignores, Tracked};
+pub use untracked::{is_never_work, is_rebuilt};
+
+/// The id of a commit, a tree or a file's content.
+pub type Hash = [u8; 20];
+
+fn hash_of(id: ObjectId) -> Hash {
+    id.as_bytes().first_chunk().copied().unwrap_or_default()
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -66,6 +78,15 @@ impl Repository {
 
     pub fn setting(&self, name: &str) -> Option<String> {
         Some(self.git.config_snapshot().string(name)?.to_string())
+    }
+
+    /// False if git surely writes this file to disk just as it has stored it.
+    pub fn may_convert(&self, file: &Path) -> bool {
+        let mut folders = file.ancestors().take_while(|folder| folder.starts_with(&self.root));
+        self.setting("core.autocrlf").is_some_and(|value| value != "false" && value != "input")
+            || self.setting("core.attributesFile").is_some()
+            || self.common_folder().join("info/attributes").exists()
+            || folders.any(|folder| folder.join(".gitattributes").exists())
     }
 
     /// Whether the file at this path of the repository has these bytes in the checked-out commit. `None` if it is not there.

@@ -222,10 +222,8 @@ impl Repository {
 
     /// A stash whose changes are all in the files on disk, because it has been applied, is no loss.
     fn lost_with_stashes(&self, number: Option<usize>) -> Result<Loss> {
-        let Some(stash) = self.git.try_find_reference("refs/stash")? else { return Ok(Loss::default()) };
-        let mut log = stash.log_iter();
-        let oldest_first: Vec<_> = log.all()?.into_iter().flatten().flatten().map(|line| line.new_oid()).collect();
-        let entries = oldest_first.into_iter().rev().enumerate().filter(|(at, _)| number.is_none_or(|it| it == *at));
+        let newest_first = self.stashes()?.into_iter().rev().map(|(id, _)| id);
+        let entries = newest_first.enumerate().filter(|(at, _)| number.is_none_or(|it| it == *at));
         let (mut files, mut stashes) = (Vec::new(), 0);
         for (_, id) in entries {
             let parents: Vec<_> = self.git.find_commit(id)?.parent_ids().map(|parent| parent.detach()).collect();

@@ -18,7 +18,8 @@ const MOST_FOUND: usize = 10_000;
 const NEVER_WORK: &str = "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .ds_store thumbs.db";
 /// More names and endings of what is made again, if git ignores it.
 const REBUILT: &str = "bin vendor pods .gradle .terraform .angular .expo .vite .yarn .pnpm-store .eggs .nox .hypothesis \
-    .coverage .eslintcache .output .astro .docusaurus .nyc_output cmake-build-debug deriveddata deps tmp next-env.d.ts";
+    .coverage .eslintcache .output .astro .docusaurus .nyc_output cmake-build-debug deriveddata deps tmp next-env.d.ts \
+    test-results playwright-report";
 const REBUILT_ENDINGS: &str = "o obj a so dylib dll exe class pyc pyo log map tsbuildinfo egg-info swp";
 
 pub struct Sweep<'s> {
@@ -30,7 +31,12 @@ pub struct Sweep<'s> {
     pub spared: &'s [String],
 }
 
-fn is_rebuilt(name: &str, is_ignored: bool) -> bool {
+pub fn is_never_work(name: &str) -> bool {
+    listed(NEVER_WORK, &name.to_ascii_lowercase())
+}
+
+/// Whether a build or an install makes a file or folder of this name again.
+pub fn is_rebuilt(name: &str, is_ignored: bool) -> bool {
     let name = name.to_ascii_lowercase();
     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
     listed(NEVER_WORK, &name)

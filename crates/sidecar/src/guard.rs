@@ -93,9 +93,9 @@ pub fn run(home: Home, arguments: Arguments, remote: Option<Remote>) -> Result<u
         switches,
         behind: arguments.behind,
         started_in: arguments.started_in.as_deref().map(places::text),
-        session: None,
         judge_timeout: timeout,
         on_error: arguments.fail_open.then_some(OnError::Pass),
+        ..Default::default()
     };
     let mut command = arguments.command.into_iter();
     let options = handrail_guard::Options {

@@ -98,8 +98,10 @@ impl<'h> Disclosure<'h> {
     }
 
     fn find(&self, id: &str) -> Result<Option<Check>> {
-        let mut checks = journal::checks_newest_first(self.home)?;
-        Ok(checks.find(|check| check.as_ref().map_or(true, |check| check.id == id)).transpose()?)
+        match journal::find(self.home, id) {
+            Err(journal::FindError::Home(error)) => Err(error.into()),
+            found => Ok(found.ok().filter(|check| check.id == id)),
+        }
     }
 
     fn team_has_contents(&self, id: &str) -> Result<bool> {
@@ -167,7 +169,8 @@ impl<'h> Disclosure<'h> {
         // The journal's own hash, like a digest, would let the server test guesses at the contents.
         let extras = json!({"hash": id, "summary": !in_full});
         let (action, decision) = (Box::new(action), Box::new(decision));
-        let event = Event::Check { id, agent, project, action, digest: None, decision };
+        let event =
+            Event::Check { id, agent, project, action, digest: None, circumstances: Default::default(), decision };
         with(Record { format, seq: 0, time, event }, extras)
     }
 

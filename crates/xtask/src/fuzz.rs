@@ -20,6 +20,7 @@ const TARGETS: &[(&str, &[&str])] = &[
     ("json", &["tests/cases/payloads"]),
     ("sse", &[]),
     ("patch", &[]),
+    ("pack", &["tests/cases/checkpoints-1.pack"]),
     ("config", &["tests/cases/configs", "fuzz/seeds/config"]),
     ("redact", &["tests/cases/shell-everyday.jsonl"]),
     ("map", &["examples/maps", "tests/cases/house-rules.toml", "tests/cases/team-shop.toml"]),
@@ -81,6 +82,9 @@ fn install(workspace: &Workspace) -> Result<PathBuf> {
 fn seed(corpus: &Path, source: &Path) -> Result<()> {
     if source.is_dir() {
         return fs::read_dir(source)?.try_for_each(|entry| seed(corpus, &entry?.path()));
+    }
+    if source.extension().is_some_and(|ending| ending == "pack") {
+        return Ok(fs::copy(source, corpus.join("whole")).map(drop)?);
     }
     let text = fs::read_to_string(source).with_context(|| format!("cannot read {}", source.display()))?;
     let inputs = match source.extension() {

@@ -15,6 +15,7 @@ pub mod review;
 pub mod routes;
 pub mod rules;
 pub mod scan;
+pub mod sessions;
 pub mod settings;
 pub mod spend;
 pub mod team;
@@ -67,6 +68,8 @@ commands! {
         rules_save, rules_soften, rules_start_with, rules_tools, rules_try;
     scan: scan_path, scan_servers, scan_stop;
     settings: remove_handrail, settings, settings_keep_days, settings_start_at_login, start, test_notification;
+    sessions: checkpoints, checkpoints_delete, checkpoints_set, rewind_apply, rewind_difference, rewind_losses,
+        rewind_preview, sessions_detail, sessions_difference, sessions_list;
     spend: spend_budget, spend_change, spend_history, spend_settings;
     team: team, team_begin, team_cancel, team_finish, team_open_page, team_judge_own_rules, team_reconnect,
         team_sign_out;

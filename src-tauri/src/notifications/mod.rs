@@ -1,5 +1,6 @@
 //! Which notifications are up. Each is withdrawn when it is dropped from here.
 
+mod losses;
 mod reviews;
 mod sign_ins;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
@@ -89,6 +90,7 @@ pub struct Notifications {
     warnings: Vec<String>,
     trouble: Vec<Trouble>,
     launched_reviews: Vec<String>,
+    losses: losses::Losses,
 }
 
 #[derive(Default)]
@@ -99,6 +101,7 @@ struct Up {
     trouble: Option<(Shown, Instant)>,
     warning: Option<Shown>,
     reviews: Option<Shown>,
+    losses: Option<Shown>,
     sign_ins: Option<Shown>,
     test: Option<Shown>,
 }
@@ -119,6 +122,7 @@ impl Channel for Notifications {
         match event {
             Event::SignIns(servers) => self.show_sign_ins(servers),
             Event::Reviews { .. } => self.show_reviews()?,
+            Event::Lost(loss) => self.show_loss(loss.clone()),
             Event::OpenWindow | Event::TeamOffers => {}
         }
         Ok(())
@@ -127,8 +131,18 @@ impl Channel for Notifications {
 
 impl Notifications {
     pub fn new(home: Home, responder: Responder) -> Self {
-        let (up, has_quit, last_warned, warnings, trouble, launched_reviews) = Default::default();
-        Self { home, system: System::new(responder), up, has_quit, last_warned, warnings, trouble, launched_reviews }
+        let (up, has_quit, last_warned, warnings, trouble, launched_reviews, losses) = Default::default();
+        Self {
+            home,
+            system: System::new(responder),
+            up,
+            has_quit,
+            last_warned,
+            warnings,
+            trouble,
+            launched_reviews,
+            losses,
+        }
     }
 
     pub fn withdraw_all(&mut self) {
@@ -212,7 +226,7 @@ fn key(group: &Group) -> String {
 fn ask_notice(group: &Group) -> Notice {
     Notice {
         key: key(group),
-        title: group.oldest.title(),
+        title: group.title(),
         body: String::new(),
         buttons: vec![("Deny", Press::Deny(group.ids.clone()))],
         on_click: OPEN_INBOX,

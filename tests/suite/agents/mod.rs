@@ -9,6 +9,7 @@ mod other_tools;
 mod own_prompt;
 mod policy;
 mod remote;
+mod rewind;
 mod switches;
 mod taint;
 

@@ -14,6 +14,7 @@ pub mod postgres;
 mod process;
 mod sandbox;
 pub mod server;
+pub mod sessions;
 pub mod tray;
 pub mod window;
 

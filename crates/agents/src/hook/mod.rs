@@ -15,7 +15,7 @@ pub(crate) use input::Input;
 pub use input::{raw_call, refusal};
 use serde_json::{Map, Value};
 pub use servers::{McpCall, is_own_server, mcp_call, proxy_names};
-pub use session::{call_name, project_folder, session, tells_of_every_end};
+pub use session::{call_name, description, project_folder, session, tells_of_every_end};
 
 /// How one agent speaks to a hook.
 pub struct Dialect {

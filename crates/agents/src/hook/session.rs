@@ -35,3 +35,11 @@ pub fn tells_of_every_end(machine: &Machine, caller: &Client) -> bool {
     let mut files = std::iter::once(hooks.user_file(machine)).chain(hooks.project_file(machine));
     files.any(|file| user_file::peek(&file).is_some_and(|document| hooks.follow_every_call(&document)))
 }
+
+/// What the agent says that a call is for.
+pub fn description(payload: &Value) -> Option<&str> {
+    let input = ["tool_input", "toolArgs"].into_iter().find_map(|name| payload.get(name))?;
+    // For any other tool, an argument of that name is what it works on.
+    input.get("command")?;
+    ["description", "explanation", "goal"].into_iter().find_map(|name| field(input, name))
+}

@@ -72,6 +72,14 @@ pub fn occurrences<'a>(part: &'a Part, place: &Place, facts: &Facts) -> Vec<Occu
     found
 }
 
+/// Whether a path lies outside the project, where a tool makes it again by itself.
+pub(crate) fn is_disposable(touch: &PathTouch, place: &Place, facts: &Facts) -> bool {
+    if handrail_base::paths::below(&touch.path, &place.project).is_some() && place.project != place.home {
+        return false;
+    }
+    places::is_disposable(&Target::new(touch, &touch.path, &Landmarks::new(place, facts)))
+}
+
 /// Whether other people are likely to build on the branch.
 pub fn is_shared_branch(name: &str) -> bool {
     let name = name.trim_start_matches("refs/heads/");

@@ -77,6 +77,10 @@ fn own_files(target: &Target) -> Option<Effect> {
         }) {
             return Some(Effect::SelfKeychain);
         }
+        // They contain earlier versions of any file, `.env` too.
+        if homes().any(|home| target.is_within(&format!("{home}/checkpoints"))) {
+            return Some(Effect::SecretRead);
+        }
         let is_socket = !touch.recursive && homes().any(|home| target.is_within(&format!("{home}/run")));
         return (is_socket && target.name().ends_with(".sock")).then_some(Effect::SelfAnswer);
     }
@@ -169,7 +173,7 @@ fn in_system(target: &Target) -> bool {
 }
 
 /// What a tool makes again by itself.
-fn is_disposable(target: &Target) -> bool {
+pub fn is_disposable(target: &Target) -> bool {
     let in_home = target.in_home();
     // `~/Documents/shop/build` is a project's output. `~/Documents/build` is somebody's folder.
     let in_personal = in_home.and_then(|rest| below_any(rest, PERSONAL));

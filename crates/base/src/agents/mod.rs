@@ -9,6 +9,11 @@ pub use table::*;
 
 use crate::text::listed;
 
+/// What people call the agent with this id. A client that Handrail does not know has only its id.
+pub fn name_of(id: &str) -> &str {
+    ALL.iter().find(|agent| agent.id == id).map_or(id, |agent| agent.name)
+}
+
 /// Lists of names are separated by spaces.
 pub struct Agent {
     /// As commands, settings and records name it.

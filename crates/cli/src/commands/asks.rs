@@ -64,7 +64,8 @@ fn show(out: &mut impl Write, ask: &AskView) -> io::Result<()> {
         AskState::Missed => "missed".to_owned(),
     };
     let whose = ask.origin().map(|origin| format!("{origin}: ")).unwrap_or_default();
-    let origin = text::one_line(&format!("{whose}{} in {}, {state}", question.agent, question.project), 300);
+    let session = question.session.as_deref().map(|id| format!(" ({})", text::session_label(id))).unwrap_or_default();
+    let origin = text::one_line(&format!("{whose}{}{session} in {}, {state}", question.agent, question.project), 300);
     writeln!(out, "{} {}  {}", terminal::verdict(Verdict::Ask), paint(BOLD, &question.id), paint(DIM, origin))?;
     if stakes_of(question.asking()).is_some() {
         writeln!(out, "  {}", paint(BOLD, ask.title()))?;

@@ -1,12 +1,13 @@
 //! `handrail log`, `log verify` and `why`: the journal.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use handrail_analysis::lookup::{Lookup, LookupState};
-use handrail_base::text;
+use handrail_base::{agents, paths, text};
 use handrail_engine::judging::Judged;
-use handrail_home::Home;
+use handrail_home::{Home, places};
 use handrail_journal as journal;
 use handrail_journal::Check;
 
@@ -24,6 +25,15 @@ pub struct Arguments {
     /// Only checks that broke a rule
     #[arg(long)]
     broken: bool,
+    /// Only this agent's checks, such as claude-code
+    #[arg(long)]
+    agent: Option<String>,
+    /// Only those in this project, by its folder or the name of that
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Only those of this session, as `handrail sessions` names it
+    #[arg(long)]
+    session: Option<String>,
     /// Print one JSON object a line
     #[arg(long, global = true)]
     json: bool,
@@ -49,13 +59,35 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         return verify(home, arguments.json);
     }
     let most = if arguments.limit == 0 { usize::MAX } else { arguments.limit };
-    let checks = match arguments.broken {
-        true => journal::broken_checks(home, most)?,
-        false => journal::checks_newest_first(home)?.take(most).collect::<Result<_, _>>()?,
+    let is_narrowed = arguments.agent.is_some() || arguments.project.is_some();
+    let all: Box<dyn Iterator<Item = handrail_home::Result<Check>>> = match &arguments.session {
+        Some(id) => Box::new(handrail_rewind::sessions::checks(home, id)?.into_iter().rev().map(Ok)),
+        None if arguments.broken => {
+            Box::new(journal::broken_checks(home, if is_narrowed { usize::MAX } else { most })?.into_iter().map(Ok))
+        }
+        None => Box::new(journal::checks_newest_first(home)?),
     };
+    let folder = arguments.project.as_ref().map(std::path::absolute).transpose()?;
+    // The project that a folder is in, for `--project .` in a subfolder.
+    let folder = folder.map(|it| places::real_path(&it)).map(|it| (places::repository(&it), places::text(&it)));
+    let is_wanted = |check: &Check| {
+        let is_agent = |name: &String| {
+            [&check.agent, agents::name_of(&check.agent)].iter().any(|it| it.eq_ignore_ascii_case(name))
+        };
+        let is_named =
+            arguments.project.as_ref().is_some_and(|name| name.as_os_str() == paths::base_name(&check.project));
+        let is_project = |(root, folder): &(Option<String>, String)| {
+            is_named || *folder == check.project || root.as_ref() == Some(&check.project)
+        };
+        (!arguments.broken || check.broke_a_rule())
+            && arguments.agent.as_ref().is_none_or(is_agent)
+            && folder.as_ref().is_none_or(is_project)
+    };
+    let checks: Vec<_> =
+        all.filter(|check| check.as_ref().map_or(true, is_wanted)).take(most).collect::<Result<_, _>>()?;
     let mut out = terminal::out();
     if checks.is_empty() && !arguments.json {
-        writeln!(out, "No checks to show yet.")?;
+        writeln!(out, "{}", if is_narrowed { "No check fits." } else { "No checks to show yet." })?;
     }
     for check in checks.iter().rev() {
         if arguments.json { terminal::json(check)? } else { writeln!(out, "{}", row(check))? }
@@ -63,7 +95,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
-fn row(check: &Check) -> String {
+pub fn row(check: &Check) -> String {
     let rules = check.decision.findings.iter().map(|finding| format!("{}/{}", finding.map, finding.rule));
     let monitored = check.decision.monitored.iter();
     let monitored =
@@ -115,6 +147,10 @@ pub fn why(home: &Home, arguments: &Why) -> Result<Exit> {
     }
     let origin = format!("{} in {}, at {}", check.agent, check.project, terminal::local_time(check.time));
     writeln!(out, "{}", paint(DIM, text::one_line(&origin, 400)))?;
+    let journal::Circumstances { session, branch, description } = &check.circumstances;
+    for (name, value) in [("Session", session), ("Branch", branch), ("The agent says", description)] {
+        value.iter().try_for_each(|value| writeln!(out, "{name}: {}", text::one_line(value, 400)))?;
+    }
     if !check.decision.effects.is_empty() {
         writeln!(out, "Effects: {}", check.decision.effects.join(", "))?;
     }

@@ -19,9 +19,11 @@ mod plan;
 mod proxy;
 mod remote;
 mod review;
+mod rewind;
 mod routes;
 mod rules;
 mod scan;
+mod sessions;
 mod spend;
 mod status;
 mod team;
@@ -91,6 +93,10 @@ pub enum Command {
     Login(team::Login),
     /// Sign out of your team, and revoke this machine's key
     Logout,
+    /// Put files back as they were just before an action, or list what was lately lost
+    Rewind(rewind::Arguments),
+    /// List the agents' sessions, or show one step by step
+    Sessions(sessions::Arguments),
     /// Show the journal, or verify it
     Log(log::Arguments),
     /// Explain one check
@@ -164,6 +170,8 @@ impl Command {
             Self::Hub => asks::host_hub(&home),
             Self::Login(arguments) => team::login(&home, &arguments),
             Self::Logout => team::logout(&home),
+            Self::Rewind(arguments) => rewind::run(&home, &arguments),
+            Self::Sessions(arguments) => sessions::run(&home, &arguments),
             Self::Log(arguments) => log::run(&home, &arguments),
             Self::Why(arguments) => log::why(&home, &arguments),
             Self::Override(arguments) => overrides::run(&home, &arguments),

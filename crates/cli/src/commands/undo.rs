@@ -7,6 +7,7 @@ use anyhow::Result;
 use handrail_agents::setup;
 use handrail_agents::setup::{UndoOutcome, UndoReach, UndoneFile};
 use handrail_base::text;
+use handrail_checkpoints::store;
 use handrail_home::Home;
 
 use super::{Exit, machine};
@@ -22,6 +23,9 @@ pub struct Arguments {
     /// the backups of your agents' files, which may contain keys
     #[arg(long, requires = "all")]
     forget_keys: bool,
+    /// Also delete the checkpoints, which contain earlier versions of your files
+    #[arg(long, requires = "all")]
+    delete_checkpoints: bool,
     /// A project that --all looks in too [default: this folder]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
@@ -39,6 +43,9 @@ struct Undone<'a> {
     report: &'a setup::UndoReport,
     #[serde(skip_serializing_if = "Option::is_none")]
     keys_left: Option<Vec<String>>,
+    /// What the checkpoints still take after `--all`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checkpoint_bytes: Option<u64>,
 }
 
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
@@ -48,11 +55,15 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let is_stuck = report.files.iter().any(is_left);
     let keys_left = arguments.forget_keys.then(|| handrail_installation::removal::forget_keys(&machine.home));
     report.backup.take_if(|folder| !folder.exists());
+    if arguments.delete_checkpoints {
+        store::delete(&machine.home)?;
+    }
+    let checkpoint_bytes = arguments.all.then(|| store::size(&machine.home)).filter(|bytes| *bytes > 0);
     let has_keys = keys_left.as_ref().is_some_and(|left| !left.is_empty());
     // That nothing of Handrail's is left is all that --all asks for.
     let exit = Exit::yes_if(!is_stuck && !has_keys && (arguments.all || !report.files.is_empty()));
     if arguments.json {
-        terminal::json(&Undone { report: &report, keys_left })?;
+        terminal::json(&Undone { report: &report, keys_left, checkpoint_bytes })?;
         return Ok(exit);
     }
     let mut out = terminal::out();
@@ -85,6 +96,12 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
             );
             writeln!(out, "  {}", paint(DIM, note))?;
         }
+    }
+    if let Some(size) = checkpoint_bytes.map(text::size) {
+        let offer = "To delete them, run `handrail undo --all --delete-checkpoints`.";
+        writeln!(out, "{} The checkpoints are kept: {size} of earlier versions of your files. {offer}", Sign::Idle)?;
+    } else if arguments.delete_checkpoints {
+        writeln!(out, "{} The checkpoints are deleted.", Sign::Good)?;
     }
     let earlier = (report.can_undo && !is_stuck)
         .then_some("An earlier init is still in place; run `handrail undo` again to undo it.");

@@ -10,6 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use handrail_analysis::lookup::Answers;
+use handrail_analysis::reach::Reach;
 use handrail_analysis::{Action, Kind, Operation, tool};
 use handrail_base::paths;
 use handrail_engine::Decision;
@@ -46,6 +47,8 @@ pub struct Draft {
 /// What is being decided.
 pub(crate) struct Case<'c> {
     pub action: &'c Action,
+    /// `None` if nobody is about to take the action.
+    pub agent: Option<&'c str>,
     pub started_in: Option<&'c str>,
     pub options: &'c Value,
     pub draft: Option<&'c Draft>,
@@ -60,6 +63,7 @@ pub(crate) struct Ruled {
     pub team_errors: Vec<String>,
     pub paying: Option<Paying>,
     pub basis: Basis,
+    pub reach: Reach,
 }
 
 impl Rules {
@@ -74,7 +78,7 @@ impl Rules {
         started_in: Option<&str>,
         draft: Option<&Draft>,
     ) -> (Decision, Whereabouts) {
-        let case = Case { action, started_in, options: &Value::Null, draft, answers: &Answers::new() };
+        let case = Case { action, agent: None, started_in, options: &Value::Null, draft, answers: &Answers::new() };
         let Ruled { mut decision, whereabouts, team_errors, .. } = self.apply(&case);
         decision.errors.extend(team_errors);
         decision.ask_about_errors();
@@ -127,7 +131,7 @@ impl Rules {
         let mut paying = Paying::find(&self.context.home, &self.config().spend, case.action, options);
 
         let round = Round { case, place: &place, paying: paying.as_ref(), tools: None, takes: |_| true };
-        let Found { mut decision, roots, folders, basis } = match self.tool_settings_of_team(case.action) {
+        let Found { mut decision, roots, folders, basis, reach } = match self.tool_settings_of_team(case.action) {
             None => self.gather_and_decide(&round),
             Some(tools) => {
                 let of_team = Round { tools: Some(&tools), takes: |map| map.source == Source::Team, ..round };
@@ -152,7 +156,7 @@ impl Rules {
         let is_inside = |folder: &String| paths::below(folder, &place.project).is_some();
         let stays_inside = std::iter::once(&place.cwd).chain(&folders).chain(&roots).all(is_inside);
         let whereabouts = Whereabouts { project: place.project, stays_inside };
-        Ruled { decision, whereabouts, team_errors, paying, basis }
+        Ruled { decision, whereabouts, team_errors, paying, basis, reach }
     }
 
     /// `None` unless the member's own settings change this tool's kind. Calling a write a read must not take it past the
@@ -214,6 +218,7 @@ fn unless_crashed(action: &Action, decide: impl FnOnce() -> Ruled) -> Ruled {
             team_errors: Vec::new(),
             paying: None,
             basis: Basis::default(),
+            reach: Reach::default(),
         }
     })
 }

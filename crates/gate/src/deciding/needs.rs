@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use handrail_analysis::lookup::Known;
+use handrail_analysis::reach::Reach;
 use handrail_analysis::{Facts, Need, Operation, Parsed, effects, parse_knowing, tool};
 use handrail_base::paths::Place;
 use handrail_engine::map::{Map, Source};
@@ -13,6 +14,7 @@ use handrail_home::maps::{Folder, Loaded};
 use handrail_home::{Home, Timestamp, watched};
 
 use super::{Case, Draft};
+use crate::at_risk::AtRisk;
 use crate::basis::Basis;
 use crate::marks::Marks;
 use crate::paying::Paying;
@@ -37,6 +39,7 @@ pub(super) struct Found {
     /// The folders that the action moves to.
     pub folders: Vec<String>,
     pub basis: Basis,
+    pub reach: Reach,
 }
 
 /// The facts so far. No need is fetched twice, so the loop ends.
@@ -69,18 +72,23 @@ impl Rules {
         let lookups = Known { answers: case.answers.clone(), ..Known::default() };
         let facts = Facts { lookups, production_names: self.config().production.clone(), ..Facts::default() };
         let mut known = Gathering { home: &context.home, facts, fetched: HashSet::new(), errors: Vec::new() };
+        let mut at_risk = AtRisk::default();
         loop {
             let tools = round.tools.unwrap_or(&self.config().tools);
             let mut parsed = parse_knowing(case.action, place, tools, &known.facts);
             if known.fetch(parsed.needs_to_parse()) {
                 continue;
             }
-            let marks = Marks::add_to(&mut parsed, &context.home, self.config(), context.options.entrance.server());
+            let mut marks = Marks::add_to(&mut parsed, &context.home, self.config(), context.options.entrance.server());
             if let Some(paying) = round.paying {
                 paying.add_to(&mut parsed);
             }
             known.fetch(self.needs_watched_folders(&parsed));
             while known.fetch(parsed.needs_for_paths(&known.facts)) {}
+            if self.config().checkpoints.enabled && !parsed.read_only() {
+                at_risk.look(&context, &self.config().checkpoints, case.agent, &parsed, &known.facts);
+                marks.add(&mut parsed, at_risk.found.iter().cloned());
+            }
 
             // The paths decide which projects' maps apply.
             let roots = project_roots(place, case.started_in, &known.facts);
@@ -103,7 +111,8 @@ impl Rules {
             marks.explain(&mut decision);
             decision.errors.extend(known.errors);
             let folders = parsed.parts.into_iter().flat_map(|part| part.analysis.folders).collect();
-            return Found { decision, roots, folders, basis: Basis::of(known.fetched, known.facts) };
+            let basis = Basis::of(known.fetched, known.facts);
+            return Found { decision, roots, folders, basis, reach: at_risk.reach };
         }
     }
 

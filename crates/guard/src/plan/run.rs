@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use handrail_analysis::Operation;
 use handrail_base::{redact, text};
 use handrail_engine::{Answer, Finding, Outcome, Verdict};
-use handrail_gate::{Ask, Asking, Call, Charge, Check, Passed, Refused};
+use handrail_gate::{Ask, Asking, Call, Charge, Check, Checkpoint, Passed, Refused};
 use handrail_home::guards::RunningGuard;
 use handrail_home::{Home, Timestamp, guards};
 use serde::Deserialize;
@@ -93,6 +93,7 @@ pub struct PlannedRun {
     call: Previewed,
     answer: Answer,
     window: Sender<Reply>,
+    checkpoint: Option<Checkpoint>,
 }
 
 impl PlannedRun {
@@ -162,7 +163,7 @@ impl Guard {
 
     pub(crate) fn start_previewed(&mut self, id: &str, seal: &str, answer: Answer, window: Sender<Reply>) {
         let run = match not_yet_run(self.gate.home(), id, seal) {
-            Ok(call) => PlannedRun { call, answer, window },
+            Ok(call) => PlannedRun { call, answer, window, checkpoint: None },
             Err(error) => return Reply::Failed(error.to_string()).send_to(&window),
         };
         if run.call.server != self.options.server {
@@ -179,8 +180,8 @@ impl Guard {
     pub(crate) fn send_previewed(
         &mut self,
         ticket: Ticket,
-        run: &PlannedRun,
-        passed: Passed,
+        run: &mut PlannedRun,
+        mut passed: Passed,
     ) -> Result<State, PlanError> {
         let claimed = match self.own.has_session() {
             true => saved::claim(self.gate.home(), &run.call.id).map_err(PlanError::Unmarked),
@@ -190,13 +191,16 @@ impl Guard {
             passed.not_sent(error.to_string());
             return Err(error);
         }
+        run.checkpoint = self.take_checkpoint(&mut passed);
         passed.charge().into_iter().for_each(Charge::unanswered);
         let request = self.send_own("tools/call", tool_call(&run.call.tool, &run.call.arguments), Purpose::Run(ticket));
         Ok(State::Running(request, Instant::now() + TIME_TO_RUN))
     }
 
     pub(crate) fn finish_previewed(&mut self, ticket: Ticket, answered: Result<Value, RequestError>) {
-        if let Some(Caller::Plan(run)) = self.waiting.take(ticket).map(|(call, _)| call.caller) {
+        if let Some(Caller::Plan(mut run)) = self.waiting.take(ticket).map(|(call, _)| call.caller) {
+            // No model reads this result. The person is notified of a loss.
+            run.checkpoint.take().and_then(Checkpoint::finish);
             let saved = saved::finish(self.gate.home(), &run.call.id, &result(answered));
             run.end(saved.map_err(PlanError::from));
         }

@@ -38,6 +38,7 @@ pub struct Config {
     pub servers: BTreeMap<String, Switches>,
     /// Journal files older than this are removed. 0 keeps them all.
     pub keep_days: u64,
+    pub checkpoints: Checkpoints,
     /// `[judge]`, or what is wrong with it.
     pub judge: Option<std::result::Result<crate::judge::Settings, Box<MapError>>>,
     /// `[builtin]` and `[optional]`.
@@ -65,6 +66,7 @@ impl Default for Config {
             monitor: false,
             servers: BTreeMap::new(),
             keep_days: 90,
+            checkpoints: Checkpoints::default(),
             judge: None,
             builtin: builtin::Settings::default(),
             tools: tool::Settings::default(),
@@ -75,6 +77,20 @@ impl Default for Config {
             diff_tool: None,
             unread: Vec::new(),
         }
+    }
+}
+
+/// `[checkpoints]`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Checkpoints {
+    pub enabled: bool,
+    pub max_mib: u64,
+    pub keep_days: u64,
+}
+
+impl Default for Checkpoints {
+    fn default() -> Self {
+        Self { enabled: true, max_mib: 2048, keep_days: 7 }
     }
 }
 

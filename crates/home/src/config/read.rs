@@ -9,7 +9,7 @@ use handrail_engine::map::{MapError, Response, Table};
 use handrail_engine::{builtin, map};
 
 use super::unread::{spellings, strangers};
-use super::{Config, Switches, Unread};
+use super::{Checkpoints, Config, Switches, Unread};
 
 type Result<T> = std::result::Result<T, Box<MapError>>;
 
@@ -24,6 +24,7 @@ const KEYS: &[&str] = &[
     "servers",
     "spend",
     "journal",
+    "checkpoints",
     "judge",
     "builtin",
     "optional",
@@ -47,6 +48,7 @@ pub fn read(file: &str, text: &str) -> Result<(Config, Vec<(MapError, &'static s
     let mut reader = Reader { config: Config::default(), faults, read_with_care: Vec::new() };
     reader.misplaced(&root, KEYS);
     reader.general(&root);
+    reader.checkpoints(&root);
     reader.agents(&root);
     reader.servers(&root);
     reader.config.spend = super::spend::read(&root, &mut reader.faults);
@@ -174,6 +176,19 @@ impl Reader {
         let days = self.table(root, "journal", &["keep_days"]).and_then(|of| self.note(of.whole_number("keep_days")));
         // What is deleted cannot be brought back, so a misread limit deletes nothing.
         self.config.keep_days = days.unwrap_or(if self.faults.len() > faults { 0 } else { self.config.keep_days });
+    }
+
+    fn checkpoints(&mut self, root: &Table) {
+        let Some(table) = self.table(root, "checkpoints", &["enabled", "max_mib", "keep_days"]) else { return };
+        let usual = self.config.checkpoints;
+        let mut limit = |key| {
+            let is_zero = || table.error(key, format!("`{key}` is 0"), "To keep nothing, set `enabled = false`.");
+            self.note(table.whole_number(key).and_then(|it| if it == Some(0) { Err(is_zero()) } else { Ok(it) }))
+        };
+        let (max_mib, keep_days) =
+            (limit("max_mib").unwrap_or(usual.max_mib), limit("keep_days").unwrap_or(usual.keep_days));
+        let enabled = self.note(table.flag("enabled")).unwrap_or(usual.enabled);
+        self.config.checkpoints = Checkpoints { enabled, max_mib, keep_days };
     }
 
     fn agents(&mut self, root: &Table) {

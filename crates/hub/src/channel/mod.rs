@@ -12,6 +12,7 @@ use handrail_base::Ignore;
 use handrail_base::sync::lock;
 use handrail_engine::Outcome;
 use handrail_hub_wire::Choice;
+use handrail_hub_wire::checkpoints::Loss;
 use handrail_hub_wire::remote::RemoteSignIn;
 
 use crate::{Change, Error, Hub, Room, Snapshot, local_answer};
@@ -48,6 +49,8 @@ pub enum Event {
     SignIns(Vec<RemoteSignIn>),
     /// The team's suggested changes should be fetched again.
     TeamOffers,
+    /// An action has destroyed uncommitted work, which its checkpoint can bring back.
+    Lost(Loss),
 }
 
 /// Gives the hub a channel's answers, together with the channel's name and room.

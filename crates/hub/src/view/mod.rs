@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use handrail_analysis::Operation;
-use handrail_base::{paths, redact, text};
+use handrail_base::{agents, paths, redact, text};
 use handrail_engine::{Evidence, Finding, stakes_of};
 use handrail_hub_wire::{Ask, Question, redaction};
 pub use rows::Rows;
@@ -124,7 +124,7 @@ impl AskView {
     pub fn asker(&self) -> String {
         let from = self.team.as_ref().and_then(|team| team.from.as_ref());
         let whose = from.map(|name| format!("{}’s ", text::one_line(name, 40))).unwrap_or_default();
-        whose + &text::one_line(agent_name(&self.question.agent), 40)
+        whose + &text::one_line(agents::name_of(&self.question.agent), 40)
     }
 
     /// "Claude Code would delete 6 untracked files, including .env and dev.db", or "Claude Code wants to run a command"
@@ -228,12 +228,14 @@ impl AskView {
     }
 }
 
-/// Open asks for one and the same action.
+/// One session's open asks for one and the same action.
 #[derive(Clone, PartialEq)]
 pub struct Group {
     /// The one that an approval answers.
     pub oldest: Arc<AskView>,
     pub ids: Vec<String>,
+    /// Another session asks for the same action.
+    pub has_twin: bool,
 }
 
 /// A group as it is shown in a few rows.
@@ -246,6 +248,31 @@ pub struct Fitted {
 }
 
 impl Group {
+    pub(crate) fn has_action_of(&self, ask: &AskView) -> bool {
+        self.oldest.question.digest == ask.question.digest && self.oldest.team == ask.team
+    }
+
+    pub(crate) fn is_from_session_of(&self, ask: &AskView) -> bool {
+        let (own, other) = (&self.oldest.question, &ask.question);
+        own.agent == other.agent && own.session == other.session
+    }
+
+    pub fn title(&self) -> String {
+        self.told_apart(self.oldest.title())
+    }
+
+    pub fn in_a_row(&self) -> String {
+        self.told_apart(self.oldest.in_a_row())
+    }
+
+    fn told_apart(&self, words: String) -> String {
+        let (asker, session) = (self.oldest.asker(), self.oldest.question.session.as_deref());
+        match session {
+            Some(id) if self.has_twin => words.replacen(&asker, &format!("{asker} ({})", text::session_label(id)), 1),
+            _ => words,
+        }
+    }
+
     pub fn fit(&self, room: Rows) -> Fitted {
         self.oldest.fit(room, self.ids.len()).0
     }
@@ -283,10 +310,6 @@ fn shows_payment(finding: &Finding) -> bool {
     finding.evidence.iter().any(|evidence| matches!(evidence, Evidence::Payment(_)))
 }
 
-fn agent_name(id: &str) -> &str {
-    handrail_agents::agents::find(id).map_or(id, |client| client.name)
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -301,7 +324,11 @@ mod tests {
             "can_be_granted": false,
             "state": "open", "opened_ms": 0, "expires_ms": 0,
         });
-        Group { oldest: Arc::new(serde_json::from_value::<Ask>(ask).unwrap().into()), ids: vec!["a".into()] }
+        Group {
+            oldest: Arc::new(serde_json::from_value::<Ask>(ask).unwrap().into()),
+            ids: vec!["a".into()],
+            has_twin: false,
+        }
     }
 
     #[test]

@@ -62,6 +62,7 @@ fn conclude(sender: &Caller, request: CheckRequest, decision: Decision) -> Resul
         project: project.or_else(|| action.cwd.clone()).unwrap_or_default(),
         action: Box::new(action),
         digest: None,
+        circumstances: Default::default(),
         decision: Box::new(reply.decision.clone()),
     };
     Ok((reply, rows::check(sender, None, time::now(), &event, false)?))

@@ -26,6 +26,11 @@ pub fn handrail(walker: &mut Walker, call: &Invocation) -> Value {
         _ if call.program == "handrail-app" => walker.changes(),
         _ if own_args().last().is_some_and(|last| listed("-h --help", &last.text)) && !call.has_word("--reason") => {}
         "approve" | "deny" => walker.effect(Effect::SelfAnswer),
+        "rewind" if !next.is_empty() => walker.effect(Effect::Rewind),
+        "rewind" => {}
+        // It prints what is in the checkpoints.
+        "sessions" if call.options.has("--diff") || call.is_in_doubt() => walker.effect(Effect::SecretRead),
+        "sessions" => {}
         // It could take back what has been spent.
         "ledger" => walker.effect(Effect::SelfDisable),
         "undo" | "init" | "pause" | "hub" | "login" | "logout" | "trust" | "grant" => {
