@@ -140,13 +140,8 @@ fn watches(app: &AppHandle) -> Vec<Watch> {
     let spend = vec![handrail_spend::ledger::dir(home)];
     let offers = vec![handrail_authoring::offers::local::folder(home)];
     let reviews = vec![handrail_home::watched::dir(home), handrail_review::Listing::folder(home)];
-    let all = [
-        ("journal", vec![home.journal()]),
-        ("offers", offers),
-        ("plan", plan),
-        ("reviews", reviews),
-        ("spend", spend),
-    ];
+    let all =
+        [("journal", vec![home.journal()]), ("offers", offers), ("plan", plan), ("reviews", reviews), ("spend", spend)];
     all.into_iter().filter_map(watch).collect()
 }
 

@@ -36,6 +36,8 @@ pub struct Target {
     pub way: Way,
     /// It lies outside the project, in a temporary folder or a cache.
     pub is_disposable: bool,
+    /// It is reached only if it turns out not to be a folder.
+    pub unless_folder: bool,
 }
 
 /// How a target is changed, the least destructive first. Checkpoints store it by its number.
@@ -70,6 +72,7 @@ impl Reach {
                 let target = Target::of(touch, way(part, touch), is_disposable);
                 is_opaque |= target.as_ref().is_none_or(|it| it.path != touch.path) || touch.manner == Manner::Filled;
                 reach.targets.extend(target.iter().filter_map(|target| target.landing(touch, analysis)));
+                reach.targets.extend(target.iter().filter_map(|target| target.destination(touch, analysis)));
                 reach.targets.extend(target);
             }
             if is_opaque {
@@ -97,7 +100,22 @@ impl Target {
             None => (touch.path.as_str(), way, touch.recursive || touch.usage == Use::Write && way != Way::Edited),
         };
         let (is_pattern, follows_link) = (touch.glob, touch.follows_link);
-        (!path.is_empty()).then(|| Self { path: path.into(), is_pattern, is_deep, follows_link, way, is_disposable })
+        let unless_folder = false;
+        (!path.is_empty()).then(|| Self {
+            path: path.into(),
+            unless_folder,
+            is_pattern,
+            is_deep,
+            follows_link,
+            way,
+            is_disposable,
+        })
+    }
+
+    /// The destination of a copy, if it only looks like a folder, as `Makefile` does.
+    fn destination(&self, touch: &PathTouch, analysis: &Analysis) -> Option<Self> {
+        command_at(analysis, &touch.at).filter(|it| touch.usage == Use::Write && listed(COPYING, &it.program))?;
+        Some(Self { path: paths::parent(&self.path).to_owned(), unless_folder: true, ..self.clone() })
     }
 
     /// Where a copy lands if its destination turns out to be a folder.

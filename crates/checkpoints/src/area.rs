@@ -70,6 +70,8 @@ pub enum Why {
     NoRoom,
     NoTime,
     Unreadable,
+    /// It did not fit, and git or a build gives it back.
+    Replaceable,
 }
 
 impl Why {
@@ -80,6 +82,7 @@ impl Why {
             Self::TooMany => "it has too many files",
             Self::NoRoom => "there was no room",
             Self::NoTime => "there was no time",
+            Self::Replaceable => "it is large, and git or a build gives it back",
             Self::Unreadable => "it could not be read",
         }
     }

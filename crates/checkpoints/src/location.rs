@@ -31,7 +31,16 @@ impl Location {
     /// For a path that a person gives, which may start from the current folder.
     pub fn typed(path: &Path) -> Self {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        if path.file_name().is_some() { Self::of(&path) } else { Self::behind(&path) }
+        let mut whole = std::path::PathBuf::new();
+        for part in path.components() {
+            if part == std::path::Component::ParentDir {
+                whole = places::real_path(&whole);
+                whole.pop();
+            } else {
+                whole.push(part);
+            }
+        }
+        Self::of(&whole)
     }
 
     fn as_written(path: &Path) -> Self {

@@ -33,7 +33,10 @@ pub(crate) fn find(targets: &[Target]) -> Vec<Named> {
     for target in targets {
         let written =
             if target.is_pattern { matches(&target.path) } else { vec![Location::of(Path::new(&target.path))] };
-        for path in written {
+        for path in written.into_iter().filter(|path| !(target.unless_folder && path.path().is_dir())) {
+            let is_new = |folder: &Location| folder.path().symlink_metadata().is_err();
+            let made = |path| Named { path, is_deep: false, way: Way::Edited, is_disposable: target.is_disposable };
+            found.extend(path.ancestors().take_while(is_new).map(made));
             // `sed -i` replaces a link, and `>` writes through it.
             let behind = (target.follows_link && path.path().is_symlink()).then(|| Location::behind(&path.path()));
             let Target { is_deep, way, is_disposable, .. } = *target;
@@ -44,7 +47,11 @@ pub(crate) fn find(targets: &[Target]) -> Vec<Named> {
         !NOT_FILES.iter().any(|it| named.path.path().starts_with(it)) || named.path.path().starts_with("/dev/shm")
     });
     found.sort_by(|one, other| (&one.path, other.way, other.is_deep).cmp(&(&other.path, one.way, one.is_deep)));
-    found.dedup_by(|later, first| later.path == first.path);
+    found.dedup_by(|later, first| {
+        let is_same = later.path == first.path;
+        first.is_deep |= is_same && later.is_deep;
+        is_same
+    });
     found
 }
 

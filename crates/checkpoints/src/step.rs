@@ -9,10 +9,11 @@ use handrail_hub_wire::checkpoints as wire;
 use serde::{Deserialize, Serialize};
 
 use crate::listing::is_small;
+use crate::losses::History;
 use crate::named::Named;
 use crate::saving::Allowance;
 use crate::store::{Reader, Writer};
-use crate::{Area, Ending, Id, Location, Project, Result, Snapshot, named};
+use crate::{Area, Ending, Entry, Id, Location, Project, Result, Snapshot, Why, named};
 
 const MOST_PROJECTS: usize = 4;
 /// The end of a call is not looked for after this, in microseconds.
@@ -108,6 +109,15 @@ fn save(
     let mut named_area = named::list(home, &named);
     let destroys = named.iter().any(|named| named.way >= Way::Rewritten);
     named_area.save(&writer, if destroys { Allowance::full(&writer) } else { Allowance::usual(&writer) })?;
+    let mut history = History::default();
+    for (path, entry) in &mut named_area.entries {
+        if let Entry::File(file) = entry
+            && file.content == Err(Why::NoRoom)
+            && history.gives_back(path)
+        {
+            file.content = Err(Why::Replaceable);
+        }
+    }
     let projects = roots.into_iter().map(|root| Ok((root.clone(), save_project(home, &writer, root)?)));
     let (check, time, party) = (start.check.to_owned(), writer.now.as_microsecond(), start.party.clone());
     let step = Step { check, time, party, project, named, named_area, projects: projects.collect::<Result<_>>()? };
@@ -147,11 +157,11 @@ impl Step {
     }
 
     /// What the action is known to destroy, and could not be saved.
-    pub fn unsaved(&self) -> impl Iterator<Item = (&Location, crate::Why)> {
+    pub fn unsaved(&self) -> impl Iterator<Item = (&Location, Why)> {
         let destroys =
             |path: &Location| self.way_of(path).is_some_and(|it| it.way >= Way::Rewritten && !it.is_disposable);
         let unsaved = self.named_area.entries.iter().filter_map(|(path, entry)| Some((path, entry.why_unsaved()?)));
-        unsaved.filter(move |(path, why)| *why != crate::Why::Rebuilt && destroys(path))
+        unsaved.filter(move |(path, why)| !matches!(why, Why::Rebuilt | Why::Replaceable) && destroys(path))
     }
 
     /// Whether the action names this path, or a folder above it.

@@ -181,7 +181,9 @@ impl Plan {
             self.to_do().map(|(path, item)| (path, item.now.content(), item.now.is_folder())).collect();
         Preview {
             seal: digest::of_bytes(format!("{states:?} {history:?}").as_bytes()),
-            is_plain: self.to_do().all(|(_, item)| !item.changed_since && (!has_unreported_end || item.now == Entry::Absent)),
+            is_plain: self
+                .to_do()
+                .all(|(_, item)| !item.changed_since && (!has_unreported_end || item.now == Entry::Absent)),
             check: check.clone(),
             action: action.as_ref().map(|check| check.action.operation.headline()),
             project: project.to_string(),

@@ -211,5 +211,14 @@ fn step_of(reader: &Reader, check: Check) -> SessionStep {
         );
     }
     let (file_count, history) = (ending.changes.len(), ending.history.iter().map(git::in_words).collect());
-    SessionStep { headline: check.action.operation.headline(), check, has_checkpoint, has_ended, file_count, files, history, left_out }
+    SessionStep {
+        headline: check.action.operation.headline(),
+        check,
+        has_checkpoint,
+        has_ended,
+        file_count,
+        files,
+        history,
+        left_out,
+    }
 }

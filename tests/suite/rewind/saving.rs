@@ -9,7 +9,7 @@ use crate::support::mcp::{Guard, call, text};
 use crate::support::sessions::{Session, assert_same, shop, tree};
 use crate::support::{Run, Sandbox, assert_mentions, tool};
 
-const DESTROYING: [&str; 16] = [
+const DESTROYING: [&str; 19] = [
     "rm -rf src/wip",
     "rm src/wip/*.js scratch.txt dev.db",
     "cd src && rm -r wip/deep/ README.md || true",
@@ -17,6 +17,9 @@ const DESTROYING: [&str; 16] = [
     "git restore .",
     "cp .env.example .env",
     "cp README.md src/wip/link",
+    "cp README.md Notes",
+    "cp -r src/wip copy",
+    "mkdir -p new/deep && touch new/deep/file",
     "mv scratch.txt src/new.py",
     "mv src/wip src/done",
     "echo > src/server.js",

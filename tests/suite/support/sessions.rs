@@ -119,7 +119,7 @@ pub fn shop() -> Sandbox {
     let sandbox = Sandbox::with_uncommitted_work();
     sandbox.shell(
         r"printf '.env\n*.db\nnode_modules/\ndist/\n' > .gitignore; echo 'API_KEY=' > .env.example
-        echo 'listen(3000)' > src/server.js; echo '# Shop' > README.md
+        echo 'listen(3000)' > src/server.js; echo '# Shop' > README.md; echo 'to do' > Notes
         git add .gitignore .env.example src/server.js README.md; git commit -qm second
         echo 'route(orders, afternoon_of_work)' >> src/server.js
         echo 'API_KEY=sk-live-0a1b2c3d4e5f6a7b8c9d' > .env; chmod 600 .env; printf 'rows\0\377\001' > dev.db

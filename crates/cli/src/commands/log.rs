@@ -1,7 +1,7 @@
 //! `handrail log`, `log verify` and `why`: the journal.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use handrail_analysis::lookup::{Lookup, LookupState};
@@ -59,6 +59,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         return verify(home, arguments.json);
     }
     let most = if arguments.limit == 0 { usize::MAX } else { arguments.limit };
+    let project = arguments.project.as_deref().map(project_named);
     let is_narrowed = arguments.agent.is_some() || arguments.project.is_some();
     let all: Box<dyn Iterator<Item = handrail_home::Result<Check>>> = match &arguments.session {
         Some(id) => Box::new(handrail_rewind::sessions::checks(home, id)?.into_iter().rev().map(Ok)),
@@ -67,21 +68,13 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         }
         None => Box::new(journal::checks_newest_first(home)?),
     };
-    let folder = arguments.project.as_ref().map(std::path::absolute).transpose()?;
-    // The project that a folder is in, for `--project .` in a subfolder.
-    let folder = folder.map(|it| places::real_path(&it)).map(|it| (places::repository(&it), places::text(&it)));
     let is_wanted = |check: &Check| {
         let is_agent = |name: &String| {
             [&check.agent, agents::name_of(&check.agent)].iter().any(|it| it.eq_ignore_ascii_case(name))
         };
-        let is_named =
-            arguments.project.as_ref().is_some_and(|name| name.as_os_str() == paths::base_name(&check.project));
-        let is_project = |(root, folder): &(Option<String>, String)| {
-            is_named || *folder == check.project || root.as_ref() == Some(&check.project)
-        };
         (!arguments.broken || check.broke_a_rule())
             && arguments.agent.as_ref().is_none_or(is_agent)
-            && folder.as_ref().is_none_or(is_project)
+            && project.as_ref().is_none_or(|it| *it == check.project || it == paths::base_name(&check.project))
     };
     let checks: Vec<_> =
         all.filter(|check| check.as_ref().map_or(true, is_wanted)).take(most).collect::<Result<_, _>>()?;
@@ -93,6 +86,14 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         if arguments.json { terminal::json(check)? } else { writeln!(out, "{}", row(check))? }
     }
     Ok(Exit::Yes)
+}
+
+/// The root of the project that a folder is in. What is no folder here is taken for a project's name.
+fn project_named(given: &Path) -> String {
+    match given.canonicalize() {
+        Ok(folder) => places::repository(&folder).unwrap_or_else(|| places::text(&folder)),
+        Err(_) => places::text(given),
+    }
 }
 
 pub fn row(check: &Check) -> String {
