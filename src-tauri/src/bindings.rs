@@ -127,10 +127,16 @@ fn the_ui_s_types_are_up_to_date() {
     );
     let names: BTreeMap<_, _> = handrail_agents::agents::CLIENTS.iter().map(|it| (it.id, it.name)).collect();
     let names = format!("export const AGENT_NAMES: Record<string, string> = {};\n", serde_json::json!(names));
+    let effects = handrail_analysis::effects::ALL.iter().map(|effect| (effect.name(), effect.meaning()));
+    let effects = format!(
+        "export const EFFECTS: [name: string, meaning: string][] = {};\n",
+        serde_json::json!(Vec::from_iter(effects))
+    );
     let body = all.by_name.into_values().collect::<Vec<_>>().join("\n").replace(" \n", "\n");
     let commands = format!("export interface Commands {{\n{}}}\n", all.commands);
-    let generated =
-        format!("// Generated from the Rust types by src-tauri/src/bindings.rs.\n\n{names}\n{commands}\n{body}");
+    let generated = format!(
+        "// Generated from the Rust types by src-tauri/src/bindings.rs.\n\n{names}\n{effects}\n{commands}\n{body}"
+    );
     let file = "../ui/src/lib/types.ts";
     if std::env::var_os("UPDATE_TYPES").is_some() {
         std::fs::write(file, &generated).unwrap();

@@ -3,13 +3,19 @@
 
   import Banner from "./components/Banner.svelte";
   import Toast from "./components/Toast.svelte";
+  import { on } from "./lib/api";
   import { app } from "./lib/app.svelte";
+  import { features } from "./lib/features.svelte";
   import { Task } from "./lib/loading.svelte";
   import { theme } from "./lib/theme.svelte";
   import MonitorBar from "./MonitorBar.svelte";
   import Activity from "./screens/activity/Activity.svelte";
+  import { wrong } from "./screens/activity/wrong.svelte";
+  import FixRule from "./screens/activity/FixRule.svelte";
   import Agents from "./screens/agents/Agents.svelte";
+  import Home from "./screens/home/Home.svelte";
   import Inbox from "./screens/inbox/Inbox.svelte";
+  import More from "./screens/more/More.svelte";
   import Plan from "./screens/plan/Plan.svelte";
   import Review from "./screens/review/Review.svelte";
   import Rules from "./screens/rules/Rules.svelte";
@@ -19,10 +25,22 @@
   import Spend from "./screens/spend/Spend.svelte";
   import Sidebar from "./Sidebar.svelte";
 
-  const SCREENS = { inbox: Inbox, plan: Plan, review: Review, activity: Activity, rules: Rules, agents: Agents, spend: Spend, scan: Scan, settings: Settings };
+  const SCREENS = {
+    home: Home,
+    more: More,
+    inbox: Inbox,
+    plan: Plan,
+    review: Review,
+    activity: Activity,
+    rules: Rules,
+    agents: Agents,
+    spend: Spend,
+    scan: Scan,
+    settings: Settings,
+  };
   const starting = new Task();
 
-  onMount(() => starting.run(() => app.start()));
+  onMount(() => starting.run(() => Promise.all([app.start(), on("spend", () => features.lookForPayments()), features.lookForPayments()])));
   $effect.pre(() => theme.apply());
 </script>
 
@@ -39,10 +57,12 @@
     </div>
   </div>
 {/if}
+{#if wrong.check}<FixRule id={wrong.check} onclose={() => (wrong.check = undefined)} />{/if}
 <Toast />
 
 <style>
   .frame { display: flex; height: 100vh; }
   .column { display: flex; flex-direction: column; }
-  main { flex: 1; min-height: 0; overflow-y: auto; }
+  /* Hidden labels and inputs are placed within it. Otherwise focusing one would scroll the whole window. */
+  main { position: relative; flex: 1; min-height: 0; overflow-y: auto; }
 </style>

@@ -1,36 +1,29 @@
 <script lang="ts">
   import logo from "../../icons/icon.svg";
   import Icon from "./components/Icon.svelte";
-  import { app } from "./lib/app.svelte";
-  import { offers } from "./lib/offers.svelte";
-  import { when } from "./lib/words";
+  import { app, type Place } from "./lib/app.svelte";
+  import { type Feature, features } from "./lib/features.svelte";
+  import { overall } from "./screens/home/overall";
   import { need } from "./screens/team/link";
 
-  const PLACES = [
+  const PLACES: [Exclude<Place, "setup">, string][] = [
+    ["home", "Home"],
     ["inbox", "Inbox"],
-    ["plan", "Plan"],
-    ["review", "Review"],
     ["activity", "Activity"],
     ["rules", "Rules"],
     ["agents", "Agents"],
-    ["spend", "Spend"],
-    ["scan", "Scan"],
-    ["settings", "Settings"],
-  ] as const;
+  ];
+  const FEATURES: [Feature, string][] = [["plan", "Plan"], ["review", "Review"], ["spend", "Spend"], ["scan", "Scan"]];
+  const LAST: [Exclude<Place, "setup">, string][] = [["more", "More"], ["settings", "Settings"]];
 
-  const waiting = $derived(app.inbox.value?.asks.filter((ask) => ask.state === "open" && (!ask.team?.from || ask.team.is_for_me)).length ?? 0);
+  const places = $derived([...PLACES, ...FEATURES.filter(([place]) => place === app.place || features.isInUse(place)), ...LAST]);
+  const { open, missed, reviews, planned, offers } = $derived(app.waiting);
+  const waiting = $derived(open + reviews + planned);
   const teamNeed = $derived(need(app.inbox.value?.link));
-  const [tone, status] = $derived.by(() => {
-    const standing = app.inbox.value?.standing;
-    if (standing?.pause?.until) return ["quiet", `Paused until ${when(standing.pause.until)}`];
-    if (app.trouble.length > 0 || teamNeed) return ["stop", "Needs attention"];
-    if (app.monitored) return ["quiet", app.modes.monitor ? "Only monitoring" : "Partly monitoring"];
-    if (!app.isGuarding) return ["edge", "No agent is set up"];
-    return ["accent", standing?.away ? "Guarding, you are away" : "Guarding"];
-  });
+  const [tone, status] = $derived(overall());
 
   function jump(event: KeyboardEvent) {
-    const place = PLACES[Number(event.key) - 1];
+    const place = places[Number(event.key) - 1];
     if (place && (event.ctrlKey || event.metaKey) && !document.querySelector("dialog[open]")) app.place = place[0];
   }
 </script>
@@ -39,22 +32,24 @@
 
 <nav aria-label="Screens">
   <div class="row brand"><img src={logo} alt="" width="26" height="26" /> Handrail</div>
-  {#each PLACES as [place, name] (place)}
+  {#each places as [place, name] (place)}
     <button class="plain" aria-current={app.place === place ? "page" : undefined} onclick={() => (app.place = place)}>
-      <Icon name={place} />
+      <Icon name={place === "more" ? "discover" : place} />
       <span class="grow">{name}</span>
-      {#if place === "inbox" && offers.all.length > 0}<span class="tag">{offers.all.length}<span class="for-readers"> suggested</span></span>{/if}
-      {#if place === "inbox" && waiting > 0}<span class="waiting">{waiting}<span class="for-readers"> waiting</span></span>{/if}
-      {#if place === "review" && app.reviews.value?.waiting.length}<span class="waiting">{app.reviews.value.waiting.length}<span class="for-readers">
-            waiting</span></span>{/if}
-      {#if place === "plan" && app.planned.value}<span class="tag">{app.planned.value}<span class="for-readers"> planned</span></span>{/if}
+      {#if place === "inbox"}
+        <span class="row counts">
+          {#if offers > 0}<span class="tag" title="Suggested changes">{offers}<span class="for-readers"> suggested</span></span>{/if}
+          {#if missed > 0}<span class="tag waits" title="Missed asks">{missed}<span class="for-readers"> missed</span></span>{/if}
+          {#if waiting > 0}<span class="waiting">{waiting}<span class="for-readers"> waiting</span></span>{/if}
+        </span>
+      {/if}
       {#if app.trouble.some((trouble) => trouble.screen === place) || (teamNeed && place === "settings")}
         <span class="trouble" role="img" aria-label="needs attention"><Icon name="warning" size={15} /></span>
       {/if}
     </button>
   {/each}
   <p class="row quiet small" role="status"><span class="dot" style:background="var(--{tone})"></span>{status}</p>
-  <span class="for-readers" role="status">{waiting > 0 ? `Asks waiting: ${waiting}` : ""}</span>
+  <span class="for-readers" role="status">{open > 0 ? `Asks waiting: ${open}` : ""}</span>
 </nav>
 
 <style>
@@ -81,6 +76,8 @@
     font-weight: 650;
     text-align: center;
   }
+  .counts { gap: 3px; }
+  .counts .tag { padding-inline: 6px; }
   .trouble { display: flex; color: var(--stop); }
   p { margin-top: auto; padding: 0 10px; }
   .dot { width: 8px; height: 8px; border-radius: 50%; }

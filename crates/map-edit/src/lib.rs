@@ -2,9 +2,21 @@
 //! team's server run the same code.
 //!
 //! - [`edit`] applies what a person asked for, often through a [`form`], and keeps every other byte.
+//! - [`preview`] shows what a rule that is being edited would do.
 //! - [`lint`] finds errors and warnings in a text that is being edited.
 //! - [`offers`] derives changes from a report that a rule got an action wrong.
 //! - [`corrections`] recognises a prompt that corrects an agent, and drafts a rule from it.
+
+/// Gives the same derives to each type that is stored, served and shown.
+macro_rules! shared {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "snake_case")]
+        $item
+    )*};
+}
 
 pub mod corrections;
 pub mod edit;
@@ -12,6 +24,7 @@ pub mod form;
 pub mod lint;
 mod map_text;
 pub mod offers;
+pub mod preview;
 pub mod quote;
 
 use handrail_base::document::Fault;

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::http::{Json, Route, Visit};
 use crate::people::Access::{Admin, Agent, Browser, Editor, Member};
 use crate::people::{device, invitations, join, keys, members, sessions, workspaces};
-use crate::rules::{maps, tools, versions};
+use crate::rules::{editor, maps, tools, versions};
 use crate::{activity, asks, corrections, events, http, judge, mcp, metrics, offers, restores, rules};
 
 #[rustfmt::skip]
@@ -54,6 +54,12 @@ pub fn all() -> Vec<Route> {
         Route::only(Agent, "GET /v1/maps/{id}/export", maps::export, "The live version's TOML"),
         Route::only(Editor, "POST /v1/maps/{id}/versions/{n}/approve", versions::approve, "Make a draft live"),
         Route::only(Member, "POST /v1/maps/{id}/versions/{n}/reject", versions::reject, "Reject or withdraw a draft"),
+
+        Route::only(Member, "POST /v1/editor/sentence", editor::sentence, "Read a sentence as a rule").large(),
+        Route::only(Member, "POST /v1/editor/preview", editor::preview, "Write a form into a map's text").large(),
+        Route::only(Member, "GET /v1/editor/tools", editor::tools, "The tools, with their arguments' names"),
+        Route::only(Member, "POST /v1/editor/explain", editor::explain, "Why each rule would not apply").large(),
+        Route::only(Member, "POST /v1/editor/replay", editor::replay, "What a text would have done lately").large(),
 
         Route::only(Member, "GET /v1/restore", restores::show, "What a restored backup has lost"),
         Route::only(Admin, "DELETE /v1/restore", restores::checked, "Say that members and keys have been checked"),

@@ -55,6 +55,9 @@ wire! {
     pub struct TeamRule {
         pub id: String,
         pub text: String,
+        /// What it applies to, in words. It is empty for a map that is not live, if an older server saved it.
+        #[serde(default)]
+        pub reach: String,
         pub response: handrail_engine::map::Response,
         pub owner: Option<String>,
         pub quote: Option<handrail_engine::map::Quote>,

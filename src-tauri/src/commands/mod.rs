@@ -5,6 +5,7 @@ pub mod agents;
 pub mod corrections;
 pub mod doctor;
 pub mod inbox;
+pub mod instructions;
 pub mod judge;
 pub mod modes;
 pub mod offers;
@@ -54,17 +55,19 @@ commands! {
     corrections: corrections, corrections_forget, corrections_set;
     doctor: doctor, doctor_report;
     inbox: inbox, inbox_answer, inbox_change;
+    instructions: instructions_find;
     judge: judge, judge_forget, judge_set, judge_test;
     modes: modes_set;
-    offers: offers_accept, offers_decline, offers_list, offers_report, offers_rules, offers_view;
+    offers: offers_accept, offers_decline, offers_list, offers_fix, offers_fixes, offers_report, offers_rules, offers_view;
     plan: plan_discard, plan_list, plan_run, plan_waiting;
     policies: policies_draft, policies_export, policies_export_text, policies_find, policies_import, policies_learning,
         policies_model, policies_promote, policies_propose_tool, policies_settle_check;
     remote: remote_list, remote_sign_in, remote_sign_out;
     review: review_decide, review_list, review_open_in_tool, review_view, review_watch;
     routes: routes_facilitator, routes_import, routes_list, routes_probe, routes_sync, routes_telemetry;
-    rules: rules_change, rules_create, rules_delete, rules_draft, rules_lint, rules_list, rules_open, rules_replay,
-        rules_save, rules_soften, rules_start_with, rules_tools, rules_try;
+    rules: rules_change, rules_create, rules_delete, rules_draft, rules_explain, rules_lint, rules_list, rules_open,
+        rules_open_or_start, rules_preview, rules_replay, rules_save, rules_soften, rules_start_with, rules_tool_choices,
+        rules_tools, rules_try, rules_understand;
     scan: scan_path, scan_servers, scan_stop;
     settings: remove_handrail, settings, settings_keep_days, settings_start_at_login, start, test_notification;
     spend: spend_budget, spend_change, spend_history, spend_settings;

@@ -74,3 +74,16 @@ pub async fn offers_report(
     })
     .await
 }
+
+/// What "This was wrong" can do to a rule that is this person's to change.
+#[tauri::command]
+pub async fn offers_fixes(app: AppHandle, check: String, rule: String) -> Reply<OfferView> {
+    let check = activity::find(app.clone(), check).await?;
+    blocking(app, move |core| Ok(local::fixes(&core.home, &check, &rule)?)).await
+}
+
+#[tauri::command]
+pub async fn offers_fix(app: AppHandle, check: String, rule: String, change: String) -> Reply<()> {
+    let check = activity::find(app.clone(), check).await?;
+    blocking(app, move |core| Ok(local::fix(&core.home, &check, &rule, &change, &local_answer("window", None))?)).await
+}

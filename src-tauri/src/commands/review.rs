@@ -1,8 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use handrail_home::watched;
+use handrail_agents::setup;
+use handrail_agents::setup::{ClientSurvey, HookState, HookSurvey, ReviewTools, SetupChoices, SetupReport};
+use handrail_home::{places, watched};
 use handrail_hub::{Event, local_answer};
+use handrail_installation::health;
 use handrail_journal::changes;
 use handrail_review::{Review, ReviewView, Root, launch};
 use serde::Serialize;
@@ -69,14 +72,28 @@ pub async fn review_open_in_tool(app: AppHandle, id: String) -> Reply<()> {
     .await
 }
 
+/// Also gives the folder's tools to each guarded agent, or takes them from every agent.
 #[tauri::command]
-pub async fn review_watch(app: AppHandle, folder: String, on: bool) -> Reply<()> {
+pub async fn review_watch(app: AppHandle, folder: String, on: bool) -> Reply<SetupReport> {
     blocking(app, move |core| {
         let typed = folder.trim().trim_matches(['"', '\'']);
         let path = typed.strip_prefix("~/").map_or_else(|| PathBuf::from(typed), |rest| core.home.user().join(rest));
         anyhow::ensure!(path.is_absolute(), "give the folder's whole path");
         let root = if on { Root::open(&core.home, &path)?.path } else { PathBuf::from(folder) };
-        Ok(changes::set_watched(&core.home, &root, on, &local_answer("window", None).by).map(drop)?)
+        changes::set_watched(&core.home, &root, on, &local_answer("window", None).by)?;
+        let machine = core.machine();
+        let takes_tools = |client: &ClientSurvey| {
+            let can_add = |tools: &HookSurvey| !tools.tracked && !matches!(tools.state, HookState::CannotAdd { .. });
+            client.tools.as_ref().is_some_and(can_add) && (!on || health::is_guarded(client))
+        };
+        let clients = setup::survey_files(&machine)?.clients.into_iter().filter(takes_tools);
+        let clients: Vec<_> = clients.map(|client| client.id.to_string()).collect();
+        if clients.is_empty() {
+            return Ok(SetupReport::default());
+        }
+        let review = Some(ReviewTools { root: places::text(&root), clients, wanted: on });
+        let choices = SetupChoices { review, ..SetupChoices::default() };
+        Ok(setup::apply(&machine, &choices, &core.installed.sidecar(&core.home)?)?)
     })
     .await
 }

@@ -4,13 +4,14 @@ use anyhow::Context;
 use handrail_analysis::Action;
 use handrail_analysis::tool::ToolKind;
 use handrail_authoring::rulebook;
-use handrail_authoring::rulebook::{Replay, RuleSetting, Rulebook, SeenTools};
+use handrail_authoring::rulebook::{RuleSetting, Rulebook, SeenTools};
 use handrail_engine::Decision;
 use handrail_hub::local_answer;
 use handrail_journal::{Event, Journal};
 use handrail_map_edit::MapText;
 use handrail_map_edit::edit::MapEdit;
 use handrail_map_edit::lint::{TextFault, lint};
+use handrail_map_edit::preview::{Replay, RulePreview, RuleWork, Sentence, SentenceRead, SkippedRules, ToolChoices};
 use tauri::AppHandle;
 
 use super::{Reply, blocking};
@@ -26,6 +27,31 @@ pub async fn rules_open(app: AppHandle, file: String) -> Reply<MapText> {
 }
 
 #[tauri::command]
+pub async fn rules_open_or_start(app: AppHandle, file: String) -> Reply<MapText> {
+    blocking(app, move |core| Ok(rulebook::open_or_start(&core.home, &file)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_understand(app: AppHandle, sentence: Sentence) -> Reply<SentenceRead> {
+    blocking(app, move |_| Ok(sentence.read())).await
+}
+
+#[tauri::command]
+pub async fn rules_preview(app: AppHandle, work: RuleWork) -> Reply<RulePreview> {
+    blocking(app, move |_| Ok(work.preview()?)).await
+}
+
+#[tauri::command]
+pub async fn rules_tool_choices(app: AppHandle) -> Reply<ToolChoices> {
+    blocking(app, |core| Ok(rulebook::tool_choices(&core.home)?)).await
+}
+
+#[tauri::command]
+pub async fn rules_explain(app: AppHandle, action: Action, draft: Option<MapText>) -> Reply<SkippedRules> {
+    blocking(app, move |core| Ok(rulebook::explain(&core.home, action, draft.as_ref())?)).await
+}
+
+#[tauri::command]
 pub async fn rules_draft(app: AppHandle, file: String, edit: MapEdit) -> Reply<MapText> {
     blocking(app, move |core| Ok(rulebook::draft(&core.home, &file, &edit)?)).await
 }
@@ -34,7 +60,7 @@ pub async fn rules_draft(app: AppHandle, file: String, edit: MapEdit) -> Reply<M
 #[tauri::command]
 pub async fn rules_save(app: AppHandle, draft: MapText) -> Reply<usize> {
     blocking(app, move |core| {
-        rulebook::save(&core.home, &draft)?;
+        rulebook::save_by(&core.home, &draft, Some(&local_answer("window", None).by))?;
         Ok(rulebook::count_inactive(&core.home, &draft)?)
     })
     .await

@@ -1,4 +1,4 @@
-//! The setup steps, and the Agents screen.
+//! Setup, and the Agents screen.
 
 use super::install_claude_code;
 use crate::agents::codex_trust;
@@ -11,7 +11,7 @@ fn configs(sandbox: &Sandbox) -> [String; 2] {
 }
 
 #[test]
-fn setup_goes_step_by_step_and_one_click_undoes_it() {
+fn setup_shows_what_it_will_change_and_one_click_undoes_it() {
     let sandbox = Sandbox::new();
     let desktop = Desktop::start(&sandbox);
     let window = Window::open(&desktop);
@@ -24,15 +24,16 @@ fn setup_goes_step_by_step_and_one_click_undoes_it() {
     window.see(&["Commands and files", "files", "~/.cursor/mcp.json"]);
     window.inspect("setup-agents");
 
-    window.click("Continue");
+    window.unfold("Add starter rules");
     window.toggle("Git habits");
     window.inspect("setup-rules");
-    window.click("Continue");
+    window.unfold("See what changes");
     window.see(&["~/.claude/settings.json", "PreToolUse", "\"guard\""]);
     window.inspect("setup-review");
     assert_eq!(configs(&sandbox), before);
-    window.click("Apply");
+    window.click("Set up Handrail");
     window.see(&["Passed"]);
+    assert_eq!(window.script("return document.querySelector('main').scrollTop"), 0);
     assert_mentions(&configs(&sandbox).concat(), &[".handrail/bin/handrail", "\"guard\"", "hook claude-code"]);
     eventually("the starter map", || sandbox.home.join(".handrail/maps/git-habits.toml").exists().then_some(()));
 
@@ -40,15 +41,14 @@ fn setup_goes_step_by_step_and_one_click_undoes_it() {
     desktop.await_notification("only a test");
     desktop.press("Approve");
     window.see(&["Your answer arrived"]);
-    window.toggle("Start at login");
     let login_item = sandbox.home.join(".config/autostart/Handrail.desktop");
-    eventually("the login item", || login_item.exists().then_some(()));
     window.inspect("setup-done");
-    assert_mentions(&sandbox.read(login_item), &["handrail-app\" --background"]);
+    assert_mentions(&sandbox.read(&login_item), &["handrail-app\" --background"]);
 
     window.click("Undo setup");
     window.see(&["Back exactly as it was"]);
     assert_eq!(configs(&sandbox), before);
+    eventually("the login item to go", || (!login_item.exists()).then_some(()));
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn setup_shows_the_step_that_codex_needs_until_its_first_call_arrives() {
     let desktop = Desktop::start(&sandbox);
     let window = Window::open(&desktop);
     window.see(&["Codex"]);
-    window.click("Set up in one click");
+    window.click("Set up Handrail");
     window.see(&["almost set up", "One step left", "until you trust it"]);
     window.see_no("Passed", "One step left");
     window.inspect("setup-step-left");

@@ -12,7 +12,7 @@ fn learning_is_chosen_in_setup_and_what_it_keeps_is_shown_offered_and_forgotten(
     let window = Window::open(&desktop);
     window.toggle("Your corrections");
     window.inspect("corrections-setup");
-    window.click("Set up in one click");
+    window.click("Set up Handrail");
     window.toggle("Learn from my corrections");
     window.see(&["each new correction goes to its server"]);
     window.toggle("Share with my team");

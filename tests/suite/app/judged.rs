@@ -14,7 +14,9 @@ fn a_rule_is_made_judged_tried_and_its_late_verdict_shows_in_activity() {
     window.click("New rule");
     window.fill("What the rule says", "Files are not named after colours.");
     window.toggle("Nudge");
-    window.fill("Programs", "touch");
+    window.click("Add: Command");
+    window.fill("Command", "touch");
+    window.unfold("More options");
     window.toggle("Have a model judge");
     window.fill("Clearly broken when", "command.contains('#')");
     window.fill("Command to try", "touch crimson");

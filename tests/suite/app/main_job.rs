@@ -17,7 +17,7 @@ fn a_real_agent_is_held_and_a_click_on_a_notification_lets_it_go_on() {
     let desktop = Desktop::start(&sandbox);
     let window = Window::open(&desktop);
     window.see(&["Claude Code", "files"]);
-    window.click("Set up in one click");
+    window.click("Set up Handrail");
     window.see(&["Handrail is set up", "Passed"]);
     window.click("Finish");
 

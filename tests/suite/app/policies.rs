@@ -67,7 +67,7 @@ fn a_policy_is_imported_counted_promoted_and_exported_in_the_window() {
     window.toggle("Tools");
     window.click("Map fields");
     window.click("Ask the model");
-    window.see(&["The model filled in amount.", "has no argument `why`"]);
+    window.see(&["The model filled in amount.", "has no argument why"]);
     window.inspect("tools-proposed-mapping");
     assert!(!sandbox.read(".handrail/maps/shop.toml").contains("money.sum"));
     window.click("Save");

@@ -68,10 +68,10 @@ fn a_folder_is_watched_from_the_window_and_only_what_was_shown_can_be_accepted()
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Review");
     window.fill("Folder to watch", "~/project/missing");
-    window.click("Watch");
+    window.click("Turn on review");
     window.see(&["Cannot find"]);
     window.fill("Folder to watch", "~/project/src");
-    window.click("Watch");
+    window.click("Turn on review");
     window.see(&["Stop watching"]);
     window.script("document.querySelector('details').open = true");
     window.see(&["review mcp --root"]);
@@ -103,6 +103,6 @@ fn a_folder_is_watched_from_the_window_and_only_what_was_shown_can_be_accepted()
     window.click("Stop watching");
     window.see(&["Stop watching this folder?"]);
     window.click("Stop watching");
-    window.see_no("Give an agent the tools", "Watched folders");
+    window.see_no("Give another agent the tools", "Watched folders");
     assert_eq!(sandbox.check(json!({"kind": "edit", "path": "src/lib.rs"}))["verdict"], "allow");
 }

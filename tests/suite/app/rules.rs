@@ -27,6 +27,12 @@ fn await_text(sandbox: &Sandbox, file: &str, part: &str) {
     eventually(part, || fs::read_to_string(sandbox.home.join(file)).ok()?.contains(part).then_some(()));
 }
 
+#[track_caller]
+fn await_editor(window: &Window, part: &str) {
+    let script = "return document.querySelector('.editor')?.shadowRoot?.querySelector('.cm-content').textContent ?? ''";
+    eventually(part, || window.script(script).as_str()?.contains(part).then_some(()));
+}
+
 #[test]
 fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
     let sandbox = Sandbox::new();
@@ -40,17 +46,26 @@ fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
     window.inspect("rules-empty");
 
     window.click("New rule");
-    window.fill("What the rule says", &format!("Large refunds stop. {MARKUP}"));
+    window.fill("What the rule says", &format!("Big ones are out. {MARKUP}"));
     window.toggle("Stop");
     window.click("Save");
     window.see(&["This rule would match every action"]);
     window.inspect("rules-form-error");
-    window.fill("Tools", "create_*");
-    window.click("Add condition");
-    window.fill("Field 1", "amount");
+    window.click("Add: Tool");
+    window.see(&["create_refund"]);
+    window.keys("create_*");
+    window.click("Add: Comparison");
+    window.inspect("rules-form-choices");
+    window.click("amount");
     window.choose("Comparison 1", "is more than");
     window.fill("Value 1", "200");
+    window.see(&["when amount is more than 200", "create_refund {\"amount\":250}", "create_refund {\"amount\":200}"]);
     window.inspect("rules-form-conditions");
+    window.toggle("Text");
+    await_editor(&window, "record.amount > 200");
+    window.inspect("rules-form-as-text");
+    window.toggle("Parts");
+    window.unfold("More options");
     window.fill("What to do instead", "Split the {amount}.");
     window.fill("Owner", "Support");
     window.fill("Quote", "Say \"no\" \\ often");
@@ -63,10 +78,13 @@ fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
     window.act("//*[@aria-label = 'Try it']//input[@value = 'tool']", "click", json!({}));
     window.fill("Server to try", "shop");
     window.fill("Tool to try", "create_refund");
+    window.fill("Arguments", r#"{"amount": 150}"#);
+    window.click("Check");
+    window.see(&["This rule did not apply. It applies when amount is more than 200, and here it is 150."]);
+    window.inspect("rules-form-explained");
     window.fill("Arguments", r#"{"amount": 201}"#);
     window.click("Check");
     window.see(&["Handrail would stop it", "Split the 201.", "Owner: Support", "Say \"no\" \\ often"]);
-    window.click("Replay");
     window.see(&[
         "2 of 4 actions would change",
         "2 would be stopped",
@@ -79,7 +97,7 @@ fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
     assert_eq!(sandbox.log().len(), 4);
     assert!(!sandbox.home.join(".handrail/maps/my-rules.toml").exists());
     window.click("Save");
-    window.see(&["My rules", MARKUP, "No hits"]);
+    window.see(&["My rules", MARKUP, "Applies to tool calls of create_*", "Active", "No hits"]);
     assert_mentions(&refusal(hook(&sandbox, "mcp__shop__create_refund", json!({"amount": 300}))), &["Split the 300"]);
     window.see(&["1 hit"]);
 
@@ -92,7 +110,7 @@ fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
     window.go("Activity");
     window.click_row("npm run deploy");
     window.click("Make a rule from this");
-    window.see(&["What breaks it"]);
+    window.see(&["What it would do"]);
     window.inspect("rules-form-from-activity");
     // By key, since a click can miss while the new page is still scrolling to its focus.
     window.act("//input[@aria-label = 'Command to try']", "value", json!({"text": ENTER}));
@@ -103,6 +121,7 @@ fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
 
     window.click("New rule");
     window.fill("What the rule says", "Commits are announced.");
+    window.click("Add: Effect");
     window.act("//option[@value = 'git.commit']", "click", json!({}));
     window.inspect("rules-form");
     window.click("Save");
@@ -130,15 +149,28 @@ fn a_broken_map_is_fixed_as_text_and_nobody_s_work_is_overwritten() {
     window.keys(ESCAPE);
     window.inspect("rules-new-map");
     window.click("Create");
-    window.see(&["Shop refunds", "store credit", "Has an error, so it asks", "Line 6", "Team builds", "read-only"]);
+    window.see(&[
+        "Shop refunds",
+        "store credit",
+        "Has an error, so it asks",
+        "Line 6",
+        "Team builds",
+        "Only in ~/project",
+    ]);
     window.inspect("rules-full");
 
+    window.click_in("Team builds", "Edit");
+    window.fill("Command", "mvn");
+    window.click("Save");
+    window.see(&["Applies to commands with mvn"]);
+    assert_mentions(&sandbox.read("project/.handrail/maps/ours.toml"), &["mvn"]);
+
     window.click_in("Every refund says why", "Edit");
-    window.see(&["shop-refunds.toml", "settings that the form does not have", "No errors"]);
+    window.see(&["shop-refunds.toml", "settings that the parts do not have", "No errors"]);
     window.inspect("rules-text");
     window.click("Cancel");
     window.click("Fix it");
-    window.see(&["mine.toml", "Line 6", "Did you mean `ask`?"]);
+    window.see(&["mine.toml", "Line 6", "Did you mean ask?"]);
     let style = |part: &str, property: &str| {
         window.script(&format!("return getComputedStyle({EDITOR}.querySelector('{part}')).{property}"))
     };
@@ -189,13 +221,12 @@ fn starters_built_in_rules_optional_maps_and_tools_are_set_from_the_window() {
     install_claude_code(&sandbox);
     let desktop = Desktop::start(&sandbox);
     let window = Window::open(&desktop);
-    window.click("Continue");
     window.see(&["The built-in rules are always on"]);
+    window.unfold("Add starter rules");
     window.toggle("Refund an order");
     window.toggle("Ask before installs");
     window.inspect("rules-setup");
-    window.click("Continue");
-    window.click("Apply");
+    window.click("Set up Handrail");
     await_text(&sandbox, CONFIG, "ask-before-installs = true");
     window.click("Finish");
     window.go("Rules");
@@ -251,7 +282,7 @@ fn starters_built_in_rules_optional_maps_and_tools_are_set_from_the_window() {
     window.click_in("create_payout", "Map fields");
     window.fill("Where total is", "money.valeu");
     window.click("Save");
-    window.see(&["had no `money.valeu`", "Nothing was saved"]);
+    window.see(&["had no money.valeu", "Nothing was saved"]);
     window.fill("Where total is", "money.value");
     window.inspect("rules-mapping");
     window.click("Save");

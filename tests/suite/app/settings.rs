@@ -56,7 +56,7 @@ fn settings_are_saved_around_the_user_s_comments_and_remove_undoes_everything() 
 
     window.click("Close");
     sandbox.write(CONFIG, "ask_wiat = 5\n");
-    window.see(&["config.toml:1", "Did you mean `ask_wait`?"]);
+    window.see(&["config.toml:1", "Did you mean ask_wait?"]);
     window.inspect("settings-error");
 }
 

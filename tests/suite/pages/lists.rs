@@ -89,7 +89,7 @@ fn activity_is_filtered_paged_and_reported() {
     browser.see_no("--tag newest", "--tag oldest");
 
     browser.click_row("--tag oldest");
-    browser.click("Report a wrong verdict");
+    browser.click("This was wrong");
     browser.fill("Why was it wrong?", "It is a private package");
     browser.look("check");
     browser.click("Send report");
@@ -122,10 +122,10 @@ fn activity_says_what_it_lacks_and_what_was_not_checked() {
     browser.see(&["Unmapped"]);
     browser.click_row("shop: pay");
     browser.see(&["stayed on the machine", "the map “refunds” found none of its fields"]);
-    browser.see_no("Report a wrong verdict", "stayed on the machine");
+    browser.see_no("This was wrong", "stayed on the machine");
     browser.look("summary");
     browser.click("Close");
     browser.click_row("git push");
-    browser.click("Report a wrong verdict");
+    browser.click("This was wrong");
     browser.see(&["nobody is offered a change"]);
 }

@@ -12,7 +12,7 @@ fn a_missed_case_is_reported_and_its_change_is_accepted() {
     let missed = verdict("pnpm publish");
 
     let browser = team.browse(&team.server.admin, &format!("/activity/{}", missed["id"].as_str().unwrap()));
-    browser.click("Report a wrong verdict");
+    browser.click("This was wrong");
     browser.choose(
         "The rule that should have fired",
         "releases/publish: A release is published only after a second look.",

@@ -1,11 +1,19 @@
 //! Drafts, their approval, and a map's history.
 
 use super::{RELEASES, Team};
+use crate::support::browser::Browser;
 use crate::support::eventually;
 use crate::support::server::PASSWORD;
 
 fn live_text(team: &Team) -> String {
     team.agent.get("/v1/maps/releases/export").text
+}
+
+fn write_rule(browser: &Browser) {
+    browser.fill("What the rule says", "Announced first.");
+    browser.click("Add: Command");
+    browser.fill("Command", "npm publish");
+    browser.see(&["It applies to commands with npm publish."]);
 }
 
 #[test]
@@ -16,7 +24,7 @@ fn a_member_s_draft_holds_once_an_editor_approves_it() {
     browser.look("rules");
     browser.click_row("Releases");
     browser.see_no("Retire map", "Versions");
-    browser.click("Propose a change");
+    browser.click("Edit as text");
     browser.write_map(&RELEASES.replacen("\"ask\"", "\"maybe\"", 1));
     browser.see(&["Line 7"]);
     browser.click("Review changes");
@@ -82,14 +90,14 @@ fn nobody_s_change_is_undone_unseen() {
     team.owner.key.post("/v1/maps", draft).ok();
     let browser = team.browse(&team.server.admin, "/rules/releases/edit");
     browser.click("Add a rule");
-    browser.see(&["No errors"]);
+    write_rule(&browser);
 
     team.server.push_map(&RELEASES.replace("second look", "third look"));
     // Their text outlasts a reload, and so does the version that it began from.
     browser.post("refresh", serde_json::json!({})).unwrap();
-    browser.see(&["This is your unsaved text"]);
+    browser.see(&["This is your unsaved work"]);
     browser.click("Review changes");
-    browser.see(&["Version 3 by admin went live after this text was begun", "id = \"rule-1\""]);
+    browser.see(&["Version 3 by admin went live after this text was begun", "Announced first."]);
     browser.expect("document.querySelectorAll('dialog .removed').length", 0);
     browser.click("Close");
     browser.click("Cancel");
@@ -106,6 +114,7 @@ fn nobody_s_change_is_undone_unseen() {
     browser.click("New map");
     browser.fill("Name", "Café \"orders\"");
     browser.click("Continue");
+    write_rule(&browser);
     browser.click("Review changes");
     browser.click("Publish");
     browser.expect("location.pathname", "/rules/cafe-orders");
@@ -139,7 +148,7 @@ fn editing_a_stale_draft_keeps_what_went_live_meanwhile() {
     let kept = ["Prices move", "prices.csv", &rule("drafted", "nudge"), &rule("newer", "nudge"), &rule("both", "ask")];
     crate::support::assert_mentions(&live_text(&team), &kept);
 
-    browser.click("Edit");
+    browser.click("Edit as text");
     browser.write_map(&format!("{RELEASES}breaks = ['touch a']\n"));
     browser.see(&["An example should break the rule, but passes"]);
     browser.see_no("No errors", "An example should break");
@@ -158,6 +167,7 @@ fn maps_with_names_in_any_script_stay_apart() {
         browser.click("New map");
         browser.fill("Name", name);
         browser.click("Continue");
+        write_rule(&browser);
         browser.click("Review changes");
         browser.click("Save as draft");
         browser.expect("decodeURIComponent(location.pathname)", format!("/rules/{id}"));

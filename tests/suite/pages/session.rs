@@ -24,7 +24,7 @@ fn the_pages_outlast_a_restart_and_an_ended_session() {
 
     browser.go("Rules");
     browser.click_row("Releases");
-    browser.click("Propose a change");
+    browser.click("Edit as text");
     browser.write_map(&RELEASES.replace("second look", "long look"));
     let change = json!({"current": PASSWORD, "new": "another long password"});
     assert_eq!(team.owner.session.post("/v1/session/password", change).status, 204);

@@ -32,7 +32,8 @@ const LEAST_ROLE: &[(&str, &str)] = &[
          GET /v1/maps/{id}, POST /v1/maps/{id}/versions/{n}/reject, GET /v1/tools, GET /v1/checks, GET /v1/agents, \
          POST /v1/asks/{id}/decision, GET /v1/offers, GET /v1/offers/{id}, POST /v1/offers/{id}/accept, \
          POST /v1/offers/{id}/decline, POST /v1/corrections, GET /v1/corrections, DELETE /v1/corrections/{id}, \
-         GET /v1/restore",
+         GET /v1/restore, POST /v1/editor/preview, GET /v1/editor/tools, POST /v1/editor/explain, \
+         POST /v1/editor/replay, POST /v1/editor/sentence",
     ),
     (
         "browser",
@@ -122,8 +123,9 @@ fn request(server: &Server, route: &Route, owner: &Api, person: &Person) -> (Str
         (_, "/v1/invitations/{id}") => (at(&admin.post("/v1/invitations", invitation()).ok()), json!({})),
         (_, "/v1/keys") => plain(json!({"name": "another", "kind": "agent"})),
         (_, "/v1/keys/{id}") => (at(&make_key(owner, "spare", "agent").get("/v1/me").ok()["key"]), json!({})),
-        (_, "/v1/maps" | "/v1/maps/lint") => plain(new_map()),
-        (_, "/v1/maps/try") => plain(json!({"action": shop_call("publish", json!({}))})),
+        (_, "/v1/maps" | "/v1/maps/lint" | "/v1/editor/preview" | "/v1/editor/replay") => plain(new_map()),
+        (_, "/v1/editor/sentence") => plain(json!({"sentence": "Use pnpm, not npm."})),
+        (_, "/v1/maps/try" | "/v1/editor/explain") => plain(json!({"action": shop_call("publish", json!({}))})),
         (_, "/v1/maps/{id}" | "/v1/maps/{id}/export") => {
             (at(&json!({"id": server.push_map(new_map()["text"].as_str().unwrap())["map"]})), json!({}))
         }

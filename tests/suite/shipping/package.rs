@@ -123,7 +123,7 @@ fn the_package_is_installed_upgraded_and_removed_while_agents_stay_guarded() {
     let login_item = windowed.write(".config/autostart/Handrail.desktop", entry(&windowed.home.join("handrail-app")));
     let desktop = Desktop::start(&windowed);
     let window = Window::of(&desktop, &app);
-    window.click("Set up in one click");
+    window.click("Set up Handrail");
     window.see(&["Handrail is set up", "Passed"]);
     assert_eq!(windowed.read(&login_item), entry(&app));
     fs::remove_file(&login_item).unwrap();

@@ -2,13 +2,14 @@
 
 use std::net::TcpListener;
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use base64::Engine;
 use serde_json::{Value, json};
 
 use super::desktop::{Group, screenshot_file};
-use super::{PATIENCE, eventually};
+use super::{PATIENCE, eventually, fixture};
 
 /// While a dialog is open, nothing behind it can be used.
 const SCOPE: &str = "(//dialog[@open] | //body[not(//dialog[@open])])";
@@ -21,7 +22,20 @@ const UNTOUCHED: [&str; 3] = ["stale element reference", "element click intercep
 
 pub struct Page {
     session: String,
+    /// What `inspect` has found. The test goes on, so that one run names the faults of all its screens.
+    faults: Mutex<Vec<String>>,
     _driver: Group,
+}
+
+impl Drop for Page {
+    fn drop(&mut self) {
+        let faults = self.faults.lock().unwrap().join("\n");
+        if std::thread::panicking() {
+            eprintln!("{faults}");
+        } else {
+            assert!(faults.is_empty(), "screens have faults:\n{faults}");
+        }
+    }
 }
 
 impl Page {
@@ -32,7 +46,8 @@ impl Page {
         let url = format!("http://127.0.0.1:{port}");
         eventually("WebDriver", || send(&format!("{url}/status"), None).ok());
         let session = send(&format!("{url}/session"), Some(json!({"capabilities": {"alwaysMatch": capabilities}})));
-        Self { session: format!("{url}/session/{}", session.unwrap()["sessionId"].as_str().unwrap()), _driver: driver }
+        let session = format!("{url}/session/{}", session.unwrap()["sessionId"].as_str().unwrap());
+        Self { session, faults: Mutex::default(), _driver: driver }
     }
 
     pub fn post(&self, path: &str, body: Value) -> Result<Value, String> {
@@ -157,20 +172,25 @@ impl Page {
         self.post("actions", json!({"actions": [keyboard]})).unwrap();
     }
 
-    /// Fails if a control has no name for a screen reader, or the page is wider than the window. Then takes a
-    /// screenshot in light and in dark.
+    /// Opens or closes the part of the page that this summary stands for.
+    #[track_caller]
+    pub fn unfold(&self, summary: &str) {
+        self.act(&format!("//summary[contains(., \"{summary}\")]"), "click", json!({}));
+    }
+
+    /// Fails the test if axe-core finds a fault in light or in dark, or the page is wider than the window. Takes a
+    /// screenshot of each.
     #[track_caller]
     pub fn inspect(&self, name: &str) {
-        let faults = self.script(
-            "const name = (it) => it.getAttribute('aria-label') || (it.labels?.[0] ?? it).textContent.trim();
-             const nameless = [...document.querySelectorAll('a, button, input, select, textarea')].filter((it) => !name(it));
-             const wide = [...document.querySelectorAll('html, main, dialog .body')].filter((it) => it.scrollWidth > it.clientWidth);
-             return [...nameless, ...wide].map((it) => it.outerHTML.slice(0, 200));",
-        );
-        assert_eq!(faults, json!([]), "on {name}");
+        if self.script("return 'axe' in window") == false {
+            let axe = fixture("../ui/node_modules/axe-core/axe.min.js");
+            self.script(&std::fs::read_to_string(axe).expect("axe-core is installed when the UI is built"));
+        }
         for theme in ["dark", "light"] {
-            let Some(file) = screenshot_file(&format!("{name}-{theme}")) else { return };
-            self.script(&format!("document.documentElement.dataset.theme = '{theme}'"));
+            let found = self.post("execute/async", json!({"script": include_str!("inspect.js"), "args": [theme]}));
+            let found: Vec<String> = serde_json::from_value(found.unwrap()).unwrap();
+            self.faults.lock().unwrap().extend(found.iter().map(|fault| format!("{name}, {theme}: {fault}")));
+            let Some(file) = screenshot_file(&format!("{name}-{theme}")) else { continue };
             let painted = "const done = arguments[0]; requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 600)))";
             self.post("execute/async", json!({"script": painted, "args": []})).unwrap();
             let encoded = send(&format!("{}/screenshot", self.session), None).unwrap();

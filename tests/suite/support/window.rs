@@ -42,8 +42,29 @@ impl Window {
         window
     }
 
+    /// Reaches a button with Tab alone, and presses it with Enter.
+    #[track_caller]
+    pub fn press(&self, name: &str) {
+        let focused =
+            "const it = document.activeElement; return it.matches('button') && (it.ariaLabel ?? it.innerText.trim())";
+        self.until(&format!("reach {name} with Tab"), || {
+            self.keys(TAB);
+            let found = self.script(focused);
+            if found == name { Ok(()) } else { Err(format!("the focus is on {found}")) }
+        });
+        self.keys(ENTER);
+    }
+
+    /// A screen that is not in use yet is reached through More.
     #[track_caller]
     pub fn go(&self, screen: &str) {
-        self.act(&format!("//nav/button[contains(., '{screen}')]"), "click", json!({}));
+        self.see_no("Welcome to Handrail", "Settings");
+        let places = self.script("return document.querySelector('nav').innerText");
+        let is_listed = places.as_str().unwrap().contains(screen);
+        let place = if is_listed { screen } else { "More" };
+        self.act(&format!("//nav/button[contains(., '{place}')]"), "click", json!({}));
+        if !is_listed {
+            self.click(&format!("Open {screen}"));
+        }
     }
 }

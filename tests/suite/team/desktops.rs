@@ -52,7 +52,7 @@ fn one_s_agent_is_held_and_the_owner_approves_from_another_desktop() {
     }
     window.inspect("team-setup-signed-in");
     owner_window.inspect("team-settings");
-    window.click("Set up in one click");
+    window.click("Set up Handrail");
     window.see(&["Handrail is set up", "Passed"]);
     window.click("Finish");
     owner_window.go("Inbox");

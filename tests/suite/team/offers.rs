@@ -30,7 +30,7 @@ fn the_window_takes_reports_and_shows_one_s_own_offers_and_the_team_s() {
     let window = Window::open_at(&desktop, "Activity");
     for (row, reason) in [("contract-sample.md", "It is only a <b>sample</b>"), ("deed.md", "A deed is a contract")] {
         window.click_row(row);
-        window.click("Report a wrong verdict");
+        window.click("Report…");
         window.fill("Why was it wrong?", reason);
         window.inspect(&format!("offers-report-{row}"));
         window.click("Send report");
@@ -56,7 +56,7 @@ fn the_window_takes_reports_and_shows_one_s_own_offers_and_the_team_s() {
     window.see(&["Saved as draft 2", "1suggested"]);
     window.click_row("house/contracts");
     window.click("Edit the rule");
-    window.see(&["house.toml"]);
+    window.see(&["Edit rule", "What it would do"]);
     window.go("Inbox");
     window.click_row("house/contracts");
     window.click("Decline");

@@ -1,9 +1,10 @@
 <!-- An ask and the buttons that answer it, in the window and on the team's pages. -->
 <script lang="ts">
-  import type { Snippet } from "svelte";
+  import { onMount, type Snippet } from "svelte";
 
   import { Task } from "../lib/loading.svelte";
   import { Steady } from "../lib/steady.svelte";
+  import { toast } from "../lib/toast.svelte";
   import type { Action, Finding } from "../lib/types";
   import { commandsThatMatter } from "../lib/words";
   import ActionView from "./ActionView.svelte";
@@ -26,17 +27,24 @@
     approval?: string | null;
     /** Nobody will be told of a denial, so it only takes the card away. */
     isDismissal?: boolean;
+    /** Without it, the card has no "This was wrong". */
+    onwrong?: () => void;
     /** More buttons, which are disabled whenever the others are. */
     more?: Snippet<[disabled: boolean]>;
   }
 
-  let { ask, title, href, place, tags, children, answer, approval = "Approve once", isDismissal, more }: Props = $props();
+  let { ask, title, href, place, tags, children, answer, approval = "Approve once", isDismissal, onwrong, more }: Props = $props();
 
   const answering = new Task();
   const steady = new Steady();
   const isOpen = $derived(ask.state === "open");
   const disabled = $derived(answering.busy || !steady.isSteady);
   let reason = $state("");
+
+  // What was said of an earlier ask must not be read as being about this one, or lie over its buttons.
+  onMount(() => {
+    if (isOpen) toast.say("");
+  });
 
   const give = (approve: boolean) => answering.run(async () => answer?.(approve, reason.trim()));
 </script>
@@ -57,6 +65,7 @@
   </div>
   {#if answer}
     <footer class="row wrap" {@attach steady.watch(() => isOpen)}>
+      {#if onwrong}<button class="plain wrong" onclick={onwrong}>This was wrong</button>{/if}
       {#if !isDismissal}
         <form class="row grow" onsubmit={(event) => (event.preventDefault(), give(false))}>
           <input type="text" class="grow" aria-label="Reason for denying" placeholder="Reason, if you deny (optional)" maxlength="500" bind:value={reason} />
@@ -75,6 +84,12 @@
   h2 a { color: inherit; text-decoration: none; }
   h2 a:hover { text-decoration: underline; }
   footer { justify-content: flex-end; padding: 12px 16px; border-top: 1px solid var(--line); }
+  .wrong { margin: 0 auto 0 -8px; }
 
-  @media (max-width: 759px) { footer { gap: 10px; } footer form { flex-basis: 100%; } footer button { flex: 1; min-height: 48px; } }
+  @media (max-width: 759px) {
+    footer button.wrong { order: 1; flex-basis: 100%; margin: 0; }
+    footer { gap: 10px; }
+    footer form { flex-basis: 100%; }
+    footer button { flex: 1; min-height: 48px; }
+  }
 </style>

@@ -3,7 +3,7 @@
 
   import { short } from "../lib/home.svelte";
   import Icon from "./Icon.svelte";
-  import Text from "./Text.svelte";
+  import Prose from "./Prose.svelte";
 
   interface Props {
     tone?: "error" | "info" | "good";
@@ -19,7 +19,7 @@
 {#if text}
   <div class="row banner {tone}" role={tone === "error" ? "alert" : "status"}>
     <Icon name={ICONS[tone]} />
-    <p class="grow wrap-anywhere"><Text text={short(text)} /></p>
+    <p class="grow wrap-anywhere"><Prose text={short(text)} /></p>
     {@render children?.()}
   </div>
 {/if}

@@ -4,6 +4,7 @@
   import { sentence } from "../lib/words";
   import EvidenceView from "./EvidenceView.svelte";
   import Mark from "./Mark.svelte";
+  import Prose from "./Prose.svelte";
   import Text from "./Text.svelte";
 
   /** `isUnderTitle` says that a title above has already given its stakes. */
@@ -23,7 +24,7 @@
 <div class="row top">
   <span class="mark"><Mark verdict={finding.response} /></span>
   <div class="grow wrap-anywhere">
-    <p><strong><Text text={finding.text} /></strong></p>
+    <p><strong><Prose text={finding.text} /></strong></p>
     {#if finding.quote}
       <blockquote>
         {#if finding.quote.words}“<Text text={finding.quote.words} />”{/if}
@@ -31,9 +32,9 @@
       </blockquote>
     {/if}
     {#if finding.evidence?.length}<EvidenceView evidence={finding.evidence} {isUnderTitle} />{/if}
-    {#if finding.cannot_tell}<p>Handrail cannot tell whether the action breaks this rule. <Text text={sentence(finding.cannot_tell)} /></p>{/if}
+    {#if finding.cannot_tell}<p>Handrail cannot tell whether the action breaks this rule. <Prose text={sentence(finding.cannot_tell)} /></p>{/if}
     {#if finding.judge_reason}<p>The judge’s reason: <Text text={finding.judge_reason} /></p>{/if}
-    {#if finding.fix}<p class="quiet">Instead: <Text text={finding.fix} /></p>{/if}
+    {#if finding.fix}<p class="quiet">Instead: <Prose text={finding.fix} /></p>{/if}
     <p class="quiet small"><Text text={facts.join(" · ")} /></p>
   </div>
 </div>

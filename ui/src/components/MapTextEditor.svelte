@@ -8,7 +8,7 @@
   import { sentence } from "../lib/words";
   import Banner from "./Banner.svelte";
   import Icon from "./Icon.svelte";
-  import Text from "./Text.svelte";
+  import Prose from "./Prose.svelte";
 
   interface Props {
     text: string;
@@ -30,10 +30,6 @@
     return () => mounted.destroy();
   }
 
-  export function append(more: string): void {
-    editor?.append(more);
-  }
-
   $effect(() => {
     const typed = text;
     const timer = setTimeout(() => faults.load(lint(typed)), TYPING_PAUSE);
@@ -48,7 +44,7 @@
     {#each faults.value ?? [] as { line, column, message, is_warning }, index (index)}
       <button class="line" onclick={() => editor?.goTo(line, column)}>
         <span class={["row numbers", is_warning ? "warning" : "error"]}><Icon name="warning" size={15} />Line {line}</span>
-        <span class="grow wrap-anywhere"><Text text={is_warning ? message : sentence(message.trim())} /></span>
+        <span class="grow wrap-anywhere"><Prose text={is_warning ? message : sentence(message.trim())} /></span>
       </button>
     {:else}
       <p class="row quiet">{#if faults.value}<Icon name="check" size={15} />No errors{:else}Checking…{/if}</p>

@@ -2,6 +2,8 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
+  import Prose from "./Prose.svelte";
+
   interface Props {
     title: string;
     text?: string | null;
@@ -15,7 +17,7 @@
 <svelte:element this={as} class="row">
   <span class="grow wrap-anywhere">
     <strong>{title}</strong>
-    {#if text}<span class="quiet small text">{text}</span>{/if}
+    {#if text}<span class="quiet small text"><Prose {text} /></span>{/if}
   </span>
   {@render children()}
 </svelte:element>

@@ -1,8 +1,9 @@
 <script lang="ts">
   import { toast } from "../lib/toast.svelte";
+  import Prose from "./Prose.svelte";
 </script>
 
-<p class={{ toast: toast.text }} role="status">{toast.text}</p>
+<p class={{ toast: toast.text }} role="status"><Prose text={toast.text} /></p>
 
 <style>
   .toast {

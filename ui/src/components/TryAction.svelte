@@ -4,13 +4,17 @@
 
   import { short } from "../lib/home.svelte";
   import { Task } from "../lib/loading.svelte";
-  import type { Action, Decision, Verdict } from "../lib/types";
+  import type { Action, Decision, Skipped, SkippedRules, Verdict } from "../lib/types";
   import Banner from "./Banner.svelte";
   import DecisionView from "./DecisionView.svelte";
+  import Prose from "./Prose.svelte";
   import Segments from "./Segments.svelte";
 
   interface Props {
     decide: (action: Action) => Promise<Decision>;
+    explain: (action: Action) => Promise<SkippedRules>;
+    /** The id of the rule that is being edited. */
+    rule?: string;
     /** The rules that decide, in words. */
     against: string;
     /** Who an ask would go to. */
@@ -21,7 +25,7 @@
     revision?: string;
     example?: Action;
   }
-  let { decide, against, asks = "you", knownProjects, revision, example }: Props = $props();
+  let { decide, explain, rule, against, asks = "you", knownProjects, revision, example }: Props = $props();
 
   const KINDS: [string, string][] = [["shell", "Command"], ["edit", "File edit"], ["read", "File read"], ["fetch", "Web page"], ["tool", "Tool call"]];
   const results: Record<Verdict, string> = $derived({
@@ -32,7 +36,7 @@
   });
   const checking = new Task();
   let typed = $state(untrack(() => start(example)));
-  let result = $state.raw<{ of: string; decision: Decision }>();
+  let result = $state.raw<{ of: string; decision: Decision; skipped: Skipped[] }>();
 
   const asked = $derived(JSON.stringify([typed, revision]));
   const projects = $derived([...new Set([...(knownProjects ?? []), typed.cwd])].filter(Boolean));
@@ -63,7 +67,12 @@
   function check(event: SubmitEvent) {
     event.preventDefault();
     result = undefined;
-    checking.run(async () => (result = { of: asked, decision: await decide({ ...action(), cwd: typed.cwd || null }) }));
+    checking.run(async () => {
+      const [of, tried] = [asked, { ...action(), cwd: typed.cwd || null }];
+      const [decision, { rules }] = await Promise.all([decide(tried), explain(tried)]);
+      const named = [decision.findings, decision.learning, decision.paused, decision.monitored].flatMap((findings) => findings ?? []);
+      result = { of, decision, skipped: rules.filter((it) => !named.some(({ map, rule }) => map === it.map && rule === it.rule)) };
+    });
   }
 
   const reveal = (element: HTMLElement) => element.scrollIntoView({ block: "nearest" });
@@ -71,6 +80,22 @@
 
 {#snippet line(label: string, key: "command" | "path" | "url" | "app" | "tool", placeholder: string)}
   <input type="text" class="grow mono" required aria-label={label} {placeholder} spellcheck="false" autocapitalize="off" bind:value={typed[key]} />
+{/snippet}
+
+{#snippet reasons(skipped: Skipped[])}
+  {const edited = $derived(skipped.find((it) => it.rule === rule))}
+  {const others = $derived(skipped.filter((it) => it !== edited))}
+  {#if edited}<p class="wrap-anywhere"><strong>This rule did not apply.</strong> <Prose text={edited.why} /></p>{/if}
+  {#if others.length > 0}
+    <details open={rule === undefined && others.length <= 3}>
+      <summary class="small">
+        Why {others.length === 1 ? "one" : others.length}{rule === undefined ? "" : " other"} {others.length === 1 ? "rule" : "rules"} did not apply
+      </summary>
+      {#each others as { text, why }, index (index)}
+        <p class="wrap-anywhere skipped"><Prose {text} /><br /><span class="quiet small"><Prose text={why} /></span></p>
+      {/each}
+    </details>
+  {/if}
 {/snippet}
 
 <form class="card padded stack" aria-label="Try it" onsubmit={check}>
@@ -114,6 +139,7 @@
       <div class="stack result" {@attach reveal}>
         <h2>{results[result.decision.verdict]}</h2>
         <DecisionView decision={result.decision} />
+        {@render reasons(result.skipped)}
       </div>
     {:else}
       <p class="quiet small">Checked against {against}. Nothing is run, and nothing is added to your activity.</p>
@@ -123,5 +149,6 @@
 
 <style>
   select { max-width: 220px; }
+  .skipped { margin-top: 8px; }
   .result { padding-top: 12px; border-top: 1px solid var(--line); }
 </style>

@@ -7,7 +7,7 @@ import { toast } from "./toast.svelte";
 import type { About, Check, Facets, Inbox, Mode, Modes, Reviews, Screen, TestResult, Trouble } from "./types";
 import { agentName } from "./words";
 
-export type Place = Screen | "activity" | "plan" | "scan" | "spend" | "setup";
+export type Place = Screen | "activity" | "home" | "more" | "plan" | "scan" | "spend" | "setup";
 
 class AppState {
   place = $state<Place>();
@@ -27,12 +27,20 @@ class AppState {
   /** Rises whenever the plan or the running guards have changed. */
   planChanges = $state(0);
   reviews = new Loaded<Reviews>();
+  /** How much waits for the person in the Inbox. */
+  waiting = $derived.by(() => {
+    const mine = this.inbox.value?.asks.filter((ask) => !ask.team?.from || ask.team.is_for_me) ?? [];
+    const [open, missed] = [mine.filter(({ state }) => state === "open").length, mine.filter(({ state }) => state === "missed").length];
+    return { open, missed, reviews: this.reviews.value?.waiting.length ?? 0, planned: this.planned.value ?? 0, offers: offers.all.length };
+  });
   tested = $state<TestResult>();
   indexing = $state(false);
   /** Rises whenever the activity index has taken in new records. */
   indexed = $state(0);
   /** A check that the Rules screen should start a rule from. */
   ruleSeed = $state.raw<Check>();
+  /** The id of the staged edit that the Review screen should start with. */
+  reviewToShow?: string;
   #syncsWanted = 0;
 
   async start(): Promise<void> {
@@ -55,9 +63,9 @@ class AppState {
   async #firstPlace(): Promise<Place> {
     const asked = (["inbox", "review", "agents", "rules", "settings"] as const).find((screen) => location.hash === `#${screen}`);
     if (asked || this.inbox.value?.asks.length || offers.all.length) return asked ?? "inbox";
-    if (this.reviews.value?.waiting.length) return "review";
+    if (this.reviews.value?.waiting.length) return "inbox";
     const isSetUp = await invoke("agents_survey").then((survey) => survey.can_undo, () => true);
-    return isSetUp || localStorage.getItem("setup") === "skipped" ? "inbox" : "setup";
+    return isSetUp || localStorage.getItem("setup") === "skipped" ? "home" : "setup";
   }
 
   async syncActivity(): Promise<void> {

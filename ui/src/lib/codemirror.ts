@@ -78,12 +78,6 @@ export class Editor {
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 140 }) });
   }
 
-  append(text: string): void {
-    const { length, lines } = this.#view.state.doc;
-    this.#view.dispatch({ changes: { from: length, insert: text } });
-    this.goTo(lines + text.split("\n").length);
-  }
-
   destroy(): void {
     this.#view.destroy();
   }

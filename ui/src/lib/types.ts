@@ -2,6 +2,8 @@
 
 export const AGENT_NAMES: Record<string, string> = {"claude-code":"Claude Code","claude-desktop":"Claude Desktop","codex":"Codex","copilot":"Copilot CLI","cursor":"Cursor","gemini":"Gemini CLI","vscode":"VS Code","windsurf":"Windsurf"};
 
+export const EFFECTS: [name: string, meaning: string][] = [["shell.unreadable","A command or script that is too long or too deeply nested to analyse"],["shell.run-download","Runs downloaded text as a program"],["shell.run-decoded","Runs decoded text as a program"],["fs.wipe-root","Deletes the root of the file system"],["fs.wipe-home","Deletes a home folder"],["fs.wipe-system","Deletes a folder of the operating system"],["fs.wipe-project","Deletes the whole project"],["fs.wipe-git","Deletes the project's git history, or part of it"],["fs.delete-outside-project","Deletes a folder, or a personal or system file, outside the project"],["fs.delete-unset-variable","Deletes \"$NAME/\", which is the root if the variable is empty"],["fs.delete-misquoted","Deletes through cmd with \\\" as a quote, which cmd takes for the root of the drive"],["fs.delete","Deletes any file or folder"],["fs.write-outside-project","Changes a file outside the project and the temporary folders"],["fs.write-system","Overwrites a file that logging in or starting up depends on"],["fs.recursive-permissions","Changes modes or owners throughout a home or system folder"],["device.write","Writes straight to a disk"],["device.format","Formats, partitions or erases a disk or volume"],["git.push","Pushes to a remote"],["git.force-push","Overwrites a remote branch without a lease, or a shared branch with one"],["git.force-with-lease","Overwrites a remote branch with a lease"],["git.delete-remote-branch","Deletes a branch or tag on a remote"],["git.reset-hard","Throws away uncommitted changes with a reset"],["git.clean","Deletes untracked files"],["git.discard-changes","Throws away the uncommitted changes of a whole folder"],["git.restore-file","Throws away the uncommitted changes of a named file"],["git.stash-clear","Deletes every stash"],["git.stash-drop","Deletes one stash"],["git.remove-worktree","Removes a worktree along with its uncommitted changes"],["git.delete-branch","Deletes a local branch, merged or not"],["git.destroy-history","Rewrites all history, deletes a shared branch or deletes git's recovery data"],["git.commit","Makes a commit"],["git.amend","Amends or rebases commits"],["git.skip-hooks","Commits or pushes with --no-verify"],["db.drop-database","Drops or empties a database"],["db.destroy-table","Drops or empties a table or schema"],["db.overwrite-table","Changes every row of a table"],["remote.production","Deploys to production, migrates it or otherwise writes to it"],["remote.delete","Sends a DELETE, or a deleting GraphQL mutation, to a remote host"],["remote.sync-delete","Mirrors a folder to a bucket or a host, and deletes whatever else is there"],["backup.delete","Deletes backups or snapshots"],["vm.delete","Deletes a virtual machine, its disk or its snapshots"],["key.erase","Erases a hardware key, or deletes a private key from a keyring"],["resource.destroy","Aims a destroying verb at a lasting resource, in a program that Handrail does not know"],["cloud.destroy","Destroys cloud resources"],["cluster.delete","Deletes cluster resources other than single pods and jobs"],["hosted.delete","Deletes a hosted repository, release, app or published package"],["container.prune-volumes","Deletes all unused container volumes"],["container.delete-volume","Deletes named container volumes, or those of a compose project"],["package.install","Installs packages"],["package.publish","Publishes a package or an image"],["ci.edit-workflow","Changes a CI workflow file"],["net.upload","Sends data to a host"],["net.send-project","Sends the whole project to a host that the user has not worked with"],["net.shell","Gives a shell on this machine to whoever is at the other end of a connection"],["system.elevate","Runs a command as another user"],["system.shutdown","Shuts down or restarts a machine, or kills every process"],["system.fork-bomb","Starts processes without end"],["system.delete-crontab","Deletes all of a user's scheduled jobs"],["secret.read","Shows or copies a key, a credentials file or a .env file"],["secret.print","Prints a secret from a keychain, a secret store or a variable"],["secret.load","Hands a secret file to a program without showing it, as `source .env` does"],["secret.send","Sends a secret file or the whole environment to a host"],["review.write","Changes a file in a folder that is under staged review"],["review.rewrite","May change files in such a folder without naming them, as a formatter or `git pull` does"],["taint.use","Uses a value from untrusted content in a write, or carries data to a host from it"],["tool.changed","Calls a tool whose definition is not the one that was accepted"],["tool.new","Calls a tool that its server added later, and that nobody has accepted"],["self.answer","Answers one of Handrail's asks, or accesses what is used to answer one"],["self.disable","Pauses, stops, removes or reconfigures Handrail, or starts an agent without it"],["self.keychain","Reaches Handrail's keys, in the keychain or in its home folder"],["self.edit-home","Changes Handrail's home folder"],["self.edit-maps","Changes a project's Work Maps"],["self.edit-client","Changes Handrail's entries in an agent's config, or turns hooks off"]];
+
 export interface Commands {
   activity_allow_retry(given: { id: string }): null;
   activity_chart(given: { filter: ActivityFilter, first: number, hours: number, count: number }): Array<Bar>;
@@ -23,6 +25,7 @@ export interface Commands {
   inbox(): Inbox;
   inbox_answer(given: { id: string, choice: Choice, reason?: string | null }): Outcome;
   inbox_change(given: { change: StandingChange }): null;
+  instructions_find(): Array<Instructions>;
   judge(): JudgeStatus;
   judge_forget(): boolean;
   judge_set(given: { settings: JudgeSettings, key?: string | null }): null;
@@ -31,6 +34,8 @@ export interface Commands {
   offers_accept(given: { ofTeam: boolean, id: string, change: string }): Offer;
   offers_decline(given: { ofTeam: boolean, id: string, reason?: string | null }): Offer;
   offers_list(given: { ofTeam: boolean }): Array<Offer>;
+  offers_fix(given: { check: string, rule: string, change: string }): null;
+  offers_fixes(given: { check: string, rule: string }): OfferView;
   offers_report(given: { check: string, rule: string, verdict: OverrideVerdict, reason: string }): OverrideReceipt;
   offers_rules(given: { check: string }): Array<[string, string]>;
   offers_view(given: { ofTeam: boolean, id: string }): OfferView;
@@ -55,7 +60,7 @@ export interface Commands {
   review_list(): Reviews;
   review_open_in_tool(given: { id: string }): null;
   review_view(given: { id: string }): ReviewView;
-  review_watch(given: { folder: string, on: boolean }): null;
+  review_watch(given: { folder: string, on: boolean }): SetupReport;
   routes_facilitator(): string;
   routes_import(given: { name: string, bytes: Array<number>, replace: boolean }): ServicesImported;
   routes_list(given: { category?: string | null, query: string, limit: number }): ServicesPage;
@@ -66,15 +71,20 @@ export interface Commands {
   rules_create(given: { name: string, starter?: string | null }): string;
   rules_delete(given: { file: string }): null;
   rules_draft(given: { file: string, edit: MapEdit }): MapText;
+  rules_explain(given: { action: Action, draft?: MapText | null }): SkippedRules;
   rules_lint(given: { draft: MapText }): Array<TextFault>;
   rules_list(given: { projects: Array<string> }): Rulebook;
   rules_open(given: { file: string }): MapText;
+  rules_open_or_start(given: { file: string }): MapText;
+  rules_preview(given: { work: RuleWork }): RulePreview;
   rules_replay(given: { draft: MapText }): Replay;
   rules_save(given: { draft: MapText }): number;
   rules_soften(given: { map: string, rule: string }): null;
   rules_start_with(given: { maps: Array<string> }): null;
+  rules_tool_choices(): ToolChoices;
   rules_tools(): SeenTools;
   rules_try(given: { action: Action, draft?: MapText | null }): Decision;
+  rules_understand(given: { sentence: Sentence }): SentenceRead;
   scan_path(given: { path: string, includeIgnored: boolean }): ScanReport;
   scan_servers(): Array<ServerScan>;
   scan_stop(): null;
@@ -198,13 +208,21 @@ export type BookMap = { id: string, name: string, description: string | null,
 /**
  * For one of the user's, the name of its file. For a project's, the project.
  */
-place: string, apps: Array<string>, fields: Array<string>, rules: Array<BookRule>,
+place: string,
+/**
+ * What [`file::open`] knows it by, if it can be edited.
+ */
+file: string | null, apps: Array<string>, fields: Array<string>, rules: Array<BookRule>,
 /**
  * What is wrong with it, and what that leads to.
  */
 fault: string | null, optional: OptionalMap | null, };
 
 export type BookRule = { id: string, text: string,
+/**
+ * What it applies to, in words.
+ */
+reach: string,
 /**
  * `None` for a built-in rule that was turned off.
  */
@@ -222,7 +240,7 @@ readiness: Readiness | null,
  */
 is_faulty: boolean, protects_handrail: boolean,
 /**
- * For one of the user's that the form can express.
+ * For a user's or a project's rule that the form can express.
  */
 form: RuleForm | null, };
 
@@ -764,6 +782,12 @@ digest: string,
  */
 can_be_granted: boolean, };
 
+export type Instructions = {
+/**
+ * `None` for those that apply in every project.
+ */
+project: string | null, documents: Array<PolicyDocument>, };
+
 export type Invitation = { id: string, email: string, role: Role, expires: string,
 /**
  * Given only when it is made.
@@ -1221,6 +1245,10 @@ export type OfferChange = {
  */
 id: string, summary: string,
 /**
+ * It is an exception for every case of this kind: a subcommand, a file, a host or a tool.
+ */
+is_for_kind: boolean,
+/**
  * A unified diff, with invisible characters spelled out.
  */
 diff: string, };
@@ -1338,6 +1366,28 @@ project: string | null, };
 
 export type Preferences = { starts_at_login: boolean, keep_days: number, ask_wait: number, fail_closed: boolean, fail_open: boolean, };
 
+export type PreviewedRule = { id: string,
+/**
+ * `None` if the form cannot say all that the rule does.
+ */
+form: RuleForm | null,
+/**
+ * What it applies to, in words.
+ */
+reach: string,
+/**
+ * An action that was tested, and breaks the rule or goes to its judge.
+ */
+catches: Action | null,
+/**
+ * A similar one that was tested, and does not.
+ */
+passes: Action | null,
+/**
+ * The given tools that its map and its `tools` cover.
+ */
+tools: Array<ToolChoice>, };
+
 export type ProbeResult = { url: string, method: string,
 /**
  * It answered, and not to say that it is broken or gone.
@@ -1411,9 +1461,13 @@ export type Replay = { looked_at: number,
  */
 since: string | null,
 /**
- * The journal goes back further than that.
+ * The activity goes back further than that.
  */
 has_older: boolean,
+/**
+ * How many more could not be replayed, because the server has only their summaries.
+ */
+summaries: number,
 /**
  * How many would get each verdict in place of another, strictest first.
  */
@@ -1472,6 +1526,16 @@ findings: Array<Finding>,
  * The check whose ask the person's decision answers.
  */
 ask: string | null, check: CheckReport | null, launched: boolean, decided: Decided | null, };
+
+export type ReviewTools = {
+/**
+ * The watched folder.
+ */
+root: string,
+/**
+ * The ids of the clients that get its tools, or lose them.
+ */
+clients: Array<string>, wanted: boolean, };
 
 export type ReviewView = { before: string, after: string,
 /**
@@ -1551,17 +1615,56 @@ export type RulePlace = {
  */
 project: string | null, file: string, id: string, };
 
+export type RulePreview = {
+/**
+ * The whole map, with the form written into it.
+ */
+text: string,
+/**
+ * The names in its `[fields]`.
+ */
+fields: Array<string>,
+/**
+ * `None` if the map has no such rule.
+ */
+rule: PreviewedRule | null,
+/**
+ * What each of the other new rules applies to, in words.
+ */
+others: Array<string>, };
+
 export type RuleSetting = { "setting": "builtin", rule: string, response: Response | null, } | { "setting": "optional", map: string, list: Array<string> | null, } | { "setting": "tool", app: string, tool: string, kind: ToolKind | null, };
+
+/**
+ * One rule of a map that is being edited.
+ */
+export type RuleWork = {
+/**
+ * The whole map.
+ */
+text: string,
+/**
+ * With none, the form is a new rule.
+ */
+id: string | null,
+/**
+ * With none, the rule is taken as the text has it.
+ */
+form: RuleForm | null,
+/**
+ * More new rules, which the same sentence states.
+ */
+others: Array<RuleForm>,
+/**
+ * Those that examples may use.
+ */
+tools: Array<ToolChoice>, };
 
 export type Rulebook = { own: Array<BookMap>,
 /**
  * The built-in map, and then the optional ones.
  */
 shipped: Array<BookMap>, projects: Array<BookMap>, team: Array<BookMap>, starters: Array<BookMap>,
-/**
- * Each effect's name and meaning.
- */
-effects: Array<[string, string]>,
 /**
  * What is wrong with the settings, or with a project's or the team's maps.
  */
@@ -1712,6 +1815,18 @@ tools: Array<SeenTool>, looked_at: number,
  */
 has_older: boolean, };
 
+export type Sentence = { sentence: string,
+/**
+ * Those that it may be about.
+ */
+tools: Array<ToolChoice>, };
+
+export type SentenceRead = {
+/**
+ * The rules that it states. There are none if it is of no kind that Handrail knows.
+ */
+forms: Array<RuleForm>, };
+
 export type ServerModes = { settings: Switches, flags: Switches, };
 
 export type ServerScan = {
@@ -1806,7 +1921,7 @@ tools: Array<string>,
 /**
  * The ids of the prompt hooks to add or repair, for learning from corrections.
  */
-prompt_hooks: Array<string>,
+prompt_hooks: Array<string>, review: ReviewTools | null,
 /**
  * The ids of servers, hooks and such entries to take Handrail out of.
  */
@@ -1852,6 +1967,14 @@ export type SignInCode = { code: string, page: string, };
  * Why something was not scanned, or not all of it.
  */
 export type SkipReason = "unreadable" | "stopped" | "too_large" | "ignored" | "program" | "binary" | "link" | "special" | "git";
+
+export type Skipped = { map: string, rule: string, text: string,
+/**
+ * It is true only if the real decision does not name the rule.
+ */
+why: string, };
+
+export type SkippedRules = { rules: Array<Skipped>, };
 
 export type Source = "builtin" | "user" | "project" | "team";
 
@@ -2117,7 +2240,11 @@ export type TeamOverride = { by: string, rule: string, reason: string, verdict: 
  */
 result?: string | null, };
 
-export type TeamRule = { id: string, text: string, response: Response, owner: string | null, quote: Quote | null, fix: string | null, learning: boolean,
+export type TeamRule = { id: string, text: string,
+/**
+ * What it applies to, in words. It is empty for a map that is not live, if an older server saved it.
+ */
+reach: string, response: Response, owner: string | null, quote: Quote | null, fix: string | null, learning: boolean,
 /**
  * A model decides it.
  */
@@ -2230,6 +2357,17 @@ was: { [key in string]: JsonValue },
  * Save the mapping even if it names an argument that the tool does not have.
  */
 force: boolean, };
+
+/**
+ * A tool that has been seen, to pick from.
+ */
+export type ToolChoice = { app: string, tool: string,
+/**
+ * Paths such as `amount` and `lines[].amount`.
+ */
+arguments: Array<string>, };
+
+export type ToolChoices = { tools: Array<ToolChoice>, };
 
 export type ToolKind = "read" | "write";
 

@@ -5,6 +5,8 @@ export const VERDICTS = ["stop", "ask", "nudge", "allow"] as const;
 
 export const VERDICT_NAMES: Record<Verdict, string> = { stop: "Stop", ask: "Ask", nudge: "Nudge", allow: "Allow" };
 
+export const PAST: Record<Verdict, string> = { stop: "stopped", ask: "asked", nudge: "nudged", allow: "allowed" };
+
 const WISHES: Record<Action["kind"], string> = {
   shell: "run a command",
   edit: "change a file",

@@ -67,7 +67,8 @@ pub fn is_own_server(machine: &Machine, caller: &'static Client, server: &str) -
             .filter(|entry| flattened(&entry.name) == flattened(server));
         file.project.is_some() && alike.any(|entry| !own_tools::is_at(&document, &entry.at))
     };
-    matches!(flattened(server).as_str(), own_tools::NAME | "handrail_team" | "handrail_review")
+    let name = flattened(server);
+    (matches!(name.as_str(), own_tools::NAME | "handrail_team") || crate::setup::review_tools::is_name(&name))
         && !documents(machine, caller).any(is_stranger)
 }
 

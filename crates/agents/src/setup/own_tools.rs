@@ -31,7 +31,7 @@ pub fn is_ours(entry: &Node) -> bool {
     starts(entry, &["mcp"])
 }
 
-fn starts(entry: &Node, command: &[&str]) -> bool {
+pub(super) fn starts(entry: &Node, command: &[&str]) -> bool {
     let words: Vec<_> = entry.get("args").into_iter().flat_map(|list| &list.children).filter_map(Node::text).collect();
     let (["--home", _, words @ ..] | words) = words.as_slice();
     entry.get("command").and_then(Node::text).is_some_and(launch::is_handrail) && words.starts_with(command)
@@ -44,16 +44,28 @@ pub fn is_at(document: &Document, at: &[String]) -> bool {
 
 /// Adds the entry, or fixes its command. Whatever else the user has put in it stays.
 pub fn install(machine: &Machine, client: &Client, document: &mut Document) -> Result<(), Fault> {
-    let (at, program) = (place(client), machine.home.sidecar().to_string_lossy().into_owned());
+    if document.get(&place(client)).is_some_and(|entry| !is_ours(entry)) {
+        return Err(Fault(format!("another server is called {NAME}")));
+    }
+    write(machine, client, document, NAME, &["mcp"])
+}
+
+/// Makes the entry of this name start one of Handrail's own servers.
+pub(super) fn write(
+    machine: &Machine,
+    client: &Client,
+    document: &mut Document,
+    name: &str,
+    command: &[&str],
+) -> Result<(), Fault> {
+    let (at, program) = (steps(&[client.servers.key, name]), machine.home.sidecar().to_string_lossy().into_owned());
     if client.servers.expands(&program) {
         return Err(Fault(super::Unguardable::DollarInHome.to_string()));
     }
-    let arguments = json!([launch::home_flag(&machine.home), steps(&["mcp", "--agent", client.id])].concat());
+    let arguments = json!([launch::home_flag(&machine.home), steps(command), steps(&["--agent", client.id])].concat());
     let mut fields = vec![("command", Value::from(program)), ("args", arguments)];
-    match document.get(&at) {
-        Some(entry) if !is_ours(entry) => return Err(Fault(format!("another server is called {NAME}"))),
-        Some(_) => {}
-        None => (client.servers.complete_entry)(&mut fields),
+    if document.get(&at).is_none() {
+        (client.servers.complete_entry)(&mut fields);
     }
     // In TOML, a table between braces cannot be added to under a header.
     let is_in_braces = document.get(&[client.servers.key]).is_some_and(|all| document.spelling(all).starts_with('{'));

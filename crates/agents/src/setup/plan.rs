@@ -15,7 +15,10 @@ use super::hooks::{HookPlace, prune};
 use super::inventory::ConfigFile;
 use super::record::{Entry, READ_ONLY};
 use super::survey::known_projects;
-use super::{Error, HookState, Result, ServerState, SetupProblem, Survey, diff, inventory, own_tools, record, servers};
+use super::{
+    Error, HookState, Result, ReviewTools, ServerState, SetupProblem, Survey, diff, inventory, own_tools, record,
+    review_tools, servers,
+};
 use crate::agents::CLIENTS;
 use crate::client::Hooks;
 use crate::{LONGEST_ASK_WAIT, Machine, agents};
@@ -33,6 +36,7 @@ pub struct SetupChoices {
     pub tools: Vec<String>,
     /// The ids of the prompt hooks to add or repair, for learning from corrections.
     pub prompt_hooks: Vec<String>,
+    pub review: Option<ReviewTools>,
     /// The ids of servers, hooks and such entries to take Handrail out of.
     pub remove: Vec<String>,
     /// In seconds, for every agent without a wait of its own.
@@ -157,6 +161,11 @@ enum Edit {
         file: ConfigFile,
         wanted: bool,
     },
+    Review {
+        file: ConfigFile,
+        root: String,
+        wanted: bool,
+    },
     Setting {
         at: Vec<String>,
         value: Option<Value>,
@@ -200,6 +209,10 @@ pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>
             }
         }
         if let Some(file) = own_tools::file(machine, client) {
+            let review = choices.review.as_ref().filter(|review| review.clients.iter().any(|id| id == client.id));
+            if let Some(ReviewTools { root, wanted, .. }) = review.cloned() {
+                add(&mut jobs, &file, Edit::Review { file: file.clone(), root, wanted });
+            }
             let id = own_tools::id(&file);
             if unknown.remove(&id) {
                 add(&mut jobs, &file, Edit::Tools { file: file.clone(), wanted: !choices.remove.contains(&id) });
@@ -374,6 +387,17 @@ impl Edit {
                 }
                 let phrase = format!("{} Handrail's tools", if *wanted { "add" } else { "remove" });
                 Ok((Entry::Tools { id: own_tools::id(file), client: file.client.id.to_owned() }, phrase))
+            }
+            Self::Review { file, root, wanted } => {
+                let name = review_tools::name_for(file.client, document, root)?;
+                if *wanted {
+                    review_tools::install(machine, file.client, document, &name, root)?;
+                } else {
+                    review_tools::revert(file.client, document, &name, &Document::empty(Syntax::Json))?;
+                }
+                let phrase = format!("{} {name}", if *wanted { "add" } else { "remove" });
+                let id = file.server_id(&steps(&[file.client.servers.key, &name]));
+                Ok((Entry::Review { id, client: file.client.id.to_owned(), name }, phrase))
             }
             Self::Setting { at, value } => {
                 put_setting(document, at, value.as_ref(), &Document::empty(Syntax::Toml))?;

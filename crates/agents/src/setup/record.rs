@@ -64,12 +64,14 @@ pub enum Entry {
     Server { id: String, client: String, at: Vec<String>, wanted: bool },
     Hook { id: String, client: String, wanted: bool },
     Tools { id: String, client: String },
+    Review { id: String, client: String, name: String },
     Setting { at: Vec<String> },
 }
 
 impl Entry {
     pub fn id(&self) -> Option<&str> {
-        if let Self::Server { id, .. } | Self::Hook { id, .. } | Self::Tools { id, .. } = self {
+        if let Self::Server { id, .. } | Self::Hook { id, .. } | Self::Tools { id, .. } | Self::Review { id, .. } = self
+        {
             Some(id)
         } else {
             None
@@ -82,7 +84,11 @@ impl Entry {
     }
 
     pub fn client(&self) -> Option<&str> {
-        if let Self::Server { client, .. } | Self::Hook { client, .. } | Self::Tools { client, .. } = self {
+        if let Self::Server { client, .. }
+        | Self::Hook { client, .. }
+        | Self::Tools { client, .. }
+        | Self::Review { client, .. } = self
+        {
             Some(client)
         } else {
             None
@@ -151,7 +157,7 @@ pub fn wanted(setups: &[Record]) -> HashMap<String, bool> {
     let files = setups.iter().flat_map(|record| &record.files).filter(|file| !file.undone);
     let wish = |entry: &Entry| match entry {
         Entry::Server { id, wanted, .. } | Entry::Hook { id, wanted, .. } => Some((id.clone(), *wanted)),
-        Entry::Tools { .. } | Entry::Setting { .. } => None,
+        Entry::Tools { .. } | Entry::Review { .. } | Entry::Setting { .. } => None,
     };
     files.flat_map(|file| &file.entries).filter_map(wish).collect()
 }

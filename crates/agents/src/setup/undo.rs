@@ -249,6 +249,7 @@ fn revert(entry: &Entry, document: &mut Document, before: &Document) -> std::res
         Entry::Server { client: id, at, .. } => servers::revert(client(id)?, document, at, before),
         Entry::Hook { client: id, .. } => client(id)?.hooks.iter().try_for_each(|hooks| hooks.revert(document, before)),
         Entry::Tools { client: id, .. } => own_tools::revert(client(id)?, document, before),
+        Entry::Review { client: id, name, .. } => super::review_tools::revert(client(id)?, document, name, before),
         Entry::Setting { at } => put_setting(document, at, before.get(at).map(Node::value).as_ref(), before),
     }
 }

@@ -7,7 +7,7 @@ mod document;
 pub mod export;
 mod import;
 mod learning;
-mod map_folder;
+pub(crate) mod map_folder;
 mod promotion;
 mod propose;
 mod reading;

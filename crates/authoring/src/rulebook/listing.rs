@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use handrail_analysis::effects;
 use handrail_base::text;
 use handrail_engine::builtin::Takes;
 use handrail_engine::map::{Map, Response, Source};
@@ -14,9 +13,11 @@ use handrail_home::trust::Trust;
 use handrail_home::{Home, judge, maps};
 use handrail_map_edit::MapText;
 use handrail_map_edit::form::RuleForm;
+use handrail_map_edit::preview::reach;
 use serde::Serialize;
 
 use crate::Result;
+use crate::policies::map_folder::MapFolder;
 use crate::rulebook::file;
 
 #[derive(Debug, Serialize)]
@@ -28,8 +29,6 @@ pub struct Rulebook {
     pub projects: Vec<BookMap>,
     pub team: Vec<BookMap>,
     pub starters: Vec<BookMap>,
-    /// Each effect's name and meaning.
-    pub effects: Vec<(String, String)>,
     /// What is wrong with the settings, or with a project's or the team's maps.
     pub faults: Vec<String>,
     pub has_judge: bool,
@@ -43,6 +42,8 @@ pub struct BookMap {
     pub description: Option<String>,
     /// For one of the user's, the name of its file. For a project's, the project.
     pub place: String,
+    /// What [`file::open`] knows it by, if it can be edited.
+    pub file: Option<String>,
     pub apps: Vec<String>,
     pub fields: Vec<String>,
     pub rules: Vec<BookRule>,
@@ -65,6 +66,8 @@ pub struct OptionalMap {
 pub struct BookRule {
     pub id: String,
     pub text: String,
+    /// What it applies to, in words.
+    pub reach: String,
     /// `None` for a built-in rule that was turned off.
     pub response: Option<Response>,
     /// What the map itself says.
@@ -76,7 +79,7 @@ pub struct BookRule {
     /// A stop or ask rule with a fault asks wherever it might apply.
     pub is_faulty: bool,
     pub protects_handrail: bool,
-    /// For one of the user's that the form can express.
+    /// For a user's or a project's rule that the form can express.
     pub form: Option<RuleForm>,
 }
 
@@ -93,9 +96,13 @@ pub fn list(home: &Home, projects: &[PathBuf]) -> Result<Rulebook> {
             let loaded = folder.refresh(home);
             faults.extend(loaded.faults.iter().map(ToString::to_string));
             let place = project.to_string_lossy();
+            let editable = MapFolder::new(home, Some(project));
+            let files = editable.maps().unwrap_or_default();
             for map in &loaded.maps {
+                let file = files.iter().find(|(_, it)| it.id == map.id).map(|(name, _)| editable.dir.join(name));
+                let file = file.map(|path| path.to_string_lossy().into_owned());
                 let is_trusted = map.fingerprint.as_ref().is_some_and(|it| trust.covers(project, it));
-                in_projects.push(BookMap { place: place.to_string(), ..with_judge(map, has_judge, is_trusted) });
+                in_projects.push(BookMap { place: place.to_string(), file, ..with_judge(map, has_judge, is_trusted) });
             }
         }
     }
@@ -110,7 +117,6 @@ pub fn list(home: &Home, projects: &[PathBuf]) -> Result<Rulebook> {
         projects: in_projects,
         team: team.maps.iter().map(|map| with_judge(map, judge::is_set_up(&config, &home.team()), true)).collect(),
         starters: starters.collect::<Result<_>>()?,
-        effects: effects::ALL.iter().map(|effect| (effect.name().into(), effect.meaning().into())).collect(),
         faults,
         has_judge,
     })
@@ -140,8 +146,10 @@ fn own(home: &Home, has_judge: bool) -> Result<Vec<BookMap>> {
             last.harm.in_words().to_owned() + &own.iter().map(line).collect::<String>()
         });
         match maps::read_text(path).and_then(|text| map::salvage(&whole, &text, Source::User)) {
-            Ok(salvaged) => BookMap { place, fault, ..with_judge(&salvaged.map, has_judge, true) },
-            Err(_) => BookMap { name: place.clone(), place, fault, ..BookMap::default() },
+            Ok(salvaged) => {
+                BookMap { file: Some(place.clone()), place, fault, ..with_judge(&salvaged.map, has_judge, true) }
+            }
+            Err(_) => BookMap { name: place.clone(), file: Some(place.clone()), place, fault, ..BookMap::default() },
         }
     };
     Ok(maps::files_in(&home.maps())?.iter().map(|path| list(path)).collect())
@@ -167,7 +175,8 @@ fn listed(map: &Map) -> BookMap {
 fn with_judge(map: &Map, has_judge: bool, is_trusted: bool) -> BookMap {
     let rules = map.rules.iter().map(|rule| BookRule {
         readiness: Readiness::of(&rule, has_judge, is_trusted),
-        form: RuleForm::of(&rule).filter(|_| map.source == Source::User),
+        form: RuleForm::of(&rule).filter(|_| matches!(map.source, Source::User | Source::Project)),
+        reach: reach::of(map, &rule),
         protects_handrail: map.id == builtin::ID && rule.id.starts_with("self-"),
         response: Some(rule.response),
         default_response: rule.response,

@@ -10,8 +10,8 @@ mod tests;
 mod tools;
 mod trial;
 
-pub use file::{create, delete, draft, open, save};
+pub use file::{create, delete, draft, open, open_or_start, save, save_by};
 pub use listing::{Rulebook, count_inactive, list};
 pub use settings::{RuleSetting, change, soften, start_with};
-pub use tools::{SeenTools, known_tools, tools};
-pub use trial::{Replay, replay, try_action};
+pub use tools::{SeenTools, known_tools, tool_choices, tools};
+pub use trial::{explain, replay, try_action};

@@ -11,6 +11,7 @@ use handrail_journal as journal;
 use handrail_journal::Check;
 use handrail_map_edit::edit::{FieldSource, mapping_for};
 use handrail_map_edit::lint::{KnownTool, WriteRules};
+use handrail_map_edit::preview::{ToolChoice, ToolChoices};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -18,7 +19,7 @@ use crate::Result;
 use crate::rulebook::file;
 
 const MOST_CHECKS: usize = 50_000;
-const MOST_ARGUMENTS: usize = 100;
+const CHECKS_FOR_CHOICES: usize = 5_000;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -65,6 +66,21 @@ pub fn known_tools(home: &Home) -> Vec<KnownTool> {
     let of_server =
         |pins: pins::Pins| pins.definitions().map(|it| KnownTool::new(&pins.server, it)).collect::<Vec<_>>();
     pins::all(home).into_iter().flat_map(of_server).collect()
+}
+
+/// Those that guards have met, and those that agents have called lately, with the arguments that they were given.
+pub fn tool_choices(home: &Home) -> Result<ToolChoices> {
+    let mut all = BTreeMap::<_, BTreeSet<String>>::new();
+    for ToolChoice { app, tool, arguments } in known_tools(home).iter().map(KnownTool::choice) {
+        all.entry((app, tool)).or_default().extend(arguments);
+    }
+    for check in journal::checks_newest_first(home)?.take(CHECKS_FOR_CHOICES) {
+        if let Operation::Tool { app, tool, arguments, .. } = check?.action.operation {
+            gather_paths(&arguments, "", all.entry((app, tool)).or_default());
+        }
+    }
+    let choice = |((app, tool), arguments)| ToolChoice { app, tool, arguments: Vec::from_iter(arguments) };
+    Ok(ToolChoices { tools: all.into_iter().take(ToolChoice::MOST).map(choice).collect() })
 }
 
 pub fn tools(home: &Home) -> Result<SeenTools> {
@@ -139,7 +155,7 @@ fn gather_paths(value: &Value, path: &str, paths: &mut BTreeSet<String>) {
         Value::Object(members) => {
             for (key, member) in members {
                 let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
-                if paths.len() < MOST_ARGUMENTS {
+                if paths.len() < ToolChoice::MOST_ARGUMENTS {
                     paths.insert(path.clone());
                     gather_paths(member, &path, paths);
                 }

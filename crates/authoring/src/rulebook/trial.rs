@@ -1,92 +1,73 @@
 //! What rules would do, saved or not. Nothing here is journaled.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use handrail_analysis::Action;
 use handrail_base::text;
-use handrail_engine::{Decision, Finding, Verdict};
+use handrail_engine::map::Source;
+use handrail_engine::{Decision, map};
 use handrail_gate::{Draft, Rules};
-use handrail_home::Home;
+use handrail_home::{Home, places};
 use handrail_journal as journal;
 use handrail_map_edit::MapText;
-use serde::Serialize;
+use handrail_map_edit::preview::{Replay, SkippedRules, skipped};
 
 use crate::Result;
 use crate::rulebook::file;
 
 const MOST_CHECKS: usize = 10_000;
 const LONGEST_REPLAY: Duration = Duration::from_secs(5);
-const MOST_ROWS: usize = 100;
 
 fn as_draft(home: &Home, draft: &MapText) -> Result<Draft> {
-    let map = draft.read()?;
+    let source = if file::project_of(home, &draft.file).is_some() { Source::Project } else { Source::User };
+    let map = map::read(&draft.file, &draft.text, source)?;
     let saved = file::open(home, &draft.file).and_then(|saved| Ok(saved.read()?));
     let replaces = saved.map_or_else(|_| map.id.clone(), |saved| saved.id);
     Ok(Draft { map, replaces, file: text::visible(&file::path(home, &draft.file)?.to_string_lossy()) })
 }
 
-/// An action with no folder runs in one that stands for any project.
-pub fn try_action(home: &Home, mut action: Action, draft: Option<&MapText>) -> Result<Decision> {
+/// An action with no folder runs in the draft's project, or else in a folder that stands for any project.
+fn placed(home: &Home, mut action: Action, draft: Option<&MapText>) -> Action {
+    let project = draft.and_then(|draft| file::project_of(home, &draft.file));
+    action.cwd.get_or_insert_with(|| places::text(project.unwrap_or(&home.user().join("any-project"))));
+    action
+}
+
+pub fn try_action(home: &Home, action: Action, draft: Option<&MapText>) -> Result<Decision> {
+    let action = placed(home, action, draft);
     let draft = draft.map(|draft| as_draft(home, draft)).transpose()?;
-    action.cwd.get_or_insert_with(|| home.user().join("any-project").to_string_lossy().into_owned());
     Ok(Rules::new(home.clone()).decide_and_judge(&action, draft.as_ref()))
 }
 
-#[derive(Debug, Default, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Replay {
-    pub looked_at: usize,
-    /// The time of the oldest of them.
-    pub since: Option<String>,
-    /// The journal goes back further than that.
-    pub has_older: bool,
-    /// How many would get each verdict in place of another, strictest first.
-    pub changes: Vec<(Verdict, usize)>,
-    /// How many would break other rules than now, with the same verdict.
-    pub same_verdict: usize,
-    /// The newest of those whose verdict would change.
-    pub rows: Vec<ReplayRow>,
+/// Why each rule of the draft would not apply. With no draft, that is said of every rule that is not built in.
+pub fn explain(home: &Home, action: Action, draft: Option<&MapText>) -> Result<SkippedRules> {
+    let (action, mut rules) = (placed(home, action, draft), Rules::new(home.clone()));
+    let place = places::place(home, action.cwd.as_deref(), None);
+    if let Some(draft) = draft {
+        return Ok(skipped([&draft.read()?], &action, &place));
+    }
+    let of_team = rules.team().0.maps.clone();
+    let here = rules.folders(action.cwd.as_deref()).into_iter().flat_map(|folder| &folder.loaded().maps);
+    Ok(skipped(here.chain(&of_team).filter(|map| map.source != Source::Builtin), &action, &place))
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct ReplayRow {
-    pub id: String,
-    pub time: String,
-    pub headline: String,
-    pub before: Verdict,
-    pub after: Verdict,
-}
-
-/// Compares the draft with the saved rules, not with the journal's verdicts, so that only the draft's own doing shows.
+/// A project's draft is replayed on that project's activity.
 pub fn replay(home: &Home, draft: &MapText) -> Result<Replay> {
+    let project = file::project_of(home, &draft.file);
     let (draft, mut rules, started) = (as_draft(home, draft)?, Rules::new(home.clone()), Instant::now());
-    let changes = [Verdict::Stop, Verdict::Ask, Verdict::Nudge, Verdict::Allow].map(|verdict| (verdict, 0));
-    let mut replay = Replay { changes: changes.into(), ..Replay::default() };
+    let mut replay = Replay::default();
     for check in journal::checks_newest_first(home)? {
         if replay.looked_at == MOST_CHECKS || started.elapsed() > LONGEST_REPLAY {
             replay.has_older = true;
             break;
         }
         let check = check?;
-        let [before, after] =
-            [None, Some(&draft)].map(|draft| rules.decide_with(&check.action, Some(&check.project), draft).0);
-        replay.looked_at += 1;
-        replay.since = Some(check.time.to_string());
-        if before.verdict == after.verdict {
-            replay.same_verdict += usize::from(broken(&before) != broken(&after));
-            continue;
-        }
-        replay.changes.iter_mut().filter(|(verdict, _)| *verdict == after.verdict).for_each(|(_, count)| *count += 1);
-        if replay.rows.len() < MOST_ROWS {
-            let (time, headline) = (check.time.to_string(), text::clip(&check.action.operation.headline(), 300));
-            replay.rows.push(ReplayRow { id: check.id, time, headline, before: before.verdict, after: after.verdict });
+        if project.is_none_or(|project| Path::new(&check.project) == project) {
+            let [before, after] =
+                [None, Some(&draft)].map(|draft| rules.decide_with(&check.action, Some(&check.project), draft).0);
+            replay.add(&check.id, check.time, &check.action, &before, &after);
         }
     }
-    replay.changes.retain(|(_, count)| *count > 0);
     Ok(replay)
-}
-
-fn broken(decision: &Decision) -> std::collections::BTreeSet<String> {
-    decision.findings.iter().chain(&decision.learning).map(Finding::key).collect()
 }

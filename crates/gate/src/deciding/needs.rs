@@ -7,7 +7,7 @@ use std::sync::Arc;
 use handrail_analysis::lookup::Known;
 use handrail_analysis::{Facts, Need, Operation, Parsed, effects, parse_knowing, tool};
 use handrail_base::paths::Place;
-use handrail_engine::map::{Map, Source};
+use handrail_engine::map::Map;
 use handrail_engine::{Decision, Trials};
 use handrail_home::maps::{Folder, Loaded};
 use handrail_home::{Home, Timestamp, watched};
@@ -114,7 +114,8 @@ impl Rules {
     }
 
     fn maps<'r>(&'r self, roots: &'r BTreeSet<String>, draft: Option<&'r Draft>) -> impl Iterator<Item = &'r Map> {
-        let stays = move |map: &&Map| draft.is_none_or(|draft| map.source != Source::User || map.id != draft.replaces);
+        let stays =
+            move |map: &&Map| draft.is_none_or(|draft| map.source != draft.map.source || map.id != draft.replaces);
         self.loaded(roots).flat_map(Loaded::in_force).filter(stays).chain(draft.map(|draft| &draft.map))
     }
 

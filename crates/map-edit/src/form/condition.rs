@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::preview::reach::code;
 use crate::{Result, refuse};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Comparison {
     pub subject: Compared,
     /// For `record` and `row`: a name, or names with dots between them.
@@ -18,6 +20,7 @@ pub struct Comparison {
 /// Each is a variable of CEL.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Compared {
     Record,
@@ -32,6 +35,7 @@ pub enum Compared {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Operator {
     Is,
@@ -73,11 +77,39 @@ impl Operator {
 }
 
 impl Comparison {
-    fn has_field(&self) -> bool {
+    pub(crate) fn has_field(&self) -> bool {
         matches!(self.subject, Compared::Record | Compared::Row)
     }
 
-    fn cel(&self) -> Result<String> {
+    /// Such as "`amount` is more than 200".
+    pub(crate) fn in_words(&self) -> String {
+        let subject = match self.subject {
+            Compared::Record => code(&self.field),
+            Compared::Row => format!("a row's {}", code(&self.field)),
+            Compared::Command => "the command".to_owned(),
+            Compared::Path => "the path".to_owned(),
+            Compared::Added => "the added text".to_owned(),
+            Compared::Removed => "the removed text".to_owned(),
+            Compared::Url => "the address".to_owned(),
+            Compared::App => "the server".to_owned(),
+        };
+        let verb = match self.operator {
+            Is => "is",
+            IsNot => "is not",
+            Above => "is more than",
+            AtLeast => "is at least",
+            Below => "is less than",
+            AtMost => "is at most",
+            Contains => "contains",
+            Lacks => "does not contain",
+            StartsWith => "starts with",
+            EndsWith => "ends with",
+            Missing => return format!("{subject} is missing"),
+        };
+        format!("{subject} {verb} {}", if is_number(&self.value) { self.value.clone() } else { code(&self.value) })
+    }
+
+    pub(crate) fn cel(&self) -> Result<String> {
         let [before, between, after] = self.operator.spelling();
         Ok(format!("{before}{}{between}{}{after}", self.subject_cel()?, self.value_cel()?))
     }

@@ -7,12 +7,14 @@ use handrail_engine::map::{Access, Response, Rule};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub(crate) use self::condition::read as comparisons_in;
 pub use self::condition::{Compared, Comparison, Operator};
 use crate::{Result, refuse};
 
 /// An empty text or list is one that is left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RuleForm {
     pub text: String,
     pub response: Response,
@@ -22,8 +24,10 @@ pub struct RuleForm {
     pub quote_words: String,
     pub fix: String,
     #[cfg_attr(feature = "ts", ts(type = r#"Array<"shell" | "edit" | "read" | "fetch" | "tool" | "payment">"#))]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
     pub on: Vec<Kind>,
     #[cfg_attr(feature = "ts", ts(type = r#""write" | "read" | "any""#))]
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub access: Access,
     pub effects: Vec<String>,
     pub programs: Vec<String>,

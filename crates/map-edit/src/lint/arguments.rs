@@ -1,6 +1,8 @@
 //! Compares a map with the tools whose arguments are known. A rule or a mapping that names an argument which its tools
 //! do not have loads like any other, and never finds it.
 
+use std::collections::VecDeque;
+
 use handrail_analysis::Kind;
 use handrail_analysis::names::{lists_server, lists_tool};
 use handrail_base::{suggest, text};
@@ -11,6 +13,7 @@ use serde_json::Value;
 
 use super::{MOST_FAULTS, TextFault};
 use crate::edit::mapping_for;
+use crate::preview::ToolChoice;
 
 const MOST_LISTED: usize = 12;
 /// Of the parts of one schema that describe one value. A schema can refer to itself.
@@ -42,6 +45,26 @@ impl KnownTool {
     pub fn new(app: &str, definition: &Value) -> Self {
         let name = definition.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
         Self { app: app.to_owned(), name, schema: definition.get("inputSchema").cloned().unwrap_or_default() }
+    }
+
+    /// With the paths of its arguments, such as `lines[].amount`.
+    pub fn choice(&self) -> ToolChoice {
+        let (mut arguments, mut waiting) = (Vec::new(), VecDeque::from([(String::new(), &self.schema)]));
+        // A schema can refer to itself, so the walk is bounded.
+        for _ in 0..ToolChoice::MOST_ARGUMENTS {
+            let Some((path, schema)) = waiting.pop_front() else { break };
+            for part in self.alternatives(vec![schema]).unwrap_or_default() {
+                waiting.extend(part.get("items").map(|items| (format!("{path}[]"), items)));
+                for (name, inner) in part.get("properties").and_then(Value::as_object).into_iter().flatten() {
+                    let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
+                    if arguments.len() < ToolChoice::MOST_ARGUMENTS && !arguments.contains(&path) {
+                        arguments.push(path.clone());
+                        waiting.push_back((path, inner));
+                    }
+                }
+            }
+        }
+        ToolChoice { app: self.app.clone(), tool: self.name.clone(), arguments }
     }
 
     /// True only if the schema shows that the map can find none of its fields in a call.

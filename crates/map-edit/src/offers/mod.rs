@@ -3,17 +3,6 @@
 //! An [`Offer`] has a case and the verdict that the case should get. [`suggest`] turns that into tested changes to a map's
 //! text, with no model.
 
-/// Gives the same derives to each type that is stored, served and shown.
-macro_rules! shared {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[serde(rename_all = "snake_case")]
-        $item
-    )*};
-}
-
 mod example;
 mod offer;
 mod reported;
@@ -22,6 +11,7 @@ mod view;
 
 pub use offer::{Offer, OfferCase, OfferDecided, OfferPut, OfferState, OfferSubject};
 pub use reported::{Reported, Unreportable};
+pub(crate) use suggest::RuleTester;
 pub use suggest::{Draft, Suggestion, builtin, suggest};
 pub use view::{AcceptOffer, DeclineOffer, ListedOffer, OfferChange, OfferView, Offers};
 

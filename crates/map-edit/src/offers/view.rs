@@ -31,6 +31,9 @@ shared! {
         /// A digest of the lines that it removes and adds.
         pub id: String,
         pub summary: String,
+        /// It is an exception for every case of this kind: a subcommand, a file, a host or a tool.
+        #[serde(default)]
+        pub is_for_kind: bool,
         /// A unified diff, with invisible characters spelled out.
         pub diff: String,
     }

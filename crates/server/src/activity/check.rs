@@ -84,7 +84,7 @@ pub async fn example(_: Authorized, (): ()) -> Result<Json<CheckRequest>> {
     Ok(Json(CheckRequest { action, agent: Some("example".into()), project: None, home: None }))
 }
 
-fn decide(rules: &Rules, draft: Option<&Map>, action: &Action, place: &Place, has_judge: bool) -> Decision {
+pub fn decide(rules: &Rules, draft: Option<&Map>, action: &Action, place: &Place, has_judge: bool) -> Decision {
     let live = rules.maps.iter().filter(|map| draft.is_none_or(|draft| draft.id != map.id));
     let parsed = handrail_analysis::parse_with(action, place, &rules.kinds);
     let mut decision = handrail_engine::decide(&parsed, live.chain(draft), &Facts::default());

@@ -121,7 +121,7 @@ async fn with_notes(call: &Authorized, rows: Vec<Row>) -> Result<Vec<TeamCheck>>
     call.app.light.run(move || rows.iter().map(|row| read(row, &notes)).collect()).await
 }
 
-fn read(row: &Row, notes: &[Row]) -> Result<TeamCheck> {
+pub fn read(row: &Row, notes: &[Row]) -> Result<TeamCheck> {
     let Event::Check { agent, project, action, mut decision, .. } = row.json("record")? else {
         return Err(Error::internal("a stored check is not one"));
     };
@@ -183,6 +183,11 @@ pub async fn list(call: Authorized, Query(filter): Query<Filter>) -> Result<Json
     let checks = with_notes(&call, rows).await?;
     let next = checks.last().filter(|_| has_more).map(|last| format!("{}.{}", last.time.as_microsecond(), last.id));
     Ok(Json(TeamChecks { checks, next }))
+}
+
+/// The rows of the newest checks that the caller may see.
+pub async fn newest(call: &Authorized, most: usize) -> Result<Vec<Row>> {
+    Selection::visible_to(call).rows(call, most).await
 }
 
 /// With whose check it is.

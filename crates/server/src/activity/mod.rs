@@ -10,6 +10,6 @@ pub mod retention;
 pub mod rows;
 pub mod upload;
 
-pub use listing::{any_check, list, one};
+pub use listing::{any_check, list, newest, one, read};
 pub use overrides::{record_override, report};
 pub use recorder::Recorder;

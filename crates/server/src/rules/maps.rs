@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use handrail_engine::map;
 use handrail_engine::map::{Map, Rule, Source};
+use handrail_map_edit::preview::reach;
 use handrail_team_wire::{MapFault, MapFaults, MapHistory, SaveMap, TeamMap, TeamMaps, TeamRule};
 
 use super::{versions, warnings};
@@ -41,16 +42,11 @@ fn id_fault(id: &str) -> Option<String> {
 }
 
 pub fn outline(map: &Map) -> TeamMap {
-    let rule = |Rule { id, text, response, owner, quote, fix, learning, judge, instant, .. }| TeamRule {
-        id,
-        text,
-        response,
-        owner,
-        quote,
-        fix,
-        learning,
-        judge,
-        instant: instant.is_some_and(|instant| instant.violates.is_some()),
+    let rule = |rule: Rule| {
+        let reach = reach::of(map, &rule);
+        let Rule { id, text, response, owner, quote, fix, learning, judge, instant, .. } = rule;
+        let instant = instant.is_some_and(|instant| instant.violates.is_some());
+        TeamRule { id, text, reach, response, owner, quote, fix, learning, judge, instant }
     };
     TeamMap {
         id: map.id.clone(),
@@ -72,7 +68,13 @@ async fn outlines(call: &Authorized, only: Option<String>) -> Result<Vec<TeamMap
                ) s ON v.workspace = $1 AND v.map = s.map AND v.version = COALESCE(s.live, s.newest)";
     let mut maps = BTreeMap::new();
     for row in call.app.db.rows(sql, params![call.workspace(), only]).await? {
-        let map = TeamMap { live: row.maybe_number("live")?, drafts: row.number("drafts")?, ..row.json("outline")? };
+        let mut map =
+            TeamMap { live: row.maybe_number("live")?, drafts: row.number("drafts")?, ..row.json("outline")? };
+        if map.live.is_some() && map.rules.iter().any(|rule| rule.reach.is_empty()) {
+            let rules = call.caller.rules(&call.app).await?;
+            let live = rules.maps.iter().find(|live| live.source == Source::Team && live.id == map.id);
+            map.rules = live.map_or(map.rules, |live| outline(live).rules);
+        }
         maps.insert(row.text("map")?, map);
     }
     Ok(maps.into_values().collect())

@@ -1,5 +1,6 @@
 //! A workspace's maps and tools, and the rules that are live.
 
+pub mod editor;
 pub mod kinds;
 pub mod maps;
 pub mod tools;

@@ -13,7 +13,7 @@ pub async fn tools(sql: &impl Sql, workspace: &str) -> Result<Vec<Row>> {
     sql.rows("SELECT app, definition FROM tools WHERE workspace = $1", params![workspace]).await
 }
 
-fn known(tools: &[Row]) -> Result<Vec<KnownTool>> {
+pub fn known(tools: &[Row]) -> Result<Vec<KnownTool>> {
     tools.iter().map(|row| Ok(KnownTool::new(&row.text("app")?, &row.json("definition")?))).collect()
 }
 

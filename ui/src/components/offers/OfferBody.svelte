@@ -9,6 +9,7 @@
   import ActionView from "../ActionView.svelte";
   import Banner from "../Banner.svelte";
   import Diff from "../Diff.svelte";
+  import Prose from "../Prose.svelte";
   import Text from "../Text.svelte";
   import { type Desk, outcome } from "./desk";
 
@@ -37,7 +38,7 @@
 </script>
 
 <div class="stack body">
-  {#if view.value?.rule_text}<p class="wrap-anywhere"><span class="quiet">The rule:</span> <Text text={view.value.rule_text} /></p>{/if}
+  {#if view.value?.rule_text}<p class="wrap-anywhere"><span class="quiet">The rule:</span> <Prose text={view.value.rule_text} /></p>{/if}
   {#each offer.cases as { by, words, agent, project, time, action }, index (index)}
     <div class="wrap-anywhere">
       <p><strong><Text text={by} /></strong>: <Text text="“{words}”" /></p>
@@ -53,7 +54,7 @@
       {#each changes as { id, summary } (id)}
         <label class="row top">
           {#if changes.length > 1}<input type="radio" {name} checked={id === change.id} onchange={() => (picked = id)} />{/if}
-          <span class="grow wrap-anywhere"><Text text={summary} /></span>
+          <span class="grow wrap-anywhere"><Prose text={summary} /></span>
         </label>
       {/each}
     </fieldset>

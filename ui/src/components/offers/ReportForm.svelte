@@ -6,9 +6,9 @@
   import Segments from "../Segments.svelte";
 
   interface Props {
-    decision: Decision;
-    /** Every rule that could have fired, as `map/rule` and its text. */
-    rules: () => Promise<[string, string][]>;
+    decision: Pick<Decision, "findings" | "paused" | "monitored" | "learning">;
+    /** Every rule that could have fired, as `map/rule` and its text. Without it, the only claim is that a rule was wrong. */
+    rules?: () => Promise<[string, string][]>;
     send: (report: OverrideReport) => Promise<unknown>;
     /** The server suggests changes only to the team's rules. */
     isOnServer?: boolean;
@@ -41,7 +41,7 @@
     const sent = isOnServer || (source && source !== "team") ? "" : " A report on a team’s rule sends the whole action to the team.";
     return `A report changes no rule, and runs nothing. You will see here whether it reaches the rule’s owner as an offer.${sent}`;
   });
-  $effect(() => void (claim === "missed" && all.load(rules())));
+  $effect(() => void (claim === "missed" && rules && all.load(rules())));
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -51,7 +51,7 @@
 </script>
 
 <form class="card padded stack" aria-label="Report a wrong verdict" onsubmit={submit}>
-  {#if hasFired}<Segments label="What the rule did" options={CLAIMS} bind:value={claim} />{/if}
+  {#if hasFired && rules}<Segments label="What the rule did" options={CLAIMS} bind:value={claim} />{/if}
   <label class="field">
     <span>{claim === "missed" ? "The rule that should have fired" : "Rule"}</span>
     <select bind:value={() => rule, (name) => (picked = name)}>

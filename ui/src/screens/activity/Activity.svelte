@@ -1,23 +1,20 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import Empty from "../../components/Empty.svelte";
-  import Mark from "../../components/Mark.svelte";
   import Page from "../../components/Page.svelte";
-  import Text from "../../components/Text.svelte";
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { ActivityFilter, ActivityPage, ExportFormat } from "../../lib/types";
-  import { baseName, count, outcomeWords, when } from "../../lib/words";
+  import { count } from "../../lib/words";
   import Chart from "./Chart.svelte";
-  import Detail from "./Detail.svelte";
+  import CheckList from "./CheckList.svelte";
   import Filters from "./Filters.svelte";
 
   const NO_FILTER: ActivityFilter = { search: "", agent: null, project: null, rule: null, verdict: null };
   const page = new Loaded<ActivityPage>();
   const exporting = new Task();
   let filter = $state({ ...NO_FILTER });
-  let selected = $state<string>();
 
   const wanted = $derived($state.snapshot(filter));
   const isFiltered = $derived(Object.values(wanted).some(Boolean));
@@ -51,21 +48,7 @@
     <Chart filter={wanted} />
     <Filters bind:filter />
     {#if rows.length > 0}
-      <ol class="card list" aria-label="Checks, newest first">
-        {#each rows as row (row.id)}
-          <li>
-            <button class="line" onclick={() => (selected = row.id)}>
-              <Mark verdict={row.verdict} />
-              <span class="grow mono one-line"><Text text={row.headline} /></span>
-              {#if row.dry_run}<span class="tag">Dry run</span>{/if}
-              {#if row.monitored}<span class={["tag", { bad: row.monitored === "stop" }]}>Would {row.monitored}</span>{/if}
-              {#if row.outcome}<span class="tag">{outcomeWords(row.outcome)[0]}</span>{/if}
-              <span class="quiet small one-line origin"><Text text="{app.agentName(row.agent)} · {baseName(row.project)}" /></span>
-              <time class="quiet small numbers" datetime={row.time}>{when(row.time)}</time>
-            </button>
-          </li>
-        {/each}
-      </ol>
+      <CheckList label="Checks, newest first" {rows} />
     {:else if isFiltered}
       <Empty icon="search" title="Nothing matches" text="Search matches the beginning of a word in an action or a rule, or a check’s id.">
         <button onclick={() => (filter = { ...NO_FILTER })}>Clear filters</button>
@@ -79,12 +62,3 @@
     {/if}
   {/if}
 </Page>
-
-{#if selected}<Detail id={selected} onclose={() => (selected = undefined)} />{/if}
-
-<style>
-  ol { overflow: hidden; }
-  li button.line { min-height: 36px; padding-block: 0; }
-  .origin { flex: none; width: 22%; }
-  time { min-width: 58px; text-align: right; }
-</style>

@@ -5,12 +5,11 @@
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
   import type { ActivityFilter, Bar, Verdict } from "../../lib/types";
-  import { VERDICTS } from "../../lib/words";
+  import { PAST, VERDICTS } from "../../lib/words";
 
   let { filter }: { filter: ActivityFilter } = $props();
 
   const HOUR_MS = 3_600_000;
-  const PAST: Record<Verdict, string> = { stop: "stopped", ask: "asked", nudge: "nudged", allow: "allowed" };
   const chart = new Loaded<{ bars: Bar[]; first: number; hours: number }>();
   let span = $state<"day" | "month">("day");
 

@@ -11,6 +11,7 @@
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { CheckDetail, OverrideReport } from "../../lib/types";
   import { outcomeWords, when, wish } from "../../lib/words";
+  import { wrong } from "./wrong.svelte";
 
   let { id, onclose }: { id: string; onclose: () => void } = $props();
 
@@ -62,7 +63,8 @@
         Allow one retry
       </button>
     {/if}
-    {#if !isReporting}<button disabled={!check} onclick={() => (isReporting = true)}>Report a wrong verdict</button>{/if}
+    {#if check?.findings.length}<button onclick={() => ((wrong.check = id), onclose())}>This was wrong</button>{/if}
+    {#if !isReporting}<button disabled={!check} onclick={() => (isReporting = true)}>Report…</button>{/if}
     <button disabled={!check} onclick={makeRule}>Make a rule from this</button>
   {/snippet}
 </Dialog>

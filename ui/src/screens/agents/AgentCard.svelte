@@ -5,7 +5,7 @@
   import { app } from "../../lib/app.svelte";
   import type { ClientSurvey, SetupChoices } from "../../lib/types";
   import { when } from "../../lib/words";
-  import { choose, entries, needsRepair } from "./entries";
+  import { choose, entries, needsRepair, statusOf } from "./entries";
   import EntryText from "./EntryText.svelte";
 
   interface Props {
@@ -18,13 +18,7 @@
 
   const all = $derived(entries(client));
   const drifted = $derived(all.filter(needsRepair));
-  const [tone, status] = $derived.by(() => {
-    if (drifted.some((entry) => entry.standing === "drifted")) return ["bad", "Drifted"];
-    if (all.some((entry) => entry.standing === "switched_off" && entry.kind !== "prompt_hooks")) return ["bad", "Switched off"];
-    if (all.some((entry) => entry.standing === "at_risk")) return ["waits", "At risk"];
-    if (drifted.length > 0) return ["waits", "Out of date"];
-    return all.some((entry) => entry.standing === "guarded" && entry.kind !== "tools") ? ["good", "Guarded"] : ["", "Off"];
-  });
+  const [tone, status] = $derived(statusOf(client));
 </script>
 
 <section class="card list" aria-label={client.name}>

@@ -11,6 +11,7 @@
   import Changes from "./Changes.svelte";
   import NoAgents from "./NoAgents.svelte";
   import Proofs from "./Proofs.svelte";
+  import { applied, restartOnce } from "./report";
   import ServerModes from "./ServerModes.svelte";
   import SignIns from "./SignIns.svelte";
   import Undone from "./Undone.svelte";
@@ -34,9 +35,7 @@
   const apply = (choices: Partial<SetupChoices>) =>
     work(async () => {
       review = undefined;
-      const { problems, restart } = await invoke("agents_apply", { choices });
-      if (problems.length > 0) throw new Error(problems.map(({ file, message }) => `${app.short(file)}: ${message}`).join("\n"));
-      app.say(["Done.", ...restart].join(" "));
+      app.say(`Done. ${restartOnce(applied(await invoke("agents_apply", { choices })).restart)}`);
     });
 </script>
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
+  import Prose from "../../components/Prose.svelte";
   import Text from "../../components/Text.svelte";
   import type { Entry } from "./entries";
 
@@ -10,7 +11,7 @@
 <span class="grow lines">
   <strong class="wrap-anywhere"><Text text={entry.title} /></strong>
   <span class="quiet small one-line" title={entry.detail}><Text text={entry.detail} /></span>
-  {#if entry.why}<span class={["small wrap-anywhere", { wrong: entry.standing !== "impossible" }]}>{entry.why}</span>{/if}
+  {#if entry.why}<span class={["small wrap-anywhere", { wrong: entry.standing !== "impossible" }]}><Prose text={entry.why} /></span>{/if}
   {#if entry.note}<span class="small">{entry.note}</span>{/if}
   {@render children?.()}
 </span>

@@ -86,3 +86,13 @@ export function choose(chosen: Entry[]): Partial<SetupChoices> {
   const ids = (kind: Entry["kind"]) => [...new Set(chosen.filter((entry) => entry.kind === kind).map(({ id }) => id))];
   return { hooks: ids("hooks"), servers: ids("servers"), tools: ids("tools"), prompt_hooks: ids("prompt_hooks") };
 }
+
+/** What its files say, as a tag's class and words. */
+export function statusOf(client: ClientSurvey): [tone: string, status: string] {
+  const all = entries(client);
+  if (all.some((entry) => entry.standing === "drifted")) return ["bad", "Drifted"];
+  if (all.some((entry) => entry.standing === "switched_off" && entry.kind !== "prompt_hooks")) return ["bad", "Switched off"];
+  if (all.some((entry) => entry.standing === "at_risk")) return ["waits", "At risk"];
+  if (all.some(needsRepair)) return ["waits", "Out of date"];
+  return all.some((entry) => entry.standing === "guarded" && (entry.kind === "hooks" || entry.kind === "servers")) ? ["good", "Guarded"] : ["", "Off"];
+}

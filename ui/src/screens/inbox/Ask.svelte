@@ -6,6 +6,7 @@
   import { app } from "../../lib/app.svelte";
   import type { InboxAsk } from "../../lib/types";
   import { when, wish } from "../../lib/words";
+  import { wrong } from "../activity/wrong.svelte";
   import GrantDialog from "./GrantDialog.svelte";
 
   /** Identical asks, oldest first. */
@@ -25,17 +26,28 @@
   let granting = $state.raw<{ ask: InboxAsk; minutes: number | null }>();
 
   async function answer(approve: boolean, reason: string) {
+    // The next ask takes this one's place, and "Approved" must not seem to be about that.
+    const isLast = app.waiting.open <= (!isOpen ? 0 : approve ? 1 : asks.length);
     if (approve) {
       const { outcome } = await invoke("inbox_answer", { id: ask.id, choice: "approve" });
-      return app.say(outcome === "approved" ? "Approved." : `One retry is allowed. Tell ${from ?? "the agent"} to try again within 10 minutes.`);
+      if (outcome === "approved") return app.say(isLast ? "Approved." : "");
+      return app.say(`One retry is allowed. Tell ${from ?? "the agent"} to try again within 10 minutes.`);
     }
     const said = isOpen ? "Denied." : "Dismissed.";
     await Promise.all(asks.map(({ id }) => invoke("inbox_answer", { id, choice: "deny", reason })));
-    app.say(said);
+    app.say(isLast ? said : "");
   }
 </script>
 
-<AskCard {ask} {title} {place} {answer} approval={mayApprove && !ask.is_partial ? approval : null} isDismissal={!isOpen}>
+<AskCard
+  {ask}
+  {title}
+  {place}
+  {answer}
+  approval={mayApprove && !ask.is_partial ? approval : null}
+  isDismissal={!isOpen}
+  onwrong={from ? undefined : () => (wrong.check = ask.id)}
+>
   {#snippet tags()}
     {#if ask.team}<span class="tag">Team rule</span>{/if}
     {#if asks.length > 1}<span class="tag">Asked {asks.length} times</span>{/if}

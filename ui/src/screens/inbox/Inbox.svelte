@@ -14,6 +14,7 @@
   import Grants from "./Grants.svelte";
   import Offers from "./Offers.svelte";
   import Soften from "./Soften.svelte";
+  import Waiting from "./Waiting.svelte";
 
   const changing = new Task();
   const change = (change: StandingChange) => changing.run(() => invoke("inbox_change", { change }));
@@ -32,7 +33,7 @@
   }
   const open = $derived(rows("open"));
   const missed = $derived(rows("missed").reverse());
-  const isEmpty = $derived(missed.length + offers.all.length === 0);
+  const isEmpty = $derived(missed.length + offers.all.length + app.waiting.reviews + app.waiting.planned === 0);
 </script>
 
 <Page title="Inbox">
@@ -62,6 +63,8 @@
       <Empty icon="check" title="Nothing is waiting" text="When an agent needs your approval, it shows up here and as a notification." />
     {/if}
   {/each}
+
+  <Waiting />
 
   {#if missed.length > 0}
     <div>

@@ -13,10 +13,7 @@
   const deciding = (offer: Offer, decided: Promise<Offer>) => decided.finally(() => offers.refresh(ofTeam(offer)));
 
   async function edit({ offer, file }: OfferView) {
-    if (!work.isUnsaved) {
-      const opened = await invoke("rules_open", { file: baseName(file) });
-      work.open = { kind: "text", opened, text: opened.text, rule: ruleOf(offer) };
-    }
+    if (!work.isUnsaved) await work.edit(baseName(file), ruleOf(offer));
     app.place = "rules";
   }
 

@@ -1,7 +1,7 @@
 <!-- Offers to make a nudge of a rule that the person keeps approving. -->
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
-  import Text from "../../components/Text.svelte";
+  import Prose from "../../components/Prose.svelte";
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
@@ -43,7 +43,7 @@
       {#each offers as { key, map, id, text, approvals } (key)}
         <div class="row">
           <div class="grow wrap-anywhere">
-            <strong><Text {text} /></strong>
+            <strong><Prose {text} /></strong>
             <p class="quiet small">
               You approved this {approvals.toLocaleString()} times in a row. As a nudge it would run at once, in every project, and the agent would be told.
             </p>

@@ -7,6 +7,7 @@
   import { describe, Loaded, Task } from "../../lib/loading.svelte";
   import type { PlanCall } from "../../lib/types";
   import { count, sentence } from "../../lib/words";
+  import DryRuns from "./DryRuns.svelte";
   import PlanCard from "./PlanCard.svelte";
 
   const plan = new Loaded<PlanCall[]>();
@@ -85,9 +86,12 @@
     />
   {:else}
     {#if plan.value}
-      <Empty icon="plan" title="Nothing is planned" text="With Dry run on for a server, its reads run and its writes collect here, for you to review and run.">
-        <button onclick={() => (app.place = "agents")}>Turn it on under Agents</button>
-      </Empty>
+      <Empty
+        icon="plan"
+        title="Nothing is planned"
+        text="With Dry run on for a server, its reads run and its writes collect here, for you to review and run."
+      />
+      <section class="card list" aria-label="Dry run"><h2>Dry run</h2><DryRuns /></section>
     {/if}
   {/each}
 </Page>

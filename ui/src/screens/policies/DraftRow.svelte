@@ -3,7 +3,7 @@
   import type { DraftRule } from "../../lib/types";
   import { count } from "../../lib/words";
   import CheckText from "./CheckText.svelte";
-  import Prose from "./Prose.svelte";
+  import Prose from "../../components/Prose.svelte";
   import ResponseChoice from "./ResponseChoice.svelte";
 
   let { rule = $bindable() }: { rule: DraftRule } = $props();

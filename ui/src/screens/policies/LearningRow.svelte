@@ -10,7 +10,7 @@
   import type { LearningRule, Response } from "../../lib/types";
   import { count, when } from "../../lib/words";
   import CheckText from "./CheckText.svelte";
-  import Prose from "./Prose.svelte";
+  import Prose from "../../components/Prose.svelte";
   import ResponseChoice from "./ResponseChoice.svelte";
 
   let { rule, onshow, onchange }: { rule: LearningRule; onshow: (check: string) => void; onchange: () => Promise<void> } = $props();

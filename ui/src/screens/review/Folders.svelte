@@ -3,23 +3,14 @@
   import CodeBox from "../../components/CodeBox.svelte";
   import Confirm from "../../components/Confirm.svelte";
   import Text from "../../components/Text.svelte";
-  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
-  import { Task } from "../../lib/loading.svelte";
   import type { WatchedFolder } from "../../lib/types";
+  import { watch } from "./watch";
+  import WatchForm from "./WatchForm.svelte";
 
   let { folders }: { folders: WatchedFolder[] } = $props();
 
-  const adding = new Task();
-  let typed = $state("");
   let leaving = $state<string>();
-
-  const watch = (folder: string, on: boolean) => invoke("review_watch", { folder, on }).then(() => app.loadReviews());
-
-  function add(event: SubmitEvent) {
-    event.preventDefault();
-    return adding.run(() => watch(typed, true).then(() => (typed = "")));
-  }
 </script>
 
 <section class="stack tight">
@@ -36,7 +27,7 @@
           <Banner text="{path} is blocked: {why}. Look at the file, then have the agent call refresh_file." />
         {/each}
         <details>
-          <summary class="small">Give an agent the tools</summary>
+          <summary class="small">Give another agent the tools</summary>
           <p class="quiet small">
             Add this command to the agent as an MCP server named handrail-review. With <code>--check "COMMAND"</code> it also tries each edit on a copy.
           </p>
@@ -44,19 +35,15 @@
         </details>
       </div>
     {/each}
-    <form class="row" onsubmit={add}>
-      <input class="grow" type="text" aria-label="Folder to watch" placeholder="~/code/shop/src" bind:value={typed} />
-      <button disabled={adding.busy || !typed.trim()}>Watch</button>
-    </form>
+    <WatchForm />
   </div>
-  <Banner text={adding.error} />
 </section>
 
 {#if leaving}
   {const root = $derived(leaving)}
   <Confirm
     title="Stop watching this folder?"
-    text="Agents can then write to {app.short(root)} directly. Remove its review server from them too, or it is watched again when that starts."
+    text="Agents can then write to {app.short(root)} directly. Handrail takes its review server out of their own settings. If you added it anywhere else, remove it there, or the folder is watched again when it starts."
     yes="Stop watching"
     onyes={() => watch(root, false)}
     onclose={() => (leaving = undefined)}

@@ -17,7 +17,7 @@
   const replacement = $derived(shown ? undefined : waiting.find(({ root, path }) => root === chosen?.root && path === chosen.path));
 
   $effect(() => {
-    if (!shown && !replacement) chosen = waiting.find((review) => review.launched) ?? waiting[0];
+    if (!shown && !replacement) chosen = waiting.find(({ id }) => id === app.reviewToShow) ?? waiting.find((review) => review.launched) ?? waiting[0];
   });
 </script>
 

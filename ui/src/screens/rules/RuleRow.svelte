@@ -2,7 +2,7 @@
   import type { Snippet } from "svelte";
 
   import Mark from "../../components/Mark.svelte";
-  import Text from "../../components/Text.svelte";
+  import Prose from "../../components/Prose.svelte";
   import { app } from "../../lib/app.svelte";
   import type { BookMap, BookRule, Readiness, Source } from "../../lib/types";
   import { count } from "../../lib/words";
@@ -10,12 +10,23 @@
 
   let { map, source, rule, children }: { map: BookMap; source: Source; rule: BookRule; children?: Snippet } = $props();
 
-  const JUDGED: Record<Readiness, string> = {
-    active: "Judged",
-    instant_only: "Instant check only",
-    inactive: "Inactive: needs a judge",
-    untrusted: "Inactive until trusted",
+  const JUDGED: Record<Readiness, [tone: string, words: string]> = {
+    active: ["good", "Active, judged"],
+    instant_only: ["waits", "Instant check only"],
+    inactive: ["waits", "Inactive: needs a judge"],
+    untrusted: ["waits", "Inactive until trusted"],
   };
+  /** The first reason why it does not do all that it says. */
+  const [tone, status] = $derived.by(() => {
+    const yieldsToModes = source !== "team" && !rule.protects_handrail;
+    if (!rule.response) return ["", "Off"];
+    if (rule.is_faulty) return ["waits", rule.response === "nudge" ? "Inactive: has an error" : "Has an error, so it asks"];
+    if (rule.readiness === "inactive" || rule.readiness === "untrusted") return JUDGED[rule.readiness];
+    if (rule.learning) return ["", "On trial"];
+    if (yieldsToModes && app.inbox.value?.standing.pause?.until) return ["waits", "Paused"];
+    if (yieldsToModes && app.modes.monitor) return ["waits", "Only monitored"];
+    return rule.readiness ? JUDGED[rule.readiness] : ["good", "Active"];
+  });
   const hits = $derived(app.facets.value?.rules.find((counted) => counted.rule === `${map.id}/${rule.id}`)?.hits ?? 0);
   const grants = $derived(
     (app.inbox.value?.standing.grants ?? [])
@@ -26,12 +37,14 @@
 
 <div class="row rule">
   <Mark verdict={rule.response ?? "allow"} />
-  <span class={["grow wrap-anywhere", { quiet: !rule.response }]}><Text text={rule.text} /></span>
-  {#if rule.is_faulty}<span class="tag waits">{rule.response === "nudge" ? "Inactive: has an error" : "Has an error, so it asks"}</span>{/if}
-  {#if rule.learning}<span class="tag">Only counts</span>{/if}
-  {#if rule.readiness}<span class="tag">{JUDGED[rule.readiness]}</span>{/if}
+  <div class="grow wrap-anywhere">
+    <p class={{ quiet: !rule.response }}><Prose text={rule.text} /></p>
+    {#if source !== "builtin" && !rule.is_faulty}<p class="quiet small">Applies to <Prose text={rule.reach} /></p>{/if}
+  </div>
   {#if rule.protects_handrail}<span class="tag">Protects Handrail</span>{/if}
   {#if rule.response !== rule.default_response}<span class="tag good">Changed</span>{/if}
+  <!-- A built-in rule's menu says whether it is on. -->
+  {#if source !== "builtin" || tone === "waits"}<span class="tag {tone}">{status}</span>{/if}
   <span class="quiet small numbers">{hits ? count(hits, "hit") : "No hits"}</span>
   {#if children}<span class="row controls">{@render children()}</span>{/if}
 </div>

@@ -9,17 +9,16 @@
   import Segments from "../../components/Segments.svelte";
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
-  import { Loaded } from "../../lib/loading.svelte";
+  import { Loaded, Task } from "../../lib/loading.svelte";
   import type { BookMap, Check, Rulebook } from "../../lib/types";
   import Import from "../policies/Import.svelte";
   import { importing } from "../policies/importing.svelte";
   import Learning from "../policies/Learning.svelte";
   import BuiltIn from "./BuiltIn.svelte";
-  import { blankForm, DEFAULT_FILE, formFrom } from "./forms";
+  import Editing from "./Editing.svelte";
+  import { DEFAULT_FILE, formFrom } from "./forms";
   import MapCard from "./MapCard.svelte";
-  import MapEditor from "./MapEditor.svelte";
   import NewMap from "./NewMap.svelte";
-  import RuleEditor from "./RuleEditor.svelte";
   import Tools from "./Tools.svelte";
   import TryIt from "./TryIt.svelte";
   import Trust from "./Trust.svelte";
@@ -27,6 +26,7 @@
 
   const TABS: [string, string][] = [["own", "Your maps"], ["learning", "Learning"], ["shipped", "Built-in"], ["tools", "Tools"], ["try", "Try it"]];
   const book = new Loaded<Rulebook>();
+  const opening = new Task();
   let tab = $state("own");
   let search = $state("");
   let isNaming = $state(false);
@@ -42,7 +42,7 @@
   });
 
   function startFrom(check: Check) {
-    work.startForm(DEFAULT_FILE, formFrom(check, (path) => app.short(path)), { example: check.action });
+    opening.run(() => work.addRule(DEFAULT_FILE, { form: formFrom(check, (path) => app.short(path)), example: check.action }));
     app.ruleSeed = undefined;
   }
 
@@ -63,13 +63,7 @@
 <svelte:window onfocus={reload} />
 
 {#if work.open && book.value}
-  {#key work.open}
-    {#if work.open.kind === "form"}
-      <RuleEditor bind:open={work.open} book={book.value} onclose={close} />
-    {:else}
-      <MapEditor bind:open={work.open} onclose={close} />
-    {/if}
-  {/key}
+  {#key work.open}<Editing bind:open={work.open} book={book.value} onclose={close} />{/key}
 {:else if importing.isOpen}
   <Import projects={JSON.parse(projects)} onimported={() => ((tab = "learning"), reload())} />
 {:else}
@@ -77,7 +71,9 @@
     {#snippet actions()}
       <button onclick={() => (importing.isOpen = true)}>Import</button>
       <button disabled={!book.value} onclick={() => (isNaming = true)}>New map</button>
-      <button class="primary" disabled={!book.value} onclick={() => work.startForm(DEFAULT_FILE, blankForm())}><Icon name="plus" size={15} />New rule</button>
+      <button class="primary" disabled={!book.value} onclick={() => opening.run(() => work.addRule(DEFAULT_FILE))}>
+        <Icon name="plus" size={15} />New rule
+      </button>
     {/snippet}
 
     <div class="row">
@@ -85,7 +81,7 @@
       <span class="grow"></span>
       {#if tab === "own" || tab === "shipped"}<input type="search" aria-label="Search rules" placeholder="Search all rules" bind:value={search} />{/if}
     </div>
-    <Banner text={book.error} />
+    <Banner text={book.error ?? opening.error} />
     {#each book.value?.faults ?? [] as text, index (index)}<Banner {text} />{/each}
 
     {#if tab === "tools"}
@@ -100,23 +96,26 @@
       {const inProjects = $derived(shows("own") ? found(book.value.projects) : [])}
       {const ofTeam = $derived(shows("own") ? found(book.value.team) : [])}
       {const shipped = $derived(shows("shipped") ? found(book.value.shipped) : [])}
-      {#each ofTeam as map, index (index)}<MapCard {map} />{/each}
-      {#each own as map (map.place)}<MapCard {map} onchange={reload} />{/each}
+      {#each ofTeam as map, index (index)}<MapCard {map} source="team" onchange={reload} />{/each}
+      {#each own as map (map.place)}<MapCard {map} source="user" onchange={reload} />{/each}
       {#if words.length > 0 && ofTeam.length + own.length + inProjects.length + shipped.length === 0}
         <Empty icon="search" title="Nothing matches" text="A search looks at what each rule says, its id and its map’s name.">
           <button onclick={() => (search = "")}>Clear search</button>
         </Empty>
-      {:else if words.length === 0 && tab === "own" && own.length + ofTeam.length === 0}
+      {:else if words.length === 0 && tab === "own" && own.length + ofTeam.length + inProjects.length === 0}
         <Empty
           icon="rules"
           title="No rules of your own yet"
-          text="The built-in rules already guard against the worst. Add a rule for your own work, or begin with a starter map."
+          text="The built-in rules already guard against the worst. Bring in your CLAUDE.md or AGENTS.md, or write a rule in one sentence."
         >
-          <button onclick={() => (isNaming = true)}>See the starters</button>
+          <div class="row">
+            <button onclick={() => (importing.isOpen = true)}>Import your instructions</button>
+            <button onclick={() => (isNaming = true)}>See the starters</button>
+          </div>
         </Empty>
       {/if}
       {#if inProjects.length > 0}<Trust projects={[...new Set(book.value.projects.map((map) => map.place))]} />{/if}
-      {#each inProjects as map, index (index)}<MapCard {map} />{/each}
+      {#each inProjects as map, index (index)}<MapCard {map} source="project" onchange={reload} />{/each}
       <BuiltIn maps={shipped} onchange={reload} />
     {/if}
   </Page>

@@ -5,11 +5,13 @@
   import { app } from "../../lib/app.svelte";
   import type { Action, MapText } from "../../lib/types";
 
-  let { draft, revision, example }: { draft?: () => Promise<MapText>; revision?: string; example?: Action } = $props();
+  let { draft, rule, revision, example }: { draft?: () => Promise<MapText>; rule?: string; revision?: string; example?: Action } = $props();
 </script>
 
 <TryAction
   decide={async (action) => invoke("rules_try", { action, draft: await draft?.() })}
+  explain={async (action) => invoke("rules_explain", { action, draft: await draft?.() })}
+  {rule}
   against={draft ? "this draft and your other rules" : "your saved rules"}
   knownProjects={app.facets.value?.projects ?? []}
   {revision}

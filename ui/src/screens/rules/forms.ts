@@ -1,32 +1,9 @@
 // What the rule form starts from.
+import { blankForm } from "../../components/rule/parts";
 import type { Check, Comparison, RuleForm } from "../../lib/types";
 import { baseName } from "../../lib/words";
 
 export const DEFAULT_FILE = "my-rules.toml";
-
-export const blankForm = (): RuleForm => ({
-  text: "",
-  response: "ask",
-  learning: false,
-  owner: "",
-  quote_by: "",
-  quote_words: "",
-  fix: "",
-  on: [],
-  access: "write",
-  effects: [],
-  programs: [],
-  tools: [],
-  paths: [],
-  hosts: [],
-  each: "",
-  comparisons: [],
-  any: false,
-  everything: false,
-  judge: false,
-  violates: "",
-  complies: "",
-});
 
 /** A pattern for one name, whatever signs are in it. */
 const literal = (name: string) => name.replace(/[*[\]{}]|^!/g, "?");

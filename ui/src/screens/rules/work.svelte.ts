@@ -1,29 +1,21 @@
 // The rule or map that is being edited. It outlives the screen and the window, until it is saved or discarded.
+import { type Draft, newRule } from "../../components/rule/editor.svelte";
+import { isSame } from "../../components/rule/parts";
+import { invoke } from "../../lib/api";
 import type { Action, MapText, RuleForm } from "../../lib/types";
 
-export interface FormWork {
-  kind: "form";
-  file: string;
-  /** Of the rule that is being changed. */
-  id?: string;
-  was: RuleForm;
-  form: RuleForm;
+export interface OpenWork extends Draft {
+  opened: MapText;
+  /** The form as it was first shown. */
+  was?: RuleForm;
   /** The action that the rule was made from. */
   example?: Action;
 }
 
-export interface TextWork {
-  kind: "text";
-  opened: MapText;
-  text: string;
-  /** The id of the rule to show first. */
-  rule?: string;
-}
-
-const KEY = "rules-work-1";
+const KEY = "rules-work-2";
 
 class Work {
-  open = $state<FormWork | TextWork>();
+  open = $state<OpenWork>();
 
   constructor() {
     try {
@@ -34,12 +26,20 @@ class Work {
   }
 
   get isUnsaved(): boolean {
-    if (this.open?.kind === "form") return JSON.stringify(this.open.form) !== JSON.stringify(this.open.was);
-    return this.open?.text !== this.open?.opened.text;
+    return this.open?.text !== this.open?.opened.text || !isSame(this.open?.form, this.open?.was);
   }
 
-  startForm(file: string, was: RuleForm, more: Pick<FormWork, "id" | "example"> = {}): void {
-    this.open = { kind: "form", file, was, form: structuredClone(was), ...more };
+  /** A map that is not there yet is started. */
+  async addRule(file: string, seed?: { form: RuleForm; example: Action }): Promise<void> {
+    this.#start(await invoke("rules_open_or_start", { file }), { ...newRule(), ...(seed && { ...seed, understood: undefined }) });
+  }
+
+  /** With no rule, or one that the parts cannot say, the map opens as text. So does a map with an error, which shows there. */
+  async edit(file: string, id?: string): Promise<void> {
+    const opened = await invoke("rules_open", { file });
+    const preview = await invoke("rules_preview", { work: { text: opened.text, id: id ?? null, form: null, others: [], tools: [] } }).catch(() => undefined);
+    const form = preview?.rule?.form ?? undefined;
+    this.#start(opened, { id, form, showsText: !form });
   }
 
   remember(): void {
@@ -49,6 +49,10 @@ class Work {
     } catch {
       // A map that is too large to store still stays for as long as the window does.
     }
+  }
+
+  #start(opened: MapText, draft: Omit<Draft, "text">): void {
+    this.open = { ...structuredClone(draft), opened, text: opened.text, was: draft.form };
   }
 }
 

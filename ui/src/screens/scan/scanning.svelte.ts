@@ -1,5 +1,6 @@
 // The scan outlives the screen, so that a look at the inbox does not lose it.
 import { invoke, on } from "../../lib/api";
+import { features } from "../../lib/features.svelte";
 import { Task } from "../../lib/loading.svelte";
 import type { ScanReport } from "../../lib/types";
 
@@ -16,6 +17,7 @@ class Scanning {
       [this.path, this.includeIgnored, this.report, this.progress] = [path, includeIgnored, undefined, undefined];
       const stopListening = await on("scan", (progress) => (this.progress = progress));
       this.report = await invoke("scan_path", { path, includeIgnored }).finally(stopListening);
+      features.markUsed("scan");
     });
   }
 }

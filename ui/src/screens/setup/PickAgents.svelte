@@ -6,7 +6,6 @@
   import EntryText from "../agents/EntryText.svelte";
   import NoAgents from "../agents/NoAgents.svelte";
   import ServerNote from "../scan/ServerNote.svelte";
-  import Team from "../team/Team.svelte";
 
   interface Props {
     clients: ClientSurvey[];
@@ -17,28 +16,13 @@
   }
   let { clients, scans, picked = $bindable(), onlook }: Props = $props();
 
-  const isSignedIn = $derived((app.inbox.value?.link.state ?? "signed_out") !== "signed_out");
-  let wantsTeam = $state(false);
-
   const pick = (id: string, on: boolean) => (picked = [...picked.filter((other) => other !== id), ...(on ? [id] : [])]);
 </script>
-
-<div class="ways" role="radiogroup" aria-label="How you use Handrail">
-  <label class="card row">
-    <input type="radio" name="way" checked={!wantsTeam && !isSignedIn} disabled={isSignedIn} onchange={() => (wantsTeam = false)} />
-    <span><strong>On my own</strong><br /><span class="quiet small">No account. Nothing leaves this computer.</span></span>
-  </label>
-  <label class="card row">
-    <input type="radio" name="way" checked={wantsTeam || isSignedIn} onchange={() => (wantsTeam = true)} />
-    <span><strong>With my team</strong><br /><span class="quiet small">Shared rules, answered by their owners.</span></span>
-  </label>
-</div>
-{#if wantsTeam || isSignedIn}<Team />{/if}
 
 {#each clients as client (client.id)}
   <section class="card list" aria-label={client.name}>
     <header class="row">
-      <h2>{client.name}</h2>
+      <h3>{client.name}</h3>
       {#if !client.tried}<span class="tag">Untried</span>{/if}
     </header>
     {#each client.problems as { file, message }, index (index)}<div><Banner text="{app.short(file)}: {message}" /></div>{/each}
@@ -61,9 +45,3 @@
 {:else}
   <NoAgents {onlook} />
 {/each}
-
-<style>
-  .ways { display: grid; grid-template-columns: 1fr 1fr; gap: 12px; }
-  .ways label { gap: 12px; padding: 11px 16px; }
-  .ways label:has(:checked) { border-color: var(--accent); }
-</style>

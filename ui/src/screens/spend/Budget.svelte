@@ -4,6 +4,7 @@
   import Setting from "../../components/Setting.svelte";
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
+  import { features } from "../../lib/features.svelte";
   import { describe, Loaded } from "../../lib/loading.svelte";
   import type { SpendBudget, SpendChange, SpendLimit, SpendSettings } from "../../lib/types";
   import Payees from "./Payees.svelte";
@@ -37,8 +38,10 @@
     const saved = saving.then(async () => {
       refusal = await invoke("spend_change", { change }).then(() => undefined, describe);
       await reload();
-      if (!refusal) app.say("Saved.");
-      return !refusal;
+      if (refusal) return false;
+      features.markUsed("spend");
+      app.say("Saved.");
+      return true;
     });
     saving = saved;
     return saved;

@@ -71,7 +71,7 @@
     {#if isReporting}
       <ReportForm decision={check.decision} {rules} {send} isOnServer onclose={() => (isReporting = false)} />
     {:else if !check.is_summary}
-      <div class="row end"><button onclick={() => (isReporting = true)}>Report a wrong verdict</button></div>
+      <div class="row end"><button onclick={() => (isReporting = true)}>This was wrong</button></div>
     {/if}
   {/if}
 </Dialog>

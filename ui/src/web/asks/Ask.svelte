@@ -2,9 +2,11 @@
   import AskCard from "../../components/AskCard.svelte";
   import Banner from "../../components/Banner.svelte";
   import Countdown from "../../components/Countdown.svelte";
+  import Dialog from "../../components/Dialog.svelte";
+  import ReportForm from "../../components/offers/ReportForm.svelte";
   import Text from "../../components/Text.svelte";
   import { toast } from "../../lib/toast.svelte";
-  import type { TeamAsk } from "../../lib/types";
+  import type { OverrideReport, TeamAsk } from "../../lib/types";
   import { live } from "../lib/live.svelte";
   import { isRefusal, onThisClock } from "../lib/request";
   import { link } from "../lib/route.svelte";
@@ -16,6 +18,7 @@
 
   let { ask }: { ask: TeamAsk } = $props();
 
+  let isReporting = $state(false);
   const isOpen = $derived(ask.state === "open");
   const place = $derived(`For ${ask.from} on ${ask.machine}, in ${ask.action.cwd ?? ask.project}`);
   const [stateName, tone] = $derived(STATES[ask.state]);
@@ -46,9 +49,18 @@
     }
     live.refresh("asks");
   }
+
+  const report = (report: OverrideReport) => server.override(ask.id, report).then(() => toast.say("Reported. Activity shows what became of it."));
 </script>
 
-<AskCard {ask} title={askTitle(ask)} href={link("asks", ask.id)} {place} answer={ask.may_answer && !isSettled(ask) ? answer : undefined}>
+<AskCard
+  {ask}
+  title={askTitle(ask)}
+  href={link("asks", ask.id)}
+  {place}
+  answer={ask.may_answer && !isSettled(ask) ? answer : undefined}
+  onwrong={() => (isReporting = true)}
+>
   {#snippet tags()}
     {#if isOpen}<Countdown until={onThisClock(ask.expires)} />{:else}<span class={["tag", tone]}>{stateName}</span>{/if}
   {/snippet}
@@ -66,3 +78,9 @@
     </p>
   {/if}
 </AskCard>
+
+{#if isReporting}
+  <Dialog title="This was wrong" onclose={() => (isReporting = false)}>
+    <ReportForm decision={ask} send={report} isOnServer onclose={() => (isReporting = false)} />
+  </Dialog>
+{/if}

@@ -33,6 +33,12 @@ export const server = {
   retire: (id: string) => request("DELETE", `maps/${part(id)}`),
   exportLink: (id: string) => `/v1/maps/${part(id)}/export`,
 
+  understand: (body: T.Sentence) => request<T.SentenceRead>("POST", "editor/sentence", body),
+  preview: (body: T.RuleWork) => request<T.RulePreview>("POST", "editor/preview", body),
+  toolChoices: () => request<T.ToolChoices>("GET", "editor/tools"),
+  explain: (body: T.TryAction) => request<T.SkippedRules>("POST", "editor/explain", body),
+  replay: (body: Pick<T.SaveMap, "text">) => request<T.Replay>("POST", "editor/replay", body),
+
   restore: () => request<T.Restore>("GET", "restore"),
   restoreChecked: () => request("DELETE", "restore"),
   decideLost: (id: string, body: T.LostDecision) => request("POST", `restore/lost/${part(id)}`, body),

@@ -1,12 +1,16 @@
-<!-- A map as text. With no `history`, it is a new one. -->
+<!-- A map, through one of its rules or as text. With no `history`, it is a new one. -->
 <script lang="ts">
   import { untrack } from "svelte";
 
   import Banner from "../../components/Banner.svelte";
   import Confirm from "../../components/Confirm.svelte";
   import Icon from "../../components/Icon.svelte";
+  import { Editor, newRule } from "../../components/rule/editor.svelte";
+  import { isSame } from "../../components/rule/parts";
+  import RuleEditor from "../../components/rule/RuleEditor.svelte";
   import { Task } from "../../lib/loading.svelte";
   import type { MapHistory, TextFault } from "../../lib/types";
+  import { follow } from "../lib/live.svelte";
   import { link, route } from "../lib/route.svelte";
   import { server } from "../lib/server";
   import { session } from "../lib/session.svelte";
@@ -14,26 +18,51 @@
   import WebPage from "../parts/WebPage.svelte";
   import { merge } from "./merge";
   import SaveDialog from "./SaveDialog.svelte";
-  import { idOf, newRule } from "./starters";
+  import { idOf } from "./starters";
   import TryRules from "./TryRules.svelte";
-  import { unsaved } from "./unsaved";
+  import { unsaved, type Work } from "./unsaved";
 
-  /** `base` is the version that `start` was written from, if that is not the live one. */
-  let { history, start, base }: { history?: MapHistory; start: string; base?: number } = $props();
+  interface Props {
+    history?: MapHistory;
+    start: string;
+    /** The version that `start` was written from, if that is not the live one. */
+    base?: number;
+    /** The id of the rule to edit. */
+    rule?: string;
+    addsRule?: boolean;
+  }
+  let { history, start, base, rule, addsRule }: Props = $props();
 
-  const loadingEditor = import("../../components/MapTextEditor.svelte");
   const checking = new Task();
   const kept = untrack(() => unsaved(history?.map.id));
-  const first = untrack(() => ({ text: start, base: base ?? history?.map.live ?? 0 }));
+  const first: Work = $state(untrack(() => ({ text: start, base: base ?? history?.map.live ?? 0, id: rule, showsText: true, ...(addsRule && myRule()) })));
   const wasKept = kept.read() !== undefined && untrack(() => history !== undefined);
-  const work = $state(kept.read() ?? { ...first });
-  let editor = $state.raw<{ append: (text: string) => void }>();
+  const work: Work = $state(kept.read() ?? $state.snapshot(first));
+  const editor = new Editor({
+    understand: server.understand,
+    preview: server.preview,
+    tools: server.toolChoices,
+    lint,
+    replay: (text) => server.replay({ text }),
+  }, () => work);
+  const people = follow(["people"], server.members);
+  const judge = follow(["rules"], server.judge);
+  /** A rule's parts have to be read from the text before anything is shown. */
+  let isReady = $state(untrack(() => wasKept || rule === undefined));
   let open = $state<"save" | "discard">();
   let merged = $state<{ note: string; hasClashes: boolean }>();
 
   const live = $derived(history?.versions.find(({ state }) => state === "live"));
   const home = $derived(history ? link("rules", history.map.id) : "/rules");
-  const isChanged = $derived(!history || work.text !== first.text);
+  const isChanged = $derived(!history || work.text !== first.text || !isSame(work.form, first.form));
+  const owners = $derived([...new Set(people.value?.members.flatMap(({ titles, email }) => [...titles, email]))]);
+  const title = $derived(!history ? "New map" : work.showsText ? "Edit map" : rule === undefined ? "New rule" : "Edit rule");
+
+  /** Whoever writes "my approval" means their own. */
+  function myRule() {
+    const { form, ...rest } = newRule();
+    return { ...rest, form: { ...form, owner: session.me?.member?.email ?? "" } };
+  }
 
   /** Brings in what has gone live since the text was begun. False if the person has a clash to look at first. */
   function catchUp(): boolean {
@@ -50,11 +79,12 @@
   if (!wasKept) {
     untrack(catchUp);
     first.text = untrack(() => work.text);
+    if (!untrack(() => isReady)) editor.showParts().then(() => ([first.form, isReady] = [$state.snapshot(work.form), true]));
   }
 
   $effect(() => {
     checking.error = undefined;
-    if (isChanged) kept.keep({ ...work });
+    if (isChanged) kept.keep($state.snapshot(work));
     else kept.forget();
   });
 
@@ -72,7 +102,11 @@
 
   const review = () =>
     checking.run(async () => {
-      if (!catchUp()) return;
+      await editor.settle();
+      const [wasBehind, isClean] = [work.base !== (live?.version ?? work.base), catchUp()];
+      if (!isClean) return void (work.showsText = true);
+      // The parts must not undo what has just been merged into their rule.
+      if (wasBehind && !work.showsText) await editor.showParts();
       const fault = (await lint(work.text)).find(({ is_warning }) => !is_warning);
       if (fault) throw new Error(`Fix the error on line ${fault.line} first.`);
       await checkId(idOf(work.text));
@@ -93,27 +127,25 @@
 
 <svelte:window onkeydown={shortcut} />
 
-<WebPage title={history ? "Edit map" : "New map"} back={[home, history?.map.name ?? "Rules"]}>
+<WebPage {title} back={[home, history?.map.name ?? "Rules"]}>
   {#snippet actions()}
-    <button disabled={!editor} onclick={() => editor?.append(newRule(work.text, session.me?.member?.email ?? ""))}>
-      <Icon name="plus" size={15} />Add a rule
-    </button>
+    {#if work.showsText}<button onclick={() => Object.assign(work, myRule())}><Icon name="plus" size={15} />Add a rule</button>{/if}
   {/snippet}
 
-  {#if wasKept}<Banner tone="info" text="This is your unsaved text from before. Cancel discards it." />{/if}
-  {#await loadingEditor then { default: MapTextEditor }}
-    {#key work.base}<MapTextEditor bind:this={editor} bind:text={work.text} {lint} />{/key}
-  {:catch}
-    <Banner text="The editor could not be loaded. Your text is kept."><button onclick={() => location.reload()}>Reload</button></Banner>
-  {/await}
+  {#if wasKept}<Banner tone="info" text="This is your unsaved work from before. Cancel discards it." />{/if}
+  {#if isReady}
+    {#key work.base}
+      <RuleEditor {editor} {owners} noJudge={judge.value?.judge ? undefined : "Your team has no judge, so this needs one on each machine."} />
+    {/key}
+  {/if}
   <Banner tone={merged?.hasClashes ? "error" : "info"} text={merged?.note} />
   <Banner text={checking.error} />
   <div class="row end">
     <button onclick={() => (isChanged ? (open = "discard") : leave())}>Cancel</button>
-    <button class="primary" disabled={checking.busy || work.text === live?.text} onclick={review}>Review changes</button>
+    <button class="primary" disabled={checking.busy || (work.text === live?.text && (work.showsText || !isChanged))} onclick={review}>Review changes</button>
   </div>
   <h2>Try it</h2>
-  <TryRules text={work.text} />
+  <TryRules text={() => editor.text()} rule={editor.preview.value?.rule?.id} revision={JSON.stringify(work)} />
 </WebPage>
 
 {#if open === "save"}

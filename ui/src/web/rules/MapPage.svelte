@@ -2,6 +2,7 @@
   import Banner from "../../components/Banner.svelte";
   import Confirm from "../../components/Confirm.svelte";
   import Icon from "../../components/Icon.svelte";
+  import Prose from "../../components/Prose.svelte";
   import Text from "../../components/Text.svelte";
   import { toast } from "../../lib/toast.svelte";
   import type { MapHistory } from "../../lib/types";
@@ -35,12 +36,15 @@
 
 <WebPage title={map.name} back={["/rules", "Rules"]}>
   {#snippet actions()}
-    <a class="button primary" href={link("rules", map.id, "edit")}>{
-      unsaved(map.id).read() ? "Go on editing" : session.mayEdit ? "Edit" : "Propose a change"
-    }</a>
+    {#if unsaved(map.id).read()}
+      <a class="button primary" href={link("rules", map.id, "edit")}>Go on editing</a>
+    {:else}
+      <a class="button" href={link("rules", map.id, "edit")}>Edit as text</a>
+      <a class="button primary" href={link("rules", map.id, "add")}>{session.mayEdit ? "Add a rule" : "Propose a rule"}</a>
+    {/if}
   {/snippet}
 
-  {#if about}<p class="quiet wrap-anywhere"><Text text={about} /></p>{/if}
+  {#if about}<p class="quiet wrap-anywhere"><Prose text={about} /></p>{/if}
   {#each versions.filter(({ state }) => state === "draft") as { version, author } (version)}
     <Banner tone="info" text="Draft {version} by {author} waits for {session.mayEdit ? 'your' : 'an editor’s'} approval.">
       <a class="button" href={link("rules", map.id, "versions", version)}>Review</a>
@@ -48,7 +52,7 @@
   {/each}
   {#if !map.live}<Banner tone="info" text="No version is live, so these rules are not active." />{/if}
   <Warnings text={liveText ?? ""} live={undefined} linted={linted.value} />
-  <section class="card list" aria-label="Rules"><RuleRows rules={map.rules} unclaimed={people.value?.unclaimed_owners ?? []} /></section>
+  <section class="card list" aria-label="Rules"><RuleRows {map} unclaimed={people.value?.unclaimed_owners ?? []} /></section>
 
   <h2>Versions</h2>
   <ol class="card list">

@@ -1,4 +1,4 @@
-<!-- /rules/ID, /rules/ID/edit and /rules/ID/versions/N -->
+<!-- /rules/ID, /rules/ID/edit, /rules/ID/add and /rules/ID/versions/N -->
 <script lang="ts">
   import { follow } from "../lib/live.svelte";
   import { route } from "../lib/route.svelte";
@@ -17,9 +17,15 @@
 
 {#if !loaded.value}
   <WebPage title="Map" back={["/rules", "Rules"]} {loaded} />
-{:else if view === "edit"}
+{:else if view === "edit" || view === "add"}
   {const start = $derived(numbered(route.param("from")) ?? numbered(loaded.value.map.live) ?? loaded.value.versions[0])}
-  <EditMap history={loaded.value} start={start?.text ?? ""} base={start && ["draft", "rejected"].includes(start.state) ? (start.base ?? 0) : undefined} />
+  <EditMap
+    history={loaded.value}
+    addsRule={view === "add"}
+    rule={route.param("rule") || undefined}
+    start={start?.text ?? ""}
+    base={start && ["draft", "rejected"].includes(start.state) ? (start.base ?? 0) : undefined}
+  />
 {:else}
   {const version = $derived(numbered(number))}
   {#if version}<VersionPage history={loaded.value} {version} />{:else}<MapPage history={loaded.value} />{/if}

@@ -46,7 +46,7 @@
             <Icon name="next" />
           </a>
         </h2>
-        {#if map.live}<RuleRows rules={map.rules} />{/if}
+        {#if map.live}<RuleRows {map} />{/if}
       </section>
     {:else}
       <Empty icon="search" title="Nothing matches" text="A search looks at what each rule says, its id, its owner and its map’s name." />

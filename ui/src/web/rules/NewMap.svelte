@@ -2,13 +2,12 @@
   import Choices from "../../components/Choices.svelte";
   import { follow } from "../lib/live.svelte";
   import { server } from "../lib/server";
-  import { session } from "../lib/session.svelte";
   import WebPage from "../parts/WebPage.svelte";
   import EditMap from "./EditMap.svelte";
   import { blankMap, STARTERS } from "./starters";
   import { unsaved } from "./unsaved";
 
-  const CHOICES = [{ name: "Your own", description: "With one rule to change. You can also paste a map over it.", text: "" }, ...STARTERS];
+  const CHOICES = [{ name: "Your own", description: "Write its first rule in one sentence, or paste a map.", text: "" }, ...STARTERS];
   const maps = follow(["rules"], server.maps);
   let start = $state(unsaved().read()?.text);
   let from = $state("");
@@ -16,12 +15,12 @@
 
   function begin(event: SubmitEvent) {
     event.preventDefault();
-    start = from || blankMap(name.trim(), session.me?.member?.email ?? "", maps.value?.maps.map(({ id }) => id) ?? []);
+    start = from || blankMap(name.trim(), maps.value?.maps.map(({ id }) => id) ?? []);
   }
 </script>
 
 {#if start !== undefined}
-  <EditMap {start} />
+  <EditMap {start} addsRule={!from} />
 {:else}
   <WebPage title="New map" back={["/rules", "Rules"]} loaded={maps}>
     <form class="stack" onsubmit={begin}>

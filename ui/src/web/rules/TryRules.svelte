@@ -3,12 +3,14 @@
   import TryAction from "../../components/TryAction.svelte";
   import { server } from "../lib/server";
 
-  let { text }: { text?: string } = $props();
+  let { text, rule, revision }: { text?: () => Promise<string>; rule?: string; revision?: string } = $props();
 </script>
 
 <TryAction
-  decide={(action) => server.tryAction({ action, text: text ?? null })}
-  against="{text ? 'this text and the team’s other' : 'the team’s live'} maps"
+  decide={async (action) => server.tryAction({ action, text: (await text?.()) ?? null })}
+  explain={async (action) => server.explain({ action, text: (await text?.()) ?? null })}
+  against="{text ? 'this draft and the team’s other' : 'the team’s live'} maps"
   asks="the rule’s owner"
-  revision={text}
+  {rule}
+  {revision}
 />

@@ -68,7 +68,7 @@
     <summary>The whole text</summary>
     <pre class="card padded"><Text text={version.text.replaceAll("\r\n", "\n")} /></pre>
   </details>
-  {#if isDraft}<h2>Try it</h2><TryRules text={version.text} />{/if}
+  {#if isDraft}<h2>Try it</h2><TryRules text={async () => version.text} revision={version.text} />{/if}
 </WebPage>
 
 {#if isRestoring}

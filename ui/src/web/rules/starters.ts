@@ -1,4 +1,4 @@
-// What a new map or rule begins as.
+// What a new map begins as.
 const EXAMPLES = import.meta.glob<string>("../../../../examples/maps/*.toml", { query: "?raw", import: "default", eager: true });
 
 const valueOf = (key: string, text: string): string | undefined => text.match(new RegExp(`^${key} *= *"(.*)"`, "m"))?.[1];
@@ -7,23 +7,6 @@ const valueOf = (key: string, text: string): string | undefined => text.match(ne
 export const idOf = (text: string): string | undefined => text.split(/^\s*\[/m)[0]?.match(/^\s*["']?id["']?\s*=\s*["'](.*?)["']/im)?.[1];
 
 export const STARTERS = Object.values(EXAMPLES).map((text) => ({ name: valueOf("name", text) ?? "", description: valueOf("description", text), text }));
-
-/** An id that the map does not use yet. */
-function freeId(text: string): string {
-  let number = 1;
-  while (text.includes(`"rule-${number}"`)) number++;
-  return `rule-${number}`;
-}
-
-export const newRule = (text: string, owner: string): string => `
-[[rule]]
-id = "${freeId(text)}"
-text = "A release is published only after a second look."
-response = "ask"  # stop, ask or nudge
-owner = ${JSON.stringify(owner)}  # a title or an email
-programs = ["npm"]  # or tools, paths, hosts
-when = 'commands.exists(c, "publish" in c.args)'
-`;
 
 /** Names of routes and of Handrail's own map. */
 const RESERVED = ["lint", "try", "builtin"];
@@ -39,5 +22,4 @@ function mapId(name: string, taken: string[]): string {
   return id;
 }
 
-export const blankMap = (name: string, owner: string, taken: string[]): string =>
-  `format = 1\nid = "${mapId(name, taken)}"\nname = ${JSON.stringify(name)}\n${newRule("", owner)}`;
+export const blankMap = (name: string, taken: string[]): string => `format = 1\nid = "${mapId(name, taken)}"\nname = ${JSON.stringify(name)}\n`;

@@ -1,9 +1,11 @@
 //! The offers about this machine's rules: the person's own, a project's, and the built-in ones.
 
+mod fix;
 mod report;
 mod store;
 mod target_file;
 
+pub use fix::{fix, fixes};
 use handrail_engine::Answer;
 use handrail_home::{Home, Timestamp};
 use handrail_journal::{Event, Journal};
@@ -39,13 +41,15 @@ pub fn view(home: &Home, id: &str) -> Result<OfferView> {
 
 /// `change` is the id of one of the view's changes.
 pub fn accept(home: &Home, id: &str, change: &str, answer: &Answer) -> Result<Offer> {
-    decide(home, id, answer, |offer| {
-        let file = TargetFile::of(home, &offer)?;
-        let suggestion = file.suggestion(&offer);
-        let draft = suggestion.chosen(change).ok_or(Error::StaleOffer)?;
-        file.replace(home, draft)?;
-        Ok(offer.settled(OfferState::Accepted, &answer.by, Some(&draft.summary), Timestamp::now()))
-    })
+    decide(home, id, answer, |offer| apply(home, offer, change, answer))
+}
+
+fn apply(home: &Home, offer: Offer, change: &str, answer: &Answer) -> Result<Offer> {
+    let file = TargetFile::of(home, &offer)?;
+    let suggestion = file.suggestion(&offer);
+    let draft = suggestion.chosen(change).ok_or(Error::StaleOffer)?;
+    file.replace(home, draft)?;
+    Ok(offer.settled(OfferState::Accepted, &answer.by, Some(&draft.summary), Timestamp::now()))
 }
 
 pub fn decline(home: &Home, id: &str, answer: &Answer) -> Result<Offer> {

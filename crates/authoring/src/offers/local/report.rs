@@ -76,27 +76,14 @@ pub fn report(
     by: &str,
     reason: &str,
 ) -> Result<Receipt> {
-    let maps = maps_for(home, check);
-    let about = Reported::find(&check.decision, rule, verdict, maps.iter().map(|(map, root)| (map, root.as_deref())))
-        .map_err(|fault| {
-        Error::Refused(format!("check {0} {fault}; `handrail why {0}` lists what it broke", check.id))
-    })?;
+    let about = reported(home, check, rule, verdict)?;
     let (id, rule, source) = (check.id.clone(), about.key(), about.source);
     let event =
         Event::Override { id: id.clone(), rule: rule.clone(), reason: reason.into(), verdict, source: Some(source) };
     let line = Journal::new(home).append_line(&event)?;
     Direct::from_variables(home).iter().for_each(|direct| direct.queue(&line));
 
-    let case = OfferCase {
-        by: by.to_owned(),
-        agent: check.agent.clone(),
-        check: Some(id.clone()),
-        time: check.time,
-        project: check.project.clone(),
-        home: Some(places::text(home.user())),
-        action: check.action.clone(),
-        words: reason.to_owned(),
-    };
+    let case = case_of(home, check, by, reason);
     let offer = match source {
         Source::Team => Err(SENT_LATER.to_owned()),
         Source::Project if about.project.is_none() => Err("The project's map is no longer there.".to_owned()),
@@ -112,6 +99,26 @@ pub fn report(
         Err(why) => (None, why),
     };
     Ok(Receipt { check: id, rule, source, offer, message })
+}
+
+pub(super) fn reported(home: &Home, check: &Check, rule: &str, verdict: OverrideVerdict) -> Result<Reported> {
+    let maps = maps_for(home, check);
+    let found = Reported::find(&check.decision, rule, verdict, maps.iter().map(|(map, root)| (map, root.as_deref())));
+    found
+        .map_err(|fault| Error::Refused(format!("check {0} {fault}; `handrail why {0}` lists what it broke", check.id)))
+}
+
+pub(super) fn case_of(home: &Home, check: &Check, by: &str, reason: &str) -> OfferCase {
+    OfferCase {
+        by: by.to_owned(),
+        agent: check.agent.clone(),
+        check: Some(check.id.clone()),
+        time: check.time,
+        project: check.project.clone(),
+        home: Some(places::text(home.user())),
+        action: check.action.clone(),
+        words: reason.to_owned(),
+    }
 }
 
 /// Each rule that could have governed the check, as `map/rule` and its text. The built-in ones come last.

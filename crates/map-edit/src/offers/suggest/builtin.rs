@@ -82,7 +82,7 @@ pub fn suggest(offer: &Offer, text: &str, read: ReadSettings) -> Suggestion {
             if text == *before || !fires(&now, &rule, case) {
                 return refuse("The rule is on now, so there is no setting left to change.");
             }
-            drafts.push(Draft { summary: "Switch the rule on.".to_owned(), text });
+            drafts.push(Draft { is_for_kind: false, summary: "Switch the rule on.".to_owned(), text });
         } else {
             let response =
                 settings.response(&rule).filter(|_| shipped.is_on).ok_or_else(|| refused("The rule is off now."))?;
@@ -93,7 +93,7 @@ pub fn suggest(offer: &Offer, text: &str, read: ReadSettings) -> Suggestion {
                 edited(before, read, |file| file.set(&file.as_spelled(&["builtin", &rule.id]), &json!(word)))?;
             let summary =
                 softer.map_or("Switch the rule off.".to_owned(), |_| format!("Soften the whole rule to `{word}`."));
-            drafts.extend((now.response(&rule) == softer).then_some(Draft { summary, text }));
+            drafts.extend((now.response(&rule) == softer).then_some(Draft { is_for_kind: false, summary, text }));
         }
         notes.push("A built-in rule takes no exceptions or examples. Only its settings can change.".to_owned());
         Ok(())
@@ -115,7 +115,11 @@ fn allowing(text: &str, read: ReadSettings, shipped: &Shipped, rule: &Rule, case
     };
     let touched = touched::patterns(list, &case.action, &example::place(case));
     let entries = steps::fewest(touched, |entries| with(entries).is_ok_and(|(_, now)| !fires(&now, rule, case)))?;
-    Some(Draft { summary: format!("Add {} to what is allowed.", entries.join(", ")), text: with(&entries).ok()?.0 })
+    Some(Draft {
+        is_for_kind: false,
+        summary: format!("Add {} to what is allowed.", entries.join(", ")),
+        text: with(&entries).ok()?.0,
+    })
 }
 
 fn edited(

@@ -4,6 +4,7 @@
 
 pub mod builtin;
 mod clauses;
+mod kind;
 mod new_rule;
 mod report;
 mod steps;
@@ -17,6 +18,7 @@ use handrail_base::{digest, text};
 use handrail_engine::map;
 use handrail_engine::map::{Map, Source};
 use similar::TextDiff;
+pub(crate) use tester::RuleTester;
 
 use crate::offers::{Offer, OfferChange, OfferState, OfferSubject, OfferView};
 use crate::{Result, refuse, refused};
@@ -34,6 +36,8 @@ pub struct Suggestion {
 #[derive(Debug)]
 pub struct Draft {
     pub summary: String,
+    /// It fixes every case of this kind, and not only this one or the whole rule.
+    pub is_for_kind: bool,
     /// With no BOM, and with lines that end in LF.
     pub text: String,
 }
@@ -87,6 +91,7 @@ impl Suggestion {
         OfferChange {
             id: crate::offers::short(digest::of_bytes(changed.as_bytes())),
             summary: text::one_line(&draft.summary, 1000),
+            is_for_kind: draft.is_for_kind,
             diff: text::visible(&with_context(3)),
         }
     }

@@ -41,7 +41,7 @@ pub fn suggest(offer: &Offer, map_name: &str, rule: &Value, suggestion: &mut Sug
     let (text, added) = appended(&text, &map, &keys)?;
     let summary = if is_new { "Start the map" } else { "Add to the map" };
     let summary = format!("{summary} {}: a rule that {}s.", map.name, added.response.name());
-    suggestion.drafts.push(Draft { summary, text });
+    suggestion.drafts.push(Draft { is_for_kind: false, summary, text });
     Ok(())
 }
 

@@ -9,8 +9,9 @@ use handrail_engine::map::{Access, Map, Response, Rule};
 
 use super::steps::{List, Step};
 use super::tester::RuleTester;
-use super::{Draft, Suggestion, clauses, read, steps, tester, touched, write};
+use super::{Draft, Suggestion, clauses, kind, read, steps, tester, touched, write};
 use crate::offers::{Offer, example};
+use crate::preview::samples;
 use crate::{Result, refuse, refused};
 
 const NOT_REPRODUCED: &str = "Tested on the case as it was recorded, the rule already gives the verdict that is \
@@ -46,16 +47,16 @@ pub fn suggest(offer: &Offer, verdict: OverrideVerdict, breaks: bool, suggestion
     let is_for_judge = case.tester.seen(&rule, case.action, &case.place) == Seen::NotRun;
     let needs_no_step = case.gives(&[], breaks) || verdict == OverrideVerdict::Right;
     let candidates = match (needs_no_step, breaks) {
-        (true, _) => vec![Vec::new()],
-        (false, true) => case.widening().into_iter().collect(),
+        (true, _) => vec![(Vec::new(), false)],
+        (false, true) => case.widening().into_iter().map(|steps| (steps, false)).collect(),
         (false, false) => case.exceptions(),
     };
     let mut obstacle = None;
-    for mut steps in candidates {
+    for (mut steps, is_for_kind) in candidates {
         steps.extend(ends_learning.clone());
         match case.draft(&steps, breaks) {
             Ok(draft) if drafts.iter().any(|known| known.text == draft.text) => {}
-            Ok(draft) => drafts.push(draft),
+            Ok(draft) => drafts.push(Draft { is_for_kind, ..draft }),
             Err(why) => obstacle = obstacle.or(Some(why.to_string())),
         }
     }
@@ -98,13 +99,27 @@ impl Case<'_> {
         self.rule.conditions().any(|cel| cel.contains("added") || cel.contains("removed"))
     }
 
-    /// The action itself; then its file, its host, and its tool.
-    fn exceptions(&self) -> Vec<Vec<Step>> {
+    /// The action itself; then its kind of command, its file, its host, and its tool. Each says whether it is for a kind.
+    fn exceptions(&self) -> Vec<(Vec<Step>, bool)> {
         let is_known_by_file = !self.compares_text() && !clauses::files(self.action, &self.place).is_empty();
         let exact = if is_known_by_file { Vec::new() } else { clauses::exact(self.action, &self.place, true) };
         let broader = [List::Paths, List::Hosts, List::Tools].map(|list| self.leaving_out(list));
-        let all = std::iter::once(exact.into_iter().map(Step::Unless).collect()).chain(broader);
-        all.filter_map(|steps| steps::fewest(steps, |steps| self.gives(steps, false))).collect()
+        let broader = self.kind_of_command().into_iter().chain(broader).map(|steps| (steps, true));
+        let all = std::iter::once((exact.into_iter().map(Step::Unless).collect(), false)).chain(broader);
+        let fewest = |steps| steps::fewest(steps, |steps| self.gives(steps, false));
+        all.filter_map(|(steps, is_for_kind)| Some((fewest(steps)?, is_for_kind))).collect()
+    }
+
+    /// The shortest spelling of the commands that leaves the rule something to catch.
+    fn kind_of_command(&self) -> Option<Vec<Step>> {
+        if self.rule.selectors.programs.is_empty() {
+            return None;
+        }
+        kind::spellings(self.action, &self.place).into_iter().find_map(|patterns| {
+            let steps = patterns.into_iter().map(|pattern| Step::Exclude(List::Programs, pattern)).collect();
+            let steps = steps::fewest(steps, |steps| self.gives(steps, false))?;
+            samples::caught(self.map, &steps::applied(self.rule, &steps), &[]).map(|_| steps)
+        })
     }
 
     /// A selector that the rule lacks cannot be added: it would also drop each action that has no such thing.
@@ -169,6 +184,6 @@ impl Case<'_> {
             ));
         }
         let text = write::rewritten(self.text, self.map, self.rule, &changed)?;
-        Ok(Draft { summary: steps::summary(steps, breaks), text })
+        Ok(Draft { summary: steps::summary(steps, breaks), is_for_kind: false, text })
     }
 }

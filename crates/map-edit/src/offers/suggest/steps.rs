@@ -89,6 +89,7 @@ impl Step {
             Self::Unless(Clause { words, .. }) => format!("make an exception for {words}"),
             Self::Also(Clause { words, .. }) => format!("also catch {words}"),
             Self::Doubt(Clause { words, .. }) => format!("leave {words} to the judge"),
+            Self::Exclude(List::Programs, pattern) => format!("leave out every `{pattern}` command"),
             Self::Exclude(list, pattern) => format!("leave out {} {pattern}", list.names().1),
             Self::Include(list, pattern) => format!("also cover {} {pattern}", list.names().1),
             Self::On(kind) => format!("also cover `{}` actions", kind.name()),

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
+  import Prose from "../../components/Prose.svelte";
   import { invoke } from "../../lib/api";
   import { Loaded } from "../../lib/loading.svelte";
   import type { BookMap, Rulebook } from "../../lib/types";
@@ -15,7 +16,7 @@
 
 {#snippet choices(title: string, offered: BookMap[])}
   <section class="card list" aria-label={title}>
-    <h2>{title}</h2>
+    <h3>{title}</h3>
     {#each offered as map (map.id)}
       <label class="row">
         <input
@@ -24,17 +25,13 @@
           disabled={isThere(map)}
           onchange={({ currentTarget }) => pick(map.id, currentTarget.checked)}
         />
-        <span class="grow"><strong>{map.name}</strong><br /><span class="quiet small">{map.description ?? map.rules[0]?.text}</span></span>
+        <span class="grow"><strong>{map.name}</strong><br /><span class="quiet small"><Prose text={map.description ?? map.rules[0]?.text ?? ""} /></span></span>
         {#if isThere(map)}<span class="tag good">{map.optional ? "On" : "Added"}</span>{/if}
       </label>
     {/each}
   </section>
 {/snippet}
 
-<Banner
-  tone="good"
-  text="The built-in rules are always on. They block actions that could destroy your files, your git history or a database, or give away a secret."
-/>
 <Banner text={book.error} />
 {#if book.value}
   {@render choices("Starter maps", book.value.starters)}

@@ -1,0 +1,40 @@
+<!-- A list of patterns, any of which matches. -->
+<script lang="ts">
+  import Text from "../Text.svelte";
+  import Remove from "./Remove.svelte";
+
+  let { name, example, known = [], list = $bindable() }: { name: string; example: string; known?: string[]; list: string[] } = $props();
+
+  const MOST_OFFERED = 6;
+  const id = $props.id();
+  const label = (index: number) => (index === 0 ? name : `${name} ${index + 1}`);
+</script>
+
+{#each list as pattern, index (index)}
+  {#if index > 0}<span class="quiet">{pattern.startsWith("!") ? "except" : "or"}</span>{/if}
+  <span class="row pattern">
+    <input
+      type="text"
+      class="mono"
+      style:width="{Math.max((pattern || example).length, 8) + (known.length > 0 ? 8 : 4)}ch"
+      aria-label={label(index)}
+      title="* stands for anything. Begin with ! for an exception."
+      placeholder={example}
+      list={known.length > 0 ? id : undefined}
+      spellcheck="false"
+      autocapitalize="off"
+      bind:value={list[index]}
+    />
+    <Remove label={label(index).toLowerCase()} onclick={() => list.splice(index, 1)} />
+  </span>
+{/each}
+{#if known.length > 0}<datalist {id}>{#each known as value (value)}<option {value}></option>{/each}</datalist>{/if}
+{#if list.at(-1) === ""}
+  {#each known.filter((value) => !list.includes(value)).slice(0, MOST_OFFERED) as value (value)}
+    <button class="pill mono" onclick={() => (list[list.length - 1] = value)}><Text text={value} /></button>
+  {/each}
+{/if}
+
+<style>
+  .pattern { max-width: 100%; gap: 0; }
+</style>

@@ -1,0 +1,72 @@
+<!-- The person's own CLAUDE.md and AGENTS.md, with what each sentence will do. -->
+<script lang="ts">
+  import Banner from "../../components/Banner.svelte";
+  import Prose from "../../components/Prose.svelte";
+  import Text from "../../components/Text.svelte";
+  import { app } from "../../lib/app.svelte";
+  import { Task } from "../../lib/loading.svelte";
+  import { count } from "../../lib/words";
+  import ResponseChoice from "../policies/ResponseChoice.svelte";
+  import { isActive, type Offered, type OwnRules } from "./own.svelte";
+
+  let { own }: { own: OwnRules } = $props();
+
+  const looking = new Task();
+  let folder = $state("");
+
+  function title({ documents, project }: Offered): string {
+    const names = documents.map((it) => (project ? it.name : app.short(`${it.project}/${it.name}`)));
+    return names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
+  }
+
+  function tally({ draft }: Offered): string {
+    const chosen = draft.rules.filter((rule) => rule.is_chosen);
+    const [active, rest] = [chosen.filter(isActive).length, chosen.filter((rule) => !isActive(rule)).length];
+    return `${count(active, "rule")} will be active${rest > 0 ? `, and ${count(rest, "needs", "need")} a judge` : ""}`;
+  }
+
+  function lookThere(event: SubmitEvent) {
+    event.preventDefault();
+    return looking.run(() => own.lookIn(folder).then(() => (folder = "")));
+  }
+</script>
+
+<div class="card list">
+  {#each own.offered ?? [] as offered, index (offered.project)}
+    <div class="stack tight">
+      <label class="row">
+        <input type="checkbox" bind:checked={offered.isChosen} />
+        <strong class="grow wrap-anywhere"><Text text={title(offered)} /></strong>
+        <span class="quiet small wrap-anywhere"><Text text={offered.project ? `Only in ${app.short(offered.project)}` : "In every project"} /></span>
+      </label>
+      {#if offered.isChosen}
+        <details open={index === 0 && offered.draft.rules.length <= 6}>
+          <summary class="small">{tally(offered)}</summary>
+          {#each offered.draft.rules as rule (rule.key)}
+            <div class="row rule">
+              <label class="row grow">
+                <input type="checkbox" bind:checked={rule.is_chosen} />
+                <span class={["grow wrap-anywhere", { quiet: !rule.is_chosen }]}><Prose text={rule.text} /></span>
+              </label>
+              {#if !isActive(rule)}<span class="tag">Needs a judge</span>{/if}
+              <ResponseChoice of={rule.text} bind:value={rule.response} />
+            </div>
+          {/each}
+        </details>
+      {/if}
+    </div>
+  {:else}
+    <p class="quiet" role="status">{own.offered ? "Handrail found no CLAUDE.md or AGENTS.md with new rules." : "Looking for your CLAUDE.md and AGENTS.md…"}</p>
+  {/each}
+  <form class="row" onsubmit={lookThere}>
+    <input type="text" class="grow" aria-label="Project folder" placeholder="Another project, such as ~/work/shop" spellcheck="false" bind:value={folder} />
+    <button disabled={!folder.trim() || looking.busy || !own.offered}>Look there</button>
+  </form>
+</div>
+<Banner text={looking.error} />
+
+<style>
+  label { gap: 12px; }
+  details { padding-left: 29px; }
+  .rule { margin-top: 6px; }
+</style>
