@@ -22,9 +22,15 @@
   const teamNeed = $derived(need(app.inbox.value?.link));
   const [tone, status] = $derived(overall());
 
+  function go(place: Place) {
+    // What was just said is about the screen that is left.
+    app.say("");
+    app.place = place;
+  }
+
   function jump(event: KeyboardEvent) {
     const place = places[Number(event.key) - 1];
-    if (place && (event.ctrlKey || event.metaKey) && !document.querySelector("dialog[open]")) app.place = place[0];
+    if (place && (event.ctrlKey || event.metaKey) && !document.querySelector("dialog[open]")) go(place[0]);
   }
 </script>
 
@@ -33,7 +39,7 @@
 <nav aria-label="Screens">
   <div class="row brand"><img src={logo} alt="" width="26" height="26" /> Handrail</div>
   {#each places as [place, name] (place)}
-    <button class="plain" aria-current={app.place === place ? "page" : undefined} onclick={() => (app.place = place)}>
+    <button class="plain" aria-current={app.place === place ? "page" : undefined} onclick={() => go(place)}>
       <Icon name={place === "more" ? "discover" : place} />
       <span class="grow">{name}</span>
       {#if place === "inbox"}

@@ -17,6 +17,8 @@ use crate::{channels, login_item};
 #[derive(Serialize, TS)]
 pub struct About {
     version: String,
+    /// The name under which this person's answers are recorded.
+    user: String,
     user_home: PathBuf,
     handrail_home: PathBuf,
 }
@@ -28,6 +30,7 @@ pub async fn start(app: AppHandle) -> Reply<About> {
         channels().window.send(Window::tell_health);
         Ok(About {
             version: env!("CARGO_PKG_VERSION").into(),
+            user: handrail_hub::local_answer("window", None).by,
             user_home: core.home.user().into(),
             handrail_home: core.home.root().into(),
         })

@@ -30,7 +30,7 @@ fn activity_is_live_and_can_be_searched_filtered_and_exported() {
     window.fill("Search", "git pu");
     window.see_no("cargo test", "git push -f");
     window.click_row("git push -f");
-    window.see(&["Denied by tester, from the terminal: “Rebase first”", "git.force-push"]);
+    window.see(&["Denied by you, from the terminal: “Rebase first”", "git.force-push"]);
     window.inspect("activity-detail");
     window.keys(ESCAPE);
     window.choose("Verdict", "Stop");
@@ -66,7 +66,7 @@ fn a_stop_by_one_s_own_rule_can_be_lifted_for_one_retry() {
 
     window.click_row("contract.md");
     window.click("Allow one retry");
-    window.see(&["One retry allowed by tester", "chosen by a person"]);
+    window.see(&["One retry allowed by you", "chosen by a person"]);
     window.inspect("activity-stop");
     refusal(shell(&sandbox, "touch contract.txt"));
     assert_passed(shell(&sandbox, "touch contract.md"));

@@ -20,6 +20,7 @@ fn learning_is_chosen_in_setup_and_what_it_keeps_is_shown_offered_and_forgotten(
     window.click("Start learning");
     window.see(&["What is kept"]);
     window.click("Finish");
+    window.go("Inbox");
     assert_mentions(&sandbox.handrail(&["status"]).run().stdout, &["Learning from your corrections to Claude Code"]);
     assert_eq!(sandbox.handrail(&["corrections", "--json"]).run().json()["learning"]["share"], false);
 

@@ -37,7 +37,7 @@ fn one_button_makes_one_s_own_claude_md_stop_claude_code_s_npm_install() {
     assert!(!sandbox.project.join("package-lock.json").exists());
     assert_eq!(sandbox.read("project/ran.txt"), "ran\n");
     assert_eq!(sandbox.read(".claude/CLAUDE.md"), INSTRUCTIONS);
-    window.see(&["Guarded", "npm install", "1\nstopped"]);
+    window.see(&["Guarded", "npm install", "This was wrong"]);
     window.inspect("first-stop");
     window.go("Rules");
     window.see(&["Your instructions", "Active", "Inactive: needs a judge"]);

@@ -7,6 +7,11 @@ use crate::support::desktop::Desktop;
 use crate::support::window::Window;
 use crate::support::{Run, Sandbox, assert_lacks, assert_mentions, eventually};
 
+fn totals(window: &Window) -> serde_json::Value {
+    window.see_no("No action", "Today");
+    window.script("return document.querySelector('.totals').innerText.trim().replace(/\\s+/g, ' ')")
+}
+
 fn places(window: &Window) -> String {
     window.script("return document.querySelector('nav').innerText").as_str().unwrap().to_owned()
 }
@@ -24,13 +29,14 @@ fn home_says_whether_an_agent_is_really_guarded_and_what_needs_attention() {
     sandbox.handrail(&["init", "--yes"]).run().succeeded();
     assert_passed(shell(&sandbox, "ls"));
     refusal(shell(&sandbox, "touch contract.md"));
-    window.see(&["Its commands, edits and tool calls are checked.", "touch contract.md", "1\nstopped", "1\nallowed"]);
+    window.see(&["Its commands, edits and tool calls are checked.", "touch contract.md", "Last checked"]);
+    assert_eq!(totals(&window), "1 stopped 0 asked 0 nudged 1 allowed");
     window.see_no("Needs your attention", "Your agents");
     window.inspect("home");
 
     sandbox.write(".handrail/config.toml", "ask_wait = 1\n");
     refusal(shell(&sandbox, "git push -f"));
-    window.see(&["1 missed"]);
+    window.see(&["1missed"]);
     window.go("Home");
     window.see(&["You missed 1 ask."]);
     sandbox.write(".claude/settings.json", settings);
@@ -82,25 +88,25 @@ fn one_s_own_rule_is_fixed_for_the_whole_kind_from_an_ask_and_from_a_row() {
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Inbox");
 
-    let waiting = shell(&sandbox, "npm view left-pad version");
+    let waiting = shell(&sandbox, "npm run lint -- --fix src");
     window.see(&["Use pnpm, not npm."]);
     window.click("This was wrong");
     window.see(&["From now on"]);
     window.inspect("wrong");
     window.click("Change the rule");
     window.see(&["This ask still needs your answer."]);
-    assert_eq!([verdict("npm view react"), verdict("npm install")], ["allow", "ask"]);
+    assert_eq!(["npm run lint", "npm run deploy", "npm install"].map(verdict), ["allow", "ask", "ask"]);
     window.click("Deny");
     refusal(waiting);
 
-    let waiting = shell(&sandbox, "npm audit --json");
-    window.see_no("Denied.", "npm audit");
+    let waiting = shell(&sandbox, "npm pack --json");
+    window.see_no("Denied.", "npm pack");
     window.click("Deny");
     refusal(waiting);
     window.go("Activity");
-    window.click_in("npm audit", "This was wrong");
+    window.click_in("npm pack", "This was wrong");
     window.click("Change the rule");
     window.see(&["The rule is changed."]);
-    assert_eq!([verdict("npm audit"), verdict("npm install")], ["allow", "ask"]);
+    assert_eq!([verdict("npm pack"), verdict("npm install")], ["allow", "ask"]);
     sandbox.handrail(&["log", "verify"]).run().succeeded();
 }

@@ -20,6 +20,7 @@ fn a_real_agent_is_held_and_a_click_on_a_notification_lets_it_go_on() {
     window.click("Set up Handrail");
     window.see(&["Handrail is set up", "Passed"]);
     window.click("Finish");
+    window.go("Inbox");
 
     let path = |name: &str| sandbox.project.join(name);
     let write =

@@ -3,6 +3,7 @@
 mod activity;
 mod agents;
 mod corrections;
+mod editor;
 mod evidence;
 mod first_run;
 mod gnome;

@@ -192,7 +192,7 @@ fn a_broken_map_is_fixed_as_text_and_nobody_s_work_is_overwritten() {
     window.see(&["Handrail would ask you", "Builds are announced"]);
     window.see_no("mine.toml:", "Builds are announced");
     window.script("location.reload()");
-    window.see_no("mine.toml", "Inbox");
+    window.see_no("Try it", "Your agents");
     window.go("Rules");
 
     let theirs = as_saved("# From another editor\n");

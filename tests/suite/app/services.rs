@@ -19,7 +19,7 @@ fn services_are_imported_synced_filtered_and_probed() {
     window.click("Import…");
     window.fill("Or paste", "[{\"url\": \"nowhere\"}]");
     window.click("Import");
-    window.see(&["The text:1:3: `url` is not a web address"]);
+    window.see(&["The text:1:3: url is not a web address"]);
     window.inspect("services-import");
     let entry = json!([{"name": "Tides", "description": MARKUP, "url": server.url, "category": "forecast"}]);
     window.fill("Or paste", &entry.to_string());

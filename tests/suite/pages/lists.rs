@@ -32,7 +32,7 @@ fn an_editor_maps_a_tool_and_a_member_only_reads_it() {
     browser.click("Map fields");
     browser.fill("Where total is", "payout.smu");
     browser.click("Save");
-    browser.see(&["Did you mean `sum`?", "Save anyway"]);
+    browser.see(&["Did you mean sum?", "Save anyway"]);
     browser.expect(
         "[...document.querySelectorAll('datalist option')].map((it) => it.value)",
         json!(["payout", "payout.sum"]),

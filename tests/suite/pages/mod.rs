@@ -2,6 +2,7 @@
 
 mod admin;
 mod asks;
+mod editor;
 mod lists;
 mod offers;
 mod rules;

@@ -36,3 +36,21 @@ fn a_missed_case_is_reported_and_its_change_is_accepted() {
     browser.see(&["No change is suggested", "Scripts can publish"]);
     browser.look("offers-decided");
 }
+
+#[test]
+fn an_owner_says_on_the_ask_that_its_rule_was_wrong() {
+    let team = Team::start();
+    let id = team.ask(shell("npm test"), 600);
+    let browser = team.browse(&team.owner, "/asks");
+    browser.click("This was wrong");
+    browser.fill("Why was it wrong?", "Tests publish nothing");
+    browser.look("ask-wrong");
+    browser.click("Send report");
+    browser.see(&["Reported."]);
+    assert_eq!(team.asked(&id)["state"], "open");
+
+    browser.go("Offers");
+    browser.see(&["Leave out every npm test command"]);
+    browser.click("Edit the rule");
+    browser.see(&["Edit rule", "It applies to commands with npm"]);
+}

@@ -178,8 +178,8 @@ impl Page {
         self.act(&format!("//summary[contains(., \"{summary}\")]"), "click", json!({}));
     }
 
-    /// Fails the test if axe-core finds a fault in light or in dark, or the page is wider than the window. Takes a
-    /// screenshot of each.
+    /// Fails the test if axe-core finds a fault in light or in dark, prose has raw backticks, or the page is too wide.
+    /// Takes a screenshot of each.
     #[track_caller]
     pub fn inspect(&self, name: &str) {
         if self.script("return 'axe' in window") == false {

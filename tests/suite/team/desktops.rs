@@ -55,6 +55,7 @@ fn one_s_agent_is_held_and_the_owner_approves_from_another_desktop() {
     window.click("Set up Handrail");
     window.see(&["Handrail is set up", "Passed"]);
     window.click("Finish");
+    window.go("Inbox");
     owner_window.go("Inbox");
 
     let script = json!([{"tool": "Bash", "input": {"command": "echo ran >> release-1.log"}}]);
@@ -140,8 +141,8 @@ fn a_locked_keychain_and_a_revoked_key_freeze_nothing_and_say_what_to_do() {
     team.server.admin.session.delete(&format!("/v1/keys/{id}")).ok();
     tray.await_label("Sign in to your team again");
     window.see(&["key no longer works", "last rules stay active"]);
-    window.inspect("team-inbox-rejected");
-    window.click("Open Settings");
+    window.inspect("team-home-rejected");
+    window.click_row("key no longer works");
     window.see(&["Key rejected"]);
     window.inspect("team-rejected");
     window.click("Sign in again");

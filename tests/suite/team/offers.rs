@@ -42,7 +42,7 @@ fn the_window_takes_reports_and_shows_one_s_own_offers_and_the_team_s() {
     window.see(&["3suggested", "release/ship was reported as missed.", "Team rule"]);
 
     window.click_row("reported as wrong");
-    window.see(&["tester: “It is only a <b>sample</b>”", "holds = [\"touch contract-sample.md\"]"]);
+    window.see(&["You: “It is only a <b>sample</b>”", "holds = [\"touch contract-sample.md\"]"]);
     window.toggle("Leave out the path ./contract-sample.md, and keep the case as an example of what is fine.");
     window.see(&["\"!./contract-sample.md\"]"]);
     window.inspect("offers-inbox");

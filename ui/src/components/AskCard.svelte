@@ -43,7 +43,7 @@
 
   // What was said of an earlier ask must not be read as being about this one, or lie over its buttons.
   onMount(() => {
-    if (isOpen) toast.say("");
+    if (answer) toast.say("");
   });
 
   const give = (approve: boolean) => answering.run(async () => answer?.(approve, reason.trim()));

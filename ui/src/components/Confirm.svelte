@@ -2,7 +2,7 @@
   import { Task } from "../lib/loading.svelte";
   import Banner from "./Banner.svelte";
   import Dialog from "./Dialog.svelte";
-  import Text from "./Text.svelte";
+  import Prose from "./Prose.svelte";
 
   interface Props {
     title: string;
@@ -23,7 +23,7 @@
 </script>
 
 <Dialog narrow {title} {onclose}>
-  <p class="wrap-anywhere"><Text {text} /></p>
+  <p class="wrap-anywhere"><Prose {text} /></p>
   <Banner text={doing.error} />
   {#snippet footer()}
     <button onclick={onclose}>{no}</button>

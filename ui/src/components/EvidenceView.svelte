@@ -6,6 +6,7 @@
   import Diff from "./Diff.svelte";
   import LossView from "./LossView.svelte";
   import PaymentView from "./PaymentView.svelte";
+  import Prose from "./Prose.svelte";
   import Text from "./Text.svelte";
 
   let { evidence, isUnderTitle }: { evidence: Evidence[]; isUnderTitle: boolean } = $props();
@@ -25,7 +26,7 @@
       {#if item.loss}<LossView loss={item.loss} />{/if}
       {#if item.diff}<Diff title="What would change" lines={readUnified(item.diff)} />{/if}
     {:else if item.kind === "unknown_stakes"}
-      <p>What would be lost is not known: <Text text={item.why} />.</p>
+      <p>What would be lost is not known: <Prose text={item.why} />.</p>
     {:else if item.kind === "command" && !isUnderTitle}
       <div class="value"><p class="mono"><Text text={item.text} /></p></div>
     {:else if item.kind === "script"}

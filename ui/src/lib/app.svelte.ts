@@ -55,7 +55,7 @@ class AppState {
       on("show", (screen) => (this.place = screen)),
     ]);
     [this.about] = await Promise.all([invoke("start"), this.inbox.load(invoke("inbox")), this.planned.load(invoke("plan_waiting")), this.loadReviews()]);
-    home.path = this.about.user_home;
+    [home.path, home.user] = [this.about.user_home, this.about.user];
     this.place ??= await this.#firstPlace();
     await this.syncActivity();
   }

@@ -53,7 +53,7 @@ export class Editor {
       syntaxHighlighting(COLOURS),
       THEME,
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": "The map’s text" }),
+      EditorView.contentAttributes.of({ "aria-label": "The map’s text", "tabindex": "0" }),
       EditorView.updateListener.of((update) => update.docChanged && onchange(update.state.doc.toString())),
     ];
     this.#view = new EditorView({ root, parent: root, doc, extensions });

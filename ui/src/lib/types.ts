@@ -113,7 +113,11 @@ export interface Commands {
 /**
  * What never changes while the app runs.
  */
-export type About = { version: string, user_home: string, handrail_home: string, };
+export type About = { version: string,
+/**
+ * The name under which this person's answers are recorded.
+ */
+user: string, user_home: string, handrail_home: string, };
 
 /**
  * The change is derived again. If it is no longer this one, the reply is 409.
@@ -1366,7 +1370,7 @@ project: string | null, };
 
 export type Preferences = { starts_at_login: boolean, keep_days: number, ask_wait: number, fail_closed: boolean, fail_open: boolean, };
 
-export type PreviewedRule = { id: string,
+export type PreviewedRule = { id: string, response: Response, judge: boolean,
 /**
  * `None` if the form cannot say all that the rule does.
  */

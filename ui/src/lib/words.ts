@@ -44,14 +44,14 @@ export function when(time: string | number, seconds = false): string {
 }
 
 /** A word or two, then the whole story. */
-export function outcomeWords(outcome: Outcome): [string, string] {
+export function outcomeWords(outcome: Outcome, who = (name: string) => name): [string, string] {
   switch (outcome.outcome) {
     case "approved":
-      return ["Approved", `Approved by ${outcome.by}, from the ${outcome.via}`];
+      return ["Approved", `Approved by ${who(outcome.by)}, from the ${outcome.via}`];
     case "denied":
-      return ["Denied", `Denied by ${outcome.by}, from the ${outcome.via}${outcome.reason ? `: “${outcome.reason}”` : ""}`];
+      return ["Denied", `Denied by ${who(outcome.by)}, from the ${outcome.via}${outcome.reason ? `: “${outcome.reason}”` : ""}`];
     case "approved_late":
-      return ["Retry allowed", `One retry allowed by ${outcome.by}, from the ${outcome.via}`];
+      return ["Retry allowed", `One retry allowed by ${who(outcome.by)}, from the ${outcome.via}`];
     case "retry":
       return ["Retry ran", `Ran as the allowed retry of check ${outcome.of}`];
     case "granted":

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Banner from "../components/Banner.svelte";
   import Setting from "../components/Setting.svelte";
-  import Text from "../components/Text.svelte";
+  import Prose from "../components/Prose.svelte";
   import { invoke } from "../lib/api";
   import { app } from "../lib/app.svelte";
   import { Task } from "../lib/loading.svelte";
@@ -39,8 +39,8 @@
       <span class="level"><span class="tag {level}">{LEVELS[level]}</span></span>
       <strong class="area">{area}</strong>
       <div class="grow wrap-anywhere">
-        <p><Text text={message} /></p>
-        {#if fix}<p class="quiet small"><Text text={fix} /></p>{/if}
+        <p><Prose text={message} /></p>
+        {#if fix}<p class="quiet small"><Prose text={fix} /></p>{/if}
       </div>
     </div>
   {/each}

@@ -9,6 +9,7 @@ mod skipped;
 mod tests;
 
 use handrail_analysis::{Action, names};
+use handrail_engine::map::Response;
 pub use replay::{Replay, ReplayRow};
 pub use sentence::{Sentence, SentenceRead};
 pub use skipped::{Skipped, SkippedRules, skipped};
@@ -63,6 +64,8 @@ shared! {
 
     pub struct PreviewedRule {
         pub id: String,
+        pub response: Response,
+        pub judge: bool,
         /// `None` if the form cannot say all that the rule does.
         pub form: Option<RuleForm>,
         /// What it applies to, in words.
@@ -119,6 +122,8 @@ impl RuleWork {
                 reach: reach::of(&map, &rule),
                 catches: samples::caught(&map, &rule, &tools),
                 passes: samples::passed(&map, &rule, &tools),
+                response: rule.response,
+                judge: rule.judge,
                 id: rule.id,
                 tools,
             }

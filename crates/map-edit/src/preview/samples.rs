@@ -133,6 +133,8 @@ impl<'a> Sketch<'a> {
             let usual = COMMANDS.into_iter().filter(|usual| breaks && usual.starts_with(&format!("{program} ")));
             actions.extend(usual.rev().filter(|_| command.is_empty()).map(shell));
             actions.push(shell(&format!("{} {operands}", line.trim())));
+            // With nothing after it, a command such as `npm run` only lists.
+            actions.push(shell(&format!("{} example", line.trim())));
             actions
                 .extend(program.split(' ').next().filter(|_| !breaks).map(|name| shell(&format!("{name} --version"))));
         }

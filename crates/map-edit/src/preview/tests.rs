@@ -30,6 +30,7 @@ fn each_kind_of_rule_gets_an_action_that_it_catches_and_one_that_it_does_not() {
         ("tools = ['create_*']\neach = 'lines'\nwhen = 'row.price >= 10'", "\"price\":10", "\"price\":8"),
         ("programs = ['npm']\nfix = 'Use `pnpm install`.'", "npm ", "pnpm install"),
         ("programs = ['terraform apply']", "terraform apply", "terraform --version"),
+        ("programs = ['npm']\nwhen = 'command.contains(\"npm run\")'", "npm run example", "npm other"),
         ("effects = ['git.force-push']", "git push --force", "git status"),
         ("paths = ['src/**/*.{css,scss}']", "src/example.css", "\"read\""),
         ("paths = ['*.ts']\nwhen = 'added.contains(\"TODO\")'", "TODO", "other"),

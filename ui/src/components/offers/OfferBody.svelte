@@ -1,7 +1,7 @@
 <!-- An offer's cases, and the exact change that accepting it makes. -->
 <script lang="ts">
   import { readUnified } from "../../lib/diff";
-  import { short } from "../../lib/home.svelte";
+  import { nameOrYou, short } from "../../lib/home.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import { toast } from "../../lib/toast.svelte";
   import type { Offer, OfferView } from "../../lib/types";
@@ -41,7 +41,7 @@
   {#if view.value?.rule_text}<p class="wrap-anywhere"><span class="quiet">The rule:</span> <Prose text={view.value.rule_text} /></p>{/if}
   {#each offer.cases as { by, words, agent, project, time, action }, index (index)}
     <div class="wrap-anywhere">
-      <p><strong><Text text={by} /></strong>: <Text text="“{words}”" /></p>
+      <p><strong><Text text={offer.source === "team" ? by : nameOrYou(by, "You")} /></strong>: <Text text="“{words}”" /></p>
       <p class="quiet small"><Text text={[agentName(agent), short(project), when(time)].filter(Boolean).join(" · ")} /></p>
     </div>
     <!-- The cases of a report are all the same action. -->

@@ -1,8 +1,10 @@
 <!-- Offers, oldest first, so that a new one moves none of the others. One at a time is open. -->
 <script lang="ts">
+  import { nameOrYou } from "../../lib/home.svelte";
   import type { Offer } from "../../lib/types";
   import { count, when } from "../../lib/words";
   import Icon from "../Icon.svelte";
+  import Prose from "../Prose.svelte";
   import Text from "../Text.svelte";
   import type { Desk } from "./desk";
   import OfferBody from "./OfferBody.svelte";
@@ -21,8 +23,10 @@
   <article class="card" aria-label={offer.why}>
     <button class="line" aria-expanded={isOpen} onclick={() => (open = isOpen ? undefined : offer.id)}>
       <span class="grow">
-        <strong class="wrap-anywhere"><Text text={offer.why} /></strong>
-        {#if newest && !isOpen}<span class="quiet small one-line words"><Text text="{newest.by}: “{newest.words}”" /></span>{/if}
+        <strong class="wrap-anywhere"><Prose text={offer.why} /></strong>
+        {#if newest && !isOpen}<span class="quiet small one-line words"><Text
+              text="{offer.source === 'team' ? newest.by : nameOrYou(newest.by, 'You')}: “{newest.words}”"
+            /></span>{/if}
       </span>
       {#if offer.count > 1}<span class="tag">{count(offer.count, "case")}</span>{/if}
       {#if WHOSE[offer.source]}<span class="tag wide-only">{WHOSE[offer.source]}</span>{/if}

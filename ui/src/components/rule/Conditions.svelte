@@ -28,6 +28,7 @@
   };
   const MOST_OFFERED = 6;
   const id = $props.id();
+  const operators: (HTMLElement | null)[] = $state([]);
 
   const hasField = ({ subject }: Comparison) => subject === "record" || subject === "row";
   const names = $derived({
@@ -36,7 +37,8 @@
   });
 
   /** A field such as `lines[].amount` is one of each row of the list `lines`. */
-  function pick(comparison: Comparison, path: string) {
+  function pick(comparison: Comparison, path: string, index: number) {
+    operators[index]?.focus();
     const [list = "", field] = path.split("[].");
     if (field === undefined) [comparison.subject, comparison.field] = ["record", path];
     else [comparison.subject, comparison.field, form.each] = ["row", field, list];
@@ -68,7 +70,7 @@
         bind:value={comparison.field}
       />
     {/if}
-    <select aria-label="Comparison {number}" bind:value={comparison.operator}>
+    <select aria-label="Comparison {number}" bind:this={operators[index]} bind:value={comparison.operator}>
       {#each Object.entries(hasField(comparison) ? FOR_FIELDS : FOR_TEXT) as [operator, words] (operator)}<option value={operator}>{words}</option>{/each}
     </select>
     {#if comparison.operator !== "missing"}
@@ -79,7 +81,9 @@
   {#if hasField(comparison) && !comparison.field && fields.length > 0}
     <Part lead="">
       <span class="quiet small">Seen:</span>
-      {#each fields.slice(0, MOST_OFFERED) as path (path)}<button class="pill mono" onclick={() => pick(comparison, path)}><Text text={path} /></button>{/each}
+      {#each fields.slice(0, MOST_OFFERED) as path (path)}<button class="pill mono" onclick={() => pick(comparison, path, index)}>
+          <Text text={path} />
+        </button>{/each}
     </Part>
   {/if}
 {/each}

@@ -37,8 +37,8 @@
   <h2>What it would do</h2>
   <p class="quiet wrap-anywhere">It applies to <Prose text={rule.reach} />.</p>
   <div class="pair">
-    <div class="card stack tight">
-      <h3 class="row"><Mark verdict={rule.form?.response ?? "ask"} size={15} />{rule.form?.judge ? "Goes to the judge" : "Caught"}</h3>
+    <div class="card stack tight caught">
+      <h3 class="row"><Mark verdict={rule.response} size={15} />{rule.judge ? "Goes to the judge" : "Caught"}</h3>
       {@render example(rule.catches)}
     </div>
     <div class="card stack tight">

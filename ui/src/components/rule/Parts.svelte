@@ -49,7 +49,8 @@
     form.everything = false;
     change();
     await tick();
-    controls().find((control) => !before.includes(control))?.focus();
+    const added = controls().filter((control) => !before.includes(control));
+    (added.find((control) => control.matches("input")) ?? added[0])?.focus();
   }
 </script>
 
@@ -108,6 +109,7 @@
       {#each LISTS as [key, name] (key)}{@render adder(name, () => form[key].push(""))}{/each}
       {@render adder("Comparison", () => form.comparisons.push({ subject: "record", field: "", operator: "is", value: "" }))}
       {@render adder("Effect", () => form.effects.push(""))}
+      {#if !hasAccess && shown.length > 0}{@render adder("Reads too", () => (form.access = "any"))}{/if}
       {#if !hasKinds}{@render adder("Kind", () => (wantsKinds = true))}{/if}
       {#if !form.everything && lists.length + form.effects.length + form.comparisons.length === 0}{@render adder("Every action", () => (form.everything = true))}{/if}
     </span>

@@ -8,6 +8,12 @@
   const MOST_OFFERED = 6;
   const id = $props.id();
   const label = (index: number) => (index === 0 ? name : `${name} ${index + 1}`);
+  const inputs: (HTMLElement | null)[] = $state([]);
+
+  function pick(value: string) {
+    list[list.length - 1] = value;
+    inputs[list.length - 1]?.focus();
+  }
 </script>
 
 {#each list as pattern, index (index)}
@@ -23,6 +29,7 @@
       list={known.length > 0 ? id : undefined}
       spellcheck="false"
       autocapitalize="off"
+      bind:this={inputs[index]}
       bind:value={list[index]}
     />
     <Remove label={label(index).toLowerCase()} onclick={() => list.splice(index, 1)} />
@@ -31,7 +38,7 @@
 {#if known.length > 0}<datalist {id}>{#each known as value (value)}<option {value}></option>{/each}</datalist>{/if}
 {#if list.at(-1) === ""}
   {#each known.filter((value) => !list.includes(value)).slice(0, MOST_OFFERED) as value (value)}
-    <button class="pill mono" onclick={() => (list[list.length - 1] = value)}><Text text={value} /></button>
+    <button class="pill mono" onclick={() => pick(value)}><Text text={value} /></button>
   {/each}
 {/if}
 

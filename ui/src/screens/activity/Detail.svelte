@@ -8,6 +8,7 @@
   import Text from "../../components/Text.svelte";
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
+  import { nameOrYou } from "../../lib/home.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { CheckDetail, OverrideReport } from "../../lib/types";
   import { outcomeWords, when, wish } from "../../lib/words";
@@ -45,7 +46,7 @@
     <DecisionView decision={check} />
     {#if check.outcomes.length + check.overrides.length > 0}
       <ol class="card list" aria-label="What happened next">
-        {#each check.outcomes as step, index (index)}{@render event(step.time, outcomeWords(step)[1])}{/each}
+        {#each check.outcomes as step, index (index)}{@render event(step.time, outcomeWords(step, check.findings.some(({ source }) => source === "team") ? undefined : nameOrYou)[1])}{/each}
         {#each check.overrides as { time, rule, reason, verdict }, index (index)}{@render event(time, `${rule} was reported as ${REPORTED[verdict]}: “${reason}”`)}{/each}
       </ol>
     {/if}

@@ -3,6 +3,7 @@
   import ActionView from "../../components/ActionView.svelte";
   import Choices from "../../components/Choices.svelte";
   import FormDialog from "../../components/FormDialog.svelte";
+  import Prose from "../../components/Prose.svelte";
   import Text from "../../components/Text.svelte";
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
@@ -35,6 +36,6 @@
       In <strong><Text text={app.short(ask.project)} /></strong>, any agent may break {theRule} without asking you,
       {minutes ? howLong : "until you revoke this"}:
     </p>
-    {#each rules as { text }, index (index)}<p class="wrap-anywhere"><strong><Text {text} /></strong></p>{/each}
+    {#each rules as { text }, index (index)}<p class="wrap-anywhere"><strong><Prose {text} /></strong></p>{/each}
   {/if}
 </FormDialog>

@@ -1,6 +1,7 @@
 <!-- What one grant lets run, in the Inbox and under its rule. -->
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
+  import Prose from "../../components/Prose.svelte";
   import Text from "../../components/Text.svelte";
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
@@ -17,7 +18,7 @@
 <div class="row">
   <span class={["tag", { waits: !grant.action }]}>{grant.action ? "One action" : "Whole rule"}</span>
   <span class="grow wrap-anywhere">
-    {#if namesRule}<strong><Text text={grant.text} /></strong><br />{/if}
+    {#if namesRule}<strong><Prose text={grant.text} /></strong><br />{/if}
     <span class="quiet small">
       {#if grant.action}Does not ask about <span class="mono"><Text text={grant.action.summary} /></span>{:else}Does not ask at all{/if}
       <Text text={where} />

@@ -40,7 +40,7 @@
     <span class="grow wrap-anywhere">
       <strong><Text text={name} /></strong>
       {#if lacking.length > 0}
-        <span class="quiet small">
+        <br /><span class="quiet small">
           {modes?.settings.dry_run || !lacking.every(canGuard) ? "Not guarded in every agent, so some of its writes still run" : "Handrail will guard it first"}
         </span>
       {/if}

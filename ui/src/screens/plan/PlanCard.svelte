@@ -4,6 +4,7 @@
   import CodeBox from "../../components/CodeBox.svelte";
   import Diff from "../../components/Diff.svelte";
   import FindingView from "../../components/FindingView.svelte";
+  import Prose from "../../components/Prose.svelte";
   import Text from "../../components/Text.svelte";
   import { app } from "../../lib/app.svelte";
   import { readUnified } from "../../lib/diff";
@@ -46,7 +47,7 @@
     {#if !result}
       {#each call.diffs as { path, diff, note }, index (index)}
         <Diff title={app.short(path)} lines={diff ? readUnified(diff).slice(diff.includes("\n@@") ? 1 : 0) : []} />
-        {#if note}<p class="quiet small"><Text text={note} /></p>{/if}
+        {#if note}<p class="quiet small"><Prose text={note} /></p>{/if}
       {/each}
     {:else if result.state === "sent"}
       {#if !isRunning}<p class="quiet">It may have run. Look at the server’s data: Handrail will not send it again.</p>{/if}
@@ -62,7 +63,7 @@
       <ActionView action={call.action} />
     {/if}
     {#if !result}
-      {#if decision.reason}<p class="quiet small">Why it is a write: <Text text={sentence(decision.reason)} /></p>{/if}
+      {#if decision.reason}<p class="quiet small">Why it is a write: <Prose text={sentence(decision.reason)} /></p>{/if}
       {#each decision.findings as finding, index (index)}
         <FindingView {finding} note={finding.response === "ask" && finding.source !== "team" ? "Running it is your approval" : undefined} />
       {/each}

@@ -40,7 +40,9 @@
     <button type="button" disabled={!text.value} onclick={copy}>Copy</button>
   </div>
   <Banner text={text.error ?? copying.error} />
-  <CodeBox label="The document" unfolded><pre><Text text={text.value ?? ""} /></pre></CodeBox>
+  <CodeBox label="The document" unfolded><!-- It scrolls, so the keyboard has to reach it. -->
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+    <pre tabindex="0"><Text text={text.value ?? ""} /></pre></CodeBox>
   <label class="field">
     <span>File or folder to write into</span>
     <input type="text" required list={id} placeholder="~/work/shop" spellcheck="false" bind:value={path} />

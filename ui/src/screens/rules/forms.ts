@@ -38,16 +38,8 @@ export function formFrom(check: Check, short: (path: string) => string): RuleFor
   const paths = (list: string[]) => [...new Set(list.map((path) => pathPattern(path, check, short)))];
   switch (action.kind) {
     case "shell": {
-      const words = mainCommand(action.command);
-      const [program = "", named] = [words[0], words.join(" ")];
-      const comparisons = words.length > 1 && action.command.includes(named) ? compare("command", "contains", named) : [];
-      return {
-        ...form,
-        text: `Check with me before running ${comparisons.length ? named : program}.`,
-        on: ["shell"],
-        programs: [literal(program)],
-        comparisons,
-      };
+      const command = mainCommand(action.command).join(" ");
+      return { ...form, text: `Check with me before running \`${command}\`.`, programs: [literal(command)] };
     }
     case "edit":
     case "patch": {
@@ -62,7 +54,6 @@ export function formFrom(check: Check, short: (path: string) => string): RuleFor
       return {
         ...form,
         text: `Check with me before using ${action.tool} on ${action.app}.`,
-        on: ["tool"],
         tools: [literal(action.tool)],
         comparisons: compare("app", "is", action.app),
       };

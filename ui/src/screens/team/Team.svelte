@@ -4,6 +4,7 @@
   import Confirm from "../../components/Confirm.svelte";
   import Setting from "../../components/Setting.svelte";
   import Switch from "../../components/Switch.svelte";
+  import Prose from "../../components/Prose.svelte";
   import Text from "../../components/Text.svelte";
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
@@ -77,7 +78,7 @@
       </Setting>
       <div class="wrap-anywhere">
         <strong>What your team sees</strong>
-        {#each sharing as text (text)}<p class="quiet small"><Text {text} /></p>{/each}
+        {#each sharing as text (text)}<p class="quiet small"><Prose {text} /></p>{/each}
       </div>
       {#if judges_own_rules !== null}
         <Setting title="Let the team’s judge decide my own rules" text="The rules, and the actions that they apply to, then go through the team’s server.">

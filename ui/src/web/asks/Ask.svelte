@@ -9,11 +9,12 @@
   import type { OverrideReport, TeamAsk } from "../../lib/types";
   import { live } from "../lib/live.svelte";
   import { isRefusal, onThisClock } from "../lib/request";
-  import { link } from "../lib/route.svelte";
+  import { link, route } from "../lib/route.svelte";
   import { server } from "../lib/server";
   import { session } from "../lib/session.svelte";
   import { listed } from "../lib/words";
   import When from "../parts/When.svelte";
+  import { tab } from "../parts/tab.svelte";
   import { askTitle, isSettled, STATES } from "./words";
 
   let { ask }: { ask: TeamAsk } = $props();
@@ -41,7 +42,10 @@
   async function answer(approve: boolean, reason: string) {
     const wasOpen = isOpen;
     try {
-      toast.say(outcome(await server.decide(ask.id, { approve, digest: ask.digest, reason: reason || null, via: "web" }), wasOpen));
+      const hasNext = wasOpen && tab.waiting > 1 && !route.parts[1];
+      const now = await server.decide(ask.id, { approve, digest: ask.digest, reason: reason || null, via: "web" });
+      // The next ask takes this one's place, and a bare "Approved" must not seem to be about that.
+      toast.say(hasNext && ["approved", "denied"].includes(now.state) ? "" : outcome(now, wasOpen));
     } catch (error) {
       // Someone else was first, and this card is about to go.
       if (!isRefusal(error, 409)) throw error;

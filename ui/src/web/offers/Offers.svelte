@@ -7,7 +7,7 @@
   import type { Offers } from "../../lib/types";
   import { when } from "../../lib/words";
   import { live } from "../lib/live.svelte";
-  import { link, route } from "../lib/route.svelte";
+  import { link, query, route } from "../lib/route.svelte";
   import { server } from "../lib/server";
   import { dotted } from "../lib/words";
   import WebPage from "../parts/WebPage.svelte";
@@ -23,7 +23,9 @@
     view: ({ id }) => server.offer(id),
     accept: ({ id }, change) => server.acceptOffer(id, { change }).finally(refresh),
     decline: ({ id }, reason) => server.declineOffer(id, { reason }).finally(refresh),
-    editing: ({ offer, rule_text }) => (ruleOf(offer) && rule_text ? () => route.go(link("rules", offer.map, "edit")) : undefined),
+    editing: (
+      { offer, rule_text },
+    ) => (ruleOf(offer) && rule_text ? () => route.go(`${link("rules", offer.map, "edit")}?${query({ rule: ruleOf(offer) })}`) : undefined),
   };
 </script>
 
