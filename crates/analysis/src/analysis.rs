@@ -57,6 +57,8 @@ pub struct Command {
     pub paths: Range<usize>,
     /// Its share of [`Analysis::hosts`], likewise.
     pub hosts: Range<usize>,
+    /// Those of [`Analysis::commands`] that it runs, as `uv run pytest` runs pytest.
+    pub runs: Range<usize>,
     pub at: Spot,
 }
 
@@ -66,6 +68,16 @@ pub struct Checkout {
     pub folder: String,
     /// The branch that the line itself has checked out by then.
     pub switched_to: Option<String>,
+    /// The branches that it names as those to change, as a push does. `HEAD` is the one that is checked out, and `*` all.
+    pub targets: Vec<String>,
+    pub message: Option<CommitMessage>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CommitMessage {
+    pub text: String,
+    /// A file that has more of it.
+    pub file: Option<String>,
 }
 
 impl Analysis {

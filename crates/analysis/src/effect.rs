@@ -74,6 +74,7 @@ effects! {
     PruneVolumes "container.prune-volumes" write "Deletes all unused container volumes",
     DeleteVolume "container.delete-volume" write "Deletes named container volumes, or those of a compose project",
     Install "package.install" write "Installs packages",
+    AddDependency "package.add" write "Adds a named dependency to a project, with a package manager or in its manifest",
     Publish "package.publish" write "Publishes a package or an image",
     EditWorkflow "ci.edit-workflow" write "Changes a CI workflow file",
     Upload "net.upload" write "Sends data to a host",

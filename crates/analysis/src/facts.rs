@@ -55,6 +55,8 @@ pub struct PathFacts {
     /// Where the link itself really is, if the path names one.
     pub link: Option<String>,
     pub is_folder: bool,
+    /// Nothing is there yet.
+    pub is_missing: bool,
     /// The files that a pattern matches.
     pub matches: Vec<String>,
 }

@@ -33,7 +33,7 @@ mod words;
 pub mod yaml;
 
 pub use action::{Action, Annotations, FileEdit, Kind, Operation, Replacement};
-pub use analysis::{Analysis, Checkout, Command, HostTouch, Manner, Part, PathTouch, Risk, Site, Use};
+pub use analysis::{Analysis, Checkout, Command, CommitMessage, HostTouch, Manner, Part, PathTouch, Risk, Site, Use};
 pub use facts::{Facts, PathFacts, Script};
 pub use need::{Need, Search, Setting};
 pub use parse::{Parsed, parse, parse_knowing, parse_with};

@@ -36,6 +36,7 @@ fn look_at(written: &str) -> PathFacts {
         real: Some(text(&real)).filter(|real| real != written),
         link: link.map(|(folder, name)| text(&real_path(folder).join(name))),
         is_folder: kind.is_some_and(|kind| kind.is_dir()),
+        is_missing: kind.is_none(),
         ..PathFacts::default()
     }
 }

@@ -2,6 +2,7 @@
 //! team's server run the same code.
 //!
 //! - [`edit`] applies what a person asked for, often through a [`form`], and keeps every other byte.
+//! - [`sentence`] turns a sentence such as "Use pnpm, not npm" into such a form, with no model.
 //! - [`lint`] finds errors and warnings in a text that is being edited.
 //! - [`offers`] derives changes from a report that a rule got an action wrong.
 //! - [`corrections`] recognises a prompt that corrects an agent, and drafts a rule from it.
@@ -13,6 +14,7 @@ pub mod lint;
 mod map_text;
 pub mod offers;
 pub mod quote;
+pub mod sentence;
 
 use handrail_base::document::Fault;
 use handrail_engine::map::MapError;

@@ -23,6 +23,7 @@ const TARGETS: &[(&str, &[&str])] = &[
     ("config", &["tests/cases/configs", "fuzz/seeds/config"]),
     ("redact", &["tests/cases/shell-everyday.jsonl"]),
     ("map", &["examples/maps", "tests/cases/house-rules.toml", "tests/cases/team-shop.toml"]),
+    ("sentence", &["tests/cases/sentences.jsonl"]),
 ];
 
 pub fn run(workspace: &Workspace, arguments: &[String]) -> Result<()> {
@@ -77,7 +78,7 @@ fn install(workspace: &Workspace) -> Result<PathBuf> {
     Ok(program)
 }
 
-/// A file is one input, but a file of cases gives one for each command.
+/// A file is one input, but a file of cases gives one for each sentence or command.
 fn seed(corpus: &Path, source: &Path) -> Result<()> {
     if source.is_dir() {
         return fs::read_dir(source)?.try_for_each(|entry| seed(corpus, &entry?.path()));
@@ -98,7 +99,7 @@ fn seed(corpus: &Path, source: &Path) -> Result<()> {
 
 /// Near enough for a seed, and spares every build of xtask a JSON library.
 fn command_of(case: &str) -> Option<String> {
-    let mut letters = case.split_once("\"command\": \"")?.1.chars();
+    let mut letters = case.split_once("\"sentence\": \"").or(case.split_once("\"command\": \""))?.1.chars();
     let next = || match letters.next()? {
         '"' => None,
         '\\' => letters.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped }),

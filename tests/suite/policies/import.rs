@@ -14,11 +14,11 @@ fn shell(command: &str) -> Value {
 }
 
 #[test]
-fn an_imported_rule_only_counts_until_a_person_promotes_it() {
+fn a_rule_on_trial_only_counts_until_a_person_promotes_it() {
     let sandbox = with_policy();
-    let preview = sandbox.handrail(&["rules", "import", "--dry-run", "design.md"]).run().succeeded().stdout;
+    let preview = sandbox.handrail(&["rules", "import", "--dry-run", "--trial", "design.md"]).run().succeeded().stdout;
     assert!(!sandbox.home.join(MAP).exists());
-    let report = import(&sandbox, &["design.md"]);
+    let report = import(&sandbox, &["--trial", "design.md"]);
     let expected = ["Never use a raw colour in a style.", "Never: edit `dist/` by hand", "Never: run `npm run deploy`"];
     assert_eq!(texts(&report), expected);
     assert_eq!(report["rules"][0]["quote"], json!({"file": "design.md", "section": "Colour"}));
@@ -85,7 +85,7 @@ fn a_project_s_instructions_are_found_and_stay_with_their_files() {
     sandbox.write("project/node_modules/x/AGENTS.md", "Never say this.");
     std::os::unix::fs::symlink(sandbox.write("diary.md", "Never share this."), sandbox.project.join("CLAUDE.md"))
         .unwrap();
-    let report = import(&sandbox, &[".", "--project"]);
+    let report = import(&sandbox, &[".", "--project", "--trial"]);
     let found: Vec<_> = report["rules"]
         .as_array()
         .unwrap()
@@ -156,7 +156,6 @@ fn a_forbidden_command_is_known_with_its_options_in_any_order() {
     let sandbox = Sandbox::new();
     sandbox.write("project/ops.md", "- Never run `rm -rf`.\n- Never run `terraform apply`.\n");
     import(&sandbox, &["ops.md"]);
-    sandbox.typing("rules promote ops", "y\n").succeeded();
     let is_stopped = |command| sandbox.check(shell(command))["verdict"] == "stop";
     assert_eq!(["rm -fr a", "rm -r -f a", "rm -rfv a", "terraform -chdir=a apply"].map(is_stopped), [true; 4]);
     assert_eq!(["rm -f a", "rm --force a", "terraform help apply", "terraform"].map(is_stopped), [false; 4]);

@@ -3,6 +3,7 @@
 mod export;
 mod import;
 mod model;
+mod sentences;
 
 use serde_json::{Value, json};
 

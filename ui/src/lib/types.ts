@@ -514,7 +514,11 @@ scope: Array<string>, selectors: unknown,
 /**
  * The selectors in words.
  */
-reach: string, when: string | null, judge: boolean, breaks: Array<Action>, holds: Array<Action>, instant: ProposedCheck | null,
+reach: string, each: string | null, when: string | null, judge: boolean,
+/**
+ * It applies from the next action. Otherwise it starts on trial.
+ */
+is_active: boolean, breaks: Array<Action>, holds: Array<Action>, instant: ProposedCheck | null,
 /**
  * A person has read `instant`, and wants it to count.
  */
@@ -1524,7 +1528,7 @@ approvals: number, };
 /**
  * An empty text or list is one that is left out.
  */
-export type RuleForm = { text: string, response: Response, learning: boolean, owner: string, quote_by: string, quote_words: string, fix: string, on: Array<"shell" | "edit" | "read" | "fetch" | "tool" | "payment">, access: "write" | "read" | "any", effects: Array<string>, programs: Array<string>, tools: Array<string>, paths: Array<string>, hosts: Array<string>, each: string, comparisons: Array<Comparison>,
+export type RuleForm = { text: string, response: Response, learning: boolean, owner: string, quote_by: string, quote_words: string, fix: string, on: Array<"shell" | "edit" | "read" | "fetch" | "tool" | "payment">, access: "write" | "read" | "any", effects: Array<string>, programs: Array<string>, tools: Array<string>, paths: Array<string>, hosts: Array<string>, branches: Array<string>, adds: Array<string>, messages: Array<string>, changes: Array<"create" | "modify" | "delete">, projects: Array<string>, direct: boolean, each: string, comparisons: Array<Comparison>,
 /**
  * One comparison that is true is enough.
  */

@@ -1,6 +1,7 @@
 //! The effects that follow from the paths that an action touches. Nothing here depends on how they were parsed.
 
 mod configs;
+mod manifests;
 mod places;
 mod secrets;
 mod tampering;
@@ -44,6 +45,7 @@ pub fn occurrences<'a>(part: &'a Part, place: &Place, facts: &Facts) -> Vec<Occu
     let has_no_spot = |effect: &Effect| analysis.effect_spots.iter().all(|(spotted, _)| spotted != effect);
     let of_whole = (analysis.effects.iter().copied().filter(has_no_spot))
         .chain(analysis.unreadable.as_ref().map(|_| Effect::Unreadable))
+        .chain(manifests::gains_a_dependency(part, facts).then_some(Effect::AddDependency))
         .chain(watched::rewritten(part, place, facts));
     found.extend(of_whole.map(|effect| Occurrence { effect, at: &None, touch: None }));
     if analysis.paths.is_empty() {

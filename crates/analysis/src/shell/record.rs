@@ -78,6 +78,7 @@ impl Walker<'_> {
         let end = self.tally();
         if let Some(command) = self.analysis.commands.get_mut(start.commands).filter(|_| is_listed) {
             command.read_only = read_only;
+            command.runs = start.commands + 1..end.commands;
             (command.paths, command.hosts) = (fed_from.paths..end.paths, fed_from.hosts..end.hosts);
         }
         self.analysis.hosts.iter_mut().skip(start.hosts).for_each(|host| host.only_read |= read_only);

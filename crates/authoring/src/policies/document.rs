@@ -30,7 +30,10 @@ impl Document {
     pub fn read(home: &Home, path: &Path) -> Result<Self> {
         let text = files::read_typed(path, Self::MOST_BYTES).at("read", path)?;
         let whole = std::path::absolute(path).at("find", path)?;
-        let folder = whole.parent().unwrap_or(&whole).canonicalize().at("find", path)?;
+        let written = whole.parent().unwrap_or(&whole);
+        // An agent's own folder is often a link into a repository of settings, which is not what the file is about.
+        let is_own = written.parent() == Some(home.user()) && is_hidden_in_home(home, written);
+        let folder = if is_own { written.to_owned() } else { written.canonicalize().at("find", path)? };
         let outside_tools = folder.ancestors().find(|dir| is_agent_folder(dir)).and_then(Path::parent);
         let start = places::text(outside_tools.unwrap_or(&folder));
         let project = places::place(home, Some(&start), None).project;
@@ -59,12 +62,29 @@ impl Document {
         is_agent_file(path) || path.ancestors().any(is_agent_folder)
     }
 
+    /// The project that its rules are about. `None` for a person's own instructions, and for a policy that lies in none.
+    pub(crate) fn speaks_for(&self, home: &Home) -> Option<&Path> {
+        let project = self.project.as_deref()?;
+        let is_moved_folder =
+            places::place(home, None, None).moved_folders.iter().any(|(_, it)| project == Path::new(it));
+        let is_home = project == home.user() || home.user().canonicalize().is_ok_and(|real| real == project);
+        let is_personal = is_home || is_moved_folder || is_hidden_in_home(home, project);
+        (!is_personal && (self.is_for_agents() || project.join(".git").exists())).then_some(project)
+    }
+
     /// The part of its project that it speaks for, if not all.
     pub(crate) fn folder(&self) -> Option<String> {
         let (above, _) = self.name.rsplit_once('/').filter(|_| self.is_for_agents())?;
         let steps: Vec<_> = above.split('/').take_while(|step| !is_agent_folder(Path::new(step))).collect();
         Some(steps.join("/")).filter(|folder| !folder.is_empty())
     }
+}
+
+/// As `~/.codex` and `~/.config/opencode` are.
+fn is_hidden_in_home(home: &Home, folder: &Path) -> bool {
+    folder
+        .strip_prefix(home.user())
+        .is_ok_and(|inside| inside.to_string_lossy().starts_with('.') && inside.iter().count() < 3)
 }
 
 /// Such a file applies to the folder that it lies in.

@@ -1,7 +1,7 @@
 //! Turns written policies into maps, and maps into documents.
 //!
-//! A [`Document`] becomes an [`ImportDraft`], to which a model may [`propose`] more. Its rules are saved in
-//! learning, until a person [`promote`]s them.
+//! A [`Document`] becomes an [`ImportDraft`], to which a model may [`propose`] more. A rule that was understood
+//! is saved as active, and the others are on trial until a person [`promote`]s them.
 
 mod document;
 pub mod export;

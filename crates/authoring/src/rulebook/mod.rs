@@ -13,5 +13,5 @@ mod trial;
 pub use file::{create, delete, draft, open, save};
 pub use listing::{Rulebook, count_inactive, list};
 pub use settings::{RuleSetting, change, soften, start_with};
-pub use tools::{SeenTools, known_tools, tools};
+pub use tools::{SeenTool, SeenTools, known_tools, tools};
 pub use trial::{Replay, replay, try_action};

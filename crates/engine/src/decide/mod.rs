@@ -1,6 +1,8 @@
 //! The last step of a check: every rule is tried on every part, and the strictest finding wins.
 
 #[cfg(test)]
+mod detail_tests;
+#[cfg(test)]
 mod faulty_tests;
 mod judged;
 #[cfg(test)]
@@ -156,6 +158,7 @@ fn evaluate(map: &Map, packed: &Packed, subjects: &[Subject], scope: &Scope, bud
     }
     // What a faulty rule finds says nothing about what it would have done.
     let rule = packed.unpack().filter(|rule| !rule.learning || rule.fault.is_none())?;
+    selected.retain_mut(|(_, subject, found)| subject.narrow(&rule.selectors, found, budget));
     let (mut open, mut open_parts) = (Open::default(), Vec::new());
     let mut truth = Test::new(&rule, budget).map_or_else(Truth::CannotTell, |mut test| {
         for (part, subject, found) in &selected {

@@ -98,8 +98,10 @@ pub fn run(map: &Map) -> Vec<Trial> {
     let mut alone = map.clone();
     for rule in map.rules.iter() {
         // A nudge that cannot be evaluated would otherwise leave no finding, and pass for one that passes.
-        let bare =
+        let mut bare =
             Rule { response: super::Response::Ask, learning: false, breaks: vec![], holds: vec![], ..rule.clone() };
+        // The made-up project stands for whichever one the rule is kept to.
+        bare.selectors.projects.clear();
         alone.rules = [bare].into_iter().collect();
         for (examples, expected) in [(&rule.breaks, Seen::Breaks), (&rule.holds, Seen::Passes)] {
             for example in examples.iter().filter_map(|example| serde_json::from_str::<Example>(example).ok()) {

@@ -2,6 +2,7 @@
 //!
 //! The store caches these types in a format that is not self-describing, so no field may be skipped or flattened.
 
+mod details;
 mod error;
 pub mod examples;
 mod fields;
@@ -26,6 +27,9 @@ pub(crate) use selectors::ANY_WRITE;
 pub use selectors::check_paths;
 use serde::{Deserialize, Serialize};
 pub use table::{Table, document};
+
+/// In `adds` and `messages`, stands for any emoji.
+pub const ANY_EMOJI: &str = "{emoji}";
 
 /// The JSON Schema of a map file, for editors.
 pub const SCHEMA: &str = include_str!("../../../../docs/work-map.schema.json");
@@ -193,6 +197,35 @@ pub struct Selectors {
     pub hosts: Vec<String>,
     pub effects: Vec<String>,
     pub access: Access,
+    pub branches: Vec<String>,
+    /// Texts, and not patterns, as `messages` are.
+    pub adds: Vec<String>,
+    pub messages: Vec<String>,
+    pub changes: Vec<Change>,
+    pub projects: Vec<String>,
+    /// `programs` is about the commands that the agent types, and not about those in scripts.
+    pub direct: bool,
+}
+
+/// What an action does to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Change {
+    Create,
+    Modify,
+    Delete,
+}
+
+impl Change {
+    pub const ALL: [Self; 3] = [Self::Create, Self::Modify, Self::Delete];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Create => "create",
+            Self::Modify => "modify",
+            Self::Delete => "delete",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

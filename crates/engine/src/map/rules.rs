@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use handrail_analysis::effects::Effect;
 use handrail_analysis::{Kind, names};
+use handrail_base::glob;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Access, Rule, Selectors};
@@ -32,12 +34,15 @@ pub(crate) struct Packed<'r> {
     pub judge: bool,
     /// It is on trial, and only a model can tell whether it is broken. Most imported rules are like this.
     pub is_model_trial: bool,
+    pub direct: bool,
     #[serde(borrow)]
     pub tools: Patterns<'r>,
     pub programs: Patterns<'r>,
     pub paths: Patterns<'r>,
     pub hosts: Patterns<'r>,
     pub effects: Patterns<'r>,
+    pub projects: Patterns<'r>,
+    /// The rest of the rule, with the selectors that only matter once these have matched.
     body: &'r [u8],
 }
 
@@ -84,9 +89,10 @@ impl Needs {
     fn of(Selectors { tools, programs, paths, hosts, effects, .. }: &Selectors) -> Self {
         let needs_call = !tools.is_empty() && tools.iter().all(|tool| names::kind_of_own_tool(tool).is_none());
         let things = [!paths.is_empty(), !hosts.is_empty(), !effects.is_empty(), needs_call];
-        let Self { things, initials } = Self::new(things, programs.iter().map(String::as_str));
+        let named = || programs.iter().filter(|it| !it.starts_with('!'));
+        let Self { things, initials } = Self::new(things, named().map(String::as_str));
         let is_plain = |it: &String| it.starts_with(|it: char| it.is_ascii_alphanumeric()) && !it.contains(['/', '\\']);
-        let names_programs = !programs.is_empty() && programs.iter().all(is_plain);
+        let names_programs = named().next().is_some() && named().all(is_plain);
         Self { things, initials: if names_programs { initials & !1 } else { u32::MAX } }
     }
 
@@ -117,6 +123,7 @@ impl Packed<'_> {
     }
 
     pub fn unpack(&self) -> Option<Rule> {
+        let rule: Rule = postcard::from_bytes(self.body).ok()?;
         let selectors = Selectors {
             on: Kind::ALL.into_iter().filter(|kind| self.names_kind(*kind)).collect(),
             tools: self.tools.to_vec(),
@@ -124,9 +131,10 @@ impl Packed<'_> {
             paths: self.paths.to_vec(),
             hosts: self.hosts.to_vec(),
             effects: self.effects.to_vec(),
-            access: self.access,
+            projects: self.projects.to_vec(),
+            ..rule.selectors
         };
-        Some(Rule { selectors, ..postcard::from_bytes(self.body).ok()? })
+        Some(Rule { selectors, ..rule })
     }
 }
 
@@ -193,19 +201,37 @@ impl FromIterator<Rule> for Rules {
         for mut rule in rules {
             // Those that take turns are all counted, whatever the action.
             let needs = if rule.is_model_trial() { Needs::NOTHING } else { Needs::of(&rule.selectors) };
-            let Selectors { on, tools, programs, paths, hosts, effects, access } = std::mem::take(&mut rule.selectors);
-            let own_tools = bits(tools.iter().filter_map(|tool| names::kind_of_own_tool(tool)));
+            summary.compares_text |= rule.conditions().any(|cel| cel.contains("added") || cel.contains("removed"))
+                || !rule.selectors.adds.is_empty()
+                || rule.selectors.effects.iter().any(|it| glob::matches(it, Effect::AddDependency.name()));
+            let by = &mut rule.selectors;
+            let (on, access, direct) = (std::mem::take(&mut by.on), by.access, by.direct);
+            let own_tools = bits(by.tools.iter().filter_map(|tool| names::kind_of_own_tool(tool)));
             let lists =
-                [tools, programs, paths, hosts, effects].map(|list| (!list.is_empty()).then(|| list.join("\n")));
-            let [tools, programs, paths, hosts, effects] = lists.each_ref().map(|lines| Patterns(lines.as_deref()));
+                [&mut by.tools, &mut by.programs, &mut by.paths, &mut by.hosts, &mut by.effects, &mut by.projects]
+                    .map(|list| (!list.is_empty()).then(|| std::mem::take(list).join("\n")));
+            let [tools, programs, paths, hosts, effects, projects] =
+                lists.each_ref().map(|lines| Patterns(lines.as_deref()));
             // Writing plain structs to memory cannot fail.
             let body = &postcard::to_stdvec(&rule).unwrap_or_default();
             let on = bits(on.into_iter());
             let (judge, is_model_trial) = (rule.judge, rule.is_model_trial());
-            summary.compares_text |= rule.conditions().any(|cel| cel.contains("added") || cel.contains("removed"));
             summary.model_trials += usize::from(is_model_trial);
-            let rule =
-                Packed { on, own_tools, access, judge, is_model_trial, tools, programs, paths, hosts, effects, body };
+            let rule = Packed {
+                on,
+                own_tools,
+                access,
+                judge,
+                is_model_trial,
+                direct,
+                tools,
+                programs,
+                paths,
+                hosts,
+                effects,
+                projects,
+                body,
+            };
             let rule = postcard::to_stdvec(&rule).unwrap_or_default();
             packed.push(needs.things);
             packed.extend([needs.initials, rule.len() as u32].map(u32::to_le_bytes).as_flattened());

@@ -6,7 +6,7 @@ use handrail_base::{glob, suggest};
 
 use super::read::{Reader, patterns};
 use super::table::Result;
-use super::{Access, Selectors, Table};
+use super::{Access, Selectors, Table, details};
 
 pub const ACCESSES: [(&str, Access); 3] = [("write", Access::Write), ("read", Access::Read), ("any", Access::Any)];
 /// Stands for the faulty patterns of a list that has sound ones too. It matches whatever is written, and no read.
@@ -35,7 +35,9 @@ pub fn read(table: &Table, reader: &mut Reader) -> Selectors {
         access: reader
             .note(table.keyword("access", &ACCESSES).map(Some))
             .map_or(Access::Any, Option::unwrap_or_default),
+        ..Selectors::default()
     };
+    details::read(table, reader, &mut selectors);
     if table.item("access").is_none() && table.keys().any(|key| suggest::closest(key, ["access"]).is_some()) {
         selectors.access = Access::Any;
     }
@@ -102,7 +104,7 @@ impl Selectors {
 }
 
 /// An empty list would widen the rule to everything, which is the opposite of how it reads.
-fn selector(table: &Table, key: &str) -> Result<Vec<String>> {
+pub(super) fn selector(table: &Table, key: &str) -> Result<Vec<String>> {
     let patterns = patterns(table, key)?;
     if patterns.is_empty() && table.item(key).is_some() {
         return Err(table.error(key, format!("`{key}` is empty"), "List something, or leave it out to match all."));
@@ -126,8 +128,10 @@ fn kinds_meant(table: &Table) -> Vec<Kind> {
 }
 
 fn check_kinds(table: &Table, selectors: &Selectors) -> Result<()> {
-    let Selectors { on, programs, hosts, paths, .. } = selectors;
-    let needs: [(_, _, &[Kind]); 3] = [
+    let Selectors { on, programs, hosts, paths, adds, messages, .. } = selectors;
+    let needs: [(_, _, &[Kind]); 5] = [
+        ("adds", adds, &[Kind::Shell, Kind::Edit]),
+        ("messages", messages, &[Kind::Shell]),
         ("programs", programs, &[Kind::Shell]),
         ("hosts", hosts, &[Kind::Shell, Kind::Fetch, Kind::Payment]),
         ("paths", paths, &[Kind::Shell, Kind::Edit, Kind::Read, Kind::Fetch]),

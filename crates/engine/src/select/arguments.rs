@@ -7,7 +7,7 @@ use handrail_base::text::listed;
 const TASK_RUNNERS: &str = "make gmake rake task gradle gradlew mvn mvnw ant";
 /// For each group of programs, words that mean the same to them.
 const SYNONYMS: &[(&str, &[&str])] = &[
-    ("git", &["-f --force"]),
+    ("git", &["-f --force", "-A --all", "-a --all", "-i --interactive", "-p --patch"]),
     ("rm cp", &["-f --force", "-r -R --recursive"]),
     ("npm", &["install i add", "uninstall remove rm un", "run run-script", "-g --global"]),
     ("pnpm bun", &["install i", "remove rm uninstall", "-g --global"]),

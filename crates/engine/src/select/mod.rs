@@ -1,7 +1,9 @@
 //! Matches a rule's selectors against one part of an action.
 
 mod arguments;
+mod details;
 mod programs;
+mod texts;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::cmp::Reverse;
@@ -42,8 +44,8 @@ pub struct Selection<'a> {
     pub effects: Vec<Effect>,
     pub paths: Vec<&'a PathTouch>,
     pub hosts: Vec<&'a HostTouch>,
-    /// None of the rule's paths is named, but files that cannot be seen are written into a folder above one.
-    pub is_uncertain: bool,
+    /// Why it is not certain that the selectors match.
+    pub doubt: Option<&'static str>,
 }
 
 impl<'a> Subject<'a> {
@@ -89,7 +91,7 @@ impl<'a> Subject<'a> {
         Needs::new(things, all.iter().flat_map(Self::invocations).flatten().map(|it| it.name.as_str()))
     }
 
-    /// The selectors that need no analysis: `on` and `tools`. A file or command in a call's arguments counts both as
+    /// The selectors that need no analysis: `on`, `tools` and `projects`. A file or command in a call's arguments counts both as
     /// its own kind and as `tool`. A payment has `args` of its own, so it meets only the rules that name its kind.
     pub fn is_addressed_by(&self, map: &Map, rule: &Packed, budget: &Budget) -> bool {
         if self.call.is_some() && self.part.operation.kind() == Kind::Payment && !rule.names_kind(Kind::Payment) {
@@ -109,17 +111,23 @@ impl<'a> Subject<'a> {
                         budget,
                     )
                 }))
+            && (rule.projects.is_empty() || self.is_in_a_project(rule.projects, budget))
     }
 
     /// Also says whether a pattern that matched spells out a read, as `kubectl get secrets` does. It can only be about
     /// reads, whatever the rule's `access`.
-    fn commands_listed_in(&self, patterns: Patterns, budget: &Budget) -> (Vec<&'a Command>, bool) {
-        let analysis = &self.part.analysis;
+    fn commands_listed_in(&self, rule: &Packed, budget: &Budget) -> (Vec<&'a Command>, bool) {
+        let (analysis, patterns) = (&self.part.analysis, rule.programs);
         let is_at =
             |pattern: &str, path: &str| self.path_fits(pattern, path, [Some(&self.place.project), None, None], false);
         let commands = analysis.commands.iter().zip(self.invocations());
         let names_a_read = Cell::new(false);
-        let listed = commands.filter(|(command, ran)| {
+        // The commands before this one are run by a command that the rule exempts.
+        let exempt_until = Cell::new(0);
+        let commands = commands.enumerate().filter(|(index, (command, _))| {
+            !rule.direct || (*index >= exempt_until.get() && command.at.as_ref().is_none_or(|at| at.script.is_none()))
+        });
+        let listed = commands.map(|(_, it)| it).filter(|(command, ran)| {
             glob::listed_by(
                 patterns.iter().filter(for_use(command.read_only)),
                 &command.program,
@@ -133,6 +141,9 @@ impl<'a> Subject<'a> {
                     };
                     let fits = budget.spend(work).is_ok()
                         && ran.iter().any(|it| it.matches(pattern, command, &self.place.home, &is_at));
+                    if fits && excludes {
+                        exempt_until.set(command.runs.end);
+                    }
                     if fits
                         && has_words
                         && command.read_only
@@ -159,7 +170,7 @@ impl<'a> Subject<'a> {
             return None;
         }
         let (listed_commands, names_a_read) =
-            if rule.programs.is_empty() { (Vec::new(), false) } else { self.commands_listed_in(rule.programs, budget) };
+            if rule.programs.is_empty() { (Vec::new(), false) } else { self.commands_listed_in(rule, budget) };
         if listed_commands.is_empty() && !rule.programs.is_empty() {
             return None;
         }
@@ -207,7 +218,9 @@ impl<'a> Subject<'a> {
             && (rule.paths.is_empty() || !paths.is_empty() || is_uncertain)
             && (rule.hosts.is_empty() || !hosts.is_empty());
         let effects = || named_effects().copied().collect();
-        selected.then(|| Selection { commands: listed_commands, effects: effects(), paths, hosts, is_uncertain })
+        let doubt = is_uncertain
+            .then_some("the command writes files that it does not name, into a folder above the rule's paths");
+        selected.then(|| Selection { commands: listed_commands, effects: effects(), paths, hosts, doubt })
     }
 
     fn path_is_listed(&self, patterns: Patterns, touch: &PathTouch, takes_contents: bool, budget: &Budget) -> bool {

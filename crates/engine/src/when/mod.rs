@@ -177,8 +177,7 @@ impl<'r> Test<'r> {
 
     /// An action may touch several paths and hosts. The expression is tried with each.
     pub fn hold_against(&mut self, scope: &Scope, subject: &Subject, found: &Selection) {
-        if found.is_uncertain {
-            let why = "the command writes files that it does not name, into a folder above the rule's paths";
+        if let Some(why) = found.doubt {
             return self.truth.add(Truth::CannotTell(why.to_owned()));
         }
         for name in VARIABLES {

@@ -4,9 +4,8 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 
 use handrail_analysis::lookup::{Lookup, LookupState};
-use handrail_analysis::{Checkout, Need, Operation, Spot, lines, names};
+use handrail_analysis::{Checkout, Operation, Spot, lines, names};
 use handrail_base::budget::Budget;
-use handrail_base::paths;
 use serde_json::Value as Json;
 
 use super::lookups::Lookups;
@@ -162,11 +161,5 @@ pub(super) fn branch(subject: &Subject, found: &Selection) -> Option<Value> {
         Some(Checkout { folder, .. }) => folder.as_str(),
         None => found.paths.first().and_then(|it| subject.facts.repository(&it.path)).unwrap_or(&subject.place.cwd),
     };
-    match subject.facts.branches.get(folder) {
-        Some(branch) if !folder.contains(paths::UNKNOWN) => branch.as_deref().map(Value::from),
-        _ => {
-            subject.needs.borrow_mut().push(Need::Branch(folder.to_owned()));
-            Some(Value::Unknown("the branch is not known".into()))
-        }
-    }
+    subject.branch_in(folder).map_or_else(|why| Some(Value::Unknown(why.into())), |branch| branch.map(Value::from))
 }

@@ -3,7 +3,7 @@
 mod condition;
 
 use handrail_analysis::Kind;
-use handrail_engine::map::{Access, Response, Rule};
+use handrail_engine::map::{Access, Change, Response, Rule, Selectors};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -30,6 +30,19 @@ pub struct RuleForm {
     pub tools: Vec<String>,
     pub paths: Vec<String>,
     pub hosts: Vec<String>,
+    #[serde(default)]
+    pub branches: Vec<String>,
+    #[serde(default)]
+    pub adds: Vec<String>,
+    #[serde(default)]
+    pub messages: Vec<String>,
+    #[serde(default)]
+    #[cfg_attr(feature = "ts", ts(type = r#"Array<"create" | "modify" | "delete">"#))]
+    pub changes: Vec<Change>,
+    #[serde(default)]
+    pub projects: Vec<String>,
+    #[serde(default)]
+    pub direct: bool,
     pub each: String,
     pub comparisons: Vec<Comparison>,
     /// One comparison that is true is enough.
@@ -46,7 +59,101 @@ pub struct RuleForm {
     pub complies: String,
 }
 
+impl Default for RuleForm {
+    fn default() -> Self {
+        Self::selecting(Selectors::default())
+    }
+}
+
 impl RuleForm {
+    /// A form that asks, and is otherwise blank.
+    pub fn selecting(selectors: Selectors) -> Self {
+        let Selectors {
+            on,
+            tools,
+            programs,
+            paths,
+            hosts,
+            effects,
+            access,
+            branches,
+            adds,
+            messages,
+            changes,
+            projects,
+            direct,
+        } = selectors;
+        let [text, owner, quote_by, quote_words, fix, each, violates, complies] = Default::default();
+        Self {
+            text,
+            response: Response::Ask,
+            learning: false,
+            owner,
+            quote_by,
+            quote_words,
+            fix,
+            on,
+            access,
+            effects,
+            programs,
+            tools,
+            paths,
+            hosts,
+            branches,
+            adds,
+            messages,
+            changes,
+            projects,
+            direct,
+            each,
+            comparisons: Vec::new(),
+            any: false,
+            everything: false,
+            judge: false,
+            violates,
+            complies,
+        }
+    }
+
+    pub fn selectors(&self) -> Selectors {
+        let Self {
+            on,
+            tools,
+            programs,
+            paths,
+            hosts,
+            effects,
+            access,
+            branches,
+            adds,
+            messages,
+            changes,
+            projects,
+            direct,
+            ..
+        } = self.clone();
+        Selectors {
+            on,
+            tools,
+            programs,
+            paths,
+            hosts,
+            effects,
+            access,
+            branches,
+            adds,
+            messages,
+            changes,
+            projects,
+            direct,
+        }
+    }
+
+    /// The comparisons as CEL. Empty if there are none.
+    pub fn when(&self) -> Result<String> {
+        condition::write(&self.comparisons, self.any)
+    }
+
     /// `None` if the form cannot say all that the rule does.
     pub fn of(rule: &Rule) -> Option<Self> {
         let (comparisons, any) = rule.when.as_deref().map_or(Some((Vec::new(), false)), condition::read)?;
@@ -60,20 +167,13 @@ impl RuleForm {
             quote_by: quote.by.unwrap_or_default(),
             quote_words: quote.words.unwrap_or_default(),
             fix: fix.unwrap_or_default(),
-            on: selectors.on,
-            access: selectors.access,
-            effects: selectors.effects,
-            programs: selectors.programs,
-            tools: selectors.tools,
-            paths: selectors.paths,
-            hosts: selectors.hosts,
             each: each.unwrap_or_default(),
             comparisons,
             any,
-            everything: false,
             judge,
             violates: instant.violates.unwrap_or_default(),
             complies: instant.complies.unwrap_or_default(),
+            ..Self::selecting(selectors)
         };
         form.everything = !form.is_narrow();
         // The form has a place for the list only beside a condition on its rows.
@@ -86,12 +186,13 @@ impl RuleForm {
 
     fn is_narrow(&self) -> bool {
         let is_wild = |pattern: &String| pattern.contains('*') && pattern.trim().chars().all(|it| "*/".contains(it));
-        let lists = [&self.effects, &self.programs, &self.tools, &self.paths, &self.hosts];
+        let lists = [&self.effects, &self.programs, &self.tools, &self.paths, &self.hosts, &self.branches];
         let narrows = |list: &Vec<String>| {
             let excludes = list.iter().any(|pattern| pattern.trim().starts_with('!'));
             excludes || (list.iter().any(|pattern| !pattern.trim().is_empty()) && !list.iter().any(is_wild))
         };
-        !self.comparisons.is_empty() || lists.into_iter().any(narrows)
+        let names_a_text = self.adds.iter().chain(&self.messages).any(|text| !text.trim().is_empty());
+        !self.comparisons.is_empty() || names_a_text || !self.changes.is_empty() || lists.into_iter().any(narrows)
     }
 
     pub fn check(&self) -> Result<()> {
@@ -115,6 +216,11 @@ impl RuleForm {
             let items: Vec<_> = items.iter().map(|item| item.trim()).filter(|item| !item.is_empty()).collect();
             (!items.is_empty()).then(|| json!(items))
         };
+        // A space may be part of what is looked for.
+        let texts = |items: &[String]| {
+            let items: Vec<_> = items.iter().filter(|item| !item.trim().is_empty()).collect();
+            (!items.is_empty()).then(|| json!(items))
+        };
         Ok(vec![
             ("text", text(&self.text)),
             ("response", text(self.response.name())),
@@ -125,11 +231,17 @@ impl RuleForm {
             ("access", (self.access != Access::Write).then(|| json!(self.access))),
             ("effects", list(&self.effects)),
             ("programs", list(&self.programs)),
+            ("direct", (self.direct && list(&self.programs).is_some()).then_some(json!(true))),
             ("tools", list(&self.tools)),
             ("paths", list(&self.paths)),
             ("hosts", list(&self.hosts)),
+            ("changes", (!self.changes.is_empty()).then(|| json!(self.changes))),
+            ("adds", texts(&self.adds)),
+            ("messages", texts(&self.messages)),
+            ("branches", list(&self.branches)),
+            ("projects", list(&self.projects)),
             ("each", text(&self.each).filter(|_| self.compares_rows())),
-            ("when", text(&condition::write(&self.comparisons, self.any)?)),
+            ("when", text(&self.when()?)),
             ("judge", self.judge.then_some(json!(true))),
         ])
     }

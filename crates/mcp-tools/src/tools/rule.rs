@@ -76,6 +76,11 @@ impl ShownRule {
             ("paths", by.paths),
             ("hosts", by.hosts),
             ("effects", by.effects),
+            ("changes", by.changes.iter().map(|change| change.name().to_owned()).collect()),
+            ("added text", by.adds),
+            ("commit messages with", by.messages),
+            ("branches", by.branches),
+            ("projects", by.projects),
             ("each row of", Vec::from_iter(rule.each)),
         ];
         let given = lists.into_iter().filter(|(_, list)| !list.is_empty());

@@ -5,7 +5,9 @@ use handrail_base::text::listed;
 use super::Does::{Changes, Subcommands};
 use super::verbs::{NONE, Verbs};
 use super::{Invocation, Program, database, interpreters, row, wrappers};
-use crate::effects::Effect::{DestroyTable, DropDatabase, HostedDelete, Install, Publish, RunDownload, SelfDisable};
+use crate::effects::Effect::{
+    AddDependency, DestroyTable, DropDatabase, HostedDelete, Install, Publish, RunDownload, SelfDisable,
+};
 use crate::shell::inline;
 use crate::shell::inline::Language;
 use crate::shell::value::Value;
@@ -13,23 +15,27 @@ use crate::shell::walk::Walker;
 
 #[rustfmt::skip]
 pub const PROGRAMS: &[Program] = &[
-    row("npm pnpm yarn bun deno", "-C -w -F -e -c --call --prefix --workspace --filter --dir --cwd --registry --package --eval", Subcommands(&Verbs {
+    row("npm pnpm yarn bun deno", "-C -w -F -e -c --call --prefix --workspace --filter --dir --cwd --registry --package --eval --omit --include --loglevel", Subcommands(&Verbs {
         reads: "ls|list|ll|view|info|show|outdated|why|explain|whoami|root|prefix|search|ping, audit !--fix $, config|pkg get|list|ls, pm ls, run $, -v $",
         effects: &[
             (Install, "install|i|add|ci|update|up|upgrade, global add, workspace * add, !-v $"),
+            (AddDependency, "install|i|add * !-g|--global, workspace * add *"),
             (Publish, "publish, npm publish"),
             (HostedDelete, "unpublish"),
         ],
         runs: "exec dlx x", special: Some(node_tool), ..NONE
     })),
     row("npx bunx pnpx uvx", "-p -c --package --call --from --with --python", Changes(fetch_and_run)),
-    row("pip pipx", "-r -e -c -i --index-url", Subcommands(&Verbs {
+    row("pip pipx", "-r -e -c -i --index-url --requirement --editable --extra-index-url", Subcommands(&Verbs {
         reads: "list|show|freeze|check|debug|inspect, index versions, config list|get, cache dir|info|list",
-        effects: &[(Install, "install|upgrade|inject")], runs: "run", ..NONE
+        effects: &[(Install, "install|upgrade|inject"), (AddDependency, "install [a-zA-Z]* !-U|--upgrade")], runs: "run", ..NONE
     })),
-    row("uv poetry pipenv pdm hatch rye pixi", "-p -C --python --with --project --directory --extra --group --package --env-file", Subcommands(&Verbs {
+    row("uv poetry pipenv pdm hatch rye pixi", "-p -C -r -e --python --with --project --directory --extra --group --package --env-file", Subcommands(&Verbs {
         reads: "show|check|graph, version !--bump $, pip list|show|freeze|tree|check, python|tool|env list|find|info|dir",
-        effects: &[(Install, "add|install|sync|update, pip|tool install|sync"), (Publish, "publish")], runs: "run", ..NONE
+        effects: &[
+            (Install, "add|install|sync|update, pip|tool install|sync"), (Publish, "publish"),
+            (AddDependency, "add *, pip install [a-zA-Z]* !-U|--upgrade"),
+        ], runs: "run", ..NONE
     })),
     row("conda mamba micromamba", "-n -p -c --name --prefix", Subcommands(&Verbs {
         reads: "list|info|search, env list", effects: &[(Install, "install|create|update, env create|update")], runs: "run", ..NONE
@@ -38,23 +44,23 @@ pub const PROGRAMS: &[Program] = &[
     row("cargo", "-p -Z --package --manifest-path --config --bin --features", Subcommands(&Verbs {
         reads: "tree|metadata|version|search|info|pkgid|locate-project|verify-project, fmt --check, --list $, install --list",
         effects: &[
-            (Install, "add|binstall, install !--list"), (Publish, "publish"), (HostedDelete, "yank !--undo"),
+            (Install, "add|binstall, install !--list"), (AddDependency, "add"), (Publish, "publish"), (HostedDelete, "yank !--undo"),
             (SelfDisable, "uninstall handrail*"), (DropDatabase, "sqlx database|db drop|reset"),
         ], runs: "watch --", ..NONE
     })),
     row("rustup", "", Subcommands(&Verbs { reads: "show|which|check, * list", effects: &[(Install, "install|update, * install|add")], runs: "run", ..NONE })),
     row("go", "", Subcommands(&Verbs {
-        reads: "version|doc, list !-toolexec|-mod, vet !-vettool|-toolexec, env !-w|-u, mod graph|why|verify", effects: &[(Install, "get|install")], ..NONE
+        reads: "version|doc, list !-toolexec|-mod, vet !-vettool|-toolexec, env !-w|-u, mod graph|why|verify", effects: &[(Install, "get|install"), (AddDependency, "get [a-z]*.* !-u")], ..NONE
     })),
     row("gofmt", "", Subcommands(&Verbs { reads: "!-w", ..NONE })),
     row("gem bundle bundler", "", Subcommands(&Verbs {
         reads: "list|info|show|outdated|search|env|which|check, -v $",
-        effects: &[(Install, "install|add|update"), (Publish, "push"), (HostedDelete, "yank")], runs: "exec", ..NONE
+        effects: &[(Install, "install|add|update"), (AddDependency, "add"), (Publish, "push"), (HostedDelete, "yank")], runs: "exec", ..NONE
     })),
-    row("composer", "", Subcommands(&Verbs { reads: "show|outdated|why|validate|licenses", effects: &[(Install, "install|require|update")], ..NONE })),
+    row("composer", "", Subcommands(&Verbs { reads: "show|outdated|why|validate|licenses", effects: &[(Install, "install|require|update"), (AddDependency, "require")], ..NONE })),
     row("dotnet", "", Subcommands(&Verbs {
         reads: "--info|--list-sdks|--list-runtimes $, list, sln list",
-        effects: &[(Install, "add ** package, tool install"), (Publish, "nuget push"), (HostedDelete, "nuget delete"), (DropDatabase, "ef database drop, ef database update 0")], ..NONE
+        effects: &[(Install, "add ** package, tool install"), (AddDependency, "add ** package"), (Publish, "nuget push"), (HostedDelete, "nuget delete"), (DropDatabase, "ef database drop, ef database update 0")], ..NONE
     })),
     row("apt apt-get aptitude dnf yum zypper apk brew port snap flatpak winget choco scoop", "-o -t", Subcommands(&Verbs {
         reads: "list|ls|show|search|info|policy|outdated|deps|leaves|doctor|provides, config !--set|--unset $, config get|list, services list, --prefix",

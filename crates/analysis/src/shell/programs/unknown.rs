@@ -34,10 +34,11 @@ const ORDINARY_WORDS: &str = "set unset export eval exec env time timeout watch 
 const FILE_COMMANDS: &str = "rm cp mv ln cat head tail touch mkdir rmdir unlink ls zip unzip";
 const STOPS_MACHINE: &str = "shutdown reboot halt poweroff";
 /// Effects of everyday work, which are too common to show that some words are a command.
-const ROUTINE: [Effect; 7] = [
+const ROUTINE: [Effect; 8] = [
     Effect::Delete,
     Effect::WriteOutsideProject,
     Effect::Install,
+    Effect::AddDependency,
     Effect::Upload,
     Effect::SecretLoad,
     Effect::Elevate,

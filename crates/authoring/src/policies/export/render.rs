@@ -2,7 +2,7 @@
 
 use handrail_analysis::{Action, Kind, Operation};
 use handrail_base::text;
-use handrail_engine::map::{Access, Map, Response, Rule, Selectors};
+use handrail_engine::map::{ANY_EMOJI, Access, Map, Response, Rule, Selectors};
 
 use super::{Format, section};
 
@@ -99,7 +99,7 @@ fn example_in_short(example: &str) -> Option<String> {
 /// With a condition, only some of what the selectors match is meant.
 pub fn narrowed_reach(by: &Selectors, when: Option<&str>) -> String {
     let words = reach_in_words(by);
-    if when.is_some() { format!("certain {}", words.replace("any change", "changes")) } else { words }
+    when.map_or_else(|| words.clone(), |when| format!("{words}, if {}", code(when)))
 }
 
 /// Such as "edits in `*.css`".
@@ -115,15 +115,34 @@ pub fn reach_in_words(by: &Selectors) -> String {
     let mut words = match by.access {
         _ if !by.on.is_empty() => by.on.iter().map(kind).collect::<Vec<_>>().join(" and "),
         _ if !by.tools.is_empty() => "tool calls".to_owned(),
+        _ if by.direct => "typed commands".to_owned(),
         _ if !by.programs.is_empty() => "commands".to_owned(),
+        _ if !by.messages.is_empty() => "commits".to_owned(),
+        _ if !by.changes.is_empty() => {
+            format!("actions that {} files", by.changes.iter().map(|it| it.name()).collect::<Vec<_>>().join(" or "))
+        }
+        _ if !by.adds.is_empty() => "edits".to_owned(),
         _ if !by.effects.is_empty() => "actions".to_owned(),
         Access::Write if by.paths.is_empty() && by.hosts.is_empty() => "any change".to_owned(),
         Access::Write => "changes".to_owned(),
         Access::Read => "reads".to_owned(),
         Access::Any => "reads and changes".to_owned(),
     };
-    let lists =
-        [("of", &by.tools), ("with", &by.programs), ("that do", &by.effects), ("in", &by.paths), ("to", &by.hosts)];
+    for (link, texts) in [("that add", &by.adds), ("whose message has", &by.messages)] {
+        let shown = |text: &String| if text == ANY_EMOJI { "an emoji".to_owned() } else { code(text) };
+        if !texts.is_empty() {
+            words += &format!(" {link} {}", texts.iter().map(shown).collect::<Vec<_>>().join(" or "));
+        }
+    }
+    let lists = [
+        ("of", &by.tools),
+        ("with", &by.programs),
+        ("that do", &by.effects),
+        ("in", &by.paths),
+        ("to", &by.hosts),
+        ("on the branch", &by.branches),
+        ("in the project", &by.projects),
+    ];
     for (link, patterns) in lists {
         let excluded: Vec<_> = patterns.iter().filter_map(|it| it.strip_prefix('!')).map(code).collect();
         let included: Vec<_> = patterns.iter().filter(|it| !it.starts_with('!')).map(|it| code(it)).collect();

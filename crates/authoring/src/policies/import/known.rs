@@ -78,10 +78,13 @@ impl Known {
         let is_same = |it: &Rule| {
             let quotes_it = it.quote.as_ref().is_some_and(|quote| quote.file.as_ref() == Some(&rule.file));
             let paths = &it.selectors.paths;
-            rule.scope.is_empty() || quotes_it || paths.is_empty() || *paths == rule.selectors.paths
+            let applies_there = it.selectors.projects.is_empty() || it.selectors.projects == rule.selectors.projects;
+            applies_there && (rule.scope.is_empty() || quotes_it || paths.is_empty() || *paths == rule.selectors.paths)
         };
-        let earlier =
-            self.maps.iter().filter_map(|map| Some((map, self.ledger.of(&map.path)?.sentences.get(&rule.key)?)));
+        // What became of the same sentence in another project says nothing about this one.
+        let earlier = (self.maps.iter())
+            .filter_map(|map| Some((map, self.ledger.of(&map.path)?.sentences.get(&rule.key)?)))
+            .filter(|(_, entry)| entry.projects.is_empty() || entry.projects == rule.selectors.projects);
         let is_kept: Vec<_> = earlier.map(|(map, entry)| map.kept(entry).is_some()).collect();
         if is_kept.contains(&true) || self.by_gist.get(&gist(&rule.text)).is_some_and(|rules| rules.iter().any(is_same))
         {

@@ -31,6 +31,9 @@ pub struct Entry {
     /// `None` for one that was left out.
     pub rule: Option<String>,
     pub origin: Option<String>,
+    /// The projects that its rule was kept to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub projects: Vec<String>,
 }
 
 fn key(map: &Path) -> String {

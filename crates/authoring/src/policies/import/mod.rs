@@ -4,6 +4,7 @@ mod known;
 pub(crate) mod ledger;
 mod rule;
 mod save;
+mod setting;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use known::{ImportStatus, Known};
 pub use rule::{DraftRule, ProposedCheck};
 pub use save::Imported;
 use serde::{Deserialize, Serialize};
+use setting::Setting;
 
 use crate::policies::export::section;
 use crate::policies::map_folder::MapFolder;
@@ -61,10 +63,12 @@ impl ImportDraft {
         let mut met = HashSet::new();
         for document in documents {
             document.check()?;
-            let found = draft.read(document, &known);
+            let found = draft.read(home, document, &known);
             let keys: BTreeSet<_> = found.iter().map(|(rule, _)| rule.key.clone()).collect();
             draft.notes.extend(known.no_longer_in(document, &keys));
-            for (rule, is_rule) in found.into_iter().filter(|(rule, _)| met.insert(rule.key.clone())) {
+            for (rule, is_rule) in
+                found.into_iter().filter(|(rule, _)| met.insert((rule.key.clone(), rule.selectors.projects.clone())))
+            {
                 match known.status(&rule) {
                     ImportStatus::Present => draft.known += 1,
                     ImportStatus::LeftOut => {
@@ -82,7 +86,7 @@ impl ImportDraft {
     }
 
     /// Each sentence, and whether it reads as a rule.
-    fn read(&mut self, document: &Document, known: &Known) -> Vec<(DraftRule, bool)> {
+    fn read(&mut self, home: &Home, document: &Document, known: &Known) -> Vec<(DraftRule, bool)> {
         // Text that comes from a word processor has these.
         let text = plain(&document.text).replace(['\r', '\u{2028}'], "\n").replace('\u{a0}', " ");
         let name = text::one_line(&document.name, 200);
@@ -101,10 +105,16 @@ impl ImportDraft {
                 passages.extend(section.rules.iter().cloned().map(passage));
             }
         }
-        if !passages.iter().any(|passage| passage.is_rule) && own_words.len() == body.len() {
+        let setting = Setting::new(home, document, &globs, self.project.is_none());
+        let of_passage = |passage: &Passage| {
+            let is_rule = passage.is_rule;
+            DraftRule::all_of(passage, &setting).into_iter().map(move |rule| (is_rule || !rule.judge, rule))
+        };
+        let found: Vec<_> = passages.iter().flat_map(of_passage).map(|(is_rule, rule)| (rule, is_rule)).collect();
+        if !found.iter().any(|(_, is_rule)| *is_rule) && own_words.len() == body.len() {
             self.notes.push(format!("{name}: no sentence in it is worded as a rule."));
         }
-        passages.iter().map(|passage| (DraftRule::new(document, passage, &globs), passage.is_rule)).collect()
+        found
     }
 }
 

@@ -3,10 +3,11 @@
 use handrail_analysis::Action;
 use handrail_base::{digest, text};
 use handrail_engine::map::{Access, Response, Selectors};
+use handrail_map_edit::form::RuleForm;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::policies::Document;
+use super::setting::Setting;
 use crate::policies::export::narrowed_reach;
 use crate::policies::reading::{Passage, Reach, gist, without_keys};
 
@@ -29,8 +30,11 @@ pub struct DraftRule {
     pub selectors: Selectors,
     /// The selectors in words.
     pub reach: String,
+    pub each: Option<String>,
     pub when: Option<String>,
     pub judge: bool,
+    /// It applies from the next action. Otherwise it starts on trial.
+    pub is_active: bool,
     pub breaks: Vec<Action>,
     pub holds: Vec<Action>,
     pub instant: Option<ProposedCheck>,
@@ -64,25 +68,27 @@ impl ProposedCheck {
 }
 
 impl DraftRule {
-    pub(super) fn new(document: &Document, passage: &Passage, scope: &[String]) -> Self {
+    /// The precise rules that a sentence states, or else one for a judge.
+    pub(super) fn all_of(passage: &Passage, setting: &Setting) -> Vec<Self> {
         let shown = |words: &str| text::one_line(&without_keys(words), LONGEST_TEXT);
-        let Reach { selectors, when, needs_judge, response } =
-            Reach::of(&without_keys(&passage.text), passage.section.as_deref(), scope);
-        let mut key = digest::of_json(json!([gist(&passage.text), scope]));
-        key.truncate(24);
-        Self {
-            key,
+        let (document, scope) = (setting.document, setting.scope);
+        let key = |of: Value| digest::of_json(of).chars().take(24).collect();
+        let Reach { selectors, response } = Reach::of(&without_keys(&passage.text), passage.section.as_deref(), scope);
+        let judged = Self {
+            key: key(json!([gist(&passage.text), scope])),
             text: shown(&passage.text),
             file: text::one_line(&document.name, LONGEST_TEXT),
             origin: document.origin(),
             section: passage.section.as_deref().map(|section| text::one_line(section, 200)),
             fix: passage.fix.as_deref().map(shown),
-            response: response.unwrap_or(Response::Nudge),
+            response,
             scope: scope.to_vec(),
-            reach: narrowed_reach(&selectors, when.as_deref()),
-            selectors,
-            when,
-            judge: needs_judge,
+            reach: String::new(),
+            selectors: Selectors { projects: setting.projects(None), ..selectors },
+            each: None,
+            when: None,
+            judge: true,
+            is_active: false,
             breaks: Vec::new(),
             holds: Vec::new(),
             instant: None,
@@ -90,26 +96,62 @@ impl DraftRule {
             notes: Vec::new(),
             is_chosen: true,
             was_left_out: false,
+        };
+        let precise = |(number, form): (usize, RuleForm)| {
+            let (selectors, doubt) = setting.fit(form.selectors(), passage.section.as_deref());
+            let given = |text: String| Some(text).filter(|text| !text.is_empty());
+            Self {
+                key: if number == 0 { judged.key.clone() } else { key(json!([judged.key, number])) },
+                when: form.when().ok().and_then(given),
+                fix: judged.fix.clone().or(given(form.fix)),
+                each: given(form.each),
+                response: form.response,
+                selectors,
+                judge: false,
+                is_active: doubt.is_none(),
+                notes: doubt.map(|why| format!("It starts on trial, because {why}.")).into_iter().collect(),
+                ..judged.clone()
+            }
+        };
+        let whole =
+            [Some(judged.text.as_str()), judged.fix.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let mut rules: Vec<_> = setting.understand(&whole).into_iter().enumerate().map(precise).collect();
+        if rules.is_empty() {
+            rules.push(judged);
         }
+        rules.iter_mut().for_each(Self::describe);
+        rules
     }
 
-    /// The lines that follow its `[[rule]]`. It always starts in learning.
+    /// Brings `reach` up to date.
+    pub fn describe(&mut self) {
+        self.reach = narrowed_reach(&self.selectors, self.when.as_deref());
+    }
+
+    /// The lines that follow its `[[rule]]`.
     pub(crate) fn lines(&self, id: &str) -> String {
         let by = &self.selectors;
         let keys = [
             ("id", json!(id)),
             ("text", json!(self.text)),
             ("response", json!(self.response)),
-            ("learning", json!(true)),
+            ("learning", json!((!self.is_active).then_some(true))),
             ("quote", json!({"file": self.file, "section": self.section})),
             ("fix", json!(self.fix)),
             ("on", json!(by.on)),
             ("access", json!(Some(by.access).filter(|access| *access != Access::Write))),
             ("effects", json!(by.effects)),
             ("programs", json!(by.programs)),
+            ("direct", json!(by.direct.then_some(true))),
             ("tools", json!(by.tools)),
             ("paths", json!(by.paths)),
             ("hosts", json!(by.hosts)),
+            ("changes", json!(by.changes)),
+            ("adds", json!(by.adds)),
+            ("messages", json!(by.messages)),
+            ("branches", json!(by.branches)),
+            ("projects", json!(by.projects)),
+            ("each", json!(self.each)),
             ("when", json!(self.when)),
             ("judge", json!(self.judge.then_some(true))),
             ("instant", json!(self.instant.as_ref().filter(|_| self.accepts_instant).map(ProposedCheck::value))),

@@ -107,7 +107,7 @@ impl Proposal {
             tools: self.tools.clone(),
             hosts: self.hosts.clone(),
             effects: self.effects.clone(),
-            access: Access::Write,
+            ..Selectors::default()
         };
         if selectors == Selectors::default() {
             return Ok(rule.selectors.clone());
@@ -116,6 +116,7 @@ impl Proposal {
         if !rule.scope.is_empty() && rule.selectors.paths == rule.scope {
             selectors.paths.clone_from(&rule.scope);
         }
+        selectors.projects.clone_from(&rule.selectors.projects);
         if rule.breaks.is_empty() {
             return refuse("there is no example to try them on");
         }

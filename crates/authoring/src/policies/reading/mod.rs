@@ -1,7 +1,7 @@
 //! Finds the rules in a document, with no model.
 
+mod code;
 mod context;
-mod exact;
 mod front_matter;
 mod inline;
 mod outline;
@@ -17,7 +17,7 @@ mod words;
 pub use context::Passage;
 pub use front_matter::FrontMatter;
 pub use passages::passages;
-pub use reach::Reach;
+pub use reach::{Reach, is_about_a_part};
 
 /// The same for two spellings of one sentence.
 pub fn gist(sentence: &str) -> String {

@@ -3,13 +3,13 @@
 use handrail_analysis::Kind;
 use handrail_engine::map::{Access, Response, Selectors};
 
-use super::exact::{CHANGING, PROGRAMS, READING};
+use super::code::{CHANGING, PROGRAMS, READING};
 use super::wording::PROHIBITIONS;
 use super::words::{CODE, Words, is_in, starts_with};
-use super::{exact, wording};
+use super::{code, wording};
 
 /// Each with the phrases that name it, as they follow a prohibition.
-pub const EFFECTS: [(&str, &str); 8] = [
+const EFFECTS: [(&str, &str); 8] = [
     ("git.force-push git.force-with-lease", "force_push force-push force_pushing force-pushing use_force_push"),
     ("git.skip-hooks", "skip_hooks skip_git_hooks bypass_hooks bypass_git_hooks skip_pre-commit_hooks"),
     ("git.amend", "amend amend_commits rebase"),
@@ -39,34 +39,36 @@ const OF_CODE: &str = "code coding style styles styling function functions metho
 const OF_SHELL: &str = "run running execute command commands terminal shell install git branch branches commit commits \
                         push merge deploy pr prs pull_request pull_requests cli";
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// For a sentence that only a judge can decide.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Reach {
     pub selectors: Selectors,
-    pub when: Option<String>,
-    pub needs_judge: bool,
-    pub response: Option<Response>,
+    pub response: Response,
 }
 
 impl Reach {
     /// `scope` is the files that the whole document is for.
     pub fn of(sentence: &str, section: Option<&str>, scope: &[String]) -> Self {
         let words = Words::of(sentence);
-        let mut reach = exact::of(&words).unwrap_or_else(|| {
-            let selectors = selectors(&words, &Words::of(section.unwrap_or_default()), scope);
-            Self { selectors, needs_judge: true, ..Self::default() }
-        });
+        let selectors = selectors(&words, &Words::of(section.unwrap_or_default()), scope);
         // A nudge comes after the action, which is too late for one that the text rules out by name.
-        let is_named =
-            !reach.needs_judge || (!reach.selectors.effects.is_empty() && words.opens_with("never do_not don't"));
-        reach.response = Some(if wording::wants_approval(&words) {
+        let response = if wording::wants_approval(&words) {
             Response::Ask
-        } else if is_named {
+        } else if !selectors.effects.is_empty() && words.opens_with("never do_not don't") {
             Response::Stop
         } else {
             Response::Nudge
-        });
-        reach
+        };
+        Self { selectors, response }
     }
+}
+
+/// Whether a heading keeps its rules to a part of the work that no selector can name.
+pub fn is_about_a_part(section: &str) -> bool {
+    Words::of(section).has(
+        "backend frontend server client mobile ios android windows linux macos production staging release releases \
+         releasing hotfix subagent subagents mode phase step example examples when if while during before after",
+    )
 }
 
 fn selectors(words: &Words, section: &Words, scope: &[String]) -> Selectors {
@@ -77,13 +79,13 @@ fn selectors(words: &Words, section: &Words, scope: &[String]) -> Selectors {
     if let Some(selectors) = places(words) {
         return selectors;
     }
-    let commands: Vec<_> = words.code.iter().filter(|code| exact::is_command(code)).collect();
+    let commands: Vec<_> = words.code.iter().filter(|code| code::is_command(code)).collect();
     // What must not be committed gets into a file first.
     let is_about_content = forbidden(words).any(|at| words.at(at) == "commit");
     let is_of_code = commands.len() < words.code.len() || words.has(OF_CODE) || is_about_content;
     if let Some(first) = commands.first().filter(|_| !is_of_code) {
-        let family = PROGRAMS.iter().take(PROGRAMS.len() - 1).find(|family| is_in(family, exact::program(first)));
-        let family = family.filter(|family| commands.iter().all(|code| is_in(family, exact::program(code))));
+        let family = PROGRAMS.iter().take(PROGRAMS.len() - 1).find(|family| is_in(family, code::program(first)));
+        let family = family.filter(|family| commands.iter().all(|code| is_in(family, code::program(code))));
         // "Use `uv run pytest`" is broken by a program that it does not name.
         let family = family.filter(|_| wording::forbids(words) || words.has("instead over not"));
         return Selectors {
@@ -148,7 +150,7 @@ fn places(words: &Words) -> Option<Selectors> {
         let list =
             words.from(at).iter().take_while(|word| is_in("` , or and the any file files in inside under", word));
         let count = list.filter(|word| *word == CODE).count();
-        let paths = words.code_from(at).iter().take(count).map(|code| exact::path(code)).collect::<Option<Vec<_>>>();
+        let paths = words.code_from(at).iter().take(count).map(|code| code::path(code)).collect::<Option<Vec<_>>>();
         paths.filter(|paths| !paths.is_empty())
     };
     let after = |verbs: &str| forbidden(words).find_map(|at| listed_from(at + starts_with(words.from(at), verbs)?));

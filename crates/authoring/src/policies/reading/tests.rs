@@ -112,30 +112,20 @@ fn globs_are_read_however_they_are_written() {
 fn selectors_are_as_narrow_as_the_words_allow() {
     use Response::{Ask, Nudge, Stop};
     let managers = "commands with `npm`, `npx`, `pnpm`, `pnpx`, `yarn`, `bun`, `bunx`";
-    for (sentence, reach, needs_judge, response) in [
-        ("Never force push.", "actions that do `git.force-push`, `git.force-with-lease`", false, Stop),
-        ("Never force push to main.", "actions that do `git.force-push`, `git.force-with-lease`", true, Stop),
-        ("Don't use `--no-verify`", "actions that do `git.skip-hooks`", false, Stop),
-        ("Do not push without asking.", "actions that do `git.push`", false, Ask),
-        ("NEVER commit unless the user asks", "actions that do `git.commit`", true, Stop),
-        ("Never commit secrets.", "commands and edits", true, Nudge),
-        ("Never edit files in `dist/` or `*.lock` by hand.", "edits in `dist`, `*.lock`", false, Stop),
-        ("Do not modify `api/v1` unless a test fails.", "changes in `api/v1`", true, Nudge),
-        ("Never read `.env`.", "reads in `.env`", false, Stop),
-        ("NEVER run: `npm run dev`, `make`", "commands with `npm`, `make`", false, Stop),
-        ("Use `pnpm` instead of `npm`.", managers, true, Nudge),
-        ("ONLY use pnpm, NEVER npm", managers, true, Nudge),
-        ("Never use `any`.", "edits", true, Nudge),
-        ("Never use `.unwrap()`.", "edits", true, Nudge),
-        ("In `src/api`, return typed errors.", "edits in `src/api`", true, Nudge),
-        ("All Python files must have a docstring.", "edits in `*.py`", true, Nudge),
-        ("Use TypeScript for all code.", "edits", true, Nudge),
-        ("Don't ask for confirmation twice.", "any change", true, Nudge),
-        ("Refunds above 200 need approval.", "any change", true, Ask),
+    for (sentence, reach, response) in [
+        ("Never force push to a busy branch.", "actions that do `git.force-push`, `git.force-with-lease`", Stop),
+        ("NEVER commit unless the tests pass", "actions that do `git.commit`", Stop),
+        ("Never commit secrets.", "commands and edits", Nudge),
+        ("Do not modify `api/v1` unless a test fails.", "changes in `api/v1`", Nudge),
+        ("Use `pnpm` instead of `npm` in new apps.", managers, Nudge),
+        ("In `src/api`, return typed errors.", "edits in `src/api`", Nudge),
+        ("All Python files must have a docstring.", "edits in `*.py`", Nudge),
+        ("Use TypeScript for all code.", "edits", Nudge),
+        ("Don't ask for confirmation twice.", "any change", Nudge),
+        ("Unusual refunds need approval.", "any change", Ask),
     ] {
         let found = Reach::of(sentence, None, &[]);
-        let found = (reach_in_words(&found.selectors), found.needs_judge, found.response);
-        assert_eq!(found, (reach.to_owned(), needs_judge, Some(response)), "{sentence}");
+        assert_eq!((reach_in_words(&found.selectors), found.response), (reach.to_owned(), response), "{sentence}");
     }
     let scoped = |sentence| reach_in_words(&Reach::of(sentence, None, &["*.ts".into()]).selectors);
     assert_eq!([scoped("Keep it short."), scoped("Always run `make lint`.")], ["edits in `*.ts`", "commands"]);

@@ -1,6 +1,6 @@
 //! Tells a rule from a description, by its wording. English only.
 
-use super::exact;
+use super::code;
 use super::words::{CODE, Words, is_in, starts_with};
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -63,7 +63,7 @@ pub fn force(sentence: &str) -> Force {
     let orders = clauses(&words).filter_map(|at| order(words.from(at)));
     let force = orders.fold(Force::None, |most, next| if next > most { next } else { most });
     // "Use `make docs` to build the manual" tells how, and forbids nothing.
-    let is_build_note = words.code.iter().any(|code| exact::is_command(code))
+    let is_build_note = words.code.iter().any(|code| code::is_command(code))
         && !words.has("before after instead not over rather prefer avoid only whenever every all");
     if is_build_note && (force == Force::Step || words.has("to")) { Force::None } else { force }
 }
@@ -131,7 +131,7 @@ pub fn could_be_a_rule(sentence: &str) -> bool {
     words.count() > 2
         && !describes
         && !sentence.ends_with(['?', ':'])
-        && !words.code.iter().any(|code| exact::is_command(code))
+        && !words.code.iter().any(|code| code::is_command(code))
 }
 
 /// "Ask first", but not "Don't ask for permission".

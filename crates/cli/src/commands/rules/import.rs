@@ -28,6 +28,12 @@ pub struct Arguments {
     /// Put it in this project's .handrail/maps, instead of your own
     #[arg(long)]
     project: bool,
+    /// Apply a project's rules in every project
+    #[arg(long, conflicts_with = "project")]
+    everywhere: bool,
+    /// Put every rule on trial, also those that were understood
+    #[arg(long)]
+    trial: bool,
     /// Send nothing to the judge's model
     #[arg(long)]
     no_model: bool,
@@ -55,6 +61,13 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         draft.preview(home)?;
         ask(model, &mut draft);
     }
+    for rule in &mut draft.rules {
+        rule.is_active &= !arguments.trial;
+        if arguments.everywhere {
+            rule.selectors.projects.clear();
+            rule.describe();
+        }
+    }
     let imported = if arguments.dry_run { draft.preview(home)? } else { draft.save(home, None)? };
     let added: Vec<_> =
         imported.ids.iter().zip(&draft.rules).filter_map(|(id, rule)| Some((id.as_deref()?, rule))).collect();
@@ -72,9 +85,8 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         let mut out = terminal::out();
         show(&mut out, &added)?;
         draft.notes.iter().for_each(|note| terminal::warning(note));
-        sum_up(&mut out, &draft, &imported, added.len(), left_out)?;
-        let is_of_a_project = project.is_none() && documents.iter().any(Document::is_for_agents);
-        advise(&mut out, &draft.map, &added, [model.is_none(), is_of_a_project, imported.waits_for_trust])?;
+        sum_up(&mut out, &draft, &imported, &added, left_out)?;
+        advise(&mut out, &draft.map, &added, model.is_none(), imported.waits_for_trust)?;
     }
     Ok(Exit::yes_if(draft.rules.len() + draft.known > 0))
 }
@@ -110,7 +122,7 @@ fn ask(model: &Model, draft: &mut ImportDraft) {
 fn row(id: &str, rule: &DraftRule) -> serde_json::Value {
     json!({
         "id": id, "text": rule.text, "response": rule.response, "quote": {"file": rule.file, "section": rule.section},
-        "fix": rule.fix, "selectors": rule.selectors, "when": rule.when, "judge": rule.judge, "breaks": rule.breaks,
+        "fix": rule.fix, "selectors": rule.selectors, "when": rule.when, "judge": rule.judge, "active": rule.is_active, "breaks": rule.breaks,
         "holds": rule.holds, "proposed": rule.instant, "notes": rule.notes,
     })
 }
@@ -121,7 +133,9 @@ fn show(out: &mut impl Write, added: &[(&str, &DraftRule)]) -> io::Result<()> {
         writeln!(out, "{}", paint(BOLD, place.flatten().collect::<Vec<_>>().join(", ")))?;
         for (id, rule) in group {
             writeln!(out, "  {}  {}", terminal::verdict(rule.response.into()), rule.text)?;
-            let about = format!("{id}: {}{}", rule.reach, if rule.judge { "; judged" } else { "" });
+            let (judged, state) =
+                (if rule.judge { "judged, " } else { "" }, if rule.is_active { "active" } else { "on trial" });
+            let about = format!("{id}: {}; {judged}{state}", rule.reach);
             let proposed =
                 rule.instant.iter().flat_map(|it| it.parts()).map(|(key, cel)| format!("proposed: {key} = {cel}"));
             for line in [about].into_iter().chain(proposed).chain(rule.notes.iter().cloned()) {
@@ -137,17 +151,19 @@ fn sum_up(
     out: &mut impl Write,
     draft: &ImportDraft,
     imported: &Imported,
-    added: usize,
+    added: &[(&str, &DraftRule)],
     left_out: usize,
 ) -> io::Result<()> {
-    match added {
+    let active = added.iter().filter(|(_, rule)| rule.is_active).count();
+    match added.len() {
         0 => writeln!(out, "No rule was added.")?,
-        _ => writeln!(
-            out,
-            "Added {} to {}. They are on trial: they record matches and block nothing.",
-            counted(added, "rule"),
-            imported.path.display()
-        )?,
+        count => writeln!(out, "Added {} to {}.", counted(count, "rule"), imported.path.display())?,
+    }
+    if active > 0 {
+        writeln!(out, "Active now: {}.", counted(active, "rule"))?;
+    }
+    if active < added.len() {
+        writeln!(out, "On trial: {}. These record matches and block nothing.", counted(added.len() - active, "rule"))?;
     }
     if draft.known > 0 {
         writeln!(out, "Already in a map: {}.", counted(draft.known, "rule"))?;
@@ -158,24 +174,28 @@ fn sum_up(
     Ok(())
 }
 
-fn advise(out: &mut impl Write, map: &str, added: &[(&str, &DraftRule)], state: [bool; 3]) -> io::Result<()> {
-    let [has_no_model, is_of_a_project, waits_for_trust] = state;
+fn advise(
+    out: &mut impl Write,
+    map: &str,
+    added: &[(&str, &DraftRule)],
+    has_no_model: bool,
+    waits_for_trust: bool,
+) -> io::Result<()> {
     let judged = added.iter().filter(|(_, rule)| rule.judge).count();
     let advice = [
         (
             has_no_model && judged > 0,
             format!("Inactive until a judge is set up: {}. `handrail judge set` chooses one.", counted(judged, "rule")),
         ),
-        (is_of_a_project, "Your own maps apply in every project; --project keeps rules to one.".to_owned()),
         (waits_for_trust, "The map's judged rules wait for `handrail trust`.".to_owned()),
         (
             added.iter().any(|(_, rule)| rule.instant.is_some()),
             format!("A proposed check applies only after `handrail rules accept-check {map}`."),
         ),
         (
-            true,
+            added.iter().any(|(_, rule)| !rule.is_active),
             format!(
-                "Review the map, see what it would have done with `handrail rules learning`, then run `handrail rules promote {map}`."
+                "See what the rules on trial would have done with `handrail rules learning`, then run `handrail rules promote {map}`."
             ),
         ),
     ];

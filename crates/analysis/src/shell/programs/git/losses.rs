@@ -246,7 +246,8 @@ pub fn note(walker: &mut Walker, verb: &str, options: &Options) {
         ("checkout" | "switch", _) if restored_files(verb, options).is_empty() => {
             let created = options.value("-b -c").map(|name| name.text.clone());
             earlier.moved_commits |= options.has("-B -C --orphan");
-            earlier.switched_to = created.clone().or_else(|| Some(first.to_owned()).filter(|name| !name.is_empty()));
+            let named = options.value("-b -c -B -C --orphan").map_or(first, |name| &name.text);
+            earlier.switched_to = Some(named.to_owned()).filter(|name| !name.is_empty());
             kept = created.as_ref().map(|_| start(0));
             earlier.new_branches.extend(created);
         }

@@ -1,6 +1,7 @@
 //! git.
 
 mod losses;
+mod named;
 
 use handrail_base::paths;
 use handrail_base::paths::UNKNOWN;
@@ -90,7 +91,9 @@ pub fn git(walker: &mut Walker, call: &Invocation) -> Value {
             || ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().any(|name| walker.scope.get(name).is_some());
         if !walker.is_muted() {
             let (at, folder, switched_to) = (walker.spot.clone(), walker.folder(), walker.earlier.switched_to.clone());
-            walker.analysis.checkouts.push(Checkout { at, folder, switched_to });
+            let (targets, message) =
+                (named::branches(verb, &options), named::message(walker, verb, &options, call.input));
+            walker.analysis.checkouts.push(Checkout { at, folder, switched_to, targets, message });
         }
         losses::at_stake(walker, verb, &options, is_elsewhere);
         change(walker, verb, &options, args);
@@ -115,7 +118,7 @@ fn alias(walker: &mut Walker, name: &str, args: &[Value]) {
 
 fn valued(verb: &str) -> &'static str {
     match verb {
-        "commit" | "merge" | "tag" | "stash" => "-m -F --message --file --author --date --sort --format",
+        "commit" | "merge" | "tag" | "stash" => "-m -F --message --file --trailer --author --date --sort --format",
         "push" => "-o --push-option --repo --receive-pack",
         "clean" => "-e --exclude",
         "checkout" | "switch" => "-b -B -c -C --orphan",
