@@ -2,6 +2,7 @@
 //! team's server run the same code.
 //!
 //! - [`edit`] applies what a person asked for, often through a [`form`], and keeps every other byte.
+//! - [`sentence`] turns a sentence such as "Use pnpm, not npm" into such a form, with no model.
 //! - [`preview`] shows what a rule that is being edited would do.
 //! - [`lint`] finds errors and warnings in a text that is being edited.
 //! - [`offers`] derives changes from a report that a rule got an action wrong.
@@ -26,6 +27,7 @@ mod map_text;
 pub mod offers;
 pub mod preview;
 pub mod quote;
+pub mod sentence;
 
 use handrail_base::document::Fault;
 use handrail_engine::map::MapError;

@@ -43,3 +43,31 @@ fn one_button_makes_one_s_own_claude_md_stop_claude_code_s_npm_install() {
     window.see(&["Your instructions", "Active", "Inactive: needs a judge"]);
     window.inspect("first-rules");
 }
+
+#[test]
+fn a_project_s_instructions_apply_only_there_and_nothing_is_written_into_it() {
+    let sandbox = Sandbox::new();
+    install_claude_code(&sandbox);
+    let projects = json!({"projects": {sandbox.project.to_str().unwrap(): {}}});
+    sandbox.write(".claude.json", projects.to_string());
+    sandbox.write("project/CLAUDE.md", "\u{feff}Use pnpm, not npm.\r\n\r\nNever run `make clean`.\r\n");
+    sandbox.write("other/AGENTS.md", "Never run `git stash`.\n");
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+    window.see(&["Only in ~/project"]);
+    window.toggle("Never run make clean");
+    window.fill("Project folder", "~/other");
+    window.click("Look there");
+    window.see(&["Only in ~/other"]);
+    window.inspect("first-projects");
+    window.click("Set up Handrail");
+    window.see(&["Handrail is set up", "2 rules of yours are active"]);
+
+    let verdicts = |folder: &str| {
+        let check = |command| json!({"kind": "shell", "command": command, "cwd": sandbox.home.join(folder)});
+        ["npm install", "make clean", "git stash"].map(|command| sandbox.check(check(command))["verdict"].clone())
+    };
+    assert_eq!(verdicts("project"), ["stop", "allow", "allow"]);
+    assert_eq!(verdicts("other"), ["allow", "allow", "stop"]);
+    assert!(!sandbox.project.join(".handrail").exists());
+}

@@ -50,6 +50,7 @@ fn an_owner_says_on_the_ask_that_its_rule_was_wrong() {
     assert_eq!(team.asked(&id)["state"], "open");
 
     browser.go("Offers");
+    browser.click_row("reported as wrong");
     browser.see(&["Leave out every npm test command"]);
     browser.click("Edit the rule");
     browser.see(&["Edit rule", "It applies to commands with npm"]);

@@ -3,7 +3,7 @@
 use handrail_analysis::Action;
 use handrail_base::glob;
 use handrail_engine::map::examples::Seen;
-use handrail_engine::map::{Map, Rule, examples};
+use handrail_engine::map::{ANY_EMOJI, Map, Rule, examples};
 use serde_json::{Value, json};
 
 use super::ToolChoice;
@@ -42,7 +42,7 @@ const COMMANDS: [&str; 24] = [
 
 pub fn caught(map: &Map, rule: &Rule, tools: &[ToolChoice]) -> Option<Action> {
     let guesses = given(&rule.breaks).chain(Sketch::new(map, rule, tools).actions(true));
-    first(map, rule, guesses, |seen| matches!(seen, Seen::Breaks | Seen::NotRun))
+    first(map, rule, guesses.chain(COMMANDS.map(shell)), |seen| matches!(seen, Seen::Breaks | Seen::NotRun))
 }
 
 pub fn passed(map: &Map, rule: &Rule, tools: &[ToolChoice]) -> Option<Action> {
@@ -50,7 +50,7 @@ pub fn passed(map: &Map, rule: &Rule, tools: &[ToolChoice]) -> Option<Action> {
     let advised = rule.fix.iter().flat_map(|fix| fix.split('`').skip(1).step_by(2)).map(shell);
     let advised = advised.filter(|_| !rule.selectors.programs.is_empty());
     let guesses = given(&rule.holds).chain(advised).chain(Sketch::new(map, rule, tools).actions(false));
-    first(map, rule, guesses, |seen| seen == Seen::Passes)
+    first(map, rule, guesses.chain(COMMANDS.map(shell)), |seen| seen == Seen::Passes)
 }
 
 fn given(examples: &[String]) -> impl Iterator<Item = Value> {
@@ -58,10 +58,11 @@ fn given(examples: &[String]) -> impl Iterator<Item = Value> {
 }
 
 fn first(map: &Map, rule: &Rule, guesses: impl Iterator<Item = Value>, fits: fn(Seen) -> bool) -> Option<Action> {
-    let tester = RuleTester::new(map);
-    let mut actions =
-        guesses.chain(COMMANDS.map(shell)).filter_map(|guess| serde_json::from_value::<Action>(guess).ok());
-    actions.find(|action| fits(tester.seen(rule, action, &examples::place(action.cwd.as_deref()))))
+    // An action is shown without its folder, and stands for one in the rule's own project.
+    let (tester, mut rule) = (RuleTester::new(map), rule.clone());
+    rule.selectors.projects.clear();
+    let mut actions = guesses.filter_map(|guess| serde_json::from_value::<Action>(guess).ok());
+    actions.find(|action| fits(tester.seen(&rule, action, &examples::place(action.cwd.as_deref()))))
 }
 
 fn shell(command: &str) -> Value {
@@ -79,6 +80,11 @@ fn instances(patterns: &[String], filler: &str) -> Vec<String> {
         first.trim_start_matches("./").replace("**/", "").replace("**", "*").replace('*', filler).replace('?', "a")
     };
     patterns.iter().filter(|pattern| !pattern.starts_with('!')).take(MOST_PATTERNS).map(instance).collect()
+}
+
+/// One of a rule's literal texts.
+fn literal(texts: &[String]) -> String {
+    texts.first().map(|text| text.replace(ANY_EMOJI, "🎉")).unwrap_or_default()
 }
 
 /// A value for which the comparison is true, or one that just misses.
@@ -125,7 +131,8 @@ impl<'a> Sketch<'a> {
         let (mut paths, mut hosts) = (instances(&by.paths, "example"), instances(&by.hosts, "www"));
         let [command, added, path, url] =
             [Compared::Command, Compared::Added, Compared::Path, Compared::Url].map(|it| self.text(it, breaks));
-        let mut actions = self.calls(breaks);
+        let added = if by.adds.is_empty() || !breaks { added } else { literal(&by.adds) };
+        let mut actions = [self.calls(breaks), self.git_commands(breaks)].concat();
         let operands = [paths.first().cloned(), hosts.first().map(|host| format!("https://{host}"))];
         let operands = operands.into_iter().flatten().collect::<Vec<_>>().join(" ");
         for program in instances(&by.programs, "") {
@@ -141,12 +148,13 @@ impl<'a> Sketch<'a> {
         actions.extend((!command.is_empty()).then(|| shell(&command)));
 
         paths.extend((!path.is_empty()).then_some(path));
-        if !paths.is_empty() || !added.is_empty() {
+        if !paths.is_empty() || !added.is_empty() || !by.adds.is_empty() || !by.changes.is_empty() {
             paths.push("notes.txt".to_owned());
         }
         for path in paths.iter().map(|path| if path.ends_with('/') { format!("{path}example") } else { path.clone() }) {
             let content = format!("{}\n", if added.is_empty() { "example" } else { &added });
             actions.push(json!({"kind": "edit", "path": path, "content": content}));
+            actions.extend((!by.changes.is_empty()).then(|| shell(&format!("echo example >> {path}"))));
             actions.extend([json!({"kind": "read", "path": path}), shell(&format!("rm {path}"))]);
         }
         hosts.extend((!hosts.is_empty()).then(|| "example.org".to_owned()));
@@ -155,6 +163,28 @@ impl<'a> Sketch<'a> {
             actions.push(shell(&format!("curl -d example https://{host}/{url}")));
         }
         actions
+    }
+
+    /// With no repository to look at, a line has to name its branch itself.
+    fn git_commands(&self, breaks: bool) -> Vec<Value> {
+        let by = &self.rule.selectors;
+        if by.branches.is_empty() && by.messages.is_empty() {
+            return Vec::new();
+        }
+        let marked = if breaks { literal(&by.messages).replace('\'', "'\\''") } else { String::new() };
+        let commit = format!("git commit -m '{}'", format!("Fix the total {marked}").trim());
+        let mut lines = Vec::from_iter(by.branches.is_empty().then(|| commit.clone()));
+        let others = ["my-branch", "main"].map(str::to_owned);
+        for branch in instances(&by.branches, "example").into_iter().chain(others) {
+            let on_it = instances(&by.programs, "").into_iter().chain([commit.clone(), "git merge topic".to_owned()]);
+            lines.extend(["push", "push --force"].map(|push| format!("git {push} origin {branch}")));
+            lines.extend(on_it.map(|line| format!("git switch {branch} && {line}")));
+        }
+        // What does not break the rule is most telling if it differs only in its branch or its message.
+        let mut plain = self.rule.clone();
+        (plain.selectors.branches, plain.selectors.messages) = Default::default();
+        let is_near = |line: &String| first(self.map, &plain, [shell(line)].into_iter(), |seen| seen != Seen::Passes);
+        lines.iter().filter(|line| is_near(line).is_some()).map(|line| shell(line)).collect()
     }
 
     fn calls(&self, breaks: bool) -> Vec<Value> {

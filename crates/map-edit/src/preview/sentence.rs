@@ -2,6 +2,7 @@
 
 use super::ToolChoice;
 use crate::form::RuleForm;
+use crate::sentence::{SeenTool, understand};
 
 shared! {
     pub struct Sentence {
@@ -19,6 +20,11 @@ shared! {
 
 impl Sentence {
     pub fn read(self) -> SentenceRead {
-        SentenceRead { forms: Vec::new() }
+        let seen = |ToolChoice { app, tool, mut arguments }| {
+            arguments.truncate(ToolChoice::MOST_ARGUMENTS);
+            SeenTool { app, name: tool, arguments }
+        };
+        let tools: Vec<_> = self.tools.into_iter().take(ToolChoice::MOST).map(seen).collect();
+        SentenceRead { forms: understand(&self.sentence, &tools) }
     }
 }

@@ -85,6 +85,7 @@ impl Case<'_> {
             ));
         }
         let alone = [
+            ("is in no project", &by.projects, Selectors { projects: by.projects.clone(), ..kinds.clone() }),
             ("calls no tool", &by.tools, Selectors { tools: by.tools.clone(), ..kinds.clone() }),
             ("runs no command", &by.programs, Selectors { programs: by.programs.clone(), ..kinds.clone() }),
             ("has no effect", &by.effects, Selectors { effects: by.effects.clone(), ..kinds.clone() }),
@@ -95,6 +96,29 @@ impl Case<'_> {
             alone.into_iter().find(|(_, list, alone)| !list.is_empty() && misses(alone.clone()))
         {
             return Some(format!("The action {lack} that matches {}.", codes(patterns)));
+        }
+        let (adds, messages, branches, changes) = Default::default();
+        let mut so_far = Selectors { adds, messages, branches, changes, direct: false, ..by.clone() };
+        if !misses(so_far.clone()) {
+            so_far.changes.clone_from(&by.changes);
+            if misses(so_far.clone()) {
+                let changes: Vec<_> = by.changes.iter().map(|change| change.name()).collect();
+                return Some(format!("The action does not {} such a file.", changes.join(" or ")));
+            }
+            let details = [
+                ("adds none of", &by.adds, Selectors { adds: by.adds.clone(), ..so_far.clone() }),
+                (
+                    "has no commit message with",
+                    &by.messages,
+                    Selectors { messages: by.messages.clone(), ..so_far.clone() },
+                ),
+                ("is on no branch that matches", &by.branches, Selectors { branches: by.branches.clone(), ..so_far }),
+            ];
+            let lacking = details.into_iter().find(|(_, _, with)| misses(with.clone()));
+            return Some(lacking.map_or_else(
+                || format!("It is only for {}.", reach::of_selectors(by)),
+                |(lack, texts, _)| format!("The action {lack} {}.", codes(texts)),
+            ));
         }
         Some(match by.access {
             _ if misses(Selectors { access: Access::Any, ..by.clone() }) => {

@@ -34,6 +34,15 @@ fn each_kind_of_rule_gets_an_action_that_it_catches_and_one_that_it_does_not() {
         ("effects = ['git.force-push']", "git push --force", "git status"),
         ("paths = ['src/**/*.{css,scss}']", "src/example.css", "\"read\""),
         ("paths = ['*.ts']\nwhen = 'added.contains(\"TODO\")'", "TODO", "other"),
+        ("effects = ['git.push']\nbranches = ['main']", "git push origin main", "git push origin my-branch"),
+        (
+            "effects = ['git.commit']\nbranches = ['release/*']",
+            "switch release/example && git commit",
+            "my-branch && git commit",
+        ),
+        ("messages = ['{emoji}']", "the total 🎉'", "the total'"),
+        ("adds = ['console.log']", "console.log", "example"),
+        ("changes = ['delete']\nprojects = ['~/shop']", "rm notes.txt", "notes.txt"),
         ("hosts = ['*.example.com']", "curl -d example https://www.example.com", "\"fetch\""),
     ] {
         let rule = previewed(keys);
@@ -75,6 +84,14 @@ fn the_part_that_kept_a_rule_from_applying_is_named() {
         (map("on = ['edit']\npaths = ['a']"), shell("rm a"), "only for edits, and this is a command"),
         (map("paths = ['a']"), shell("cat a"), "only reads there"),
         (map("paths = ['a']"), shell("rm b"), "touches no file that matches `a`"),
+        (
+            map("effects = ['git.push']\nbranches = ['main']"),
+            shell("git push origin a"),
+            "no branch that matches `main`",
+        ),
+        (map("programs = ['npm']\nprojects = ['~/shop']"), shell("npm ci"), "no project that matches `~/shop`"),
+        (map("changes = ['delete']"), shell("touch a"), "does not delete such a file"),
+        (map("messages = ['wip']"), shell("git commit -m done"), "no commit message with `wip`"),
         (map("programs = ['npm']"), shell("pnpm install"), "runs no command that matches `npm`"),
         (map("programs = ['npm']\nwhen = 'size(commands) > 1'"), shell("npm install"), "`size(commands) > 1`"),
     ] {

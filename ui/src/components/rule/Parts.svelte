@@ -28,26 +28,42 @@
     ["tool", "a tool call"],
     ["payment", "a payment"],
   ] as const;
+  const CHANGES = [["create", "created"], ["modify", "changed"], ["delete", "deleted"]] as const;
+  const USUAL_LISTS = 3;
   let lines: HTMLElement;
   let wantsKinds = $state(false);
+  let wantsChanges = $state(false);
+  let showsAll = $state(false);
 
   const lists = $derived(LISTS.filter(([key]) => form[key].length > 0));
   const hasKinds = $derived(wantsKinds || form.on.length > 0);
-  const hasAccess = $derived(form.access !== "write" || form.paths.length + form.hosts.length > 0);
+  const hasChanges = $derived(wantsChanges || form.changes.length > 0);
+  const hasAccess = $derived(form.access !== "write" || (form.paths.length + form.hosts.length > 0 && !hasChanges && form.adds.length === 0));
   const shown = $derived(
-    [form.everything && "everything", ...lists.map(([key]) => key), form.effects.length > 0 && "effects", hasKinds && "on", hasAccess && "access"].filter(
+    [
+      form.everything && !isNarrow && "everything",
+      ...lists.map(([key]) => key),
+      form.effects.length > 0 && "effects",
+      hasChanges && "changes",
+      hasKinds && "on",
+      hasAccess && "access",
+    ].filter(
       Boolean,
     ),
   );
+  const isNarrow = $derived(lists.some(([key]) => key !== "projects") || form.effects.length + form.changes.length + form.comparisons.length > 0);
   const lead = (key: string) => (shown[0] === key ? "When" : "and");
   const seen = $derived([...new Set((covered ?? tools).flatMap((tool) => tool.arguments))]);
+
+  // It has no meaning, and no box, without a command.
+  $effect(() => void (form.direct &&= form.programs.length > 0));
 
   /** The focus goes to the control that has appeared. */
   async function add(change: () => unknown) {
     const controls = () => [...lines.querySelectorAll<HTMLElement>("input, select")];
     const before = controls();
-    form.everything = false;
     change();
+    if (isNarrow) form.everything = false;
     await tick();
     const added = controls().filter((control) => !before.includes(control));
     (added.find((control) => control.matches("input")) ?? added[0])?.focus();
@@ -59,13 +75,23 @@
 {/snippet}
 
 <div class="stack tight" bind:this={lines}>
-  {#if form.everything}
+  {#if form.everything && !isNarrow}
     <Part lead="When">an agent does anything<Remove label="every action" onclick={() => (form.everything = false)} /></Part>
   {/if}
   {#each lists as [key, name, words, example] (key)}
     <Part lead={lead(key)}>
       {words}
-      <Patterns {name} {example} known={key === "tools" ? [...new Set(tools.map(({ tool }) => tool))] : []} bind:list={form[key]} />
+      <Patterns
+        {name}
+        {example}
+        isLiteral={key === "adds" || key === "messages"}
+        known={key === "tools" ? [...new Set(tools.map(({ tool }) => tool))] : []}
+        bind:list={form[key]}
+      />
+      {#if key === "programs"}
+        <label class="row kind quiet small"><input type="checkbox" bind:checked={() => !form.direct, (inScripts) => (form.direct = !inScripts)} />also inside
+          scripts</label>
+      {/if}
     </Part>
   {/each}
   {#if form.effects.length > 0}
@@ -81,6 +107,15 @@
           <Remove label="effect {index + 1}" onclick={() => form.effects.splice(index, 1)} />
         </span>
       {/each}
+    </Part>
+  {/if}
+  {#if hasChanges}
+    <Part lead={lead("changes")}>
+      a file is
+      {#each CHANGES as [change, name] (change)}
+        <label class="row kind"><input type="checkbox" value={change} bind:group={form.changes} onchange={() => (wantsChanges = true)} />{name}</label>
+      {/each}
+      <Remove label="what happens to the file" onclick={() => ([form.changes, wantsChanges] = [[], false])} />
     </Part>
   {/if}
   {#if hasKinds}
@@ -106,12 +141,17 @@
   <Conditions bind:form fields={fields.length > 0 ? fields : seen} isFirst={shown.length === 0} />
   <Part lead={shown.length + form.comparisons.length > 0 ? "" : "When"}>
     <span class="row wrap adders" data-adds>
-      {#each LISTS as [key, name] (key)}{@render adder(name, () => form[key].push(""))}{/each}
+      {#each LISTS.slice(0, USUAL_LISTS) as [key, name] (key)}{@render adder(name, () => form[key].push(""))}{/each}
       {@render adder("Comparison", () => form.comparisons.push({ subject: "record", field: "", operator: "is", value: "" }))}
       {@render adder("Effect", () => form.effects.push(""))}
-      {#if !hasAccess && shown.length > 0}{@render adder("Reads too", () => (form.access = "any"))}{/if}
-      {#if !hasKinds}{@render adder("Kind", () => (wantsKinds = true))}{/if}
-      {#if !form.everything && lists.length + form.effects.length + form.comparisons.length === 0}{@render adder("Every action", () => (form.everything = true))}{/if}
+      <button class="pill" aria-expanded={showsAll} onclick={() => (showsAll = !showsAll)}>Other parts…</button>
+      {#if showsAll}
+        {#each LISTS.slice(USUAL_LISTS) as [key, name] (key)}{@render adder(name, () => form[key].push(""))}{/each}
+        {#if !hasChanges}{@render adder("New or deleted file", () => (wantsChanges = true))}{/if}
+        {#if !hasAccess}{@render adder("Reads too", () => (form.access = "any"))}{/if}
+        {#if !hasKinds}{@render adder("Kind", () => (wantsKinds = true))}{/if}
+        {#if !form.everything && !isNarrow}{@render adder("Every action", () => (form.everything = true))}{/if}
+      {/if}
     </span>
   </Part>
 </div>

@@ -3,7 +3,15 @@
   import Text from "../Text.svelte";
   import Remove from "./Remove.svelte";
 
-  let { name, example, known = [], list = $bindable() }: { name: string; example: string; known?: string[]; list: string[] } = $props();
+  interface Props {
+    name: string;
+    example: string;
+    known?: string[];
+    /** No sign in it has a meaning. */
+    isLiteral: boolean;
+    list: string[];
+  }
+  let { name, example, known = [], isLiteral, list = $bindable() }: Props = $props();
 
   const MOST_OFFERED = 6;
   const id = $props.id();
@@ -17,14 +25,14 @@
 </script>
 
 {#each list as pattern, index (index)}
-  {#if index > 0}<span class="quiet">{pattern.startsWith("!") ? "except" : "or"}</span>{/if}
+  {#if index > 0}<span class="quiet">{pattern.startsWith("!") && !isLiteral ? "except" : "or"}</span>{/if}
   <span class="row pattern">
     <input
       type="text"
       class="mono"
       style:width="{Math.max((pattern || example).length, 8) + (known.length > 0 ? 8 : 4)}ch"
       aria-label={label(index)}
-      title="* stands for anything. Begin with ! for an exception."
+      title={isLiteral ? "The exact text. {emoji} stands for any emoji." : "* stands for anything. Begin with ! for an exception."}
       placeholder={example}
       list={known.length > 0 ? id : undefined}
       spellcheck="false"

@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
 
   import Banner from "../Banner.svelte";
+  import Mark from "../Mark.svelte";
   import Prose from "../Prose.svelte";
   import Segments from "../Segments.svelte";
   import type { Editor } from "./editor.svelte";
@@ -81,6 +82,7 @@
     />
     {#each shown?.others ?? [] as reach, index (index)}
       <Part lead="Also">
+        <Mark verdict={draft.others?.[index]?.response ?? form.response} size={15} />
         <span class="grow wrap-anywhere">a rule of its own for <Prose text={reach} /></span>
         <Remove label="the other rule {index + 1}" onclick={() => draft.others?.splice(index, 1)} />
       </Part>

@@ -20,7 +20,7 @@ export interface Draft {
   /** Of the rule in `text` that is being edited. With none, the form is a new rule. */
   id?: string;
   form?: T.RuleForm;
-  /** More new rules that the sentence states. Only what they match is their own: the rest is as in `form`. */
+  /** More new rules that the sentence states. Whatever they leave out is as in `form`. */
   others?: Partial<T.RuleForm>[];
   /** What the sentence last gave. A part follows the sentence for as long as it is still the same as here. */
   understood?: T.RuleForm;
@@ -140,7 +140,8 @@ export class Editor {
   }
 
   #others(): Partial<T.RuleForm>[] {
-    return this.read?.forms.slice(1).map(matching) ?? [];
+    const [first, ...others] = this.read?.forms ?? [];
+    return others.map((other) => ({ ...matching(other), ...(other.response !== first?.response && { response: other.response }) }));
   }
 
   #follow(form: T.RuleForm, read: T.RuleForm): void {

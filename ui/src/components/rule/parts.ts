@@ -16,6 +16,12 @@ export const blankForm = (): RuleForm => ({
   tools: [],
   paths: [],
   hosts: [],
+  branches: [],
+  adds: [],
+  messages: [],
+  changes: [],
+  projects: [],
+  direct: false,
   each: "",
   comparisons: [],
   any: false,
@@ -31,10 +37,17 @@ export const LISTS = [
   ["paths", "File", "the file is", "src/api or *.css"],
   ["tools", "Tool", "the tool is", "create_refund"],
   ["hosts", "Host", "the host is", "*.example.com"],
+  ["branches", "Branch", "the branch is", "main"],
+  ["adds", "Added text", "an edit adds", "console.log"],
+  ["messages", "Commit message", "a commit message has", "WIP"],
+  ["projects", "Project", "the project is", "~/work/shop"],
 ] as const;
 
-/** The keys that say which actions break a rule. They only make sense together. */
-const MATCHING = [...LISTS.map(([key]) => key), "on", "access", "effects", "each", "comparisons", "any", "everything", "judge"] as const;
+/** The keys that say which actions break a rule. They only make sense together. A sentence never names the project. */
+const MATCHING = [
+  ...LISTS.map(([key]) => key).filter((key) => key !== "projects"),
+  ...(["on", "access", "effects", "changes", "direct", "each", "comparisons", "any", "everything", "judge"] as const),
+];
 
 export const matching = (form: RuleForm): Partial<RuleForm> => Object.fromEntries(MATCHING.map((key) => [key, form[key]]));
 

@@ -55,8 +55,8 @@
 </script>
 
 <p class="quiet">
-  A written policy, an AGENTS.md, a CLAUDE.md or Cursor rules become a draft. You review it. Its rules are on trial until you promote them: they record matches
-  and block nothing.
+  A written policy, an AGENTS.md, a CLAUDE.md or Cursor rules become a draft. You review it. The sentences that Handrail understands are active at once. The
+  others go on trial: they record matches and block nothing.
 </p>
 
 <section class="card list" aria-label="Documents">

@@ -1,11 +1,11 @@
-<!-- From documents to learning rules: choose them, then review what they gave. -->
+<!-- From documents to rules: choose them, then review what they gave. -->
 <script lang="ts">
   import Page from "../../components/Page.svelte";
   import Documents from "./Documents.svelte";
   import { importing } from "./importing.svelte";
   import Review from "./Review.svelte";
 
-  let { projects, onimported }: { projects: string[]; onimported: () => void } = $props();
+  let { projects, onimported }: { projects: string[]; onimported: (hasActive: boolean) => void } = $props();
 </script>
 
 <Page title={importing.draft ? "Review the draft" : "Import rules"}>

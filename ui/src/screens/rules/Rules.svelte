@@ -24,7 +24,7 @@
   import Trust from "./Trust.svelte";
   import { work } from "./work.svelte";
 
-  const TABS: [string, string][] = [["own", "Your maps"], ["learning", "Learning"], ["shipped", "Built-in"], ["tools", "Tools"], ["try", "Try it"]];
+  const TABS: [string, string][] = [["own", "Your maps"], ["learning", "On trial"], ["shipped", "Built-in"], ["tools", "Tools"], ["try", "Try it"]];
   const book = new Loaded<Rulebook>();
   const opening = new Task();
   let tab = $state("own");
@@ -65,7 +65,7 @@
 {#if work.open && book.value}
   {#key work.open}<Editing bind:open={work.open} book={book.value} onclose={close} />{/key}
 {:else if importing.isOpen}
-  <Import projects={JSON.parse(projects)} onimported={() => ((tab = "learning"), reload())} />
+  <Import projects={JSON.parse(projects)} onimported={(hasActive) => ((tab = hasActive ? "own" : "learning"), reload())} />
 {:else}
   <Page title="Rules">
     {#snippet actions()}

@@ -7,7 +7,7 @@
   import { Task } from "../../lib/loading.svelte";
   import { count } from "../../lib/words";
   import ResponseChoice from "../policies/ResponseChoice.svelte";
-  import { isActive, type Offered, type OwnRules } from "./own.svelte";
+  import type { Offered, OwnRules } from "./own.svelte";
 
   let { own }: { own: OwnRules } = $props();
 
@@ -21,8 +21,8 @@
 
   function tally({ draft }: Offered): string {
     const chosen = draft.rules.filter((rule) => rule.is_chosen);
-    const [active, rest] = [chosen.filter(isActive).length, chosen.filter((rule) => !isActive(rule)).length];
-    return `${count(active, "rule")} will be active${rest > 0 ? `, and ${count(rest, "needs", "need")} a judge` : ""}`;
+    const [active, rest] = [chosen.filter((rule) => rule.is_active).length, chosen.filter((rule) => !rule.is_active).length];
+    return `${count(active, "rule")} will be active${rest > 0 ? `, and ${rest} on trial` : ""}`;
   }
 
   function lookThere(event: SubmitEvent) {
@@ -42,13 +42,15 @@
       {#if offered.isChosen}
         <details open={index === 0 && offered.draft.rules.length <= 6}>
           <summary class="small">{tally(offered)}</summary>
-          {#each offered.draft.rules as rule (rule.key)}
+          {#each offered.draft.rules as rule (rule)}
             <div class="row rule">
               <label class="row grow">
                 <input type="checkbox" bind:checked={rule.is_chosen} />
-                <span class={["grow wrap-anywhere", { quiet: !rule.is_chosen }]}><Prose text={rule.text} /></span>
+                <span class={["grow wrap-anywhere", { quiet: !rule.is_chosen }]}><Prose text={rule.text} />{#if rule.is_chosen && !rule.judge}<br /><span
+                      class="quiet small"
+                    >For <Prose text={rule.reach} /></span>{/if}</span>
               </label>
-              {#if !isActive(rule)}<span class="tag">Needs a judge</span>{/if}
+              {#if !rule.is_active}<span class="tag">{rule.judge ? "Needs a judge" : "On trial"}</span>{/if}
               <ResponseChoice of={rule.text} bind:value={rule.response} />
             </div>
           {/each}

@@ -19,7 +19,7 @@
   import Undone from "../agents/Undone.svelte";
   import Learning from "../corrections/Learning.svelte";
   import DesktopSettings from "../DesktopSettings.svelte";
-  import { isActive, OwnRules } from "./own.svelte";
+  import { OwnRules } from "./own.svelte";
   import PickAgents from "./PickAgents.svelte";
   import PickOwnRules from "./PickOwnRules.svelte";
   import PickStarters from "./PickStarters.svelte";
@@ -42,7 +42,7 @@
 
   const clients = $derived(agents.value?.clients);
   const choices = $derived(choose(clients?.flatMap(entries).filter(({ id }) => picked.includes(id)) ?? []));
-  const active = $derived(own.added.filter(isActive));
+  const active = $derived(own.added.filter((rule) => rule.is_active));
   const title = $derived.by(() => {
     if (!report) return "Welcome to Handrail";
     if (!proofs && working.busy) return "Setting up…";
@@ -134,7 +134,9 @@
       {/each}
       {#if active.length > MOST_SHOWN}<p class="quiet">The rest are under Rules.</p>{/if}
       {#if own.added.length > active.length}
-        <p class="quiet">{count(own.added.length - active.length, "more is", "more are")} inactive until you choose a judge in Settings.</p>
+        <p class="quiet">
+          {count(own.added.length - active.length, "more is", "more are")} on trial, and cannot block anything yet. See Rules for what each needs.
+        </p>
       {/if}
     </section>
   {/if}

@@ -9,9 +9,6 @@ export interface Offered extends Instructions {
   isChosen: boolean;
 }
 
-/** It needs no model, so it applies from the next action. */
-export const isActive = (rule: DraftRule): boolean => !rule.judge;
-
 export class OwnRules {
   /** Undefined until the search has ended. */
   offered = $state<Offered[]>();

@@ -1,8 +1,9 @@
 //! A map's rules in Markdown.
 
-use handrail_analysis::{Action, Kind, Operation};
+use handrail_analysis::{Action, Operation};
 use handrail_base::text;
-use handrail_engine::map::{Access, Map, Response, Rule, Selectors};
+use handrail_engine::map::{Map, Response, Rule, Selectors};
+pub use handrail_map_edit::preview::reach::of_selectors as reach_in_words;
 
 use super::{Format, section};
 
@@ -99,40 +100,5 @@ fn example_in_short(example: &str) -> Option<String> {
 /// With a condition, only some of what the selectors match is meant.
 pub fn narrowed_reach(by: &Selectors, when: Option<&str>) -> String {
     let words = reach_in_words(by);
-    if when.is_some() { format!("certain {}", words.replace("any change", "changes")) } else { words }
-}
-
-/// Such as "edits in `*.css`".
-pub fn reach_in_words(by: &Selectors) -> String {
-    let kind = |kind: &Kind| match kind {
-        Kind::Shell => "commands",
-        Kind::Edit => "edits",
-        Kind::Read => "reads",
-        Kind::Fetch => "fetches",
-        Kind::Tool => "tool calls",
-        Kind::Payment => "payments",
-    };
-    let mut words = match by.access {
-        _ if !by.on.is_empty() => by.on.iter().map(kind).collect::<Vec<_>>().join(" and "),
-        _ if !by.tools.is_empty() => "tool calls".to_owned(),
-        _ if !by.programs.is_empty() => "commands".to_owned(),
-        _ if !by.effects.is_empty() => "actions".to_owned(),
-        Access::Write if by.paths.is_empty() && by.hosts.is_empty() => "any change".to_owned(),
-        Access::Write => "changes".to_owned(),
-        Access::Read => "reads".to_owned(),
-        Access::Any => "reads and changes".to_owned(),
-    };
-    let lists =
-        [("of", &by.tools), ("with", &by.programs), ("that do", &by.effects), ("in", &by.paths), ("to", &by.hosts)];
-    for (link, patterns) in lists {
-        let excluded: Vec<_> = patterns.iter().filter_map(|it| it.strip_prefix('!')).map(code).collect();
-        let included: Vec<_> = patterns.iter().filter(|it| !it.starts_with('!')).map(|it| code(it)).collect();
-        if !included.is_empty() {
-            words += &format!(" {link} {}", included.join(", "));
-        }
-        if !excluded.is_empty() {
-            words += &format!(", but not {link} {}", excluded.join(", "));
-        }
-    }
-    words
+    when.map_or_else(|| words.clone(), |when| format!("{words}, if {}", code(when)))
 }
