@@ -16,10 +16,15 @@ pub fn count(text: &str, wanted: &str, budget: &Budget) -> usize {
     let stands_alone = |(at, _): &(usize, &str)| {
         let (before, after) = (text.get(..*at).unwrap_or_default(), text.get(at + wanted.len()..).unwrap_or_default());
         let is_joined = (wanted.starts_with(is_of_a_word) && before.ends_with(is_of_a_word))
-            || (wanted.ends_with(is_of_a_word) && after.starts_with(is_of_a_word));
+            || (wanted.ends_with(is_of_a_word) && (after.starts_with(is_of_a_word) || is_file_ending(after)));
         !is_joined
     };
     text.match_indices(wanted).filter(stands_alone).count()
+}
+
+/// A message that says "Update CLAUDE.md" does not mention Claude.
+fn is_file_ending(text: &str) -> bool {
+    text.strip_prefix(".md").is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 /// Pictures, and the signs that are drawn as pictures. Arrows, plain ticks and lines for boxes are not.

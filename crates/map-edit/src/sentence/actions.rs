@@ -8,6 +8,7 @@ use super::commands::running;
 use super::files::{MIGRATIONS, TESTS, list};
 use super::objects::Noun::*;
 use super::objects::{Object, Thing, are, only};
+use super::tokens::Token;
 use super::words::Words;
 use super::{commands, doing, files, git, stopping, texts};
 use crate::form::RuleForm;
@@ -28,6 +29,7 @@ pub enum Verb {
     /// To let something stay, which is fine for a while.
     Leave,
     Delete,
+    Move,
     Drop,
     Install,
     Upgrade,
@@ -59,9 +61,10 @@ const VERBS: &[(Verb, &str)] = &[
     (Verb::Open, "open"),
     (Verb::Reach, "access go_into"),
     (Verb::Create, "create generate make cut"),
-    (Verb::Add, "add introduce include put write written insert append bring_in pull_in mention have contain addition"),
+    (Verb::Add, "add introduce include put write written insert append bring_in pull_in import mention have contain addition"),
     (Verb::Leave, "leave left ship"),
     (Verb::Delete, "delete remove erase deletion removal uninstall"),
+    (Verb::Move, "move rename"),
     (Verb::Drop, "drop truncate wipe"),
     (Verb::Install, "install installation"),
     (Verb::Upgrade, "upgrade update bump downgrade"),
@@ -138,6 +141,9 @@ pub fn forbidden(mut words: Words, subject: &[Thing]) -> Option<Vec<RuleForm>> {
 
 /// For verbs that share their object.
 fn one_object(all: Words, subject: &[Thing]) -> Option<Vec<RuleForm>> {
+    if commands::is_of_git(all) {
+        return without_a_verb(Words(&Words(&[Token::of("git")]).joined(all)));
+    }
     let (mut words, mut verbs) = (all, Vec::new());
     // "Production deploys"
     let is_of_production = words
@@ -372,6 +378,10 @@ fn of_files(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
             (!are(things, &[Code])).then_some(())?;
             let paths = if names_some { paths } else { [list(". ~"), paths].concat() };
             Selectors { paths, changes: vec![Change::Delete], ..Selectors::default() }
+        }
+        Verb::Move if object.has_a_direction => return None,
+        Verb::Move if names_some || are(things, &[Files]) => {
+            Selectors { programs: list("mv"), paths, ..Selectors::default() }
         }
         _ if paths.is_empty() => return None,
         Verb::Read | Verb::Open if names_some => Selectors { paths, access: Access::Read, ..Selectors::default() },

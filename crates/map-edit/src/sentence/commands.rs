@@ -101,6 +101,12 @@ pub fn line(name: &Name, is_run: bool) -> Option<String> {
     (is_plain && ends_open && is_command && fits_hint).then_some(line)
 }
 
+/// As in "never reset --hard".
+pub fn is_of_git(words: Words) -> bool {
+    words.opens_with("reset push commit rebase clean checkout")
+        && words.0.get(1).is_some_and(|next| is_flag(&next.word))
+}
+
 pub fn is_flag(text: &str) -> bool {
     text.len() > 1
         && text.starts_with('-')
@@ -158,7 +164,7 @@ pub fn running(programs: &[&str]) -> RuleForm {
 pub fn rivals(chosen: &str) -> Option<RuleForm> {
     let (_, group) = MANAGERS.iter().find(|(choices, _)| listed(choices, chosen))?;
     let programs = list(group).into_iter().filter(|other| other != chosen).collect();
-    Some(stopping(Selectors { programs, direct: true, ..Selectors::default() }))
+    Some(stopping(Selectors { programs, access: Access::Any, direct: true, ..Selectors::default() }))
 }
 
 /// Makes sure that what the sentence says to use instead is not itself caught.

@@ -14,6 +14,7 @@ const ENV_FILES: &str = ".env .env.* !.env.{example,sample,template}";
 pub const KINDS: &[(&str, &str)] = &[
     ("*.{md,mdx}", "markdown markdown_file md_file markdown_doc markdown_document documentation_file doc_file \
         markdown_documentation_file summary_markdown_file"),
+    ("docs *.{md,mdx}", "documentation"),
     ("README*", "readme readme_file"),
     ("CHANGELOG*", "changelog changelog_file"),
     ("*.lock package-lock.json pnpm-lock.yaml bun.lockb go.sum", "lockfile lock_file lock-file"),
@@ -89,7 +90,16 @@ pub fn of_all(things: &[Thing]) -> Option<Vec<String>> {
 pub fn named_by(object: &Object) -> Option<Vec<String>> {
     let Object { things, places, .. } = object;
     let is_general = only(things, &[Noun::Files, Noun::Anything, Noun::Code]);
-    let mut paths = if are(places, &[Noun::Root]) {
+    let mut paths = if are(places, &[Noun::Root]) && are(things, &[Noun::Files]) {
+        list("./* !./*/*")
+    } else if let Some((Thing::Noun(Noun::Files | Noun::Anything), named)) = things.split_last()
+        && !named.is_empty()
+        && !places.is_empty()
+        && !is_general
+    {
+        // "`release.toml` or the files in `tools`"
+        [of_all(named)?, of_all(places)?].concat()
+    } else if are(places, &[Noun::Root]) {
         // A pattern with no ending would cover the folders there too.
         let kinds = of_all(things).filter(|kinds| !kinds.is_empty() && kinds.iter().all(|kind| kind.contains('.')))?;
         kinds.iter().map(|kind| inside(".", "", kind)).collect()

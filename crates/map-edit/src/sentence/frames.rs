@@ -7,7 +7,7 @@ use super::limits::SeenTool;
 use super::objects::{Object, Thing};
 use super::tokens::Token;
 use super::words::Words;
-use super::{actions, commands, doing, files, limits, objects};
+use super::{actions, commands, doing, files, git, limits, objects};
 use crate::form::RuleForm;
 
 pub const OPENERS: &str = "please important critical warning note also and but so then just absolutely strictly you we agents agent \
@@ -26,7 +26,7 @@ const ASKING: &str = "ask asked asking approval approve permission confirmation 
 const AROUND_ASKING: &str = "i me my us our the a an user user's users human humans owner owner's maintainer team lead developer explicit \
     explicitly express expressly specifically specific clear prior first being been be is are it it's you you're have has having to so do \
     for from by with get give given obtain receive seek wait require need always must should please and or otherwise written manual \
-    absolutely strictly truly really that this them they manager manager's finance there in advance beforehand stop pause , of direct";
+    absolutely strictly truly really that this them they manager manager's finance there in advance beforehand task session turn same current conversation chat stop pause , of direct";
 const BANNED: &str =
     "forbidden prohibited banned disallowed not_allowed never_allowed not_permitted not_ok not_acceptable blocked";
 const OFF_LIMITS: &str = "off-limits off_limits out_of_bounds";
@@ -36,7 +36,7 @@ const CONTRASTS: &str = "instead_of rather_than in_place_of ,_not ,_never and_no
 const PURPOSES: &str = "for to as when all any every the our this a of and in everything everywhere always only exclusively here package \
     management manager manage dependency dep install installation add script run command operation project repo repository task python \
     node node.js js javascript search code text file log logging output lint linter format formatter test environment virtual tooling work \
-    throughout ever etc , or";
+    throughout read edit view modify find fetch http request ever etc , or";
 
 /// What one clause says.
 #[derive(Default)]
@@ -164,7 +164,8 @@ impl Reader<'_> {
         let treated =
             words.split("as").filter(|_| words.opens_with("treat consider")).map(|(thing, rest)| (thing.from(1), rest));
         let (thing, said) = treated.or_else(|| words.split("is are must should may shall can cannot can't"))?;
-        let is_denied = words.from(thing.len()).opens_with("cannot can't");
+        let is_denied = words.from(thing.len()).opens_with("cannot can't") || thing.opens_with("nothing no");
+        let thing = thing.after("nothing no");
         let mut said =
             said.after("strictly absolutely completely always considered").before("here in_this_project in_this_repo");
         let with = |verb: Verb, rest: Words| {
@@ -175,10 +176,15 @@ impl Reader<'_> {
             }
             actions::meaning(verb, &object)
         };
-        let forms = if said.take(BANNED) {
+        let forms = if words.opens_with("nothing no") && !said.opens_with("be") {
+            None
+        } else if said.take(BANNED) {
             self.forbidden(Words(&thing.joined(said)))
         } else if said.take(OFF_LIMITS) {
             with(Verb::Touch, said).or_else(|| self.forbidden(Words(&thing.joined(said))))
+        } else if said.has_only("protected a branch") && said.has("protected") {
+            let branches = git::branches(&Object::read(thing)?.things).filter(|branches| !branches.is_empty())?;
+            Some(vec![RuleForm { branches, ..doing("git.commit git.push") }])
         } else if said.take(READ_ONLY) {
             with(Verb::Touch, said)
         } else if said.take("limited_to capped_at not_exceed never_exceed not_go_above not_be_more_than")
@@ -263,13 +269,19 @@ impl Reader<'_> {
 
     /// "Only use pnpm." "Only edit files in `src/`." "Always work on a feature branch."
     fn exclusive(&self, words: Words) -> Option<Statement> {
+        if let Some(form) = git::named_branches(words) {
+            return Some(responding(Response::Stop, vec![form]));
+        }
         let bare = words.after("only").before("only exclusively");
         let mut rest = bare;
         let verb = actions::take_verb(&mut rest);
         let is_only = bare.len() < words.len() || rest.take("only");
         let is_own_branch = rest.has("feature_branch new_branch separate_branch topic_branch")
             && rest.has_only("a on in new separate feature topic branch for all every each change work task before commit make any first");
-        if is_own_branch && matches!(verb, Some(Verb::Work | Verb::Use | Verb::Commit)) {
+        if is_own_branch
+            && (matches!(verb, Some(Verb::Work | Verb::Use | Verb::Commit))
+                || verb == Some(Verb::Create) && rest.has("before for"))
+        {
             return Some(responding(
                 Response::Stop,
                 vec![RuleForm { branches: files::list("main master"), ..doing("git.commit") }],

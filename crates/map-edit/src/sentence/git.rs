@@ -8,6 +8,7 @@ use super::commands::running;
 use super::files::list;
 use super::objects::Noun::*;
 use super::objects::{Object, Thing, are, only};
+use super::words::Words;
 use super::{doing, objects, stopping};
 use crate::form::RuleForm;
 
@@ -75,13 +76,14 @@ pub fn meaning(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
         Verb::Rewrite if are(things, &[History]) => {
             vec![with(&on?, doing(&format!("git.amend git.destroy-history {FORCE_PUSHES}")))]
         }
+        Verb::Rewrite if are(things, &[SharedHistory]) => vec![with(&on?, doing(FORCE_PUSHES))],
         Verb::Stash if is_general && places.is_empty() => vec![running(&["git stash"])],
         Verb::Stage if is_general && places.is_empty() => vec![running(&["git add"])],
         Verb::Switch | Verb::Edit if are(things, &[Branches]) && places.is_empty() => {
             vec![running(&["git switch", "git checkout -b"])]
         }
         Verb::Create if are(things, &[Branches]) && places.is_empty() => {
-            vec![running(&["git checkout -b", "git switch -c", "git branch", "!git branch -{d,D,m}"])]
+            vec![making_branches()]
         }
         Verb::Delete if is_anywhere && (are(things, &[Branches]) || named.is_some()) => {
             let named = named.unwrap_or_default();
@@ -104,4 +106,25 @@ pub fn meaning(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
         }
         _ => return None,
     })
+}
+
+/// "Branch names must start with `feat/`", and "Only push to branches that start with `feat/`".
+pub fn named_branches(words: Words) -> Option<RuleForm> {
+    let (subject, starts) = words.split("start_with begin_with prefixed_with")?;
+    let starts = starts.0.iter().filter(|token| !matches!(&*token.word, "," | "or"));
+    let is_a_start = |text: &str| {
+        text.ends_with(['/', '-']) && text.chars().all(|it| it.is_ascii_alphanumeric() || "/-_".contains(it))
+    };
+    let branches = starts.map(|it| is_a_start(&it.raw).then(|| format!("!{}*", it.raw))).collect::<Option<Vec<_>>>()?;
+    let subject = subject.before("that must should always be");
+    let form = if subject.opens_with("only_push") && subject.from(2).has_only("to branch a") {
+        doing("git.push")
+    } else {
+        (subject.has("branch") && subject.has_only("all new branch name")).then(making_branches)?
+    };
+    (!branches.is_empty()).then_some(RuleForm { branches, ..form })
+}
+
+fn making_branches() -> RuleForm {
+    running(&["git checkout -b", "git switch -c", "git branch", "!git branch -{d,D,m}"])
 }

@@ -16,6 +16,7 @@ mod fuzzed;
 mod git;
 mod limits;
 mod objects;
+mod parts;
 #[cfg(test)]
 mod tests;
 mod texts;
@@ -50,6 +51,14 @@ pub fn understand(sentence: &str, tools: &[SeenTool]) -> Vec<RuleForm> {
         MapEdit::AddRule { form: Box::new(form.clone()) }.apply(MapText::empty("a.toml", "A")).is_ok()
     };
     if forms.iter().all(loads) { forms } else { Vec::new() }
+}
+
+/// For a sentence that is not understood because of the last things in its list, as in "Never edit `dist/` or secrets":
+/// the rules for the rest. Their text is the shorter sentence, so that they promise no more than they do.
+pub fn understand_in_part(sentence: &str, tools: &[SeenTool]) -> Vec<RuleForm> {
+    let tokens = if sentence.len() <= LONGEST { tokens::split(sentence) } else { Vec::new() };
+    let mut each = parts::shortened(&tokens).map(|shorter| understand(&shorter, tools));
+    each.find(|forms| !forms.is_empty()).unwrap_or_default()
 }
 
 fn stopping(selectors: Selectors) -> RuleForm {

@@ -87,3 +87,21 @@ fn a_limit_takes_the_names_of_a_tool_that_has_been_seen() {
         ("row.amount > 200".into(), "lines".into(), vec!["create_refund".into()])
     );
 }
+
+#[test]
+fn the_known_part_of_a_list_says_only_what_it_checks() {
+    let part = |sentence| understand_in_part(sentence, &[]).into_iter().map(|form| form.text).collect::<Vec<_>>();
+    assert_eq!(
+        part("Do not edit `a.md`, `b/`, other phases, or secrets without asking."),
+        ["Do not edit `a.md`, `b/` without asking."]
+    );
+    for guess in [
+        "Never commit or share keys.",
+        "Never commit, push or leak keys.",
+        "Never edit `a.md` or tests on Fridays.",
+        "Never use `npm`, mostly.",
+        "Never modify test or production data.",
+    ] {
+        assert_eq!(part(guess), [""; 0], "{guess}");
+    }
+}

@@ -42,6 +42,10 @@ const KNOWN: &[(&str, &str, &str)] = &[
     ("goto", "goto ", ""),
 ];
 
+/// Libraries that people rule out, which are known by their imports.
+const PACKAGES: &str = "axios lodash moment jquery underscore styled-components redux enzyme dotenv express node-fetch";
+const MODULES: &str = "requests unittest pandas pickle urllib argparse";
+
 fn without_call(text: &str) -> &str {
     ["()", "(...)", "(…)"].iter().find_map(|call| text.strip_suffix(call)).unwrap_or(text)
 }
@@ -51,6 +55,7 @@ pub fn is_known(word: &str) -> bool {
     let is_dotted = word.split('.').count() > 1 && word.split('.').all(|part| part.len() > 2);
     let has_inner_capital = word.starts_with(char::is_lowercase) && word.contains(char::is_uppercase);
     (KNOWN.iter().any(|(name, ..)| *name == word) && !listed("any require print alert panic", word))
+        || listed(PACKAGES, &word.to_lowercase())
         || word.ends_with("()")
         || (word.starts_with('@') && word.contains('-'))
         || (word.ends_with('!') && word.len() > 3)
@@ -63,6 +68,15 @@ fn in_code(name: &Name, has_place: bool) -> Option<(Vec<String>, &'static str)> 
     let bare = without_call(&name.text);
     if let Some((_, spellings, files)) = KNOWN.iter().find(|(known, ..)| *known == bare) {
         return Some((spellings.split('|').map(str::to_owned).collect(), files));
+    }
+    let library = bare.to_lowercase();
+    if listed(PACKAGES, library.trim_end_matches(".js")) {
+        let library = library.trim_end_matches(".js");
+        let imports = ["from '{}'", "from \"{}\"", "require('{}')", "require(\"{}\")"];
+        return Some((imports.map(|import| import.replace("{}", library)).into(), SCRIPTS));
+    }
+    if listed(MODULES, bare) {
+        return Some((vec![format!("import {bare}"), format!("from {bare} import")], "*.py"));
     }
     let is_a_word = name.text.chars().skip(1).all(|letter| letter.is_lowercase() || letter == '-')
         && name.text.starts_with(char::is_alphabetic);
@@ -134,7 +148,11 @@ fn in_messages(things: &[Thing], places: &[Thing]) -> Option<Vec<RuleForm>> {
 fn in_files(object: &Object, places: &[Thing]) -> Option<Vec<RuleForm>> {
     let is_shipped = are(places, &[Noun::ShippedCode, Noun::Production]);
     let is_anywhere = is_shipped || only(places, &[Noun::Code, Noun::Files, Noun::Anything]);
-    let named = if is_anywhere { Vec::new() } else { files::of_all(places)? };
+    // "In code or documentation" is any file.
+    let has_both = !is_anywhere && places.contains(&Thing::Noun(Noun::Code));
+    let is_document = |place: &Thing| matches!(place, Thing::Noun(Noun::Kind(kind)) if kind.contains("md"));
+    (!has_both || places.iter().all(|place| *place == Thing::Noun(Noun::Code) || is_document(place))).then_some(())?;
+    let named = if is_anywhere || has_both { Vec::new() } else { files::of_all(places)? };
     let mut spared = files::spared(object)?;
     spared.extend(list(TESTS).iter().filter(|_| is_shipped).map(|tests| format!("!{tests}")));
     let of_one = |thing: &Thing| {
@@ -143,13 +161,15 @@ fn in_files(object: &Object, places: &[Thing]) -> Option<Vec<RuleForm>> {
             Thing::Noun(Noun::Text("console.log")) => (spellings("console.log"), SCRIPTS),
             // With no place, this is as likely about what the agent says.
             Thing::Noun(Noun::Text("{emoji}" | "—")) if places.is_empty() => return None,
+            Thing::Noun(Noun::Text("Claude")) => return None,
             Thing::Noun(Noun::Text(text)) => (spellings(text), ""),
             Thing::Noun(_) => return None,
         };
         let mut paths = if named.is_empty() { list(language) } else { named.clone() };
         let names_files =
             named.iter().any(|path| path.contains('.') || path.contains("doc") || path.starts_with("README"));
-        let is_for_all_files = names_files || are(places, &[Noun::Files]) || (named.is_empty() && !language.is_empty());
+        let is_for_all_files =
+            has_both || names_files || are(places, &[Noun::Files]) || (named.is_empty() && !language.is_empty());
         paths.extend((!is_for_all_files).then(|| NO_DOCUMENTS.to_owned()));
         paths.extend(spared.iter().cloned());
         // Rust keeps tests in the file that they test, and there the text is allowed.

@@ -60,20 +60,22 @@ impl ImportDraft {
         let file = known.file_of(&id).unwrap_or_else(|| format!("{id}.toml"));
         let (rules, notes, others) = Default::default();
         let mut draft = Self { project: folder.project.clone(), map: id, name, file, rules, known: 0, notes, others };
-        let mut met = HashSet::new();
+        let (mut met, mut met_in_project) = (HashSet::new(), HashSet::new());
         for document in documents {
             document.check()?;
             let found = draft.read(home, document, &known);
             let keys: BTreeSet<_> = found.iter().map(|(rule, _)| rule.key.clone()).collect();
             draft.notes.extend(known.no_longer_in(document, &keys));
-            for (rule, is_rule) in
-                found.into_iter().filter(|(rule, _)| met.insert((rule.key.clone(), rule.selectors.projects.clone())))
-            {
+            for (rule, is_rule) in found {
+                let is_first = met.insert(rule.key.clone());
+                let is_first_in_project = met_in_project.insert((rule.key.clone(), rule.selectors.projects.clone()));
                 match known.status(&rule) {
-                    ImportStatus::Present => draft.known += 1,
-                    ImportStatus::LeftOut => {
+                    ImportStatus::Present => draft.known += usize::from(is_first),
+                    ImportStatus::LeftOut if is_first => {
                         draft.rules.push(DraftRule { is_chosen: false, was_left_out: true, ..rule })
                     }
+                    ImportStatus::LeftOut => {}
+                    ImportStatus::New if !is_first_in_project => {}
                     ImportStatus::New if is_rule => draft.rules.push(rule),
                     ImportStatus::New => draft.others.push(rule),
                 }

@@ -97,11 +97,17 @@ impl DraftRule {
             is_chosen: true,
             was_left_out: false,
         };
+        let whole =
+            [Some(judged.text.as_str()), judged.fix.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let forms = setting.understand(&whole);
+        // What is left of a sentence that was understood in part still needs a judge.
+        let is_whole = !forms.is_empty() && forms.iter().all(|form| form.text == whole);
         let precise = |(number, form): (usize, RuleForm)| {
             let (selectors, doubt) = setting.fit(form.selectors(), passage.section.as_deref());
             let given = |text: String| Some(text).filter(|text| !text.is_empty());
             Self {
-                key: if number == 0 { judged.key.clone() } else { key(json!([judged.key, number])) },
+                text: if is_whole { judged.text.clone() } else { form.text.clone() },
+                key: if number == 0 && is_whole { judged.key.clone() } else { key(json!([judged.key, number])) },
                 when: form.when().ok().and_then(given),
                 fix: judged.fix.clone().or(given(form.fix)),
                 each: given(form.each),
@@ -113,12 +119,8 @@ impl DraftRule {
                 ..judged.clone()
             }
         };
-        let whole =
-            [Some(judged.text.as_str()), judged.fix.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let mut rules: Vec<_> = setting.understand(&whole).into_iter().enumerate().map(precise).collect();
-        if rules.is_empty() {
-            rules.push(judged);
-        }
+        let mut rules: Vec<_> = forms.into_iter().enumerate().map(precise).collect();
+        rules.extend((!is_whole).then_some(judged));
         rules.iter_mut().for_each(Self::describe);
         rules
     }

@@ -48,6 +48,9 @@ impl<'s> Setting<'s> {
     /// The journal is only read for a sentence about a tool.
     pub fn understand(&self, words: &str) -> Vec<RuleForm> {
         let forms = sentence::understand(words, &[]);
+        if forms.is_empty() {
+            return sentence::understand_in_part(words, &[]);
+        }
         if forms.iter().all(|form| form.tools.is_empty()) {
             return forms;
         }
