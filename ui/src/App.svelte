@@ -42,7 +42,11 @@
 
   onMount(() => starting.run(() => Promise.all([app.start(), on("spend", () => features.lookForPayments()), features.lookForPayments()])));
   $effect.pre(() => theme.apply());
+  $effect(() => void (app.place && app.loadDocuments()));
 </script>
+
+<!-- Instructions are edited in another program. -->
+<svelte:window onfocus={() => app.loadDocuments()} />
 
 <Banner text={starting.error} />
 {#if app.place === "setup"}

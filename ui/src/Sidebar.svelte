@@ -17,8 +17,9 @@
   const LAST: [Exclude<Place, "setup">, string][] = [["more", "More"], ["settings", "Settings"]];
 
   const places = $derived([...PLACES, ...FEATURES.filter(([place]) => place === app.place || features.isInUse(place)), ...LAST]);
-  const { open, missed, reviews, planned, offers } = $derived(app.waiting);
+  const { open, missed, reviews, planned, offers, documents } = $derived(app.waiting);
   const waiting = $derived(open + reviews + planned);
+  const suggested = $derived(offers + documents);
   const teamNeed = $derived(need(app.inbox.value?.link));
   const [tone, status] = $derived(overall());
 
@@ -44,7 +45,7 @@
       <span class="grow">{name}</span>
       {#if place === "inbox"}
         <span class="row counts">
-          {#if offers > 0}<span class="tag" title="Suggested changes">{offers}<span class="for-readers"> suggested</span></span>{/if}
+          {#if suggested > 0}<span class="tag" title="Suggested changes">{suggested}<span class="for-readers"> suggested</span></span>{/if}
           {#if missed > 0}<span class="tag waits" title="Missed asks">{missed}<span class="for-readers"> missed</span></span>{/if}
           {#if waiting > 0}<span class="waiting">{waiting}<span class="for-readers"> waiting</span></span>{/if}
         </span>

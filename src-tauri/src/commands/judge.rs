@@ -1,5 +1,5 @@
 use anyhow::Context;
-use handrail_home::judge::Settings;
+use handrail_home::judge::{Api, Settings};
 use handrail_judge::setup::JudgeStatus;
 use handrail_judge::{Model, setup};
 use handrail_team_wire::JudgeTest;
@@ -10,6 +10,12 @@ use super::{Reply, blocking};
 #[tauri::command]
 pub async fn judge(app: AppHandle) -> Reply<JudgeStatus> {
     blocking(app, |core| Ok(setup::status(&core.home))).await
+}
+
+/// The installed agents that can stand in for a model.
+#[tauri::command]
+pub async fn judge_agents(app: AppHandle) -> Reply<Vec<Api>> {
+    blocking(app, |_| Ok(handrail_judge::agents_here())).await
 }
 
 /// With no key, a saved one stays.

@@ -56,12 +56,13 @@ commands! {
     doctor: doctor, doctor_report;
     inbox: inbox, inbox_answer, inbox_change;
     instructions: instructions_find;
-    judge: judge, judge_forget, judge_set, judge_test;
+    judge: judge, judge_agents, judge_forget, judge_set, judge_test;
     modes: modes_set;
     offers: offers_accept, offers_decline, offers_list, offers_fix, offers_fixes, offers_report, offers_rules, offers_view;
     plan: plan_discard, plan_list, plan_run, plan_waiting;
-    policies: policies_draft, policies_export, policies_export_text, policies_find, policies_import, policies_learning,
-        policies_model, policies_promote, policies_propose_tool, policies_settle_check;
+    policies: policies_changes, policies_draft, policies_export, policies_export_text, policies_find, policies_import,
+        policies_learning, policies_model, policies_promote, policies_propose_tool, policies_settle_change,
+        policies_settle_check;
     remote: remote_list, remote_sign_in, remote_sign_out;
     review: review_decide, review_list, review_open_in_tool, review_view, review_watch;
     routes: routes_facilitator, routes_import, routes_list, routes_probe, routes_sync, routes_telemetry;

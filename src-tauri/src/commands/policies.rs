@@ -4,10 +4,11 @@ use anyhow::Context;
 use handrail_authoring::policies;
 use handrail_authoring::policies::export::{Format, Written};
 use handrail_authoring::policies::{
-    Document, ImportDraft, Imported, Learning, ProposedCheck, RulePlace, ToolProposal, export,
+    Document, DocumentChange, ImportDraft, Imported, Learning, ProposedCheck, RulePlace, ToolProposal, export,
 };
 use handrail_engine::map::{Map, Response, Source};
 use handrail_home::Home;
+use handrail_home::judge::Api;
 use handrail_hub::local_answer;
 use handrail_judge::Model;
 use serde::Deserialize;
@@ -63,18 +64,21 @@ pub async fn policies_find(app: AppHandle, folder: String) -> Reply<Vec<Document
     .await
 }
 
+/// With `ask`, the documents go to that agent, or else to the judge.
 #[tauri::command]
 pub async fn policies_draft(
     app: AppHandle,
     documents: Vec<Document>,
     project: Option<PathBuf>,
     ask: bool,
+    agent: Option<Api>,
 ) -> Reply<ImportDraft> {
     blocking(app, move |core| {
         let mut draft = ImportDraft::new(&core.home, &documents, project.as_deref(), None)?;
         draft.preview(&core.home)?;
         if ask {
-            policies::propose(&mut draft, &model(&core.home)?, &|_, _| ());
+            let model = agent.map_or_else(|| model(&core.home), |api| Ok(Model::of_agent(&core.home, api)?))?;
+            policies::propose(&mut draft, &model, &|_, _| ());
         }
         Ok(draft)
     })
@@ -84,6 +88,20 @@ pub async fn policies_draft(
 #[tauri::command]
 pub async fn policies_import(app: AppHandle, draft: ImportDraft) -> Reply<Imported> {
     blocking(app, move |core| Ok(draft.save(&core.home, Some(&person()))?)).await
+}
+
+#[tauri::command]
+pub async fn policies_changes(app: AppHandle) -> Reply<Vec<DocumentChange>> {
+    blocking(app, |core| Ok(policies::document_changes(&core.home)?)).await
+}
+
+#[tauri::command]
+pub async fn policies_settle_change(app: AppHandle, change: DocumentChange, accept: bool) -> Reply<()> {
+    blocking(app, move |core| match accept {
+        true => Ok(change.accept(&core.home, &person())?),
+        false => Ok(change.decline(&core.home)?),
+    })
+    .await
 }
 
 #[tauri::command]

@@ -3,6 +3,7 @@
 mod activity;
 mod agents;
 mod corrections;
+mod documents;
 mod editor;
 mod evidence;
 mod first_run;
@@ -13,6 +14,7 @@ mod judged;
 mod keyboard;
 mod main_job;
 mod notifications;
+mod own_agent;
 mod plan;
 mod policies;
 mod remote;

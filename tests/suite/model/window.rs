@@ -12,9 +12,9 @@ fn a_judge_is_chosen_tested_and_removed() {
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Settings");
     let in_keychain = || desktop.command("secret-tool").args(["lookup", "service", "handrail"]).run().stdout;
-    window.see(&["rules in plain words are inactive"]);
+    window.see(&["rules that need a model are inactive"]);
     window.click("Choose a model…");
-    window.toggle("Anthropic");
+    window.choose("Who judges", "Anthropic’s API");
     window.fill("Address", "not an address");
     window.fill("Model", "scripted");
     window.fill("Key", "mistyped");
@@ -42,6 +42,6 @@ fn a_judge_is_chosen_tested_and_removed() {
 
     window.click("Remove the judge");
     window.click("Remove");
-    window.see(&["rules in plain words are inactive"]);
+    window.see(&["rules that need a model are inactive"]);
     assert_eq!((in_keychain(), sandbox.read(CONFIG).trim()), (String::new(), ""));
 }

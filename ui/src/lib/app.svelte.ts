@@ -4,7 +4,7 @@ import { home, short } from "./home.svelte";
 import { Loaded } from "./loading.svelte";
 import { offers } from "./offers.svelte";
 import { toast } from "./toast.svelte";
-import type { About, Check, Facets, Inbox, Mode, Modes, Reviews, Screen, TestResult, Trouble } from "./types";
+import type { About, Check, DocumentChange, Facets, Inbox, Mode, Modes, Reviews, Screen, TestResult, Trouble } from "./types";
 import { agentName } from "./words";
 
 export type Place = Screen | "activity" | "home" | "more" | "plan" | "scan" | "spend" | "setup";
@@ -27,11 +27,14 @@ class AppState {
   /** Rises whenever the plan or the running guards have changed. */
   planChanges = $state(0);
   reviews = new Loaded<Reviews>();
+  /** The imported documents that no longer say what their rules do. */
+  documents = new Loaded<DocumentChange[]>();
   /** How much waits for the person in the Inbox. */
   waiting = $derived.by(() => {
     const mine = this.inbox.value?.asks.filter((ask) => !ask.team?.from || ask.team.is_for_me) ?? [];
     const [open, missed] = [mine.filter(({ state }) => state === "open").length, mine.filter(({ state }) => state === "missed").length];
-    return { open, missed, reviews: this.reviews.value?.waiting.length ?? 0, planned: this.planned.value ?? 0, offers: offers.all.length };
+    const [reviews, documents] = [this.reviews.value?.waiting.length ?? 0, this.documents.value?.length ?? 0];
+    return { open, missed, reviews, documents, planned: this.planned.value ?? 0, offers: offers.all.length };
   });
   tested = $state<TestResult>();
   indexing = $state(false);
@@ -83,6 +86,10 @@ class AppState {
 
   loadReviews(): Promise<void> {
     return this.reviews.load(invoke("review_list"));
+  }
+
+  loadDocuments(): Promise<void> {
+    return this.documents.load(invoke("policies_changes"));
   }
 
   async setMode(server: string | null, mode: Mode, on: boolean): Promise<void> {

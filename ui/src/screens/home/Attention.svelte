@@ -20,6 +20,8 @@
       missed > 0 && ["ask", "clock", `You missed ${count(missed, "ask")}. Nothing was run.`, "inbox"],
       reviews > 0 && ["ask", "review", `${count(reviews, "edit is", "edits are")} waiting for your review.`, "review"],
       planned > 0 && ["ask", "plan", `${count(planned, "previewed write is", "previewed writes are")} waiting for you.`, "plan"],
+      ...(app.documents.value ?? []).map(({ document }): Item => ["ask", "rules", `${app.short(document)} has changed, and your rules have not.`, "inbox"]),
+      !!app.documents.error && ["stop", "warning", app.documents.error, "inbox"],
       !!standing?.pause?.until && ["quiet", "info", `You paused Handrail until ${when(standing.pause.until)}.`, "inbox"],
       !!standing?.away && ["quiet", "info", "You are away, so asks on your own rules are refused at once.", "inbox"],
       offers > 0 && ["quiet", "rules", `You have ${count(offers, "suggested change")} to your rules.`, "inbox"],

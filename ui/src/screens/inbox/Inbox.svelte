@@ -11,6 +11,7 @@
   import { when } from "../../lib/words";
   import { need } from "../team/link";
   import Ask from "./Ask.svelte";
+  import ChangedDocument from "./ChangedDocument.svelte";
   import Grants from "./Grants.svelte";
   import Offers from "./Offers.svelte";
   import Soften from "./Soften.svelte";
@@ -33,7 +34,7 @@
   }
   const open = $derived(rows("open"));
   const missed = $derived(rows("missed").reverse());
-  const isEmpty = $derived(missed.length + offers.all.length + app.waiting.reviews + app.waiting.planned === 0);
+  const isEmpty = $derived(missed.length + offers.all.length + app.waiting.reviews + app.waiting.planned + app.waiting.documents === 0);
 </script>
 
 <Page title="Inbox">
@@ -74,6 +75,9 @@
     {#each missed as asks (sameness(asks[0]))}<Ask {asks} />{/each}
   {/if}
 
+  <Banner text={app.documents.error} />
+  <!-- A card keeps what was chosen in it for as long as the difference is the same. -->
+  {#each app.documents.value ?? [] as change (JSON.stringify(change))}<ChangedDocument {change} />{/each}
   <Offers />
   <Soften />
   <Grants grants={standing?.grants ?? []} />

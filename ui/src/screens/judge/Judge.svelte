@@ -7,15 +7,17 @@
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
-  import type { JudgeStatus } from "../../lib/types";
-  import { sentence } from "../../lib/words";
+  import type { JudgeApi, JudgeStatus } from "../../lib/types";
+  import { agentName, sentence } from "../../lib/words";
   import JudgeForm from "./JudgeForm.svelte";
 
   const PLACES = { keychain: "in your keychain", file: "in a file that only you can read", variable: "from HANDRAIL_JUDGE_KEY" };
   const judge = new Loaded<JudgeStatus>();
+  const agents = new Loaded<JudgeApi[]>();
   let open = $state<"form" | "removal">();
   let changes = $state(0);
 
+  agents.load(invoke("judge_agents"));
   const reload = () => judge.load(invoke("judge"));
   $effect(() => {
     if (app.inbox.value) reload();
@@ -26,10 +28,12 @@
     changes++;
   }
 
-  function whatIsSent({ source, sends_to, key_in }: JudgeStatus): string {
-    if (source === "none") return "None is set up, so rules in plain words are inactive. Everything else works.";
-    if (!sends_to) return "";
-    const place = source === "team" ? `your team’s model, through ${sends_to}` : sends_to;
+  function whatIsSent({ source, sends_to, key_in, settings }: JudgeStatus): string {
+    const offer = agents.value?.[0] ? ` ${agentName(agents.value[0])} can be the judge, with no key.` : "";
+    if (source === "none") return `None is set up, so rules that need a model are inactive. Everything else works.${offer}`;
+    const own = sends_to ?? (settings && `${agentName(settings.api)}, under your account`);
+    if (!own) return "";
+    const place = source === "team" ? `your team’s model, through ${sends_to}` : own;
     const key = key_in ? ` The key is ${PLACES[key_in]}.` : "";
     return `Each command, edit or tool call that a judged rule covers goes to ${place}, with the rule and with secrets taken out.${key}`;
   }
@@ -56,11 +60,11 @@
   </section>
 
   {#if open === "form"}
-    <JudgeForm {status} onsaved={changed} onclose={() => (open = undefined)} />
+    <JudgeForm {status} agents={agents.value ?? []} onsaved={changed} onclose={() => (open = undefined)} />
   {:else if open === "removal"}
     <Confirm
       title="Remove the judge?"
-      text="Its key is deleted. Rules in plain words become inactive, unless your team’s judge may decide them."
+      text="{status.key_in ? 'Its key is deleted. ' : ''}Rules that need a model become inactive, unless your team’s judge may decide them."
       yes="Remove"
       onyes={() => invoke("judge_forget").finally(changed)}
       onclose={() => (open = undefined)}

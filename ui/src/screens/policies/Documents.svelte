@@ -7,17 +7,22 @@
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
-  import type { PolicyDocument } from "../../lib/types";
-  import { importing, readPicked } from "./importing.svelte";
+  import type { JudgeApi, PolicyDocument } from "../../lib/types";
+  import { agentName } from "../../lib/words";
+  import { importing, readPicked, whatAgentGets } from "./importing.svelte";
 
   let { projects }: { projects: string[] } = $props();
 
   const model = new Loaded<string | null>();
+  const agents = new Loaded<JudgeApi[]>();
   const adding = new Task();
   let offered = $state<PolicyDocument[]>([...importing.chosen]);
   let folder = $state("");
   let picker: HTMLInputElement;
-  let asksModel = $state(true);
+  // A judge has been agreed to already. An agent has to be picked each time.
+  let helper = $derived<JudgeApi | "judge" | "">(model.value ? "judge" : "");
+  const agent = $derived(helper && helper !== "judge" ? helper : undefined);
+  const otherAgents = $derived(agents.value?.filter((api) => agentName(api) !== model.value) ?? []);
 
   const key = ({ project, name }: PolicyDocument) => `${project}/${name}`;
   const isChosen = (document: PolicyDocument) => importing.chosen.some((it) => key(it) === key(document));
@@ -49,6 +54,7 @@
 
   onMount(async () => {
     model.load(invoke("policies_model"));
+    agents.load(invoke("judge_agents"));
     // A project that has gone has nothing to offer.
     for (const project of projects) offer(await invoke("policies_find", { folder: project }).catch(() => []));
   });
@@ -85,9 +91,19 @@
   </select>
   {#if place}<span class="quiet small">The map is kept in the project’s .handrail/maps.</span>{/if}
 </label>
-{#if model.value}
-  <label class="row"><input type="checkbox" bind:checked={asksModel} /><span>Send the text to <Text text={model.value} />, to propose selectors, instant checks
-      and examples</span></label>
+{#if model.value || otherAgents.length > 0}
+  <label class="field">
+    <span>Sentences that Handrail does not understand</span>
+    <select bind:value={helper}>
+      <option value="">Keep them as they are</option>
+      {#if model.value}<option value="judge">Ask your judge, {model.value}, to propose rules</option>{/if}
+      {#each otherAgents as api (api)}<option value={api}>Ask {agentName(api)} to propose rules</option>{/each}
+    </select>
+    <span class="quiet small">
+      {#if agent}{whatAgentGets(agent)}{:else if helper}The documents’ sentences are sent to it.{:else}Nothing leaves this computer.{/if}
+      {#if helper}Each proposal is tested, and starts on trial.{/if}
+    </span>
+  </label>
 {/if}
 
 <Banner text={importing.error} />
@@ -99,7 +115,7 @@
     <button
       class="primary"
       disabled={importing.chosen.length === 0 && !importing.pasted.trim()}
-      onclick={() => importing.read(place || null, asksModel && !!model.value)}
+      onclick={() => importing.read(place || null, !!helper, agent)}
     >
       Make a draft
     </button>

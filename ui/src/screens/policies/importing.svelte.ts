@@ -1,7 +1,8 @@
 // The import that is under way. It outlives the screen, so that a look at the inbox does not lose a review.
 import { invoke } from "../../lib/api";
 import { describe } from "../../lib/loading.svelte";
-import type { ImportDraft, PolicyDocument } from "../../lib/types";
+import type { ImportDraft, JudgeApi, PolicyDocument } from "../../lib/types";
+import { agentName } from "../../lib/words";
 
 const KEY = "import-projects-1";
 const MOST_BYTES = 1 << 20;
@@ -17,11 +18,11 @@ class Importing {
   projects = $state(localStorage.getItem(KEY)?.split("\n") ?? []);
   #turn = 0;
 
-  async read(project: string | null, ask: boolean): Promise<void> {
+  async read(project: string | null, ask: boolean, agent?: JudgeApi): Promise<void> {
     const turn = ++this.#turn;
     const pasted = this.pasted.trim() ? [{ name: "Pasted text", text: this.pasted, project: null }] : [];
     [this.isReading, this.error] = [true, undefined];
-    const result = await invoke("policies_draft", { documents: [...this.chosen, ...pasted], project, ask }).catch(describe);
+    const result = await invoke("policies_draft", { documents: [...this.chosen, ...pasted], project, ask, agent }).catch(describe);
     if (turn !== this.#turn) return;
     this.isReading = false;
     if (typeof result === "string") this.error = result;
@@ -46,6 +47,9 @@ class Importing {
 }
 
 export const importing = new Importing();
+
+/** What the person agrees to by letting their own agent propose rules. */
+export const whatAgentGets = (agent: JudgeApi) => `${agentName(agent)} is sent the documents’ sentences, under your account and with no tools.`;
 
 /** As UTF-8, or as the UTF-16 that PowerShell writes. */
 export async function readPicked(file: File): Promise<PolicyDocument> {

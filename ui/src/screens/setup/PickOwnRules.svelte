@@ -3,16 +3,24 @@
   import Banner from "../../components/Banner.svelte";
   import Prose from "../../components/Prose.svelte";
   import Text from "../../components/Text.svelte";
+  import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
-  import { Task } from "../../lib/loading.svelte";
-  import { count } from "../../lib/words";
+  import { Loaded, Task } from "../../lib/loading.svelte";
+  import type { JudgeApi } from "../../lib/types";
+  import { agentName, count } from "../../lib/words";
+  import { whatAgentGets } from "../policies/importing.svelte";
   import ResponseChoice from "../policies/ResponseChoice.svelte";
-  import type { Offered, OwnRules } from "./own.svelte";
+  import { type Offered, type OwnRules, unclear } from "./own.svelte";
 
   let { own }: { own: OwnRules } = $props();
 
   const looking = new Task();
+  const asking = new Task();
+  const agents = new Loaded<JudgeApi[]>();
   let folder = $state("");
+
+  agents.load(invoke("judge_agents"));
+  const left = $derived(own.offered?.filter(({ isChosen }) => isChosen).reduce((sum, offered) => sum + unclear(offered), 0) ?? 0);
 
   function title({ documents, project }: Offered): string {
     const names = documents.map((it) => (project ? it.name : app.short(`${it.project}/${it.name}`)));
@@ -60,12 +68,24 @@
   {:else}
     <p class="quiet" role="status">{own.offered ? "Handrail found no CLAUDE.md or AGENTS.md with new rules." : "Looking for your CLAUDE.md and AGENTS.md…"}</p>
   {/each}
+  {#each left > 0 ? (agents.value ?? []) : [] as agent (agent)}
+    <div class="row">
+      <span class="grow quiet small" role="status">
+        {#if asking.busy}
+          Waiting for the proposals, which can take minutes. If you set up now, you go on without them.
+        {:else}
+          {agentName(agent)} can propose rules for the {count(left, "sentence")} that Handrail did not understand. {whatAgentGets(agent)}
+        {/if}
+      </span>
+      <button disabled={asking.busy} onclick={() => asking.run(() => own.ask(agent))}>Ask {agentName(agent)}</button>
+    </div>
+  {/each}
   <form class="row" onsubmit={lookThere}>
     <input type="text" class="grow" aria-label="Project folder" placeholder="Another project, such as ~/work/shop" spellcheck="false" bind:value={folder} />
     <button disabled={!folder.trim() || looking.busy || !own.offered}>Look there</button>
   </form>
 </div>
-<Banner text={looking.error} />
+<Banner text={looking.error ?? asking.error} />
 
 <style>
   label { gap: 12px; }

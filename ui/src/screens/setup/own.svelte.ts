@@ -2,12 +2,16 @@
 import { invoke } from "../../lib/api";
 import { app } from "../../lib/app.svelte";
 import { describe } from "../../lib/loading.svelte";
-import type { DraftRule, ImportDraft, Instructions } from "../../lib/types";
+import type { DraftRule, ImportDraft, Instructions, JudgeApi } from "../../lib/types";
 
 export interface Offered extends Instructions {
   draft: ImportDraft;
   isChosen: boolean;
+  wasAsked?: boolean;
 }
+
+/** How many of its sentences an agent might still make precise. */
+export const unclear = ({ draft, wasAsked }: Offered) => (wasAsked ? 0 : draft.rules.filter((rule) => rule.is_chosen && rule.judge).length);
 
 export class OwnRules {
   /** Undefined until the search has ended. */
@@ -15,9 +19,10 @@ export class OwnRules {
   problems = $state<string[]>([]);
   /** The rules that were saved. */
   added = $state.raw<DraftRule[]>([]);
+  #isSaved = false;
 
   async look(): Promise<void> {
-    this.problems = [];
+    [this.problems, this.#isSaved] = [[], false];
     const found = await invoke("instructions_find").catch((error) => (this.problems.push(describe(error)), []));
     const offered = await Promise.all(found.map((instructions) => this.#read(instructions)));
     this.offered = offered.flat();
@@ -31,9 +36,22 @@ export class OwnRules {
     this.offered = [...(this.offered ?? []).filter(({ project }) => project !== offered.project), { ...offered, isChosen: true }];
   }
 
+  /** Has the person's agent propose rules for what was not understood. What they have chosen so far stays. */
+  async ask(agent: JudgeApi): Promise<void> {
+    for (const offered of this.offered?.filter((it) => it.isChosen && unclear(it) > 0) ?? []) {
+      const { rules, notes } = await invoke("policies_draft", { documents: offered.documents, project: null, ask: true, agent });
+      if (this.#isSaved) return;
+      const chosen = (rule: DraftRule) => offered.draft.rules.find(({ key, file }) => key === rule.key && file === rule.file) ?? rule;
+      offered.draft.rules = rules.map((rule) => ({ ...rule, is_chosen: chosen(rule).is_chosen, response: chosen(rule).response }));
+      const failure = notes.find((note) => !offered.draft.notes.includes(note));
+      if (failure) throw new Error(failure);
+      offered.wasAsked = true;
+    }
+  }
+
   /** One that cannot be saved does not keep the others back. */
   async save(): Promise<void> {
-    [this.problems, this.added] = [[], []];
+    [this.problems, this.added, this.#isSaved] = [[], [], true];
     for (const { draft, project } of this.offered?.filter(({ isChosen }) => isChosen) ?? []) {
       try {
         const { ids } = await invoke("policies_import", { draft });
