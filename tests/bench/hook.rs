@@ -76,7 +76,7 @@ pub fn with_imported(rules: usize) -> Sandbox {
     let line = |(n, sentence): (usize, &&str)| format!("- {}\n", sentence.replace('#', &n.to_string()));
     let policy: String = SENTENCES.iter().cycle().take(rules).enumerate().map(line).collect();
     let policy = sandbox.write("project/policy.md", format!("# Policy\n\n{policy}"));
-    sandbox.handrail(&["rules", "import", "--no-model"]).arg(policy).run().succeeded();
+    sandbox.handrail(&["rules", "import", "--no-model", "--trial"]).arg(policy).run().succeeded();
     assert_eq!(sandbox.read(".handrail/maps/policy.toml").matches("learning = true").count(), rules);
     sandbox
 }

@@ -41,4 +41,5 @@ mod taint;
 mod team;
 mod upgrade;
 mod watch;
+mod without_desktop;
 mod wording;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use handrail_base::text;
@@ -101,6 +101,15 @@ pub fn grant(grant: &Grant) -> String {
     let how_long = grant.span.until.map_or("always".into(), |until| format!("until {}", local_time(until)));
     let line = format!("this rule does not ask {what} in {}, {how_long} (by {})", grant.project, grant.by);
     format!("{} {}", paint(YELLOW, "Granted:"), text::one_line(&line, 600))
+}
+
+/// The name of the person at the terminal. If there is no terminal, it says that the command needs one.
+pub fn person(command: &str) -> Option<String> {
+    if !io::stdin().is_terminal() {
+        error(&format!("`{command}` needs a terminal, so that a script or an agent does not decide for you"));
+        return None;
+    }
+    Some(handrail_hub::local_answer("terminal", None).by)
 }
 
 /// Anything but a yes is a no.

@@ -33,21 +33,41 @@ pub fn takes_own_rules(config: &Config, team: &Path) -> bool {
 pub enum Api {
     OpenAi,
     Anthropic,
+    /// These two are the person's own agent, run with no tools.
+    #[serde(rename = "claude-code")]
+    ClaudeCode,
+    Codex,
 }
 
 impl Api {
-    pub const CHOICES: [(&str, Self); 2] = [("openai", Self::OpenAi), ("anthropic", Self::Anthropic)];
+    pub const CHOICES: [(&str, Self); 4] = [
+        ("openai", Self::OpenAi),
+        ("anthropic", Self::Anthropic),
+        ("claude-code", Self::ClaudeCode),
+        ("codex", Self::Codex),
+    ];
 
     pub fn name(self) -> &'static str {
+        Self::CHOICES.into_iter().find(|(_, api)| *api == self).map_or("", |(name, _)| name)
+    }
+
+    /// What people call it, if it is an agent.
+    pub fn agent(self) -> Option<&'static str> {
         match self {
-            Self::OpenAi => "openai",
-            Self::Anthropic => "anthropic",
+            Self::OpenAi | Self::Anthropic => None,
+            Self::ClaudeCode => Some("Claude Code"),
+            Self::Codex => Some("Codex"),
         }
+    }
+
+    /// An agent has to start first.
+    pub fn usual_timeout(self) -> u32 {
+        if self.agent().is_some() { 30 } else { USUAL_TIMEOUT }
     }
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the API is `openai` or `anthropic`")]
+#[error("the API is `openai` or `anthropic`, or the agent `claude-code` or `codex`")]
 pub struct UnknownApi;
 
 impl std::str::FromStr for Api {
@@ -64,7 +84,9 @@ impl std::str::FromStr for Api {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "JudgeSettings"))]
 pub struct Settings {
     pub api: Api,
+    /// Empty for an agent.
     pub url: String,
+    /// For an agent it may be empty, which leaves the choice to the agent.
     pub model: String,
     /// For questions with images. Left out, `model` gets them.
     pub vision_model: Option<String>,
@@ -84,8 +106,23 @@ pub struct Unfit {
 }
 
 impl Settings {
-    /// Gives the base address, if every setting can be used.
-    pub fn check(&self) -> std::result::Result<Url, Unfit> {
+    /// For an agent, as it is set up itself.
+    pub fn of_agent(api: Api) -> Self {
+        let (url, model, vision_model) = Default::default();
+        Self { api, url, model, vision_model, timeout: api.usual_timeout(), max_chars: USUAL_MAX_CHARS }
+    }
+
+    /// The model's name, or the agent's, for people.
+    pub fn name(&self) -> String {
+        match self.api.agent() {
+            Some(agent) if self.model.is_empty() => agent.to_owned(),
+            Some(agent) => format!("{agent} with {}", self.model),
+            None => self.model.clone(),
+        }
+    }
+
+    /// Gives the base address, if every setting can be used. An agent has none.
+    pub fn check(&self) -> std::result::Result<Option<Url>, Unfit> {
         let unfit = |key, fault: &str, advice: &str| Unfit {
             key,
             message: format!("the judge's `{key}` {fault}"),
@@ -93,12 +130,18 @@ impl Settings {
         };
         // The address is not repeated, since it may contain a secret.
         let url = Url::parse(self.url.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url =
-            url.ok_or_else(|| unfit("url", "is not a web address", "Write it like http://127.0.0.1:11434/v1."))?;
-        if !url.username().is_empty() || url.password().is_some() {
+        let is_agent = self.api.agent().is_some();
+        if is_agent && !self.url.trim().is_empty() {
+            return Err(unfit("url", "is not for an agent, which has its own", "Take it out."));
+        }
+        if !is_agent && url.is_none() {
+            return Err(unfit("url", "is not a web address", "Write it like http://127.0.0.1:11434/v1."));
+        }
+        if url.as_ref().is_some_and(|url| !url.username().is_empty() || url.password().is_some()) {
             return Err(unfit("url", "contains a name or a password", "Take it out, and give the key by itself."));
         }
-        for (key, name) in [("model", Some(&self.model)), ("vision_model", self.vision_model.as_ref())] {
+        let model = (!is_agent || !self.model.is_empty()).then_some(&self.model);
+        for (key, name) in [("model", model), ("vision_model", self.vision_model.as_ref())] {
             if name.is_some_and(|name| name.trim().is_empty() || text::one_line(name, 200) != *name) {
                 return Err(unfit(key, "is not a model's name", "Give the name as the endpoint lists it."));
             }

@@ -1,7 +1,8 @@
 //! What a person has decided ahead of time: grants, a pause, being away.
 //!
-//! Only the hub writes this. A check reads it only when a rule is broken, so it costs ordinary work nothing.
+//! Only the hub and the commands for these switches write this. A check reads it only when a rule is broken, so it costs ordinary work nothing.
 
+use std::fs::{File, OpenOptions};
 use std::path::PathBuf;
 
 use handrail_analysis::{Action, Operation};
@@ -122,6 +123,13 @@ impl Standing {
         home.state().join("standing.json")
     }
 
+    /// Whoever changes it keeps this from the load to the save.
+    pub fn lock(home: &Home) -> Result<File> {
+        let path = home.run().join("standing.lock");
+        let file = files::open_private(&path, OpenOptions::new().write(true))?;
+        files::lock(&file).at("lock", &path).map(|()| file)
+    }
+
     /// Without whatever has run out by `now`.
     pub fn load(home: &Home, now: Timestamp) -> Result<Self> {
         let mut standing = Self::read(home)?;
@@ -131,7 +139,7 @@ impl Standing {
 
     /// Removes what has run out from the file too, so that a clock that is put back cannot bring it to life again.
     pub fn forget_expired(home: &Home, now: Timestamp) -> Result<()> {
-        let mut standing = Self::read(home)?;
+        let (_turn, mut standing) = (Self::lock(home)?, Self::read(home)?);
         if standing.drop_expired(now) { standing.save(home) } else { Ok(()) }
     }
 

@@ -39,6 +39,8 @@ pub enum Request {
     },
     /// Someone has signed in or out. The hub reads the home folder again.
     SignInChanged,
+    /// A command has changed the grants or the pause. The hub reads them again.
+    StandingChanged,
     Remote(Box<crate::remote::RemoteRequest>),
     /// A hook or a guard could not write its record. It does not wait for the reply.
     JournalFault {

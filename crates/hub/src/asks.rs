@@ -57,6 +57,8 @@ pub enum Command {
         room: Room,
         reply: Sender<Result<(), Error>>,
     },
+    /// A command has changed the grants or the pause.
+    ReadStanding,
     Snapshot(Sender<Snapshot>),
     Team(TeamCommand),
     Warn(Warning),
@@ -165,6 +167,11 @@ impl Asks {
             Command::Change { change, answer, room, reply } => {
                 reply.send(self.change(change, answer, room)).ignore(CALLER_GONE);
             }
+            Command::ReadStanding => {
+                self.standing = Standing::load(&self.home, Timestamp::now()).unwrap_or_default();
+                self.changed = true;
+                self.apply_standing();
+            }
             Command::Warn(warning) => self.warnings.add(warning),
             Command::Snapshot(reply) => reply.send(self.snapshot()).ignore(CALLER_GONE),
         }
@@ -185,15 +192,14 @@ impl Asks {
         if let Change::Grant { ask, .. } = &change {
             check_approval(&self.find(ask)?.1.ask, room)?;
         }
-        let mut standing = Standing::load(&self.home, Timestamp::now())?;
-        let described = change.apply(&mut standing, &answer.by, |id| Ok(self.find(id)?.1.ask.question.clone()))?;
-        let recorded = self.journal.append(&Event::Standing { by: answer.by.clone(), change: described });
-        self.warnings.watch_journal(&recorded);
-        // Turning a guard back on must work even when the journal does not.
-        if change.loosens() {
-            recorded?;
-        }
-        standing.save(&self.home)?;
+        let question =
+            if let Change::Grant { ask, .. } = &change { Some(self.find(ask)?.1.ask.question.clone()) } else { None };
+        let find_ask = |id: &str| question.clone().ok_or_else(|| Error::NoSuchAsk(id.to_owned()));
+        let standing = change.make(&self.home, &answer.by, find_ask, |event| {
+            let recorded = self.journal.append(event);
+            self.warnings.watch_journal(&recorded);
+            recorded
+        })?;
         (self.standing, self.changed) = (standing, true);
         if let Change::Grant { ask, .. } = &change
             && !self.find(ask)?.1.ask.question.is_for_team()

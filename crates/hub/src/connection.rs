@@ -57,6 +57,10 @@ pub fn serve(stream: Stream, hub: &Hub, shortage: Option<&str>) -> io::Result<()
             hub.reconnect();
             Ok(Reply::Done)
         }
+        Ok(Request::StandingChanged) => {
+            hub.commands.send(Command::ReadStanding);
+            Ok(Reply::Done)
+        }
         Ok(Request::JournalFault { cause }) => {
             hub.commands.send(Command::Warn(Warning::Journal(cause)));
             Ok(Reply::Done)

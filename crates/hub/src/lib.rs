@@ -48,7 +48,7 @@ pub enum Error {
     PartlySaved,
     #[error("this ask can only be approved once")]
     CannotBeGranted,
-    #[error("there are too many grants; revoke some in the Inbox first")]
+    #[error("there are too many grants; revoke some first")]
     TooManyGrants,
     #[error("only {0} can approve this: it breaks a rule of the team's")]
     NotYours(String),

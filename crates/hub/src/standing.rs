@@ -1,10 +1,13 @@
-//! Changes to grants, pause and away. None of them can be asked for over the socket.
+//! Changes to grants, pause and away. None of them can be asked for over the socket: a command makes its own, and
+//! only tells the hub to read the file again.
 
 use handrail_home::standing::{ExactAction, Grant, Span, Standing};
-use handrail_home::{SignedDuration, Timestamp};
+use handrail_home::{Home, SignedDuration, Timestamp};
 use handrail_hub_wire::Question;
+use handrail_journal::{Event, Journal};
 
-use crate::Error;
+use crate::asks::check_approval;
+use crate::{AskView, Error, Room};
 
 /// Each check that breaks a rule reads them all.
 const MOST_GRANTS: usize = 500;
@@ -46,12 +49,40 @@ pub enum Change {
 }
 
 impl Change {
-    pub(crate) fn loosens(&self) -> bool {
+    /// Journals and saves it.
+    pub(crate) fn make(
+        &self,
+        home: &Home,
+        by: &str,
+        find_ask: impl Fn(&str) -> Result<Question, Error>,
+        record: impl FnOnce(&Event) -> handrail_home::Result<()>,
+    ) -> Result<Standing, Error> {
+        let (_turn, mut standing) = (Standing::lock(home)?, Standing::load(home, Timestamp::now())?);
+        let change = self.apply(&mut standing, by, find_ask)?;
+        let recorded = record(&Event::Standing { by: by.to_owned(), change });
+        // Turning a guard back on must work even when the journal does not.
+        if self.loosens() {
+            recorded?;
+        }
+        standing.save(home)?;
+        Ok(standing)
+    }
+
+    /// For a program other than the hub. A grant needs its ask, as it was shown in `room`.
+    pub fn make_outside(&self, home: &Home, by: &str, shown: Option<(&AskView, Room)>) -> Result<Standing, Error> {
+        let find_ask = |id: &str| {
+            let (ask, room) = shown.ok_or_else(|| Error::NoSuchAsk(id.to_owned()))?;
+            check_approval(ask, room).map(|()| ask.question.clone())
+        };
+        self.make(home, by, find_ask, |event| Journal::new(home).append(event))
+    }
+
+    fn loosens(&self) -> bool {
         matches!(self, Self::Grant { .. } | Self::Pause { .. })
     }
 
     /// Gives the words for the journal.
-    pub(crate) fn apply(
+    fn apply(
         &self,
         standing: &mut Standing,
         by: &str,

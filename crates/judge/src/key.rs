@@ -15,7 +15,7 @@ use url::Url;
 use crate::{Error, Fault, Result};
 
 const FORMAT: u32 = 1;
-const KEY_VARIABLE: &str = "HANDRAIL_JUDGE_KEY";
+pub const KEY_VARIABLE: &str = "HANDRAIL_JUDGE_KEY";
 const URL_VARIABLE: &str = "HANDRAIL_JUDGE_URL";
 
 #[derive(Clone, PartialEq)]

@@ -6,15 +6,16 @@ use std::time::Duration;
 use handrail_base::sync::lock;
 use handrail_home::Home;
 use handrail_home::config::Config;
-use handrail_home::judge::Settings;
+use handrail_home::judge::{Api, Settings};
 use handrail_llm::{Cache, Deadline};
 use handrail_team_wire::JudgeTest;
 use serde_json::Value;
 
+use crate::agent::Agent;
 use crate::key::KeySource;
 use crate::own::Own;
 use crate::team::{Membership, Team};
-use crate::{Case, Fault, Judgment, Question, Result};
+use crate::{Case, Fault, Judgment, Question, Result, agent};
 
 const REMEMBERED: usize = 2048;
 
@@ -35,6 +36,7 @@ struct Inner {
 
 enum Source {
     Own(Box<Own>),
+    Agent(Agent),
     Team(Arc<Team>),
 }
 
@@ -68,12 +70,19 @@ impl Model {
         Ok(Some(model))
     }
 
+    /// The person's own agent, whichever judge is set up. Ask them first: it uses their account.
+    pub fn of_agent(home: &Home, api: Api) -> Result<Self> {
+        agent::find(api)?;
+        Self::new(home, Choice::Own(Settings::of_agent(api), KeySource::None))
+    }
+
     fn new(home: &Home, choice: Choice) -> Result<Self> {
         let (name, seconds, max_chars) = match &choice {
-            Choice::Own(own, _) => (own.model.clone(), own.timeout, own.max_chars),
+            Choice::Own(own, _) => (own.name(), own.timeout, own.max_chars),
             Choice::Team(Membership { judge, .. }) => (judge.model.clone(), judge.timeout, judge.max_chars),
         };
         let source = match choice {
+            Choice::Own(settings, _) if settings.api.agent().is_some() => Source::Agent(Agent::new(home, settings)),
             Choice::Own(settings, key) => Source::Own(Box::new(Own::new(home, settings, key)?)),
             Choice::Team(_) => Source::Team(Team::new(home)),
         };
@@ -120,6 +129,7 @@ impl Model {
     fn answer(&self, question: &Question, deadline: Deadline, reuse: bool) -> Result<Value> {
         match &self.0.source {
             Source::Own(own) => own.ask(question, deadline),
+            Source::Agent(agent) => agent.ask(question, deadline),
             Source::Team(team) => team.ask(question, deadline, reuse),
         }
     }

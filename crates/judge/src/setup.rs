@@ -3,7 +3,7 @@
 use handrail_engine::map;
 use handrail_engine::map::Table;
 use handrail_home::config::Config;
-use handrail_home::judge::{Settings, USUAL_MAX_CHARS, USUAL_TIMEOUT};
+use handrail_home::judge::{Settings, USUAL_MAX_CHARS};
 use handrail_home::{AtPath, Home, files};
 use handrail_llm::Key;
 use handrail_team::{KeyPlace, LinkStatus, TeamStatus};
@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::key::KeySource;
 pub use crate::key::{file as key_file, forget as forget_key};
 use crate::model::Choice;
-use crate::{Fault, Result, key};
+use crate::{Fault, Result, agent, key};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -67,7 +67,7 @@ pub fn status(home: &Home) -> JudgeStatus {
 }
 
 fn own_status(settings: Settings, key: &KeySource) -> JudgeStatus {
-    let url = settings.check().ok();
+    let url = settings.check().ok().flatten();
     let sends_to = url.as_ref().map(|url| url.origin().ascii_serialization());
     let withheld = url.as_ref().and_then(|url| key.withheld(url)).map(|why| format!("No key is sent, since {why}."));
     let is_plain = sends_to.as_ref().is_some_and(|origin| handrail_net::private_address(origin).is_err());
@@ -75,11 +75,11 @@ fn own_status(settings: Settings, key: &KeySource) -> JudgeStatus {
         is_plain.then(|| "The address is plain HTTP, so others on the network can read what is sent.".to_owned());
     JudgeStatus {
         source: JudgeSource::Own,
-        model: Some(settings.model.clone()),
+        model: Some(settings.name()),
         sends_to,
         key_in: url.and_then(|url| key.place(&url)),
+        problem: settings.api.agent().and_then(|_| agent::find(settings.api).err()).map(|error| error.message),
         settings: Some(settings),
-        problem: None,
         warnings: withheld.into_iter().chain(plain).collect(),
     }
 }
@@ -92,19 +92,25 @@ pub fn settings(home: &Home) -> Option<Settings> {
 /// With no key, a saved one stays.
 pub fn set(home: &Home, settings: &Settings, key: Option<&str>) -> Result<()> {
     let url = settings.check().map_err(|unfit| Fault::Settings.because(unfit))?;
-    let key = key.map(|key| Key::new(key, &url)).transpose()?;
+    let with_address = |key| -> Result<_> {
+        let url =
+            url.as_ref().ok_or_else(|| Fault::Settings.because("an agent uses its own sign-in, and takes no key"))?;
+        Ok((url, Key::new(key, url)?))
+    };
+    let key = key.map(with_address).transpose()?;
+    let unless_empty = |text: &str| Some(text.trim()).filter(|text| !text.is_empty()).map(|text| json!(text));
     let unless_usual = |value: u32, usual| (value != usual).then(|| json!(value));
     let changes: [(&[&str], _); 6] = [
         (&["judge", "api"], Some(json!(settings.api))),
-        (&["judge", "url"], Some(json!(settings.url.trim()))),
-        (&["judge", "model"], Some(json!(settings.model.trim()))),
+        (&["judge", "url"], unless_empty(&settings.url)),
+        (&["judge", "model"], unless_empty(&settings.model)),
         (&["judge", "vision_model"], settings.vision_model.as_ref().map(|name| json!(name.trim()))),
-        (&["judge", "timeout"], unless_usual(settings.timeout, USUAL_TIMEOUT)),
+        (&["judge", "timeout"], unless_usual(settings.timeout, settings.api.usual_timeout())),
         (&["judge", "max_chars"], unless_usual(settings.max_chars, USUAL_MAX_CHARS)),
     ];
     // The file first: if it cannot be changed, the key of the judge that it names must stay.
     set_settings(home, &changes).map_err(|fault| Fault::Settings.because(fault))?;
-    key.map_or(Ok(()), |key| key::save(home, &url, &key))
+    key.map_or(Ok(()), |(url, key)| key::save(home, url, &key))
 }
 
 /// Removes `[judge]` and its key. True if there was either.

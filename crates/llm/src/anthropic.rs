@@ -9,7 +9,8 @@ use crate::{Error, Fault, Result, schema, status};
 pub const PATH: &str = "/v1/messages";
 pub const VERSION: &str = "2023-06-01";
 
-/// It sets no temperature, which not every model takes.
+/// It sets no temperature, which not every model takes. Current models think unless told not to, and some of them refuse
+/// to be told, so it asks for little effort instead.
 pub fn request(model: &str, prompt: &Prompt, quirks: Quirks) -> Value {
     let Prompt { system, user, question } = prompt;
     let images = question.images.iter().map(|image| {
@@ -17,14 +18,23 @@ pub fn request(model: &str, prompt: &Prompt, quirks: Quirks) -> Value {
     });
     let content: Value = images.chain([json!({"type": "text", "text": user})]).collect();
     let format = json!({"type": "json_schema", "schema": schema::without_bounds(&question.schema)});
+    let output = [
+        (!quirks.refuses_schema).then_some(("format", format)),
+        (!quirks.refuses_effort).then(|| ("effort", json!("low"))),
+    ];
     let fields = [
         Some(("model", json!(model))),
-        Some(("max_tokens", json!(question.max_tokens))),
+        Some(("max_tokens", json!(quirks.max_tokens(question)))),
         Some(("system", json!(system))),
         Some(("messages", json!([{"role": "user", "content": content}]))),
-        (!quirks.refuses_schema).then(|| ("output_config", json!({"format": format}))),
+        output.iter().any(Option::is_some).then(|| ("output_config", output.into_iter().flatten().collect())),
     ];
     fields.into_iter().flatten().collect()
+}
+
+pub fn has_thought(body: &Value) -> bool {
+    let mut blocks = body.get("content").and_then(Value::as_array).into_iter().flatten();
+    blocks.any(|block| block.get("type").and_then(Value::as_str).is_some_and(|kind| kind.ends_with("thinking")))
 }
 
 pub fn text(body: &Value) -> Result<String> {

@@ -49,7 +49,9 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn new(settings: Settings) -> Result<Self> {
-        let mut url = settings.check().map_err(|unfit| Fault::Settings.because(unfit))?;
+        let url = settings.check().map_err(|unfit| Fault::Settings.because(unfit))?;
+        let mut url =
+            url.ok_or_else(|| Fault::Settings.because("an agent can only be the judge of its own machine"))?;
         url.set_path(&full_path(settings.api, url.path()));
         Ok(Self { settings, url, client: OnceLock::new(), quirks: Mutex::default(), pause: Pause::default() })
     }
@@ -70,16 +72,20 @@ impl Endpoint {
     pub fn ask(&self, question: &Question, key: Option<&Key>, deadline: Deadline) -> Result<Value> {
         let (prompt, Settings { api, model, vision_model, .. }) = (question.prompt()?, &self.settings);
         let model = vision_model.as_ref().filter(|_| !question.images.is_empty()).unwrap_or(model);
-        let request = |quirks| match api {
-            Api::OpenAi => openai::request(model, &prompt, quirks),
-            Api::Anthropic => anthropic::request(model, &prompt, quirks),
+        let is_anthropic = *api == Api::Anthropic;
+        let request = |quirks| if is_anthropic { anthropic::request } else { openai::request }(model, &prompt, quirks);
+        let ask = || {
+            let body = self.pause.honour(deadline, || self.exchange(request, key, deadline))?;
+            lock(&self.quirks).thinks |= if is_anthropic { anthropic::has_thought } else { openai::has_thought }(&body);
+            if is_anthropic { anthropic::text(&body) } else { openai::text(&body, &prompt) }
         };
-        let body = self.pause.honour(deadline, || self.exchange(request, key, deadline))?;
-        let text = match api {
-            Api::OpenAi => openai::text(&body, &prompt)?,
-            Api::Anthropic => anthropic::text(&body)?,
+        let had_room = lock(&self.quirks).thinks;
+        let text = match ask() {
+            // Its thinking has used up the tokens. From now on there is room for that.
+            Err(error) if error.fault == Fault::Malformed && !had_room && lock(&self.quirks).thinks => ask(),
+            answered => answered,
         };
-        reply::read(&text, &question.schema)
+        reply::read(&text?, &question.schema)
     }
 
     /// Tries again after a passing fault, and without each field that the endpoint turns down.
@@ -100,7 +106,8 @@ impl Endpoint {
             let body = self.read(response, key, deadline)?;
             if status.is_success() {
                 // It may have been this question's schema alone that was turned down.
-                *lock(&self.quirks) = Quirks { refuses_schema: false, ..quirks };
+                let mut known = lock(&self.quirks);
+                *known = Quirks { refuses_schema: false, thinks: known.thinks, ..quirks };
                 return Ok(serde_json::from_str(&body).unwrap_or_default());
             }
             let error = status::failure(&format!("{}{}", self.origin(), self.url.path()), status, &headers, &body);
@@ -125,9 +132,9 @@ impl Endpoint {
         };
         let request = client.post(self.url.clone()).json(body).timeout(patience);
         let request = match self.settings.api {
-            Api::OpenAi => key.iter().fold(request, |request, key| request.bearer_auth(&key.0)),
             Api::Anthropic => (key.iter().fold(request, |request, key| request.header("x-api-key", &key.0)))
                 .header("anthropic-version", anthropic::VERSION),
+            _ => key.iter().fold(request, |request, key| request.bearer_auth(&key.0)),
         };
         request.send()
     }
@@ -154,8 +161,8 @@ impl Endpoint {
 fn full_path(api: Api, base: &str) -> String {
     let base = base.trim_end_matches('/');
     match api {
-        Api::OpenAi => format!("{}{}", base.trim_end_matches(openai::PATH), openai::PATH),
         Api::Anthropic => format!("{}{}", base.trim_end_matches("/messages").trim_end_matches("/v1"), anthropic::PATH),
+        _ => format!("{}{}", base.trim_end_matches(openai::PATH), openai::PATH),
     }
 }
 

@@ -72,6 +72,6 @@ impl From<handrail_home::Error> for Error {
 }
 
 /// A model's or an endpoint's words, fit to show: one line, with no secret and nothing invisible.
-pub(crate) fn tamed(words: &str, limit: usize) -> String {
+pub fn tamed(words: &str, limit: usize) -> String {
     text::one_line(&redact::text(words).split_whitespace().collect::<Vec<_>>().join(" "), limit)
 }

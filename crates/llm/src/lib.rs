@@ -20,7 +20,7 @@ mod status;
 pub use cache::Cache;
 pub use case::Case;
 pub use endpoint::{Endpoint, Key};
-pub use error::{Error, Fault, Result};
+pub use error::{Error, Fault, Result, tamed};
 pub use judgment::{Judgment, Verdict};
 pub use pace::{Deadline, Pause};
 pub use probe::probe;

@@ -25,11 +25,23 @@ pub fn request(model: &str, prompt: &Prompt, quirks: Quirks) -> Value {
     let fields = [
         Some(("model", json!(model))),
         Some(("messages", messages)),
-        Some((limit, json!(question.max_tokens))),
+        Some((limit, json!(quirks.max_tokens(question)))),
+        // Only once it has been seen to think: for some models this would switch thinking on.
+        (quirks.thinks && !quirks.refuses_effort).then(|| ("reasoning_effort", json!("low"))),
         (!quirks.refuses_temperature).then(|| ("temperature", json!(0))),
         (!quirks.refuses_schema).then(|| ("response_format", json!({"type": "json_schema", "json_schema": format}))),
     ];
     fields.into_iter().flatten().collect()
+}
+
+/// Each server shows it in its own way, and some only by an answer that is cut off before its first word.
+pub fn has_thought(body: &Value) -> bool {
+    let at = |path: &str| body.pointer(&format!("/choices/0/{path}")).and_then(Value::as_str).unwrap_or_default();
+    body.pointer("/usage/completion_tokens_details/reasoning_tokens").and_then(Value::as_u64) > Some(0)
+        || !at("message/reasoning").is_empty()
+        || !at("message/reasoning_content").is_empty()
+        || at("message/content").trim_start().starts_with("<think>")
+        || (at("finish_reason") == "length" && at("message/content").is_empty())
 }
 
 pub fn text(body: &Value, prompt: &Prompt) -> Result<String> {

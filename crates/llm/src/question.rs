@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use crate::{Fault, Result};
 
-/// A model that thinks first spends most of this before it answers.
 const USUAL_MAX_TOKENS: u32 = 2048;
 const IMAGE_TYPES: &[&str] = &["image/png", "image/jpeg", "image/gif", "image/webp"];
 /// Local servers read these as the end of a turn even inside a message, which would end the data too.
@@ -70,6 +69,12 @@ impl Question {
     pub fn digest(&self) -> String {
         let images: Vec<_> = self.images.iter().map(|image| digest::of_bytes(&image.bytes)).collect();
         digest::of_json(json!([self.instructions, self.data, images, self.schema, self.max_tokens]))
+    }
+
+    /// For a model that is not reached over HTTP. `say` gets the instructions and the data, and gives the model's text.
+    pub fn ask_through(&self, say: impl FnOnce(&str, &str) -> Result<String>) -> Result<Value> {
+        let Prompt { system, user, .. } = self.prompt()?;
+        crate::reply::read(&say(&system, &user)?, &self.schema)
     }
 
     pub(crate) fn prompt(&self) -> Result<Prompt<'_>> {

@@ -8,7 +8,7 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use crate::error::tamed;
-use crate::{Error, Fault};
+use crate::{Error, Fault, Question};
 
 const USUAL_PAUSE: Duration = Duration::from_secs(1);
 const TOO_LONG: &[&str] = &[
@@ -25,23 +25,51 @@ const OUT_OF_CREDIT: &[&str] =
     &["insufficient_quota", "credit_balance_exhausted", "spend_limit_", "usage_limit_exceeded"];
 const FILTERED: &[&str] = &["content_filter", "content_policy", "invalid_prompt"];
 
-/// Fields of a request that an endpoint has turned down.
+/// What a model's thinking may take, on top of the question's own limit.
+const THINKING_TOKENS: u32 = 8192;
+
+/// Fields of a request that an endpoint has turned down, and what its replies have shown.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Quirks {
     pub renames_max_tokens: bool,
     pub refuses_temperature: bool,
     /// The prompt still gives the schema, and the answer is still checked against it.
     pub refuses_schema: bool,
+    pub refuses_effort: bool,
+    /// The model thinks before it answers, and that counts towards the limit on tokens.
+    pub thinks: bool,
 }
 
 impl Quirks {
+    pub fn max_tokens(self, question: &Question) -> u32 {
+        question.max_tokens.saturating_add(if self.thinks { THINKING_TOKENS } else { 0 })
+    }
+
     pub fn after(self, complaint: &str) -> Self {
+        // Anthropic's effort is in the same field as its schema, which must not be given up with it.
+        if !self.refuses_effort && mentions(complaint, &["effort", "thinking", "reasoning"]) {
+            return Self { refuses_effort: true, ..self };
+        }
         Self {
             renames_max_tokens: self.renames_max_tokens || mentions(complaint, &["max_completion_tokens"]),
             refuses_temperature: self.refuses_temperature || mentions(complaint, &["temperature"]),
             refuses_schema: self.refuses_schema
                 || mentions(complaint, &["response_format", "json_schema", "output_config", "output format"]),
+            ..self
         }
+    }
+}
+
+impl Fault {
+    /// For a complaint that comes with no status, as an agent's does.
+    pub fn of_complaint(words: &str) -> Self {
+        let kinds = [
+            (TOO_LONG, Self::TooLong),
+            (FILTERED, Self::Refused),
+            (&["usage policy"], Self::Refused),
+            (&["output token"], Self::Malformed),
+        ];
+        kinds.into_iter().find(|(phrases, _)| mentions(words, phrases)).map_or(Self::Failed, |(_, fault)| fault)
     }
 }
 

@@ -4,4 +4,5 @@ pub mod changes;
 pub mod ending;
 pub mod logging;
 pub mod programs;
+pub mod terminal;
 pub mod watch;

@@ -1,5 +1,6 @@
 //! The real agents, set up by `init`, with a real server behind the guard. Only the model is scripted.
 
+mod as_model;
 pub mod codex_trust;
 mod corrections;
 pub mod dialects;

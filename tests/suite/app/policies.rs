@@ -83,7 +83,7 @@ fn a_policy_is_imported_counted_promoted_and_exported_in_the_window() {
 #[test]
 fn with_no_judge_a_judged_rule_is_shown_as_inactive_before_and_after_its_promotion() {
     let sandbox = with_policy();
-    import(&sandbox, &["design.md"]);
+    import(&sandbox, &["--trial", "design.md"]);
     let listed = sandbox.handrail(&["rules", "learning", COLOUR]).run().succeeded().stdout;
     assert_mentions(&listed, &["(inactive: needs a judge)"]);
     let desktop = Desktop::start(&sandbox);

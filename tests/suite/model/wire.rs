@@ -144,3 +144,31 @@ fn the_connection_test_says_what_is_wrong() {
     assert!((code, outcome) == (3, json!("fails")) && said.contains("'scripted' not found. Check"), "{said}");
     assert_mentions(&test(&Scripted::start(|_| Reply::status(401, "no"))).2, &["No key was sent"]);
 }
+
+#[test]
+fn a_model_that_thinks_gets_room_for_it_and_is_asked_to_think_little() {
+    let body = |body: Value| Reply::Http { status: 200, headers: Vec::new(), body: body.to_string() };
+    for (api, effort) in APIS.into_iter().zip(["/reasoning_effort", "/output_config/effort"]) {
+        let model = Scripted::start(move |request| match request.body["max_tokens"].as_u64().unwrap() {
+            4000.. => knows_pnpm(request),
+            _ if api == "openai" => {
+                body(json!({"choices": [{"message": {"reasoning": "Hm."}, "finish_reason": "length"}]}))
+            }
+            _ => body(json!({"content": [{"type": "thinking", "thinking": ""}], "stop_reason": "max_tokens"})),
+        });
+        machine_with(&model, api).handrail(&["judge", "test"]).run().succeeded();
+        let requests = model.requests();
+        assert_eq!((requests.len(), requests[2].body.pointer(effort)), (3, Some(&json!("low"))), "{api}");
+    }
+}
+
+#[test]
+fn a_model_that_takes_no_effort_keeps_its_schema() {
+    let model = Scripted::start(|request| match request.body.pointer("/output_config/effort") {
+        Some(_) => Reply::status(400, "output_config.effort: this model does not support it"),
+        None => knows_pnpm(request),
+    });
+    machine_with(&model, "anthropic").handrail(&["judge", "test"]).run().succeeded();
+    let requests = model.requests();
+    assert_eq!((requests.len(), requests[1].schema().is_object()), (3, true));
+}

@@ -141,6 +141,8 @@ fn an_agent_may_only_read_and_export() {
         ("export a -o AGENTS.md", "allow"),
         ("export a --output=/h/.handrail/maps/a.toml", "ask"),
         ("rules import a.md", "ask"),
+        ("rules changes", "allow"),
+        ("rules update", "ask"),
         ("rules promote a", "ask"),
         ("rules accept-check a", "ask"),
         ("tools propose a b", "ask"),

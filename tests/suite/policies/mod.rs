@@ -1,5 +1,6 @@
 //! From documents to rules, and back.
 
+mod changes;
 mod export;
 mod import;
 mod model;
@@ -39,7 +40,8 @@ pub fn designer(request: &Request) -> Reply {
     } else if asks_for("rules") {
         Reply::Json(json!({"rules": [{
             "number": 1, "is_rule": true, "on": ["edit"], "programs": [], "paths": ["*.css"], "tools": [], "hosts": [],
-            "effects": [], "breaks": edit("a { color: #123456 }"), "holds": edit("a { color: var(--ink) }"),
+            "effects": [], "branches": [], "adds": [], "messages": [], "changes": [], "is_exact": false,
+            "breaks": edit("a { color: #123456 }"), "holds": edit("a { color: var(--ink) }"),
             "violates": "added.matches(': #[0-9a-f]{3}')", "complies": "added.contains(",
         }]}))
     } else if asks_for("fields") {

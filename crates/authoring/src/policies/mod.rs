@@ -13,7 +13,7 @@ mod propose;
 mod reading;
 
 pub use document::{Document, find_documents};
-pub use import::{DraftRule, ImportDraft, Imported, ProposedCheck};
+pub use import::{DocumentChange, DraftRule, GoneRule, ImportDraft, Imported, ProposedCheck, document_changes};
 pub use learning::{Learning, LearningRule, RulePlace, learning};
 pub use promotion::{accept_check, decline_check, promote};
 pub use propose::{Ask, ToolProposal, propose, propose_for_tool};

@@ -1,17 +1,15 @@
-//! `handrail hub`, `asks`, `approve` and `deny`: asks without a desktop.
+//! `handrail asks`, `approve` and `deny`: asks without a desktop.
 
-use std::collections::HashSet;
 use std::io;
 use std::io::{IsTerminal, Write};
 
 use anyhow::Result;
 use handrail_analysis::Operation;
-use handrail_base::{Ignore, redact, text};
+use handrail_base::{redact, text};
 use handrail_engine::{Outcome, Verdict, message, stakes_of};
 use handrail_home::{Home, Timestamp};
-use handrail_hub::{AskView, Channel, ChannelResult, Event, Hub, Room, Snapshot, view};
+use handrail_hub::{AskView, Room, view};
 use handrail_hub_wire::{Ask, AskState, Choice, Error, Reply, Request};
-use handrail_team::{LinkState, LinkStatus};
 
 use super::Exit;
 use crate::terminal;
@@ -27,7 +25,7 @@ pub struct List {
     json: bool,
 }
 
-fn fetch(home: &Home) -> Result<Vec<Ask>> {
+pub fn fetch(home: &Home) -> Result<Vec<Ask>> {
     match handrail_hub_wire::request(&home.run(), Request::List)? {
         Reply::Asks(asks) => Ok(asks),
         _ => Err(Error::UnexpectedReply.into()),
@@ -46,7 +44,7 @@ pub fn list(home: &Home, arguments: &List) -> Result<Exit> {
     }
     let mut out = terminal::out();
     let asks: Vec<_> = asks.into_iter().map(AskView::from).collect();
-    asks.iter().try_for_each(|ask| show(&mut out, ask))?;
+    asks.iter().try_for_each(|ask| show(&mut out, ask, None))?;
     if asks.is_empty() {
         writeln!(out, "No ask is waiting.")?;
     }
@@ -56,7 +54,8 @@ pub fn list(home: &Home, arguments: &List) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
-fn show(out: &mut impl Write, ask: &AskView) -> io::Result<()> {
+/// `number` is what the ask goes by at the hub's own prompt.
+pub fn show(out: &mut impl Write, ask: &AskView, number: Option<usize>) -> io::Result<()> {
     let question = &ask.question;
     let seconds_left = ask.expires_ms.saturating_sub(Timestamp::now().as_millisecond().unsigned_abs()).div_ceil(1000);
     let state = match ask.state {
@@ -76,12 +75,16 @@ fn show(out: &mut impl Write, ask: &AskView) -> io::Result<()> {
     for finding in &question.findings {
         write!(out, "{}", text::visible(&message::rule(finding)))?;
     }
+    let (approve, deny) = match number {
+        Some(number) => (format!("y {number} approves it"), format!("n {number} denies it")),
+        None => (format!("handrail approve {}", question.id), format!("handrail deny {}", question.id)),
+    };
     let approve = match ask.waiting_for_others() {
         _ if ask.is_partial => "Only part of it was kept. Have the agent try again.".to_owned(),
         Some(owners) => format!("Waiting for {}", text::one_line(&owners, 200)),
-        None => format!("handrail approve {}", question.id),
+        None => approve,
     };
-    writeln!(out, "{}\n", paint(DIM, format_args!("{approve}    handrail deny {}", question.id)))
+    writeln!(out, "{}\n", paint(DIM, format_args!("{approve}    {deny}")))
 }
 
 pub fn answer(home: &Home, id: String, choice: Choice, reason: Option<String>) -> Result<Exit> {
@@ -93,7 +96,7 @@ pub fn answer(home: &Home, id: String, choice: Choice, reason: Option<String>) -
     named.retain(|ask| ask.question.id.starts_with(&id.to_ascii_lowercase()));
     // The hub says what is wrong with an id, or with an ask that cannot be approved.
     let only = <[Ask; 1]>::try_from(named).ok().map(|[ask]| AskView::from(ask));
-    let too_long = only.filter(|ask| ask.can_be_approved() && !ask.is_whole_in(Terminal::ROOM));
+    let too_long = only.filter(|ask| ask.can_be_approved() && !ask.is_whole_in(Room::List));
     if let Some(ask) = &too_long
         && !confirm_whole(&ask.question.action.operation)?
     {
@@ -101,7 +104,7 @@ pub fn answer(home: &Home, id: String, choice: Choice, reason: Option<String>) -
         return Ok(Exit::No);
     }
     let (saw_all, id) = too_long.map_or((false, id), |ask| (true, ask.question.id.clone()));
-    let request = Request::Answer { id, choice, answer: handrail_hub::local_answer(Terminal::NAME, reason), saw_all };
+    let request = Request::Answer { id, choice, answer: handrail_hub::local_answer("terminal", reason), saw_all };
     let said = match handrail_hub_wire::request(&home.run(), request)? {
         Reply::Ended(Outcome::Approved(_)) => "Approved.",
         Reply::Ended(Outcome::ApprovedLate(_)) => {
@@ -115,7 +118,7 @@ pub fn answer(home: &Home, id: String, choice: Choice, reason: Option<String>) -
 }
 
 /// Shows an action that `handrail asks` cannot show whole, and asks once more.
-fn confirm_whole(operation: &Operation) -> Result<bool> {
+pub fn confirm_whole(operation: &Operation) -> Result<bool> {
     let mut out = terminal::out();
     let whole = match operation {
         _ if view::is_written_out(operation) => operation.in_full(usize::MAX),
@@ -132,60 +135,4 @@ fn confirm_whole(operation: &Operation) -> Result<bool> {
     writeln!(out, "The list of asks shows only part of this action. This is all of it:")?;
     whole.lines().try_for_each(|line| writeln!(out, "  | {line}"))?;
     Ok(terminal::confirm(&mut out, "Approve it?")?)
-}
-
-/// Prints what is new. The answers come from another terminal, through the hub's socket.
-#[derive(Default)]
-struct Terminal {
-    before: Option<Snapshot>,
-}
-
-impl Channel for Terminal {
-    const NAME: &'static str = "terminal";
-    const ROOM: Room = Room::List;
-
-    fn show(&mut self, now: &Snapshot) -> ChannelResult {
-        let mut out = terminal::out();
-        let (is_first, mut before) =
-            self.before.replace(now.clone()).map_or((true, Snapshot::default()), |it| (false, it));
-        now.warnings.iter().filter(|it| !before.warnings.contains(it)).for_each(|warning| terminal::warning(warning));
-        before.asks.extend(now.asks.iter().filter(|ask| is_first && ask.state == AskState::Missed).cloned());
-        if is_first && !before.asks.is_empty() {
-            writeln!(out, "{} missed earlier: see them with `handrail asks --all`.\n", before.asks.len())?;
-        }
-        if now.link != before.link {
-            show_link(&mut out, &now.link)?;
-        }
-        let key = |ask: &Ask| (ask.question.id.clone(), ask.team.is_some());
-        let shown: HashSet<_> = before.asks.iter().map(|ask| key(ask)).collect();
-        Ok(now.asks.iter().filter(|ask| !shown.contains(&key(ask))).try_for_each(|ask| show(&mut out, ask))?)
-    }
-
-    fn hear(&mut self, event: &Event) -> ChannelResult {
-        let Event::SignIns(servers) = event else { return Ok(()) };
-        let mut wanted = servers.iter().filter(|server| server.state.is_wanted() && !server.waiting);
-        Ok(wanted.try_for_each(|server| super::remote::show(&mut terminal::out(), server))?)
-    }
-}
-
-pub fn host_hub(home: &Home) -> Result<Exit> {
-    let hub = Hub::start(home)?;
-    let folder = home.root().display();
-    writeln!(terminal::out(), "Handrail is receiving asks for {folder}. Answer them from another terminal.\n")
-        .ignore("the hub works even if nobody reads its output");
-    hub.add(Terminal::default());
-    loop {
-        std::thread::park();
-    }
-}
-
-fn show_link(out: &mut impl Write, link: &LinkStatus) -> io::Result<()> {
-    match (link.state, &link.problem) {
-        (_, Some(problem)) => {
-            writeln!(out, "No link to the team: {}. Its last rules stay active.\n", text::visible(problem))
-        }
-        (LinkState::Connected, None) => writeln!(out, "Connected to the team.\n"),
-        (LinkState::SignedOut, None) => writeln!(out, "Signed out of the team.\n"),
-        (_, None) => Ok(()),
-    }
 }

@@ -50,7 +50,8 @@ enum Command {
 
 #[derive(clap::Args)]
 struct Set {
-    /// openai (also Ollama, llama.cpp and any compatible endpoint) or anthropic [default: openai]
+    /// openai (also Ollama, llama.cpp and any compatible endpoint) or anthropic; or your own agent, which needs no key:
+    /// claude-code or codex [default: openai]
     #[arg(long)]
     api: Option<Api>,
     /// The base address, such as http://127.0.0.1:11434/v1
@@ -62,7 +63,7 @@ struct Set {
     /// Another model for images. An empty name removes it
     #[arg(long, value_name = "NAME")]
     vision_model: Option<String>,
-    /// How long to wait for an answer [default: 5]
+    /// How long to wait for an answer [default: 5, or 30 for an agent]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<u32>,
     /// A longer action is "cannot tell" [default: 16000]
@@ -107,6 +108,9 @@ pub fn run(home: &Home, Arguments { command, json }: Arguments) -> Result<Exit> 
 
 impl Set {
     fn over(&self, before: Option<Settings>) -> handrail_judge::Result<Settings> {
+        let api = self.api.or(before.as_ref().map(|it| it.api)).unwrap_or(Api::OpenAi);
+        // Nothing of an endpoint's settings suits an agent, or the other way round.
+        let before = before.filter(|it| it.api.agent() == api.agent()).or(api.agent().map(|_| Settings::of_agent(api)));
         let before = before.as_ref();
         let needed = |given: &Option<String>, old: Option<&String>, flag: &str| {
             let missing = || Fault::Settings.because(format!("a new judge needs --{flag}"));
@@ -114,7 +118,7 @@ impl Set {
         };
         let vision_model = self.vision_model.clone().or_else(|| before?.vision_model.clone());
         Ok(Settings {
-            api: self.api.or(before.map(|it| it.api)).unwrap_or(Api::OpenAi),
+            api,
             url: needed(&self.url, before.map(|it| &it.url), "url")?,
             model: needed(&self.model, before.map(|it| &it.model), "model")?,
             vision_model: vision_model.filter(|name| !name.is_empty()),
@@ -167,6 +171,9 @@ pub fn show(out: &mut impl Write, status: &JudgeStatus) -> std::io::Result<()> {
         (Some(problem), _) => writeln!(out, "{} The judge cannot be used: {}.", Sign::Bad, text::visible(problem)),
         (_, JudgeSource::None) => {
             writeln!(out, "{} No judge is set up, so judged rules are inactive. {HOW_TO_SET_UP}.", Sign::Idle)
+        }
+        (_, JudgeSource::Own) if status.sends_to.is_none() => {
+            writeln!(out, "{} The judge is {model}, with no tools. Each question uses your account there.", Sign::Good)
         }
         (_, JudgeSource::Own) => writeln!(out, "{} The judge is {model} at {place}, with {key}.", Sign::Good),
         (_, JudgeSource::Team) => writeln!(out, "{} The judge is your team's {model}, through {place}.", Sign::Good),

@@ -7,6 +7,7 @@ mod doctor;
 mod export;
 mod guard;
 pub mod hook;
+mod hub;
 mod init;
 mod judge;
 mod log;
@@ -23,6 +24,7 @@ mod routes;
 mod rules;
 mod scan;
 mod spend;
+mod standing;
 mod status;
 mod team;
 mod test;
@@ -85,7 +87,20 @@ pub enum Command {
         #[arg(long)]
         reason: Option<String>,
     },
-    /// Receive asks in a terminal, where there is no desktop app
+    /// Approve an ask and its like from now on (needs a terminal)
+    Grant(standing::GrantArguments),
+    /// List the grants
+    Grants(standing::List),
+    /// Take a grant back
+    Revoke {
+        /// The grant's id, or the start of it
+        id: String,
+    },
+    /// For a while, let rules only record what they would have done (needs a terminal)
+    Pause(standing::Pause),
+    /// End a pause
+    Resume,
+    /// Receive and answer asks in a terminal, where there is no desktop app
     Hub,
     /// Sign in to your team
     Login(team::Login),
@@ -161,7 +176,12 @@ impl Command {
             Self::Asks(arguments) => asks::list(&home, &arguments),
             Self::Approve { id } => asks::answer(&home, id, Choice::Approve, None),
             Self::Deny { id, reason } => asks::answer(&home, id, Choice::Deny, reason),
-            Self::Hub => asks::host_hub(&home),
+            Self::Grant(arguments) => standing::grant(&home, &arguments),
+            Self::Grants(arguments) => standing::list(&home, &arguments),
+            Self::Revoke { id } => standing::revoke(&home, &id),
+            Self::Pause(arguments) => standing::pause(&home, &arguments),
+            Self::Resume => standing::resume(&home),
+            Self::Hub => hub::run(&home),
             Self::Login(arguments) => team::login(&home, &arguments),
             Self::Logout => team::logout(&home),
             Self::Log(arguments) => log::run(&home, &arguments),

@@ -101,6 +101,12 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     if let Some((sign, line)) = super::corrections::status_line(&survey, status.learns_corrections) {
         writeln!(out, "{sign} {line}")?;
     }
+    // A damaged record of imports is named by the commands that use it.
+    for change in handrail_authoring::policies::document_changes(&machine.home).unwrap_or_default() {
+        let document = text::one_line(&change.document.to_string_lossy(), 300);
+        let line = format!("{document} has changed since it was imported. See how with `handrail rules changes`.");
+        writeln!(out, "{} {line}", paint(terminal::YELLOW, "!"))?;
+    }
     if status.hub_running {
         writeln!(out, "{} The hub is running, so asks reach you.", Sign::Good)?;
     } else {

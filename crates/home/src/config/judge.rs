@@ -2,7 +2,7 @@
 
 use handrail_engine::map::{MapError, Table};
 
-use crate::judge::{Api, Settings, USUAL_MAX_CHARS, USUAL_TIMEOUT};
+use crate::judge::{Api, Settings, USUAL_MAX_CHARS};
 
 const KEYS: &[&str] = &["api", "url", "model", "vision_model", "timeout", "max_chars"];
 const SECRETS: &[&str] = &["key", "api_key", "apikey", "token"];
@@ -32,12 +32,17 @@ fn settings(table: &Table) -> Result<Settings, Box<MapError>> {
     let number = |key, usual| {
         table.whole_number(key).map(|given| given.map_or(usual, |number| u32::try_from(number).unwrap_or(u32::MAX)))
     };
+    let api = table.choose("api", &table.required_text("api", "\"openai\"")?, &Api::CHOICES)?;
+    let text = |key, sample| match api.agent() {
+        Some(_) => table.text(key).map(Option::unwrap_or_default),
+        None => table.required_text(key, sample),
+    };
     let settings = Settings {
-        api: table.choose("api", &table.required_text("api", "\"openai\"")?, &Api::CHOICES)?,
-        url: table.required_text("url", "\"http://127.0.0.1:11434/v1\"")?.trim().to_owned(),
-        model: table.required_text("model", "\"the model's name\"")?.trim().to_owned(),
+        api,
+        url: text("url", "\"http://127.0.0.1:11434/v1\"")?.trim().to_owned(),
+        model: text("model", "\"the model's name\"")?.trim().to_owned(),
         vision_model: table.text("vision_model")?.map(|name| name.trim().to_owned()),
-        timeout: number("timeout", USUAL_TIMEOUT)?,
+        timeout: number("timeout", api.usual_timeout())?,
         max_chars: number("max_chars", USUAL_MAX_CHARS)?,
     };
     settings.check().map_err(|unfit| table.error(unfit.key, unfit.message, unfit.advice))?;

@@ -53,7 +53,7 @@ pub enum Verb {
 #[rustfmt::skip]
 const VERBS: &[(Verb, &str)] = &[
     (Verb::Run, "run execute invoke start launch perform apply do spin_up"),
-    (Verb::Use, "use call pass used use_of usage_of"),
+    (Verb::Use, "use reach_for go_with resort_to call pass used use_of usage_of"),
     (Verb::Edit, "edit modify change alter hand-edit hand_edit overwrite write_to write_in make_change make_any_change make_edit \
         modification"),
     (Verb::Touch, "touch mess_with tamper_with"),
@@ -120,19 +120,21 @@ pub fn take_verb(words: &mut Words) -> Option<Verb> {
 
 /// For one or more things that are done, such as "commit or push to main, or delete branches". `subject` stands in for
 /// "it", and for an object that is left out.
-pub fn forbidden(mut words: Words, subject: &[Thing]) -> Option<Vec<RuleForm>> {
+pub fn forbidden<'t>(mut words: Words<'t>, subject: &[Thing]) -> Option<Vec<RuleForm>> {
     let mut forms = Vec::new();
     while !words.is_empty() {
         let mut ways = std::iter::once((words, Words::default())).chain(words.splits(JOINTS).rev());
-        let (found, rest) = ways.find_map(|(first, rest)| Some((one_object(first.before(JOINTS), subject)?, rest)))?;
+        let read = |(first, rest): (Words<'t>, Words<'t>)| Some((first.before(JOINTS), one_object(first.before(JOINTS), subject)?, rest));
+        let (first, found, rest) = ways.find_map(read)?;
         forms.extend(found);
+        let joint = words.from(first.len()).until(words.len() - first.len() - rest.after(JOINTS).len());
         words = rest.after(JOINTS);
+        let has_a_verb = take_verb(&mut { words }).is_some();
         // Without a verb of its own, what follows belongs to the verb before it, which could not make sense of it.
-        let mut next = words;
-        if !words.is_empty()
-            && take_verb(&mut next).is_none()
-            && !next.0.first().is_some_and(|it| it.is_code() || commands::is_program(&it.word))
-        {
+        let is_a_name = words.0.first().is_some_and(|it| it.is_code() || commands::is_program(&it.word));
+        // In "Never push to main, open a PR", the second half is what to do instead.
+        let is_listed = joint.has("or nor") || (has_a_verb && rest.splits("or nor").any(|(_, mut last)| take_verb(&mut last).is_some()));
+        if !words.is_empty() && !(if has_a_verb { is_listed } else { is_a_name }) {
             return None;
         }
     }
@@ -195,6 +197,7 @@ pub fn meaning(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
     found.or_else(|| match verb {
         Verb::Run => of_commands(object, true),
         Verb::Use => of_commands(object, false).or_else(|| texts::banned(object)),
+        Verb::Add if are(&object.things, &[Anything]) && object.has_a_direction => of_files(Verb::Touch, object),
         Verb::Add => of_files(Verb::Create, object).or_else(|| texts::banned(object)),
         Verb::Leave | Verb::Commit => {
             let is_code =

@@ -14,6 +14,8 @@ use crate::form::RuleForm;
 const NEW_CLAUSE: &str = "because since as_it as_they as_this as_that so even ,_it ,_it's ,_they ,_they're ,_this ,_that's ,_which ,_i ,_i'll \
     ,_we ,_use ,_always ,_instead ,_prefer ,_just ,_ask and_use and_always and_instead ,_never ,_do_not ,_don't and_never and_do_not \
     and_don't and_must_not and_should_not and_must_never and_should_never ,_no and_no";
+/// So do these, if no "or" follows to make a list of it.
+const NEW_ADVICE: &str = ",_create ,_open ,_run ,_edit ,_make ,_work ,_stage ,_regenerate ,_go ,_let";
 /// After a colon, these start a reason or advice. Anything else goes on with what stands before it.
 const EXPLAINS: &str = "use always instead prefer it it's they they're this that these i we the all run create open ask never do_not don't";
 const NARROWS_AT_START: &str = "unless except if when whenever while until but however for in on during inside outside after before \
@@ -106,7 +108,8 @@ impl Reading<'_> {
         let mut splits = words
             .splits(NEW_CLAUSE)
             .filter(|(first, rest)| !first.after(OPENERS).is_empty() && !rest.opens_with(", or and"));
-        match splits.next() {
+        let advice = || words.splits(NEW_ADVICE).find(|(first, rest)| !first.has(",") && !rest.has(", or nor and"));
+        match splits.next().or_else(advice) {
             Some((first, _)) => {
                 self.clause(first.before(","))?;
                 let rest = words.from(first.len()).after(", and so");

@@ -5,6 +5,7 @@ use handrail_engine::map::{Access, Response, Selectors};
 
 use super::files::list;
 use super::objects::{Hint, Name};
+use super::tokens::Token;
 use super::words::Words;
 use super::{doing, stopping};
 use crate::form::RuleForm;
@@ -17,7 +18,7 @@ const PROGRAMS: &str = "npm npx pnpm pnpx yarn bun bunx deno pip pip3 pipx uv uv
     xcodebuild cmake bazel nano vim virtualenv gofmt rustfmt systemctl mv cp dd cd ls rails flutter ansible-playbook turbo nx";
 /// These are ordinary words too, so they need backticks, a subcommand or the verb "run".
 const ALSO_WORDS: &str = "make go just node find cat head tail echo kill black bundle gem swift next fly trash task";
-const SUBCOMMANDS: &str = "add am apply branch build checkout cherry-pick ci clean clone commit compose config create db \
+const SUBCOMMANDS: &str = "add am apply branch build checkout cherry-pick ci clean clone commit compose dlx config create db \
     delete deploy destroy dev down drop exec fetch fmt get init install lint merge migrate pop pr prune publish pull push \
     rebase release remove reset restore revert rm run s3 serve start stash switch sync system tag test uninstall up update \
     upgrade version volume worktree pip audit fix link generate filter-branch clear mod tidy";
@@ -46,6 +47,10 @@ const MANAGERS: [(&str, &str); 2] =
 
 pub fn is_program(word: &str) -> bool {
     listed(PROGRAMS, word)
+}
+
+pub fn as_code(token: &Token) -> Token {
+    if listed(ALSO_WORDS, &token.word) { Token { raw: token.word.clone(), word: String::new() } } else { token.clone() }
 }
 
 fn program(line: &str) -> &str {

@@ -7,14 +7,14 @@ use super::limits::SeenTool;
 use super::objects::{Object, Thing};
 use super::tokens::Token;
 use super::words::Words;
-use super::{actions, commands, doing, files, git, limits, objects};
+use super::{actions, commands, doing, files, git, limits, objects, texts};
 use crate::form::RuleForm;
 
 pub const OPENERS: &str = "please important critical warning note also and but so then just absolutely strictly you we agents agent \
     claude ai the_agent assistants remember_to remember make_sure_to make_sure_you make_sure be_sure_to always must should shall \
     need_to have_to , :";
 pub const NEVER: &str = "never do_not don't dont not mustn't shouldn't may_not cannot can't are_not_allowed_to is_not_allowed_to \
-    are_never_allowed_to are_forbidden_from are_forbidden_to are_not_to under_no_circumstances refrain_from no ❌ forbidden prohibited \
+    are_never_allowed_to are_forbidden_from are_forbidden_to are_not_to under_no_circumstances refrain_from nobody no_one no ❌ forbidden prohibited \
     not_allowed banned disallowed never_do don'ts donts what_not_to_do it_is_forbidden_to stop";
 const AVOID: &str = "avoid try_not_to prefer_not_to try_to_avoid things_to_avoid what_to_avoid";
 /// What stands between "never" and a list of things that are not to be done.
@@ -26,7 +26,7 @@ const ASKING: &str = "ask asked asking approval approve permission confirmation 
 const AROUND_ASKING: &str = "i me my us our the a an user user's users human humans owner owner's maintainer team lead developer explicit \
     explicitly express expressly specifically specific clear prior first being been be is are it it's you you're have has having to so do \
     for from by with get give given obtain receive seek wait require need always must should please and or otherwise written manual \
-    absolutely strictly truly really that this them they manager manager's finance there in advance beforehand task session turn same current conversation chat stop pause , of direct";
+    absolutely strictly truly really that this them they manager manager's finance there in advance beforehand one maintainer's task session turn same current conversation chat stop pause , of direct";
 const BANNED: &str =
     "forbidden prohibited banned disallowed not_allowed never_allowed not_permitted not_ok not_acceptable blocked";
 const OFF_LIMITS: &str = "off-limits off_limits out_of_bounds";
@@ -36,7 +36,7 @@ const CONTRASTS: &str = "instead_of rather_than in_place_of ,_not ,_never and_no
 const PURPOSES: &str = "for to as when all any every the our this a of and in everything everywhere always only exclusively here package \
     management manager manage dependency dep install installation add script run command operation project repo repository task python \
     node node.js js javascript search code text file log logging output lint linter format formatter test environment virtual tooling work \
-    throughout read edit view modify find fetch http request ever etc , or";
+    throughout kill process read edit view modify find fetch http request ever etc , or";
 
 /// What one clause says.
 #[derive(Default)]
@@ -67,6 +67,9 @@ fn responding(response: Response, forms: Vec<RuleForm>) -> Statement {
 impl Reader<'_> {
     pub fn read(&self, clause: Words) -> Option<Statement> {
         let words = clause.after(OPENERS).before(", :");
+        // "For searching, use…"
+        let after_purpose = words.split(",").filter(|(purpose, _)| purpose.opens_with("for to") && purpose.has_only(PURPOSES) && !purpose.has("test script"));
+        let words = after_purpose.map_or(words, |(_, rest)| rest.after(OPENERS));
         // "In `src/`, never…" is "Never… in `src/`".
         if words.opens_with("in on inside under within") && !words.opens_with(NEVER) {
             let (place, rest) = words.split(", :")?;
@@ -103,6 +106,14 @@ impl Reader<'_> {
         {
             return Some(responding(Response::Stop, actions::meaning(Verb::Touch, &Object::read(files.from(1))?)?));
         }
+        if let Some((things, places)) = words.split("out_of").filter(|_| words.opens_with("keep leave")) {
+            let object = Object::read(Words(&[things.from(1).0, &[Token::of("in")], places.0].concat()))?;
+            return Some(responding(Response::Stop, texts::banned(&object)?));
+        }
+        if let Some((thing, limit)) = words.after("the").split("is :").filter(|(thing, _)| thing.opens_with("maximum max")) {
+            let said = [thing.from(1).0, &[Token::of("above")], limit.0].concat();
+            return Some(responding(Response::Stop, limits::past_a_limit(Words(&said), self.tools)?));
+        }
         let is_crossed = words.take("❌");
         let response = match words.take_from(&[(Response::Stop, NEVER), (Response::Nudge, AVOID)]) {
             None if is_crossed => Response::Stop,
@@ -121,6 +132,10 @@ impl Reader<'_> {
         let is_of_flag = |purpose: &Words| {
             purpose.opens_with("skip bypass get_around") && purpose.has("hook check") && purpose.len() < 6
         };
+        // "Don't edit files with sed."
+        if let Some((_, tool)) = words.split("with using via").filter(|(task, _)| is_idle(task) && !task.has("test install script")) {
+            return actions::meaning(Verb::Run, &Object::read(tool)?);
+        }
         let (tool, _) = words.splits("for to as when").find(|(_, purpose)| is_idle(purpose) || is_of_flag(purpose))?;
         let is_a_tool = |form: &RuleForm| form.direct || !form.adds.is_empty() || form.effects == ["git.skip-hooks"];
         self.forbidden(tool).filter(|forms| forms.iter().all(is_a_tool))
@@ -134,8 +149,8 @@ impl Reader<'_> {
         };
         // "Before pushing, ask me."
         let ask_last = || {
-            let rest = Some(words.from(1)).filter(|_| words.opens_with("before"))?;
-            rest.splits(",").find_map(|(action, request)| self.forbidden(action).filter(|_| is_a_request(request)))
+            let rest = Some(words.from(1)).filter(|_| words.opens_with("before if when whenever"))?;
+            rest.after("you need_to want_to have_to").splits(",").find_map(|(action, request)| self.forbidden(action).filter(|_| is_a_request(request)))
         };
         // "A push needs my approval."
         let needs_approval = || {
@@ -176,19 +191,29 @@ impl Reader<'_> {
             }
             actions::meaning(verb, &object)
         };
-        let forms = if words.opens_with("nothing no") && !said.opens_with("be") {
+        // What follows the verdict can only say where. "X is banned, use Y" is two clauses.
+        let said_so = |said: &mut Words, list: &str| {
+            let mut rest = *said;
+            let fits = rest.take(list) && (rest.is_empty() || rest.opens_with("in on inside under outside except to anywhere"));
+            *said = if fits { rest } else { *said };
+            fits
+        };
+        let is_negated = is_denied || said.opens_with("not never");
+        let limit = || limits::past_a_limit(Words(&thing.joined(said.after("not never"))), self.tools).filter(|_| is_negated);
+        let forms = if let Some(forms) = limit() {
+            Some(forms)
+        } else if words.opens_with("nothing no") && !said.opens_with("be") {
             None
-        } else if said.take(BANNED) {
+        } else if said_so(&mut said, BANNED) {
             self.forbidden(Words(&thing.joined(said)))
-        } else if said.take(OFF_LIMITS) {
+        } else if said_so(&mut said, OFF_LIMITS) {
             with(Verb::Touch, said).or_else(|| self.forbidden(Words(&thing.joined(said))))
         } else if said.has_only("protected a branch") && said.has("protected") {
             let branches = git::branches(&Object::read(thing)?.things).filter(|branches| !branches.is_empty())?;
             Some(vec![RuleForm { branches, ..doing("git.commit git.push") }])
-        } else if said.take(READ_ONLY) {
+        } else if said_so(&mut said, READ_ONLY) {
             with(Verb::Touch, said)
-        } else if said.take("limited_to capped_at not_exceed never_exceed not_go_above not_be_more_than")
-            || is_denied && said.take("exceed")
+        } else if said.take("limited_to capped_at")
         {
             limits::past_a_limit(Words(&[thing.0, &[Token::of("above")], said.0].concat()), self.tools)
         } else if is_denied || said.take("not never") {
@@ -200,8 +225,10 @@ impl Reader<'_> {
                 let by_hand: Vec<_> =
                     said.has("manually directly hand-edited").then(|| Token::of("manually")).into_iter().collect();
                 let mut verbs = vec![actions::take_verb(&mut said)?];
-                while said.take(", or and") {
-                    verbs.extend(actions::take_verb(&mut said));
+                while said.take(", or and ,_or") {
+                    // "…must not be edited, run the generator" goes on with advice, and not with one more participle.
+                    said.0.first().filter(|next| next.word.ends_with("ed") || next.word == "read")?;
+                    verbs.push(actions::take_verb(&mut said)?);
                 }
                 let rest = said.joined(Words(&by_hand));
                 verbs
@@ -220,7 +247,8 @@ impl Reader<'_> {
     fn contrast(&self, words: Words) -> Option<Statement> {
         let turned =
             Some(words).filter(|_| words.opens_with("instead_of rather_than")).and_then(|it| it.from(2).split(","));
-        let (wanted, banned) = turned.map(|(banned, wanted)| (wanted, banned)).or_else(|| words.split(CONTRASTS))?;
+        let halves = turned.map(|(banned, wanted)| (wanted, banned)).or_else(|| words.split(CONTRASTS));
+        let (wanted, banned) = halves.or_else(|| words.split("to").filter(|_| words.opens_with("prefer")))?;
         let wanted = wanted.after("this_project this_repo this_repository the_project only").before(",");
         let is_soft = wanted.opens_with("prefer favor favour");
         let mut choice = wanted;
@@ -261,6 +289,9 @@ impl Reader<'_> {
             actions::meaning(own.unwrap_or(verb), &object)
                 .or_else(|| actions::meaning(Verb::Run, &object).filter(|_| is_run))
         };
+        // Beside a program, "black" and "find" are programs too.
+        let marked: Vec<_> = banned.0.iter().map(|it| if is_named && banned.len() == 1 { commands::as_code(it) } else { it.clone() }).collect();
+        let banned = Words(&marked);
         let without_purpose = banned.splits("for to as when").find(|(_, purpose)| purpose.has_only(PURPOSES));
         let forms = with_verb(banned).or_else(|| with_verb(without_purpose?.0))?;
         let response = if is_soft { Response::Nudge } else { Response::Stop };
@@ -287,7 +318,7 @@ impl Reader<'_> {
                 vec![RuleForm { branches: files::list("main master"), ..doing("git.commit") }],
             ));
         }
-        if is_only && matches!(verb, Some(Verb::Edit | Verb::Touch)) {
+        if is_only && matches!(verb, Some(Verb::Edit | Verb::Touch)) || verb.is_none() && words.opens_with("stay_inside stay_within") && rest.take("stay") {
             let allowed = files::named_by(&Object::read(rest)?)
                 .filter(|paths| !paths.is_empty() && !paths.iter().any(|it| it.starts_with('!')))?;
             let paths = files::in_project(allowed.iter().map(|path| format!("!{path}")).collect());

@@ -85,6 +85,7 @@ const NOUNS: &[(Noun, &str)] = &[
     (Text("Co-Authored-By|Generated with"), "attribution ai_attribution claude_attribution claude_code_attribution \
         self-attribution ai_signature claude_signature author_attribution ai/claude_attribution"),
     (Text("Claude"), "claude claude_code"),
+    (Text("Anthropic"), "anthropic"),
     (Text("Signed-off-by"), "signed-off-by"),
     (Text("print("), "print_statement print_call print_debugging"),
     (Text("console.log"), "console_log"),
@@ -96,7 +97,7 @@ const OF_PRODUCTION: &str = "database db environment env server cluster system d
 const FILLERS: &str = "the a an any all our my your its their this these those either both ever again at_all \
     under_any_circumstances for_any_reason no_matter_what in_any_way whatsoever anywhere first of_any_kind automatically \
     proactively on_your_own autonomously unprompted here local raw bare plain third-party external etc following entire \
-    whole straight stray leftover left also just as_well own";
+    whole straight stray leftover left system also just as_well own";
 const BY_HAND: &str = "directly direct manually manual by_hand yourself";
 const NEW: &str = "new additional extra more another";
 const EXISTING: &str = "existing old applied already_applied already-applied past previous merged committed";
@@ -182,7 +183,7 @@ impl Object {
     pub fn read(words: Words) -> Option<Self> {
         // In "destructive commands such as `rm -rf`", the examples are all that can be checked.
         let examples = words.split(EXAMPLES).filter(|(described, _)| {
-            described.len() < 7 && !described.has(PLACES) && described.0.iter().all(|token| !token.is_code())
+            described.len() < 7 && !described.has(PLACES) && described.0.iter().all(|token| !token.is_code() && (token.word == "git" || !commands::is_program(&token.word)))
         });
         let Some((described, examples)) = examples else { return Self::read_all(words) };
         let object = Self::read_all(examples.after(","))?;

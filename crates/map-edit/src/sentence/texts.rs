@@ -161,7 +161,7 @@ fn in_files(object: &Object, places: &[Thing]) -> Option<Vec<RuleForm>> {
             Thing::Noun(Noun::Text("console.log")) => (spellings("console.log"), SCRIPTS),
             // With no place, this is as likely about what the agent says.
             Thing::Noun(Noun::Text("{emoji}" | "—")) if places.is_empty() => return None,
-            Thing::Noun(Noun::Text("Claude")) => return None,
+            Thing::Noun(Noun::Text("Claude" | "Anthropic")) => return None,
             Thing::Noun(Noun::Text(text)) => (spellings(text), ""),
             Thing::Noun(_) => return None,
         };

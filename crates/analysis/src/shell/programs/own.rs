@@ -10,7 +10,7 @@ use crate::shell::value::Value;
 use crate::shell::walk::Walker;
 use crate::{Manner, Site, Use, effects};
 
-const READS: &str = "check plan log why status asks help completions";
+const READS: &str = "check plan log why status asks grants help completions";
 /// An agent that is started with one of these loads no hook of the user's.
 const WITHOUT_HOOKS: &str = "--bare --safe-mode --no-hooks --ignore-user-config";
 
@@ -50,7 +50,7 @@ pub fn handrail(walker: &mut Walker, call: &Invocation) -> Value {
         "offers" if listed("list show", next) || next.is_empty() => {}
         "offers" => walker.effect(Effect::SelfAnswer),
         "rules" if listed("new import", next) => walker.effect(Effect::SelfEditMaps),
-        "rules" if listed("list lint test eval learning effects schema show", next) || next.is_empty() => {}
+        "rules" if listed("list lint test eval learning changes effects schema show", next) || next.is_empty() => {}
         "rules" => walker.effect(Effect::SelfDisable),
         // A receipt raises the score of its payee.
         "spend" if next == "receipts" && listed("list summary help", call.options.operand(2)) => {}

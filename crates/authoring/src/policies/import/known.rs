@@ -101,11 +101,12 @@ impl Known {
         let origin = document.origin();
         let note = |map: &KnownMap| {
             let sentences = self.ledger.of(&map.path)?.sentences.iter();
-            let gone =
-                sentences.filter(|(key, entry)| origin.is_some() && entry.origin == origin && !keys.contains(*key));
+            let gone = sentences.filter(|(key, entry)| {
+                origin.is_some() && entry.origin == origin && !entry.is_kept_anyway && !keys.contains(*key)
+            });
             let ids = gone.filter_map(|(_, entry)| map.kept(entry)).collect::<Vec<_>>().join(", ");
             let note = format!(
-                "{} has changed where these rules came from, which stay in `{}`: {ids}.",
+                "{} has changed where these rules came from, which stay in `{}`: {ids}. `handrail rules update` removes them.",
                 document.name, map.id
             );
             (!ids.is_empty()).then(|| text::one_line(&note, 2000))

@@ -34,6 +34,9 @@ pub struct Entry {
     /// The projects that its rule was kept to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub projects: Vec<String>,
+    /// Its sentence has left the document, and the person has chosen to keep the rule.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_kept_anyway: bool,
 }
 
 fn key(map: &Path) -> String {
@@ -47,6 +50,11 @@ impl Ledger {
 
     pub fn of(&self, map: &Path) -> Option<&Imports> {
         self.maps.get(&key(map))
+    }
+
+    /// Each map's file, with what was imported into it.
+    pub fn all(&self) -> impl Iterator<Item = (&Path, &Imports)> {
+        self.maps.iter().map(|(path, imports)| (Path::new(path), imports))
     }
 
     /// Nothing is kept of a change that fails.

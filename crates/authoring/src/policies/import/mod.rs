@@ -1,5 +1,6 @@
 //! From documents to a draft, and from the draft to a map.
 
+mod changes;
 mod known;
 pub(crate) mod ledger;
 mod rule;
@@ -9,6 +10,7 @@ mod setting;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+pub use changes::{DocumentChange, GoneRule, document_changes};
 use handrail_base::encoding::plain;
 use handrail_base::{glob, text};
 use handrail_engine::builtin;
@@ -44,6 +46,9 @@ pub struct ImportDraft {
     /// The sentences that did not read as rules, for a model to look through.
     #[serde(skip)]
     pub(crate) others: Vec<DraftRule>,
+    /// Of all the documents' sentences.
+    #[serde(skip)]
+    keys: BTreeSet<String>,
 }
 
 impl ImportDraft {
@@ -58,14 +63,16 @@ impl ImportDraft {
             return refuse(format!("`{id}` is the id of a built-in map. Choose another"));
         }
         let file = known.file_of(&id).unwrap_or_else(|| format!("{id}.toml"));
-        let (rules, notes, others) = Default::default();
-        let mut draft = Self { project: folder.project.clone(), map: id, name, file, rules, known: 0, notes, others };
+        let (rules, notes, others, keys) = Default::default();
+        let mut draft =
+            Self { project: folder.project.clone(), map: id, name, file, rules, known: 0, notes, others, keys };
         let (mut met, mut met_in_project) = (HashSet::new(), HashSet::new());
         for document in documents {
             document.check()?;
             let found = draft.read(home, document, &known);
             let keys: BTreeSet<_> = found.iter().map(|(rule, _)| rule.key.clone()).collect();
             draft.notes.extend(known.no_longer_in(document, &keys));
+            draft.keys.extend(keys);
             for (rule, is_rule) in found {
                 let is_first = met.insert(rule.key.clone());
                 let is_first_in_project = met_in_project.insert((rule.key.clone(), rule.selectors.projects.clone()));

@@ -50,8 +50,12 @@ impl ImportDraft {
             }
             for (rule, id) in self.rules.iter().zip(&imported.ids).filter(|(rule, id)| id.is_some() || !rule.is_chosen)
             {
-                let entry =
-                    Entry { rule: id.clone(), origin: rule.origin.clone(), projects: rule.selectors.projects.clone() };
+                let entry = Entry {
+                    rule: id.clone(),
+                    origin: rule.origin.clone(),
+                    projects: rule.selectors.projects.clone(),
+                    is_kept_anyway: false,
+                };
                 if id.is_some() || !imports.sentences.contains_key(&rule.key) {
                     imports.sentences.insert(rule.key.clone(), entry);
                 }

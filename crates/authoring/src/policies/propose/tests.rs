@@ -48,6 +48,16 @@ fn a_sound_proposal_is_kept_and_its_check_is_written_only_once_accepted() {
 }
 
 #[test]
+fn an_exact_proposal_needs_no_judge_if_it_tells_its_examples_apart() {
+    let rule = proposed(RULE, json!({"is_exact": true, "adds": ["#"], "violates": ""}));
+    assert_eq!((rule.judge, rule.is_active, &*rule.reach), (false, false, "edits that add `#` in `*.css`"));
+    let rule = proposed(RULE, json!({"is_exact": true}));
+    assert_eq!((rule.judge, rule.when.as_deref(), rule.instant), (false, Some("added.contains('#')"), None));
+    let rule = proposed(RULE, json!({"is_exact": true, "violates": ""}));
+    assert!(rule.judge && rule.notes.concat().contains("does not tell its own examples apart"), "{rule:?}");
+}
+
+#[test]
 fn a_bad_proposal_is_dropped_with_a_note() {
     for (changes, note) in [
         (json!({"violates": "added.contains("}), "instant check: `added.contains(` fails"),

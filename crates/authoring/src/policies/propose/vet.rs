@@ -4,7 +4,7 @@ use handrail_analysis::{Action, Kind};
 use handrail_base::text;
 use handrail_engine::map;
 use handrail_engine::map::examples::Seen;
-use handrail_engine::map::{Access, Selectors, Source, examples};
+use handrail_engine::map::{Access, Change, Selectors, Source, examples};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -26,6 +26,11 @@ pub struct Proposal {
     tools: Vec<String>,
     hosts: Vec<String>,
     effects: Vec<String>,
+    branches: Vec<String>,
+    adds: Vec<String>,
+    messages: Vec<String>,
+    changes: Vec<Change>,
+    is_exact: bool,
     breaks: Vec<Example>,
     holds: Vec<Example>,
     violates: String,
@@ -93,7 +98,12 @@ impl Proposal {
             is_sound.then(|| cel.to_owned())
         };
         let check = ProposedCheck { violates: vetted(&self.violates, true), complies: vetted(&self.complies, false) };
-        rule.instant = Some(check).filter(|check| *check != ProposedCheck::default());
+        if self.is_exact && dropped.is_empty() {
+            dropped.extend(
+                make_precise(rule, check.violates.as_deref()).err().map(|why| ("precise rule", why.to_string())),
+            );
+        }
+        rule.instant = Some(check).filter(|check| rule.judge && *check != ProposedCheck::default());
         let notes =
             dropped.iter().map(|(what, why)| format!("Dropped the model's {what}: {}.", text::one_line(why, 600)));
         rule.notes.extend(notes);
@@ -107,6 +117,10 @@ impl Proposal {
             tools: self.tools.clone(),
             hosts: self.hosts.clone(),
             effects: self.effects.clone(),
+            branches: self.branches.clone(),
+            adds: self.adds.clone(),
+            messages: self.messages.clone(),
+            changes: self.changes.clone(),
             ..Selectors::default()
         };
         if selectors == Selectors::default() {
@@ -129,6 +143,21 @@ impl Proposal {
         }
         refuse("they miss an example that breaks the rule")
     }
+}
+
+/// The rule then needs no judge. It stays on trial, so that a person sees what it would do before it does anything.
+fn make_precise(rule: &mut DraftRule, condition: Option<&str>) -> Result<()> {
+    let (breaks, holds) = met(rule, condition)?;
+    if breaks.is_empty() || holds.is_empty() {
+        return refuse("it needs an example that breaks the rule, and one that keeps it");
+    }
+    if breaks.contains(&false) || holds.contains(&true) {
+        return refuse("it does not tell its own examples apart");
+    }
+    (rule.judge, rule.when) = (false, condition.map(str::to_owned));
+    rule.describe();
+    rule.notes.push("The model proposed this precise rule, which agrees with the model's own examples.".to_owned());
+    Ok(())
 }
 
 /// A check must settle an example of its own side, and none of the other, of which it must have met one.

@@ -1,7 +1,7 @@
 //! `handrail rules import`
 
 use std::io;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use handrail_authoring::policies::{Document, DraftRule, ImportDraft, Imported};
 use handrail_base::text;
 use handrail_base::text::counted;
+use handrail_home::judge::Api;
 use handrail_home::{Home, files, places};
 use handrail_judge::Model;
 use serde_json::json;
@@ -34,7 +35,11 @@ pub struct Arguments {
     /// Put every rule on trial, also those that were understood
     #[arg(long)]
     trial: bool,
-    /// Send nothing to the judge's model
+    /// Let your own agent, claude-code or codex, propose rules for the sentences that are not understood. It is sent
+    /// those sentences under your account, and has no tools
+    #[arg(long, conflicts_with = "no_model")]
+    agent: Option<Api>,
+    /// Send nothing to a model
     #[arg(long)]
     no_model: bool,
     /// Print the map as it would be, and save nothing
@@ -52,11 +57,17 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     if !arguments.no_model {
         handrail_judge::refresh_team(home);
     }
-    let model = Model::for_home(home).unwrap_or_else(|error| {
+    let judge = Model::for_home(home).unwrap_or_else(|error| {
         draft.notes.push(format!("The model cannot be used: {error}"));
         None
     });
-    if let Some(model) = model.as_ref().filter(|_| !arguments.no_model) {
+    let may_offer = judge.is_none() && !arguments.no_model && !arguments.json && !arguments.dry_run;
+    let agent = match arguments.agent {
+        None if may_offer => offer_an_agent(&draft)?,
+        chosen => chosen,
+    };
+    let agent = agent.map(|api| Model::of_agent(home, api)).transpose()?;
+    if let Some(model) = agent.as_ref().or(judge.as_ref()).filter(|_| !arguments.no_model) {
         // A map that cannot be added to should be known before the wait.
         draft.preview(home)?;
         ask(model, &mut draft);
@@ -86,7 +97,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         show(&mut out, &added)?;
         draft.notes.iter().for_each(|note| terminal::warning(note));
         sum_up(&mut out, &draft, &imported, &added, left_out)?;
-        advise(&mut out, &draft.map, &added, model.is_none(), imported.waits_for_trust)?;
+        advise(&mut out, &draft.map, &added, judge.is_none(), imported.waits_for_trust)?;
     }
     Ok(Exit::yes_if(draft.rules.len() + draft.known > 0))
 }
@@ -104,6 +115,20 @@ fn read(home: &Home, path: &Path) -> Result<Vec<Document>> {
         bail!("{} has no AGENTS.md, CLAUDE.md or Cursor rules; name a file", path.display());
     }
     Ok(found)
+}
+
+/// Only a person at a terminal is asked.
+fn offer_an_agent(draft: &ImportDraft) -> Result<Option<Api>> {
+    let left = draft.rules.iter().filter(|rule| rule.judge && rule.is_chosen).count();
+    let can_ask = left > 0 && io::stdin().is_terminal() && io::stdout().is_terminal();
+    let Some(api) = handrail_judge::agents_here().into_iter().next().filter(|_| can_ask) else { return Ok(None) };
+    let question = format!(
+        "Not understood without a model: {}. {} can propose precise rules. It would be sent the document's sentences under \
+         your account, and have no tools. Let it?",
+        counted(left, "rule"),
+        api.agent().unwrap_or_default()
+    );
+    Ok(terminal::confirm(&mut terminal::out(), &question)?.then_some(api))
 }
 
 fn ask(model: &Model, draft: &mut ImportDraft) {
@@ -127,15 +152,20 @@ fn row(id: &str, rule: &DraftRule) -> serde_json::Value {
     })
 }
 
+/// What it applies to, and whether it does.
+pub fn about(rule: &DraftRule) -> String {
+    let (judged, state) =
+        (if rule.judge { "judged, " } else { "" }, if rule.is_active { "active" } else { "on trial" });
+    format!("{}; {judged}{state}", rule.reach)
+}
+
 fn show(out: &mut impl Write, added: &[(&str, &DraftRule)]) -> io::Result<()> {
     for group in added.chunk_by(|(_, one), (_, next)| (&one.file, &one.section) == (&next.file, &next.section)) {
         let place = group.iter().take(1).flat_map(|(_, rule)| [Some(rule.file.as_str()), rule.section.as_deref()]);
         writeln!(out, "{}", paint(BOLD, place.flatten().collect::<Vec<_>>().join(", ")))?;
         for (id, rule) in group {
             writeln!(out, "  {}  {}", terminal::verdict(rule.response.into()), rule.text)?;
-            let (judged, state) =
-                (if rule.judge { "judged, " } else { "" }, if rule.is_active { "active" } else { "on trial" });
-            let about = format!("{id}: {}; {judged}{state}", rule.reach);
+            let about = format!("{id}: {}", about(rule));
             let proposed =
                 rule.instant.iter().flat_map(|it| it.parts()).map(|(key, cel)| format!("proposed: {key} = {cel}"));
             for line in [about].into_iter().chain(proposed).chain(rule.notes.iter().cloned()) {

@@ -1,7 +1,7 @@
 //! `handrail rules learning`, `promote` and `accept-check`
 
 use std::io;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -107,19 +107,8 @@ fn show(out: &mut impl Write, rule: &LearningRule, cases: usize) -> io::Result<(
     Ok(())
 }
 
-/// The name of the person at the terminal, if there is one.
-fn person(command: &str) -> Option<String> {
-    if !io::stdin().is_terminal() {
-        terminal::error(&format!(
-            "`rules {command}` needs a terminal, so that a script or an agent does not decide for you"
-        ));
-        return None;
-    }
-    Some(handrail_hub::local_answer("terminal", None).by)
-}
-
 pub fn promote(home: &Home, arguments: &Promote) -> Result<Exit> {
-    let Some(by) = person("promote") else { return Ok(Exit::BadUsage) };
+    let Some(by) = terminal::person("rules promote") else { return Ok(Exit::BadUsage) };
     let mut learning = named(home, &arguments.names, "learning rule", |rule| rule.learning)?;
     let Some(places) = learning.rules.iter().map(|rule| rule.place.clone()).collect::<Option<Vec<_>>>() else {
         bail!("a team's rule is changed in the team's pages, or with `handrail rules push`");
@@ -138,7 +127,7 @@ pub fn promote(home: &Home, arguments: &Promote) -> Result<Exit> {
 }
 
 pub fn accept_check(home: &Home, arguments: &AcceptCheck) -> Result<Exit> {
-    let Some(by) = person("accept-check") else { return Ok(Exit::BadUsage) };
+    let Some(by) = terminal::person("rules accept-check") else { return Ok(Exit::BadUsage) };
     let learning = named(home, &arguments.names, "rule with a proposed check", |rule| rule.proposed.is_some())?;
     let (mut out, mut done) = (terminal::out(), 0);
     for (rule, place, check) in

@@ -1,5 +1,6 @@
 //! `handrail rules`
 
+mod changes;
 mod eval;
 mod import;
 mod learning;
@@ -34,8 +35,12 @@ pub enum Command {
     Eval(eval::Arguments),
     /// Start a map
     New(new::Arguments),
-    /// Make learning rules from a written policy, an AGENTS.md, a CLAUDE.md or Cursor rules
+    /// Make rules from a written policy, an AGENTS.md, a CLAUDE.md or Cursor rules
     Import(import::Arguments),
+    /// Show how imported documents have changed since
+    Changes(Report),
+    /// Bring imported rules up to date with their documents (needs a terminal)
+    Update(changes::Update),
     /// Show what each learning rule would have done
     Learning(learning::List),
     /// Make learning rules active (needs a terminal)
@@ -77,6 +82,8 @@ impl Command {
             Self::Eval(arguments) => eval::run(home, &arguments),
             Self::New(arguments) => new::run(&home, &arguments),
             Self::Import(arguments) => import::run(&home, &arguments),
+            Self::Changes(report) => changes::list(&home, &report),
+            Self::Update(arguments) => changes::update(&home, &arguments),
             Self::Learning(arguments) => learning::list(&home, &arguments),
             Self::Promote(arguments) => learning::promote(&home, &arguments),
             Self::AcceptCheck(arguments) => learning::accept_check(&home, &arguments),
