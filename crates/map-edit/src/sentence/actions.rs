@@ -7,7 +7,7 @@ use handrail_engine::map::{Access, Change, Response, Selectors};
 use super::commands::running;
 use super::files::{MIGRATIONS, TESTS, list};
 use super::objects::Noun::*;
-use super::objects::{Object, Thing, are, only};
+use super::objects::{EXAMPLES, Object, Thing, are, only};
 use super::tokens::Token;
 use super::words::Words;
 use super::{commands, doing, files, git, stopping, texts};
@@ -26,6 +26,8 @@ pub enum Verb {
     Reach,
     Create,
     Add,
+    /// To put into a text. It makes no file.
+    Mention,
     /// To let something stay, which is fine for a while.
     Leave,
     Delete,
@@ -57,11 +59,12 @@ const VERBS: &[(Verb, &str)] = &[
     (Verb::Edit, "edit modify change alter hand-edit hand_edit overwrite write_to write_in make_change make_any_change make_edit \
         modification"),
     (Verb::Touch, "touch mess_with tamper_with"),
-    (Verb::Read, "read view look_at look_in look_inside inspect"),
+    (Verb::Read, "read view print display look_at look_in look_inside inspect"),
     (Verb::Open, "open"),
     (Verb::Reach, "access go_into"),
     (Verb::Create, "create generate make cut"),
-    (Verb::Add, "add introduce include put write written insert append bring_in pull_in import mention have contain addition"),
+    (Verb::Add, "add introduce put write written insert append bring_in pull_in addition"),
+    (Verb::Mention, "mention include import have contain"),
     (Verb::Leave, "leave left ship"),
     (Verb::Delete, "delete remove erase deletion removal uninstall"),
     (Verb::Move, "move rename"),
@@ -84,8 +87,10 @@ const VERBS: &[(Verb, &str)] = &[
     (Verb::Tag, "tag"),
     (Verb::Work, "work develop"),
 ];
-const BEFORE_A_VERB: &str = "ever directly direct manually manual hand automatically proactively just blindly simply even try_to \
+const BEFORE_A_VERB: &str = "ever directly direct manually manual hand automatically proactively even try_to \
     attempt_to you any a an the all also silently accidentally yourself";
+const KINDS_OF_THING: &str = "any destructive dangerous risky irreversible interactive long-running debug debugging git shell \
+    command operation action flag option statement output code suppression , or and";
 const JOINTS: &str = ", or and nor";
 #[rustfmt::skip]
 const MIGRATING: &[&str] = &[
@@ -124,7 +129,9 @@ pub fn forbidden<'t>(mut words: Words<'t>, subject: &[Thing]) -> Option<Vec<Rule
     let mut forms = Vec::new();
     while !words.is_empty() {
         let mut ways = std::iter::once((words, Words::default())).chain(words.splits(JOINTS).rev());
-        let read = |(first, rest): (Words<'t>, Words<'t>)| Some((first.before(JOINTS), one_object(first.before(JOINTS), subject)?, rest));
+        let read = |(first, rest): (Words<'t>, Words<'t>)| {
+            Some((first.before(JOINTS), one_object(first.before(JOINTS), subject)?, rest))
+        };
         let (first, found, rest) = ways.find_map(read)?;
         forms.extend(found);
         let joint = words.from(first.len()).until(words.len() - first.len() - rest.after(JOINTS).len());
@@ -133,7 +140,8 @@ pub fn forbidden<'t>(mut words: Words<'t>, subject: &[Thing]) -> Option<Vec<Rule
         // Without a verb of its own, what follows belongs to the verb before it, which could not make sense of it.
         let is_a_name = words.0.first().is_some_and(|it| it.is_code() || commands::is_program(&it.word));
         // In "Never push to main, open a PR", the second half is what to do instead.
-        let is_listed = joint.has("or nor") || (has_a_verb && rest.splits("or nor").any(|(_, mut last)| take_verb(&mut last).is_some()));
+        let is_listed = joint.has("or nor")
+            || (has_a_verb && rest.splits("or nor").any(|(_, mut last)| take_verb(&mut last).is_some()));
         if !words.is_empty() && !(if has_a_verb { is_listed } else { is_a_name }) {
             return None;
         }
@@ -163,12 +171,18 @@ fn one_object(all: Words, subject: &[Thing]) -> Option<Vec<RuleForm>> {
         words = words.after(JOINTS);
     }
     let is_by_hand = all.until(all.len() - words.len()).has("directly manually manual hand hand-edit");
+    // "…never commit to it"
+    let in_subject = words.before("directly").before("to_it on_it into_it in_it");
+    if in_subject.len() < words.before("directly").len() && !subject.is_empty() && !verbs.is_empty() {
+        let object = Object { places: subject.to_vec(), is_by_hand, ..Object::read(in_subject)? };
+        return Some(verbs.iter().map(|verb| meaning(*verb, &object)).collect::<Option<Vec<_>>>()?.concat());
+    }
     let is_pronoun =
         words.has("it them this these those there") && Object::read(words.after("it them there")).is_some();
     let read = || {
         let mut object = Object::read(words.after("it them there"))?;
         object.is_by_hand |= is_by_hand;
-        let is_open = only(&object.things, &[Files, Anything]) && object.places.is_empty();
+        let is_open = only(&object.things, &[Files, Anything]) && object.places.is_empty() && object.spared.is_empty();
         if is_open && (is_pronoun || object.things.is_empty() && verbs.iter().all(|verb| needs_an_object(*verb))) {
             object.things = Some(subject.to_vec()).filter(|subject| !subject.is_empty())?;
         }
@@ -187,6 +201,8 @@ fn needs_an_object(verb: Verb) -> bool {
 
 /// As in "No `console.log`", "No new dependencies" and "Ask before anything against prod".
 fn without_a_verb(words: Words) -> Option<Vec<RuleForm>> {
+    // Any other word before the examples may be a verb, as in "Don't skip checks like `npm test`".
+    words.split(EXAMPLES).is_none_or(|(described, _)| described.has_only(KINDS_OF_THING)).then_some(())?;
     let object = Object::read(words).filter(|object| !object.things.is_empty())?;
     if object.is_new { meaning(Verb::Add, &object) } else { meaning(Verb::Use, &object) }
 }
@@ -198,7 +214,10 @@ pub fn meaning(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
         Verb::Run => of_commands(object, true),
         Verb::Use => of_commands(object, false).or_else(|| texts::banned(object)),
         Verb::Add if are(&object.things, &[Anything]) && object.has_a_direction => of_files(Verb::Touch, object),
+        // "Do not add `dist/`" is as likely about git.
+        Verb::Add if files::of_all(&object.things).is_some_and(|paths| is_output(&paths)) => None,
         Verb::Add => of_files(Verb::Create, object).or_else(|| texts::banned(object)),
+        Verb::Mention => texts::banned(object),
         Verb::Leave | Verb::Commit => {
             let is_code =
                 object.things.iter().all(|thing| thing.name().is_none_or(|name| files::patterns(name).is_none()));
@@ -268,7 +287,10 @@ fn of_packages(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
     };
     let is_about_packages =
         are(things, &[Dependencies, RuntimeDependencies]) || (verb == Verb::Install && only(things, &[Anything]));
-    if !is_about_packages || !places.iter().all(is_manifest) || !object.spared.is_empty() {
+    if !is_about_packages && matches!(verb, Verb::Install | Verb::Add) && places.is_empty() && is_plain(object) {
+        return of_named_packages(verb, things);
+    }
+    if !is_about_packages || !places.iter().all(is_manifest) || !object.spared.is_empty() || object.is_all_at_once {
         return None;
     }
     if !object.means.is_empty() {
@@ -300,6 +322,19 @@ fn of_packages(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
         Verb::Edit | Verb::Touch if !object.is_by_hand => vec![adding, running(UPGRADING), running(REMOVING)],
         _ => return None,
     })
+}
+
+/// "Never install `moment`", and "Do not add lodash".
+fn of_named_packages(verb: Verb, things: &[Thing]) -> Option<Vec<RuleForm>> {
+    let of_one = |thing: &Thing| {
+        let name = thing.name().map(|name| name.text.to_lowercase())?;
+        let is_a_word =
+            name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '-');
+        let is_a_package = texts::is_a_library(&name) || (verb == Verb::Install && is_a_word);
+        is_a_package
+            .then(|| running(&[&format!("{{npm,pnpm,yarn,bun,pip,uv,poetry,cargo,gem,brew}} {{install,add}} {name}")]))
+    };
+    things.iter().map(of_one).collect::<Option<Vec<_>>>().filter(|forms| !forms.is_empty())
 }
 
 fn of_commands(object: &Object, is_run: bool) -> Option<Vec<RuleForm>> {
@@ -359,9 +394,14 @@ fn of_commands(object: &Object, is_run: bool) -> Option<Vec<RuleForm>> {
     Some(forms.into_iter().map(|form| RuleForm { branches: branches.clone(), ..form }).collect())
 }
 
+fn is_output(paths: &[String]) -> bool {
+    !paths.is_empty() && paths.iter().all(|path| path.split('/').any(is_build_output))
+}
+
 fn of_files(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
     let Object { things, is_by_hand, .. } = object;
-    let is_outside = are(&object.spared, &[Project]) && only(things, &[Files, Anything]) && object.places.is_empty();
+    let is_outside =
+        are(&object.spared, &[Project, Root]) && only(things, &[Files, Anything]) && object.places.is_empty();
     if is_outside && matches!(verb, Verb::Edit | Verb::Touch | Verb::Create) {
         return Some(vec![doing("fs.write-outside-project")]);
     }
@@ -378,8 +418,10 @@ fn of_files(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
         }
         Verb::Delete if names_some || are(things, &[Files, Anything]) => {
             // Taking a test out of a file that stays cannot be seen, and neither can taking out code.
-            (!are(things, &[Code])).then_some(())?;
-            let paths = if names_some { paths } else { [list(". ~"), paths].concat() };
+            let names_a_file = |place: &Thing| place.name().is_some_and(|it| files::has_an_ending(&it.text));
+            (!are(things, &[Code]) && !object.places.iter().any(names_a_file)).then_some(())?;
+            let mut paths = if names_some { paths } else { [list(". ~"), paths].concat() };
+            paths.extend(are(things, &[Kind(TESTS), Kind(MIGRATIONS)]).then(|| "!__pycache__".to_owned()));
             Selectors { paths, changes: vec![Change::Delete], ..Selectors::default() }
         }
         Verb::Move if object.has_a_direction => return None,
@@ -387,12 +429,13 @@ fn of_files(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
             Selectors { programs: list("mv"), paths, ..Selectors::default() }
         }
         _ if paths.is_empty() => return None,
+        // These forbid one way of reading, and leave the others.
+        Verb::Read | Verb::Open if object.is_all_at_once || (verb == Verb::Open && *is_by_hand) => return None,
         Verb::Read | Verb::Open if names_some => Selectors { paths, access: Access::Read, ..Selectors::default() },
         Verb::Reach if names_some => Selectors { paths, access: Access::Any, ..Selectors::default() },
-        Verb::Edit | Verb::Touch | Verb::Upgrade | Verb::Rewrite => {
+        Verb::Edit | Verb::Touch | Verb::Upgrade => {
             let may_be_added = object.is_existing || (!is_by_hand && are(things, &[Kind(MIGRATIONS), Kind(TESTS)]));
-            let is_output = paths.iter().all(|path| path.split('/').any(is_build_output));
-            let changes = match (may_be_added, is_output) {
+            let changes = match (may_be_added, is_output(&paths)) {
                 (true, _) => vec![Change::Modify, Change::Delete],
                 // Clearing out a build is not editing it.
                 (_, true) if !is_by_hand => vec![Change::Create, Change::Modify],

@@ -2,17 +2,18 @@
 
 use handrail_engine::map::Response;
 
-use super::frames::{NEVER, OPENERS, Reader, Statement, is_about_asking, names};
+use super::actions::{Verb, take_verb};
+use super::frames::{NEVER, OPENERS, PURPOSES, Reader, Statement, is_about_asking, names};
 use super::limits::SeenTool;
 use super::objects::{Object, Thing};
 use super::tokens::Token;
 use super::words::Words;
-use super::{commands, files, objects};
+use super::{commands, files, git, objects};
 use crate::form::RuleForm;
 
 /// Within one sentence, these start a reason, advice or a second prohibition.
-const NEW_CLAUSE: &str = "because since as_it as_they as_this as_that so even ,_it ,_it's ,_they ,_they're ,_this ,_that's ,_which ,_i ,_i'll \
-    ,_we ,_use ,_always ,_instead ,_prefer ,_just ,_ask and_use and_always and_instead ,_never ,_do_not ,_don't and_never and_do_not \
+pub const NEW_CLAUSE: &str = "because since as_it as_they as_this as_that so even ,_it ,_it's ,_they ,_they're ,_this ,_that's ,_which ,_i ,_i'll \
+    ,_we ,_use ,_always ,_instead ,_prefer ,_just ,_simply ,_ask and_use and_always and_instead ,_never ,_do_not ,_don't and_never and_do_not \
     and_don't and_must_not and_should_not and_must_never and_should_never ,_no and_no";
 /// So do these, if no "or" follows to make a list of it.
 const NEW_ADVICE: &str = ",_create ,_open ,_run ,_edit ,_make ,_work ,_stage ,_regenerate ,_go ,_let";
@@ -29,8 +30,8 @@ const ADVISES: &str = "use always instead prefer run create open regenerate edit
 
 /// `None` if anything in it is not understood.
 pub fn read(tokens: &[Token], tools: &[SeenTool]) -> Option<Vec<RuleForm>> {
-    let mut reading =
-        Reading { reader: Reader { tools, subject: Vec::new() }, forms: Vec::new(), advice: Vec::new(), asks: false };
+    let reader = Reader { tools, subject: Vec::new() };
+    let mut reading = Reading { reader, forms: Vec::new(), advice: Vec::new(), asks: false, is_for_a_part: false };
     let mut clauses = Vec::<Vec<Token>>::new();
     let mut depth = 0_usize;
     for (at, token) in tokens.iter().enumerate() {
@@ -57,6 +58,8 @@ struct Reading<'r> {
     advice: Vec<Vec<Token>>,
     /// One of the clauses says to ask.
     asks: bool,
+    /// It opens with advice for one part of the work, as "Use pnpm in the frontend" does.
+    is_for_a_part: bool,
 }
 
 impl Reading<'_> {
@@ -89,6 +92,13 @@ impl Reading<'_> {
 
     fn clause(&mut self, words: Words) -> Option<()> {
         if let Some(statement) = self.reader.read(words) {
+            // "…, never npm" is then about that part too.
+            let verb = take_verb(&mut words.after(OPENERS).after(NEVER));
+            (!self.is_for_a_part || !matches!(verb, None | Some(Verb::Use | Verb::Run))).then_some(())?;
+            let about = words.split("is are").map(|(about, _)| subject(about)).unwrap_or_default();
+            if git::branches(&about).is_some_and(|branches| !branches.is_empty()) {
+                self.reader.subject = about;
+            }
             self.add(statement);
             return Some(());
         }
@@ -98,7 +108,7 @@ impl Reading<'_> {
             (!forbids || rest.opens_with(EXPLAINS)).then_some(())?;
             // A title such as "No shortcuts" forbids nothing itself, if a whole rule follows it.
             let is_a_title =
-                !forbids && label.len() > 1 && label.opens_with("no") && rest.after(OPENERS).opens_with(NEVER);
+                !forbids && label.len() > 1 && label.opens_with("no avoid") && rest.after(OPENERS).opens_with(NEVER);
             if !is_a_title {
                 self.clause(label)?;
             }
@@ -137,6 +147,7 @@ impl Reading<'_> {
         let is_first = self.forms.is_empty();
         let narrows = words.opens_with(NARROWS_AT_START)
             || words.has(NARROWS)
+            || (!is_first && words.before("may can").len() < words.len())
             || (is_first && words.len() < 5 && words.has(SCOPES));
         let forbids = opened.opens_with(NEVER) || opened.opens_with("avoid") || is_first && opened.opens_with("ask");
         if words.is_empty() || (is_emphasis && !is_first) {
@@ -144,6 +155,9 @@ impl Reading<'_> {
         }
         (!narrows && !forbids).then_some(())?;
         if opened.opens_with(ADVISES) || words.has("instead") || words.has("package_manager") {
+            let place = words.split("in inside within on when during for");
+            let names_a_part = place.is_some_and(|(_, place)| !place.has_only(PURPOSES));
+            self.is_for_a_part |= is_first && names_a_part && opened.opens_with("use run prefer");
             self.advice.push(words.0.to_vec());
         } else if is_first {
             let about = words.split("is are contain hold has have was were get").map_or(words, |(about, _)| about);

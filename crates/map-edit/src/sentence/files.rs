@@ -72,6 +72,10 @@ pub fn patterns(name: &Name) -> Option<Vec<String>> {
     patterns.iter().all(|pattern| glob::fault(pattern).is_none()).then_some(patterns)
 }
 
+pub fn has_an_ending(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| listed(ENDINGS, ending))
+}
+
 pub fn list(patterns: &str) -> Vec<String> {
     patterns.split_whitespace().map(str::to_owned).collect()
 }

@@ -10,33 +10,33 @@ use super::words::Words;
 use super::{actions, commands, doing, files, git, limits, objects, texts};
 use crate::form::RuleForm;
 
-pub const OPENERS: &str = "please important critical warning note also and but so then just absolutely strictly you we agents agent \
+pub const OPENERS: &str = "please important critical warning note also and but so then just still simply absolutely strictly you we agents agent \
     claude ai the_agent assistants remember_to remember make_sure_to make_sure_you make_sure be_sure_to always must should shall \
     need_to have_to , :";
 pub const NEVER: &str = "never do_not don't dont not mustn't shouldn't may_not cannot can't are_not_allowed_to is_not_allowed_to \
     are_never_allowed_to are_forbidden_from are_forbidden_to are_not_to under_no_circumstances refrain_from nobody no_one no ❌ forbidden prohibited \
     not_allowed banned disallowed never_do don'ts donts what_not_to_do it_is_forbidden_to stop";
-const AVOID: &str = "avoid try_not_to prefer_not_to try_to_avoid things_to_avoid what_to_avoid";
+pub const AVOID: &str = "avoid try_not_to prefer_not_to try_to_avoid things_to_avoid what_to_avoid";
 /// What stands between "never" and a list of things that are not to be done.
-const BEFORE_A_LIST: &str = ", : ever ever_, do_any_of_the_following do_the_following do_any_of_these do_these do_this \
+pub const BEFORE_A_LIST: &str = ", : ever ever_, do_any_of_the_following do_the_following do_any_of_these do_these do_this \
     under_any_circumstances should_you may_you";
-const ASKING: &str = "ask asked asking approval approve permission confirmation confirm consent sign-off go-ahead authorization \
+const ASKING: &str = "ask asked asking approval approve permission confirmation confirm consent sign-off sign_off signoff go-ahead go_ahead green_light authorization \
     authorisation authorize ok okay instruct instruction request tell told say check_with checking_in consult discuss discussion \
     direct want necessary";
 const AROUND_ASKING: &str = "i me my us our the a an user user's users human humans owner owner's maintainer team lead developer explicit \
     explicitly express expressly specifically specific clear prior first being been be is are it it's you you're have has having to so do \
     for from by with get give given obtain receive seek wait require need always must should please and or otherwise written manual \
-    absolutely strictly truly really that this them they manager manager's finance there in advance beforehand one maintainer's task session turn same current conversation chat stop pause , of direct";
+    absolutely strictly truly really that this them they manager manager's finance there in advance beforehand one maintainer's task session turn same current conversation prompt chat stop pause , of direct";
 const BANNED: &str =
     "forbidden prohibited banned disallowed not_allowed never_allowed not_permitted not_ok not_acceptable blocked";
 const OFF_LIMITS: &str = "off-limits off_limits out_of_bounds";
 const READ_ONLY: &str = "read-only read_only readonly frozen immutable";
 const CONTRASTS: &str = "instead_of rather_than in_place_of ,_not ,_never and_not and_never but_not but_never ,_and_not ,_and_never not over";
 /// A purpose that is all that such tools are for, and so narrows nothing.
-const PURPOSES: &str = "for to as when all any every the our this a of and in everything everywhere always only exclusively here package \
+pub const PURPOSES: &str = "for to as when all any every the our this a of and in everything everywhere always only exclusively here package \
     management manager manage dependency dep install installation add script run command operation project repo repository task python \
     node node.js js javascript search code text file log logging output lint linter format formatter test environment virtual tooling work \
-    throughout kill process read edit view modify find fetch http request ever etc , or";
+    throughout delete deletion kill process read edit view modify find fetch http request ever etc , or";
 
 /// What one clause says.
 #[derive(Default)]
@@ -59,6 +59,11 @@ pub fn is_about_asking(words: Words) -> bool {
     rest.is_empty() && words.has(ASKING)
 }
 
+/// What may follow "unless": that, or "the task requires it". Either way, a person decides.
+pub fn is_an_excuse(words: Words) -> bool {
+    is_about_asking(words) || (words.has("require need") && words.has_only(AROUND_ASKING))
+}
+
 fn responding(response: Response, forms: Vec<RuleForm>) -> Statement {
     let with = |form: RuleForm| RuleForm { response: response.min(form.response), ..form };
     Statement { forms: forms.into_iter().map(with).collect(), instead: Vec::new() }
@@ -68,7 +73,9 @@ impl Reader<'_> {
     pub fn read(&self, clause: Words) -> Option<Statement> {
         let words = clause.after(OPENERS).before(", :");
         // "For searching, use…"
-        let after_purpose = words.split(",").filter(|(purpose, _)| purpose.opens_with("for to") && purpose.has_only(PURPOSES) && !purpose.has("test script"));
+        let after_purpose = words.split(",").filter(|(purpose, _)| {
+            purpose.opens_with("for to") && purpose.has_only(PURPOSES) && !purpose.has("test script")
+        });
         let words = after_purpose.map_or(words, |(_, rest)| rest.after(OPENERS));
         // "In `src/`, never…" is "Never… in `src/`".
         if words.opens_with("in on inside under within") && !words.opens_with(NEVER) {
@@ -81,7 +88,7 @@ impl Reader<'_> {
     fn read_plain(&self, words: Words) -> Option<Statement> {
         let unless_asked = words
             .splits("without unless until except_when except_if except_with except_on")
-            .find(|(_, tail)| is_about_asking(*tail));
+            .find(|(_, tail)| is_an_excuse(*tail));
         if let Some((rest, _)) = unless_asked {
             let rest = rest.before(",");
             let forms = self.prohibition(rest).or_else(|| self.verdict(rest)).or_else(|| self.contrast(rest))?.forms;
@@ -110,8 +117,14 @@ impl Reader<'_> {
             let object = Object::read(Words(&[things.from(1).0, &[Token::of("in")], places.0].concat()))?;
             return Some(responding(Response::Stop, texts::banned(&object)?));
         }
-        if let Some((thing, limit)) = words.after("the").split("is :").filter(|(thing, _)| thing.opens_with("maximum max")) {
+        if let Some((thing, limit)) =
+            words.after("the").split("is :").filter(|(thing, _)| thing.opens_with("maximum max"))
+        {
             let said = [thing.from(1).0, &[Token::of("above")], limit.0].concat();
+            return Some(responding(Response::Stop, limits::past_a_limit(Words(&said), self.tools)?));
+        }
+        if let Some((thing, limit)) = words.from(1).split("at to").filter(|_| words.opens_with("cap limit")) {
+            let said = [thing.0, &[Token::of("above")], limit.0].concat();
             return Some(responding(Response::Stop, limits::past_a_limit(Words(&said), self.tools)?));
         }
         let is_crossed = words.take("❌");
@@ -133,7 +146,9 @@ impl Reader<'_> {
             purpose.opens_with("skip bypass get_around") && purpose.has("hook check") && purpose.len() < 6
         };
         // "Don't edit files with sed."
-        if let Some((_, tool)) = words.split("with using via").filter(|(task, _)| is_idle(task) && !task.has("test install script")) {
+        if let Some((_, tool)) =
+            words.split("with using via").filter(|(task, _)| is_idle(task) && !task.has("test install script"))
+        {
             return actions::meaning(Verb::Run, &Object::read(tool)?);
         }
         let (tool, _) = words.splits("for to as when").find(|(_, purpose)| is_idle(purpose) || is_of_flag(purpose))?;
@@ -145,12 +160,16 @@ impl Reader<'_> {
         let is_a_request = |words: Words| is_about_asking(words) && !words.has("necessary want tell say");
         let ask_first = || {
             let mut splits = words.splits("before prior_to for : if when whenever about to");
-            splits.find_map(|(request, rest)| self.forbidden(rest.after(": you")).filter(|_| is_a_request(request)))
+            splits.find_map(|(request, rest)| {
+                self.forbidden(rest.after(": you need_to want_to have_to")).filter(|_| is_a_request(request))
+            })
         };
         // "Before pushing, ask me."
         let ask_last = || {
             let rest = Some(words.from(1)).filter(|_| words.opens_with("before if when whenever"))?;
-            rest.after("you need_to want_to have_to").splits(",").find_map(|(action, request)| self.forbidden(action).filter(|_| is_a_request(request)))
+            rest.after("you need_to want_to have_to")
+                .splits(",")
+                .find_map(|(action, request)| self.forbidden(action).filter(|_| is_a_request(request)))
         };
         // "A push needs my approval."
         let needs_approval = || {
@@ -194,12 +213,14 @@ impl Reader<'_> {
         // What follows the verdict can only say where. "X is banned, use Y" is two clauses.
         let said_so = |said: &mut Words, list: &str| {
             let mut rest = *said;
-            let fits = rest.take(list) && (rest.is_empty() || rest.opens_with("in on inside under outside except to anywhere"));
+            let fits = rest.take(list)
+                && (rest.is_empty() || rest.opens_with("in on inside under outside except to anywhere"));
             *said = if fits { rest } else { *said };
             fits
         };
         let is_negated = is_denied || said.opens_with("not never");
-        let limit = || limits::past_a_limit(Words(&thing.joined(said.after("not never"))), self.tools).filter(|_| is_negated);
+        let limit =
+            || limits::past_a_limit(Words(&thing.joined(said.after("not never"))), self.tools).filter(|_| is_negated);
         let forms = if let Some(forms) = limit() {
             Some(forms)
         } else if words.opens_with("nothing no") && !said.opens_with("be") {
@@ -213,13 +234,12 @@ impl Reader<'_> {
             Some(vec![RuleForm { branches, ..doing("git.commit git.push") }])
         } else if said_so(&mut said, READ_ONLY) {
             with(Verb::Touch, said)
-        } else if said.take("limited_to capped_at")
-        {
+        } else if said.take("limited_to capped_at") {
             limits::past_a_limit(Words(&[thing.0, &[Token::of("above")], said.0].concat()), self.tools)
         } else if is_denied || said.take("not never") {
             if said.take("contain include have mention") {
                 // "Commit messages must not contain emoji."
-                actions::meaning(Verb::Add, &Object::read(Words(&[said.0, &[Token::of("in")], thing.0].concat()))?)
+                actions::meaning(Verb::Mention, &Object::read(Words(&[said.0, &[Token::of("in")], thing.0].concat()))?)
             } else {
                 said.take("be to_be").then_some(())?;
                 let by_hand: Vec<_> =
@@ -290,7 +310,11 @@ impl Reader<'_> {
                 .or_else(|| actions::meaning(Verb::Run, &object).filter(|_| is_run))
         };
         // Beside a program, "black" and "find" are programs too.
-        let marked: Vec<_> = banned.0.iter().map(|it| if is_named && banned.len() == 1 { commands::as_code(it) } else { it.clone() }).collect();
+        let marked: Vec<_> = banned
+            .0
+            .iter()
+            .map(|it| if is_named && banned.len() == 1 { commands::as_code(it) } else { it.clone() })
+            .collect();
         let banned = Words(&marked);
         let without_purpose = banned.splits("for to as when").find(|(_, purpose)| purpose.has_only(PURPOSES));
         let forms = with_verb(banned).or_else(|| with_verb(without_purpose?.0))?;
@@ -318,7 +342,9 @@ impl Reader<'_> {
                 vec![RuleForm { branches: files::list("main master"), ..doing("git.commit") }],
             ));
         }
-        if is_only && matches!(verb, Some(Verb::Edit | Verb::Touch)) || verb.is_none() && words.opens_with("stay_inside stay_within") && rest.take("stay") {
+        if is_only && matches!(verb, Some(Verb::Edit | Verb::Touch))
+            || verb.is_none() && words.opens_with("stay_inside stay_within") && rest.take("stay")
+        {
             let allowed = files::named_by(&Object::read(rest)?)
                 .filter(|paths| !paths.is_empty() && !paths.iter().any(|it| it.starts_with('!')))?;
             let paths = files::in_project(allowed.iter().map(|path| format!("!{path}")).collect());

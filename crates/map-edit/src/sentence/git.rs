@@ -42,7 +42,7 @@ pub fn meaning(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
     if verb == Verb::Push && !means.is_empty() && is_forced {
         return meaning(Verb::ForcePush, &Object { means: Vec::new(), ..object.clone() });
     }
-    is_plain(object).then_some(())?;
+    (is_plain(object) && !object.is_all_at_once).then_some(())?;
     let is_general = only(things, &[Anything, Code, Commits, Files]) && !object.is_new || are(things, &[Commits]);
     // "Force push main" names its branch with no "to".
     let named = branches(things).filter(|named| !named.is_empty() && only(places, &[Remote]));
@@ -77,6 +77,9 @@ pub fn meaning(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
             vec![with(&on?, doing(&format!("git.amend git.destroy-history {FORCE_PUSHES}")))]
         }
         Verb::Rewrite if are(things, &[SharedHistory]) => vec![with(&on?, doing(FORCE_PUSHES))],
+        Verb::Edit | Verb::Touch | Verb::Upgrade if are(things, &[GitConfig]) && places.is_empty() => {
+            vec![running(&["git config"])]
+        }
         Verb::Stash if is_general && places.is_empty() => vec![running(&["git stash"])],
         Verb::Stage if is_general && places.is_empty() => vec![running(&["git add"])],
         Verb::Switch | Verb::Edit if are(things, &[Branches]) && places.is_empty() => {

@@ -53,12 +53,12 @@ pub fn understand(sentence: &str, tools: &[SeenTool]) -> Vec<RuleForm> {
     if forms.iter().all(loads) { forms } else { Vec::new() }
 }
 
-/// For a sentence that is not understood because of the last things in its list, as in "Never edit `dist/` or secrets":
+/// For a sentence that is not understood because of some things in its list, as in "Never edit `dist/` or secrets":
 /// the rules for the rest. Their text is the shorter sentence, so that they promise no more than they do.
 pub fn understand_in_part(sentence: &str, tools: &[SeenTool]) -> Vec<RuleForm> {
     let tokens = if sentence.len() <= LONGEST { tokens::split(sentence) } else { Vec::new() };
-    let mut each = parts::shortened(&tokens).map(|shorter| understand(&shorter, tools));
-    each.find(|forms| !forms.is_empty()).unwrap_or_default()
+    let known = parts::known_part(&tokens, |shorter| !understand(shorter, tools).is_empty());
+    known.map(|shorter| understand(&shorter, tools)).unwrap_or_default()
 }
 
 fn stopping(selectors: Selectors) -> RuleForm {

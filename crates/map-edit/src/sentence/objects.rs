@@ -38,6 +38,7 @@ pub enum Noun {
     DevServer,
     ForcePush,
     HardReset,
+    GitConfig,
     /// A text that people name in words, with its spellings.
     Text(&'static str),
 }
@@ -57,7 +58,7 @@ const NOUNS: &[(Noun, &str)] = &[
     (Root, "root top_level root_folder root_directory project_root repo_root repository_root root_of_the_project root_of_the_repo"),
     (Project, "project repo repository workspace project_directory project_folder working_directory"),
     (Dependencies, "dependency dep package library crate gem npm_package npm_dependency python_package python_dependency \
-        go_module package_dependency dependency_version package_version"),
+        go_module nuget_package pip_package composer_package node_package rust_crate ruby_gem package_dependency dependency_version package_version"),
     (RuntimeDependencies, "production_dependency runtime_dependency prod_dependency runtime_dep"),
     (Production, "production prod"),
     (Branches, "branch git_branch feature_branch"),
@@ -78,11 +79,12 @@ const NOUNS: &[(Noun, &str)] = &[
     (DevServer, "dev_server development_server"),
     (ForcePush, "force_push force-push git_force_push"),
     (HardReset, "hard_reset"),
+    (GitConfig, "the_git_config git_configuration git_setting"),
     (Text("{emoji}"), "emoji"),
     (Text("—"), "em_dash em-dash emdash"),
     (Text("Co-Authored-By"), "co-authored-by co-author coauthor co-authorship co-authored_by yourself_as_co-author \
         yourself_as_a_co-author claude_as_co-author claude_as_a_co-author claude_co-author ai_co-author co-author_attribution co-authored-by_claude"),
-    (Text("Co-Authored-By|Generated with"), "attribution ai_attribution claude_attribution claude_code_attribution \
+    (Text("Co-Authored-By|Generated with Claude|Generated with [Claude"), "attribution ai_attribution claude_attribution claude_code_attribution \
         self-attribution ai_signature claude_signature author_attribution ai/claude_attribution"),
     (Text("Claude"), "claude claude_code"),
     (Text("Anthropic"), "anthropic"),
@@ -91,19 +93,21 @@ const NOUNS: &[(Noun, &str)] = &[
     (Text("console.log"), "console_log"),
     (Text("TODO"), "todo"),
     (Text("FIXME"), "fixme"),
+    (Text("WIP"), "wip"),
 ];
 const OF_PRODUCTION: &str = "database db environment env server cluster system data infrastructure resource account \
     site instance namespace context service host";
-const FILLERS: &str = "the a an any all our my your its their this these those either both ever again at_all \
-    under_any_circumstances for_any_reason no_matter_what in_any_way whatsoever anywhere first of_any_kind automatically \
-    proactively on_your_own autonomously unprompted here local raw bare plain third-party external etc following entire \
-    whole straight stray leftover left system also just as_well own";
+const FILLERS: &str = "the a an any our my your its their this these those either both ever ever_again at_all \
+    under_any_circumstances for_any_reason no_matter_what in_any_way whatsoever anywhere of_any_kind automatically \
+    proactively on_your_own autonomously unprompted here local raw bare plain third-party external etc following installed \
+    application's app's project's repo's repository's straight stray leftover left system also just as_well own";
 const BY_HAND: &str = "directly direct manually manual by_hand yourself";
 const NEW: &str = "new additional extra more another";
-const EXISTING: &str = "existing old applied already_applied already-applied past previous merged committed";
+const EXISTING: &str = "existing old applied already_applied already-applied past previous merged committed \
+    once_applied that_has_been_applied that_have_been_applied that_has_already_been_applied that_have_already_been_applied";
 const PLACES: &str = "in to on into inside inside_of under within from against onto at of located_in that_touches that_affects \
     touching affecting targeting";
-const EXAMPLES: &str = "such_as like including e.g i.e : named called";
+pub const EXAMPLES: &str = "such_as like including e.g i.e : named called";
 
 /// A word after a name that says what the name is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -119,7 +123,7 @@ pub enum Hint {
 const OF_TEXT: &str = "statement call line trailer type comment footer keyword tag annotation directive block macro \
     header function method attribution signature text marker message character";
 const HINTS: &[(Hint, &str)] = &[
-    (Hint::File, "file folder directory dir tree submodule"),
+    (Hint::File, "file folder directory dir tree submodule folder_content directory_content"),
     (Hint::Branch, "branch"),
     (Hint::Command, "command flag option script cli"),
     (Hint::Text, OF_TEXT),
@@ -157,6 +161,8 @@ pub struct Object {
     pub is_new: bool,
     pub is_existing: bool,
     pub is_global: bool,
+    /// "Never push all branches" does not forbid pushing one.
+    pub is_all_at_once: bool,
     /// Its places follow "to" or "from".
     pub has_a_direction: bool,
 }
@@ -183,7 +189,12 @@ impl Object {
     pub fn read(words: Words) -> Option<Self> {
         // In "destructive commands such as `rm -rf`", the examples are all that can be checked.
         let examples = words.split(EXAMPLES).filter(|(described, _)| {
-            described.len() < 7 && !described.has(PLACES) && described.0.iter().all(|token| !token.is_code() && (token.word == "git" || !commands::is_program(&token.word)))
+            described.len() < 7
+                && !described.has(PLACES)
+                && described
+                    .0
+                    .iter()
+                    .all(|token| !token.is_code() && (token.word == "git" || !commands::is_program(&token.word)))
         });
         let Some((described, examples)) = examples else { return Self::read_all(words) };
         let object = Self::read_all(examples.after(","))?;
@@ -198,6 +209,7 @@ impl Object {
     fn read_all(mut words: Words) -> Option<Self> {
         let (mut object, mut slot, mut follows_a_thing) = (Self::default(), Slot::Things, false);
         while !words.is_empty() {
+            object.is_all_at_once |= words.has_only("everything");
             object.has_a_direction |= words.opens_with("to into onto from");
             let is_noun = NOUNS.iter().any(|(_, list)| words.opening(list).is_some_and(|length| length > 1));
             if words.take(", or and nor") {
@@ -243,6 +255,7 @@ impl Object {
         self.places.extend(words.take("top-level root-level").then_some(Thing::Noun(Root)));
         self.is_existing |= words.take(EXISTING);
         self.is_global |= words.take("globally global system-wide");
+        self.is_all_at_once |= words.take("all entire whole");
         words.take(FILLERS);
         words.len() < before
     }

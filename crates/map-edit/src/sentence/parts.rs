@@ -1,49 +1,96 @@
-//! Leaves the last things out of a list of what is forbidden.
+//! Finds the known things in a list of what is forbidden.
 
-use super::frames::{NEVER, OPENERS, is_about_asking};
+use super::actions::take_verb;
+use super::clauses::NEW_CLAUSE;
+use super::frames::{AVOID, BEFORE_A_LIST, NEVER, OPENERS, is_an_excuse};
 use super::tokens::Token;
 use super::words::Words;
+use super::{commands, texts};
 
-const MOST_LEFT_OUT: usize = 3;
-const LONGEST_THING: usize = 4;
-/// With one of these, what is left out might say when or where the whole list applies.
+const MOST_THINGS: usize = 12;
+const LONGEST_THING: usize = 5;
+const JOINTS: &str = ", or nor ,_or ,_nor ,_and";
+/// With one of these, a thing that is left out might say when or where the whole list applies.
 const QUALIFIES: &str = "in on to for from at by with without as of if when while unless until except during before after \
-    that which where outside inside under against here there yet now mid-task";
+    that which where outside inside under against here there yet now mid-task not but only";
 /// "Never commit or share keys" is not about every commit.
 const SHARES_AN_OBJECT: &str =
     "commit push force-push merge stage publish release deploy amend rebase stash tag install";
 
-/// The sentence without the last thing, then without the last two, and so on.
-pub fn shortened(tokens: &[Token]) -> impl Iterator<Item = String> {
+/// The sentence with only those things that `is_understood` accepts in it, each by itself.
+pub fn known_part(tokens: &[Token], is_understood: impl Fn(&str) -> bool) -> Option<String> {
     let whole = Words(tokens).before(";");
-    let asking = whole.splits("without unless").find(|(_, tail)| is_about_asking(*tail));
-    let mut list = asking.map_or(whole, |(list, _)| list);
-    let tail = whole.from(list.len());
-    let is_one_clause = list.after(OPENERS).opens_with(NEVER) && !list.has("; ( : ?");
-    let shorter = move || {
-        let (rest, last) = list.splits(", or nor").next_back()?;
-        list = rest.before(",");
-        let is_plain =
-            last.0.iter().all(|token| token.word.chars().all(|it| it.is_alphabetic() || it == '-') && !token.is_code());
-        let has_a_bare_verb = list
-            .splits(", or nor")
-            .map(|(before, _)| before)
-            .chain([list])
-            .any(|it| it.before(SHARES_AN_OBJECT).len() < it.len());
-        // After a comma alone comes a remark as often as one more thing.
-        let is_listed = whole.has("or nor");
-        // In "test or production data", the word before "or" is only half of a thing.
-        let is_complete =
-            list.0.last().is_some_and(|it| it.is_code() || it.word.ends_with('s') || it.word.contains(['/', '.']));
-        let says_how = last.0.iter().any(|token| token.word.ends_with("ly"));
-        (is_plain
-            && is_listed
-            && is_complete
-            && !says_how
-            && (1..=LONGEST_THING).contains(&last.len())
-            && !last.has(QUALIFIES)
-            && !has_a_bare_verb)
-            .then(|| Words(&list.joined(tail)).sentence())
-    };
-    std::iter::from_fn(shorter).take(if is_one_clause { MOST_LEFT_OUT } else { 0 })
+    let mut list = whole.after(OPENERS);
+    (list.take(NEVER) || list.take(AVOID) || list.take("ask_first ask_before ask_me_before")).then_some(())?;
+    list = list.after(BEFORE_A_LIST);
+    let head = whole.until(whole.len() - list.len());
+    let ends = [list.split(";"), list.split(NEW_CLAUSE)];
+    list = ends.into_iter().flatten().map(|(first, _)| first).min_by_key(|first| first.len()).unwrap_or(list);
+    list = list.splits("without unless").find(|(_, tail)| is_an_excuse(*tail)).map_or(list, |(first, _)| first);
+    let tail = whole.from(head.len() + list.len());
+    let things = things_of(list.before(","));
+    // After a single comma comes a remark as often as one more thing.
+    let is_listed = list.has("or nor") || things.len() > 2;
+    (is_listed && things.len() <= MOST_THINGS && !list.has("( ?")).then_some(())?;
+
+    let sentence = |things: &[Token]| Words(&[head.0, things, tail.0].concat()).sentence();
+    let (mut kept, mut kept_verb) = (Vec::new(), None);
+    // What the next thing takes if it has no verb of its own. `None` if that cannot be told.
+    let mut verb = Some(Words::default());
+    let mut follows_unknown = false;
+    for (at, thing) in things.iter().enumerate() {
+        let mut object = *thing;
+        let has_verb = !opens_with_a_name(object) && take_verb(&mut object).is_some();
+        if has_verb {
+            verb = Some(thing.until(thing.len() - object.len()));
+        }
+        // A word that describes the unknown thing may describe this one too, as in "generated types or tests".
+        let is_clear = has_verb || !follows_unknown || opens_with_a_name(object);
+        let with_verb = verb.filter(|_| is_clear && (is_complete(*thing) || at + 1 == things.len()));
+        match with_verb.map(|verb| verb.joined(object)).filter(|alone| is_understood(&sentence(alone))) {
+            Some(alone) => {
+                let own_verb = verb.map(|verb| verb.0);
+                let joint = if kept.is_empty() { None } else { Some(Token::of("or")) };
+                kept.extend(joint.into_iter().chain(if kept_verb == own_verb { object.0.to_vec() } else { alone }));
+                (kept_verb, follows_unknown) = (own_verb, false);
+                // What follows "emoji in commits" is one more place.
+                verb = verb.filter(|_| !object.has(QUALIFIES));
+            }
+            None => {
+                can_be_left_out(object, has_verb).then_some(())?;
+                // It may have a verb that is not known here.
+                let may_have_verb = !has_verb && thing.len() > 1 || at == 0 && !has_verb && !opens_with_a_name(object);
+                (verb, follows_unknown) = (verb.filter(|_| !may_have_verb), true);
+            }
+        }
+    }
+    (!kept.is_empty()).then(|| sentence(&kept))
+}
+
+fn things_of(mut list: Words<'_>) -> Vec<Words<'_>> {
+    let mut things = Vec::new();
+    while let Some((thing, rest)) = list.split(JOINTS) {
+        things.push(thing);
+        list = rest;
+    }
+    things.push(list);
+    things
+}
+
+fn opens_with_a_name(words: Words) -> bool {
+    words.0.first().is_some_and(|it| it.is_code() || commands::is_program(&it.word) || texts::is_known(&it.raw))
+}
+
+/// In "test or production data", the word before "or" is only half of a thing.
+fn is_complete(thing: Words) -> bool {
+    let ends_whole = |last: &Token| last.is_code() || last.word.ends_with('s') || last.word.contains(['/', '.']);
+    let is_a_bare_verb = thing.has_only(SHARES_AN_OBJECT);
+    !is_a_bare_verb && (opens_with_a_name(thing) || thing.has("main master") || thing.0.last().is_some_and(ends_whole))
+}
+
+fn can_be_left_out(object: Words, has_verb: bool) -> bool {
+    // In "`a.yml` or `b.yml` image tags", the last words belong to both.
+    let narrows_a_name = !has_verb && object.len() > 1 && object.0.iter().any(Token::is_code);
+    let says_how = object.0.iter().any(|token| token.word.ends_with("ly"));
+    object.len() <= LONGEST_THING && !object.has(QUALIFIES) && !narrows_a_name && !says_how
 }

@@ -93,14 +93,21 @@ fn the_known_part_of_a_list_says_only_what_it_checks() {
     let part = |sentence| understand_in_part(sentence, &[]).into_iter().map(|form| form.text).collect::<Vec<_>>();
     assert_eq!(
         part("Do not edit `a.md`, `b/`, other phases, or secrets without asking."),
-        ["Do not edit `a.md`, `b/` without asking."]
+        ["Do not edit `a.md` or `b/` without asking."]
     );
+    assert_eq!(part("Never: leak keys, skip hooks, or amend commits"), ["Never: skip hooks or amend commits."; 2]);
+    assert_eq!(part("Don't edit fixtures or `gen/`; ask me."), ["Don't edit `gen/`; ask me."]);
     for guess in [
         "Never commit or share keys.",
         "Never commit, push or leak keys.",
         "Never edit `a.md` or tests on Fridays.",
         "Never use `npm`, mostly.",
         "Never modify test or production data.",
+        "Never edit generated types or tests.",
+        "Never refactor `a.rs` or `npm`.",
+        "Never use `npm` or `yarn` on the server.",
+        "Never edit `a.yml` or `b.yml` image tags.",
+        "Never use `--rm` with `docker`, kittens or `git` here.",
     ] {
         assert_eq!(part(guess), [""; 0], "{guess}");
     }

@@ -18,6 +18,7 @@ const NO_DOCUMENTS: &str = "!*.{md,mdx,txt,rst}";
 #[rustfmt::skip]
 const KNOWN: &[(&str, &str, &str)] = &[
     ("any", ": any|as any|<any>|any[]|, any>", TYPESCRIPT),
+    ("as any", "as any", TYPESCRIPT),
     ("var", "var ", SCRIPTS),
     ("enum", "enum ", TYPESCRIPT),
     ("console.log", "console.log", SCRIPTS),
@@ -45,6 +46,10 @@ const KNOWN: &[(&str, &str, &str)] = &[
 /// Libraries that people rule out, which are known by their imports.
 const PACKAGES: &str = "axios lodash moment jquery underscore styled-components redux enzyme dotenv express node-fetch";
 const MODULES: &str = "requests unittest pandas pickle urllib argparse";
+
+pub fn is_a_library(name: &str) -> bool {
+    listed(PACKAGES, name)
+}
 
 fn without_call(text: &str) -> &str {
     ["()", "(...)", "(…)"].iter().find_map(|call| text.strip_suffix(call)).unwrap_or(text)
@@ -131,8 +136,11 @@ fn in_messages(things: &[Thing], places: &[Thing]) -> Option<Vec<RuleForm>> {
         Thing::Name(Name { text, is_code: true, .. }) => {
             let text = text.trim_end_matches(['.', '…', ' ', ':']).trim_start_matches(['🤖', ' ']);
             // Claude Code's own line has a link after these words, and its trailer a model's name after "Claude".
-            let text = text.split(" <").next()?.replace("Generated with Claude Code", "Generated with");
-            (text.len() > 2).then(|| vec![text])
+            let text = text.split(" <").next()?;
+            if ["Generated with Claude", "Generated with [Claude"].iter().any(|line| text.starts_with(line)) {
+                return Some(spellings("Generated with Claude|Generated with [Claude"));
+            }
+            (text.len() > 2).then(|| vec![text.to_owned()])
         }
         _ => None,
     };

@@ -114,7 +114,8 @@ impl<'t> Words<'t> {
     /// As a sentence of its own.
     pub fn sentence(self) -> String {
         let shown = |token: &Token| if token.is_code() { format!("`{}`", token.raw) } else { token.raw.clone() };
-        let text = self.0.iter().map(shown).collect::<Vec<_>>().join(" ").replace(" ,", ",").replace(" :", ":");
+        let text = self.0.iter().map(shown).collect::<Vec<_>>().join(" ");
+        let text = text.replace(" ,", ",").replace(" :", ":").replace(" ;", ";");
         let mut letters = text.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
     }
