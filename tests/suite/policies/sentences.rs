@@ -74,3 +74,18 @@ fn a_rule_stays_with_the_part_of_the_project_that_it_was_written_for() {
     };
     assert_eq!(["web/src/a.ts", "api/a.ts"].map(logs), ["stop", "allow"]);
 }
+
+#[test]
+fn a_heading_that_forbids_is_never_read_as_advice() {
+    for (heading, yarn) in [
+        ("What Claude must never do", "stop"),
+        ("Things the agent should NOT do without asking", "ask"),
+        ("Forbidden actions", "stop"),
+        ("Common mistakes", "allow"),
+    ] {
+        let (sandbox, _) = with_instructions(&format!("## {heading}\n\n- Use yarn\n"));
+        assert_eq!([shell(&sandbox, "yarn"), shell(&sandbox, "pnpm i")], [yarn, "allow"], "{heading}");
+    }
+    let (sandbox, _) = with_instructions("## Protected files\n\n- `gen/`\n");
+    assert_eq!([shell(&sandbox, "touch gen/a"), shell(&sandbox, "cat gen/a")], ["stop", "allow"]);
+}

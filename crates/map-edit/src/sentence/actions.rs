@@ -288,7 +288,8 @@ fn of_packages(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
     let is_about_packages =
         are(things, &[Dependencies, RuntimeDependencies]) || (verb == Verb::Install && only(things, &[Anything]));
     if !is_about_packages && matches!(verb, Verb::Install | Verb::Add) && places.is_empty() && is_plain(object) {
-        return of_named_packages(verb, things);
+        let imports = texts::banned(object).filter(|_| verb == Verb::Add).unwrap_or_default();
+        return Some([of_named_packages(verb, things)?, imports].concat());
     }
     if !is_about_packages || !places.iter().all(is_manifest) || !object.spared.is_empty() || object.is_all_at_once {
         return None;
@@ -316,7 +317,7 @@ fn of_packages(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
         }
         Verb::Install if object.is_new => vec![adding],
         Verb::Install => vec![doing("package.install")],
-        Verb::Add if !object.is_by_hand => vec![adding],
+        Verb::Add | Verb::Mention if !object.is_by_hand => vec![adding],
         Verb::Upgrade if !object.is_by_hand => vec![running(UPGRADING)],
         Verb::Delete if !object.is_by_hand => vec![running(REMOVING)],
         Verb::Edit | Verb::Touch if !object.is_by_hand => vec![adding, running(UPGRADING), running(REMOVING)],
@@ -359,6 +360,7 @@ fn of_commands(object: &Object, is_run: bool) -> Option<Vec<RuleForm>> {
             Thing::Noun(noun) if halves.is_empty() => {
                 forms.push(match noun {
                     ForcePush => doing(git::FORCE_PUSHES),
+                    Commits => doing("git.commit"),
                     HardReset => doing("git.reset-hard"),
                     DevServer if is_run => running(SERVING),
                     Kind(MIGRATIONS) if is_run && !object.is_by_hand => running(MIGRATING),

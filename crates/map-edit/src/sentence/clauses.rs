@@ -13,7 +13,7 @@ use crate::form::RuleForm;
 
 /// Within one sentence, these start a reason, advice or a second prohibition.
 pub const NEW_CLAUSE: &str = "because since as_it as_they as_this as_that so even ,_it ,_it's ,_they ,_they're ,_this ,_that's ,_which ,_i ,_i'll \
-    ,_we ,_use ,_always ,_instead ,_prefer ,_just ,_simply ,_ask and_use and_always and_instead ,_never ,_do_not ,_don't and_never and_do_not \
+    ,_we ,_use ,_always ,_instead ,_prefer ,_just ,_only ,_simply ,_ask and_use and_always and_instead ,_never ,_do_not ,_don't and_never and_do_not \
     and_don't and_must_not and_should_not and_must_never and_should_never ,_no and_no";
 /// So do these, if no "or" follows to make a list of it.
 const NEW_ADVICE: &str = ",_create ,_open ,_run ,_edit ,_make ,_work ,_stage ,_regenerate ,_go ,_let";
@@ -105,7 +105,7 @@ impl Reading<'_> {
         if let Some((label, rest)) = words.split(":").filter(|(label, rest)| !label.is_empty() && !rest.is_empty()) {
             // "Never commit: keys, tokens" must not be read as "Never commit".
             let forbids = self.reader.read(label).is_some();
-            (!forbids || rest.opens_with(EXPLAINS)).then_some(())?;
+            (!forbids || rest.opens_with(EXPLAINS) || rest.has("instead")).then_some(())?;
             // A title such as "No shortcuts" forbids nothing itself, if a whole rule follows it.
             let is_a_title =
                 !forbids && label.len() > 1 && label.opens_with("no avoid") && rest.after(OPENERS).opens_with(NEVER);

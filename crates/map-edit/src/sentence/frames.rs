@@ -15,10 +15,10 @@ pub const OPENERS: &str = "please important critical warning note also and but s
     need_to have_to , :";
 pub const NEVER: &str = "never do_not don't dont not mustn't shouldn't may_not cannot can't are_not_allowed_to is_not_allowed_to \
     are_never_allowed_to are_forbidden_from are_forbidden_to are_not_to under_no_circumstances refrain_from nobody no_one no ❌ forbidden prohibited \
-    not_allowed banned disallowed never_do don'ts donts what_not_to_do it_is_forbidden_to stop";
+    not_allowed banned disallowed never_do don'ts donts what_not_to_do forbidden_action forbidden_command prohibited_action prohibited_command it_is_forbidden_to stop";
 pub const AVOID: &str = "avoid try_not_to prefer_not_to try_to_avoid things_to_avoid what_to_avoid";
 /// What stands between "never" and a list of things that are not to be done.
-pub const BEFORE_A_LIST: &str = ", : ever ever_, do_any_of_the_following do_the_following do_any_of_these do_these do_this \
+pub const BEFORE_A_LIST: &str = ", : ever ever_, do_any_of_the_following do_the_following do_any_of_these do_these do_this doing_any_of_the_following doing_the_following any_of_the_following \
     under_any_circumstances should_you may_you";
 const ASKING: &str = "ask asked asking approval approve permission confirmation confirm consent sign-off sign_off signoff go-ahead go_ahead green_light authorization \
     authorisation authorize ok okay instruct instruction request tell told say check_with checking_in consult discuss discussion \
@@ -86,6 +86,13 @@ impl Reader<'_> {
     }
 
     fn read_plain(&self, words: Words) -> Option<Statement> {
+        // "Never run these without asking: X" is "Never run these: X without asking".
+        if let Some((lead_in, list)) = words.split(":")
+            && let Some((ban, _)) = lead_in.splits("without unless").find(|(_, tail)| is_an_excuse(*tail))
+            && ban.has("these following")
+        {
+            return self.read_plain(Words(&[ban.0, &[Token::of(":")], list.0, lead_in.from(ban.len()).0].concat()));
+        }
         let unless_asked = words
             .splits("without unless until except_when except_if except_with except_on")
             .find(|(_, tail)| is_an_excuse(*tail));
@@ -161,7 +168,8 @@ impl Reader<'_> {
         let ask_first = || {
             let mut splits = words.splits("before prior_to for : if when whenever about to");
             splits.find_map(|(request, rest)| {
-                self.forbidden(rest.after(": you need_to want_to have_to")).filter(|_| is_a_request(request))
+                self.forbidden(rest.after(BEFORE_A_LIST).after("you need_to want_to have_to"))
+                    .filter(|_| is_a_request(request))
             })
         };
         // "Before pushing, ask me."
@@ -286,7 +294,8 @@ impl Reader<'_> {
         let (name, purpose) = choice
             .split("for in when if on inside within to while where unless during")
             .unwrap_or((choice, Words::default()));
-        let has_verb = choice.len() < wanted.len();
+        // "Do not…" is no choice between two things.
+        let has_verb = choice.len() < wanted.len() && !wanted.has_only("do");
         let is_named =
             name.after("the only").0.first().is_some_and(|it| it.is_code() || commands::is_program(&it.word));
         let is_of_branches = matches!(verb, Verb::Commit | Verb::Push | Verb::Work);

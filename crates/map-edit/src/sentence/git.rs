@@ -98,10 +98,10 @@ pub fn meaning(verb: Verb, object: &Object) -> Option<Vec<RuleForm>> {
         Verb::Create | Verb::Open if are(things, &[PullRequests]) && is_anywhere => vec![running(&["gh pr create"])],
         Verb::Create if are(things, &[Tags, Releases]) && is_anywhere => {
             let making =
-                |thing: &Thing| running(&[if *thing == Thing::Noun(Tags) { "git tag" } else { "gh release create" }]);
+                |thing: &Thing| running(&[if *thing == Thing::Noun(Tags) { "git tag *" } else { "gh release create" }]);
             things.iter().map(making).collect()
         }
-        Verb::Tag if only(things, &[Releases, Commits]) && is_anywhere => vec![running(&["git tag"])],
+        Verb::Tag if only(things, &[Releases, Commits]) && is_anywhere => vec![running(&["git tag *"])],
         Verb::Work | Verb::Edit | Verb::Touch => {
             let branches = target.filter(|branches| !branches.is_empty())?;
             let editing = stopping(Selectors { on: vec![ActionKind::Edit], ..Selectors::default() });
@@ -129,5 +129,5 @@ pub fn named_branches(words: Words) -> Option<RuleForm> {
 }
 
 fn making_branches() -> RuleForm {
-    running(&["git checkout -b", "git switch -c", "git branch", "!git branch -{d,D,m}"])
+    running(&["git checkout -b", "git switch -c", "git branch *", "!git branch -{d,D,m}"])
 }

@@ -191,6 +191,7 @@ impl Object {
         let examples = words.split(EXAMPLES).filter(|(described, _)| {
             described.len() < 7
                 && !described.has(PLACES)
+                && !described.has("without unless until when if while during before after")
                 && described
                     .0
                     .iter()

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::setting::Setting;
 use crate::policies::export::narrowed_reach;
-use crate::policies::reading::{Passage, Reach, gist, without_keys};
+use crate::policies::reading::{Passage, Reach, gist, may_mean_the_opposite, without_keys};
 
 const LONGEST_TEXT: usize = 1500;
 
@@ -99,7 +99,8 @@ impl DraftRule {
         };
         let whole =
             [Some(judged.text.as_str()), judged.fix.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let forms = setting.understand(&whole);
+        let is_unclear = passage.section.as_deref().is_some_and(|heading| may_mean_the_opposite(&whole, heading));
+        let forms = if is_unclear { Vec::new() } else { setting.understand(&whole) };
         // What is left of a sentence that was understood in part still needs a judge.
         let is_whole = !forms.is_empty() && forms.iter().all(|form| form.text == whole);
         let precise = |(number, form): (usize, RuleForm)| {

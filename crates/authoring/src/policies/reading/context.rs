@@ -42,10 +42,12 @@ impl Context {
         let name =
             heading.trim_end_matches(':').trim_start_matches(|it: char| !it.is_alphanumeric() && !"`.".contains(it));
         let (words, section) = (Words::of(name), Some(name.to_owned()).filter(|name| !name.is_empty()));
-        let binds = wording::is_directive(&words);
+        let own = wording::is_directive(&words).then(|| format!("{name}:"));
+        let lead_in = own.or_else(|| wording::lead_in_of(&words).map(str::to_owned));
+        let binds = lead_in.is_some();
         Self {
             section: if binds { self.section.clone().or(section) } else { section },
-            lead_in: binds.then(|| format!("{name}:")),
+            lead_in,
             binds,
             is_how_to: words.has(HOW_TO) && !words.has(NORMS),
             is_numbered: false,

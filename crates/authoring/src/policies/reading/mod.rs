@@ -18,6 +18,7 @@ pub use context::Passage;
 pub use front_matter::FrontMatter;
 pub use passages::passages;
 pub use reach::{Reach, is_about_a_part};
+pub use wording::may_mean_the_opposite;
 
 /// The same for two spellings of one sentence.
 pub fn gist(sentence: &str) -> String {

@@ -35,7 +35,8 @@ fn walk(blocks: &[Block], mut context: Context, found: &mut Vec<Passage>) {
             Block::Heading(text) => {
                 let words = Words::of(text);
                 if words.count() > 2 && words.opens_with("never always do_not don't") && !text.ends_with(':') {
-                    found.push(of_heading.passage(text.clone(), !wording::is_directive(&words)));
+                    let only_leads_in = wording::is_directive(&words) || wording::lead_in_of(&words).is_some();
+                    found.push(of_heading.passage(text.clone(), !only_leads_in));
                 }
                 context = of_heading.under(text);
                 of_heading = context.clone();

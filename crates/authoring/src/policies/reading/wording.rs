@@ -157,6 +157,39 @@ pub fn is_directive(words: &Words) -> bool {
     is_all || (words.count() <= 4 && (words.has(BANS) || words.has(ASKING)))
 }
 
+/// What a wordier heading says of each item, as "Things that Claude must never do" does.
+pub fn lead_in_of(words: &Words) -> Option<&'static str> {
+    const IDLE: &str = "what things that the a an you we agent agents claude codex ai assistant must should may can will to do \
+                        this these any of following ever , : files paths folders directories";
+    let says_only = |list: &str| {
+        let mut own = words.all.iter().filter(|word| !is_in(IDLE, word)).peekable();
+        own.peek().is_some() && own.all(|word| is_in(list, word))
+    };
+    let is_negated = words.has("never not don't cannot");
+    if is_negated && says_only("never not don't cannot") {
+        Some("Never:")
+    } else if is_negated
+        && says_only("never not don't without asking first approval permission")
+        && words.has("without")
+    {
+        Some("Ask before:")
+    } else if words.has("off_limits protected") && says_only("off limits protected")
+        || is_negated && says_only("never not don't touch edit modify or")
+    {
+        Some("Never touch:")
+    } else {
+        None
+    }
+}
+
+/// Under "Common mistakes", "Use yarn" may be the very thing not to do.
+pub fn may_mean_the_opposite(sentence: &str, heading: &str) -> bool {
+    let (sentence, heading) = (Words::of(sentence), Words::of(heading));
+    let warns = forbids(&heading)
+        || heading.has("not mistake mistakes bad wrong incorrect anti-pattern anti-patterns deprecated");
+    warns && !forbids(&sentence) && !sentence.has("not no instead rather ask approval")
+}
+
 fn looks_like_code(sentence: &str) -> bool {
     let prose: String = sentence.split('`').step_by(2).collect();
     let is_statement = prose.ends_with(';') && prose.contains(['(', '=', ':']) && prose.starts_with(char::is_lowercase);
