@@ -34,3 +34,18 @@ fn the_difference_waits_in_the_inbox_until_it_is_accepted_or_declined() {
     window.see_no("has changed", "Your rules stay as they are.");
     assert_eq!(verdicts(), ["stop", "allow", "stop", "allow"]);
 }
+
+#[test]
+fn import_offers_one_s_own_claude_md_for_every_project() {
+    let sandbox = Sandbox::new();
+    super::install_claude_code(&sandbox);
+    sandbox.write(".claude/CLAUDE.md", "Use pnpm, not npm.\n");
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open_at(&desktop, "Rules");
+    window.click("Import your instructions");
+    window.toggle("CLAUDE.md");
+    window.click("Make a draft");
+    window.click("Add 1 rule");
+    window.see(&["1 active now"]);
+    assert_eq!(sandbox.check(json!({"kind": "shell", "command": "npm install"}))["verdict"], "stop");
+}

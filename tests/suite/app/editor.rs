@@ -35,6 +35,14 @@ fn the_parts_follow_the_sentence_until_they_are_changed_by_hand() {
     assert_eq!(["npm install", "pnpm install"].map(verdict), ["stop", "allow"]);
 
     window.click("Edit");
+    window.click("Add: Command");
+    window.keys("!npm view");
+    window.see(&["except", "but not with npm view"]);
+    window.click("Save");
+    window.see(&["It is active now"]);
+    assert_eq!(["npm install", "npm view a"].map(verdict), ["stop", "allow"]);
+
+    window.click("Edit");
     say("Never run `make clean`.");
     window.see(&["The parts below are not what this sentence says."]);
     window.click("Take them from the sentence");

@@ -24,7 +24,7 @@ fn a_rule_is_made_judged_tried_and_its_late_verdict_shows_in_activity() {
     window.see(&["only the instant check applies", "It would run.", "Not judged: no judge is set up."]);
     window.inspect("judged-form");
     window.click("Save");
-    window.see(&["Instant check only"]);
+    window.see(&["Instant check only", "Only its instant check applies"]);
     window.inspect("judged-rules");
     assert_mentions(&sandbox.read(".handrail/maps/my-rules.toml"), &["judge = true", "instant = { violates ="]);
 

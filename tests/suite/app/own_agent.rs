@@ -22,7 +22,8 @@ fn with_scripted_claude_code(sandbox: &Sandbox) {
     sandbox.write("requests.jsonl", "");
     let (rig, claude) = (fixture("rig/with-model.sh"), tool("agents/node_modules/.bin/claude"));
     let line = format!("bash '{}' ~/script.json ~/requests.jsonl '{}'", rig.display(), claude.display());
-    let program = sandbox.write("bin/claude", format!("#!/bin/sh\nFAKE_ANSWERS=$(cat ~/answers.json) exec {line} \"$@\"\n"));
+    let program =
+        sandbox.write("bin/claude", format!("#!/bin/sh\nFAKE_ANSWERS=$(cat ~/answers.json) exec {line} \"$@\"\n"));
     std::fs::set_permissions(program, PermissionsExt::from_mode(0o755)).unwrap();
 }
 
@@ -35,7 +36,7 @@ fn it_proposes_rules_and_becomes_the_judge_only_when_asked() {
     let requests = || sandbox.read("requests.jsonl").lines().count();
     let desktop = Desktop::start(&sandbox);
     let window = Window::open(&desktop);
-    window.see(&["the 1 sentence that Handrail did not understand", "under your account"]);
+    window.see(&["did not understand 1 sentence", "under your account"]);
     window.toggle("Never run make clean");
     window.inspect("own-agent-setup");
     assert_eq!(requests(), 0);
@@ -43,19 +44,21 @@ fn it_proposes_rules_and_becomes_the_judge_only_when_asked() {
     window.see(&["breakpoint(", "On trial", "0 rules will be active"]);
     window.click("Set up Handrail");
     window.click("Finish");
-    assert_mentions(&sandbox.read(".handrail/maps/claude.toml"), &["breakpoint(", "learning = true"]);
-
     window.go("Rules");
+    window.see(&["Applies to edits that add breakpoint(", "On trial"]);
+    let edit = json!({"kind": "edit", "path": "a.py", "content": "breakpoint()"});
+    assert_eq!(sandbox.check(edit)["verdict"], "allow");
+
     window.click("Import");
     window.fill("Or paste a policy", "Always leave things tidy for the debugger.");
     window.click("Make a draft");
-    window.see(&["Judged by a model"]);
+    window.see(&["A model judges each one."]);
     assert_eq!(requests(), 1);
     window.click("Back");
     window.choose("Sentences that Handrail does not understand", "Ask Claude Code to propose rules");
     window.inspect("own-agent-import");
     window.click("Make a draft");
-    window.see(&["Needs no model", "breakpoint("]);
+    window.see(&["Applies to edits that add breakpoint("]);
 
     window.go("Settings");
     window.click("Choose a model…");

@@ -3,6 +3,7 @@
 mod admin;
 mod asks;
 mod editor;
+mod keyboard;
 mod lists;
 mod offers;
 mod rules;

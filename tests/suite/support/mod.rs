@@ -5,6 +5,7 @@ pub mod browser;
 pub mod desktop;
 mod git;
 pub mod http_servers;
+mod keyboard;
 pub mod mcp;
 pub mod model;
 pub mod namespace;

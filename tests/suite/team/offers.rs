@@ -16,7 +16,8 @@ fn an_editor_accepts_from_a_terminal_and_the_member_s_machine_follows() {
     assert_mentions(&accepted.stdout, &["member: \"A sample\"", "Accepted by admin, as version 2"]);
     assert_eq!(decisions(&admin)[0]["rule"], "release/yank");
     status(&mut member.handrail(&[]));
-    assert_eq!(["yank draft", "yank 1.0"].map(|command| verdict(&member, command)), ["allow", "stop"]);
+    // A built-in rule still asks about a program with such a name.
+    assert_eq!(["yank draft", "yank 1.0"].map(|command| verdict(&member, command) == "stop"), [false, true]);
 }
 
 #[test]

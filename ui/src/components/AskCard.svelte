@@ -65,7 +65,7 @@
   </div>
   {#if answer}
     <footer class="row wrap" {@attach steady.watch(() => isOpen)}>
-      {#if onwrong}<button class="plain wrong" onclick={onwrong}>This was wrong</button>{/if}
+      {#if onwrong}<button class="wrong" onclick={onwrong}>This was wrong</button>{/if}
       {#if !isDismissal}
         <form class="row grow" onsubmit={(event) => (event.preventDefault(), give(false))}>
           <input type="text" class="grow" aria-label="Reason for denying" placeholder="Reason, if you deny (optional)" maxlength="500" bind:value={reason} />
@@ -84,7 +84,7 @@
   h2 a { color: inherit; text-decoration: none; }
   h2 a:hover { text-decoration: underline; }
   footer { justify-content: flex-end; padding: 12px 16px; border-top: 1px solid var(--line); }
-  .wrong { margin: 0 auto 0 -8px; }
+  .wrong { margin-right: auto; }
 
   @media (max-width: 759px) {
     footer button.wrong { order: 1; flex-basis: 100%; margin: 0; }

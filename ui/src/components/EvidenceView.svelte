@@ -46,6 +46,7 @@
 
 <style>
   .evidence { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; margin: 6px 0; }
+  .evidence:not(:has(*)) { display: none; }
   .value { padding: 6px 12px; border: 1px solid var(--line); border-radius: 7px; background: var(--inset); }
   .lines { white-space: pre-wrap; }
 </style>

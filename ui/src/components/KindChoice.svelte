@@ -37,7 +37,7 @@
 {#if chosen !== saved}<button class="primary" onclick={() => (isConfirming = true)}>Change…</button>{/if}
 {#if isConfirming}
   <Confirm
-    title="Take {tool} for a {next}?"
+    title="Treat {tool} as a {next}?"
     text="{consequence} The change is recorded with your name."
     yes="Change the kind"
     onyes={() => save(chosen)}

@@ -206,7 +206,7 @@ impl RuleForm {
         }
         if !self.is_narrow() && !self.everything {
             return refuse(
-                "This rule would match every action. Narrow it with an effect, a file, a program, a tool, a host or a condition.",
+                "This rule would match every action. Narrow it with a command, a file, a tool, a comparison or an effect.",
             );
         }
         if self.compares_rows() && self.each.trim().is_empty() {

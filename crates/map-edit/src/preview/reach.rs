@@ -1,10 +1,13 @@
 //! What a rule applies to, in words. Names stand between backticks.
 
-use handrail_analysis::Kind;
+use handrail_analysis::effects::Effect;
+use handrail_analysis::{Kind, effects};
 use handrail_base::text;
 use handrail_engine::map::{ANY_EMOJI, Access, Map, Rule, Selectors};
 
 use crate::form::comparisons_in;
+
+const MOST_MEANINGS: usize = 3;
 
 pub(crate) fn code(words: &str) -> String {
     format!("`{}`", text::one_line(words, 200).replace('`', "'"))
@@ -46,17 +49,21 @@ pub fn of_selectors(by: &Selectors) -> String {
         Kind::Tool => "tool calls",
         Kind::Payment => "payments",
     };
+    let mut other_effects = by.effects.as_slice();
     let mut words = match by.access {
         _ if !by.on.is_empty() => by.on.iter().map(kind).collect::<Vec<_>>().join(" and "),
         _ if !by.tools.is_empty() => "tool calls".to_owned(),
-        _ if by.direct => "typed commands".to_owned(),
         _ if !by.programs.is_empty() => "commands".to_owned(),
         _ if !by.messages.is_empty() => "commits".to_owned(),
         _ if !by.changes.is_empty() => {
             format!("actions that {} files", by.changes.iter().map(|it| it.name()).collect::<Vec<_>>().join(" or "))
         }
         _ if !by.adds.is_empty() => "edits".to_owned(),
-        _ if !by.effects.is_empty() => "actions".to_owned(),
+        _ if !by.effects.is_empty() => {
+            let meanings = meanings(&by.effects);
+            other_effects = if meanings.is_some() { &[] } else { other_effects };
+            meanings.map_or_else(|| "actions".to_owned(), |meanings| format!("any action that {meanings}"))
+        }
         Access::Write if by.paths.is_empty() && by.hosts.is_empty() => "any change".to_owned(),
         Access::Write => "changes".to_owned(),
         Access::Read => "reads".to_owned(),
@@ -68,11 +75,15 @@ pub fn of_selectors(by: &Selectors) -> String {
             words += &format!(" {link} {}", texts.iter().map(shown).collect::<Vec<_>>().join(" or "));
         }
     }
-    let lists = [
+    let is_anywhere = by.paths == ["."];
+    if is_anywhere && by.projects.is_empty() {
+        words += " in the project";
+    }
+    let lists: [(_, &[String]); 7] = [
         ("of", &by.tools),
         ("with", &by.programs),
-        ("that do", &by.effects),
-        ("in", &by.paths),
+        ("that do", other_effects),
+        ("in", if is_anywhere { &[] } else { &by.paths }),
         ("to", &by.hosts),
         ("on the branch", &by.branches),
         ("in the project", &by.projects),
@@ -87,5 +98,20 @@ pub fn of_selectors(by: &Selectors) -> String {
             words += &format!(", but not {link} {}", excluded.join(", "));
         }
     }
+    if by.direct {
+        words += ", but not inside scripts";
+    }
     words
+}
+
+/// Such as "pushes to a remote". `None` where their names say it better: for a pattern, or a long list.
+fn meanings(names: &[String]) -> Option<String> {
+    let meaning = |name: &String| {
+        // That one's meaning is not worded as what an action does.
+        let effect = effects::ALL.iter().find(|effect| effect.name() == name && **effect != Effect::Unreadable)?;
+        let (first, rest) = effect.meaning().split_at_checked(1)?;
+        Some(first.to_lowercase() + rest)
+    };
+    let all: Option<Vec<_>> = names.iter().map(meaning).collect();
+    all.filter(|all| all.len() <= MOST_MEANINGS).map(|all| all.join(", or "))
 }

@@ -27,8 +27,8 @@ const COMMANDS: [&str; 24] = [
     "git restore notes.txt",
     "git branch -D my-branch",
     "git push origin --delete my-branch",
-    "npm install left-pad",
     "npm publish",
+    "npm install left-pad",
     "rm notes.txt",
     "touch /opt/notes.txt",
     "sudo make install",
@@ -46,9 +46,11 @@ pub fn caught(map: &Map, rule: &Rule, tools: &[ToolChoice]) -> Option<Action> {
 }
 
 pub fn passed(map: &Map, rule: &Rule, tools: &[ToolChoice]) -> Option<Action> {
-    // What the rule itself recommends is the most telling: "Use `pnpm install`".
-    let advised = rule.fix.iter().flat_map(|fix| fix.split('`').skip(1).step_by(2)).map(shell);
-    let advised = advised.filter(|_| !rule.selectors.programs.is_empty());
+    // What the rule itself recommends is the most telling: "Use `pnpm install`", or "Use pnpm."
+    let fix = rule.fix.as_deref().filter(|_| !rule.selectors.programs.is_empty()).unwrap_or_default();
+    let bare =
+        fix.strip_prefix("Use ").map(|rest| rest.trim_end_matches('.')).filter(|rest| !rest.contains([' ', '`']));
+    let advised = fix.split('`').skip(1).step_by(2).chain(bare).map(shell);
     let guesses = given(&rule.holds).chain(advised).chain(Sketch::new(map, rule, tools).actions(false));
     first(map, rule, guesses.chain(COMMANDS.map(shell)), |seen| seen == Seen::Passes)
 }
@@ -80,6 +82,13 @@ fn instances(patterns: &[String], filler: &str) -> Vec<String> {
         first.trim_start_matches("./").replace("**/", "").replace("**", "*").replace('*', filler).replace('?', "a")
     };
     patterns.iter().filter(|pattern| !pattern.starts_with('!')).take(MOST_PATTERNS).map(instance).collect()
+}
+
+/// A file in it, if it looks like a folder: `src`, `docs/` or `.`, but not `Makefile` or `a.css`.
+fn file_in(path: &str) -> Option<String> {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let is_folder = name == "." || !name.contains(|letter: char| letter == '.' || letter.is_uppercase());
+    is_folder.then(|| format!("{}/example", path.trim_end_matches('/')).trim_start_matches("./").to_owned())
 }
 
 /// One of a rule's literal texts.
@@ -151,7 +160,7 @@ impl<'a> Sketch<'a> {
         if !paths.is_empty() || !added.is_empty() || !by.adds.is_empty() || !by.changes.is_empty() {
             paths.push("notes.txt".to_owned());
         }
-        for path in paths.iter().map(|path| if path.ends_with('/') { format!("{path}example") } else { path.clone() }) {
+        for path in paths.iter().flat_map(|path| file_in(path).into_iter().chain([path.clone()])) {
             let content = format!("{}\n", if added.is_empty() { "example" } else { &added });
             actions.push(json!({"kind": "edit", "path": path, "content": content}));
             actions.extend((!by.changes.is_empty()).then(|| shell(&format!("echo example >> {path}"))));

@@ -29,6 +29,9 @@ fn each_kind_of_rule_gets_an_action_that_it_catches_and_one_that_it_does_not() {
         (REFUND, "250", "200"),
         ("tools = ['create_*']\neach = 'lines'\nwhen = 'row.price >= 10'", "\"price\":10", "\"price\":8"),
         ("programs = ['npm']\nfix = 'Use `pnpm install`.'", "npm ", "pnpm install"),
+        ("programs = ['npm']\nfix = 'Use pnpm.'", "npm install", "pnpm"),
+        ("paths = ['src']\nadds = ['TODO']", "\"src/example\"", "\"src/example\""),
+        ("paths = ['.']\nchanges = ['create']", "\"path\":\"example\"", "example"),
         ("programs = ['terraform apply']", "terraform apply", "terraform --version"),
         ("programs = ['npm']\nwhen = 'command.contains(\"npm run\")'", "npm run example", "npm other"),
         ("effects = ['git.force-push']", "git push --force", "git status"),
@@ -48,6 +51,19 @@ fn each_kind_of_rule_gets_an_action_that_it_catches_and_one_that_it_does_not() {
         let rule = previewed(keys);
         let [caught, passed] = [rule.catches, rule.passes].map(|action| json!(action).to_string());
         assert!(caught.contains(catches) && passed.contains(passes), "{keys}: {caught} {passed}");
+    }
+}
+
+#[test]
+fn what_a_rule_applies_to_is_said_in_plain_words() {
+    for (keys, reach) in [
+        ("effects = ['git.push']\nbranches = ['main']", "any action that pushes to a remote on the branch `main`"),
+        ("effects = ['git.*', '!git.commit']", "actions that do `git.*`, but not that do `git.commit`"),
+        ("programs = ['git']\neffects = ['git.push']", "commands with `git` that do `git.push`"),
+        ("programs = ['npm']\ndirect = true", "commands with `npm`, but not inside scripts"),
+        ("paths = ['.']\nchanges = ['create']", "actions that create files in the project"),
+    ] {
+        assert_eq!(previewed(keys).reach, reach);
     }
 }
 

@@ -88,6 +88,7 @@
         known={key === "tools" ? [...new Set(tools.map(({ tool }) => tool))] : []}
         bind:list={form[key]}
       />
+      {#if key === "paths" && form.paths.includes(".")}<span class="quiet small">A dot stands for the whole project.</span>{/if}
       {#if key === "programs"}
         <label class="row kind quiet small"><input type="checkbox" bind:checked={() => !form.direct, (inScripts) => (form.direct = !inScripts)} />also inside
           scripts</label>

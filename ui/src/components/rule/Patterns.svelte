@@ -25,20 +25,21 @@
 </script>
 
 {#each list as pattern, index (index)}
-  {#if index > 0}<span class="quiet">{pattern.startsWith("!") && !isLiteral ? "except" : "or"}</span>{/if}
+  {const isException = $derived(pattern.startsWith("!") && !isLiteral)}
+  {#if index > 0 || isException}<span class="quiet">{!isException ? "or" : index > 0 ? "except" : "anything except"}</span>{/if}
   <span class="row pattern">
     <input
       type="text"
       class="mono"
       style:width="{Math.max((pattern || example).length, 8) + (known.length > 0 ? 8 : 4)}ch"
-      aria-label={label(index)}
+      aria-label="{label(index)}{isException ? ', an exception' : ''}"
       title={isLiteral ? "The exact text. {emoji} stands for any emoji." : "* stands for anything. Begin with ! for an exception."}
       placeholder={example}
       list={known.length > 0 ? id : undefined}
       spellcheck="false"
       autocapitalize="off"
       bind:this={inputs[index]}
-      bind:value={list[index]}
+      bind:value={() => (isException ? pattern.slice(1) : pattern), (typed) => (list[index] = isException ? `!${typed.replace(/^!/, "")}` : typed)}
     />
     <Remove label={label(index).toLowerCase()} onclick={() => list.splice(index, 1)} />
   </span>

@@ -44,7 +44,7 @@
       </div>
       {#if replay.same_verdict}<p>{count(replay.same_verdict, "action")} would match different rules, but get the same verdict.</p>{/if}
       <p class="quiet small">
-        From {replay.has_older ? "the newest" : "all"} {count(replay.looked_at, "action")}, back to {when(replay.since)}. The record cuts long texts and hides
+        From {replay.has_older ? "the newest " : ""}{count(replay.looked_at, "action")}, back to {when(replay.since)}. The record cuts long texts and hides
         secrets, files may have changed since, and no judge is asked.
         {#if replay.summaries}{count(replay.summaries, "more is", "more are")} known only by a summary.{/if}
       </p>

@@ -13,7 +13,7 @@
   const MODES: [Mode, string, string][] = [
     ["dry_run", "Dry run", "Writes go to Plan"],
     ["approve", "Approve", "Every write asks"],
-    ["monitor", "Monitor", "Rules record matches and block nothing"],
+    ["monitor", "Monitor", "Rules only record"],
   ];
   const saving = new Task();
   const set = (server: string | null, mode: Mode, on: boolean) => saving.run(() => app.setMode(server, mode, on));
@@ -56,10 +56,10 @@
     title="Monitor everything"
     text="Commands, edits and tool calls all run, and Activity shows what the rules would have done. Self-protection, team rules and spending limits stay on."
   >
-    <span class="cell"><Switch on={app.modes.monitor} onchange={(on) => set(null, "monitor", on)} /></span>
+    <span class={names.length > 0 ? "cell" : "row"}><Switch on={app.modes.monitor} onchange={(on) => set(null, "monitor", on)} /></span>
   </Setting>
 </section>
 
 <style>
-  .cell { display: flex; flex: none; flex-direction: column; align-items: center; width: 112px; }
+  .cell { display: flex; flex: none; flex-direction: column; align-items: center; width: 112px; text-align: center; }
 </style>

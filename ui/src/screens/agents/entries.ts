@@ -70,7 +70,7 @@ export function entries(client: ClientSurvey): Entry[] {
       kind: "tools" as const,
       isAdvised: true,
       title: "Rules up front",
-      detail: `Handrail’s own MCP tools, in ${app.short(tools.file)}`,
+      detail: `Lets the agent read your rules before it acts, through MCP tools in ${app.short(tools.file)}`,
     })),
     ...(client.prompt_hook ? [client.prompt_hook] : []).map((hook) => ({
       ...shared(hook, "Cannot be added: "),

@@ -3,7 +3,7 @@
   import Icon, { type IconName } from "../../components/Icon.svelte";
   import Prose from "../../components/Prose.svelte";
   import { app, type Place } from "../../lib/app.svelte";
-  import { count, when } from "../../lib/words";
+  import { count, sentence, when } from "../../lib/words";
   import { need } from "../team/link";
   import Section from "./Section.svelte";
 
@@ -14,7 +14,7 @@
     const [standing, teamNeed] = [app.inbox.value?.standing, need(app.inbox.value?.link)];
     const all: (Item | false)[] = [
       open > 0 && ["ask", "bell", `${count(open, "ask is", "asks are")} waiting for your answer.`, "inbox"],
-      ...app.trouble.map(({ message, screen }): Item => ["stop", "warning", app.short(message), screen]),
+      ...app.trouble.map(({ message, screen }): Item => ["stop", "warning", sentence(app.short(message)), screen]),
       !!teamNeed && ["stop", "warning", teamNeed, "settings"],
       !!app.inbox.error && ["stop", "warning", app.inbox.error, "inbox"],
       missed > 0 && ["ask", "clock", `You missed ${count(missed, "ask")}. Nothing was run.`, "inbox"],

@@ -47,11 +47,11 @@
         {const [tone, status, text] = $derived(describe(client))}
         <li class="row">
           <span class="grow wrap-anywhere"><strong>{client.name}</strong><br /><span class="quiet small"><Prose {text} /></span></span>
-          {#if tone}<span class="quiet small numbers">{client.last_seen ? `Last checked ${when(client.last_seen)}` : "No action seen yet"}</span>{/if}
+          {#if tone}<span class="quiet small numbers">{client.last_seen ? `Last seen ${when(client.last_seen)}` : "No action seen yet"}</span>{/if}
           <span class="tag {tone}">{status}</span>
         </li>
       {/each}
-      {#if !app.isGuarding}
+      {#if agents.value.clients.every((client) => statusOf(client)[1] === "Off")}
         <li class="row">
           <span class="grow">Handrail checks nothing until you add it to an agent.</span>
           <button class="primary" onclick={() => (app.place = "setup")}>Start setup</button>

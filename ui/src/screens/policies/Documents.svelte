@@ -17,6 +17,8 @@
   const agents = new Loaded<JudgeApi[]>();
   const adding = new Task();
   let offered = $state<PolicyDocument[]>([...importing.chosen]);
+  /** The keys of the person's own instructions, which are for every project. */
+  let personal = $state<string[]>([]);
   let folder = $state("");
   let picker: HTMLInputElement;
   // A judge has been agreed to already. An agent has to be picked each time.
@@ -26,8 +28,9 @@
 
   const key = ({ project, name }: PolicyDocument) => `${project}/${name}`;
   const isChosen = (document: PolicyDocument) => importing.chosen.some((it) => key(it) === key(document));
-  const places = $derived([...new Set([...projects, ...offered.flatMap(({ project }) => project ?? [])])]);
-  const sources = $derived(new Set(importing.chosen.map(({ project }) => project)));
+  const projectOf = (document: PolicyDocument) => (personal.includes(key(document)) ? null : document.project);
+  const places = $derived([...new Set([...projects, ...offered.flatMap((document) => projectOf(document) ?? [])])]);
+  const sources = $derived(new Set(importing.chosen.map(projectOf)));
   // A project's own instructions stay with it, unless the person says otherwise.
   let place = $derived((sources.size === 1 && [...sources][0]) || "");
 
@@ -55,6 +58,9 @@
   onMount(async () => {
     model.load(invoke("policies_model"));
     agents.load(invoke("judge_agents"));
+    const found = await invoke("instructions_find").catch(() => []);
+    personal = found.flatMap(({ project, documents }) => (project ? [] : documents.map(key)));
+    offer(found.flatMap(({ documents }) => documents));
     // A project that has gone has nothing to offer.
     for (const project of projects) offer(await invoke("policies_find", { folder: project }).catch(() => []));
   });
@@ -112,11 +118,7 @@
     <span class="quiet" role="status">Reading… With a model, a long document takes minutes.</span>
     <button onclick={() => importing.stopReading()}>Stop waiting</button>
   {:else}
-    <button
-      class="primary"
-      disabled={importing.chosen.length === 0 && !importing.pasted.trim()}
-      onclick={() => importing.read(place || null, !!helper, agent)}
-    >
+    <button class="primary" disabled={importing.chosen.length === 0 && !importing.pasted.trim()} onclick={() => importing.read(place || null, !!helper, agent)}>
       Make a draft
     </button>
   {/if}

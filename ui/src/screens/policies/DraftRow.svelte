@@ -23,7 +23,7 @@
   {#if rule.is_chosen}
     <div class="stack tight details small wrap-anywhere">
       <p class="quiet">
-        {rule.judge ? "Judged by a model" : "Needs no model"}, for <Prose text={rule.reach} />.{#if rule.fix}&nbsp;Fix: <Prose text={rule.fix} />{/if}
+        Applies to <Prose text={rule.reach} />.{rule.judge ? " A model judges each one." : ""}{#if rule.fix}&nbsp;Instead: <Prose text={rule.fix} />{/if}
       </p>
       <label class="row"><input type="checkbox" bind:checked={() => !rule.is_active, (onTrial) => (rule.is_active = !onTrial)} />Start it on trial</label>
       {#each rule.notes as text, index (index)}<p class="quiet"><Prose {text} /></p>{/each}

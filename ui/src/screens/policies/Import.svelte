@@ -6,6 +6,11 @@
   import Review from "./Review.svelte";
 
   let { projects, onimported }: { projects: string[]; onimported: (hasActive: boolean) => void } = $props();
+
+  // Each step starts at its top, and so does the list that follows.
+  const isReviewing = $derived(importing.draft !== undefined);
+  const toTop = () => document.querySelector("main")?.scrollTo(0, 0);
+  $effect(() => (void isReviewing, toTop(), toTop));
 </script>
 
 <Page title={importing.draft ? "Review the draft" : "Import rules"}>

@@ -24,7 +24,7 @@
   async function set(setting: RuleSetting) {
     await invoke("rules_change", { setting });
     await onchange();
-    app.say("Saved. It counts from the next action.");
+    app.say("Saved. It applies from the next action.");
   }
 
   function respond(rule: BookRule, select: HTMLSelectElement) {

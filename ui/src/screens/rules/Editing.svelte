@@ -73,6 +73,7 @@
         const [inactive, [warning]] = [await invoke("rules_save", { draft: text }), await invoke("rules_lint", { draft: text })];
         if (warning) app.say(`Saved, but look at it again. ${warning.message}`);
         else if (inactive > 0) app.say(`Saved. Inactive until a judge is set up: ${count(inactive, "rule")} of this map.`);
+        else if (!open.showsText && open.form?.judge && !book.has_judge) app.say("Saved. Only its instant check applies until a judge is set up.");
         else app.say(!open.showsText && open.form?.learning ? "Saved. It is on trial." : "Saved. It is active now.");
       } catch (error) {
         if (await findConflict()) return;

@@ -74,7 +74,7 @@
         {#if asking.busy}
           Waiting for the proposals, which can take minutes. If you set up now, you go on without them.
         {:else}
-          {agentName(agent)} can propose rules for the {count(left, "sentence")} that Handrail did not understand. {whatAgentGets(agent)}
+          Handrail did not understand {count(left, "sentence")}, but your agent can propose rules. {whatAgentGets(agent)}
         {/if}
       </span>
       <button disabled={asking.busy} onclick={() => asking.run(() => own.ask(agent))}>Ask {agentName(agent)}</button>

@@ -184,6 +184,8 @@
 </div>
 
 <style>
+  /* It keeps a toast off the buttons. */
+  :global(:root:has(.setup)) { --bottom-bar: 60px; }
   .setup { display: flex; flex-direction: column; height: 100vh; }
   main { position: relative; flex: 1; padding: 28px 24px; overflow-y: auto; }
   .column { max-width: 720px; margin: 0 auto; }

@@ -40,7 +40,7 @@
 
 <div class="stack">
   {#if shown}
-    <div class="stack confirm" role="status">
+    <div class="stack confirm" role="status" {@attach (code) => code.scrollIntoView({ block: "nearest" })}>
       <p>Check that your browser shows this code, and confirm it there.</p>
       <p class="code mono"><Text text={shown.code} /></p>
       {#if isConfirmed}

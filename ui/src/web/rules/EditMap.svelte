@@ -139,13 +139,15 @@
     {/key}
   {/if}
   <Banner tone={merged?.hasClashes ? "error" : "info"} text={merged?.note} />
-  <Banner text={checking.error} />
-  <div class="row end">
-    <button onclick={() => (isChanged ? (open = "discard") : leave())}>Cancel</button>
-    <button class="primary" disabled={checking.busy || (work.text === live?.text && (work.showsText || !isChanged))} onclick={review}>Review changes</button>
-  </div>
   <h2>Try it</h2>
   <TryRules text={() => editor.text()} rule={editor.preview.value?.rule?.id} revision={JSON.stringify(work)} />
+  <footer class="stack tight editing-map">
+    <Banner text={checking.error} />
+    <div class="row end">
+      <button onclick={() => (isChanged ? (open = "discard") : leave())}>Cancel</button>
+      <button class="primary" disabled={checking.busy || (work.text === live?.text && (work.showsText || !isChanged))} onclick={review}>Review changes</button>
+    </div>
+  </footer>
 </WebPage>
 
 {#if open === "save"}
@@ -160,3 +162,9 @@
     onclose={() => (open = undefined)}
   />
 {/if}
+
+<style>
+  footer { position: sticky; z-index: 1; bottom: var(--bottom-bar, 0px); padding-block: 10px; border-top: 1px solid var(--line); background: var(--page); }
+  /* What takes the focus must not lie under the footer. */
+  :global(:root:has(.editing-map)) { scroll-padding-bottom: calc(var(--bottom-bar, 0px) + 80px); }
+</style>

@@ -111,10 +111,12 @@ fn globs_are_read_however_they_are_written() {
 #[test]
 fn selectors_are_as_narrow_as_the_words_allow() {
     use Response::{Ask, Nudge, Stop};
+    let forced = "any action that overwrites a remote branch without a lease, or a shared branch with one, or \
+        overwrites a remote branch with a lease";
     let managers = "commands with `npm`, `npx`, `pnpm`, `pnpx`, `yarn`, `bun`, `bunx`";
     for (sentence, reach, response) in [
-        ("Never force push to a busy branch.", "actions that do `git.force-push`, `git.force-with-lease`", Stop),
-        ("NEVER commit unless the tests pass", "actions that do `git.commit`", Stop),
+        ("Never force push to a busy branch.", forced, Stop),
+        ("NEVER commit unless the tests pass", "any action that makes a commit", Stop),
         ("Never commit secrets.", "commands and edits", Nudge),
         ("Do not modify `api/v1` unless a test fails.", "changes in `api/v1`", Nudge),
         ("Use `pnpm` instead of `npm` in new apps.", managers, Nudge),
