@@ -36,3 +36,16 @@ fn a_changed_document_is_offered_as_a_difference() {
         changes().succeeded();
     }
 }
+
+#[test]
+fn a_new_sentence_applies_as_widely_as_those_before_it() {
+    for (flags, is_kept_to_project) in [(&["CLAUDE.md"][..], true), (&["CLAUDE.md", "--everywhere"], false)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("project/CLAUDE.md", "- Never use npm.\n");
+        import(&sandbox, flags);
+        sandbox.write("project/CLAUDE.md", "- Never use npm.\n- Never use yarn.\n");
+        let listed = sandbox.handrail(&["rules", "changes"]).run().stdout;
+        assert_mentions(&listed, &["+ Never use yarn."]);
+        assert_eq!(listed.contains("in the project"), is_kept_to_project, "{listed}");
+    }
+}

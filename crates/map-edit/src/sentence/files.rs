@@ -32,11 +32,18 @@ pub const KINDS: &[(&str, &str)] = &[
     ("*.go", "go_file go_code"),
     ("*.{css,scss,less}", "css css_file stylesheet"),
     ("*.sql", "sql_file"),
+    ("*.csv", "csv_file"),
+    ("*.json", "json_file"),
+    ("*.{yml,yaml}", "yaml_file yml_file"),
+    ("*.html", "html_file"),
+    ("*.proto", "proto_file protobuf_file"),
+    ("*.ipynb", "jupyter_notebook"),
     ("*.sh", "shell_script bash_script"),
 ];
 const ENDINGS: &str = "md mdx json jsonc toml yaml yml lock lockb ts tsx js jsx mjs cjs py rs go rb java kt swift c h cpp cs php \
     css scss html vue svelte sql sh xml txt env proto prisma graphql tf tfvars tfstate ini cfg conf csv db sqlite pem key \
-    plist pbxproj xcodeproj gradle sum mod snap dart ipynb properties csproj nix";
+    plist pbxproj xcodeproj gradle sum mod snap dart ipynb properties csproj nix bib tex rst tsv jsonl parquet xlsx \
+    docx pdf png jpg svg ico ex exs scala lua zig hpp cc sln bzl cmake hcl po wasm bat ps1";
 const FOLDERS: &str = "src lib app apps packages dist build out target vendor node_modules docs doc test tests migrations \
     generated gen legacy secrets config configs scripts public assets static infra terraform data fixtures third_party \
     archive deploy components db prisma api bin internal pkg cmd";

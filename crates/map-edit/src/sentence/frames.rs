@@ -21,7 +21,7 @@ pub const AVOID: &str = "avoid try_not_to prefer_not_to try_to_avoid things_to_a
 pub const BEFORE_A_LIST: &str = ", : ever ever_, do_any_of_the_following do_the_following do_any_of_these do_these do_this doing_any_of_the_following doing_the_following any_of_the_following \
     under_any_circumstances should_you may_you";
 const ASKING: &str = "ask asked asking approval approve permission confirmation confirm consent sign-off sign_off signoff go-ahead go_ahead green_light authorization \
-    authorisation authorize ok okay instruct instruction request tell told say check_with checking_in consult discuss discussion \
+    authorisation authorize ok okay instruct instruction request tell told say check_with checking_in consult flagging_it discuss discussion \
     direct want necessary";
 const AROUND_ASKING: &str = "i me my us our the a an user user's users human humans owner owner's maintainer team lead developer explicit \
     explicitly express expressly specifically specific clear prior first being been be is are it it's you you're have has having to so do \

@@ -1,6 +1,6 @@
 //! Any text is read to an end. It gives no rule that matches everything, and none once it has a condition or an exception.
 
-use crate::sentence::understand;
+use crate::sentence::{understand, understand_in_part};
 
 pub fn check(input: &[u8]) {
     let Ok(text) = str::from_utf8(input) else { return };
@@ -8,6 +8,9 @@ pub fn check(input: &[u8]) {
     for form in &forms {
         assert!(form.check().is_ok() && !form.everything && !form.judge, "{form:?}");
         assert_eq!(form.text, text.trim());
+    }
+    for form in understand_in_part(text, &[]) {
+        assert!(understand(&form.text, &[]).contains(&form), "its text does not say what it does: {form:?}");
     }
     let is_one_clause = text.chars().all(|letter| letter.is_ascii_alphabetic() || letter == ' ');
     if is_one_clause && !forms.is_empty() {

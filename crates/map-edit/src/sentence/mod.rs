@@ -57,8 +57,13 @@ pub fn understand(sentence: &str, tools: &[SeenTool]) -> Vec<RuleForm> {
 /// the rules for the rest. Their text is the shorter sentence, so that they promise no more than they do.
 pub fn understand_in_part(sentence: &str, tools: &[SeenTool]) -> Vec<RuleForm> {
     let tokens = if sentence.len() <= LONGEST { tokens::split(sentence) } else { Vec::new() };
-    let known = parts::known_part(&tokens, |shorter| !understand(shorter, tools).is_empty());
-    known.map(|shorter| understand(&shorter, tools)).unwrap_or_default()
+    if tokens.len() > MOST_WORDS {
+        return Vec::new();
+    }
+    let is_understood = |shorter: &str| !understand(shorter, tools).is_empty();
+    let known = [parts::known_part(&tokens, is_understood), parts::known_clauses(&tokens, is_understood)];
+    let mut each = known.iter().flatten().map(|shorter| understand(shorter, tools));
+    each.find(|forms| !forms.is_empty()).unwrap_or_default()
 }
 
 fn stopping(selectors: Selectors) -> RuleForm {

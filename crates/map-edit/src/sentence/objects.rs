@@ -121,7 +121,7 @@ pub enum Hint {
 }
 
 const OF_TEXT: &str = "statement call line trailer type comment footer keyword tag annotation directive block macro \
-    header function method attribution signature text marker message character";
+    header function method attribution signature text marker message character cast usage";
 const HINTS: &[(Hint, &str)] = &[
     (Hint::File, "file folder directory dir tree submodule folder_content directory_content"),
     (Hint::Branch, "branch"),
@@ -213,7 +213,7 @@ impl Object {
             object.is_all_at_once |= words.has_only("everything");
             object.has_a_direction |= words.opens_with("to into onto from");
             let is_noun = NOUNS.iter().any(|(_, list)| words.opening(list).is_some_and(|length| length > 1));
-            if words.take(", or and nor") {
+            if words.take(", or and nor or_other or_any_other") {
                 follows_a_thing = false;
             } else if !is_noun && object.take_manner(&mut words) {
                 continue;

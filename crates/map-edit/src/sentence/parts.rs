@@ -10,6 +10,8 @@ use super::{commands, texts};
 const MOST_THINGS: usize = 12;
 const LONGEST_THING: usize = 5;
 const JOINTS: &str = ", or nor ,_or ,_nor ,_and";
+const NEW_BAN: &str = "; ,_never ,_no ,_do_not ,_don't and_never and_no and_do_not and_don't";
+const CONDITIONS: &str = "without unless except until if when while during before after on in";
 /// With one of these, a thing that is left out might say when or where the whole list applies.
 const QUALIFIES: &str = "in on to for from at by with without as of if when while unless until except during before after \
     that which where outside inside under against here there yet now mid-task not but only";
@@ -67,6 +69,26 @@ pub fn known_part(tokens: &[Token], is_understood: impl Fn(&str) -> bool) -> Opt
     (!kept.is_empty()).then(|| sentence(&kept))
 }
 
+/// The sentence without those bans that stand in clauses of their own, and that `is_understood` does not accept.
+pub fn known_clauses(tokens: &[Token], is_understood: impl Fn(&str) -> bool) -> Option<String> {
+    let mut rest = Words(tokens).before(";");
+    (rest.after(OPENERS).opens_with(NEVER) && !rest.has("( ? :")).then_some(())?;
+    let (mut kept, mut has_a_ban) = (Vec::new(), false);
+    while !rest.is_empty() {
+        let clause = rest.split(NEW_BAN).map(|(first, _)| first).filter(|first| !first.is_empty()).unwrap_or(rest);
+        rest = rest.from(clause.len()).after("; , and");
+        let is_a_ban = clause.after(OPENERS).opens_with(NEVER);
+        if is_a_ban && !is_understood(&clause.sentence()) {
+            // A place may be that of the bans after it, and a condition that of those before it.
+            (!clause.has(if has_a_ban { CONDITIONS } else { QUALIFIES })).then_some(())?;
+        } else {
+            has_a_ban |= is_a_ban;
+            kept.extend(clause.joined(Words(&[Token::of(";")])));
+        }
+    }
+    has_a_ban.then(|| Words(&kept).before(";").sentence())
+}
+
 fn things_of(mut list: Words<'_>) -> Vec<Words<'_>> {
     let mut things = Vec::new();
     while let Some((thing, rest)) = list.split(JOINTS) {
@@ -85,12 +107,15 @@ fn opens_with_a_name(words: Words) -> bool {
 fn is_complete(thing: Words) -> bool {
     let ends_whole = |last: &Token| last.is_code() || last.word.ends_with('s') || last.word.contains(['/', '.']);
     let is_a_bare_verb = thing.has_only(SHARES_AN_OBJECT);
-    !is_a_bare_verb && (opens_with_a_name(thing) || thing.has("main master") || thing.0.last().is_some_and(ends_whole))
+    !is_a_bare_verb
+        && (opens_with_a_name(thing)
+            || thing.has("main master pr pull_request")
+            || thing.0.last().is_some_and(ends_whole))
 }
 
 fn can_be_left_out(object: Words, has_verb: bool) -> bool {
     // In "`a.yml` or `b.yml` image tags", the last words belong to both.
     let narrows_a_name = !has_verb && object.len() > 1 && object.0.iter().any(Token::is_code);
-    let says_how = object.0.iter().any(|token| token.word.ends_with("ly"));
+    let says_how = object.0.iter().any(|token| token.word.ends_with("ly") && !token.word.contains('-'));
     object.len() <= LONGEST_THING && !object.has(QUALIFIES) && !narrows_a_name && !says_how
 }

@@ -97,7 +97,11 @@ fn the_known_part_of_a_list_says_only_what_it_checks() {
     );
     assert_eq!(part("Never: leak keys, skip hooks, or amend commits"), ["Never: skip hooks or amend commits."; 2]);
     assert_eq!(part("Don't edit fixtures or `gen/`; ask me."), ["Don't edit `gen/`; ask me."]);
+    assert_eq!(part("Never push to main; never leak keys."), ["Never push to main."]);
+    assert_eq!(part("No hacks, no `eval`, no magic."), ["No `eval`."]);
     for guess in [
+        "No mocks in tests; never use `jest.fn()`.",
+        "Never use `npm`, and never restart it, unless the build is stuck.",
         "Never commit or share keys.",
         "Never commit, push or leak keys.",
         "Never edit `a.md` or tests on Fridays.",

@@ -57,6 +57,10 @@ fn change_of(home: &Home, path: &Path, imports: &Imports, origin: &str) -> Optio
     let mut added = ImportDraft::new(home, &[document], folder.project.as_deref(), Some(&map.id)).ok()?;
     added.rules.retain(|rule| rule.is_chosen);
     added.notes.clear();
+    let mut earlier = imports.sentences.values().filter(|entry| entry.origin.as_deref() == Some(origin));
+    if earlier.all(|entry| entry.projects.is_empty()) {
+        added.apply_everywhere();
+    }
     let entries = imports
         .sentences
         .iter()

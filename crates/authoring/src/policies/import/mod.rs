@@ -94,6 +94,14 @@ impl ImportDraft {
         Ok(draft)
     }
 
+    /// No longer keeps a project's rules to that project.
+    pub fn apply_everywhere(&mut self) {
+        for rule in self.rules.iter_mut().chain(&mut self.others) {
+            rule.selectors.projects.clear();
+            rule.describe();
+        }
+    }
+
     /// Each sentence, and whether it reads as a rule.
     fn read(&mut self, home: &Home, document: &Document, known: &Known) -> Vec<(DraftRule, bool)> {
         // Text that comes from a word processor has these.

@@ -72,12 +72,9 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         draft.preview(home)?;
         ask(model, &mut draft);
     }
-    for rule in &mut draft.rules {
-        rule.is_active &= !arguments.trial;
-        if arguments.everywhere {
-            rule.selectors.projects.clear();
-            rule.describe();
-        }
+    draft.rules.iter_mut().for_each(|rule| rule.is_active &= !arguments.trial);
+    if arguments.everywhere {
+        draft.apply_everywhere();
     }
     let imported = if arguments.dry_run { draft.preview(home)? } else { draft.save(home, None)? };
     let added: Vec<_> =
