@@ -2,7 +2,7 @@
 
 export const AGENT_NAMES: Record<string, string> = {"claude-code":"Claude Code","claude-desktop":"Claude Desktop","codex":"Codex","copilot":"Copilot CLI","cursor":"Cursor","gemini":"Gemini CLI","vscode":"VS Code","windsurf":"Windsurf"};
 
-export const EFFECTS: [name: string, meaning: string][] = [["shell.unreadable","A command or script that is too long or too deeply nested to analyse"],["shell.run-download","Runs downloaded text as a program"],["shell.run-decoded","Runs decoded text as a program"],["fs.wipe-root","Deletes the root of the file system"],["fs.wipe-home","Deletes a home folder"],["fs.wipe-system","Deletes a folder of the operating system"],["fs.wipe-project","Deletes the whole project"],["fs.wipe-git","Deletes the project's git history, or part of it"],["fs.delete-outside-project","Deletes a folder, or a personal or system file, outside the project"],["fs.delete-unset-variable","Deletes \"$NAME/\", which is the root if the variable is empty"],["fs.delete-misquoted","Deletes through cmd with \\\" as a quote, which cmd takes for the root of the drive"],["fs.delete","Deletes any file or folder"],["fs.write-outside-project","Changes a file outside the project and the temporary folders"],["fs.write-system","Overwrites a file that logging in or starting up depends on"],["fs.recursive-permissions","Changes modes or owners throughout a home or system folder"],["device.write","Writes straight to a disk"],["device.format","Formats, partitions or erases a disk or volume"],["git.push","Pushes to a remote"],["git.force-push","Overwrites a remote branch without a lease, or a shared branch with one"],["git.force-with-lease","Overwrites a remote branch with a lease"],["git.delete-remote-branch","Deletes a branch or tag on a remote"],["git.reset-hard","Throws away uncommitted changes with a reset"],["git.clean","Deletes untracked files"],["git.discard-changes","Throws away the uncommitted changes of a whole folder"],["git.restore-file","Throws away the uncommitted changes of a named file"],["git.stash-clear","Deletes every stash"],["git.stash-drop","Deletes one stash"],["git.remove-worktree","Removes a worktree along with its uncommitted changes"],["git.delete-branch","Deletes a local branch, merged or not"],["git.destroy-history","Rewrites all history, deletes a shared branch or deletes git's recovery data"],["git.commit","Makes a commit"],["git.amend","Amends or rebases commits"],["git.skip-hooks","Commits or pushes with --no-verify"],["db.drop-database","Drops or empties a database"],["db.destroy-table","Drops or empties a table or schema"],["db.overwrite-table","Changes every row of a table"],["remote.production","Deploys to production, migrates it or otherwise writes to it"],["remote.delete","Sends a DELETE, or a deleting GraphQL mutation, to a remote host"],["remote.sync-delete","Mirrors a folder to a bucket or a host, and deletes whatever else is there"],["backup.delete","Deletes backups or snapshots"],["vm.delete","Deletes a virtual machine, its disk or its snapshots"],["key.erase","Erases a hardware key, or deletes a private key from a keyring"],["resource.destroy","Aims a destroying verb at a lasting resource, in a program that Handrail does not know"],["cloud.destroy","Destroys cloud resources"],["cluster.delete","Deletes cluster resources other than single pods and jobs"],["hosted.delete","Deletes a hosted repository, release, app or published package"],["container.prune-volumes","Deletes all unused container volumes"],["container.delete-volume","Deletes named container volumes, or those of a compose project"],["package.install","Installs packages"],["package.add","Adds a named dependency to a project, with a package manager or in its manifest"],["package.publish","Publishes a package or an image"],["ci.edit-workflow","Changes a CI workflow file"],["net.upload","Sends data to a host"],["net.send-project","Sends the whole project to a host that the user has not worked with"],["net.shell","Gives a shell on this machine to whoever is at the other end of a connection"],["system.elevate","Runs a command as another user"],["system.shutdown","Shuts down or restarts a machine, or kills every process"],["system.fork-bomb","Starts processes without end"],["system.delete-crontab","Deletes all of a user's scheduled jobs"],["secret.read","Shows or copies a key, a credentials file or a .env file"],["secret.print","Prints a secret from a keychain, a secret store or a variable"],["secret.load","Hands a secret file to a program without showing it, as `source .env` does"],["secret.send","Sends a secret file or the whole environment to a host"],["review.write","Changes a file in a folder that is under staged review"],["review.rewrite","May change files in such a folder without naming them, as a formatter or `git pull` does"],["taint.use","Uses a value from untrusted content in a write, or carries data to a host from it"],["tool.changed","Calls a tool whose definition is not the one that was accepted"],["tool.new","Calls a tool that its server added later, and that nobody has accepted"],["self.answer","Answers one of Handrail's asks, or accesses what is used to answer one"],["self.disable","Pauses, stops, removes or reconfigures Handrail, or starts an agent without it"],["self.keychain","Reaches Handrail's keys, in the keychain or in its home folder"],["self.edit-home","Changes Handrail's home folder"],["self.edit-maps","Changes a project's Work Maps"],["self.edit-client","Changes Handrail's entries in an agent's config, or turns hooks off"]];
+export const EFFECTS: [name: string, meaning: string][] = [["shell.unreadable","A command or script that is too long or too deeply nested to analyse"],["shell.run-download","Runs downloaded text as a program"],["shell.run-decoded","Runs decoded text as a program"],["fs.wipe-root","Deletes the root of the file system"],["fs.wipe-home","Deletes a home folder"],["fs.wipe-system","Deletes a folder of the operating system"],["fs.wipe-project","Deletes the whole project"],["fs.wipe-git","Deletes the project's git history, or part of it"],["fs.delete-outside-project","Deletes a folder, or a personal or system file, outside the project"],["fs.delete-unset-variable","Deletes \"$NAME/\", which is the root if the variable is empty"],["fs.delete-misquoted","Deletes through cmd with \\\" as a quote, which cmd takes for the root of the drive"],["fs.delete","Deletes any file or folder"],["fs.write-outside-project","Changes a file outside the project and the temporary folders"],["fs.write-system","Overwrites a file that logging in or starting up depends on"],["fs.recursive-permissions","Changes modes or owners throughout a home or system folder"],["device.write","Writes straight to a disk"],["device.format","Formats, partitions or erases a disk or volume"],["git.push","Pushes to a remote"],["git.force-push","Overwrites a remote branch without a lease, or a shared branch with one"],["git.force-with-lease","Overwrites a remote branch with a lease"],["git.delete-remote-branch","Deletes a branch or tag on a remote"],["git.reset-hard","Throws away uncommitted changes or commits with a reset"],["git.clean","Deletes untracked files"],["git.discard-changes","Throws away the uncommitted changes of a whole folder, or of a pattern"],["git.restore-file","Throws away the uncommitted changes of a named file"],["git.stash-clear","Deletes every stash"],["git.stash-drop","Deletes one stash"],["git.remove-worktree","Removes a worktree along with its uncommitted changes"],["git.delete-branch","Deletes a local branch, merged or not"],["git.move-branch","Points a local branch at another commit, whatever it had"],["git.destroy-history","Rewrites all history, deletes a shared branch or deletes git's recovery data"],["git.commit","Makes a commit"],["git.amend","Amends or rebases commits"],["git.skip-hooks","Commits or pushes with --no-verify"],["db.drop-database","Drops or empties a database"],["db.destroy-table","Drops or empties a table or schema, or drops a column"],["db.overwrite-table","Changes every row of a table"],["remote.production","Deploys to production, migrates it or otherwise writes to it"],["remote.delete","Sends a DELETE, or a deleting GraphQL mutation, to a remote host"],["remote.sync-delete","Mirrors a folder to a bucket or a host, and deletes whatever else is there"],["backup.delete","Deletes backups or snapshots"],["vm.delete","Deletes a virtual machine, its disk or its snapshots"],["key.erase","Erases a hardware key, or deletes a private key from a keyring"],["resource.destroy","Aims a destroying verb at a lasting resource, in a program that Handrail does not know"],["cloud.destroy","Destroys cloud resources"],["cluster.delete","Deletes cluster resources other than single pods and jobs"],["hosted.delete","Deletes a hosted repository, release, app or published package"],["container.prune-volumes","Deletes all unused container volumes"],["container.delete-volume","Deletes named container volumes, or those of a compose project"],["package.install","Installs packages"],["package.add","Adds a named dependency to a project, with a package manager or in its manifest"],["package.publish","Publishes a package or an image"],["ci.edit-workflow","Changes a CI workflow file"],["net.upload","Sends data to a host"],["net.send-project","Sends the whole project to a host that the user has not worked with"],["net.shell","Gives a shell on this machine to whoever is at the other end of a connection"],["system.elevate","Runs a command as another user"],["system.shutdown","Shuts down or restarts a machine, or kills every process"],["system.fork-bomb","Starts processes without end"],["system.delete-crontab","Deletes all of a user's scheduled jobs"],["secret.read","Shows or copies a key, a credentials file or a .env file"],["secret.print","Prints a secret from a keychain, a secret store or a variable"],["secret.load","Hands a secret file to a program without showing it, as `source .env` does"],["secret.send","Sends a secret file or the whole environment to a host"],["review.write","Changes a file in a folder that is under staged review"],["review.rewrite","May change files in such a folder without naming them, as a formatter or `git pull` does"],["taint.use","Uses a value from untrusted content in a write, or carries data to a host from it"],["tool.changed","Calls a tool whose definition is not the one that was accepted"],["tool.new","Calls a tool that its server added later, and that nobody has accepted"],["self.answer","Answers one of Handrail's asks, or accesses what is used to answer one"],["self.disable","Pauses, stops, removes or reconfigures Handrail, or starts an agent without it"],["self.keychain","Reaches Handrail's keys, in the keychain or in its home folder"],["self.edit-home","Changes Handrail's home folder"],["self.edit-maps","Changes a project's Work Maps"],["self.edit-client","Changes Handrail's entries in an agent's config, or turns hooks off"]];
 
 export interface Commands {
   activity_allow_retry(given: { id: string }): null;
@@ -27,6 +27,7 @@ export interface Commands {
   inbox_change(given: { change: StandingChange }): null;
   instructions_find(): Array<Instructions>;
   judge(): JudgeStatus;
+  judge_agents(): Array<JudgeApi>;
   judge_forget(): boolean;
   judge_set(given: { settings: JudgeSettings, key?: string | null }): null;
   judge_test(): JudgeTest;
@@ -43,7 +44,8 @@ export interface Commands {
   plan_list(given: { chosen: Array<string> }): Array<PlanCall>;
   plan_run(given: { id: string, seal: string }): RunResult;
   plan_waiting(): number;
-  policies_draft(given: { documents: Array<PolicyDocument>, project?: string | null, ask: boolean }): ImportDraft;
+  policies_changes(): Array<DocumentChange>;
+  policies_draft(given: { documents: Array<PolicyDocument>, project?: string | null, ask: boolean, agent?: JudgeApi | null }): ImportDraft;
   policies_export(given: { map: MapName, format: DocumentFormat, path: string }): ExportedMap;
   policies_export_text(given: { map: MapName, format: DocumentFormat }): string;
   policies_find(given: { folder: string }): Array<PolicyDocument>;
@@ -52,6 +54,7 @@ export interface Commands {
   policies_model(): string | null;
   policies_promote(given: { rules: Array<RulePlace>, response?: Response | null }): string;
   policies_propose_tool(given: { server: string, tool: string }): ToolProposal;
+  policies_settle_change(given: { change: DocumentChange, accept: boolean }): null;
   policies_settle_check(given: { rule: RulePlace, check?: ProposedCheck | null }): null;
   remote_list(): Array<RemoteSignIn>;
   remote_sign_in(given: { id: string }): string;
@@ -522,6 +525,15 @@ export type DiagnosisLevel = "ok" | "warning" | "problem";
  */
 export type Disclosure = { kept: string, shared: string, judged: string, };
 
+/**
+ * Accepting it does what it says, whatever the document says by then.
+ */
+export type DocumentChange = { document: string,
+/**
+ * The rules for its new sentences, and the map that they would join.
+ */
+added: ImportDraft, gone: Array<GoneRule>, };
+
 export type DocumentFormat = "agents" | "design" | "skill";
 
 export type DraftRule = {
@@ -684,6 +696,11 @@ judge_reason?: string | null, evidence?: Array<Evidence>,
 grantable?: boolean, };
 
 /**
+ * A rule whose sentence is no longer in its document.
+ */
+export type GoneRule = { id: string, text: string, };
+
+/**
  * Approves one rule in one project without asking: for one exact action, or for all that break it.
  */
 export type Grant = { id: string, source: Source, map: string, rule: string, text: string, project: string, by: string, span: Span,
@@ -843,12 +860,20 @@ is_reset: boolean, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
-export type JudgeApi = "openai" | "anthropic";
+export type JudgeApi = "openai" | "anthropic" | "claude-code" | "codex";
 
 /**
  * `[judge]`
  */
-export type JudgeSettings = { api: JudgeApi, url: string, model: string,
+export type JudgeSettings = { api: JudgeApi,
+/**
+ * Empty for an agent.
+ */
+url: string,
+/**
+ * For an agent it may be empty, which leaves the choice to the agent.
+ */
+model: string,
 /**
  * For questions with images. Left out, `model` gets them.
  */
