@@ -33,7 +33,15 @@ fn a_policy_is_imported_counted_promoted_and_exported_in_the_window() {
     ]);
     window.toggle("Never write");
     window.inspect("import-review");
-    window.click("Add 4 rules in learning");
+    window.act(
+        "//div[div/label[contains(., 'npm run deploy')]]//label[contains(., 'on trial')]/input",
+        "click",
+        json!({}),
+    );
+    window.click("Add 4 rules");
+    window.see(&["Added 4 rules: 2 active now, and 2 on trial."]);
+    assert_mentions(&refusal(shell(&sandbox, "make clean")), &["picked.txt"]);
+    window.toggle("On trial");
     window.see(&["No action has broken it yet."]);
     let map = || sandbox.read("project/.handrail/maps/project-instructions.toml");
     assert!(map().contains("file = \"picked.txt\"") && !map().contains("onerror") && !map().contains("instant"));
@@ -67,7 +75,7 @@ fn a_policy_is_imported_counted_promoted_and_exported_in_the_window() {
     window.toggle("Tools");
     window.click("Map fields");
     window.click("Ask the model");
-    window.see(&["The model filled in amount.", "has no argument `why`"]);
+    window.see(&["The model filled in amount.", "has no argument why"]);
     window.inspect("tools-proposed-mapping");
     assert!(!sandbox.read(".handrail/maps/shop.toml").contains("money.sum"));
     window.click("Save");
@@ -83,12 +91,12 @@ fn a_policy_is_imported_counted_promoted_and_exported_in_the_window() {
 #[test]
 fn with_no_judge_a_judged_rule_is_shown_as_inactive_before_and_after_its_promotion() {
     let sandbox = with_policy();
-    import(&sandbox, &["design.md"]);
+    import(&sandbox, &["--trial", "design.md"]);
     let listed = sandbox.handrail(&["rules", "learning", COLOUR]).run().succeeded().stdout;
     assert_mentions(&listed, &["(inactive: needs a judge)"]);
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Rules");
-    window.toggle("Learning");
+    window.toggle("On trial");
     window.see(&["Inactive: needs a judge", "It is not evaluated until a judge is set up."]);
     window.inspect("learning-no-judge");
     window.click("Promote all");

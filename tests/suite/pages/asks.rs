@@ -36,7 +36,7 @@ fn an_owner_answers_on_a_phone() {
     browser.become_phone();
 
     browser.click_in("npm publish", "Approve once");
-    browser.see(&["The agent goes ahead"]);
+    browser.see_no("The agent goes ahead", "Answered in the last hour");
     let approved = team.asked(&publish);
     assert_eq!((&approved["state"], &approved["answers"][0]["by"]), (&json!("approved"), &json!("owner")));
     browser.see_no("wants to run a command", "create_refund");

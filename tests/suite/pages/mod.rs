@@ -2,6 +2,8 @@
 
 mod admin;
 mod asks;
+mod editor;
+mod keyboard;
 mod lists;
 mod offers;
 mod rules;

@@ -12,7 +12,7 @@ fn a_missed_case_is_reported_and_its_change_is_accepted() {
     let missed = verdict("pnpm publish");
 
     let browser = team.browse(&team.server.admin, &format!("/activity/{}", missed["id"].as_str().unwrap()));
-    browser.click("Report a wrong verdict");
+    browser.click("This was wrong");
     browser.choose(
         "The rule that should have fired",
         "releases/publish: A release is published only after a second look.",
@@ -35,4 +35,23 @@ fn a_missed_case_is_reported_and_its_change_is_accepted() {
     browser.click("Decline");
     browser.see(&["No change is suggested", "Scripts can publish"]);
     browser.look("offers-decided");
+}
+
+#[test]
+fn an_owner_says_on_the_ask_that_its_rule_was_wrong() {
+    let team = Team::start();
+    let id = team.ask(shell("npm test"), 600);
+    let browser = team.browse(&team.owner, "/asks");
+    browser.click("This was wrong");
+    browser.fill("Why was it wrong?", "Tests publish nothing");
+    browser.look("ask-wrong");
+    browser.click("Send report");
+    browser.see(&["Reported."]);
+    assert_eq!(team.asked(&id)["state"], "open");
+
+    browser.go("Offers");
+    browser.click_row("reported as wrong");
+    browser.see(&["Leave out every npm test command"]);
+    browser.click("Edit the rule");
+    browser.see(&["Edit rule", "It applies to commands with npm"]);
 }

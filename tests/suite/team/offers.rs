@@ -16,7 +16,8 @@ fn an_editor_accepts_from_a_terminal_and_the_member_s_machine_follows() {
     assert_mentions(&accepted.stdout, &["member: \"A sample\"", "Accepted by admin, as version 2"]);
     assert_eq!(decisions(&admin)[0]["rule"], "release/yank");
     status(&mut member.handrail(&[]));
-    assert_eq!(["yank draft", "yank 1.0"].map(|command| verdict(&member, command)), ["allow", "stop"]);
+    // A built-in rule still asks about a program with such a name.
+    assert_eq!(["yank draft", "yank 1.0"].map(|command| verdict(&member, command) == "stop"), [false, true]);
 }
 
 #[test]
@@ -30,7 +31,7 @@ fn the_window_takes_reports_and_shows_one_s_own_offers_and_the_team_s() {
     let window = Window::open_at(&desktop, "Activity");
     for (row, reason) in [("contract-sample.md", "It is only a <b>sample</b>"), ("deed.md", "A deed is a contract")] {
         window.click_row(row);
-        window.click("Report a wrong verdict");
+        window.click("Report…");
         window.fill("Why was it wrong?", reason);
         window.inspect(&format!("offers-report-{row}"));
         window.click("Send report");
@@ -42,7 +43,7 @@ fn the_window_takes_reports_and_shows_one_s_own_offers_and_the_team_s() {
     window.see(&["3suggested", "release/ship was reported as missed.", "Team rule"]);
 
     window.click_row("reported as wrong");
-    window.see(&["tester: “It is only a <b>sample</b>”", "holds = [\"touch contract-sample.md\"]"]);
+    window.see(&["You: “It is only a <b>sample</b>”", "holds = [\"touch contract-sample.md\"]"]);
     window.toggle("Leave out the path ./contract-sample.md, and keep the case as an example of what is fine.");
     window.see(&["\"!./contract-sample.md\"]"]);
     window.inspect("offers-inbox");
@@ -56,7 +57,7 @@ fn the_window_takes_reports_and_shows_one_s_own_offers_and_the_team_s() {
     window.see(&["Saved as draft 2", "1suggested"]);
     window.click_row("house/contracts");
     window.click("Edit the rule");
-    window.see(&["house.toml"]);
+    window.see(&["Edit rule", "What it would do"]);
     window.go("Inbox");
     window.click_row("house/contracts");
     window.click("Decline");

@@ -53,7 +53,7 @@ export class Editor {
       syntaxHighlighting(COLOURS),
       THEME,
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": "The map’s text" }),
+      EditorView.contentAttributes.of({ "aria-label": "The map’s text", "tabindex": "0" }),
       EditorView.updateListener.of((update) => update.docChanged && onchange(update.state.doc.toString())),
     ];
     this.#view = new EditorView({ root, parent: root, doc, extensions });
@@ -76,12 +76,6 @@ export class Editor {
     const anchor = this.#place(line, column).from;
     this.#view.focus();
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 140 }) });
-  }
-
-  append(text: string): void {
-    const { length, lines } = this.#view.state.doc;
-    this.#view.dispatch({ changes: { from: length, insert: text } });
-    this.goTo(lines + text.split("\n").length);
   }
 
   destroy(): void {

@@ -1,7 +1,7 @@
 <!-- An offer's cases, and the exact change that accepting it makes. -->
 <script lang="ts">
   import { readUnified } from "../../lib/diff";
-  import { short } from "../../lib/home.svelte";
+  import { nameOrYou, short } from "../../lib/home.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import { toast } from "../../lib/toast.svelte";
   import type { Offer, OfferView } from "../../lib/types";
@@ -9,6 +9,7 @@
   import ActionView from "../ActionView.svelte";
   import Banner from "../Banner.svelte";
   import Diff from "../Diff.svelte";
+  import Prose from "../Prose.svelte";
   import Text from "../Text.svelte";
   import { type Desk, outcome } from "./desk";
 
@@ -37,10 +38,10 @@
 </script>
 
 <div class="stack body">
-  {#if view.value?.rule_text}<p class="wrap-anywhere"><span class="quiet">The rule:</span> <Text text={view.value.rule_text} /></p>{/if}
+  {#if view.value?.rule_text}<p class="wrap-anywhere"><span class="quiet">The rule:</span> <Prose text={view.value.rule_text} /></p>{/if}
   {#each offer.cases as { by, words, agent, project, time, action }, index (index)}
     <div class="wrap-anywhere">
-      <p><strong><Text text={by} /></strong>: <Text text="“{words}”" /></p>
+      <p><strong><Text text={offer.source === "team" ? by : nameOrYou(by, "You")} /></strong>: <Text text="“{words}”" /></p>
       <p class="quiet small"><Text text={[agentName(agent), short(project), when(time)].filter(Boolean).join(" · ")} /></p>
     </div>
     <!-- The cases of a report are all the same action. -->
@@ -53,7 +54,7 @@
       {#each changes as { id, summary } (id)}
         <label class="row top">
           {#if changes.length > 1}<input type="radio" {name} checked={id === change.id} onchange={() => (picked = id)} />{/if}
-          <span class="grow wrap-anywhere"><Text text={summary} /></span>
+          <span class="grow wrap-anywhere"><Prose text={summary} /></span>
         </label>
       {/each}
     </fieldset>

@@ -8,9 +8,11 @@
   import Text from "../../components/Text.svelte";
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
+  import { nameOrYou } from "../../lib/home.svelte";
   import { Loaded, Task } from "../../lib/loading.svelte";
   import type { CheckDetail, OverrideReport } from "../../lib/types";
   import { outcomeWords, when, wish } from "../../lib/words";
+  import { wrong } from "./wrong.svelte";
 
   let { id, onclose }: { id: string; onclose: () => void } = $props();
 
@@ -44,7 +46,7 @@
     <DecisionView decision={check} />
     {#if check.outcomes.length + check.overrides.length > 0}
       <ol class="card list" aria-label="What happened next">
-        {#each check.outcomes as step, index (index)}{@render event(step.time, outcomeWords(step)[1])}{/each}
+        {#each check.outcomes as step, index (index)}{@render event(step.time, outcomeWords(step, check.findings.some(({ source }) => source === "team") ? undefined : nameOrYou)[1])}{/each}
         {#each check.overrides as { time, rule, reason, verdict }, index (index)}{@render event(time, `${rule} was reported as ${REPORTED[verdict]}: “${reason}”`)}{/each}
       </ol>
     {/if}
@@ -62,7 +64,8 @@
         Allow one retry
       </button>
     {/if}
-    {#if !isReporting}<button disabled={!check} onclick={() => (isReporting = true)}>Report a wrong verdict</button>{/if}
+    {#if check?.findings.length}<button onclick={() => ((wrong.check = id), onclose())}>This was wrong</button>{/if}
+    {#if !isReporting}<button disabled={!check} onclick={() => (isReporting = true)}>Report…</button>{/if}
     <button disabled={!check} onclick={makeRule}>Make a rule from this</button>
   {/snippet}
 </Dialog>

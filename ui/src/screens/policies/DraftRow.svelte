@@ -3,7 +3,7 @@
   import type { DraftRule } from "../../lib/types";
   import { count } from "../../lib/words";
   import CheckText from "./CheckText.svelte";
-  import Prose from "./Prose.svelte";
+  import Prose from "../../components/Prose.svelte";
   import ResponseChoice from "./ResponseChoice.svelte";
 
   let { rule = $bindable() }: { rule: DraftRule } = $props();
@@ -23,8 +23,9 @@
   {#if rule.is_chosen}
     <div class="stack tight details small wrap-anywhere">
       <p class="quiet">
-        {rule.judge ? "Judged by a model" : "Needs no model"}, for <Prose text={rule.reach} />.{#if rule.fix}&nbsp;Fix: <Prose text={rule.fix} />{/if}
+        Applies to <Prose text={rule.reach} />.{rule.judge ? " A model judges each one." : ""}{#if rule.fix}&nbsp;Instead: <Prose text={rule.fix} />{/if}
       </p>
+      <label class="row"><input type="checkbox" bind:checked={() => !rule.is_active, (onTrial) => (rule.is_active = !onTrial)} />Start it on trial</label>
       {#each rule.notes as text, index (index)}<p class="quiet"><Prose {text} /></p>{/each}
       {#if total > 0}
         <details>

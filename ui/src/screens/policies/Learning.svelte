@@ -54,8 +54,8 @@
 {#if learning.value && rules.length === 0}
   <Empty
     icon="rules"
-    title="No rule is learning"
-    text="A learning rule is on trial: it records matches and blocks nothing. Rules from a policy or an AGENTS.md start that way."
+    title="No rule is on trial"
+    text="A rule on trial records matches and blocks nothing. An imported sentence starts that way if Handrail is not sure what it means."
   >
     <button onclick={() => (importing.isOpen = true)}>Import a document</button>
   </Empty>

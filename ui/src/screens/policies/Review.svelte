@@ -9,7 +9,7 @@
   import DraftRow from "./DraftRow.svelte";
   import { importing } from "./importing.svelte";
 
-  let { draft = $bindable(), onimported }: { draft: ImportDraft; onimported: () => void } = $props();
+  let { draft = $bindable(), onimported }: { draft: ImportDraft; onimported: (hasActive: boolean) => void } = $props();
 
   const saving = new Task();
   const origin = ({ file, section }: DraftRule) => [file, section].filter(Boolean).join(", ");
@@ -19,8 +19,10 @@
   async function save() {
     const { ids } = await invoke("policies_import", { draft });
     if (draft.project) importing.remember(draft.project);
-    app.say(`Added ${count(ids.filter(Boolean).length, "rule")}, in learning.`);
-    onimported();
+    const added = draft.rules.filter((_, index) => ids[index]);
+    const active = added.filter((rule) => rule.is_active).length;
+    app.say(`Added ${count(added.length, "rule")}: ${active} active now, and ${added.length - active} on trial.`);
+    onimported(active > 0);
     importing.close();
   }
 </script>
@@ -34,7 +36,7 @@
 {#each origins as name (name)}
   <section class="card list" aria-label={name}>
     <h2 class="wrap-anywhere"><Text text={name} /></h2>
-    {#each draft.rules as rule, index (rule.key)}
+    {#each draft.rules as rule, index (index)}
       {#if origin(rule) === name}<DraftRow bind:rule={() => rule, (changed) => (draft.rules[index] = changed)} />{/if}
     {/each}
   </section>
@@ -49,7 +51,7 @@
       {const all = $derived(chosen < draft.rules.length)}
       <button class="plain" onclick={() => (draft.rules = draft.rules.map((rule) => ({ ...rule, is_chosen: all })))}>Choose {all ? "all" : "none"}</button>
     {/if}
-    <button class="primary" disabled={chosen === 0 || saving.busy} onclick={() => saving.run(save)}>Add {count(chosen, "rule")} in learning</button>
+    <button class="primary" disabled={chosen === 0 || saving.busy} onclick={() => saving.run(save)}>Add {count(chosen, "rule")}</button>
   </div>
 </footer>
 

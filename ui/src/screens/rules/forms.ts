@@ -1,32 +1,9 @@
 // What the rule form starts from.
+import { blankForm } from "../../components/rule/parts";
 import type { Check, Comparison, RuleForm } from "../../lib/types";
 import { baseName } from "../../lib/words";
 
 export const DEFAULT_FILE = "my-rules.toml";
-
-export const blankForm = (): RuleForm => ({
-  text: "",
-  response: "ask",
-  learning: false,
-  owner: "",
-  quote_by: "",
-  quote_words: "",
-  fix: "",
-  on: [],
-  access: "write",
-  effects: [],
-  programs: [],
-  tools: [],
-  paths: [],
-  hosts: [],
-  each: "",
-  comparisons: [],
-  any: false,
-  everything: false,
-  judge: false,
-  violates: "",
-  complies: "",
-});
 
 /** A pattern for one name, whatever signs are in it. */
 const literal = (name: string) => name.replace(/[*[\]{}]|^!/g, "?");
@@ -61,16 +38,8 @@ export function formFrom(check: Check, short: (path: string) => string): RuleFor
   const paths = (list: string[]) => [...new Set(list.map((path) => pathPattern(path, check, short)))];
   switch (action.kind) {
     case "shell": {
-      const words = mainCommand(action.command);
-      const [program = "", named] = [words[0], words.join(" ")];
-      const comparisons = words.length > 1 && action.command.includes(named) ? compare("command", "contains", named) : [];
-      return {
-        ...form,
-        text: `Check with me before running ${comparisons.length ? named : program}.`,
-        on: ["shell"],
-        programs: [literal(program)],
-        comparisons,
-      };
+      const command = mainCommand(action.command).join(" ");
+      return { ...form, text: `Check with me before running \`${command}\`.`, programs: [literal(command)] };
     }
     case "edit":
     case "patch": {
@@ -85,7 +54,6 @@ export function formFrom(check: Check, short: (path: string) => string): RuleFor
       return {
         ...form,
         text: `Check with me before using ${action.tool} on ${action.app}.`,
-        on: ["tool"],
         tools: [literal(action.tool)],
         comparisons: compare("app", "is", action.app),
       };

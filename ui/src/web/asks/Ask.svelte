@@ -2,20 +2,24 @@
   import AskCard from "../../components/AskCard.svelte";
   import Banner from "../../components/Banner.svelte";
   import Countdown from "../../components/Countdown.svelte";
+  import Dialog from "../../components/Dialog.svelte";
+  import ReportForm from "../../components/offers/ReportForm.svelte";
   import Text from "../../components/Text.svelte";
   import { toast } from "../../lib/toast.svelte";
-  import type { TeamAsk } from "../../lib/types";
+  import type { OverrideReport, TeamAsk } from "../../lib/types";
   import { live } from "../lib/live.svelte";
   import { isRefusal, onThisClock } from "../lib/request";
-  import { link } from "../lib/route.svelte";
+  import { link, route } from "../lib/route.svelte";
   import { server } from "../lib/server";
   import { session } from "../lib/session.svelte";
   import { listed } from "../lib/words";
   import When from "../parts/When.svelte";
+  import { tab } from "../parts/tab.svelte";
   import { askTitle, isSettled, STATES } from "./words";
 
   let { ask }: { ask: TeamAsk } = $props();
 
+  let isReporting = $state(false);
   const isOpen = $derived(ask.state === "open");
   const place = $derived(`For ${ask.from} on ${ask.machine}, in ${ask.action.cwd ?? ask.project}`);
   const [stateName, tone] = $derived(STATES[ask.state]);
@@ -38,7 +42,10 @@
   async function answer(approve: boolean, reason: string) {
     const wasOpen = isOpen;
     try {
-      toast.say(outcome(await server.decide(ask.id, { approve, digest: ask.digest, reason: reason || null, via: "web" }), wasOpen));
+      const hasNext = wasOpen && tab.waiting > 1 && !route.parts[1];
+      const now = await server.decide(ask.id, { approve, digest: ask.digest, reason: reason || null, via: "web" });
+      // The next ask takes this one's place, and a bare "Approved" must not seem to be about that.
+      toast.say(hasNext && ["approved", "denied"].includes(now.state) ? "" : outcome(now, wasOpen));
     } catch (error) {
       // Someone else was first, and this card is about to go.
       if (!isRefusal(error, 409)) throw error;
@@ -46,9 +53,18 @@
     }
     live.refresh("asks");
   }
+
+  const report = (report: OverrideReport) => server.override(ask.id, report).then(() => toast.say("Reported. Activity shows what became of it."));
 </script>
 
-<AskCard {ask} title={askTitle(ask)} href={link("asks", ask.id)} {place} answer={ask.may_answer && !isSettled(ask) ? answer : undefined}>
+<AskCard
+  {ask}
+  title={askTitle(ask)}
+  href={link("asks", ask.id)}
+  {place}
+  answer={ask.may_answer && !isSettled(ask) ? answer : undefined}
+  onwrong={() => (isReporting = true)}
+>
   {#snippet tags()}
     {#if isOpen}<Countdown until={onThisClock(ask.expires)} />{:else}<span class={["tag", tone]}>{stateName}</span>{/if}
   {/snippet}
@@ -66,3 +82,9 @@
     </p>
   {/if}
 </AskCard>
+
+{#if isReporting}
+  <Dialog title="This was wrong" onclose={() => (isReporting = false)}>
+    <ReportForm decision={ask} send={report} isOnServer onclose={() => (isReporting = false)} />
+  </Dialog>
+{/if}

@@ -1,13 +1,16 @@
 //! From documents to a draft, and from the draft to a map.
 
+mod changes;
 mod known;
 pub(crate) mod ledger;
 mod rule;
 mod save;
+mod setting;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+pub use changes::{DocumentChange, GoneRule, document_changes};
 use handrail_base::encoding::plain;
 use handrail_base::{glob, text};
 use handrail_engine::builtin;
@@ -17,6 +20,7 @@ use known::{ImportStatus, Known};
 pub use rule::{DraftRule, ProposedCheck};
 pub use save::Imported;
 use serde::{Deserialize, Serialize};
+use setting::Setting;
 
 use crate::policies::export::section;
 use crate::policies::map_folder::MapFolder;
@@ -42,6 +46,9 @@ pub struct ImportDraft {
     /// The sentences that did not read as rules, for a model to look through.
     #[serde(skip)]
     pub(crate) others: Vec<DraftRule>,
+    /// Of all the documents' sentences.
+    #[serde(skip)]
+    keys: BTreeSet<String>,
 }
 
 impl ImportDraft {
@@ -56,20 +63,26 @@ impl ImportDraft {
             return refuse(format!("`{id}` is the id of a built-in map. Choose another"));
         }
         let file = known.file_of(&id).unwrap_or_else(|| format!("{id}.toml"));
-        let (rules, notes, others) = Default::default();
-        let mut draft = Self { project: folder.project.clone(), map: id, name, file, rules, known: 0, notes, others };
-        let mut met = HashSet::new();
+        let (rules, notes, others, keys) = Default::default();
+        let mut draft =
+            Self { project: folder.project.clone(), map: id, name, file, rules, known: 0, notes, others, keys };
+        let (mut met, mut met_in_project) = (HashSet::new(), HashSet::new());
         for document in documents {
             document.check()?;
-            let found = draft.read(document, &known);
+            let found = draft.read(home, document, &known);
             let keys: BTreeSet<_> = found.iter().map(|(rule, _)| rule.key.clone()).collect();
             draft.notes.extend(known.no_longer_in(document, &keys));
-            for (rule, is_rule) in found.into_iter().filter(|(rule, _)| met.insert(rule.key.clone())) {
+            draft.keys.extend(keys);
+            for (rule, is_rule) in found {
+                let is_first = met.insert(rule.key.clone());
+                let is_first_in_project = met_in_project.insert((rule.key.clone(), rule.selectors.projects.clone()));
                 match known.status(&rule) {
-                    ImportStatus::Present => draft.known += 1,
-                    ImportStatus::LeftOut => {
+                    ImportStatus::Present => draft.known += usize::from(is_first),
+                    ImportStatus::LeftOut if is_first => {
                         draft.rules.push(DraftRule { is_chosen: false, was_left_out: true, ..rule })
                     }
+                    ImportStatus::LeftOut => {}
+                    ImportStatus::New if !is_first_in_project => {}
                     ImportStatus::New if is_rule => draft.rules.push(rule),
                     ImportStatus::New => draft.others.push(rule),
                 }
@@ -81,8 +94,16 @@ impl ImportDraft {
         Ok(draft)
     }
 
+    /// No longer keeps a project's rules to that project.
+    pub fn apply_everywhere(&mut self) {
+        for rule in self.rules.iter_mut().chain(&mut self.others) {
+            rule.selectors.projects.clear();
+            rule.describe();
+        }
+    }
+
     /// Each sentence, and whether it reads as a rule.
-    fn read(&mut self, document: &Document, known: &Known) -> Vec<(DraftRule, bool)> {
+    fn read(&mut self, home: &Home, document: &Document, known: &Known) -> Vec<(DraftRule, bool)> {
         // Text that comes from a word processor has these.
         let text = plain(&document.text).replace(['\r', '\u{2028}'], "\n").replace('\u{a0}', " ");
         let name = text::one_line(&document.name, 200);
@@ -101,10 +122,16 @@ impl ImportDraft {
                 passages.extend(section.rules.iter().cloned().map(passage));
             }
         }
-        if !passages.iter().any(|passage| passage.is_rule) && own_words.len() == body.len() {
+        let setting = Setting::new(home, document, &globs, self.project.is_none());
+        let of_passage = |passage: &Passage| {
+            let is_rule = passage.is_rule;
+            DraftRule::all_of(passage, &setting).into_iter().map(move |rule| (is_rule || !rule.judge, rule))
+        };
+        let found: Vec<_> = passages.iter().flat_map(of_passage).map(|(is_rule, rule)| (rule, is_rule)).collect();
+        if !found.iter().any(|(_, is_rule)| *is_rule) && own_words.len() == body.len() {
             self.notes.push(format!("{name}: no sentence in it is worded as a rule."));
         }
-        passages.iter().map(|passage| (DraftRule::new(document, passage, &globs), passage.is_rule)).collect()
+        found
     }
 }
 

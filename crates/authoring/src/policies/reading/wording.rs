@@ -1,6 +1,6 @@
 //! Tells a rule from a description, by its wording. English only.
 
-use super::exact;
+use super::code;
 use super::words::{CODE, Words, is_in, starts_with};
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -63,7 +63,7 @@ pub fn force(sentence: &str) -> Force {
     let orders = clauses(&words).filter_map(|at| order(words.from(at)));
     let force = orders.fold(Force::None, |most, next| if next > most { next } else { most });
     // "Use `make docs` to build the manual" tells how, and forbids nothing.
-    let is_build_note = words.code.iter().any(|code| exact::is_command(code))
+    let is_build_note = words.code.iter().any(|code| code::is_command(code))
         && !words.has("before after instead not over rather prefer avoid only whenever every all");
     if is_build_note && (force == Force::Step || words.has("to")) { Force::None } else { force }
 }
@@ -131,7 +131,7 @@ pub fn could_be_a_rule(sentence: &str) -> bool {
     words.count() > 2
         && !describes
         && !sentence.ends_with(['?', ':'])
-        && !words.code.iter().any(|code| exact::is_command(code))
+        && !words.code.iter().any(|code| code::is_command(code))
 }
 
 /// "Ask first", but not "Don't ask for permission".
@@ -155,6 +155,39 @@ pub fn is_directive(words: &Words) -> bool {
                          always_do anti-patterns antipatterns what_not_to_do what_to_avoid things_to_avoid";
     let is_all = starts_with(&words.all, ALONE).is_some_and(|length| length == words.count());
     is_all || (words.count() <= 4 && (words.has(BANS) || words.has(ASKING)))
+}
+
+/// What a wordier heading says of each item, as "Things that Claude must never do" does.
+pub fn lead_in_of(words: &Words) -> Option<&'static str> {
+    const IDLE: &str = "what things that the a an you we agent agents claude codex ai assistant must should may can will to do \
+                        this these any of following ever , : files paths folders directories";
+    let says_only = |list: &str| {
+        let mut own = words.all.iter().filter(|word| !is_in(IDLE, word)).peekable();
+        own.peek().is_some() && own.all(|word| is_in(list, word))
+    };
+    let is_negated = words.has("never not don't cannot");
+    if is_negated && says_only("never not don't cannot") {
+        Some("Never:")
+    } else if is_negated
+        && says_only("never not don't without asking first approval permission")
+        && words.has("without")
+    {
+        Some("Ask before:")
+    } else if words.has("off_limits protected") && says_only("off limits protected")
+        || is_negated && says_only("never not don't touch edit modify or")
+    {
+        Some("Never touch:")
+    } else {
+        None
+    }
+}
+
+/// Under "Common mistakes", "Use yarn" may be the very thing not to do.
+pub fn may_mean_the_opposite(sentence: &str, heading: &str) -> bool {
+    let (sentence, heading) = (Words::of(sentence), Words::of(heading));
+    let warns = forbids(&heading)
+        || heading.has("not mistake mistakes bad wrong incorrect anti-pattern anti-patterns deprecated");
+    warns && !forbids(&sentence) && !sentence.has("not no instead rather ask approval")
 }
 
 fn looks_like_code(sentence: &str) -> bool {

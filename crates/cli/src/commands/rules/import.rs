@@ -1,7 +1,7 @@
 //! `handrail rules import`
 
 use std::io;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use handrail_authoring::policies::{Document, DraftRule, ImportDraft, Imported};
 use handrail_base::text;
 use handrail_base::text::counted;
+use handrail_home::judge::Api;
 use handrail_home::{Home, files, places};
 use handrail_judge::Model;
 use serde_json::json;
@@ -28,7 +29,17 @@ pub struct Arguments {
     /// Put it in this project's .handrail/maps, instead of your own
     #[arg(long)]
     project: bool,
-    /// Send nothing to the judge's model
+    /// Apply a project's rules in every project
+    #[arg(long, conflicts_with = "project")]
+    everywhere: bool,
+    /// Put every rule on trial, also those that were understood
+    #[arg(long)]
+    trial: bool,
+    /// Let your own agent, claude-code or codex, propose rules for the sentences that are not understood. It is sent
+    /// those sentences under your account, and has no tools
+    #[arg(long, conflicts_with = "no_model")]
+    agent: Option<Api>,
+    /// Send nothing to a model
     #[arg(long)]
     no_model: bool,
     /// Print the map as it would be, and save nothing
@@ -46,14 +57,24 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     if !arguments.no_model {
         handrail_judge::refresh_team(home);
     }
-    let model = Model::for_home(home).unwrap_or_else(|error| {
+    let judge = Model::for_home(home).unwrap_or_else(|error| {
         draft.notes.push(format!("The model cannot be used: {error}"));
         None
     });
-    if let Some(model) = model.as_ref().filter(|_| !arguments.no_model) {
+    let may_offer = judge.is_none() && !arguments.no_model && !arguments.json && !arguments.dry_run;
+    let agent = match arguments.agent {
+        None if may_offer => offer_an_agent(&draft)?,
+        chosen => chosen,
+    };
+    let agent = agent.map(|api| Model::of_agent(home, api)).transpose()?;
+    if let Some(model) = agent.as_ref().or(judge.as_ref()).filter(|_| !arguments.no_model) {
         // A map that cannot be added to should be known before the wait.
         draft.preview(home)?;
         ask(model, &mut draft);
+    }
+    draft.rules.iter_mut().for_each(|rule| rule.is_active &= !arguments.trial);
+    if arguments.everywhere {
+        draft.apply_everywhere();
     }
     let imported = if arguments.dry_run { draft.preview(home)? } else { draft.save(home, None)? };
     let added: Vec<_> =
@@ -72,9 +93,8 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         let mut out = terminal::out();
         show(&mut out, &added)?;
         draft.notes.iter().for_each(|note| terminal::warning(note));
-        sum_up(&mut out, &draft, &imported, added.len(), left_out)?;
-        let is_of_a_project = project.is_none() && documents.iter().any(Document::is_for_agents);
-        advise(&mut out, &draft.map, &added, [model.is_none(), is_of_a_project, imported.waits_for_trust])?;
+        sum_up(&mut out, &draft, &imported, &added, left_out)?;
+        advise(&mut out, &draft.map, &added, judge.is_none(), imported.waits_for_trust)?;
     }
     Ok(Exit::yes_if(draft.rules.len() + draft.known > 0))
 }
@@ -94,6 +114,20 @@ fn read(home: &Home, path: &Path) -> Result<Vec<Document>> {
     Ok(found)
 }
 
+/// Only a person at a terminal is asked.
+fn offer_an_agent(draft: &ImportDraft) -> Result<Option<Api>> {
+    let left = draft.rules.iter().filter(|rule| rule.judge && rule.is_chosen).count();
+    let can_ask = left > 0 && io::stdin().is_terminal() && io::stdout().is_terminal();
+    let Some(api) = handrail_judge::agents_here().into_iter().next().filter(|_| can_ask) else { return Ok(None) };
+    let question = format!(
+        "Not understood without a model: {}. {} can propose precise rules. It would be sent the document's sentences under \
+         your account, and have no tools. Let it?",
+        counted(left, "rule"),
+        api.agent().unwrap_or_default()
+    );
+    Ok(terminal::confirm(&mut terminal::out(), &question)?.then_some(api))
+}
+
 fn ask(model: &Model, draft: &mut ImportDraft) {
     let bar = indicatif::ProgressBar::no_length().with_message(format!("Asking {}", text::one_line(model.name(), 60)));
     if let Ok(style) = indicatif::ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} sentences") {
@@ -110,9 +144,16 @@ fn ask(model: &Model, draft: &mut ImportDraft) {
 fn row(id: &str, rule: &DraftRule) -> serde_json::Value {
     json!({
         "id": id, "text": rule.text, "response": rule.response, "quote": {"file": rule.file, "section": rule.section},
-        "fix": rule.fix, "selectors": rule.selectors, "when": rule.when, "judge": rule.judge, "breaks": rule.breaks,
+        "fix": rule.fix, "selectors": rule.selectors, "when": rule.when, "judge": rule.judge, "active": rule.is_active, "breaks": rule.breaks,
         "holds": rule.holds, "proposed": rule.instant, "notes": rule.notes,
     })
+}
+
+/// What it applies to, and whether it does.
+pub fn about(rule: &DraftRule) -> String {
+    let (judged, state) =
+        (if rule.judge { "judged, " } else { "" }, if rule.is_active { "active" } else { "on trial" });
+    format!("{}; {judged}{state}", rule.reach)
 }
 
 fn show(out: &mut impl Write, added: &[(&str, &DraftRule)]) -> io::Result<()> {
@@ -121,7 +162,7 @@ fn show(out: &mut impl Write, added: &[(&str, &DraftRule)]) -> io::Result<()> {
         writeln!(out, "{}", paint(BOLD, place.flatten().collect::<Vec<_>>().join(", ")))?;
         for (id, rule) in group {
             writeln!(out, "  {}  {}", terminal::verdict(rule.response.into()), rule.text)?;
-            let about = format!("{id}: {}{}", rule.reach, if rule.judge { "; judged" } else { "" });
+            let about = format!("{id}: {}", about(rule));
             let proposed =
                 rule.instant.iter().flat_map(|it| it.parts()).map(|(key, cel)| format!("proposed: {key} = {cel}"));
             for line in [about].into_iter().chain(proposed).chain(rule.notes.iter().cloned()) {
@@ -137,17 +178,19 @@ fn sum_up(
     out: &mut impl Write,
     draft: &ImportDraft,
     imported: &Imported,
-    added: usize,
+    added: &[(&str, &DraftRule)],
     left_out: usize,
 ) -> io::Result<()> {
-    match added {
+    let active = added.iter().filter(|(_, rule)| rule.is_active).count();
+    match added.len() {
         0 => writeln!(out, "No rule was added.")?,
-        _ => writeln!(
-            out,
-            "Added {} to {}. They are on trial: they record matches and block nothing.",
-            counted(added, "rule"),
-            imported.path.display()
-        )?,
+        count => writeln!(out, "Added {} to {}.", counted(count, "rule"), imported.path.display())?,
+    }
+    if active > 0 {
+        writeln!(out, "Active now: {}.", counted(active, "rule"))?;
+    }
+    if active < added.len() {
+        writeln!(out, "On trial: {}. These record matches and block nothing.", counted(added.len() - active, "rule"))?;
     }
     if draft.known > 0 {
         writeln!(out, "Already in a map: {}.", counted(draft.known, "rule"))?;
@@ -158,24 +201,28 @@ fn sum_up(
     Ok(())
 }
 
-fn advise(out: &mut impl Write, map: &str, added: &[(&str, &DraftRule)], state: [bool; 3]) -> io::Result<()> {
-    let [has_no_model, is_of_a_project, waits_for_trust] = state;
+fn advise(
+    out: &mut impl Write,
+    map: &str,
+    added: &[(&str, &DraftRule)],
+    has_no_model: bool,
+    waits_for_trust: bool,
+) -> io::Result<()> {
     let judged = added.iter().filter(|(_, rule)| rule.judge).count();
     let advice = [
         (
             has_no_model && judged > 0,
             format!("Inactive until a judge is set up: {}. `handrail judge set` chooses one.", counted(judged, "rule")),
         ),
-        (is_of_a_project, "Your own maps apply in every project; --project keeps rules to one.".to_owned()),
         (waits_for_trust, "The map's judged rules wait for `handrail trust`.".to_owned()),
         (
             added.iter().any(|(_, rule)| rule.instant.is_some()),
             format!("A proposed check applies only after `handrail rules accept-check {map}`."),
         ),
         (
-            true,
+            added.iter().any(|(_, rule)| !rule.is_active),
             format!(
-                "Review the map, see what it would have done with `handrail rules learning`, then run `handrail rules promote {map}`."
+                "See what the rules on trial would have done with `handrail rules learning`, then run `handrail rules promote {map}`."
             ),
         ),
     ];

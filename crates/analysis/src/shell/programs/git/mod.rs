@@ -3,6 +3,7 @@
 mod earlier;
 mod indirect;
 mod losses;
+mod named;
 
 pub use earlier::Earlier;
 use handrail_base::paths;
@@ -95,7 +96,9 @@ pub fn git(walker: &mut Walker, call: &Invocation) -> Value {
             || ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().any(|name| walker.scope.get(name).is_some());
         if !walker.is_muted() {
             let (at, folder, switched_to) = (walker.spot.clone(), walker.folder(), walker.earlier.switched_to.clone());
-            walker.analysis.checkouts.push(Checkout { at, folder, switched_to });
+            let (targets, message) =
+                (named::branches(verb, &options), named::message(walker, verb, &options, call.input));
+            walker.analysis.checkouts.push(Checkout { at, folder, switched_to, targets, message });
         }
         losses::at_stake(walker, verb, &options, is_elsewhere);
         change(walker, verb, &options, args);
@@ -120,7 +123,7 @@ fn alias(walker: &mut Walker, name: &str, args: &[Value]) {
 
 fn valued(verb: &str) -> &'static str {
     match verb {
-        "commit" | "merge" | "tag" | "stash" => "-m -F --message --file --author --date --sort --format",
+        "commit" | "merge" | "tag" | "stash" => "-m -F --message --file --trailer --author --date --sort --format",
         "push" => "-o --push-option --repo --receive-pack",
         "clean" => "-e --exclude",
         "checkout" | "switch" => "-b -B -c -C --orphan --force-create",
