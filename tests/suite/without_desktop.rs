@@ -64,6 +64,12 @@ fn the_hub_takes_answers_at_its_own_prompt_and_only_by_number() {
     console.see("no ask with the number 1");
     console.enter("y 2");
     assert_eq!(second.finish().stdout, "");
+
+    let third = hook(&sandbox, "git push -f");
+    console.see("y 3 approves it");
+    console.enter("g 3");
+    console.enter("y");
+    assert_eq!([third.finish().stdout, hook(&sandbox, "git push -f").finish().stdout], [""; 2]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What a person has decided ahead of time: grants, a pause, being away.
 //!
-//! Only the hub and the commands for these switches write this. A check reads it only when a rule is broken, so it costs ordinary work nothing.
+//! Only the hub and the commands for these switches write this. A check reads it only when a rule is broken, so it
+//! costs ordinary work nothing.
 
 use std::fs::{File, OpenOptions};
 use std::path::PathBuf;
