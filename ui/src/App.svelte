@@ -20,6 +20,9 @@
   import Review from "./screens/review/Review.svelte";
   import Rules from "./screens/rules/Rules.svelte";
   import Scan from "./screens/scan/Scan.svelte";
+  import RewindDialog from "./screens/sessions/RewindDialog.svelte";
+  import { rewinding } from "./screens/sessions/rewinding.svelte";
+  import Sessions from "./screens/sessions/Sessions.svelte";
   import Settings from "./screens/Settings.svelte";
   import Setup from "./screens/setup/Setup.svelte";
   import Spend from "./screens/spend/Spend.svelte";
@@ -32,6 +35,7 @@
     plan: Plan,
     review: Review,
     activity: Activity,
+    sessions: Sessions,
     rules: Rules,
     agents: Agents,
     spend: Spend,
@@ -40,7 +44,8 @@
   };
   const starting = new Task();
 
-  onMount(() => starting.run(() => Promise.all([app.start(), on("spend", () => features.lookForPayments()), features.lookForPayments()])));
+  const listen = () => [on("spend", () => features.lookForPayments()), on("lost", () => rewinding.changes++)];
+  onMount(() => starting.run(() => Promise.all([app.start(), ...listen(), features.lookForPayments()])));
   $effect.pre(() => theme.apply());
   $effect(() => void (app.place && app.loadDocuments()));
 </script>
@@ -62,6 +67,7 @@
   </div>
 {/if}
 {#if wrong.check}<FixRule id={wrong.check} onclose={() => (wrong.check = undefined)} />{/if}
+{#if rewinding.shown}<RewindDialog wanted={rewinding.shown} />{/if}
 <Toast />
 
 <style>

@@ -10,6 +10,7 @@
     ["home", "Home"],
     ["inbox", "Inbox"],
     ["activity", "Activity"],
+    ["sessions", "Sessions"],
     ["rules", "Rules"],
     ["agents", "Agents"],
   ];

@@ -90,6 +90,14 @@ impl Snapshot {
         }
         groups
     }
+
+    /// What tells an ask from the same one of another session. `None` if there is no such other.
+    pub fn session_label(&self, ask: &AskView) -> Option<String> {
+        let own = &ask.question;
+        let mut others = self.asks.iter().map(|other| &other.question);
+        let has_twin = others.any(|other| other.digest == own.digest && other.session != own.session);
+        own.session.as_deref().filter(|_| has_twin).map(handrail_base::text::session_label)
+    }
 }
 
 #[derive(Clone)]

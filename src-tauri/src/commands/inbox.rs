@@ -27,14 +27,19 @@ pub struct InboxAsk {
     ask: Ask,
     /// The text now in the file that an edit would change, for the diff.
     present: Option<String>,
+    /// Only when another session has asked the same.
+    session_label: Option<String>,
 }
 
 #[tauri::command]
 pub async fn inbox(app: AppHandle) -> Reply<Inbox> {
     blocking(app, |core| {
         let snapshot = core.hub.snapshot()?;
-        let asks =
-            snapshot.asks.into_iter().map(|ask| InboxAsk { present: present_text(core, &ask), ask: Ask::clone(&ask) });
+        let asks = snapshot.asks.iter().map(|ask| InboxAsk {
+            present: present_text(core, ask),
+            session_label: snapshot.session_label(ask),
+            ask: Ask::clone(ask),
+        });
         Ok(Inbox { asks: asks.collect(), standing: snapshot.standing, link: snapshot.link })
     })
     .await

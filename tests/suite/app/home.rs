@@ -30,7 +30,7 @@ fn home_says_whether_an_agent_is_really_guarded_and_what_needs_attention() {
     assert_passed(shell(&sandbox, "ls"));
     refusal(shell(&sandbox, "touch contract.md"));
     window.see(&["Its commands, edits and tool calls are checked.", "touch contract.md", "Last seen"]);
-    assert_eq!(totals(&window), "1 stopped 0 asked 0 nudged 1 allowed");
+    assert_eq!(totals(&window), "1 stopped 0 asked 0 nudged 1 allowed 0 files saved");
     window.see_no("Needs your attention", "Your agents");
     window.inspect("home");
 

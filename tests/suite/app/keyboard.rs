@@ -15,7 +15,7 @@ fn tab_reaches_every_control_of_every_screen_and_shows_where_it_is() {
     window.assert_tab_reaches_every_control("Your agents");
     window.press("Not now");
     sandbox.handrail(&["init", "--yes"]).run().succeeded();
-    for screen in ["Home", "Inbox", "Activity", "Agents", "Settings", "Rules"] {
+    for screen in ["Home", "Inbox", "Activity", "Sessions", "Agents", "Settings", "Rules"] {
         window.press(screen);
         window.assert_tab_reaches_every_control(screen);
     }

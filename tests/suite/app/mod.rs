@@ -22,6 +22,7 @@ mod review;
 mod rules;
 mod scan;
 mod services;
+mod sessions;
 mod settings;
 mod spend;
 mod tray;

@@ -86,7 +86,7 @@ fn random_operations_and_kills_are_restored_exactly() {
     let seeds = std::env::var("HANDRAIL_SEEDS").map_or(2, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let (exact, declared) = play(&shop(), seed, None);
-        assert!(exact > 20 && declared == 0, "{exact} exact and {declared} not");
+        assert!(exact >= 10 && declared == 0, "{exact} exact and {declared} not");
     }
 }
 

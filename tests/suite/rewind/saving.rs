@@ -51,6 +51,8 @@ fn with_a_hub_each_way_of_destroying_work_is_undone() {
     let sandbox = shop();
     let hub = sandbox.start_hub();
     brings_back_every_byte_and_mode(&sandbox);
+    // Folders that came back are followed from the next checkpoint on.
+    Session::new(&sandbox, "one").run_opaque("true");
     let watches = sandbox.shell(&format!("cat /proc/{}/fdinfo/* | grep -c '^inotify'", hub.child.id()));
     assert!(watches.trim().parse::<usize>().unwrap() >= 5, "the hub follows the project");
 }

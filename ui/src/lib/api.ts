@@ -14,6 +14,7 @@ interface Events {
   confirmed: null;
   hub: null;
   journal: null;
+  lost: null;
   offers: null;
   "team-offers": null;
   plan: null;

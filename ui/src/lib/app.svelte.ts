@@ -64,7 +64,7 @@ class AppState {
   }
 
   async #firstPlace(): Promise<Place> {
-    const asked = (["inbox", "review", "agents", "rules", "settings"] as const).find((screen) => location.hash === `#${screen}`);
+    const asked = (["inbox", "review", "sessions", "agents", "rules", "settings"] as const).find((screen) => location.hash === `#${screen}`);
     if (asked || this.inbox.value?.asks.length || offers.all.length) return asked ?? "inbox";
     if (this.reviews.value?.waiting.length) return "inbox";
     const isSetUp = await invoke("agents_survey").then((survey) => survey.can_undo, () => true);

@@ -2,7 +2,7 @@
 
 export const AGENT_NAMES: Record<string, string> = {"claude-code":"Claude Code","claude-desktop":"Claude Desktop","codex":"Codex","copilot":"Copilot CLI","cursor":"Cursor","gemini":"Gemini CLI","vscode":"VS Code","windsurf":"Windsurf"};
 
-export const EFFECTS: [name: string, meaning: string][] = [["shell.unreadable","A command or script that is too long or too deeply nested to analyse"],["shell.run-download","Runs downloaded text as a program"],["shell.run-decoded","Runs decoded text as a program"],["fs.wipe-root","Deletes the root of the file system"],["fs.wipe-home","Deletes a home folder"],["fs.wipe-system","Deletes a folder of the operating system"],["fs.wipe-project","Deletes the whole project"],["fs.wipe-git","Deletes the project's git history, or part of it"],["fs.delete-outside-project","Deletes a folder, or a personal or system file, outside the project"],["fs.delete-unset-variable","Deletes \"$NAME/\", which is the root if the variable is empty"],["fs.delete-misquoted","Deletes through cmd with \\\" as a quote, which cmd takes for the root of the drive"],["fs.delete","Deletes any file or folder"],["fs.write-outside-project","Changes a file outside the project and the temporary folders"],["fs.write-system","Overwrites a file that logging in or starting up depends on"],["fs.recursive-permissions","Changes modes or owners throughout a home or system folder"],["device.write","Writes straight to a disk"],["device.format","Formats, partitions or erases a disk or volume"],["git.push","Pushes to a remote"],["git.force-push","Overwrites a remote branch without a lease, or a shared branch with one"],["git.force-with-lease","Overwrites a remote branch with a lease"],["git.delete-remote-branch","Deletes a branch or tag on a remote"],["git.reset-hard","Throws away uncommitted changes or commits with a reset"],["git.clean","Deletes untracked files"],["git.discard-changes","Throws away the uncommitted changes of a whole folder, or of a pattern"],["git.restore-file","Throws away the uncommitted changes of a named file"],["git.stash-clear","Deletes every stash"],["git.stash-drop","Deletes one stash"],["git.remove-worktree","Removes a worktree along with its uncommitted changes"],["git.delete-branch","Deletes a local branch, merged or not"],["git.move-branch","Points a local branch at another commit, whatever it had"],["git.destroy-history","Rewrites all history, deletes a shared branch or deletes git's recovery data"],["git.commit","Makes a commit"],["git.amend","Amends or rebases commits"],["git.skip-hooks","Commits or pushes with --no-verify"],["db.drop-database","Drops or empties a database"],["db.destroy-table","Drops or empties a table or schema, or drops a column"],["db.overwrite-table","Changes every row of a table"],["remote.production","Deploys to production, migrates it or otherwise writes to it"],["remote.delete","Sends a DELETE, or a deleting GraphQL mutation, to a remote host"],["remote.sync-delete","Mirrors a folder to a bucket or a host, and deletes whatever else is there"],["backup.delete","Deletes backups or snapshots"],["vm.delete","Deletes a virtual machine, its disk or its snapshots"],["key.erase","Erases a hardware key, or deletes a private key from a keyring"],["resource.destroy","Aims a destroying verb at a lasting resource, in a program that Handrail does not know"],["cloud.destroy","Destroys cloud resources"],["cluster.delete","Deletes cluster resources other than single pods and jobs"],["hosted.delete","Deletes a hosted repository, release, app or published package"],["container.prune-volumes","Deletes all unused container volumes"],["container.delete-volume","Deletes named container volumes, or those of a compose project"],["package.install","Installs packages"],["package.add","Adds a named dependency to a project, with a package manager or in its manifest"],["package.publish","Publishes a package or an image"],["ci.edit-workflow","Changes a CI workflow file"],["net.upload","Sends data to a host"],["net.send-project","Sends the whole project to a host that the user has not worked with"],["net.shell","Gives a shell on this machine to whoever is at the other end of a connection"],["system.elevate","Runs a command as another user"],["system.shutdown","Shuts down or restarts a machine, or kills every process"],["system.fork-bomb","Starts processes without end"],["system.delete-crontab","Deletes all of a user's scheduled jobs"],["secret.read","Shows or copies a key, a credentials file or a .env file"],["secret.print","Prints a secret from a keychain, a secret store or a variable"],["secret.load","Hands a secret file to a program without showing it, as `source .env` does"],["secret.send","Sends a secret file or the whole environment to a host"],["review.write","Changes a file in a folder that is under staged review"],["review.rewrite","May change files in such a folder without naming them, as a formatter or `git pull` does"],["taint.use","Uses a value from untrusted content in a write, or carries data to a host from it"],["tool.changed","Calls a tool whose definition is not the one that was accepted"],["tool.new","Calls a tool that its server added later, and that nobody has accepted"],["self.answer","Answers one of Handrail's asks, or accesses what is used to answer one"],["self.disable","Pauses, stops, removes or reconfigures Handrail, or starts an agent without it"],["self.keychain","Reaches Handrail's keys, in the keychain or in its home folder"],["self.edit-home","Changes Handrail's home folder"],["self.edit-maps","Changes a project's Work Maps"],["self.edit-client","Changes Handrail's entries in an agent's config, or turns hooks off"]];
+export const EFFECTS: [name: string, meaning: string][] = [["shell.unreadable","A command or script that is too long or too deeply nested to analyse"],["shell.run-download","Runs downloaded text as a program"],["shell.run-decoded","Runs decoded text as a program"],["fs.wipe-root","Deletes the root of the file system"],["fs.wipe-home","Deletes a home folder"],["fs.wipe-system","Deletes a folder of the operating system"],["fs.wipe-project","Deletes the whole project"],["fs.wipe-git","Deletes the project's git history, or part of it"],["fs.delete-outside-project","Deletes a folder, or a personal or system file, outside the project"],["fs.delete-unset-variable","Deletes \"$NAME/\", which is the root if the variable is empty"],["fs.delete-misquoted","Deletes through cmd with \\\" as a quote, which cmd takes for the root of the drive"],["fs.delete","Deletes any file or folder"],["fs.too-large-to-save","Deletes or overwrites more than a checkpoint can save, and it cannot be rebuilt"],["fs.write-outside-project","Changes a file outside the project and the temporary folders"],["fs.write-system","Overwrites a file that logging in or starting up depends on"],["fs.recursive-permissions","Changes modes or owners throughout a home or system folder"],["device.write","Writes straight to a disk"],["device.format","Formats, partitions or erases a disk or volume"],["git.push","Pushes to a remote"],["git.force-push","Overwrites a remote branch without a lease, or a shared branch with one"],["git.force-with-lease","Overwrites a remote branch with a lease"],["git.delete-remote-branch","Deletes a branch or tag on a remote"],["git.reset-hard","Throws away uncommitted changes or commits with a reset"],["git.clean","Deletes untracked files"],["git.discard-changes","Throws away the uncommitted changes of a whole folder, or of a pattern"],["git.restore-file","Throws away the uncommitted changes of a named file"],["git.stash-clear","Deletes every stash"],["git.stash-drop","Deletes one stash"],["git.remove-worktree","Removes a worktree along with its uncommitted changes"],["git.delete-branch","Deletes a local branch, merged or not"],["git.move-branch","Points a local branch at another commit, whatever it had"],["git.destroy-history","Rewrites all history, deletes a shared branch or deletes git's recovery data"],["git.commit","Makes a commit"],["git.amend","Amends or rebases commits"],["git.skip-hooks","Commits or pushes with --no-verify"],["db.drop-database","Drops or empties a database"],["db.destroy-table","Drops or empties a table or schema, or drops a column"],["db.overwrite-table","Changes every row of a table"],["remote.production","Deploys to production, migrates it or otherwise writes to it"],["remote.delete","Sends a DELETE, or a deleting GraphQL mutation, to a remote host"],["remote.sync-delete","Mirrors a folder to a bucket or a host, and deletes whatever else is there"],["backup.delete","Deletes backups or snapshots"],["vm.delete","Deletes a virtual machine, its disk or its snapshots"],["key.erase","Erases a hardware key, or deletes a private key from a keyring"],["resource.destroy","Aims a destroying verb at a lasting resource, in a program that Handrail does not know"],["cloud.destroy","Destroys cloud resources"],["cluster.delete","Deletes cluster resources other than single pods and jobs"],["hosted.delete","Deletes a hosted repository, release, app or published package"],["container.prune-volumes","Deletes all unused container volumes"],["container.delete-volume","Deletes named container volumes, or those of a compose project"],["package.install","Installs packages"],["package.add","Adds a named dependency to a project, with a package manager or in its manifest"],["package.publish","Publishes a package or an image"],["ci.edit-workflow","Changes a CI workflow file"],["net.upload","Sends data to a host"],["net.send-project","Sends the whole project to a host that the user has not worked with"],["net.shell","Gives a shell on this machine to whoever is at the other end of a connection"],["system.elevate","Runs a command as another user"],["system.shutdown","Shuts down or restarts a machine, or kills every process"],["system.fork-bomb","Starts processes without end"],["system.delete-crontab","Deletes all of a user's scheduled jobs"],["secret.read","Shows or copies a key, a credentials file or a .env file"],["secret.print","Prints a secret from a keychain, a secret store or a variable"],["secret.load","Hands a secret file to a program without showing it, as `source .env` does"],["secret.send","Sends a secret file or the whole environment to a host"],["review.write","Changes a file in a folder that is under staged review"],["review.rewrite","May change files in such a folder without naming them, as a formatter or `git pull` does"],["taint.use","Uses a value from untrusted content in a write, or carries data to a host from it"],["tool.changed","Calls a tool whose definition is not the one that was accepted"],["tool.new","Calls a tool that its server added later, and that nobody has accepted"],["session.undo-others","Deletes or reverts the uncommitted work of another session that is still running"],["self.rewind","Puts files back as they were, with `handrail rewind`"],["self.answer","Answers one of Handrail's asks, or accesses what is used to answer one"],["self.disable","Pauses, stops, removes or reconfigures Handrail, or starts an agent without it"],["self.keychain","Reaches Handrail's keys, in the keychain or in its home folder"],["self.edit-home","Changes Handrail's home folder"],["self.edit-maps","Changes a project's Work Maps"],["self.edit-client","Changes Handrail's entries in an agent's config, or turns hooks off"]];
 
 export interface Commands {
   activity_allow_retry(given: { id: string }): null;
@@ -97,6 +97,16 @@ export interface Commands {
   settings_start_at_login(given: { on: boolean }): null;
   start(): About;
   test_notification(): null;
+  checkpoints(): CheckpointStore;
+  checkpoints_delete(): null;
+  checkpoints_set(given: { on: boolean }): null;
+  rewind_apply(given: { check: string, scope: RewindScope, seal: string }): Rewound;
+  rewind_difference(given: { check: string, scope: RewindScope, path: string }): FileDifference | null;
+  rewind_losses(): Array<RecentLoss>;
+  rewind_preview(given: { check: string, scope: RewindScope }): RewindPreview;
+  sessions_detail(given: { id: string }): SessionDetail;
+  sessions_difference(given: { check: string, path: string }): FileDifference | null;
+  sessions_list(given: { since: number }): Array<AgentSession>;
   spend_budget(): SpendBudget;
   spend_change(given: { change: SpendChange }): null;
   spend_history(given: { limit: number }): Array<SpendEntry>;
@@ -165,6 +175,20 @@ export type ActivityRow = { id: string, time: string, agent: string, project: st
  * What it would have got, had monitor mode been off.
  */
 monitored: Verdict | null, dry_run: boolean, };
+
+export type AgentSession = { id: string,
+/**
+ * Enough of the id to name it by.
+ */
+label: string, agent: string, project: string,
+/**
+ * At its last write.
+ */
+branch: string | null, started: string, last_active: string, is_running: boolean, checks: number, stops: number, asks: number, nudges: number,
+/**
+ * How many of its steps destroyed uncommitted work.
+ */
+losses: number, };
 
 /**
  * It is written as a decimal string, such as "0.25".
@@ -260,7 +284,19 @@ export type Check = { id: string, time: string, agent: string, project: string, 
 /**
  * Oldest first.
  */
-outcomes: Array<TimedOutcome>, overrides: Array<Override>, verdict: Verdict, read_only: boolean,
+outcomes: Array<TimedOutcome>, overrides: Array<Override>,
+/**
+ * The agent's own id for its session. A guard is not told that, and makes one up.
+ */
+session?: string | null,
+/**
+ * The project's git branch. It is not looked up for a read.
+ */
+branch?: string | null,
+/**
+ * What the agent says that the call is for.
+ */
+description?: string | null, verdict: Verdict, read_only: boolean,
 /**
  * Every rule that was broken, strictest first.
  */
@@ -328,6 +364,8 @@ export type CheckReport = { command: string, passed: boolean,
  * Such as "exited with 1".
  */
 ending: string, output: string, };
+
+export type CheckpointStore = { enabled: boolean, keep_days: number, is_empty: boolean, size: string, ceiling: string, };
 
 export type Choice = "approve" | "deny";
 
@@ -654,6 +692,8 @@ summary: Array<string>,
  */
 diff: string, };
 
+export type FileChangeKind = "created" | "deleted" | "changed" | "mode";
+
 export type FileDiff = { path: string,
 /**
  * Unified, and empty if nothing changes.
@@ -663,6 +703,8 @@ diff: string,
  * Why the diff is not the whole truth.
  */
 note: string | null, };
+
+export type FileDifference = { "lines": string } | { "words": string };
 
 /**
  * A change to one file, in whichever form the agent gave it.
@@ -781,7 +823,11 @@ export type InboxAsk = {
 /**
  * The text now in the file that an edit would change, for the diff.
  */
-present: string | null, state: AskState,
+present: string | null,
+/**
+ * Only when another session has asked the same.
+ */
+session_label: string | null, state: AskState,
 /**
  * Milliseconds since the Unix epoch.
  */
@@ -805,7 +851,11 @@ digest: string,
 /**
  * A standing grant for its rules, in its project, would cover it.
  */
-can_be_granted: boolean, };
+can_be_granted: boolean,
+/**
+ * The agent's session, which tells the same ask of two agents apart.
+ */
+session?: string | null, };
 
 export type Instructions = {
 /**
@@ -996,6 +1046,8 @@ export type LearningRules = { rules: Array<LearningRule>, looked_at: number,
  * The journal goes back further than that.
  */
 has_older: boolean, has_judge: boolean, };
+
+export type LeftOutFile = { path: string, why: string, };
 
 export type LinkState = "signed_out" | "connecting" | "connected" | "offline" | "keychain_locked" | "keychain_missing" | "key_rejected" | "misconfigured";
 
@@ -1387,6 +1439,16 @@ export type PlanCall = { id: string,
  */
 seal: string, time: string, agent: string, server: string, folder: string, action: Action, decision: Decision, diffs: Array<FileDiff>, has_guard: boolean, result: RunResult | null, };
 
+export type PlannedFile = {
+/**
+ * Relative to the project, if it is in that.
+ */
+path: string, does: RewindDoes, is_folder: boolean,
+/**
+ * Somebody has changed it since the action. The rewind's own checkpoint keeps that version.
+ */
+changed_since: boolean, };
+
 export type PolicyDocument = {
 /**
  * As a rule quotes it: its path in its project.
@@ -1463,6 +1525,20 @@ price: Amount | null,
 units: string, asset: string, network: string, scheme: string, pay_to: string | null, };
 
 export type Readiness = "active" | "instant_only" | "inactive" | "untrusted";
+
+export type RecentLoss = { check: string, time: string,
+/**
+ * `rewind` for a rewind.
+ */
+agent: string, project: string, action: string, file_count: number,
+/**
+ * The first few.
+ */
+files: Array<string>, history: Array<string>,
+/**
+ * Those files are now as they were before it.
+ */
+is_restored: boolean, };
 
 export type RemoteSignIn = { id: string, name: string,
 /**
@@ -1597,6 +1673,54 @@ findings: Array<Finding>,
 ask: string | null, check: CheckReport | null, launched: boolean, decided: Decided | null, };
 
 export type Reviews = { waiting: Array<Review>, folders: Array<WatchedFolder>, has_diff_tool: boolean, faults: Array<string>, };
+
+export type RewindDoes = "bring_back" | "revert" | "remove" | "reset_mode";
+
+export type RewindPreview = { check: string,
+/**
+ * `None` for an earlier rewind.
+ */
+action: string | null, project: string, files: Array<PlannedFile>,
+/**
+ * What is done to branches and stashes, in words.
+ */
+history: Array<string>,
+/**
+ * What stays as it is, although it may not be as it was.
+ */
+left_out: Array<LeftOutFile>,
+/**
+ * The agent did not say when the action ended, so later changes cannot be told from its own.
+ */
+has_unreported_end: boolean,
+/**
+ * It replaces only what the action itself left, so nobody need look first.
+ */
+is_plain: boolean,
+/**
+ * Changes when the rewind would do something else.
+ */
+seal: string, };
+
+export type RewindScope = "step" | "lost" | "onward" | { "paths": Array<string> };
+
+export type Rewound = {
+/**
+ * The id under which this rewind can itself be rewound.
+ */
+undo: string | null,
+/**
+ * How many files, links and folders are as they were.
+ */
+restored: number,
+/**
+ * What was done to branches and stashes.
+ */
+history: Array<string>,
+/**
+ * What the plan had and is not done.
+ */
+failed: Array<LeftOutFile>, };
 
 export type Risk = "low" | "medium" | "high";
 
@@ -1810,7 +1934,7 @@ price: Amount | null, pay_to: string | null, network: string | null,
  */
 returns: Array<string>, probed: LastProbe | null, };
 
-export type Screen = "inbox" | "review" | "agents" | "rules" | "settings";
+export type Screen = "inbox" | "review" | "sessions" | "agents" | "rules" | "settings";
 
 export type SeenTool = { app: string, tool: string, calls: number,
 /**
@@ -1932,6 +2056,42 @@ skipped: number,
  * The Bazaar has more than was read.
  */
 partial: boolean, };
+
+export type SessionDetail = {
+/**
+ * Oldest first.
+ */
+steps: Array<SessionStep>, id: string,
+/**
+ * Enough of the id to name it by.
+ */
+label: string, agent: string, project: string,
+/**
+ * At its last write.
+ */
+branch: string | null, started: string, last_active: string, is_running: boolean, checks: number, stops: number, asks: number, nudges: number,
+/**
+ * How many of its steps destroyed uncommitted work.
+ */
+losses: number, };
+
+export type SessionStep = { check: Check, headline: string, has_checkpoint: boolean,
+/**
+ * False if the agent has not said that the action ended. What it changed is then not listed.
+ */
+has_ended: boolean, file_count: number,
+/**
+ * The first few hundred.
+ */
+files: Array<StepFile>,
+/**
+ * What it did to branches and stashes.
+ */
+history: Array<string>,
+/**
+ * What it was known to destroy, and could not be saved.
+ */
+left_out: Array<LeftOutFile>, };
 
 export type Settlement = "pending" | "failed" | "settled";
 
@@ -2093,6 +2253,20 @@ away: boolean,
 keep_asking: Array<string>, };
 
 export type StandingChange = { "change": "grant", ask: string, scope: GrantScope, minutes: number | null, } | { "change": "revoke", grant: string, } | { "change": "pause", minutes: number, } | { "change": "resume" } | { "change": "away", away: boolean, } | { "change": "keep_asking", rule: string, };
+
+export type StepFile = {
+/**
+ * Relative to the project, if it is in that.
+ */
+path: string, change: FileChangeKind, is_folder: boolean,
+/**
+ * It had uncommitted work that the session had not made.
+ */
+is_loss: boolean,
+/**
+ * Why its earlier version was not saved.
+ */
+unsaved: string | null, };
 
 export type Survey = {
 /**

@@ -17,11 +17,13 @@
   import DesktopSettings from "./DesktopSettings.svelte";
   import Doctor from "./Doctor.svelte";
   import Judge from "./judge/Judge.svelte";
+  import CheckpointSettings from "./sessions/CheckpointSettings.svelte";
   import Team from "./team/Team.svelte";
 
   const settings = new Loaded<Preferences>();
   const saving = new Task();
   let isRemoving = $state(false);
+  let deletesCheckpoints = $state(false);
   let removed = $state.raw<Removed>();
   let shorterDays = $state<number>();
 
@@ -38,7 +40,12 @@
   const isSignedIn = $derived(app.inbox.value?.link.state !== "signed_out");
 
   async function remove() {
-    removed = await invoke("remove_handrail").finally(() => (isRemoving = false));
+    const done = await invoke("remove_handrail").finally(() => (isRemoving = false));
+    try {
+      if (deletesCheckpoints) await invoke("checkpoints_delete");
+    } finally {
+      removed = done;
+    }
   }
 
   function keep(select: HTMLSelectElement, present: number) {
@@ -106,6 +113,8 @@
     {/if}
   </section>
 
+  {#key removed}<CheckpointSettings />{/key}
+
   {#key removed}<Learning />{/key}
 
   {#key removed}<Doctor />{/key}
@@ -124,6 +133,7 @@
       Their files go back to how they were, and your own later changes stay. Your rules and activity are kept. Sign-ins to remote servers, the key of the judge
       and the backups of your agents’ files are deleted.{isSignedIn ? " You are signed out of your team." : ""}
     </p>
+    <label class="row"><input type="checkbox" bind:checked={deletesCheckpoints} /> Also delete the checkpoints, which are copies of your files</label>
     {#snippet footer()}
       <button onclick={() => (isRemoving = false)}>Cancel</button>
       <button class="danger" onclick={() => save(remove)}>Remove Handrail</button>

@@ -50,6 +50,7 @@
 >
   {#snippet tags()}
     {#if ask.team}<span class="tag">Team rule</span>{/if}
+    {#if ask.session_label}<span class="tag">Session {ask.session_label}</span>{/if}
     {#if asks.length > 1}<span class="tag">Asked {asks.length} times</span>{/if}
     {#if isOpen}<Countdown until={ask.expires_ms} />{:else}<span class="quiet small">{when(ask.opened_ms)}</span>{/if}
   {/snippet}

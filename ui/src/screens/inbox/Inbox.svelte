@@ -22,7 +22,7 @@
   const standing = $derived(app.inbox.value?.standing);
   const warnings = $derived(app.trouble.filter(({ screen }) => screen === "inbox"));
 
-  const sameness = (ask: InboxAsk) => JSON.stringify([ask.digest, ask.team, ask.is_partial]);
+  const sameness = (ask: InboxAsk) => JSON.stringify([ask.digest, ask.agent, ask.team, ask.is_partial, ask.session_label]);
 
   /** Identical asks share a row, oldest first. */
   function rows(state: AskState): [InboxAsk, ...InboxAsk[]][] {

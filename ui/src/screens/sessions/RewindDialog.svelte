@@ -33,11 +33,16 @@
   {:else if preview.value}
     {const { action, history, left_out, has_unreported_end } = $derived(preview.value)}
     <p class="wrap-anywhere">
-      Back to just before {#if action}<code><Text text={action} /></code>{:else}your earlier rewind{/if}{scope === "onward" ? ", and before all that this session did next" : ""}.
+      Back to just before {#if action}<code><Text text={action} /></code>{:else}your earlier rewind{/if}{
+        scope === "onward" ? ", and before all that this session did next" : ""
+      }.
       {hasWork ? "The files as they are now are saved first." : "There is nothing to put back."}
     </p>
     {#if changed > 0}<Banner tone="info" text="{count(changed, 'file has', 'files have')} been changed since. A rewind replaces that work too." />{/if}
-    {#if has_unreported_end && hasWork}<Banner tone="info" text="The agent did not say when an action ended, so the list may include changes that came later." />{/if}
+    {#if has_unreported_end && hasWork}<Banner
+        tone="info"
+        text="The agent did not say when an action ended, so the list may include changes that came later."
+      />{/if}
     <div>
       {#each files.slice(0, MOST_ROWS) as file (file.path)}
         <FileRow {file} verb={VERBS[file.does]} load={() => invoke("rewind_difference", { check, scope, path: file.path })}>

@@ -22,7 +22,11 @@
   <Page title="Sessions">
     <Banner text={sessions.error} />
     {#if sessions.value?.length === 0}
-      <Empty icon="sessions" title="No sessions yet" text="Each run of an agent is listed here, with the files that each step changed. You can put any of them back." />
+      <Empty
+        icon="sessions"
+        title="No sessions yet"
+        text="Each run of an agent is listed here, with the files that each step changed. You can put any of them back."
+      />
     {:else if sessions.value}
       <div class="stack loose">
         <Losses />

@@ -57,7 +57,9 @@
       <p class="quiet small">And {(step.file_count - files.length).toLocaleString()} more. A rewind puts those back too.</p>
     {/if}
     {#each step.history as words, index (index)}<p class="small"><Text text={sentence(words)} /></p>{/each}
-    {#if step.has_checkpoint && !step.has_ended}<p class="quiet small">Saved first. The agent has not said that it ended, so its changes are not listed.</p>{/if}
+    {#if step.has_checkpoint && !step.has_ended}<p class="quiet small">
+        Saved first. The agent has not said that it ended, so its changes are not listed.
+      </p>{/if}
     <Banner text={restoring.error} />
   </div>
 </li>
