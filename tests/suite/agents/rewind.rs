@@ -65,14 +65,15 @@ fn codex_destroys_work_and_the_window_brings_it_back() {
     let before = tree(&sandbox.project);
     destroy(&CODEX, &sandbox, &steps);
     let desktop = Desktop::start(&sandbox);
-    let window = Window::open_at(&desktop, "Sessions");
+    let window = Window::open(&desktop);
+    window.go("Sessions");
     window.see(&["Codex in project", "5 steps", "Lost work"]);
     window.inspect("sessions");
     window.click_in("cp .env.example .env", "Restore");
     eventually("the file", || sandbox.read("project/.env").contains("sk-live").then_some(()));
 
     window.click_row("Codex in project");
-    window.click_row("src/server.js");
+    window.click_row("Changed src/server.js");
     window.see(&["afternoon_of_work", "python3 tidy.py", "write_file"]);
     window.inspect("session");
     sandbox.write("project/scratch.txt", "typed since\n");

@@ -43,7 +43,7 @@ fn import_offers_one_s_own_claude_md_for_every_project() {
     let desktop = Desktop::start(&sandbox);
     let window = Window::open_at(&desktop, "Rules");
     window.click("Import your instructions");
-    window.toggle("CLAUDE.md");
+    window.toggle(".claude/CLAUDE.md");
     window.click("Make a draft");
     window.click("Add 1 rule");
     window.see(&["1 active now"]);

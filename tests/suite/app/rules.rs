@@ -89,7 +89,7 @@ fn a_rule_is_built_tried_replayed_changed_and_deleted_in_the_form() {
         "2 of 4 actions would change",
         "2 would be stopped",
         "900",
-        "all 4 actions, back to",
+        "From 4 actions, back to",
         "hides secrets",
     ]);
     assert_eq!(window.script("return document.querySelectorAll('main img, main b').length"), 0);

@@ -92,7 +92,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
 fn project_named(given: &Path) -> String {
     match given.canonicalize() {
         Ok(folder) => places::repository(&folder).unwrap_or_else(|| places::text(&folder)),
-        Err(_) => places::text(given),
+        Err(_) => given.to_string_lossy().into_owned(),
     }
 }
 

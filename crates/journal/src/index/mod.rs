@@ -57,10 +57,14 @@ impl Activity {
         }
     }
 
-    /// Runs `work`. If the index turns out to be damaged, it is started afresh and `work` is run again.
+    /// Runs `work`. If the index turns out to be damaged, it is made again from the journal, and `work` is rerun.
     pub fn repairing<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         match work(self) {
-            Err(Error::Index(error)) if is_damage(&error) => self.start_afresh().and_then(|()| work(self)),
+            Err(Error::Index(error)) if is_damage(&error) => {
+                self.start_afresh()?;
+                while self.sync_step()? {}
+                work(self)
+            }
             result => result,
         }
     }

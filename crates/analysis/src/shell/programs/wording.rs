@@ -118,6 +118,10 @@ impl Wording {
         let names_client = |word: &str| is_lasting(word) || CLIENTS.iter().any(|ending| word.ends_with(ending));
         let is_client = self.names.first().is_some_and(|program| program.iter().any(names_client));
         let is_aimed = |(index, name): (usize, &Words)| {
+            // The program `yank` copies to the clipboard.
+            if index == 0 && name.is("yank") {
+                return false;
+            }
             let is_strong = name.has(STRONG_VERBS);
             // What comes after the verb is the resource's kind, or only its name.
             let kind_after = self.names.get(index + 1).filter(|next| next.0.len() == 1 || is_strong);
