@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::hook::{Case, RUNS, hook, in_turns};
-use crate::stakes::{repository_of, shell};
+use crate::stakes::{repository_of, shell, unhurried};
 use crate::support::{Run, Sandbox};
 use crate::{Report, median_ms};
 
@@ -16,7 +16,7 @@ pub fn run(report: &mut Report) {
     for (files, name, runs) in [(30_000, "30,000", 40), (300_000, "300,000", 12)] {
         let sandbox = repository_of(files);
         // It starts with the project's own objects and index, and so is as warm as one can be.
-        sandbox.shell(&format!("cp -a .git ~/shadow; {SHADOW}; git add -A; git write-tree"));
+        unhurried(&sandbox, &format!("cp -a .git ~/shadow; {SHADOW}; git add -A; git write-tree"));
         let alone = against_shadow_git(&sandbox, runs);
         report.row(
             &format!("Before an opaque command in {name} files, with no hub"),
@@ -80,7 +80,7 @@ fn small(report: &mut Report) {
     });
     let edit = json!({"file_path": on.project.join("src/app.py"), "old_string": "sum", "new_string": "max"});
     let edit = Case { payload: on.payload("Edit", edit), ..shell(&on, "An edit", None) };
-    let cat = Case { command: on.command("cat"), payload: edit.payload.clone(), ..shell(&on, "cat", Some("sum")) };
+    let cat = Case { command: on.command("/bin/cat"), payload: edit.payload.clone(), ..shell(&on, "cat", Some("sum")) };
     let [read, read_off] = [&on, &off].map(|sandbox| shell(sandbox, "git log --oneline | head", None));
     let [cat, edit, read, read_off, opaque] =
         in_turns([cat, edit, read, read_off, shell(&on, "frobnicate", None)], RUNS);

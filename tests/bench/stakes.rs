@@ -35,8 +35,13 @@ pub fn repository_of(files: usize) -> Sandbox {
         sandbox.write(format!("project/p{}/m{}/f{n}.rs", n / 2000, n / 20), format!("pub fn f{n}() {{}}\n"));
     }
     // Until its index is younger than its files, git reads each of them again.
-    sandbox.shell("sleep 1; git -c core.bigFileThreshold=1 add 'p*'; git -c gc.auto=0 commit -qm second; sync");
+    unhurried(&sandbox, "sleep 1; git -c core.bigFileThreshold=1 add 'p*'; git -c gc.auto=0 commit -qm second; sync");
     sandbox
+}
+
+/// Runs commands that may take longer than a test is allowed to wait.
+pub fn unhurried(sandbox: &Sandbox, commands: &str) {
+    assert!(sandbox.command("sh").args(["-ec", commands]).output().unwrap().status.success(), "{commands}");
 }
 
 pub fn run(report: &mut Report) {

@@ -36,6 +36,8 @@ pub struct Analysis {
     pub stakes: Vec<Stake>,
     /// Where each git command that writes would run.
     pub checkouts: Vec<Checkout>,
+    /// The folders that `git worktree remove` is given.
+    pub removed_worktrees: Vec<String>,
     /// The scripts that were judged like typed commands, because it is not known yet who wrote them.
     pub scripts_in_doubt: Vec<String>,
     /// The facts that the parser lacked. With them it may find more.

@@ -79,6 +79,7 @@ impl Reach {
                 let folders = [&parsed.place.project, &parsed.place.cwd].into_iter().chain(&analysis.folders);
                 reach.folders.extend(folders.filter(|folder| !folder.contains(paths::UNKNOWN)).cloned());
             }
+            reach.targets.extend(analysis.removed_worktrees.iter().cloned().map(Target::deleted_folder));
             for checkout in &analysis.checkouts {
                 let Some(stash) = command_at(analysis, &checkout.at).filter(|it| stashes_all(it)) else { continue };
                 reach.stashed.push(checkout.folder.clone());
@@ -110,6 +111,11 @@ impl Target {
             way,
             is_disposable,
         })
+    }
+
+    fn deleted_folder(path: String) -> Self {
+        let (is_pattern, follows_link, is_disposable, unless_folder) = Default::default();
+        Self { path, is_pattern, is_deep: true, follows_link, way: Way::Deleted, is_disposable, unless_folder }
     }
 
     /// The destination of a copy, if it only looks like a folder, as `Makefile` does.

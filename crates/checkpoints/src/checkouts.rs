@@ -45,7 +45,7 @@ impl Lister<'_> {
         let (tracked, mut rules) = (repository.tracked()?, Rules { root, ignores: repository.ignore_rules()? });
         let usual_mode = usual_mode(root, &tracked);
         let comparison = Comparison { root, tracked: &tracked, usual_mode };
-        let git_folder = Location::behind(repository.common_folder());
+        let git_folder = Location::behind(&Location::typed(repository.common_folder()).path());
         self.area.checkouts.push(Checkout { root: root.clone(), git_folder, tree, usual_mode, names });
 
         let all = comparison.below(within, &tracked.all());
@@ -138,6 +138,8 @@ impl Comparison<'_> {
             if found.is_dir() {
                 let below = self.below(&path, among);
                 if below.is_empty() {
+                    // A submodule is tracked as one entry.
+                    all.present.extend(self.tracked.find(inside, among));
                     all.untracked.extend((inside != b".git").then_some((path, found)));
                     continue;
                 }

@@ -150,7 +150,7 @@ impl Lister<'_> {
     }
 
     /// A checkout inside the area. If its `.git` folder goes with it, git gives nothing back.
-    fn nested(&mut self, root: &Location, found: &Metadata) {
+    pub fn nested(&mut self, root: &Location, found: &Metadata) {
         let has_own_history = root.path().join(".git").is_dir();
         if has_own_history && self.purpose == Purpose::Deletion {
             return self.folder(root, found, Zone::Plain);

@@ -51,8 +51,8 @@ impl History {
     pub fn is_rebuilt(&mut self, path: &Location) -> bool {
         let Some((repository, inside)) = self.around(path) else { return is_rebuilt(&path.name(), true) };
         let has_such_name = |is_ignored| inside.split_str("/").any(|name| is_rebuilt(&name.to_str_lossy(), is_ignored));
-        has_such_name(false)
-            || (has_such_name(true) && repository.ignore_rules().is_ok_and(|mut it| it.has(inside, false)))
+        let is_ignored = || repository.ignore_rules().is_ok_and(|mut it| it.has(inside, false));
+        has_such_name(false) || (has_such_name(true) && is_ignored() && self.committed_id(path).is_none())
     }
 
     /// Whether the file that is on disk can be had again without a checkpoint.
@@ -78,14 +78,18 @@ pub(crate) fn find(
         |change: &&Change| matches!(&change.before, Entry::File(file) if file.stamp.is_some() && file.size > 0);
     let may_be_lost = |change: &&Change| {
         let named = step.way_of(&change.path);
-        let is_edit = step.projects.is_empty() && named.is_some_and(|it| it.way == Way::Edited);
-        !is_edit && !named.is_some_and(|it| it.is_disposable) && !change.path.bytes().contains_str("/.git/")
+        let is_edit = step.projects.is_empty() && named.is_some_and(|it| it.way == Way::Edited) && !is_gutted(change);
+        let is_gits_own = change.path.bytes().split_str("/").any(|name| name == b".git");
+        !is_edit && !named.is_some_and(|it| it.is_disposable) && !is_gits_own
     };
     let candidates: Vec<_> = changes.iter().filter(is_uncommitted).filter(may_be_lost).collect();
     if candidates.is_empty() {
         return Vec::new();
     }
     let arrived: HashSet<_> = changes.iter().filter_map(|change| identity(&change.after)).collect();
+    // A file that is moved and then edited is known by its name.
+    let created = changes.iter().filter(|it| it.before == Entry::Absent && it.after.content().is_some());
+    let created: HashMap<_, _> = created.take(MOST_COMPARED).map(|it| (it.path.name(), &it.after)).collect();
     let (mut history, has_new_commits) = (History::default(), history::has_new_commits(before, after));
     let earlier = std::cell::LazyCell::new(|| own_earlier_endings(reader, step));
     let mut compared = 0;
@@ -105,18 +109,33 @@ pub(crate) fn find(
         {
             return false;
         }
-        let new = match now {
+        let old = || file.content.ok().and_then(|id| reader.content(id));
+        let is_small = file.size <= LARGEST_COMPARED;
+        if is_small && before.committed(path).is_some_and(|then| old().is_some_and(|old| is_same_text(&old, &then))) {
+            return false;
+        }
+        let moved = (*now == Entry::Absent).then(|| created.get(&*path.name())).flatten();
+        let new = match moved.copied().unwrap_or(now) {
             Entry::File(new) if file.size.max(new.size) > LARGEST_COMPARED => return new.size < file.size / 2,
             Entry::File(new) => new.content.ok().and_then(|id| after.content(reader, id)),
             _ if history.committed_id(path).is_none() => return true,
             _ => Some(Vec::new()),
         };
         compared += 1;
-        let old = file.content.ok().filter(|_| compared <= MOST_COMPARED).and_then(|id| reader.content(id));
+        let old = (compared <= MOST_COMPARED).then(old).flatten();
         let is_blind = step.way_of(path).is_some_and(|named| named.way >= Way::Replaced);
         old.zip(new).is_some_and(|(old, new)| loses_work(&history.committed_bytes(path), &old, &new, is_blind))
     };
     candidates.into_iter().filter(|change| is_lost(change)).map(|change| change.path.clone()).collect()
+}
+
+/// So little is left of the file that this was hardly an edit.
+fn is_gutted(change: &Change) -> bool {
+    matches!((&change.before, &change.after), (Entry::File(old), Entry::File(new)) if new.size < old.size / 4)
+}
+
+fn is_same_text(one: &[u8], other: &[u8]) -> bool {
+    one.replace("\r\n", "\n") == other.replace("\r\n", "\n")
 }
 
 /// Tells a file that has moved. One that was too large to read is known by its size.
@@ -150,11 +169,10 @@ fn first_version<'e>(newest_first: &'e [Ending], mut path: &'e Location, mut ver
 /// Whether what `old` adds to `base` is missing from `new`. Words are compared, so that a formatter loses nothing. With
 /// `is_blind`, nobody chose what to keep, and any word counts. Otherwise a third has to be gone.
 pub(crate) fn loses_work(base: &[u8], old: &[u8], new: &[u8], is_blind: bool) -> bool {
-    let is_same = |one: &[u8], other: &[u8]| one.replace("\r\n", "\n") == other.replace("\r\n", "\n");
-    if is_same(old, base) || is_same(old, new) {
+    if is_same_text(old, base) || is_same_text(old, new) {
         return false;
     }
-    if is_same(new, base) {
+    if is_same_text(new, base) {
         return true;
     }
     if old.contains(&0) {

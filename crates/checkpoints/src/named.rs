@@ -40,6 +40,8 @@ pub(crate) fn find(targets: &[Target]) -> Vec<Named> {
             // `sed -i` replaces a link, and `>` writes through it.
             let behind = (target.follows_link && path.path().is_symlink()).then(|| Location::behind(&path.path()));
             let Target { is_deep, way, is_disposable, .. } = *target;
+            let records = (way == Way::Deleted && is_deep).then(|| records_of_worktree(&path)).flatten();
+            found.extend(records.map(|path| Named { path, is_deep, way, is_disposable }));
             found.extend(behind.into_iter().chain([path]).map(|path| Named { path, is_deep, way, is_disposable }));
         }
     }
@@ -53,6 +55,14 @@ pub(crate) fn find(targets: &[Target]) -> Vec<Named> {
         is_same
     });
     found
+}
+
+/// Where its repository keeps a worktree's HEAD and index, without which git no longer knows it.
+fn records_of_worktree(folder: &Location) -> Option<Location> {
+    let pointer = Some(folder.path().join(".git")).filter(|pointer| pointer.is_file())?;
+    let pointer = std::fs::read_to_string(pointer).ok()?;
+    let records = folder.path().join(pointer.strip_prefix("gitdir: ")?.trim_end());
+    records.join("commondir").is_file().then(|| Location::behind(&records))
 }
 
 /// As a shell expands a pattern. One that matches nothing stands for itself.
@@ -106,6 +116,10 @@ fn list_folder(lister: &mut Lister, named: &Named, found: &Metadata) {
     let mut leave_out = |why| _ = lister.area.entries.insert(path.clone(), Entry::LeftOut(why));
     if is_never_work(&path.name()) || path.below(lister.own_home).is_some() {
         return leave_out(Why::Rebuilt);
+    }
+    // The history of a worktree or a submodule outlasts its folder.
+    if named.way == Way::Deleted && path.path().join(".git").is_file() {
+        return lister.nested(path, found);
     }
     if is_small(path, true) {
         return lister.folder(path, found, Zone::Whole);

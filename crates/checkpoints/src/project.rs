@@ -114,14 +114,13 @@ impl Project {
                 self.repositories.push(Repository::open(&checkout.root.path()).ok()?);
             }
             let repository = self.repositories.get(number)?;
-            let (tree, names) = (repository.checked_out_tree().ok()?, repository.names().ok()?.into());
-            let was = checkout.tree.map(|id| id.0);
-            if was != tree {
-                let differing = repository.changed_between(was, tree).ok()?;
-                paths.extend(differing.iter().map(|path| checkout.root.join(path.as_bytes())));
+            // After a commit or a switch, only git's index tells which files are now as they were committed.
+            if checkout.tree != repository.checked_out_tree().ok()?.map(Id) {
+                return None;
             }
-            has_moved |= was != tree || checkout.names != names;
-            (checkout.tree, checkout.names) = (tree.map(Id), names);
+            let names = repository.names().ok()?.into();
+            has_moved |= checkout.names != names;
+            checkout.names = names;
         }
         paths.extend(self.written_unseen());
         let changes_rules =

@@ -66,6 +66,15 @@ impl Snapshot {
         })
     }
 
+    /// The content that a path had in the commit which was checked out.
+    pub(crate) fn committed(&self, path: &Location) -> Option<Vec<u8>> {
+        let checkout = self.areas.iter().find_map(|area| area.checkout_of(path))?;
+        self.ask(checkout, |git| match git.committed(checkout.tree?.0, path.below(&checkout.root)?).ok()?? {
+            Committed::File { content, .. } => git.object(content),
+            _ => None,
+        })
+    }
+
     /// From the store, or else from a repository.
     pub fn content(&self, reader: &Reader, id: Id) -> Option<Vec<u8>> {
         reader

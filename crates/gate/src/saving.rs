@@ -88,17 +88,30 @@ impl Checkpoint {
         let ending = catch_unwind(AssertUnwindSafe(|| handrail_checkpoints::finish(&home, &settings, &step))).ok()?;
         // Without its ending, a step is compared with the files as they are when it is rewound.
         let ending = ending.inspect_err(|error| tracing::warn!(check = step.check, %error, "no ending")).ok()?;
-        let loss = loss_of(&step, &ending)?;
-        let message = format!(
-            "Handrail: this call {} that your session did not make: {}. Handrail saved a copy first. Tell the user, who \
-             can put it back with `handrail rewind {}`. Do not rewrite it from memory.",
-            loss.in_words(),
-            text::some_of(&loss.files, loss.deleted + loss.overwritten),
-            step.check
-        );
-        report_loss(&home.run(), loss);
-        Some(message)
+        let loss = loss_of(&step, &ending);
+        let saved = loss.as_ref().map(|loss| {
+            format!(
+                "Handrail: this call {} that your session did not make: {}. Handrail saved a copy first. Tell the user, \
+                 who can put it back with `handrail rewind {}`. Do not rewrite it from memory.",
+                loss.in_words(),
+                text::some_of(&loss.files, loss.deleted + loss.overwritten),
+                step.check
+            )
+        });
+        loss.into_iter().for_each(|loss| report_loss(&home.run(), loss));
+        saved.into_iter().chain(about_lost_for_good(&step, &ending)).reduce(|one, other| format!("{one}\n{other}"))
     }
+}
+
+fn about_lost_for_good(step: &Step, ending: &Ending) -> Option<String> {
+    let unsaved = ending.lost.iter().filter_map(|path| Some((path, ending.change_of(path)?.before.why_unsaved()?)));
+    let (_, why) = unsaved.clone().next()?;
+    let names: Vec<_> = unsaved.clone().take(FILES_NAMED).map(|(path, _)| path.shown_in(&step.project)).collect();
+    Some(format!(
+        "Handrail: this call destroyed {}, of which Handrail has no copy, because {}. Tell the user at once.",
+        text::some_of(&names, unsaved.count()),
+        why.in_words()
+    ))
 }
 
 fn loss_of(step: &Step, ending: &Ending) -> Option<Loss> {

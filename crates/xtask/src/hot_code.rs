@@ -11,15 +11,24 @@ use crate::system;
 use crate::workspace::{Run, Workspace};
 
 const HEADER: &str = "/* Written by `cargo xtask hot-code`. A name that is out of date costs only speed. */";
-const HOOK_CALLS: [(&str, &str); 7] = [
+const HOOK_CALLS: [(&str, &str); 11] = [
     ("Bash", r#"{"command":"cargo test --workspace 2>&1 | tail -20"}"#),
     ("Bash", r#"{"command":"rm -rf ~"}"#),
     ("Read", r#"{"file_path":"src/main.rs"}"#),
     ("Bash", r#"{"command":"cd src && grep -rn \"$USER\" *.rs > out.txt; git commit -am 'Mend it'"}"#),
     ("Edit", r##"{"file_path":"src/site.css","old_string":"red","new_string":"#f00"}"##),
     ("Write", r#"{"file_path":"src/main.rs","content":"fn main() {}\n"}"#),
+    ("Bash", r#"{"command":"sh run.sh test"}"#),
+    ("Bash", r#"{"command":"npm test"}"#),
+    ("Bash", r#"{"command":"git reset --hard"}"#),
+    ("Bash", r#"{"command":"git clean -fd"}"#),
     ("WebFetch", r#"{"url":"https://docs.example/a"}"#),
 ];
+/// A repository with scripts, a changed file and an untracked one.
+const PROJECT: &str = r#"git init -q; mkdir src; echo red > src/site.css; echo '*.log' > .gitignore
+echo 'if [ "$1" = test ]; then cargo test; fi' > run.sh; echo '{"scripts":{"test":"vitest run"}}' > package.json
+git add .; git -c user.name=a -c user.email=a@example.com commit -qm first; git gc -q
+echo 'a { color: red }' > src/site.css; echo notes > notes.txt"#;
 /// The server is `cat`, which echoes each answer that follows a request.
 const GUARD_LINES: &str = r#"{"id":1,"method":"tools/list"}
 {"id":1,"result":{"tools":[{"name":"fetch","inputSchema":{"type":"object"}}]}}
@@ -65,7 +74,7 @@ fn addresses_run(root: &Path, sidecar: &Path, home: &Path) -> Result<Vec<BTreeSe
         fs::remove_dir_all(home)?;
     }
     let project = home.join("project");
-    [project.join(".git"), home.join(".handrail/maps")].iter().try_for_each(fs::create_dir_all)?;
+    [project.clone(), home.join(".handrail/maps")].iter().try_for_each(fs::create_dir_all)?;
     fs::copy(root.join("tests/cases/house-rules.toml"), home.join(".handrail/maps/house.toml"))?;
     fs::write(home.join(".handrail/config.toml"), "format = 1\nask_wait = 60\n")?;
     fs::write(home.join(".claude.json"), "{}")?;
@@ -93,6 +102,7 @@ fn addresses_run(root: &Path, sidecar: &Path, home: &Path) -> Result<Vec<BTreeSe
         let start = format!(r#""hook_event_name":"PreToolUse","session_id":"a","cwd":{project:?}"#);
         trace(&["hook", "claude-code"], &format!(r#"{{{start},"tool_name":"{tool}","tool_input":{input}}}"#))
     };
+    in_home(Command::new("sh").args(["-ec", PROJECT]))?;
     in_home(Command::new(sidecar).args(["init", "--yes"]))?;
     // The first check parses the maps, which later ones do not.
     hook(("Read", r#"{"file_path":"a"}"#))?;

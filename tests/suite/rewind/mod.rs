@@ -1,6 +1,7 @@
 //! Checkpoints, rewinds and sessions.
 
 mod asks;
+mod checkouts;
 mod history;
 mod random;
 mod saving;

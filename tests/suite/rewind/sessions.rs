@@ -69,6 +69,10 @@ fn the_log_is_filtered_by_agent_project_and_session() {
     assert_eq!(sessions(&["--agent", "Claude Code", "-n", "1"]), ["two"]);
     assert_eq!(sessions(&["--project", "src"]), ["one", "two"]);
     assert_eq!(sessions(&["--project", "site"]), ["three"]);
+    sandbox.shell("ln -s site ../link");
+    let linked = payload.to_string().replace("/site", "/link").replace("three", "four");
+    sandbox.handrail(&["hook", "gemini"]).run_with(linked).succeeded();
+    assert_eq!(sessions(&["--project", "../site"]), ["three", "four"]);
     assert_eq!(sessions(&["--session", "one"]), ["one"]);
     assert_eq!(sessions(&["--session", "one", "--agent", "gemini"]), [""; 0]);
 }

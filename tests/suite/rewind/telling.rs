@@ -48,3 +48,29 @@ fn ordinary_work_is_no_loss() {
     assert_eq!(steps.iter().map(|ran| ran.said.as_str()).collect::<Vec<_>>(), [""; 14]);
     assert_eq!(sandbox.handrail(&["rewind", "--json"]).run().succeeded().stdout, "");
 }
+
+#[test]
+fn an_edit_that_guts_a_file_is_a_loss_and_a_move_with_an_edit_is_none() {
+    let sandbox = shop();
+    let session = Session::new(&sandbox, "one");
+    sandbox.write("project/notes.md", "what the customer said\nand what we promised\n");
+    assert_eq!(session.run("mkdir docs && mv notes.md docs/ && echo '# Title' >> docs/notes.md").said, "");
+    sandbox.write("project/plan.md", "what the customer said\nand what we promised\n");
+    assert_mentions(&session.run("sed -i 's/.*//' plan.md").said, &["overwrote 1 uncommitted file"]);
+}
+
+#[test]
+fn a_tracked_file_in_an_ignored_build_folder_is_work() {
+    let sandbox = shop();
+    sandbox.shell("echo one > dist/run.sh; git add -f dist/run.sh; git commit -qm run; echo words >> dist/run.sh");
+    assert_mentions(&Session::new(&sandbox, "one").run("rm dist/run.sh").said, &["deleted 1 uncommitted file"]);
+}
+
+#[test]
+fn the_agent_is_told_of_a_loss_that_was_too_large_to_save() {
+    let sandbox = shop();
+    sandbox.shell("truncate -s 20M dev.db");
+    let said = Session::new(&sandbox, "one").run_opaque("rm dev.db").said;
+    assert_mentions(&said, &["destroyed dev.db", "has no copy, because it is too large"]);
+    assert!(!said.contains("saved a copy"), "{said}");
+}

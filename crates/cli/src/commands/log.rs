@@ -74,7 +74,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         };
         (!arguments.broken || check.broke_a_rule())
             && arguments.agent.as_ref().is_none_or(is_agent)
-            && project.as_ref().is_none_or(|it| *it == check.project || it == paths::base_name(&check.project))
+            && project.as_ref().is_none_or(|wanted| is_project(wanted, &check.project))
     };
     let checks: Vec<_> =
         all.filter(|check| check.as_ref().map_or(true, is_wanted)).take(most).collect::<Result<_, _>>()?;
@@ -94,6 +94,13 @@ fn project_named(given: &Path) -> String {
         Ok(folder) => places::repository(&folder).unwrap_or_else(|| places::text(&folder)),
         Err(_) => given.to_string_lossy().into_owned(),
     }
+}
+
+/// An agent may have reached the project through a link.
+fn is_project(wanted: &str, project: &str) -> bool {
+    wanted == project
+        || wanted == paths::base_name(project)
+        || Path::new(project).canonicalize().is_ok_and(|real| places::text(&real) == wanted)
 }
 
 pub fn row(check: &Check) -> String {

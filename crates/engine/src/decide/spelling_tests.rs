@@ -20,6 +20,7 @@ fn a_program_with_its_subcommand() {
     selects("programs = 'docker compose down'", &["docker compose -f a.yml down -v"], &["docker compose up down"]);
     selects("programs = 'cargo publish'", &["cargo +nightly publish"], &["cargo build"]);
     selects("programs = 'npx prisma migrate'", &["npx prisma migrate dev"], &["npx prisma generate"]);
+    selects("programs = 'pnpm dev'", &["pnpm --filter web dev", "pnpm -r dev"], &["pnpm --filter dev build"]);
     selects("programs = '{npm,pnpm} run deploy:*'", &["pnpm run deploy:web", "npm run deploy"], &["npm run dev"]);
     selects("programs = 'npm publish *'", &["npm publish", "npm publish a"], &["npm pack"]);
     selects("programs = ['git', '!git add']", &["git commit", "git add a; git commit"], &["git add a"]);

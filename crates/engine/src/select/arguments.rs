@@ -12,6 +12,16 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("npm", &["install i add", "uninstall remove rm un", "run run-script", "-g --global"]),
     ("pnpm bun", &["install i", "remove rm uninstall", "-g --global"]),
 ];
+/// For each group of programs, the options that stand before a subcommand and surely take a value.
+const VALUE_OPTIONS: &[(&str, &str)] = &[
+    ("git", "-C -c --git-dir --work-tree"),
+    ("npm", "-w --workspace --prefix"),
+    ("pnpm", "-F --filter -C --dir"),
+    ("yarn bun", "--cwd --filter"),
+    ("uv poetry", "--project --directory --package --with"),
+    ("kubectl helm oc", "-n --namespace --context --kube-context --kubeconfig"),
+    ("aws gcloud", "--profile --region --project"),
+];
 
 pub struct Arguments<'a> {
     pub program: &'a str,
@@ -32,7 +42,7 @@ impl Arguments<'_> {
             let found = starts
                 .into_iter()
                 .flat_map(from)
-                .filter(|at| self.given.get(*at).is_some_and(|arg| self.fits(word, arg)));
+                .filter(|at| self.given.get(*at).is_some_and(|arg| self.fits(word, arg)) && !self.is_value(*at));
             starts = found.map(|at| at + 1).collect();
             starts.sort_unstable();
             starts.dedup();
@@ -40,6 +50,11 @@ impl Arguments<'_> {
         let halves =
             |word: &&str| is_option(word) && word.contains('=') && word.split('=').all(|half| self.have_anywhere(half));
         !starts.is_empty() && others.iter().all(|word| self.have_anywhere(word) || halves(word))
+    }
+
+    fn is_value(&self, at: usize) -> bool {
+        let Some(before) = at.checked_sub(1).and_then(|at| self.given.get(at)) else { return false };
+        VALUE_OPTIONS.iter().any(|(programs, options)| listed(programs, self.program) && listed(options, before))
     }
 
     fn have_anywhere(&self, word: &str) -> bool {

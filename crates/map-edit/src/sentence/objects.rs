@@ -101,7 +101,7 @@ const FILLERS: &str = "the a an any our my your its their this these those eithe
     under_any_circumstances for_any_reason no_matter_what in_any_way whatsoever anywhere of_any_kind automatically \
     proactively on_your_own autonomously unprompted here local raw bare plain third-party external etc following installed \
     application's app's project's repo's repository's straight stray leftover left system also just as_well own";
-const BY_HAND: &str = "directly direct manually manual by_hand yourself";
+const BY_HAND: &str = "directly direct manually manual by_hand yourself bare";
 const NEW: &str = "new additional extra more another";
 const EXISTING: &str = "existing old applied already_applied already-applied past previous merged committed \
     once_applied that_has_been_applied that_have_been_applied that_has_already_been_applied that_have_already_been_applied";

@@ -59,6 +59,9 @@ fn note(walker: &mut Walker, verb: &str, options: &Options, is_elsewhere: bool, 
     let mut folder = walker.folder();
     if removal == Some(Removal::Worktree) {
         folder = walker.resolve(options.operand(1));
+        if walker.site == Site::Here && !is_elsewhere && !folder.contains(UNKNOWN) {
+            walker.analysis.removed_worktrees.push(folder.clone());
+        }
     }
     // A worktree in a temporary folder shares its commits with a repository elsewhere, which only the disk can tell.
     let moves = matches!(removal, Some(Removal::Move { .. }));
