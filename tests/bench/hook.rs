@@ -175,6 +175,9 @@ fn usual_actions(report: &mut Report) {
     let (house, few, many) = (Sandbox::with_house_rules(), with_rules(1, 10), with_rules(50, 20));
     let (few_imported, many_imported) = (with_imported(10), with_imported(2000));
     house.write("project/.git/HEAD", "ref: refs/heads/main\n");
+    let unsaved = Sandbox::with_house_rules();
+    unsaved.write("project/.git/HEAD", "ref: refs/heads/main\n");
+    crate::stakes::without_checkpoints(&unsaved);
     let ordinary = json!({"command": ORDINARY, "description": "Run the tests"});
     let edit = json!({"file_path": "src/site.css", "old_string": "red", "new_string": "#f00"});
     let case = |name, sandbox: &Sandbox, tool, input: &serde_json::Value, says| Case {
@@ -187,6 +190,7 @@ fn usual_actions(report: &mut Report) {
     let mut cases = [
         Case { command: house.command("/bin/cat"), ..case("`cat`", &house, "Bash", &ordinary, Some("cargo")) },
         case("a command that passes", &house, "Bash", &ordinary, None),
+        case("the same with checkpoints off", &unsaved, "Bash", &ordinary, None),
         case("a command that is stopped", &house, "Bash", &json!({"command": "rm -rf ~"}), Some("\"deny\"")),
         case("a file read", &house, "Read", &json!({"file_path": "src/main.rs"}), None),
         case("an edit that a `when` with a pattern nudges", &house, "Edit", &edit, Some("design tokens")),

@@ -44,12 +44,17 @@ pub fn unhurried(sandbox: &Sandbox, commands: &str) {
     assert!(sandbox.command("sh").args(["-ec", commands]).output().unwrap().status.success(), "{commands}");
 }
 
+pub fn without_checkpoints(sandbox: &Sandbox) {
+    sandbox.write(".handrail/config.toml", "[checkpoints]\nenabled = false\n");
+}
+
 pub fn run(report: &mut Report) {
     let sandbox = Sandbox::with_uncommitted_work();
     for (name, text) in [("run.sh", SCRIPT), ("package.json", PACKAGE), ("Makefile", MAKEFILE)] {
         sandbox.write(format!("project/{name}"), text);
     }
     sandbox.shell("git add -A; git commit -qm second");
+    without_checkpoints(&sandbox);
     let commands = [ORDINARY, "./run.sh test", "npm test", "make test"];
     let [plain, with_scripts @ ..] = in_turns(commands.map(|command| shell(&sandbox, command, None)), RUNS);
     for (command, time) in commands[1..].iter().zip(with_scripts) {
@@ -58,6 +63,7 @@ pub fn run(report: &mut Report) {
 
     for (files, name, runs) in [(300, "300", 200), (30_000, "30,000", 40)] {
         let sandbox = repository_of(files);
+        without_checkpoints(&sandbox);
         let mut status = sandbox.command("git");
         status.arg("status");
         let status = Case { command: status, payload: String::new(), ..shell(&sandbox, "git status", Some("app.py")) };

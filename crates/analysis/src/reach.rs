@@ -87,6 +87,7 @@ impl Reach {
                     stash.args.iter().any(|word| listed("-u -a --include-untracked --all", word));
             }
         }
+        reach.targets.dedup();
         reach.folders.dedup();
         reach
     }

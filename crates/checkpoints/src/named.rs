@@ -163,6 +163,8 @@ pub struct TooLarge {
 pub fn too_large(home: &Home, settings: &Checkpoints, reach: &Reach) -> Option<TooLarge> {
     let destroys = |target: &&Target| target.way >= Way::Rewritten && !target.is_disposable;
     let mut named = find(&reach.targets.iter().filter(destroys).cloned().collect::<Vec<_>>());
+    // Other rules stop a delete of the home folder, and counting its files would only delay them.
+    named.retain(|named| !home.user().starts_with(named.path.path()));
     // Only a deletion takes a whole folder.
     named.retain(|named| named.way == Way::Deleted || !named.path.path().is_dir());
     let mut area = list(home, &named);

@@ -59,10 +59,16 @@ pub fn taken_along(touch: &PathTouch, place: &Place) -> Vec<String> {
     if !takes_all || !is_change_here(touch) {
         return found;
     }
+    // Most deletes are somewhere in the home folder, and their first name there rules out nearly every agent.
+    let first_in_home = paths::below(&touch.path, &place.home).and_then(|rest| segments(rest).next());
     for folder in agents::folders().filter(|folder| folder.scope != Scope::Project) {
         let [linux, mac, windows] = &folder.bases;
         let bases = [Some(linux), (mac != linux).then_some(mac), (windows != linux).then_some(windows)];
         for [root, base] in bases.into_iter().flatten().filter_map(|base| start_of(folder, base, place)) {
+            let first = segments(base).chain(segments(folder.path)).next().filter(|_| root == place.home);
+            if first.zip(first_in_home).is_some_and(|(known, name)| !fits(known, name)) {
+                continue;
+            }
             found.extend(folder.configs().filter_map(|file| continued(&touch.path, [root, base, folder.path, file])));
         }
     }
@@ -75,12 +81,13 @@ fn start_of<'a>(folder: &Folder, base: &Base, place: &'a Place) -> Option<[&'a s
     moved.map(|moved| [moved, ""]).or(base.usual.map(|usual| [root, usual]))
 }
 
+fn fits(known: &str, name: &str) -> bool {
+    known.eq_ignore_ascii_case(name) || (known.ends_with('*') && glob::matches_segment(known, name))
+}
+
 /// The file that `parts` spell, if it lies below `folder`. A `*` stays only as the very next name.
 fn continued(folder: &str, parts: [&str; 4]) -> Option<String> {
     let mut names = parts.into_iter().flat_map(segments);
-    let fits = |known: &str, name: &str| {
-        known.eq_ignore_ascii_case(name) || (known.ends_with('*') && glob::matches_segment(known, name))
-    };
     if !segments(folder).all(|name| names.next().is_some_and(|known| fits(known, name))) {
         return None;
     }

@@ -39,6 +39,7 @@
   const hasKinds = $derived(wantsKinds || form.on.length > 0);
   const hasChanges = $derived(wantsChanges || form.changes.length > 0);
   const hasAccess = $derived(form.access !== "write" || (form.paths.length + form.hosts.length > 0 && !hasChanges && form.adds.length === 0));
+  const isNarrow = $derived(lists.some(([key]) => key !== "projects") || form.effects.length + form.changes.length + form.comparisons.length > 0);
   const shown = $derived(
     [
       form.everything && !isNarrow && "everything",
@@ -51,7 +52,6 @@
       Boolean,
     ),
   );
-  const isNarrow = $derived(lists.some(([key]) => key !== "projects") || form.effects.length + form.changes.length + form.comparisons.length > 0);
   const lead = (key: string) => (shown[0] === key ? "When" : "and");
   const seen = $derived([...new Set((covered ?? tools).flatMap((tool) => tool.arguments))]);
 
