@@ -18,5 +18,6 @@ pub mod suggest;
 pub mod sync;
 pub mod text;
 pub mod url;
+mod wire;
 
 pub use ignore::Ignore;

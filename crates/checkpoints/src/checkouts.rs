@@ -45,7 +45,7 @@ impl Lister<'_> {
         let (tracked, mut rules) = (repository.tracked()?, Rules { root, ignores: repository.ignore_rules()? });
         let usual_mode = usual_mode(root, &tracked);
         let comparison = Comparison { root, tracked: &tracked, usual_mode };
-        let git_folder = Location::behind(&Location::typed(repository.common_folder()).path());
+        let git_folder = Location::behind(repository.common_folder());
         self.area.checkouts.push(Checkout { root: root.clone(), git_folder, tree, usual_mode, names });
 
         let all = comparison.below(within, &tracked.all());

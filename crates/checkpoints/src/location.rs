@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use bstr::{ByteSlice, ByteVec};
 use handrail_home::places;
@@ -14,10 +14,24 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Location(Vec<u8>);
 
+/// Resolves each `..`. A path that kept one would lead nowhere once the folder before it is deleted.
+fn without_steps_up(path: &Path) -> PathBuf {
+    let mut whole = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            whole = places::real_path(&whole);
+            whole.pop();
+        } else {
+            whole.push(part);
+        }
+    }
+    whole
+}
+
 impl Location {
     /// Where `path` leads.
     pub fn behind(path: &Path) -> Self {
-        Self::as_written(&places::real_path(path))
+        Self::as_written(&places::real_path(&without_steps_up(path)))
     }
 
     /// Where `path` itself is, also if it is a link.
@@ -30,17 +44,7 @@ impl Location {
 
     /// For a path that a person gives, which may start from the current folder.
     pub fn typed(path: &Path) -> Self {
-        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let mut whole = std::path::PathBuf::new();
-        for part in path.components() {
-            if part == std::path::Component::ParentDir {
-                whole = places::real_path(&whole);
-                whole.pop();
-            } else {
-                whole.push(part);
-            }
-        }
-        Self::of(&whole)
+        Self::of(&without_steps_up(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned())))
     }
 
     fn as_written(path: &Path) -> Self {

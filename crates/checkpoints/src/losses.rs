@@ -1,5 +1,6 @@
 //! Tells which of a step's changes destroyed work that a person would miss.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
@@ -91,7 +92,7 @@ pub(crate) fn find(
     let created = changes.iter().filter(|it| it.before == Entry::Absent && it.after.content().is_some());
     let created: HashMap<_, _> = created.take(MOST_COMPARED).map(|it| (it.path.name(), &it.after)).collect();
     let (mut history, has_new_commits) = (History::default(), history::has_new_commits(before, after));
-    let earlier = std::cell::LazyCell::new(|| own_earlier_endings(reader, step));
+    let earlier = LazyCell::new(|| own_earlier_endings(reader, step));
     let mut compared = 0;
     let mut is_lost = |Change { path, before: was, after: now }: &Change| {
         if identity(was).is_some_and(|it| arrived.contains(&it)) {
@@ -109,9 +110,11 @@ pub(crate) fn find(
         {
             return false;
         }
-        let old = || file.content.ok().and_then(|id| reader.content(id));
+        let old = LazyCell::new(|| file.content.ok().and_then(|id| reader.content(id)));
         let is_small = file.size <= LARGEST_COMPARED;
-        if is_small && before.committed(path).is_some_and(|then| old().is_some_and(|old| is_same_text(&old, &then))) {
+        if is_small
+            && before.committed(path).is_some_and(|then| old.as_ref().is_some_and(|old| is_same_text(old, &then)))
+        {
             return false;
         }
         let moved = (*now == Entry::Absent).then(|| created.get(&*path.name())).flatten();
@@ -122,9 +125,9 @@ pub(crate) fn find(
             _ => Some(Vec::new()),
         };
         compared += 1;
-        let old = (compared <= MOST_COMPARED).then(old).flatten();
+        let old = (compared <= MOST_COMPARED).then(|| old.as_ref()).flatten();
         let is_blind = step.way_of(path).is_some_and(|named| named.way >= Way::Replaced);
-        old.zip(new).is_some_and(|(old, new)| loses_work(&history.committed_bytes(path), &old, &new, is_blind))
+        old.zip(new).is_some_and(|(old, new)| loses_work(&history.committed_bytes(path), old, &new, is_blind))
     };
     candidates.into_iter().filter(|change| is_lost(change)).map(|change| change.path.clone()).collect()
 }

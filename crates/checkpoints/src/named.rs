@@ -59,9 +59,7 @@ pub(crate) fn find(targets: &[Target]) -> Vec<Named> {
 
 /// Where its repository keeps a worktree's HEAD and index, without which git no longer knows it.
 fn records_of_worktree(folder: &Location) -> Option<Location> {
-    let pointer = Some(folder.path().join(".git")).filter(|pointer| pointer.is_file())?;
-    let pointer = std::fs::read_to_string(pointer).ok()?;
-    let records = folder.path().join(pointer.strip_prefix("gitdir: ")?.trim_end());
+    let records = folder.path().join(places::git_pointer(&folder.path())?);
     records.join("commondir").is_file().then(|| Location::behind(&records))
 }
 

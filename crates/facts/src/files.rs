@@ -5,7 +5,7 @@ use std::path::Path;
 use handrail_analysis::{Facts, PathFacts, Presence};
 use handrail_base::{glob, paths};
 use handrail_home::files;
-use handrail_home::places::{has_no_link, real_path, repository, text};
+use handrail_home::places::{git_pointer, has_no_link, real_path, repository, text};
 
 /// A larger file is not read for comparing, and a write to it counts as all new.
 const MAX_COMPARED_BYTES: usize = 8 << 20;
@@ -62,10 +62,8 @@ pub fn matches(pattern: &str) -> Vec<String> {
 
 pub fn branch(folder: &str) -> Option<String> {
     let root = repository(Path::new(folder))?;
-    // In a worktree or a submodule, `.git` is a file that names the real folder.
-    let pointer = present_text(&format!("{root}/.git"));
-    let git = pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:")).map_or(".git", str::trim);
-    let head = present_text(&format!("{}/HEAD", paths::join(&root, git)))?;
+    let git = git_pointer(Path::new(&root)).unwrap_or_else(|| ".git".into());
+    let head = present_text(&format!("{}/HEAD", paths::join(&root, &git)))?;
     Some(head.trim().strip_prefix("ref: refs/heads/")?.to_owned())
 }
 

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use handrail_base::text;
-use handrail_checkpoints::{Ending, Entry, Party, Start, Step};
+use handrail_checkpoints::{Ending, Entry, Location, Party, Start, Step, Why};
 use handrail_home::Home;
 use handrail_home::config::{Checkpoints, Config};
 use handrail_hub_wire::checkpoints::{Loss, report_loss};
@@ -69,9 +69,19 @@ impl Answered {
 }
 
 fn about_unsaved(step: &Step) -> Option<String> {
-    let (_, why) = step.unsaved().next()?;
-    let names: Vec<_> = step.unsaved().take(FILES_NAMED).map(|(path, _)| path.shown_in(&step.project)).collect();
-    Some(format!("the checkpoint leaves out {}: {}", text::some_of(&names, step.unsaved().count()), why.in_words()))
+    let (names, why) = names_and_cause(step, step.unsaved())?;
+    Some(format!("the checkpoint leaves out {names}: {why}"))
+}
+
+/// The first few of some files that were not saved, and why the first was not.
+fn names_and_cause<'p>(
+    step: &Step,
+    unsaved: impl Iterator<Item = (&'p Location, Why)>,
+) -> Option<(String, &'static str)> {
+    let all: Vec<_> = unsaved.collect();
+    let (_, why) = all.first()?;
+    let names: Vec<_> = all.iter().take(FILES_NAMED).map(|(path, _)| path.shown_in(&step.project)).collect();
+    Some((text::some_of(&names, all.len()), why.in_words()))
 }
 
 impl Checkpoint {
@@ -105,12 +115,9 @@ impl Checkpoint {
 
 fn about_lost_for_good(step: &Step, ending: &Ending) -> Option<String> {
     let unsaved = ending.lost.iter().filter_map(|path| Some((path, ending.change_of(path)?.before.why_unsaved()?)));
-    let (_, why) = unsaved.clone().next()?;
-    let names: Vec<_> = unsaved.clone().take(FILES_NAMED).map(|(path, _)| path.shown_in(&step.project)).collect();
+    let (names, why) = names_and_cause(step, unsaved)?;
     Some(format!(
-        "Handrail: this call destroyed {}, of which Handrail has no copy, because {}. Tell the user at once.",
-        text::some_of(&names, unsaved.count()),
-        why.in_words()
+        "Handrail: this call destroyed {names}, of which Handrail has no copy, because {why}. Tell the user at once."
     ))
 }
 

@@ -80,6 +80,13 @@ pub fn repository(path: &Path) -> Option<String> {
     likely_ancestors(path).find(|dir| dir.join(".git").symlink_metadata().is_ok()).map(text)
 }
 
+/// In a worktree or a submodule, `.git` is a file that names the real folder. The name may be relative to `root`.
+pub fn git_pointer(root: &Path) -> Option<String> {
+    const MOST_BYTES: usize = 8 << 20;
+    let text = crate::files::read_typed(&root.join(".git"), MOST_BYTES).ok().filter(|text| text.len() <= MOST_BYTES)?;
+    Some(text.strip_prefix("gitdir:")?.trim().to_owned())
+}
+
 /// A path in the engine's form.
 pub fn text(path: &Path) -> String {
     let path = path.to_string_lossy();

@@ -8,17 +8,6 @@
 //! - [`offers`] derives changes from a report that a rule got an action wrong.
 //! - [`corrections`] recognises a prompt that corrects an agent, and drafts a rule from it.
 
-/// Gives the same derives to each type that is stored, served and shown.
-macro_rules! shared {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[serde(rename_all = "snake_case")]
-        $item
-    )*};
-}
-
 pub mod corrections;
 pub mod edit;
 pub mod form;

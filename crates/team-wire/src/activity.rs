@@ -5,7 +5,7 @@ use handrail_engine::{Decision, Outcome, OverrideVerdict};
 use jiff::Timestamp;
 use serde_json::Value;
 
-wire! {
+handrail_base::wire! {
     /// `POST /v1/check`: an action as `handrail check --json` reads it. `GET /v1/check/example` gives one.
     pub struct CheckRequest {
         #[serde(flatten)]

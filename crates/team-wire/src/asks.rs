@@ -4,7 +4,7 @@ use handrail_analysis::Action;
 use handrail_engine::{Answer, Finding};
 use jiff::Timestamp;
 
-wire! {
+handrail_base::wire! {
     /// `POST /v1/asks` gives [`TeamAsk`]. Sending it again changes nothing; another digest under its id is a 409.
     pub struct OpenAsk {
         /// The id of the check that raised it.

@@ -3,7 +3,7 @@
 use handrail_analysis::Action;
 use jiff::Timestamp;
 
-wire! {
+handrail_base::wire! {
     /// `POST /v1/corrections` gives it back as it is kept: redacted again. Sending it again changes nothing.
     pub struct TeamCorrection {
         /// Chosen by the member's machine.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-wire! {
+handrail_base::wire! {
     /// What a machine needs to know of it. Its address and key stay on the server.
     pub struct TeamJudge {
         pub model: String,

@@ -3,17 +3,6 @@
 //! A caller sends `Authorization: Bearer KEY`, or from the pages a session cookie and `X-CSRF-Token`. Either belongs
 //! to one workspace, so no path names one. Unknown fields are ignored, so a server can be upgraded before its machines.
 
-/// Gives each type of the API the same derives.
-macro_rules! wire {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[serde(rename_all = "snake_case")]
-        $item
-    )*};
-}
-
 mod activity;
 mod asks;
 mod corrections;
@@ -40,7 +29,7 @@ pub use tools::*;
 #[schemars(inline, description = "", extend("format" = "date-time"))]
 pub struct Time(pub String);
 
-wire! {
+handrail_base::wire! {
     /// The body of every reply that is not a success.
     pub struct ApiError {
         /// A word for programs, such as `forbidden` or `authorization_pending`.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use crate::KindSetting;
 
-wire! {
+handrail_base::wire! {
     /// `GET /v1/rules/fast`: all that a machine needs to enforce the team's rules by itself. It honours `If-None-Match`.
     pub struct RuleSet {
         /// Changes whenever the rest does. In quotes, it is the `ETag`.

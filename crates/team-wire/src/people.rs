@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde_json::Value;
 
-wire! {
+handrail_base::wire! {
     pub struct Workspace {
         pub id: String,
         pub name: String,

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use crate::LiveMap;
 
-wire! {
+handrail_base::wire! {
     /// Something that a machine enforces for its team.
     #[serde(tag = "kind")]
     pub enum Enforced {

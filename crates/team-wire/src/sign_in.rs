@@ -6,7 +6,7 @@ use crate::{Key, Member, Workspace};
 
 pub const DEVICE_GRANT: &str = "urn:ietf:params:oauth:grant-type:device_code";
 
-wire! {
+handrail_base::wire! {
     /// `GET /.well-known/handrail.json`
     pub struct WellKnown {
         /// What comes before `/v1`.

@@ -6,7 +6,7 @@ use handrail_analysis::tool::ToolKind;
 use jiff::Timestamp;
 use serde_json::Value;
 
-wire! {
+handrail_base::wire! {
     /// `POST /v1/tools` registers new or changed definitions, and gives those tools as [`TeamTools`].
     pub struct RegisterTools {
         pub app: String,

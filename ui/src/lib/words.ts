@@ -1,6 +1,9 @@
 // Turns values into the words that people read.
 import { type Action, AGENT_NAMES, type Finding, type Outcome, type Verdict } from "./types";
 
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
 export const VERDICTS = ["stop", "ask", "nudge", "allow"] as const;
 
 export const VERDICT_NAMES: Record<Verdict, string> = { stop: "Stop", ask: "Ask", nudge: "Nudge", allow: "Allow" };

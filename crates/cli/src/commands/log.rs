@@ -1,5 +1,6 @@
 //! `handrail log`, `log verify` and `why`: the journal.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -68,16 +69,20 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
         }
         None => Box::new(journal::checks_newest_first(home)?),
     };
-    let is_wanted = |check: &Check| {
+    // The disk is asked once about each project, however many checks it has.
+    let mut fitting = HashMap::new();
+    let mut is_wanted = |check: &Check| {
         let is_agent = |name: &String| {
             [&check.agent, agents::name_of(&check.agent)].iter().any(|it| it.eq_ignore_ascii_case(name))
         };
         (!arguments.broken || check.broke_a_rule())
             && arguments.agent.as_ref().is_none_or(is_agent)
-            && project.as_ref().is_none_or(|wanted| is_project(wanted, &check.project))
+            && project.as_ref().is_none_or(|wanted| {
+                *fitting.entry(check.project.clone()).or_insert_with_key(|it| is_project(wanted, it))
+            })
     };
     let checks: Vec<_> =
-        all.filter(|check| check.as_ref().map_or(true, is_wanted)).take(most).collect::<Result<_, _>>()?;
+        all.filter(|check| check.as_ref().map_or(true, &mut is_wanted)).take(most).collect::<Result<_, _>>()?;
     let mut out = terminal::out();
     if checks.is_empty() && !arguments.json {
         writeln!(out, "{}", if is_narrowed { "No check fits." } else { "No checks to show yet." })?;

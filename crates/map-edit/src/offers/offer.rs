@@ -19,7 +19,7 @@ const LARGEST_ACTION: usize = 32 << 10;
 const MOST_OPEN: usize = 200;
 const MOST_OPEN_FOR_A_RULE: usize = 10;
 
-shared! {
+handrail_base::wire! {
     pub struct Offer {
         /// The same for each repeat, so that repeats merge and what was declined stays declined.
         pub id: String,

@@ -2,7 +2,7 @@
 
 use crate::offers::Offer;
 
-shared! {
+handrail_base::wire! {
     /// Newest first.
     pub struct Offers {
         pub offers: Vec<ListedOffer>,

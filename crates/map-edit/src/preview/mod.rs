@@ -20,7 +20,7 @@ use crate::{MapText, Result, refuse};
 
 const MOST_OTHERS: usize = 16;
 
-shared! {
+handrail_base::wire! {
     /// A tool that has been seen, to pick from.
     pub struct ToolChoice {
         pub app: String,

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 const MOST_ROWS: usize = 100;
 
-shared! {
+handrail_base::wire! {
     #[derive(Default)]
     pub struct Replay {
         pub looked_at: usize,

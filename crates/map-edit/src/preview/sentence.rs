@@ -4,7 +4,7 @@ use super::ToolChoice;
 use crate::form::RuleForm;
 use crate::sentence::{SeenTool, understand};
 
-shared! {
+handrail_base::wire! {
     pub struct Sentence {
         pub sentence: String,
         /// Those that it may be about.

@@ -13,7 +13,7 @@ use crate::offers::RuleTester;
 
 const MOST_RULES: usize = 200;
 
-shared! {
+handrail_base::wire! {
     pub struct SkippedRules {
         pub rules: Vec<Skipped>,
     }

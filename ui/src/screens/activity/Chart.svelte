@@ -5,11 +5,10 @@
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
   import type { ActivityFilter, Bar, Verdict } from "../../lib/types";
-  import { PAST, VERDICTS } from "../../lib/words";
+  import { HOUR_MS, PAST, VERDICTS } from "../../lib/words";
 
   let { filter }: { filter: ActivityFilter } = $props();
 
-  const HOUR_MS = 3_600_000;
   const chart = new Loaded<{ bars: Bar[]; first: number; hours: number }>();
   let span = $state<"day" | "month">("day");
 

@@ -5,10 +5,10 @@
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
   import type { AgentSession } from "../../lib/types";
+  import { DAY_MS } from "../../lib/words";
   import SessionList from "../sessions/SessionList.svelte";
   import Section from "./Section.svelte";
 
-  const DAY_MS = 86_400_000;
   const sessions = new Loaded<AgentSession[]>();
   const reload = () => sessions.load(invoke("sessions_list", { since: Date.now() - DAY_MS }));
   $effect(() => void (app.indexed, reload()));

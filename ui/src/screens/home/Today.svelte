@@ -6,31 +6,32 @@
   import { invoke } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { Loaded } from "../../lib/loading.svelte";
-  import type { ActivityRow, Bar } from "../../lib/types";
-  import { PAST, VERDICTS } from "../../lib/words";
+  import type { ActivityRow, Bar, RecentLoss } from "../../lib/types";
+  import { HOUR_MS, PAST, VERDICTS } from "../../lib/words";
   import CheckList from "../activity/CheckList.svelte";
-  import { rewinding } from "../sessions/rewinding.svelte";
+  import { isRewind } from "../sessions/words";
   import Section from "./Section.svelte";
 
-  const HOUR_MS = 3_600_000;
+  let { losses }: { losses: RecentLoss[] } = $props();
+
   const MOST_ROWS = 6;
   const ALL = { search: "", agent: null, project: null, rule: null, verdict: null };
-  const today = new Loaded<{ totals?: Bar; caught: ActivityRow[]; saved: number }>();
+  const today = new Loaded<{ totals?: Bar; caught: ActivityRow[]; midnight: number }>();
 
   async function fetchToday() {
     const now = new Date();
     const midnight = new Date(now.getFullYear(), now.getMonth(), now.getDate()).getTime();
-    const [[totals], losses, ...pages] = await Promise.all([
+    const [[totals], ...pages] = await Promise.all([
       invoke("activity_chart", { filter: ALL, first: Math.floor(midnight / HOUR_MS), hours: 26, count: 1 }),
-      invoke("rewind_losses"),
       ...(["stop", "ask", "nudge"] as const).map((verdict) => invoke("activity_page", { filter: { ...ALL, verdict } })),
     ]);
     const rows = pages.flatMap((page) => page.rows).filter((row) => Date.parse(row.time) >= midnight);
-    const saved = losses.filter((loss) => loss.agent !== "rewind" && Date.parse(loss.time) >= midnight).reduce((sum, loss) => sum + loss.file_count, 0);
-    return { totals, saved, caught: rows.toSorted((one, other) => Date.parse(other.time) - Date.parse(one.time)).slice(0, MOST_ROWS) };
+    return { totals, midnight, caught: rows.toSorted((one, other) => Date.parse(other.time) - Date.parse(one.time)).slice(0, MOST_ROWS) };
   }
+  const savedSince = (time: number) =>
+    losses.filter((loss) => !isRewind(loss) && Date.parse(loss.time) >= time).reduce((sum, loss) => sum + loss.file_count, 0);
   const reload = () => today.load(fetchToday());
-  $effect(() => void (app.indexed, rewinding.changes, reload()));
+  $effect(() => void (app.indexed, reload()));
 </script>
 
 <!-- It may be another day by now. -->
@@ -39,7 +40,8 @@
 <Section title="Today" more={["activity", "All activity"]}>
   <Banner text={today.error ?? app.facets.error} />
   {#if today.value}
-    {const { totals, caught, saved } = $derived(today.value)}
+    {const { totals, caught, midnight } = $derived(today.value)}
+    {const saved = $derived(savedSince(midnight))}
     <ul class="totals">
       {#each VERDICTS as verdict (verdict)}
         <li class="card">

@@ -2,23 +2,18 @@
 <script lang="ts">
   import Banner from "../../components/Banner.svelte";
   import Text from "../../components/Text.svelte";
-  import { invoke } from "../../lib/api";
-  import { app } from "../../lib/app.svelte";
-  import { Loaded, Task } from "../../lib/loading.svelte";
+  import { type Loaded, Task } from "../../lib/loading.svelte";
   import type { RecentLoss } from "../../lib/types";
   import { baseName, when } from "../../lib/words";
   import { rewinding } from "./rewinding.svelte";
-  import { titleOf } from "./words";
+  import { isRewind, titleOf } from "./words";
 
-  let { since }: { since?: number } = $props();
+  let { losses, since }: { losses: Loaded<RecentLoss[]>; since?: number } = $props();
 
   const FIRST_ROWS = 5;
-  const losses = new Loaded<RecentLoss[]>();
   const restoring = new Task();
   let showsAll = $state(false);
-  $effect(() => void (app.indexed, rewinding.changes, losses.load(invoke("rewind_losses"))));
 
-  const isRewind = (loss: RecentLoss) => loss.agent === "rewind";
   const isListed = (loss: RecentLoss) => since === undefined || (!isRewind(loss) && !loss.is_restored && Date.parse(loss.time) >= since);
   const rows = $derived(losses.value?.filter(isListed) ?? []);
 

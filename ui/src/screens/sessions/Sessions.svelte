@@ -7,10 +7,11 @@
   import { Loaded } from "../../lib/loading.svelte";
   import type { AgentSession } from "../../lib/types";
   import Losses from "./Losses.svelte";
-  import { rewinding } from "./rewinding.svelte";
+  import { followLosses, rewinding } from "./rewinding.svelte";
   import SessionList from "./SessionList.svelte";
   import SessionPage from "./SessionPage.svelte";
 
+  const losses = followLosses();
   const sessions = new Loaded<AgentSession[]>();
   $effect(() => void (app.indexed, rewinding.changes, rewinding.session ?? sessions.load(invoke("sessions_list", { since: 0 }))));
   $effect(() => () => (rewinding.session = undefined));
@@ -29,7 +30,7 @@
       />
     {:else if sessions.value}
       <div class="stack loose">
-        <Losses />
+        <Losses {losses} />
         <section class="stack tight" aria-label="All sessions">
           <h2>All sessions</h2>
           <SessionList sessions={sessions.value} />

@@ -1,7 +1,8 @@
 // Rewinds, wherever they are started.
 import { invoke } from "../../lib/api";
 import { app } from "../../lib/app.svelte";
-import type { RewindScope, Rewound } from "../../lib/types";
+import { Loaded } from "../../lib/loading.svelte";
+import type { RecentLoss, RewindScope, Rewound } from "../../lib/types";
 import { count } from "../../lib/words";
 
 export interface Wanted {
@@ -39,3 +40,10 @@ class Rewinding {
 }
 
 export const rewinding = new Rewinding();
+
+/** The recent losses, kept up to date for as long as the calling component is shown. */
+export function followLosses(): Loaded<RecentLoss[]> {
+  const losses = new Loaded<RecentLoss[]>();
+  $effect(() => void (app.indexed, rewinding.changes, losses.load(invoke("rewind_losses"))));
+  return losses;
+}
