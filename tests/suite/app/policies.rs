@@ -100,6 +100,11 @@ fn with_no_judge_a_judged_rule_is_shown_as_inactive_before_and_after_its_promoti
     window.see(&["Inactive: needs a judge", "It is not evaluated until a judge is set up."]);
     window.inspect("learning-no-judge");
     window.click("Promote all");
+    // The action makes the list load again behind the dialog.
+    super::assert_passed(super::shell(&sandbox, "npm run deploy"));
+    window.see(&["1 rule will stay inactive until a judge is set up."]);
+    let unbroken = "return document.body.innerText.split('No action has broken it yet').length - 1";
+    crate::support::eventually("the new count", || (window.script(unbroken) == 1).then_some(()));
     window.see(&["1 rule will stay inactive until a judge is set up."]);
     window.click("Promote");
     window.see(&["2 rules are active from the next action. 1 rule is inactive until a judge is set up."]);

@@ -36,7 +36,9 @@
 
   const changed = async () => void (await Promise.all([reload(), onchange()]));
   function promise(places: RulePlace[]) {
-    const idle = rules.filter(({ place, readiness }) => place && places.includes(place) && (readiness === "inactive" || readiness === "untrusted"));
+    // The list may have been loaded again since the places were picked.
+    const isPicked = ({ project, file, id }: RulePlace) => places.some((it) => it.project === project && it.file === file && it.id === id);
+    const idle = rules.filter(({ place, readiness }) => place && isPicked(place) && (readiness === "inactive" || readiness === "untrusted"));
     if (idle.length === 0) return "Each will stop, ask or nudge as its map says, from the next action.";
     const needs = idle.some((rule) => rule.waits_for_trust) ? "you trust the project" : "a judge is set up";
     const others = idle.length < places.length ? " The others will stop, ask or nudge from the next action." : "";
