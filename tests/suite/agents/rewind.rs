@@ -81,6 +81,6 @@ fn codex_destroys_work_and_the_window_brings_it_back() {
     window.see(&["Changed since", "src/wip/cart.js"]);
     window.inspect("rewind");
     window.click("Rewind");
-    window.see(&["Put back"]);
+    window.see(&["Put back 10 changes"]);
     assert_same(&sandbox.project, &before);
 }

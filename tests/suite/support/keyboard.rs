@@ -22,6 +22,11 @@ impl Page {
         let controls = self.script(WATCH).as_u64().unwrap();
         // The round starts anywhere, and also stops at whatever scrolls.
         self.keys(&TAB.repeat(controls as usize + 10));
+        // Controls that have loaded since the count make the round longer.
+        let now = self.script("return document.querySelectorAll('a, button, input, select, textarea, summary').length");
+        if let Some(more) = now.as_u64().unwrap().checked_sub(controls).filter(|more| *more > 0) {
+            self.keys(&TAB.repeat(more as usize));
+        }
         let left = self.script("return [...unreached].filter((it) => it.isConnected).map((it) => it.outerHTML)");
         assert_eq!(left, json!([]), "on {heading}");
     }
