@@ -9,7 +9,7 @@ const SHARED_SIDECAR_POWERSHELL: &str = r#""$HOME/.handrail/bin/handrail.exe""#;
 const SHARED_GUARD_START: &str = r#"test -x ~/.handrail/bin/handrail && exec ~/.handrail/bin/handrail "$@";"#;
 /// PowerShell ends a string at any of these, unless it is doubled.
 const POWERSHELL_QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
-const ABSENT: &str = "Handrail is not installed here, so this runs unchecked.";
+pub const ABSENT: &str = "Handrail is not installed here, so this runs unchecked.";
 /// Marks the hook in a project's file, which steps back where the user's own hook checks the call.
 pub const SHARED_FLAG: &str = "--shared";
 /// Marks the hook that sees prompts, which has to know that before it reads anything.
@@ -48,23 +48,43 @@ pub struct HookLine {
     pub arguments: Vec<String>,
 }
 
+/// What a hook's line does when its program is missing.
+pub enum IfAbsent {
+    /// As the shell does for any such command. Some agents then block every call, and others run it.
+    Fail,
+    Print(String),
+    /// With exit code 2, and this on standard error.
+    Refuse(String),
+}
+
 impl HookLine {
-    /// With `passes_if_absent`, a missing program is a notice and not a failure, on which some agents block every call.
-    pub fn spell(&self, shell: Shell, passes_if_absent: bool, notice: impl Fn(&str) -> String) -> String {
+    pub fn plain(&self, shell: Shell) -> String {
+        self.spell(shell, &IfAbsent::Fail)
+    }
+
+    pub fn spell(&self, shell: Shell, if_absent: &IfAbsent) -> String {
         let arguments = self.arguments.iter().map(|word| shell.quote(word)).collect::<Vec<_>>().join(" ");
         let program = match (&self.program, shell) {
             (Some(program), _) => shell.quote(program),
             (None, Shell::Posix) => SHARED_SIDECAR.to_owned(),
             (None, Shell::PowerShell) => SHARED_SIDECAR_POWERSHELL.to_owned(),
         };
-        let notice = shell.quote(&notice(ABSENT));
-        match (shell, passes_if_absent || self.program.is_none()) {
-            (Shell::Posix, true) => format!("test -x {program} && exec {program} {arguments}; echo {notice}"),
-            (Shell::PowerShell, true) => {
-                format!("if (Test-Path -LiteralPath {program} ) {{ & {program} {arguments} }} else {{ {notice} }}")
+        let if_there = match shell {
+            Shell::Posix => format!("test -x {program} && exec {program} {arguments};"),
+            Shell::PowerShell => format!("if (Test-Path -LiteralPath {program} ) {{ & {program} {arguments}"),
+        };
+        match (shell, if_absent) {
+            (Shell::PowerShell, IfAbsent::Fail) if program.starts_with(['\'', '"']) => {
+                format!("& {program} {arguments}")
             }
-            (Shell::PowerShell, false) if program.starts_with('\'') => format!("& {program} {arguments}"),
-            (_, false) => format!("{program} {arguments}"),
+            (_, IfAbsent::Fail) => format!("{program} {arguments}"),
+            (Shell::Posix, IfAbsent::Print(text)) => format!("{if_there} echo {}", shell.quote(text)),
+            (Shell::Posix, IfAbsent::Refuse(text)) => format!("{if_there} echo {} >&2; exit 2", shell.quote(text)),
+            (Shell::PowerShell, IfAbsent::Print(text)) => format!("{if_there} }} else {{ {} }}", shell.quote(text)),
+            // PowerShell would make 1 of any other program's failure.
+            (Shell::PowerShell, IfAbsent::Refuse(text)) => {
+                format!("{if_there}; exit $LASTEXITCODE }} else {{ Write-Error {}; exit 2 }}", shell.quote(text))
+            }
         }
     }
 
@@ -74,8 +94,27 @@ impl HookLine {
         let words = words(line, if is_powershell { Shell::PowerShell } else { Shell::Posix })?;
         let words: Vec<_> = words.iter().map(String::as_str).collect();
         let call = match words.as_slice() {
-            ["test", "-x", _, "&", "&", "exec", call @ .., ";", "echo", _] => call,
-            ["if", "(Test-Path", "-LiteralPath", _, ")", "{", "&", call @ .., "}", "else", "{", _, "}"] => call,
+            ["test", "-x", _, "&", "&", "exec", call @ .., ";", "echo", _]
+            | ["test", "-x", _, "&", "&", "exec", call @ .., ";", "echo", _, ">", "&", "2", ";", "exit", "2"] => call,
+            ["if", "(Test-Path", "-LiteralPath", _, ")", "{", "&", branches @ ..] => match branches {
+                [call @ .., "}", "else", "{", _, "}"]
+                | [
+                    call @ ..,
+                    ";",
+                    "exit",
+                    "$LASTEXITCODE",
+                    "}",
+                    "else",
+                    "{",
+                    "Write-Error",
+                    _,
+                    ";",
+                    "exit",
+                    "2",
+                    "}",
+                ] => call,
+                _ => return None,
+            },
             ["&", call @ ..] | call => call,
         };
         let (program, arguments) = call.split_first()?;
@@ -225,10 +264,9 @@ mod tests {
             for program in [Some(format!("{folder}/bin/handrail")), None] {
                 let arguments = ["--home", folder, "hook", "codex", SHARED_FLAG].map(str::to_owned).to_vec();
                 let line = HookLine { program, arguments };
-                for (shell, passes) in
-                    [Shell::Posix, Shell::PowerShell].into_iter().flat_map(|s| [(s, true), (s, false)])
-                {
-                    let spelled = line.spell(shell, passes, str::to_owned);
+                let endings = [IfAbsent::Fail, IfAbsent::Print("it's gone".into()), IfAbsent::Refuse("a; b".into())];
+                for (shell, ending) in endings.iter().flat_map(|it| [(Shell::Posix, it), (Shell::PowerShell, it)]) {
+                    let spelled = line.spell(shell, ending);
                     assert_eq!(HookLine::read(&spelled).as_ref(), Some(&line), "{spelled}");
                 }
                 assert_eq!(line.flags(), [SHARED_FLAG]);

@@ -35,7 +35,7 @@ impl Machine {
         };
         // On Windows a hook does not start without `SystemRoot`.
         let others = CLIENTS.iter().flat_map(|client| client.variables).copied().chain(["SystemRoot"]);
-        let names = agents::folder_variables().into_iter().chain(others);
+        let names = agents::folder_variables().into_iter().chain(agents::off_variables()).chain(others);
         let variables = names.filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?)));
         let path =
             handrail_os::programs::search::path().and_then(|path| Some(("PATH".into(), path.into_string().ok()?)));
@@ -82,6 +82,10 @@ impl Machine {
     pub(crate) fn has_folder_of(&self, agent: &Agent) -> bool {
         let mut folders = agent.folders_in(Scope::User).flat_map(|folder| self.locate(folder));
         folders.any(|folder| folder != self.home.user() && folder.is_dir())
+    }
+
+    pub(crate) fn has_sign_in_of(&self, agent: &Agent) -> bool {
+        self.files(agent, Scope::User, Role::Credentials).iter().any(|file| file.exists())
     }
 
     /// The project's folder and those above it, up to its repository's root. Agents look for a project's settings there.

@@ -39,3 +39,4 @@ pub use facts::{Facts, PathFacts, Presence, Script};
 pub use need::{Need, Search, Setting};
 pub use parse::{Parsed, parse, parse_knowing, parse_with};
 pub use spot::{Excerpt, Spot, Step};
+pub use tool::commands::quoted as shell_word;

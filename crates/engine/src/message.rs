@@ -100,6 +100,13 @@ pub fn unchecked(errors: &[String]) -> String {
     )
 }
 
+/// For a check that would have outlasted the time that the agent gives a hook.
+pub fn too_slow() -> String {
+    "Handrail could not finish checking this action in the time that this agent allows, so it did not run. Try it once \
+     more, and tell the user if that fails too."
+        .to_owned()
+}
+
 /// For a write that a dry run only previews.
 pub fn dry_run(decision: &Decision) -> String {
     let effect = decision.effect.as_ref().map(|effect| format!("\nWhat it would do: {effect}")).unwrap_or_default();

@@ -46,3 +46,8 @@ pub fn take(home: &Home, call: &str) -> Option<String> {
     files::discard(&claimed);
     text
 }
+
+/// In place of a call, for a guard that cannot know which of the agent's calls it has seen.
+pub fn from_guards_of(agent: &str) -> String {
+    format!("guards of {agent}")
+}

@@ -23,13 +23,22 @@ pub fn is_launcher(process: u32) -> Option<bool> {
         if above <= 1 || above == process {
             return (above != 0).then_some(above == process);
         }
-        let (next, program) = if cfg!(target_os = "macos") { from_ps(above) } else { from_proc(above) }?;
+        let (next, program) = parent_and_name(above)?;
         if !SHELLS.contains(&program.as_str()) {
             break;
         }
         above = next;
     }
     Some(false)
+}
+
+/// The process that is so many steps above `process`.
+pub fn ancestor(process: u32, steps: usize) -> Option<u32> {
+    (0..steps).try_fold(process, |process, _| Some(parent_and_name(process)?.0))
+}
+
+fn parent_and_name(process: u32) -> Option<(u32, String)> {
+    if cfg!(target_os = "macos") { from_ps(process) } else { from_proc(process) }
 }
 
 /// The program that started this one, past any shells. Only Linux says so quickly.

@@ -3,7 +3,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use handrail_agents::LONGEST_ASK_WAIT;
 use handrail_agents::hook::{Dialect, Reply};
 use handrail_engine::{Outcome, message};
 use handrail_gate::{Charge, Recorded, Ruling};
@@ -18,7 +17,8 @@ impl Run {
         // The waits of one call's judge and asks must fit the hook's timeout together.
         let asks = checks.iter().filter(|checked| checked.decision.verdict.blocks()).count();
         let wait = wait.min(
-            LONGEST_ASK_WAIT.saturating_sub(self.started.elapsed()) / u32::try_from(asks.max(1)).unwrap_or(u32::MAX),
+            self.caller.longest_ask_wait().saturating_sub(self.started.elapsed())
+                / u32::try_from(asks.max(1)).unwrap_or(u32::MAX),
         );
         // Nobody is asked about a call that is stopped anyway.
         checks.sort_by_key(|checked| std::cmp::Reverse(checked.decision.verdict));

@@ -73,7 +73,8 @@ impl Run {
         self.judged_later = checks.iter().filter(|it| it.may_be_nudged_later()).map(|it| it.id.clone()).collect();
         let reply = self.answer(checks, gate.config(), dialect);
         let Reply::Pass { nudge: Some(nudge) } = &reply else { return reply };
-        let Some(call) = (dialect.call_key)(&self.payload).filter(|_| dialect.nudges_afterwards) else {
+        let Some(call) = (dialect.call_key)(&self.payload).filter(|_| dialect.nudges_afterwards && !self.is_inner())
+        else {
             return reply;
         };
         if let Err(error) = notes::leave(&home, &call, nudge) {

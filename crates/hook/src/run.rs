@@ -4,7 +4,7 @@ use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use handrail_agents::hook::{Event, Reply};
+use handrail_agents::hook::{Dialect, Event, Reply};
 use handrail_agents::{Client, hook, setup};
 use handrail_base::{Ignore, json, text};
 use handrail_engine::{OnError, message};
@@ -13,7 +13,7 @@ use handrail_home::Home;
 use handrail_home::config::Config;
 use serde_json::Value;
 
-use crate::{Arguments, trail};
+use crate::{Arguments, deliver, trail};
 
 const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
 
@@ -29,6 +29,8 @@ pub(crate) enum Unchecked {
     /// In the dialect's words.
     #[error("{0}")]
     NoAction(hook::PayloadError),
+    #[error("cannot keep the agent's time limit: {0}")]
+    NoTimer(std::io::Error),
     #[error("this agent has no hooks")]
     NoDialect,
     #[error(transparent)]
@@ -53,10 +55,10 @@ pub(crate) struct Run {
     /// The checks that the judge may still send a nudge about.
     pub judged_later: Vec<String>,
     /// The payload is about a call that has already run, so there is nothing to block.
-    has_run: bool,
+    pub has_run: bool,
 }
 
-pub(crate) fn run(named: &'static Client, mut arguments: Arguments) {
+pub(crate) fn run(named: &'static Client, mut arguments: Arguments) -> u8 {
     let mut run = Run {
         warnings: std::mem::take(&mut arguments.warnings),
         arguments,
@@ -76,16 +78,15 @@ pub(crate) fn run(named: &'static Client, mut arguments: Arguments) {
         .ignore("only corrections need this note, and the answer must still be given");
     run.warnings.iter().for_each(|warning| crate::warn(warning));
     let warning = (!run.warnings.is_empty()).then(|| format!("Handrail: {}", run.warnings.join("\n")));
+    let code = run.caller.dialect.and_then(|dialect| deliver::answer(dialect, &run.payload, reply, warning).ok());
     // If the answer cannot be written, the agent is gone and shows no prompt.
-    if let Some(answer) = run.caller.dialect.and_then(|dialect| (dialect.write)(&run.payload, reply, warning))
-        && crate::print(answer).is_ok()
-        && let Some(prompted) = run.prompted
-    {
+    if let Some(prompted) = run.prompted.filter(|_| code.is_some()) {
         prompted.tell_guard();
     }
     if let Ok(home) = run.arguments.home() {
         setup::follow_upgrade(&home).ignore("the next command that the user runs tries again, and shows the error");
     }
+    code.unwrap_or_default()
 }
 
 fn unless_crashed<T>(work: impl FnOnce() -> Result<T, Unchecked>) -> Result<T, Unchecked> {
@@ -117,11 +118,19 @@ impl Run {
             return refused(&why);
         }
         let dialect = self.caller.dialect.ok_or(Unchecked::NoDialect)?;
+        self.payload = (dialect.with_usual_keys)(self.payload.take());
         match (dialect.read)(&self.payload).map_err(Unchecked::NoAction)? {
-            Event::Before(call) => Ok(self.before(self.arguments.home()?, *call, dialect)),
+            Event::Before(call) => {
+                self.keep_time(dialect)?;
+                let home = self.arguments.home()?;
+                let reply = self.before(home.clone(), *call, dialect);
+                Ok(self.for_the_model(&home, reply))
+            }
             Event::After => {
                 self.has_run = true;
-                Ok(self.arguments.home().map_or(PASS, |home| self.after(&home, dialect)))
+                let Ok(home) = self.arguments.home() else { return Ok(PASS) };
+                let reply = self.after(&home, dialect);
+                Ok(self.for_the_model(&home, reply))
             }
             Event::Other => Ok(PASS),
             Event::Unknown(event) => {
@@ -129,6 +138,11 @@ impl Run {
                 Ok(PASS)
             }
         }
+    }
+
+    fn keep_time(&self, dialect: &'static Dialect) -> Result<(), Unchecked> {
+        let left = self.caller.hook_deadline().map(|deadline| deadline.saturating_sub(self.started.elapsed()));
+        left.map_or(Ok(()), |left| deliver::refuse_after(left, dialect).map_err(Unchecked::NoTimer))
     }
 
     /// For a payload that gave no action. If it names a tool, the user is asked about that call as it came.

@@ -45,8 +45,7 @@ enum Command {
 pub fn main() -> ExitCode {
     Services { ledger: ledger::ask, team: None }.provide();
     if let Some(arguments) = handrail_hook::Arguments::from_command_line(std::env::args_os().skip(1)) {
-        hook(arguments);
-        return ExitCode::SUCCESS;
+        return hook(arguments).into();
     }
     command().unwrap_or_else(|error| {
         stderr::error(&format!("{error:#}"));
@@ -55,14 +54,14 @@ pub fn main() -> ExitCode {
 }
 
 /// If `handrail-cli` cannot be started, the call is still checked here. The gate then reports the team's missing rules.
-fn hook(arguments: handrail_hook::Arguments) {
+fn hook(arguments: handrail_hook::Arguments) -> u8 {
     // Reading that file could hang, and the prompt's deadline has not started yet.
     let may_learn = |home: &Home| arguments.prompt && Learning::file(home).exists();
     if lacks_home() || arguments.home().is_ok_and(|home| team_variables::are_in_use(&home) || may_learn(&home)) {
         stderr::warning(&hand_over().to_string());
     }
     handrail_os::logging::start();
-    handrail_hook::run(arguments, |_, _, _| Ok(()));
+    handrail_hook::run(arguments, |_, _, _| Ok(()))
 }
 
 fn command() -> anyhow::Result<ExitCode> {

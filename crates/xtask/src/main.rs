@@ -5,6 +5,7 @@ mod fuzz;
 mod hot_code;
 mod licences;
 mod llama;
+mod more_agents;
 mod package;
 mod peers;
 mod system;
@@ -12,6 +13,7 @@ mod third_party;
 mod tools;
 mod workspace;
 
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
@@ -20,6 +22,7 @@ use workspace::{DESKTOP_PROGRAMS, PROGRAMS, Run, Workspace};
 const USAGE: &str = "usage: cargo xtask COMMAND
   run [ARG…]      build Handrail and open the app
   test [FILTER…]  run every test, or those that match
+  test-agents     run each of the large real agents, or those named; `test` runs two in turn
   cross [SYSTEM]  type-check for windows and macos, or the one named
   test-model      try the judge's two APIs against a real llama-server
   lint [NAME…]    rustfmt, clippy, dprint, eslint, svelte-check and licences, or those named
@@ -33,6 +36,7 @@ fn main() -> ExitCode {
     let task = match arguments.first().map(String::as_str) {
         Some("run") => run,
         Some("test") => test,
+        Some("test-agents") => test_agents,
         Some("cross") => cross::check,
         Some("test-model") => llama::test,
         Some("lint") => lint,
@@ -75,18 +79,32 @@ fn run(workspace: &Workspace, arguments: &[String]) -> Result<()> {
 }
 
 fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
+    let agents = if filters.is_empty() { more_agents::in_turn(workspace) } else { Vec::new() };
+    let tools = prepare_tests(workspace, &agents)?;
+    let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
+    tests.args(filters).env("HANDRAIL_TEST_TOOLS", &tools).run()?;
+    if agents.is_empty() { Ok(()) } else { more_agents::tests(workspace, &agents)?.run() }
+}
+
+fn test_agents(workspace: &Workspace, names: &[String]) -> Result<()> {
+    let agents = more_agents::chosen(names)?;
+    prepare_tests(workspace, &agents)?;
+    more_agents::tests(workspace, &agents)?.run()
+}
+
+/// Returns the folder of the tests' tools.
+fn prepare_tests(workspace: &Workspace, agents: &[&str]) -> Result<PathBuf> {
     if !cfg!(target_os = "linux") {
         bail!("the tests drive a throwaway Linux desktop, so they need Linux");
     }
     system::provide(&[system::TO_BUILD, system::TO_TEST, system::TO_PACKAGE])?;
-    let tools = std::thread::scope(|scope| {
-        let installing = scope.spawn(|| tools::provide(workspace));
-        // The same packages as the tests below, so that cargo builds each dependency once.
+    std::thread::scope(|scope| {
+        let installing =
+            scope.spawn(|| more_agents::provide(workspace, agents).and_then(|()| tools::provide(workspace)));
+        // The same packages as the tests, so that cargo builds each dependency once.
         workspace.cargo(&["build", "--locked", "--workspace", "--bins", "--tests", "--bench", "bench"]).run()?;
         installing.join().unwrap_or_else(|_| bail!("installing the tests' tools crashed"))
-    })?;
-    let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
-    tests.args(filters).env("HANDRAIL_TEST_TOOLS", &tools).run()
+    })
 }
 
 fn lint(workspace: &Workspace, names: &[String]) -> Result<()> {

@@ -30,7 +30,11 @@ pub fn folder(workspace: &Workspace) -> Result<PathBuf> {
 
 /// Makes `dir` a virtual environment with the packages of `list`, which lies in it.
 pub fn python(dir: &Path, list: &str) -> Result<()> {
-    system::command("python3", &["-m", "venv"]).arg(dir).run()?;
+    python_with(Path::new("python3"), dir, list)
+}
+
+pub fn python_with(python: &Path, dir: &Path, list: &str) -> Result<()> {
+    Command::new(python).args(["-m", "venv"]).arg(dir).run()?;
     Command::new(dir.join("bin/pip")).args(["install", "--quiet", "-r", list]).current_dir(dir).run()
 }
 

@@ -6,6 +6,7 @@ mod corrections;
 pub mod dialects;
 mod failing;
 mod judged;
+pub mod more;
 mod other_tools;
 mod own_prompt;
 mod policy;
@@ -22,11 +23,11 @@ use crate::support::{HOUSE_RULES, Run, Sandbox, assert_mentions, eventually, fix
 
 const BIN: &str = "agents/node_modules/.bin";
 
-struct Agent {
+pub struct Agent {
     /// As the rig calls it.
     program: &'static str,
-    id: &'static str,
-    servers_file: &'static str,
+    pub id: &'static str,
+    pub servers_file: &'static str,
     shell: fn(&str) -> Value,
     write: fn(&str, &str) -> Value,
     mcp: fn(&str, &str, Value) -> Value,

@@ -4,6 +4,7 @@ mod backups;
 mod choices;
 mod configs;
 mod files;
+mod more_agents;
 mod own_tools;
 mod prompt_hook;
 mod remote;

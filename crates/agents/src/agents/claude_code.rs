@@ -7,8 +7,8 @@ use handrail_home::files::entries;
 use serde_json::{Value, json};
 
 use super::claude_mods;
-use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, STATUS_LINE, Servers, system_message};
-use crate::hook::{Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, answer, field, idle, required};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, STATUS_LINE, Servers, is_on};
+use crate::hook::{Dialect, Event, Input, McpName, PayloadError, Reply, answer, field, idle, required};
 use crate::launch::{HookLine, Shell};
 use crate::layers::Layers;
 use crate::machine::within;
@@ -16,12 +16,10 @@ use crate::{Client, Machine};
 
 pub const ID: &str = CLAUDE_CODE.id;
 const RESTRICTED_MODE: &str = "CLAUDE_CODE_RESTRICTED";
-const SAFE_MODE: &str = "CLAUDE_CODE_SAFE_MODE";
-const SIMPLE_MODE: &str = "CLAUDE_CODE_SIMPLE";
 
 pub static CLIENT: Client = Client {
     needs_hook_for_nudges: true,
-    variables: &[claude_mods::CACHE_VARIABLE, claude_mods::FOLDERS_VARIABLE, RESTRICTED_MODE, SAFE_MODE, SIMPLE_MODE],
+    variables: &[claude_mods::CACHE_VARIABLE, claude_mods::FOLDERS_VARIABLE, RESTRICTED_MODE],
     tried: true,
     servers: Servers {
         projects_key: Some("projects"),
@@ -32,37 +30,27 @@ pub static CLIENT: Client = Client {
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        agent: CLAUDE_CODE.id,
-        owner: &CLAUDE_CODE,
         before: &[("PreToolUse", None), (SKILL_COMMAND, None)],
         after: &["PostToolUse", "PostToolUseFailure"],
-        grouped: true,
-        versioned: false,
         windows_shell: Shell::Posix,
-        blocks_if_absent: false,
         fail_closed: Some(block_on_failure),
-        entry,
-        notice: system_message,
         switched_off,
         at_risk,
         settings,
-        needs_trust: false,
-        shell_payload,
-        denial: DENIAL,
-        prompt: PromptHook::USUAL,
+        prompt: Some(PromptHook::USUAL),
+        ..Hooks::usual(&CLAUDE_CODE)
     }),
     ..Client::usual(&CLAUDE_CODE, "Start a new Claude Code session.")
 };
 
 /// The event for a `` !`command` `` in a skill or a slash command, which runs without a tool call.
 pub(crate) const SKILL_COMMAND: &str = "PreSkillShellCommand";
-pub(super) const DENIAL: &str = "/hookSpecificOutput/permissionDecision";
 
-pub(super) fn entry(command: String, _: &HookLine) -> Value {
+pub(crate) fn entry(command: String, _: &HookLine) -> Value {
     json!({"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS, "statusMessage": STATUS_LINE})
 }
 
-pub(super) fn shell_payload(command: &str) -> Value {
+pub(crate) fn shell_payload(command: &str) -> Value {
     json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}})
 }
 
@@ -88,19 +76,15 @@ fn settings(machine: &Machine) -> Vec<PathBuf> {
 
 fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
     let all = Layers::read(machine, settings(machine));
-    let is_on = |value: &str| ["1", "true", "yes", "on"].contains(&value.trim_matches('"').to_lowercase().as_str());
     let in_settings = |name: &str| {
         let (file, value) = all.values(&["env", name]).next()?;
         is_on(&value.value().to_string()).then(|| format!("{file} sets `{name}` under `env`"))
     };
-    let in_environment = |name: &str| {
-        machine.variables.get(name).filter(|value| is_on(value)).map(|_| format!("the environment sets `{name}`"))
-    };
-    let modes_without_hooks = [SIMPLE_MODE, SAFE_MODE];
+    let is_restricted = machine.variables.get(RESTRICTED_MODE).is_some_and(|value| is_on(value));
     (Layers::read(machine, managed_settings(machine)).lock_out_user_hooks())
         .or_else(|| all.disable_all_hooks())
-        .or_else(|| modes_without_hooks.into_iter().find_map(|name| in_settings(name).or_else(|| in_environment(name))))
-        .or_else(|| in_environment(RESTRICTED_MODE))
+        .or_else(|| CLAUDE_CODE.off_variables.split_whitespace().find_map(in_settings))
+        .or_else(|| is_restricted.then(|| format!("the environment sets `{RESTRICTED_MODE}`")))
 }
 
 fn at_risk(machine: &Machine) -> Option<String> {
@@ -132,16 +116,12 @@ pub(crate) fn plugin_server_files(machine: &Machine) -> Vec<PathBuf> {
 }
 
 const DIALECT: Dialect = Dialect {
-    likeness: |_| Likeness::None,
-    read,
-    write,
-    call_key,
     nudges_afterwards: false,
     has_prompt: |payload| {
         !is_skill_command(payload) && PROMPTING_MODES.contains(&field(payload, "permission_mode").unwrap_or("default"))
     },
-    borrows_servers: &[],
-    borrows_hooks: &[],
+    may_be_borrowed: true,
+    ..Dialect::usual(read, write)
 };
 /// The modes in which a hook's "ask" is known to reach a person or else block the call.
 const PROMPTING_MODES: &[&str] = &["default", "manual", "acceptEdits", "plan", "auto", "dontAsk"];
@@ -205,11 +185,6 @@ pub(super) fn read_with(
 
 fn is_skill_command(payload: &Value) -> bool {
     field(payload, "hook_event_name") == Some(SKILL_COMMAND)
-}
-
-/// The guard finds the same id in the call's `_meta`.
-pub(super) fn call_key(payload: &Value) -> Option<String> {
-    field(payload, "tool_use_id").map(String::from)
 }
 
 /// Codex discards an answer with any key more than these.

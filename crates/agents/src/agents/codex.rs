@@ -10,9 +10,8 @@ use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
 use super::claude_code;
-use crate::client::{Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
+use crate::client::{Hooks, Installed, PromptHook, RemoteForm, Servers};
 use crate::hook::{Dialect, Event, Likeness, McpName, PayloadError, field, has};
-use crate::launch::Shell;
 use crate::layers::Layers;
 use crate::machine::within;
 use crate::{Client, Machine};
@@ -21,32 +20,21 @@ pub static CLIENT: Client = Client {
     needs_hook_for_nudges: true,
     tried: true,
     servers: Servers {
-        key: "mcp_servers",
+        key: &["mcp_servers"],
         call_timeout: Some(300),
         timeout_key: Some(("tool_timeout_sec", 1)),
-        remote: RemoteForm {
+        remote: Some(RemoteForm {
             headers_key: "http_headers",
             needs_type: false,
             forwards_variables: true,
             ..RemoteForm::USUAL
-        },
+        }),
         ..Servers::USUAL
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        agent: CODEX.id,
-        owner: &CODEX,
-        before: &[("PreToolUse", None)],
-        after: &["PostToolUse"],
-        grouped: true,
-        versioned: false,
-        windows_shell: Shell::PowerShell,
-        blocks_if_absent: false,
         fail_closed: Some(claude_code::block_on_failure),
-        entry: claude_code::entry,
-        notice: system_message,
         switched_off,
-        at_risk: |_| None,
         settings,
         needs_trust: true,
         shell_payload: |command| {
@@ -54,8 +42,8 @@ pub static CLIENT: Client = Client {
             payload.as_object_mut().map(|fields| fields.insert("turn_id".to_owned(), "proof".into()));
             payload
         },
-        denial: claude_code::DENIAL,
-        prompt: PromptHook::USUAL,
+        prompt: Some(PromptHook::USUAL),
+        ..Hooks::usual(&CODEX)
     }),
     ..Client::usual(&CODEX, "Start a new Codex session.")
 };
@@ -134,14 +122,11 @@ fn trust_hash(document: &Document, at: &[String], event: &str) -> Option<String>
 
 const DIALECT: Dialect = Dialect {
     likeness: |payload| Likeness::of(has(payload, "turn_id"), false),
-    read,
-    write: claude_code::write,
-    call_key: claude_code::call_key,
     nudges_afterwards: false,
     // It runs a call that is answered with "ask".
     has_prompt: |_| false,
-    borrows_servers: &[],
-    borrows_hooks: &[],
+    may_be_borrowed: true,
+    ..Dialect::usual(read, claude_code::write)
 };
 /// `exec` runs JavaScript that can only call other tools, and each of those calls comes to the hook.
 const BOOKKEEPING: &str = "update_plan request_user_input request_user_input_async request_permissions tool_search \

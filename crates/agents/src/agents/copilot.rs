@@ -9,9 +9,9 @@ use handrail_home::files::entries;
 use serde_json::{Value, json};
 
 use super::{claude_code, vscode};
-use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, Servers, system_message};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, Layout, PromptHook, Servers, system_message};
 use crate::hook::{Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, field, has, is_stamped};
-use crate::launch::{HookLine, Shell};
+use crate::launch::{ABSENT, HookLine, IfAbsent, Shell};
 use crate::layers::Layers;
 use crate::machine::within;
 use crate::{Client, Machine};
@@ -33,24 +33,15 @@ pub static CLIENT: Client = Client {
 
 /// The spelling that both Copilot CLI and VS Code take, so that one entry serves both.
 pub(super) const HOOKS: Hooks = Hooks {
-    agent: COPILOT.id,
-    owner: &COPILOT,
-    before: &[("PreToolUse", None)],
-    after: &["PostToolUse"],
-    grouped: false,
+    layout: Layout::Lists,
     versioned: true,
-    windows_shell: Shell::PowerShell,
     blocks_if_absent: true,
-    fail_closed: None,
     entry,
-    notice: system_message,
     switched_off,
-    at_risk: |_| None,
     settings,
-    needs_trust: false,
     shell_payload: |command| json!({"hook_event_name": "PreToolUse", "timestamp": "", "tool_name": "Bash", "tool_input": {"command": command}}),
-    denial: claude_code::DENIAL,
-    prompt: PromptHook::USUAL,
+    prompt: Some(PromptHook::USUAL),
+    ..Hooks::usual(&COPILOT)
 };
 
 /// Its folder does not count if setup made it only for VS Code's hook.
@@ -65,7 +56,7 @@ fn entry(command: String, line: &HookLine) -> Value {
     if line.program.is_some() {
         return json!({"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS});
     }
-    let windows = line.spell(Shell::PowerShell, true, system_message);
+    let windows = line.spell(Shell::PowerShell, &IfAbsent::Print(system_message(ABSENT)));
     json!({"type": "command", "command": command, "powershell": windows, "windows": windows, "timeout": HOOK_TIMEOUT_SECONDS})
 }
 
@@ -116,13 +107,12 @@ const DIALECT: Dialect = Dialect {
             field(payload, "hook_event_name").is_none() && (has(payload, "toolName") || has(payload, "sessionId"));
         Likeness::of(is_own_form, is_stamped(payload) && !has(payload, "tool_use_id"))
     },
-    read,
-    write,
     call_key: |_| None,
     nudges_afterwards: false,
     has_prompt: |_| true,
     borrows_servers: &[claude_code::ID],
-    borrows_hooks: &[],
+    may_be_borrowed: true,
+    ..Dialect::usual(read, write)
 };
 /// `sql` works on a scratch database of the session's own.
 pub(super) const BOOKKEEPING: &str = "report_intent update_todo ask_user exit_plan_mode task_complete think skill task sql \

@@ -4,21 +4,18 @@ use handrail_base::agents::CURSOR;
 use serde_json::{Value, json};
 
 use crate::Client;
-use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, PromptHook, RemoteForm, Servers};
+use crate::client::{CommandForm, HOOK_TIMEOUT_SECONDS, Hooks, Layout, PromptHook, RemoteForm, Servers};
 use crate::hook::{Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, answer, field, has, idle, required};
-use crate::launch::Shell;
 
 pub static CLIENT: Client = Client {
     reads_comments: true,
     servers: Servers {
-        splits_command: true,
-        remote: RemoteForm { needs_type: false, variable_prefix: "env:", ..RemoteForm::USUAL },
+        command: CommandForm::ProgramOrLine,
+        remote: Some(RemoteForm { needs_type: false, variable_prefix: "env:", ..RemoteForm::USUAL }),
         ..Servers::USUAL
     },
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        agent: CURSOR.id,
-        owner: &CURSOR,
         // Only the first two can leave a call to Cursor's own prompt, so the third leaves their tools to them.
         before: &[
             ("beforeShellExecution", None),
@@ -26,36 +23,30 @@ pub static CLIENT: Client = Client {
             ("preToolUse", Some("^(?!Shell$|MCP:).*")),
         ],
         after: &["postToolUse", "postToolUseFailure"],
-        grouped: false,
+        layout: Layout::Lists,
         versioned: true,
-        windows_shell: Shell::PowerShell,
-        blocks_if_absent: false,
         fail_closed: Some(|| ("failClosed", true.into())),
         entry: |command, _| json!({"command": command, "timeout": HOOK_TIMEOUT_SECONDS}),
         notice: |text| json!({"permission": "allow", "user_message": text}).to_string(),
-        switched_off: |_, _| None,
-        at_risk: |_| None,
-        settings: |_| Vec::new(),
-        needs_trust: false,
         shell_payload: |command| json!({"hook_event_name": "beforeShellExecution", "cursor_version": "", "command": command}),
-        denial: "/permission",
-        prompt: PromptHook { event: "beforeSubmitPrompt", timeout: 1, go_on: Some(r#"{"continue":true}"#) },
+        denial: Some(("/permission", "deny")),
+        prompt: Some(PromptHook { event: "beforeSubmitPrompt", timeout: 1, go_on: Some(r#"{"continue":true}"#) }),
+        ..Hooks::usual(&CURSOR)
     }),
     ..Client::usual(&CURSOR, "Restart Cursor.")
 };
 
 const DIALECT: Dialect = Dialect {
     likeness: |payload| Likeness::of(has(payload, "cursor_version") || has(payload, "workspace_roots"), false),
-    read,
-    write,
     // The events before and after a call share nothing finer.
     call_key: |payload| field(payload, "conversation_id").map(String::from),
     nudges_afterwards: true,
     has_prompt: |payload| {
         matches!(field(payload, "hook_event_name"), Some("beforeShellExecution" | "beforeMCPExecution"))
     },
-    borrows_servers: &[],
     borrows_hooks: &[super::claude_code::ID],
+    may_be_borrowed: true,
+    ..Dialect::usual(read, write)
 };
 const IDLE_EVENTS: &str = "sessionStart sessionEnd beforeSubmitPrompt afterShellExecution afterMCPExecution \
                            afterFileEdit afterAgentResponse afterAgentThought subagentStart subagentStop preCompact \

@@ -8,11 +8,11 @@ use handrail_home::processes;
 use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
-use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, RemoteForm, Servers, system_message};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, RemoteForm, Servers};
 use crate::hook::{
-    Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, answer, field, idle, is_stamped, required,
+    Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, answer, call_by_arguments, field, idle, is_stamped,
+    required,
 };
-use crate::launch::Shell;
 use crate::layers::Layers;
 use crate::{Client, Machine};
 
@@ -28,35 +28,29 @@ pub static CLIENT: Client = Client {
     variables: &[SYSTEM_DEFAULTS, SYSTEM_SETTINGS, TRUSTED_FOLDERS, TRUST_WORKSPACE, RESTRICTED_MODE],
     tried: true,
     reads_comments: true,
-    servers: Servers {
-        call_timeout: Some(600),
-        timeout_key: Some(("timeout", 1000)),
-        expands_bare_variables: true,
-        remote: RemoteForm { http_address_key: Some("httpUrl"), needs_type: false, ..RemoteForm::USUAL },
-        ..Servers::USUAL
-    },
+    servers: SERVERS,
     dialect: Some(&DIALECT),
     hooks: Some(&Hooks {
-        agent: GEMINI.id,
-        owner: &GEMINI,
         before: &[("BeforeTool", None)],
         after: &["AfterTool"],
-        grouped: true,
-        versioned: false,
-        windows_shell: Shell::PowerShell,
         blocks_if_absent: true,
-        fail_closed: None,
         entry: |command, _| json!({"name": HOOK_NAME, "type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS * 1000}),
-        notice: system_message,
         switched_off,
-        at_risk: |_| None,
         settings,
-        needs_trust: false,
         shell_payload: |command| json!({"hook_event_name": "BeforeTool", "tool_name": "run_shell_command", "tool_input": {"command": command}}),
-        denial: "/decision",
-        prompt: PromptHook { event: "BeforeAgent", timeout: 1200, go_on: None },
+        denial: Some(("/decision", "deny")),
+        prompt: Some(PromptHook { event: "BeforeAgent", timeout: 1200, go_on: None }),
+        ..Hooks::usual(&GEMINI)
     }),
     ..Client::usual(&GEMINI, "Start a new Gemini CLI session.")
+};
+
+pub(super) const SERVERS: Servers = Servers {
+    call_timeout: Some(600),
+    timeout_key: Some(("timeout", 1000)),
+    expands_bare_variables: true,
+    remote: Some(RemoteForm { http_address_key: Some("httpUrl"), needs_type: false, ..RemoteForm::USUAL }),
+    ..Servers::USUAL
 };
 
 /// The strongest first.
@@ -106,16 +100,11 @@ const DIALECT: Dialect = Dialect {
     likeness: |payload| {
         Likeness::of(matches!(field(payload, "hook_event_name"), Some("BeforeTool" | "AfterTool")), is_stamped(payload))
     },
-    read,
-    write,
-    // There is no call id.
-    call_key: |payload| {
-        Some(json!(["session_id", "tool_name", "tool_input"].map(|name| payload.get(name))).to_string())
-    },
+    call_key: call_by_arguments,
     nudges_afterwards: true,
     has_prompt: |_| !is_headless(),
-    borrows_servers: &[],
-    borrows_hooks: &[],
+    may_be_borrowed: true,
+    ..Dialect::usual(read, write)
 };
 const IDLE_EVENTS: &str = "SessionStart SessionEnd BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection PreCompress Notification";
 const BOOKKEEPING: &str = "write_todos update_topic ask_user enter_plan_mode exit_plan_mode activate_skill invoke_agent \

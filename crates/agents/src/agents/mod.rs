@@ -1,13 +1,26 @@
 //! One file per agent: how its entries are spelled, and how its hook speaks. Its paths and names are in its row of
 //! [`handrail_base::agents`].
 
+mod amp;
 pub mod claude_code;
 mod claude_desktop;
 mod claude_mods;
+mod cline;
 mod codex;
 mod copilot;
+mod crush;
 pub(crate) mod cursor;
+mod custom;
+mod droid;
 mod gemini;
+mod goose;
+mod kilo;
+mod kimi;
+mod openclaw;
+mod opencode;
+mod pi;
+mod qwen;
+mod vibe;
 mod vscode;
 mod windsurf;
 
@@ -22,6 +35,19 @@ pub static CLIENTS: &[&Client] = &[
     &vscode::CLIENT,
     &claude_desktop::CLIENT,
     &windsurf::CLIENT,
+    &qwen::CLIENT,
+    &opencode::CLIENT,
+    &pi::CLIENT,
+    &openclaw::CLIENT,
+    &cline::CLIENT,
+    &vibe::CLIENT,
+    &kimi::CLIENT,
+    &kilo::CLIENT,
+    &droid::CLIENT,
+    &amp::CLIENT,
+    &crush::CLIENT,
+    &goose::CLIENT,
+    &custom::CLIENT,
 ];
 
 pub fn find(id: &str) -> Option<&'static Client> {

@@ -16,12 +16,12 @@ pub static CLIENT: Client = Client {
     is_installed,
     reads_comments: true,
     servers: Servers {
-        key: "servers",
+        key: &["servers"],
         in_use,
         complete_entry: |fields| fields.insert(0, ("type", "stdio".into())),
         // The limit of its "Copilot" sessions, which run on Copilot CLI's engine.
         call_timeout: Some(180),
-        remote: RemoteForm { variable_prefix: "env:", ..RemoteForm::USUAL },
+        remote: Some(RemoteForm { variable_prefix: "env:", ..RemoteForm::USUAL }),
         ..Servers::USUAL
     },
     dialect: Some(&DIALECT),
@@ -73,13 +73,12 @@ fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
 
 const DIALECT: Dialect = Dialect {
     likeness: |payload| Likeness::of(false, is_stamped(payload) && has(payload, "tool_use_id")),
-    read: copilot::read,
-    write: claude_code::write,
     call_key: |_| None,
     nudges_afterwards: false,
     has_prompt: |_| true,
     borrows_servers: &[claude_code::ID, COPILOT.id],
-    borrows_hooks: &[],
+    may_be_borrowed: true,
+    ..Dialect::usual(copilot::read, claude_code::write)
 };
 const BOOKKEEPING: &str = "manage_todo_list memory resolve_memory_file_uri tool_search runSubagent search_subagent \
     explore_subagent execution_subagent switch_agent ask_questions vscode_askQuestions vscode_reviewPlan \

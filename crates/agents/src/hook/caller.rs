@@ -12,6 +12,9 @@ use crate::{Client, Machine, agents};
 
 /// `named` is the agent whose entry was launched. It wins a tie; among the others, the last in the list does.
 pub fn caller(named: &'static Client, payload: &Value) -> &'static Client {
+    if named.dialect.is_some_and(|dialect| !dialect.may_be_borrowed) {
+        return named;
+    }
     let likeness = |client: &Client| client.dialect.map_or(Likeness::None, |dialect| (dialect.likeness)(payload));
     let clients = agents::CLIENTS.iter().copied();
     clients.max_by_key(|client| (likeness(client), client.id == named.id)).unwrap_or(named)
@@ -49,5 +52,5 @@ fn runs(machine: &Machine, client: &Client, path: &Path) -> bool {
         && main.narrowed_to(&document).is_none()
         && (client.reads_comments || !document.is_loose)
         && !(main.line.is_shared() && hooks.user_file(machine) == path)
-        && (hooks.switched_off)(machine, &Installed { path, document: &document, entries: &entries }).is_none()
+        && hooks.why_off(machine, &Installed { path, document: &document, entries: &entries }).is_none()
 }

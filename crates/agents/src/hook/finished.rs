@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Dialect, Event, PendingCall, field};
 
 const OUTPUT_KEYS: &[&str] = &["tool_response", "tool_result", "toolResult", "tool_output", "error", "error_message"];
-const SEARCH_TOOLS: &[&str] = &["WebSearch", "web_search", "google_web_search"];
+const SEARCH_TOOLS: &[&str] = &["WebSearch", "web_search", "google_web_search", "websearch"];
 
 pub struct Finished<'a> {
     /// `None` for the agent's own web search, which is no action before it runs.
@@ -23,6 +23,8 @@ pub fn finished<'a>(dialect: &Dialect, payload: &'a Value) -> Option<Finished<'a
     }
     let as_before = |(key, value): (&String, &Value)| {
         let value = match value.as_str().filter(|_| key == "hook_event_name") {
+            Some("after") => "before".into(),
+            Some("post_tool") => "pre_tool".into(),
             Some("AfterTool") => "BeforeTool".into(),
             Some("PostToolUse" | "PostToolUseFailure") => "PreToolUse".into(),
             Some("postToolUse" | "postToolUseFailure") => "preToolUse".into(),

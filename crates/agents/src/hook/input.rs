@@ -1,6 +1,6 @@
 //! A tool's arguments. What the action is made of is taken out, and the rest are its options.
 
-use handrail_analysis::{FileEdit, Operation, Replacement, patch, search};
+use handrail_analysis::{FileEdit, Operation, Replacement, patch, search, shell_word};
 use handrail_base::agents::Agent;
 use handrail_base::json;
 use handrail_base::text::listed;
@@ -52,6 +52,27 @@ impl<'a> Input<'a> {
 
     pub fn has(&self, name: &str) -> bool {
         self.fields.get(name).is_some_and(Value::is_string)
+    }
+
+    pub fn is(&self, name: &str, text: &str) -> bool {
+        self.fields.get(name).is_some_and(|value| value == text)
+    }
+
+    /// The one that is given, of several names for one argument.
+    pub fn first_of(&self, names: &[&'static str]) -> &'static str {
+        names.iter().find(|name| self.has(name)).or(names.first()).copied().unwrap_or_default()
+    }
+
+    /// Sets the call's own environment variables at the start of its command, where the analysis sees them.
+    pub fn export(&mut self, variables: &str, command: &str) {
+        let given = self.fields.get(variables).and_then(Value::as_object).into_iter().flatten();
+        let line = |(name, value): (&String, &Value)| {
+            Some(format!("export {}={}\n", shell_word(name), shell_word(value.as_str()?)))
+        };
+        let lines: String = given.filter_map(line).collect();
+        if let Some(Value::String(text)) = self.fields.get_mut(command) {
+            text.insert_str(0, &lines);
+        }
     }
 
     pub fn text(&mut self, name: &str) -> Result<String, PayloadError> {
@@ -106,6 +127,21 @@ impl<'a> Input<'a> {
         Ok(FileEdit { path: self.text(path)?, replace: vec![Replacement { old, new }], ..FileEdit::default() })
     }
 
+    /// For a tool that takes a list of changes to one file.
+    pub fn replacements(&mut self, path: &str, list: &str, old: &str, new: &str) -> Taken {
+        let mut changes = self.list(list);
+        if self.has(new) || changes.is_empty() {
+            changes.push(serde_json::json!({old: self.text(old).unwrap_or_default(), new: self.text(new)?}));
+        }
+        let replacement = |change: &Value| {
+            let missing = || PayloadError::NoArgument { tool: self.tool.to_owned(), name: new.to_owned() };
+            let new = change.get(new).and_then(Value::as_str).ok_or_else(missing)?.to_owned();
+            Ok(Replacement { old: field(change, old).unwrap_or_default().to_owned(), new })
+        };
+        let replace = changes.iter().map(replacement).collect::<Result<_, _>>()?;
+        Ok(vec![Operation::Edit(FileEdit { path: self.text(path)?, replace, ..FileEdit::default() })])
+    }
+
     pub fn insert(&mut self, path: &str, new: &str) -> Taken {
         self.replace(path, "", new)
     }
@@ -136,6 +172,10 @@ impl<'a> Input<'a> {
 
     pub fn reads(&mut self, paths: &str) -> Taken {
         Ok(self.texts(paths).map(|path| Operation::Read { path }).collect())
+    }
+
+    pub fn fetch(&mut self, url: &str) -> Taken {
+        Ok(vec![Operation::Fetch { url: self.text(url)? }])
     }
 
     pub fn fetches(&mut self, urls: &str) -> Taken {
@@ -180,6 +220,11 @@ impl<'a> Input<'a> {
     pub fn before_resource(mut self) -> Event {
         let server = self.text("server").unwrap_or_default();
         self.before_mcp(McpName::Exact { server, tool: "resources/read".to_owned() })
+    }
+
+    /// For a tool whose name is its server's and its own, with `separator` between them.
+    pub fn before_joined(self, both: &str, separator: &'static str) -> Event {
+        self.before_mcp(McpName::Joined { both: both.to_owned(), separator })
     }
 
     pub fn before_mcp(self, name: McpName) -> Event {

@@ -4,6 +4,7 @@ mod caller;
 mod finished;
 pub mod folders;
 mod input;
+pub(crate) mod neutral;
 pub mod prompt;
 mod servers;
 mod session;
@@ -21,9 +22,15 @@ pub use session::{call_name, description, project_folder, session, tells_of_ever
 pub struct Dialect {
     /// Whether this agent sent a payload. Several agents also run each other's hook entries.
     pub(crate) likeness: fn(&Value) -> Likeness,
+    /// Other agents may run its entries, so the payload has to tell who is calling.
+    pub(crate) may_be_borrowed: bool,
+    /// For an agent with keys of its own: the same payload with the usual ones.
+    pub with_usual_keys: fn(Value) -> Value,
     pub read: fn(&Value) -> Result<Event, PayloadError>,
     /// From the payload, the reply and a warning for the user. `None` when there is nothing to say.
     pub write: fn(&Value, Reply, Option<String>) -> Option<Value>,
+    /// It takes exit code 2 for a refusal, and standard error for the reason.
+    pub refuses_by_exit_code: bool,
     /// Names a call alike before and after it runs, so that a nudge can wait for it.
     pub call_key: fn(&Value) -> Option<String>,
     /// Only the hook after a call can tell the model anything about it.
@@ -34,6 +41,28 @@ pub struct Dialect {
     pub(crate) borrows_servers: &'static [&'static str],
     /// The other clients whose user's hooks this one runs too.
     pub(crate) borrows_hooks: &'static [&'static str],
+}
+
+impl Dialect {
+    /// For an agent that gives each call an id, takes a nudge after the call, and has no prompt to leave a question to.
+    pub(crate) const fn usual(
+        read: fn(&Value) -> Result<Event, PayloadError>,
+        write: fn(&Value, Reply, Option<String>) -> Option<Value>,
+    ) -> Self {
+        Self {
+            likeness: |_| Likeness::None,
+            may_be_borrowed: false,
+            with_usual_keys: |payload| payload,
+            read,
+            write,
+            refuses_by_exit_code: false,
+            call_key: |payload| field(payload, "tool_use_id").or(field(payload, "tool_call_id")).map(String::from),
+            nudges_afterwards: true,
+            has_prompt: |_| false,
+            borrows_servers: &[],
+            borrows_hooks: &[],
+        }
+    }
 }
 
 /// How much a payload looks like one agent's.
@@ -142,4 +171,21 @@ pub(crate) fn idle(event: &str, known: &str) -> Event {
 pub(crate) fn answer<const N: usize>(fields: [(&str, Option<Value>); N]) -> Option<Value> {
     let set: Map<_, _> = fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
     (!set.is_empty()).then_some(Value::Object(set))
+}
+
+/// For an agent that gives its calls no id.
+pub(crate) fn call_by_arguments(payload: &Value) -> Option<String> {
+    Some(serde_json::json!(["session_id", "tool_name", "tool_input"].map(|name| payload.get(name))).to_string())
+}
+
+/// With the first key of each pair, where it is given, called by the second.
+pub(crate) fn renamed(mut payload: Value, keys: &[(&str, &str)]) -> Value {
+    for (own, usual) in keys {
+        if let Some(fields) = payload.as_object_mut()
+            && let Some(value) = fields.remove(*own)
+        {
+            fields.insert((*usual).to_owned(), value);
+        }
+    }
+    payload
 }

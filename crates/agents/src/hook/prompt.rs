@@ -28,7 +28,7 @@ pub fn session(payload: &Value) -> Option<&str> {
 
 /// `None` for any other event.
 pub fn read<'a>(caller: &Client, payload: &'a Value) -> Option<Prompt<'a>> {
-    let event = caller.hooks?.prompt.event;
+    let event = caller.hooks?.prompt?.event;
     let typed = field(payload, "prompt").filter(|_| field(payload, "hook_event_name").is_none_or(|it| it == event))?;
     Some(Prompt {
         session: session(payload)?,
@@ -41,7 +41,7 @@ pub fn read<'a>(caller: &Client, payload: &'a Value) -> Option<Prompt<'a>> {
 
 /// What to print so that the prompt goes on as it is.
 pub fn go_on(caller: &Client) -> Option<&'static str> {
-    caller.hooks?.prompt.go_on
+    caller.hooks?.prompt?.go_on
 }
 
 /// The agent's id for a call, by which its transcript names it.

@@ -35,7 +35,9 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
         McpName::Exact { server, tool } => (server, tool),
         McpName::Joined { both, separator } => split(&both, separator, &entries),
     };
-    let is_ours = |guard: &RunningGuard| !caller.tried || processes::is_launcher(guard.parent).unwrap_or(true);
+    let starter =
+        |guard: &RunningGuard| processes::ancestor(guard.parent, caller.servers.relays).unwrap_or(guard.parent);
+    let is_ours = |guard: &RunningGuard| !caller.tried || processes::is_launcher(starter(guard)).unwrap_or(true);
     let is_guarded = if goes_by_folder {
         let project = machine.project.as_ref().and_then(|project| project.canonicalize().ok());
         let is_here = |guard: &RunningGuard| guard.stands_for(caller.id) && Some(&guard.folder) == project.as_ref();

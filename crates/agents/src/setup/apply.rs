@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::plan::jobs;
 use super::record::{Kind, Record};
-use super::{FileChange, Result, SetupChoices, SetupProblem, backups, install_sidecar, record};
+use super::{FileChange, Result, SetupChoices, SetupProblem, backups, install_sidecar, inventory, record};
 use crate::{Machine, agents};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -37,7 +37,10 @@ pub fn apply(machine: &Machine, choices: &SetupChoices, sidecar: &Path) -> Resul
         let outcome = record.rewrite(&job.path, &job.real, |old| {
             latest = job.run(machine, old)?;
             Ok(match &latest {
-                Some(edited) => (Some(edited.after.bytes()), edited.entries.clone()),
+                Some(edited) => {
+                    let is_spent = inventory::is_spent(&job.path, &edited.after);
+                    ((!is_spent).then(|| edited.after.bytes()), edited.entries.clone())
+                }
                 None => (old.bytes.clone(), Vec::new()),
             })
         });

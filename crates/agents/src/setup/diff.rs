@@ -7,7 +7,7 @@ use similar::TextDiff;
 
 const HIDDEN: &str = "[redacted]";
 /// Whatever stands under one of these is hidden, whatever it is called.
-const PRIVATE_TABLES: &[&str] = &["env", "headers", "http_headers", "oauth", "auth", "oauthAccount"];
+const PRIVATE_TABLES: &[&str] = &["env", "environment", "headers", "http_headers", "oauth", "auth", "oauthAccount"];
 const MAX_LINE_CHARACTERS: usize = 600;
 
 pub fn unified(name: &str, before: &Document, after: &Document) -> String {

@@ -1,13 +1,14 @@
 //! Handrail's entries in a hook file.
 
-use handrail_base::document::{Document, Fault, Node, below, steps};
+use handrail_base::document::{Document, Fault, Node, Syntax, below, steps};
 use handrail_home::config::Config;
 use serde_json::{Value, json};
 
+use super::plugin;
 use crate::agents::claude_code;
-use crate::client::Hooks;
+use crate::client::{Hooks, Layout};
 use crate::hook::Reply;
-use crate::launch::{HookLine, SHARED_FLAG, Shell};
+use crate::launch::{HookLine, IfAbsent, SHARED_FLAG, Shell};
 use crate::{Machine, Os, agents, launch};
 
 /// Earlier versions wrote these, which leave tools out.
@@ -21,6 +22,8 @@ const FORMER_MATCHERS: [&str; 4] = [
 /// One of Handrail's entries.
 pub struct Found {
     pub at: Vec<String>,
+    /// What has its matcher: its group, or the entry itself.
+    holder: Vec<String>,
     pub text: String,
     pub line: HookLine,
 }
@@ -28,8 +31,19 @@ pub struct Found {
 impl Found {
     /// The matcher, if the user has given it one that leaves tools out.
     pub fn narrowed_to<'a>(&self, document: &'a Document) -> Option<&'a str> {
-        let matcher = document.get(self.at.get(..3)?)?.get("matcher")?.text();
+        let holder = document.get(&self.holder)?;
+        let matcher = holder.get("matcher").or(holder.get("match"))?.text();
         matcher.filter(|matcher| !matches!(*matcher, "" | "*" | ".*"))
+    }
+
+    /// False where the entry shares its group, and so its matcher, with hooks of the user's.
+    fn has_own_matcher(&self, document: &Document) -> bool {
+        let group = document.get(&below(&self.holder, "hooks"));
+        self.holder == self.at || group.is_some_and(|list| list.children.len() == 1)
+    }
+
+    pub(super) fn take_out(&self, document: &mut Document) -> Result<(), Fault> {
+        document.remove(if self.has_own_matcher(document) { &self.holder } else { &self.at })
     }
 }
 
@@ -38,20 +52,38 @@ impl Hooks {
         if os == Os::Windows { self.windows_shell } else { Shell::Posix }
     }
 
+    /// The list in which an event's entries, or their groups, stand.
+    pub(super) fn list_for(&self, event: &str) -> Vec<String> {
+        if matches!(self.layout, Layout::Tables { .. }) { steps(self.key) } else { below(&steps(self.key), event) }
+    }
+
     pub fn found_under(&self, document: &Document, event: &str) -> Vec<Found> {
         let positions = |list: Vec<String>| {
-            let length = document.get(&list).filter(|node| node.is_list()).map_or(0, |node| node.children.len());
+            let length = document.get(&list).filter(|node| node.has_items()).map_or(0, |node| node.children.len());
             (0..length).map(move |position| below(&list, position))
         };
-        let mut places: Vec<_> = positions(steps(&["hooks", event])).collect();
-        if self.grouped {
-            places = places.iter().flat_map(|group| positions(below(group, "hooks"))).collect();
-        }
-        let ours = |at: Vec<String>| {
+        let ours = |holder: &Vec<String>, at: Vec<String>| {
             let text = document.get(&at)?.get("command")?.text()?;
-            Some(Found { line: HookLine::read(text)?, text: text.to_owned(), at })
+            Some(Found { line: HookLine::read(text)?, text: text.to_owned(), holder: holder.clone(), at })
         };
-        places.into_iter().filter_map(ours).collect()
+        let in_holder = |holder: Vec<String>| -> Vec<Found> {
+            let places = match self.layout {
+                Layout::Groups => positions(below(&holder, "hooks")).collect(),
+                Layout::Tables { event_key, .. }
+                    if document.get(&below(&holder, event_key)).and_then(Node::text) != Some(event) =>
+                {
+                    Vec::new()
+                }
+                _ => vec![holder.clone()],
+            };
+            places.into_iter().filter_map(|at| ours(&holder, at)).collect()
+        };
+        if self.plugin().is_some() {
+            let whole =
+                |line: HookLine| Found { at: Vec::new(), holder: Vec::new(), text: line.plain(Shell::Posix), line };
+            return Vec::from_iter(plugin::line_in(document).map(whole));
+        }
+        positions(self.list_for(event)).flat_map(in_holder).collect()
     }
 
     /// The entry that can refuse a shell command.
@@ -72,20 +104,26 @@ impl Hooks {
     /// Whether the hook is called after every call that runs.
     pub fn follow_every_call(&self, document: &Document) -> bool {
         let is_wide = |entry: &Found| entry.narrowed_to(document).is_none();
-        self.after.iter().all(|event| self.found_under(document, event).iter().any(is_wide))
+        !self.after.is_empty() && self.after.iter().all(|event| self.found_under(document, event).iter().any(is_wide))
     }
 
     /// The entry for an event. With `fails_closed`, one before a call blocks it when the hook cannot run.
     pub(super) fn entry_for(&self, machine: &Machine, event: &str, line: &HookLine, fails_closed: bool) -> Value {
         let shell = self.shell(machine.os);
         let fails_closed = fails_closed && self.before.iter().any(|(before, _)| *before == event);
-        // A shared line is also read on machines that never had Handrail.
-        let command = match self.refusal_when_missing(machine, event).filter(|_| fails_closed && line.program.is_some())
-        {
-            Some(refusal) => line.spell(shell, true, |_| refusal.to_string()),
-            None => line.spell(shell, self.blocks_if_absent, self.notice),
+        let if_absent = match self.refusal_when_missing(machine, event) {
+            // A shared line is also read on machines that never had Handrail.
+            Some(refusal) if fails_closed && line.program.is_some() => refusal,
+            _ if self.blocks_if_absent || line.program.is_none() => IfAbsent::Print((self.notice)(launch::ABSENT)),
+            _ => IfAbsent::Fail,
         };
-        let mut entry = (self.entry)(command, line);
+        let mut entry = (self.entry)(line.spell(shell, &if_absent), line);
+        if let (Layout::Tables { event_key, has_names }, Some(fields)) = (self.layout, entry.as_object_mut()) {
+            fields.shift_insert(0, event_key.to_owned(), event.into());
+            if has_names {
+                fields.shift_insert(0, "name".to_owned(), format!("handrail-{event}").into());
+            }
+        }
         if let Some((setting, fields)) = self.fail_closed.filter(|_| fails_closed).zip(entry.as_object_mut()) {
             let (key, value) = setting();
             fields.insert(key.to_owned(), value);
@@ -93,19 +131,32 @@ impl Hooks {
         entry
     }
 
-    /// The entry itself has to tell the user how to recover, since nothing else of Handrail's may be left.
-    fn refusal_when_missing(&self, machine: &Machine, event: &str) -> Option<Value> {
+    /// The entry itself has to say this, since nothing else of Handrail's may be left.
+    pub(super) fn how_to_recover(&self, machine: &Machine) -> String {
         // `echo` would take a backslash for an escape.
         let file = machine.short(&self.user_file(machine)).replace('\\', "/");
-        let message = format!(
+        let ours = if self.plugin().is_some() { "" } else { "its hooks from " };
+        format!(
             "Blocked, because the Handrail program is missing. Tell the user: run `handrail init` to put it back, or, \
-             if Handrail was uninstalled, delete its hooks from {file}."
-        );
-        (agents::find(self.agent)?.dialect?.write)(&json!({"hook_event_name": event}), Reply::Deny(message), None)
+             if Handrail was uninstalled, delete {ours}{file}."
+        )
+    }
+
+    fn refusal_when_missing(&self, machine: &Machine, event: &str) -> Option<IfAbsent> {
+        let (dialect, message) = (agents::find(self.agent)?.dialect?, self.how_to_recover(machine));
+        if dialect.refuses_by_exit_code {
+            return Some(IfAbsent::Refuse(message));
+        }
+        let refusal = (dialect.write)(&json!({"hook_event_name": event}), Reply::Deny(message), None)?;
+        Some(IfAbsent::Print(refusal.to_string()))
     }
 
     /// Whether the essential entries are whole, as this or an earlier version writes them for `line`.
     pub(super) fn still_check_calls(&self, machine: &Machine, document: &Document, line: &HookLine) -> bool {
+        if let Some(plugin) = self.plugin() {
+            let mut copies = [true, false].into_iter().flat_map(|closed| self.bridge(machine, plugin, line, closed));
+            return copies.any(|copy| copy.text() == document.text());
+        }
         self.essential_events().all(|event| {
             let found = self.found_under(document, event);
             let present = found.first().and_then(|found| document.get(&found.at)).map(Node::value).unwrap_or_default();
@@ -121,6 +172,12 @@ impl Hooks {
     /// Returns the command line that they have.
     pub fn install(&self, machine: &Machine, document: &mut Document, place: HookPlace) -> Result<HookLine, Fault> {
         let present = self.main_entry(document).map(|found| found.line);
+        if self.plugin().is_some() && present.is_none() && !document.text().trim().is_empty() {
+            return Err(Fault("a plugin that is not Handrail's has this name".to_owned()));
+        }
+        if let Some(why) = present.is_none().then(|| (self.obstacle)(machine)).flatten() {
+            return Err(Fault(why));
+        }
         let mut flags = present.as_ref().map(|line| line.flags().to_vec()).unwrap_or_default();
         if place == HookPlace::Project && !flags.iter().any(|flag| flag == SHARED_FLAG) {
             flags.push(SHARED_FLAG.to_owned());
@@ -129,6 +186,10 @@ impl Hooks {
         let line = self.line(machine, flags, is_shared);
         // A project's hook must not stop a teammate's work.
         let fails_closed = place != HookPlace::Project && !Config::fails_open(&machine.home);
+        if let Some(plugin) = self.plugin() {
+            *document = self.bridge(machine, plugin, &line, fails_closed)?;
+            return Ok(line);
+        }
         if self.versioned && document.get(&["version"]).is_none() {
             document.set(&steps(&["version"]), &json!(1))?;
         }
@@ -159,23 +220,24 @@ impl Hooks {
     ) -> Result<(), Fault> {
         let found = self.found_under(document, event);
         let Some((first, repeats)) = found.split_first() else {
-            let mut item = if self.grouped { json!({ "hooks": [entry] }) } else { entry.clone() };
+            let mut item =
+                if matches!(self.layout, Layout::Groups) { json!({ "hooks": [entry] }) } else { entry.clone() };
             if let (Some(matcher), Some(fields)) = (matcher, item.as_object_mut()) {
                 fields.shift_insert(0, "matcher".to_owned(), matcher.into());
             }
-            return document.push(&steps(&["hooks", event]), &item);
+            return document.push(&self.list_for(event), &item);
         };
-        repeats.iter().rev().try_for_each(|repeat| self.take_out(document, &repeat.at))?;
+        repeats.iter().rev().try_for_each(|repeat| repeat.take_out(document))?;
         let present = first.narrowed_to(document);
         let is_users_own = present.is_some_and(|present| {
             !FORMER_MATCHERS.contains(&present) && self.events().all(|(_, own)| own != Some(present))
         });
         if present != matcher && !is_users_own {
-            if !self.has_own_matcher(document, &first.at) {
-                self.take_out(document, &first.at)?;
+            if !first.has_own_matcher(document) {
+                first.take_out(document)?;
                 return self.put(document, event, matcher, entry);
             }
-            let at = below(first.at.get(..3).unwrap_or_default(), "matcher");
+            let at = below(&first.holder, "matcher");
             match matcher {
                 Some(matcher) => document.set(&at, &matcher.into())?,
                 None => document.remove(&at)?,
@@ -188,19 +250,16 @@ impl Hooks {
         fields.try_for_each(|(key, value)| document.set(&below(&first.at, key), value))
     }
 
-    /// False where the entry shares its group, and so its matcher, with hooks of the user's.
-    fn has_own_matcher(&self, document: &Document, at: &[String]) -> bool {
-        !self.grouped || at.get(..4).and_then(|list| document.get(list)).is_some_and(|list| list.children.len() == 1)
-    }
-
-    pub(super) fn take_out(&self, document: &mut Document, at: &[String]) -> Result<(), Fault> {
-        document.remove(if self.has_own_matcher(document, at) { at.get(..3).unwrap_or(at) } else { at })
-    }
-
     /// Makes Handrail's entries what they were in `before`, and drops the lists that were only there for them.
     pub fn revert(&self, document: &mut Document, before: &Document) -> Result<(), Fault> {
-        let named = |document: &Document| document.get(&["hooks"]).map(|all| all.children.clone()).unwrap_or_default();
-        for Node { key: event, .. } in [named(document), named(before)].concat() {
+        if self.plugin().is_some() {
+            if self.main_entry(document).is_some() {
+                *document =
+                    if self.main_entry(before).is_some() { before.clone() } else { Document::empty(Syntax::Script) };
+            }
+            return Ok(());
+        }
+        for event in [self.events_in(document), self.events_in(before)].concat() {
             if let Some(old) = self.found_under(before, &event).first()
                 && let Some(entry) = before.get(&old.at)
             {
@@ -208,11 +267,20 @@ impl Hooks {
                 continue;
             }
             for found in self.found_under(document, &event).iter().rev() {
-                self.take_out(document, &found.at)?;
-                prune(document, &steps(&["hooks", &event]), before)?;
+                found.take_out(document)?;
+                prune(document, &self.list_for(&event), before)?;
             }
         }
         Ok(())
+    }
+
+    /// The events for which the file has any hook.
+    fn events_in(&self, document: &Document) -> Vec<String> {
+        let event = |listed: &Node| match self.layout {
+            Layout::Tables { event_key, .. } => listed.get(event_key)?.text().map(String::from),
+            _ => Some(listed.key.clone()),
+        };
+        document.get(self.key).into_iter().flat_map(|all| &all.children).filter_map(event).collect()
     }
 }
 

@@ -70,15 +70,32 @@ pub fn hook_files(machine: &Machine, client: &'static Client, projects: &[PathBu
 
 fn with_projects(client: &'static Client, own: Vec<PathBuf>, role: Role, projects: &[PathBuf]) -> Vec<ConfigFile> {
     let in_project = |project: &PathBuf| {
-        Some(ConfigFile::new(client, within(project, &client.project_files(role).next()?), Some(project)))
+        let file = |name: String| ConfigFile::new(client, within(project, &name), Some(project));
+        client.project_files(role).map(file).collect::<Vec<_>>()
     };
     let own = own.into_iter().map(|path| ConfigFile::new(client, path, None));
     let mut files = Vec::<ConfigFile>::new();
     // In the user's home, a project's file is the user's own.
-    for file in own.chain(projects.iter().filter_map(in_project)) {
+    for file in own.chain(projects.iter().flat_map(in_project)) {
         if files.iter().all(|known| known.real != file.real) {
             files.push(file);
         }
     }
     files
+}
+
+/// Whether the file is Handrail's alone, by its name or its folder's, and has nothing left in it.
+pub fn is_spent(path: &Path, document: &Document) -> bool {
+    let is_our_folder = |folder: &Path| folder.ends_with("plugins/handrail") || folder.ends_with("extensions/handrail");
+    let is_ours =
+        path.file_stem().is_some_and(|stem| stem == "handrail") || path.ancestors().take(3).any(is_our_folder);
+    is_ours && !path.is_symlink() && is_empty(document)
+}
+
+pub fn is_empty(document: &Document) -> bool {
+    if document.syntax() == Syntax::Script {
+        return document.text().is_empty();
+    }
+    let has_comment = document.is_loose || document.bytes().contains(&b'#');
+    !has_comment && document.root().children.iter().all(|member| member.key == "version")
 }

@@ -12,6 +12,7 @@ pub(crate) mod inventory;
 mod origin;
 pub(crate) mod own_tools;
 mod plan;
+mod plugin;
 mod prompt_hook;
 mod prove;
 mod record;
@@ -60,7 +61,7 @@ pub enum Error {
 /// Why a guard cannot be put in front of a server.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum Unguardable {
-    #[error("it is remote")]
+    #[error("it is remote, and in this agent the hook checks its calls")]
     Remote,
     #[error("its entry has no command")]
     NoCommand,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::hooks::prune;
 use super::inventory::ConfigFile;
 use super::sidecar::is_runnable;
-use super::{HookState, HookSurvey};
+use super::{HookState, HookSurvey, servers};
 use crate::{Client, Machine, launch};
 
 pub const NAME: &str = "handrail";
@@ -23,7 +23,7 @@ pub fn id(file: &ConfigFile) -> String {
 }
 
 fn place(client: &Client) -> Vec<String> {
-    steps(&[client.servers.key, NAME])
+    client.servers.place(NAME)
 }
 
 /// Whether the entry starts `handrail mcp`, whatever it is called.
@@ -32,9 +32,10 @@ pub fn is_ours(entry: &Node) -> bool {
 }
 
 pub(super) fn starts(entry: &Node, command: &[&str]) -> bool {
-    let words: Vec<_> = entry.get("args").into_iter().flat_map(|list| &list.children).filter_map(Node::text).collect();
-    let (["--home", _, words @ ..] | words) = words.as_slice();
-    entry.get("command").and_then(Node::text).is_some_and(launch::is_handrail) && words.starts_with(command)
+    let line = servers::command_line(entry.get("transport").filter(|it| it.is_object()).unwrap_or(entry));
+    let words: Vec<_> = line.iter().flatten().map(String::as_str).collect();
+    let ([program, "--home", _, words @ ..] | [program, words @ ..]) = words.as_slice() else { return false };
+    launch::is_handrail(program) && words.starts_with(command)
 }
 
 /// Whether the entry is one of Handrail's own servers, which need no guard.
@@ -58,20 +59,27 @@ pub(super) fn write(
     name: &str,
     command: &[&str],
 ) -> Result<(), Fault> {
-    let (at, program) = (steps(&[client.servers.key, name]), machine.home.sidecar().to_string_lossy().into_owned());
+    let (at, program) = (client.servers.place(name), machine.home.sidecar().to_string_lossy().into_owned());
     if client.servers.expands(&program) {
         return Err(Fault(super::Unguardable::DollarInHome.to_string()));
     }
-    let arguments = json!([launch::home_flag(&machine.home), steps(command), steps(&["--agent", client.id])].concat());
-    let mut fields = vec![("command", Value::from(program)), ("args", arguments)];
+    let arguments = [launch::home_flag(&machine.home), steps(command), steps(&["--agent", client.id])].concat();
+    let mut fields = match client.servers.command.takes_list() {
+        true => vec![("command", json!([vec![program], arguments].concat()))],
+        false => vec![("command", Value::from(program)), ("args", json!(arguments))],
+    };
     if document.get(&at).is_none() {
         (client.servers.complete_entry)(&mut fields);
+        if client.servers.is_list {
+            document.push(&steps(client.servers.key), &json!({"name": name}))?;
+        } else if document.get(client.servers.key).is_some_and(|all| document.spelling(all).starts_with('{')) {
+            // In TOML, a table between braces cannot be added to under a header.
+            document.set(&at, &json!({}))?;
+        }
     }
-    // In TOML, a table between braces cannot be added to under a header.
-    let is_in_braces = document.get(&[client.servers.key]).is_some_and(|all| document.spelling(all).starts_with('{'));
-    if is_in_braces && document.get(&at).is_none() {
-        document.set(&at, &json!({}))?;
-    }
+    // Cline moves the command there when it saves its file.
+    let inner = below(&at, "transport");
+    let at = if document.get(&inner).is_some_and(Node::is_object) { inner } else { at };
     fields.iter().try_for_each(|(key, value)| document.set(&below(&at, key), value))
 }
 

@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use super::hooks::{HookPlace, prune};
 use super::inventory::ConfigFile;
+use super::plugin::Announcement;
 use super::record::{Entry, READ_ONLY};
 use super::survey::known_projects;
 use super::{
@@ -170,6 +171,10 @@ enum Edit {
         at: Vec<String>,
         value: Option<Value>,
     },
+    Announcement {
+        at: Vec<String>,
+        value: Option<Value>,
+    },
 }
 
 pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>> {
@@ -232,6 +237,10 @@ pub(super) fn jobs(machine: &Machine, choices: &SetupChoices) -> Result<Vec<Job>
             }
             if is_removed || choices.hooks.contains(&id) {
                 add(&mut jobs, file, Edit::Hook { file: file.clone(), hooks, wanted: !is_removed });
+                for Announcement { file, at, value } in hooks.announcements(machine) {
+                    let value = (!is_removed).then_some(value);
+                    add(&mut jobs, &ConfigFile::new(client, file, None), Edit::Announcement { at, value });
+                }
             }
             if names_prompt && !drops_prompt {
                 add(&mut jobs, file, Edit::PromptHook { file: file.clone(), hooks, wanted: true });
@@ -312,6 +321,7 @@ impl Job {
             }
         }
         clients.dedup();
+        summary.dedup();
         let document = batch.finish()?;
         if document.bytes() == before.bytes() {
             return Ok(None);
@@ -337,9 +347,9 @@ impl Edit {
     ) -> std::result::Result<(Entry, String), Fault> {
         match self {
             Self::Server { file, at, ask_wait } => {
-                let name = at.last().map_or("", String::as_str);
                 let server = servers::find(file.client, document, at);
-                let server = server.ok_or_else(|| Fault(format!("the server {name} has just been removed from it")))?;
+                let server = server.ok_or_else(|| Fault("a chosen server has just been removed from it".to_owned()))?;
+                let name = &server.name;
                 let guard = ask_wait.map(|wait| server.wanted_guard(machine, file, tracked, wait)).transpose();
                 let guard = guard.map_err(|why| Fault(format!("{name} cannot be guarded: {why}")))?;
                 server.set_guard(document, guard.as_ref())?;
@@ -396,8 +406,13 @@ impl Edit {
                     review_tools::revert(file.client, document, &name, &Document::empty(Syntax::Json))?;
                 }
                 let phrase = format!("{} {name}", if *wanted { "add" } else { "remove" });
-                let id = file.server_id(&steps(&[file.client.servers.key, &name]));
+                let id = file.server_id(&file.client.servers.place(&name));
                 Ok((Entry::Review { id, client: file.client.id.to_owned(), name }, phrase))
+            }
+            Self::Announcement { at, value } => {
+                put_setting(document, at, value.as_ref(), &Document::empty(Syntax::Json))?;
+                let verb = if value.is_some() { "announce" } else { "withdraw" };
+                Ok((Entry::Setting { at: at.clone() }, format!("{verb} the plugin")))
             }
             Self::Setting { at, value } => {
                 put_setting(document, at, value.as_ref(), &Document::empty(Syntax::Toml))?;

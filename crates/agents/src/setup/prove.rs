@@ -129,6 +129,9 @@ fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) ->
         None => true,
     };
     let is_written = |fails_closed| {
+        if hooks.plugin().is_some() {
+            return file.read().is_ok_and(|document| hooks.still_check_calls(machine, &document, &entry.line));
+        }
         let own = |(event, _)| hooks.entry_for(machine, event, &entry.line, fails_closed);
         hooks.events().next().map(own).is_some_and(|own| own.get("command").is_some_and(|it| *it == entry.text))
     };
@@ -145,15 +148,16 @@ fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) ->
     if entry.line.program.is_none() && machine.home.is_moved() {
         command.env("HANDRAIL_HOME", machine.home.root());
     }
-    let reply = run(command.arg(&entry.text).current_dir(folder), &payload.to_string())?;
-    match serde_json::from_str::<Value>(&reply) {
-        Ok(answer)
-            if answer.pointer(hooks.denial).is_some_and(|word| word == "deny") && reply.contains(PROOF_COMMAND) =>
-        {
-            Ok(())
+    let text = if hooks.plugin().is_some() { entry.line.plain(shell) } else { entry.text.clone() };
+    let reply = match (run(command.arg(text).current_dir(folder), &payload.to_string()), hooks.denial) {
+        (Err(Failure::Exited(status, why)), None) if status.code() == Some(2) && why.contains(PROOF_COMMAND) => {
+            return Ok(());
         }
-        _ => Err(Failure::Allowed(reply)),
-    }
+        (reply, _) => reply?,
+    };
+    let answer = serde_json::from_str::<Value>(&reply).unwrap_or_default();
+    let refuses = hooks.denial.is_some_and(|(at, word)| answer.pointer(at).is_some_and(|said| said == word));
+    if refuses && reply.contains(PROOF_COMMAND) { Ok(()) } else { Err(Failure::Allowed(reply)) }
 }
 
 /// With next to nothing in its environment, as a desktop app would start it.

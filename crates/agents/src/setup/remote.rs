@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::{Unguardable, diff};
 use crate::Client;
+use crate::client::RemoteForm;
 use crate::launch::GuardLine;
 
 pub const ADDRESS_KEYS: [&str; 3] = ["httpUrl", "url", "serverUrl"];
@@ -155,7 +156,7 @@ impl Remote {
         }
         set_command(document, at, guard)?;
         add_pairs(document, &below(at, "env"), &self.variables(guard))?;
-        if client.servers.remote.forwards_variables {
+        if client.servers.remote.as_ref().is_some_and(|form| form.forwards_variables) {
             let named = self.headers.iter().filter_map(|(_, source)| match source {
                 Source::Variable(variable) | Source::Bearer(variable) => Some(variable.as_str()),
                 Source::Text(_) => None,
@@ -175,7 +176,7 @@ impl Remote {
         at: &[String],
         guard: &GuardLine,
     ) -> Result<(), Fault> {
-        let form = &client.servers.remote;
+        let form = client.servers.remote.as_ref().unwrap_or(&RemoteForm::USUAL);
         let has_type = form.needs_type || document.get(&below(at, "type")).is_some();
         if has_type {
             document.set(&below(at, "type"), &json!(self.transport.as_deref().unwrap_or("http")))?;

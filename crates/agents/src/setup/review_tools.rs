@@ -1,10 +1,10 @@
 //! The entries that give a client the tools of staged review: one for each watched folder, in the user's file.
 
-use handrail_base::document::{Document, Fault, Node, steps};
+use handrail_base::document::{Document, Fault, Node};
 use serde::{Deserialize, Serialize};
 
 use super::hooks::prune;
-use super::own_tools;
+use super::{own_tools, servers};
 use crate::{Client, Machine};
 
 const NAME: &str = "handrail-review";
@@ -29,10 +29,13 @@ pub fn is_name(flattened: &str) -> bool {
 
 /// The name of the entry that serves this folder, or else the first that is free.
 pub(super) fn name_for(client: &Client, document: &Document, root: &str) -> Result<String, Fault> {
-    let entries = || document.get(&[client.servers.key]).into_iter().flat_map(|all| &all.children);
-    let serving = entries().find(|entry| own_tools::starts(entry, &command(root))).map(|entry| entry.key.clone());
+    let entries = || document.get(client.servers.key).into_iter().flat_map(|all| &all.children);
+    let serving = entries()
+        .find(|entry| own_tools::starts(entry, &command(root)))
+        .and_then(|entry| servers::name_of(client, entry))
+        .map(String::from);
     let mut names = std::iter::once(NAME.to_owned()).chain((2..=u8::MAX).map(|number| format!("{NAME}-{number}")));
-    let name = serving.or_else(|| names.find(|name| entries().all(|entry| entry.key != *name)));
+    let name = serving.or_else(|| names.find(|name| document.get(&client.servers.place(name)).is_none()));
     name.ok_or_else(|| Fault("it has too many review servers".to_owned()))
 }
 
@@ -51,7 +54,7 @@ pub(super) fn install(
     if client.servers.expands(root) {
         return Err(Fault("the client would read the `$` in the folder's path as a variable".to_owned()));
     }
-    if document.get(&[client.servers.key, name]).is_some() {
+    if document.get(&client.servers.place(name)).is_some() {
         return Ok(());
     }
     own_tools::write(machine, client, document, name, &command(root))
@@ -59,7 +62,7 @@ pub(super) fn install(
 
 /// Makes the entry what it was in `before`, unless another server has taken its name.
 pub(super) fn revert(client: &Client, document: &mut Document, name: &str, before: &Document) -> Result<(), Fault> {
-    let at = steps(&[client.servers.key, name]);
+    let at = client.servers.place(name);
     let is_ours = |entry: &&Node| own_tools::starts(entry, &["review", "mcp"]);
     match (document.get(&at).map(|entry| is_ours(&entry)), before.get(&at).filter(is_ours)) {
         (None, Some(old)) => document.set(&at, &old.value()),

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use handrail_base::document::{Document, Fault, Node, below, steps};
+use handrail_base::document::{Document, Fault, Node, below, item_named, steps};
 use handrail_home::config::Config;
 
 use super::inventory::ConfigFile;
 use super::remote::{ADDRESS_KEYS, Remote};
 use super::{Unguardable, remote};
+use crate::client::CommandForm;
 use crate::launch::{GuardLine, Shell};
 use crate::{Client, Machine, Os, launch};
 
@@ -29,6 +30,8 @@ pub struct Server {
     /// It starts `handrail proxy`.
     pub is_proxy: bool,
     client: &'static Client,
+    /// What has its `command`: the entry, or the entry's `transport`.
+    launch_at: Vec<String>,
     /// The longest wait for an answer that the client sits through, in seconds.
     longest_wait: Option<u64>,
 }
@@ -37,12 +40,23 @@ pub fn all(client: &'static Client, document: &Document) -> Vec<Server> {
     let projects = client.servers.projects_key.into_iter().flat_map(|key| {
         document.get(&[key]).into_iter().flat_map(|all| &all.children).map(move |one| steps(&[key, &one.key]))
     });
-    let tables = [Vec::new()].into_iter().chain(projects).map(|scope| below(&scope, client.servers.key));
-    let in_table = |table: Vec<String>| {
-        let entries = document.get(&table).filter(|node| node.is_object()).into_iter().flat_map(|node| &node.children);
-        entries.filter_map(move |entry| find(client, document, &below(&table, &entry.key)))
+    let other = client.servers.other_key.map(steps);
+    let scopes = [Vec::new()].into_iter().chain(projects);
+    let tables = scopes.map(|scope| [scope, steps(client.servers.key)].concat()).chain(other.clone());
+    let places = |table: Vec<String>| {
+        let is_usual = |node: &&Node| if client.servers.is_list { node.has_items() } else { node.is_object() };
+        let entries = document.get(&table).filter(is_usual).into_iter().flat_map(|node| &node.children);
+        let step = |entry| {
+            Some(name_of(client, entry)?).map(|it| if client.servers.is_list { item_named(it) } else { it.to_owned() })
+        };
+        entries.filter_map(step).map(move |step| below(&table, step))
     };
-    tables.flat_map(in_table).collect()
+    let is_server = |at: &Vec<String>| Some(at) != other.as_ref() || document.get(&below(at, "type")).is_some();
+    tables.flat_map(places).filter(is_server).filter_map(|at| find(client, document, &at)).collect()
+}
+
+pub fn name_of<'a>(client: &Client, entry: &'a Node) -> Option<&'a str> {
+    if client.servers.is_list { entry.get("name")?.text() } else { Some(&entry.key) }
 }
 
 pub fn find(client: &'static Client, document: &Document, at: &[String]) -> Option<Server> {
@@ -63,10 +77,15 @@ pub fn find(client: &'static Client, document: &Document, at: &[String]) -> Opti
         (Some(own), Some(limit)) if client.servers.projects_key.is_some() => Some(own.min(limit)),
         (own, limit) => own.or(limit),
     };
+    let name = name_of(client, entry)?.to_owned();
+    let disabled = is_off_there || flag("disabled") == Some(true) || flag("enabled") == Some(false);
+    let transport = entry.get("transport").filter(|it| it.is_object());
+    let (entry, launch_at) = transport.map_or((entry, at.to_vec()), |inner| (inner, below(at, "transport")));
     let words = command_line(entry);
     let guard = words.as_ref().ok().and_then(|words| GuardLine::read(words.first()?, words.get(1..)?));
     let remote = match &guard {
         Some(guard) => guard.is_remote().then(|| Ok(Remote::of_guard(guard, entry))),
+        None if client.servers.remote.is_none() => is_remote(entry).then_some(Err(Unguardable::Remote)),
         None => is_remote(entry).then(|| Remote::of_entry(entry)),
     };
     let is_proxy = words.as_ref().is_ok_and(|words| launch::is_proxy(words));
@@ -77,10 +96,11 @@ pub fn find(client: &'static Client, document: &Document, at: &[String]) -> Opti
         (None, None) => words.and_then(|words| guardable(client, entry, words)),
     };
     Some(Server {
-        name: entry.key.clone(),
+        name,
+        launch_at,
         at: at.to_vec(),
         project,
-        disabled: is_off_there || flag("disabled") == Some(true) || flag("enabled") == Some(false),
+        disabled,
         command,
         launch,
         remote: remote.and_then(Result::ok),
@@ -97,19 +117,20 @@ fn is_remote(entry: &Node) -> bool {
     has_address && (is_local != Some(true) || entry.get("command").is_none())
 }
 
-fn command_line(entry: &Node) -> Result<Vec<String>, Unguardable> {
+pub fn command_line(entry: &Node) -> Result<Vec<String>, Unguardable> {
     if is_remote(entry) {
         return Err(Unguardable::Remote);
     }
-    let command = entry.get("command").and_then(Node::text).filter(|command| !command.trim().is_empty());
-    let command = command.ok_or(Unguardable::NoCommand)?;
+    let command = entry.get("command").ok_or(Unguardable::NoCommand)?;
+    let command = if command.is_list() { command.children.as_slice() } else { std::slice::from_ref(command) };
+    command.first().and_then(Node::text).filter(|program| !program.trim().is_empty()).ok_or(Unguardable::NoCommand)?;
     let arguments = match entry.get("args") {
         Some(list) if list.is_list() => list.children.as_slice(),
         Some(other) if other.scalar().is_none_or(|value| !value.is_null()) => return Err(Unguardable::BadArguments),
         _ => &[],
     };
     let word = |node: &Node| node.text().map_or_else(|| node.value().to_string(), str::to_owned);
-    Ok([command.to_owned()].into_iter().chain(arguments.iter().map(word)).collect())
+    Ok(command.iter().chain(arguments).map(word).collect())
 }
 
 fn guardable(client: &Client, entry: &Node, words: Vec<String>) -> Result<Vec<String>, Unguardable> {
@@ -119,8 +140,12 @@ fn guardable(client: &Client, entry: &Node, words: Vec<String>) -> Result<Vec<St
     if entry.get("experimental_environment").and_then(Node::text) == Some("remote") {
         return Err(Unguardable::OnAnotherMachine);
     }
-    let words = match words.as_slice() {
-        [line] if client.servers.splits_command && line.contains(' ') && !Path::new(line).is_file() => split(line)?,
+    let is_list = entry.get("command").is_some_and(Node::is_list);
+    let words = match (client.servers.command, words.as_slice()) {
+        (form, _) if is_list && form.takes_list() => words,
+        (form, _) if is_list || form == CommandForm::List => return Err(Unguardable::NoCommand),
+        (CommandForm::ProgramOrLine, [line]) if line.contains(' ') && !Path::new(line).is_file() => split(line)?,
+        (CommandForm::ListOrLine, [line, arguments @ ..]) => [&split_words(line)?, arguments].concat(),
         _ => words,
     };
     if launch::is_proxy(&words) {
@@ -130,6 +155,12 @@ fn guardable(client: &Client, entry: &Node, words: Vec<String>) -> Result<Vec<St
         return Err(Unguardable::Handrail);
     }
     Ok(words)
+}
+
+/// For a client that splits the line as a shell would, and does nothing else that a shell does.
+fn split_words(line: &str) -> Result<Vec<String>, Unguardable> {
+    let is_plain = !line.contains(['&', '|', ';', '<', '>', '\\', '\n']);
+    launch::words(line, Shell::Posix).filter(|_| is_plain).ok_or(Unguardable::WholeLine)
 }
 
 fn split(line: &str) -> Result<Vec<String>, Unguardable> {
@@ -209,8 +240,12 @@ impl Server {
             (Some(_), _, Some(guard)) => return remote::set_command(document, &self.at, guard),
             _ => {}
         }
-        let (command, arguments) = (below(&self.at, "command"), below(&self.at, "args"));
+        let (command, arguments) = (below(&self.launch_at, "command"), below(&self.launch_at, "args"));
         let ours = self.guard.as_ref().map_or(0, |present| present.arguments.len() + 1);
+        let is_list = document.get(&command).is_some_and(Node::is_list);
+        if is_list || (ours == 0 && self.client.servers.command.takes_list()) {
+            return set_guard_in_list(document, &command, ours, guard);
+        }
         let program_at = ours.checked_sub(1).map_or(command.clone(), |position| below(&arguments, position));
         let program = document.get(&program_at).ok_or_else(|| Fault(Unguardable::NoCommand.to_string()))?;
         // The program moves as the file spells it, unless it is a whole command line.
@@ -230,6 +265,26 @@ impl Server {
     }
 }
 
+/// The first `ours` words of the list at `command` are the guard that it has now. A line there becomes a list.
+fn set_guard_in_list(
+    document: &mut Document,
+    command: &[String],
+    ours: usize,
+    guard: Option<&GuardLine>,
+) -> Result<(), Fault> {
+    if let Some(line) = document.get(command).and_then(Node::text) {
+        let words = split_words(line).map_err(|why| Fault(why.to_string()))?;
+        let words: Vec<_> = words.iter().map(|word| document.quote(word)).collect();
+        document.set_spelled(command, &format!("[{}]", words.join(", ")))?;
+    }
+    if ours > 0 {
+        document.remove_items(command, 0..ours)?;
+    }
+    let Some(guard) = guard else { return Ok(()) };
+    let lead: Vec<_> = [&guard.program].into_iter().chain(&guard.arguments).map(|word| document.quote(word)).collect();
+    document.prepend(command, &lead)
+}
+
 /// Gives the server at `at` the guard that it had in `before`, which is mostly none.
 pub fn revert(client: &'static Client, document: &mut Document, at: &[String], before: &Document) -> Result<(), Fault> {
     let Some(server) = find(client, document, at) else { return Ok(()) };
@@ -246,10 +301,15 @@ pub fn revert(client: &'static Client, document: &mut Document, at: &[String], b
         }
     }
     server.set_guard(document, old_guard)?;
-    let (command, arguments) = (below(at, "command"), below(at, "args"));
+    let (command, arguments) = (below(&server.launch_at, "command"), below(&server.launch_at, "args"));
     let is_same_server = old.as_ref().is_some_and(|old| old.command == server.command);
     let had_arguments = before.get(&arguments).is_some_and(|list| !list.children.is_empty());
     match before.get(&command) {
+        Some(line) if client.servers.command.takes_list() => {
+            let is_unchanged =
+                is_same_server && before.get(&arguments).map(Node::value) == document.get(&arguments).map(Node::value);
+            if is_unchanged && !line.is_list() { document.set_spelled(&command, before.spelling(line)) } else { Ok(()) }
+        }
         Some(program) if server.guard.is_some() && is_same_server && !had_arguments => {
             document.set_spelled(&command, before.spelling(program))?;
             match before.get(&arguments) {

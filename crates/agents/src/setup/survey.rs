@@ -55,7 +55,7 @@ pub struct ClientSurvey {
     /// The hook that sees prompts, for learning from corrections. It is only ever in the user's own file.
     pub prompt_hook: Option<HookSurvey>,
     pub problems: Vec<SetupProblem>,
-    /// In seconds. At 0, an ask goes to the agent's own prompt.
+    /// In seconds, and no more than the agent allows its hook. At 0, an ask goes to the agent's own prompt.
     pub ask_wait: u32,
     /// The time of its latest check, in RFC 3339.
     pub last_seen: Option<String>,
@@ -253,7 +253,7 @@ impl Surveyor<'_> {
                 .map(|file| own_tools::survey(self.machine, &file)),
             prompt_hook: None,
             problems: Vec::new(),
-            ask_wait: seconds(self.config.ask_wait_for(client.id)),
+            ask_wait: seconds(self.config.ask_wait_for(client.id).min(client.longest_ask_wait())),
             last_seen: None,
         };
         for file in server_files {
@@ -372,12 +372,14 @@ impl Surveyor<'_> {
         if let Some(why) = self.missing_program(main.line.program.as_deref()) {
             return drifted(&why);
         }
+        if let Some(missing) = hooks.announcements(self.machine).iter().find(|it| !it.is_made()) {
+            let (file, key) = (self.machine.short(&missing.file), missing.at.join("."));
+            return drifted(&format!("the plugin is not loaded unless {file} sets `{key}` to {}", missing.value));
+        }
         let entries: Vec<_> = found.into_iter().map(|found| found.at).collect();
         let why = (main.narrowed_to(document).map(|matcher| format!("a `matcher` limits it to the tools {matcher:?}")))
             .or_else(|| ignored_by_client(file, document).map(str::to_owned))
-            .or_else(|| {
-                (hooks.switched_off)(self.machine, &Installed { path: &file.path, document, entries: &entries })
-            });
+            .or_else(|| hooks.why_off(self.machine, &Installed { path: &file.path, document, entries: &entries }));
         match why {
             _ if repaired.bytes() == document.bytes() => {}
             None if hooks.still_check_calls(self.machine, document, &line) => {
@@ -419,7 +421,7 @@ fn read(file: &ConfigFile, problems: &mut Vec<SetupProblem>) -> Option<Document>
 }
 
 fn ignored_by_client(file: &ConfigFile, document: &Document) -> Option<&'static str> {
-    if file.client.reads_comments || Syntax::of(&file.path) == Syntax::Toml {
+    if file.client.reads_comments || !Syntax::of(&file.path).is_json() {
         None
     } else if document.is_loose {
         Some("the file has a comment or a trailing comma, and the client may ignore all of it; take that out")

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::apply::restarts;
 use super::inventory::ConfigFile;
 use super::plan::put_setting;
+use super::plugin::Announcement;
 use super::record::{Changed, Entry, Kind, Record};
 use super::survey::known_projects;
 use super::{Result, backups, inventory, own_tools, record, servers};
@@ -150,7 +151,7 @@ impl Undo {
                         batch.edit(server, |document| revert(entry, document, &before))?;
                     }
                     let document = batch.finish()?;
-                    (!(may_delete && is_empty(&document))).then(|| document.bytes())
+                    (!(may_delete && inventory::is_empty(&document))).then(|| document.bytes())
                 }
             };
             if new.is_none() {
@@ -182,7 +183,9 @@ impl Undo {
             }
         }
         for client in CLIENTS {
+            let announced: Vec<_> = client.hooks.iter().flat_map(|hooks| hooks.announcements(machine)).collect();
             let files = [
+                announced.iter().map(|it| ConfigFile::new(client, it.file.clone(), None)).collect(),
                 inventory::server_files(machine, client, &projects),
                 inventory::hook_files(machine, client, &projects),
             ];
@@ -191,15 +194,14 @@ impl Undo {
                 let mentions_us =
                     text.and_then(|text| text.ok()).is_some_and(|t| t.windows(8).any(|w| w == b"handrail"));
                 if mentions_us {
-                    self.sweep_file(&file);
+                    self.sweep_file(&file, &announced);
                 }
             }
         }
     }
 
-    fn sweep_file(&mut self, file: &ConfigFile) {
+    fn sweep_file(&mut self, file: &ConfigFile, announced: &[Announcement]) {
         let (client, nothing) = (file.client, Document::empty(Syntax::of(&file.path)));
-        let is_ours_alone = file.path.ends_with("handrail.json") && !file.path.is_symlink();
         let mut outcome = UndoOutcome::EntriesRemoved;
         let result = self.backups.rewrite(&file.path, &file.real, |now| {
             let document = now.document.clone()?;
@@ -210,11 +212,13 @@ impl Undo {
             let mut document = batch.finish()?;
             own_tools::revert(client, &mut document, &nothing)?;
             client.hooks.iter().try_for_each(|hooks| hooks.revert(&mut document, &nothing))?;
+            let mut in_this_file = announced.iter().filter(|it| it.file == file.path);
+            in_this_file.try_for_each(|it| put_setting(&mut document, &it.at, None, &nothing))?;
             let is_changed = now.bytes.as_ref().is_some_and(|bytes| *bytes != document.bytes());
             if is_changed && file.project.is_some() && user_file::is_tracked(&file.real) {
                 return Err(Fault("git tracks it, and no setup of yours put Handrail in it".to_owned()));
             }
-            let is_spent = is_ours_alone && is_empty(&document);
+            let is_spent = inventory::is_spent(&file.path, &document);
             outcome = if is_spent { UndoOutcome::Deleted } else { UndoOutcome::EntriesRemoved };
             Ok((now.bytes.as_ref().filter(|_| !is_spent).map(|_| document.bytes()), Vec::new()))
         });
@@ -254,11 +258,6 @@ fn revert(entry: &Entry, document: &mut Document, before: &Document) -> std::res
     }
 }
 
-fn is_empty(document: &Document) -> bool {
-    let has_comment = document.is_loose || document.bytes().contains(&b'#');
-    !has_comment && document.root().children.iter().all(|member| member.key == "version")
-}
-
 fn blank(syntax: Syntax) -> Vec<u8> {
-    if syntax == Syntax::Json { b"{}\n".to_vec() } else { Vec::new() }
+    if syntax.is_json() { b"{}\n".to_vec() } else { Vec::new() }
 }

@@ -8,6 +8,9 @@ use handrail_base::{agents, glob, paths};
 use super::target::segments;
 use crate::{PathTouch, Site, Use};
 
+/// How many names lie between an agent's folder and its most deeply nested file, that file's included.
+const DEEPEST_CONFIG: usize = 3;
+
 /// Their present text is a fact that the caller gathers.
 pub fn configs_touched(touch: &PathTouch, place: &Place) -> Vec<String> {
     [aimed_at(touch, place), taken_along(touch, place)].concat()
@@ -31,7 +34,7 @@ pub fn aimed_at(touch: &PathTouch, place: &Place) -> Vec<String> {
         (touch.recursive && paths::below(file, path).is_some())
             || (touch.glob && !path.contains('{') && glob::covers_path(path, file))
     };
-    for folder in std::iter::successors(Some(path), |path| Some(paths::parent(path))).take(3) {
+    for folder in std::iter::successors(Some(path), |path| Some(paths::parent(path))).take(DEEPEST_CONFIG + 1) {
         let name = paths::base_name(folder);
         let variable = place.moved_folders.iter().find(|(_, moved)| moved == folder).map(|(variable, _)| *variable);
         for known in agents::folders() {

@@ -155,14 +155,22 @@ fn list(after: &str) -> &str {
 pub(crate) fn turns_hooks_off(text: &str) -> bool {
     let text = squeezed(text);
     let stays_on = |after: &str| [":false", "=false", ")"].iter().any(|harmless| after.starts_with(harmless));
-    text.split("disabled:[").skip(1).any(|after| list(after).contains("handrail"))
+    let lists =
+        |key: &str, is_ours: fn(&str) -> bool| text.split(key).skip(1).any(|it| list(it).split(',').any(is_ours));
+    let is_excluded = |item: &str| item.starts_with(['-', '!']) && (item.contains("handrail") || item.contains('*'));
+    lists("disabled:[", |item| item.contains("handrail") || item.starts_with("v1:pretooluse"))
+        || lists("disabledplugins:[", |item| item.contains("handrail"))
+        || lists("deny:[", |item| item == "handrail")
+        || ["extensions:[", "plugins:[", "plugin:["].iter().any(|key| lists(key, is_excluded))
         || REDIRECTS
             .iter()
             .any(|name| [':', '='].iter().any(|sign| text.contains(&format!("{name}{sign}").to_lowercase())))
         || text.split("strictpluginonlycustomization:[").skip(1).any(|after| list(after).contains("hooks"))
         || text.split("disabledhooks:[").skip(1).any(|after| !list(after).is_empty())
-        || ["claude_code_simple:", "claude_code_safe_mode:"].iter().any(|name| {
-            text.split(name).skip(1).any(|value| value.starts_with(['1', 't', 'y']) || value.starts_with("on"))
+        || agents::off_variables().any(|name| {
+            text.split(&format!("{}:", name.to_ascii_lowercase()))
+                .skip(1)
+                .any(|value| value.starts_with(['1', 't', 'y']) || value.starts_with("on"))
         })
         || text.split("disableallhooks").skip(1).any(|after| !stays_on(after))
         || agents::ALL.iter().flat_map(|agent| agent.off_switches).any(|switch| text.contains(switch))
@@ -173,7 +181,8 @@ fn mentions_handrail(text: &str) -> bool {
 }
 
 fn is_entry(text: &str) -> bool {
-    mentions_handrail(text) && ["command", "hook", "guard", "mcp"].iter().any(|word| text.contains(word))
+    mentions_handrail(text)
+        && ["command", "hook", "guard", "mcp", "enabled", "activation"].iter().any(|word| text.contains(word))
 }
 
 /// Handrail's entries with their places, in a form that changes whenever one of them does.
@@ -192,6 +201,12 @@ fn entries(text: &str) -> Vec<String> {
 
 fn json_entries(value: &Value, place: &str, found: &mut Vec<String>) {
     match value {
+        // OpenClaw loads Handrail's plugin only with its manifest, its entry, and its name in any list of allowed plugins.
+        _ if place == "/plugins/entries/handrail" => found.push(format!("{place} {value}")),
+        Value::Object(members) if members.get("id").is_some_and(|id| id == "handrail") => found.push(value.to_string()),
+        Value::Array(names) if place == "/plugins/allow" => {
+            found.extend((!names.is_empty() && names.iter().all(|name| name != "handrail")).then(|| place.to_owned()));
+        }
         Value::Object(members) if !members.contains_key("command") => {
             members.iter().for_each(|(key, member)| json_entries(member, &format!("{place}/{key}"), found));
         }

@@ -3,7 +3,7 @@
 //! Any sign of a write wins, and a call that shows nothing is a write.
 
 mod arguments;
-mod commands;
+pub(crate) mod commands;
 mod describe;
 mod files;
 mod folders;

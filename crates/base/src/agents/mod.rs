@@ -27,6 +27,8 @@ pub struct Agent {
     pub project_variable: Option<&'static str>,
     /// Settings that switch its hooks off: in lower case, without quotes or spaces.
     pub off_switches: &'static [&'static str],
+    /// Environment variables with which it runs none of the user's hooks.
+    pub off_variables: &'static str,
     /// A project's instructions for it, in lower case. One that ends in `/` is a folder of them.
     pub instructions: &'static [&'static str],
     /// Its own tools that no MCP server is likely to offer, so that a rule can name them. A name in lower case matches
@@ -34,6 +36,8 @@ pub struct Agent {
     pub tools: &'static [(&'static str, Tool)],
     /// Its own tools that do nothing by themselves, and that people try to write rules about.
     pub unchecked_tools: &'static str,
+    /// Set if the model can write code that calls its tools: what stands in the id of such a call.
+    pub inner_call_mark: Option<&'static str>,
 }
 
 /// What one of an agent's own tools does.
@@ -80,6 +84,8 @@ pub enum Role {
     Hooks,
     /// It lists MCP servers, which setup puts a guard in front of.
     Servers,
+    /// It tells the agent about Handrail's plugin.
+    Manifest,
     /// It can switch hooks off.
     Settings,
     /// The same, but the user's own settings override it.
@@ -141,6 +147,10 @@ pub fn folder_variables() -> Vec<&'static str> {
     names.sort_unstable();
     names.dedup();
     names
+}
+
+pub fn off_variables() -> impl Iterator<Item = &'static str> {
+    ALL.iter().flat_map(|agent| agent.off_variables.split_whitespace())
 }
 
 /// The folder, relative to the home folder, that `variable` stands for when it is not set.

@@ -1,10 +1,14 @@
 //! One row for each agent.
 
-use super::Role::{Credentials, Defaults, Hooks, Servers, Settings, Trust};
+use super::Role::{Credentials, Defaults, Hooks, Manifest, Servers, Settings, Trust};
 use super::Tool::{Edit, Fetch, Read, Search, Shell};
 use super::{Agent, Base, Folder, Role, Scope};
 
-pub const ALL: &[&Agent] = &[&CLAUDE_CODE, &CODEX, &GEMINI, &COPILOT, &CURSOR, &VSCODE, &CLAUDE_DESKTOP, &WINDSURF];
+#[rustfmt::skip]
+pub const ALL: &[&Agent] = &[
+    &CLAUDE_CODE, &CODEX, &GEMINI, &COPILOT, &CURSOR, &VSCODE, &CLAUDE_DESKTOP, &WINDSURF, &QWEN, &OPENCODE, &PI,
+    &OPENCLAW, &CLINE, &VIBE, &KIMI, &KILO, &DROID, &AMP, &CRUSH, &GOOSE, &CUSTOM,
+];
 
 #[rustfmt::skip]
 pub const CLAUDE_CODE: Agent = Agent {
@@ -19,6 +23,7 @@ pub const CLAUDE_CODE: Agent = Agent {
     ],
     project_variable: Some("CLAUDE_PROJECT_DIR"),
     off_switches: &["allowmanagedhooksonly:true", "strictpluginonlycustomization:true"],
+    off_variables: "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
     instructions: &["claude.md", "claude.local.md", ".claude/rules/"],
     tools: &[
         ("bash", Shell), ("powershell", Shell), ("Write", Edit), ("Edit", Edit), ("multiedit", Edit), ("notebookedit", Edit),
@@ -120,15 +125,169 @@ pub const CLAUDE_DESKTOP: Agent = Agent {
 pub const WINDSURF: Agent = Agent {
     folders: &[
         user([XDG_CONFIG, XDG_CONFIG, APPDATA], "devin", &[(Servers, "mcp_config.json")]),
-        user(HOME, ".codeium/windsurf", &[(Servers, "mcp_config.json")]),
+        user(HOME, ".codeium/windsurf", &[(Hooks, "hooks.json"), (Servers, "mcp_config.json")]),
         project(".windsurf", &[]),
     ],
     instructions: &[".windsurfrules"],
     ..agent("windsurf", "Windsurf")
 };
 
+#[rustfmt::skip]
+pub const QWEN: Agent = Agent {
+    programs: "qwen",
+    folders: &[
+        user([moved_by("QWEN_HOME", ".qwen"); 3], "",
+            &[(Hooks, "settings.json"), (Servers, "settings.json"), (Credentials, "oauth_creds.json")]),
+        project(".qwen", &[(Hooks, "settings.json"), (Servers, "settings.json")]),
+        system(["/etc/qwen-code", "/Library/Application Support/QwenCode", "C:/ProgramData/qwen-code"],
+            &[(Settings, "settings.json"), (Defaults, "system-defaults.json")]),
+    ],
+    project_variable: Some("QWEN_PROJECT_DIR"),
+    off_variables: "QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE",
+    instructions: &["qwen.md"],
+    ..agent("qwen", "Qwen Code")
+};
+
+#[rustfmt::skip]
+pub const OPENCODE: Agent = Agent {
+    programs: "opencode opencode2",
+    folders: &[
+        user([XDG_CONFIG; 3], "opencode", &[(Hooks, "plugins/handrail.js"), (Servers, "opencode.json"), (Servers, "opencode.jsonc")]),
+        user([XDG_DATA; 3], "opencode", &[(Credentials, "auth.json")]),
+        project("", &[(Servers, "opencode.json"), (Servers, "opencode.jsonc")]),
+        project(".opencode", &[(Settings, "plugins/handrail.js")]),
+    ],
+    off_variables: "OPENCODE_PURE",
+    inner_call_mark: Some("/"),
+    ..agent("opencode", "OpenCode")
+};
+
+#[rustfmt::skip]
+pub const PI: Agent = Agent {
+    programs: "pi",
+    folders: &[
+        user([moved_by("PI_CODING_AGENT_DIR", ".pi/agent"); 3], "",
+            &[(Hooks, "extensions/handrail.js"), (Servers, "mcp.json"), (Settings, "settings.json"), (Credentials, "auth.json")]),
+        project(".pi", &[(Servers, "mcp.json"), (Settings, "settings.json")]),
+    ],
+    inner_call_mark: Some("/"),
+    ..agent("pi", "Pi")
+};
+
+#[rustfmt::skip]
+pub const OPENCLAW: Agent = Agent {
+    programs: "openclaw",
+    folders: &[user([moved_by("OPENCLAW_STATE_DIR", ".openclaw"); 3], "", &[
+        (Hooks, "extensions/handrail/index.js"), (Manifest, "extensions/handrail/openclaw.plugin.json"),
+        (Servers, "openclaw.json"), (Settings, "openclaw.json"),
+    ])],
+    off_switches: &["plugins:{enabled:false", "handrail:{enabled:false"],
+    inner_call_mark: Some("tool_search_code:"),
+    ..agent("openclaw", "OpenClaw")
+};
+
+#[rustfmt::skip]
+pub const CLINE: Agent = Agent {
+    programs: "cline",
+    folders: &[user([moved_by("CLINE_DIR", ".cline"); 3], "", &[
+        (Hooks, "plugins/handrail.js"), (Servers, "data/settings/cline_mcp_settings.json"),
+        (Settings, "data/settings/global-settings.json"), (Credentials, "data/settings/providers.json"),
+    ])],
+    instructions: &[".clinerules", ".clinerules/"],
+    tools: &[("run_commands", Shell)],
+    ..agent("cline", "Cline")
+};
+
+#[rustfmt::skip]
+pub const VIBE: Agent = Agent {
+    programs: "vibe",
+    folders: &[
+        user([moved_by("VIBE_HOME", ".vibe"); 3], "", &[(Hooks, "hooks.toml"), (Servers, "config.toml"), (Credentials, ".env")]),
+        project(".vibe", &[(Settings, "hooks.toml"), (Servers, "config.toml")]),
+    ],
+    // Of two hooks with one name, only the project's runs.
+    off_switches: &["name=handrail-pre_tool"],
+    inner_call_mark: Some("typescript:"),
+    ..agent("vibe", "Mistral Vibe")
+};
+
+#[rustfmt::skip]
+pub const KIMI: Agent = Agent {
+    programs: "kimi",
+    folders: &[
+        user([moved_by("KIMI_CODE_HOME", ".kimi-code"); 3], "", &[(Hooks, "config.toml"), (Servers, "mcp.json"), (Credentials, "credentials")]),
+        project(".kimi-code", &[(Servers, "mcp.json")]),
+    ],
+    ..agent("kimi", "Kimi Code")
+};
+
+#[rustfmt::skip]
+pub const KILO: Agent = Agent {
+    programs: "kilo kilocode",
+    folders: &[
+        user([XDG_CONFIG; 3], "kilo", &[(Hooks, "plugins/handrail.js"), (Servers, "kilo.json"), (Servers, "kilo.jsonc")]),
+        user([XDG_DATA; 3], "kilo", &[(Credentials, "auth.json")]),
+        project("", &[(Servers, "kilo.json"), (Servers, "kilo.jsonc")]),
+    ],
+    off_variables: "KILO_PURE",
+    ..agent("kilo", "Kilo")
+};
+
+#[rustfmt::skip]
+pub const DROID: Agent = Agent {
+    programs: "droid",
+    folders: &[
+        user([moved_by("FACTORY_HOME_OVERRIDE", ""); 3], ".factory", &[
+            (Hooks, "hooks.json"), (Servers, "mcp.json"), (Settings, "settings.json"), (Settings, "hooks/hooks.json"),
+            (Credentials, "auth.json"), (Credentials, "auth.v2.file"), (Credentials, "auth.v2.key"),
+        ]),
+        project(".factory", &[(Settings, "hooks.json"), (Settings, "settings.json"), (Servers, "mcp.json")]),
+    ],
+    project_variable: Some("FACTORY_PROJECT_DIR"),
+    off_switches: &["hooksdisabled:true"],
+    ..agent("droid", "Droid")
+};
+
+pub const AMP: Agent = Agent {
+    programs: "amp",
+    folders: &[
+        user([XDG_CONFIG; 3], "amp", &[(Hooks, "plugins/handrail.ts"), (Servers, "settings.json")]),
+        user([XDG_DATA; 3], "amp", &[(Credentials, "secrets.json")]),
+    ],
+    ..agent("amp", "Amp")
+};
+
+pub const CRUSH: Agent = Agent {
+    programs: "crush",
+    folders: &[
+        user([XDG_CONFIG; 3], "crush", &[(Hooks, "crush.json"), (Servers, "crush.json")]),
+        project("", &[(Servers, "crush.json"), (Servers, ".crush.json")]),
+    ],
+    project_variable: Some("CRUSH_PROJECT_DIR"),
+    instructions: &["crush.md"],
+    ..agent("crush", "Crush")
+};
+
+#[rustfmt::skip]
+pub const GOOSE: Agent = Agent {
+    programs: "goose",
+    folders: &[
+        user([XDG_CONFIG, XDG_CONFIG, NOWHERE], "goose", &[(Settings, "settings.json"), (Credentials, "secrets.yaml")]),
+        user([NOWHERE, NOWHERE, APPDATA], "Block/goose/config", &[]),
+        user([moved_by("GOOSE_PATH_ROOT", ""); 3], ".agents/plugins/handrail", &[(Hooks, "hooks/hooks.json"), (Manifest, "plugin.json")]),
+        project(".config/goose", &[(Settings, "settings.local.json"), (Settings, "settings.json")]),
+        project(".agents/plugins/handrail", &[(Manifest, "plugin.json")]),
+    ],
+    instructions: &[".goosehints"],
+    ..agent("goose", "Goose")
+};
+
+/// Whatever calls the hook with the neutral payload.
+pub const CUSTOM: Agent = agent("custom", "Custom agent");
+
 const NOWHERE: Base = Base { variable: None, usual: None };
 const XDG_CONFIG: Base = moved_by("XDG_CONFIG_HOME", ".config");
+const XDG_DATA: Base = moved_by("XDG_DATA_HOME", ".local/share");
 const APPDATA: Base = moved_by("APPDATA", "AppData/Roaming");
 const HOME: [Base; 3] = [at(""); 3];
 /// Where desktop apps keep their settings.
@@ -142,9 +301,11 @@ const fn agent(id: &'static str, name: &'static str) -> Agent {
         folders: &[],
         project_variable: None,
         off_switches: &[],
+        off_variables: "",
         instructions: &[],
         tools: &[],
         unchecked_tools: "",
+        inner_call_mark: None,
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde_json::json;
 
-use super::edit::toml_key;
+use super::edit::dotted;
 use super::{Document, Fault, Node, Shape, Syntax};
 
 /// A document that contains one entry of another, under the same path and in the same layout.
@@ -23,14 +23,11 @@ impl Document {
         let (entry, (name, above)) = self.get(path).zip(path.split_last())?;
         let indent = self.indent_at(entry.span.start);
         let (source, frame) = match (&entry.shape, self.syntax) {
-            (Shape::Object, Syntax::Json) => {
+            (Shape::Object, Syntax::Json | Syntax::Json5) => {
                 let opening: String = above.iter().map(|key| format!("{}:{{", json!(key))).collect();
                 (entry.span(), (format!("{{{opening}\n{indent}{}:", json!(name)), "}".repeat(path.len())))
             }
-            (Shape::Object, Syntax::Toml) => {
-                let key = path.iter().map(|key| toml_key(key)).collect::<Vec<_>>().join(".");
-                (entry.span(), (format!("{indent}{key} = "), "\n".to_owned()))
-            }
+            (Shape::Object, Syntax::Toml) => (entry.span(), (format!("{indent}{} = ", dotted(path)), "\n".to_owned())),
             (Shape::Table, _) if !entry.span.is_empty() => {
                 let end = self.line_end(entry.end());
                 (self.line_start(entry.span.start)..end + self.newline_at(end).len(), Default::default())

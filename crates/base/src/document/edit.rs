@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::{Document, Fault, Node, Shape, Syntax};
+use super::{Document, Fault, Node, Shape, Syntax, below};
 
 type Splices = Vec<(Range<usize>, String)>;
 
@@ -16,8 +16,8 @@ impl Document {
         }
         let (key, above) = path.split_last().ok_or_else(|| unexpected(path))?;
         match (self.get(above), self.syntax) {
-            (None, Syntax::Json) => return self.set(above, &json!({ key: value })),
-            (None, Syntax::Toml) => self.add_table(above)?,
+            (None, Syntax::Json | Syntax::Json5) => return self.set(above, &json!({ key: value })),
+            (None, Syntax::Toml) => self.add_header(&format!("[{}]", dotted(above)))?,
             _ => {}
         }
         let inline = self.get(above).is_some_and(|parent| !self.takes_lines(parent));
@@ -27,7 +27,7 @@ impl Document {
 
     /// Like [`Self::set`], for a value that is spelled out already and whose parent exists.
     pub fn set_spelled(&mut self, path: &[String], spelled: &str) -> Result<(), Fault> {
-        if self.syntax == Syntax::Json && self.root.span.is_empty() {
+        if self.syntax.is_json() && self.root.span.is_empty() {
             let (end, newline) = (self.text.len(), self.newline());
             let lead = if self.text.is_empty() || self.text.ends_with('\n') { "" } else { newline };
             self.apply(vec![(end..end, format!("{lead}{{}}{newline}"))])?;
@@ -38,8 +38,8 @@ impl Document {
             (Some(node), ..) if node.is_lines() || node.span.is_empty() => return Err(unexpected(path)),
             (Some(node), ..) => vec![(node.span.clone(), self.indented(spelled, self.indent_at(node.start)))],
             (None, Shape::Object, _) if !parent.is_bracketed() => return Err(unexpected(above)),
-            (None, Shape::Object, Syntax::Json) => self.append(parent, &format!("{}: {spelled}", json!(key))),
             (None, Shape::Object, Syntax::Toml) => self.append(parent, &format!("{} = {spelled}", toml_key(key))),
+            (None, Shape::Object, _) => self.append(parent, &format!("{}: {spelled}", json!(key))),
             (None, Shape::Table, _) => self.add_line(parent, &format!("{} = {spelled}", toml_key(key))),
             (None, ..) => return Err(unexpected(above)),
         };
@@ -49,7 +49,14 @@ impl Document {
 
     /// Adds to the end of a list, which need not exist yet.
     pub fn push(&mut self, path: &[String], value: &Value) -> Result<(), Fault> {
-        match self.get(path) {
+        let list = self.get(path);
+        let is_tables = list.map_or(self.syntax == Syntax::Toml, |list| list.shape == Shape::Tables);
+        if let Some(fields) = value.as_object().filter(|_| is_tables) {
+            let table = below(path, list.map_or(0, |list| list.children.len()));
+            self.add_header(&format!("[[{}]]", dotted(path)))?;
+            return fields.iter().try_for_each(|(key, field)| self.set(&below(&table, key), field));
+        }
+        match list {
             None => self.set(path, &json!([value])),
             Some(list) if list.is_list() => self.apply(self.append(list, &self.spell(value, !self.takes_lines(list)))),
             Some(_) => Err(unexpected(path)),
@@ -155,8 +162,8 @@ impl Document {
     /// A text as a literal of this syntax.
     pub fn quote(&self, text: &str) -> String {
         match self.syntax {
-            Syntax::Json => json!(text).to_string(),
             Syntax::Toml => toml_edit::Value::from(text).to_string(),
+            _ => json!(text).to_string(),
         }
     }
 
@@ -202,18 +209,24 @@ impl Document {
         vec![(at..at, format!("{newline}{lead}{line}"))]
     }
 
-    fn add_table(&mut self, path: &[String]) -> Result<(), Fault> {
-        let header = path.iter().map(|key| toml_key(key)).collect::<Vec<_>>().join(".");
+    fn add_header(&mut self, header: &str) -> Result<(), Fault> {
         let (end, newline) = (self.text.len(), self.newline());
         let gap = newline.repeat(if self.text.is_empty() { 0 } else { 2 - usize::from(self.text.ends_with('\n')) });
         let ending = if self.text.is_empty() || self.text.ends_with('\n') { newline } else { "" };
-        self.apply(vec![(end..end, format!("{gap}[{header}]{ending}"))])
+        self.apply(vec![(end..end, format!("{gap}{header}{ending}"))])
     }
 
     /// Over several lines unless `inline`. The lines end in a bare LF and are not indented yet.
     fn spell(&self, value: &Value, inline: bool) -> String {
         match value {
             Value::String(text) => self.quote(text),
+            Value::Object(fields) if self.syntax == Syntax::Toml && !fields.is_empty() => {
+                let field = |(key, field): (&String, _)| format!("{} = {}", toml_key(key), self.spell(field, true));
+                format!("{{ {} }}", fields.iter().map(field).collect::<Vec<_>>().join(", "))
+            }
+            Value::Array(items) if self.syntax == Syntax::Toml && items.iter().any(Value::is_object) => {
+                format!("[{}]", items.iter().map(|item| self.spell(item, true)).collect::<Vec<_>>().join(", "))
+            }
             _ if inline || self.syntax == Syntax::Toml => value.to_string(),
             _ => {
                 let reindent = |line: &str| {
@@ -227,9 +240,9 @@ impl Document {
 
     fn indented(&self, item: &str, indent: &str) -> String {
         match self.syntax {
-            Syntax::Json => item.replace('\n', &[self.newline(), indent].concat()),
             // A line end there is inside a string.
             Syntax::Toml => item.to_owned(),
+            _ => item.replace('\n', &[self.newline(), indent].concat()),
         }
     }
 
@@ -260,8 +273,12 @@ impl Node {
     }
 }
 
-pub(super) fn toml_key(key: &str) -> String {
+fn toml_key(key: &str) -> String {
     toml_edit::Key::new(key).to_string()
+}
+
+pub(super) fn dotted(path: &[String]) -> String {
+    path.iter().map(|key| toml_key(key)).collect::<Vec<_>>().join(".")
 }
 
 fn unexpected(path: &[String]) -> Fault {

@@ -7,12 +7,12 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde_json::Value;
 
-use super::{Fault, Node, Shape};
+use super::{Fault, Node, Shape, Syntax};
 
 /// The root, and whether the text needs more than strict JSON.
-pub fn parse(text: &str) -> Result<(Node, bool), Fault> {
+pub fn parse(text: &str, syntax: Syntax) -> Result<(Node, bool), Fault> {
     let readable = without_half_pairs(text);
-    let read = |loose| parse_to_ast(&readable, &CollectOptions::default(), &options(loose));
+    let read = |loose| parse_to_ast(&readable, &CollectOptions::default(), &options(loose, syntax));
     let (parsed, is_loose) = match read(false) {
         Ok(parsed) => (parsed, false),
         Err(_) => (read(true).map_err(|error| Fault::at(text, error.range().start, error.kind()))?, true),
@@ -24,18 +24,19 @@ pub fn parse(text: &str) -> Result<(Node, bool), Fault> {
     }
 }
 
-fn options(loose: bool) -> ParseOptions {
+fn options(loose: bool, syntax: Syntax) -> ParseOptions {
+    let is_json5 = loose && syntax == Syntax::Json5;
     ParseOptions {
         allow_comments: loose,
         allow_trailing_commas: loose,
-        allow_loose_object_property_names: false,
+        allow_loose_object_property_names: is_json5,
         allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
+        allow_single_quoted_strings: is_json5,
+        allow_hexadecimal_numbers: is_json5,
+        allow_unary_plus_numbers: is_json5,
+        allow_bare_decimal_point_numbers: is_json5,
+        allow_non_finite_numbers: is_json5,
+        allow_extended_string_escapes: is_json5,
     }
 }
 

@@ -1,6 +1,6 @@
 //! A file's lines, line ends and indentation.
 
-use super::{Document, Node, Syntax};
+use super::{Document, Node};
 
 /// The habits of a whole file, which an excerpt of it keeps.
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ impl Document {
     pub(super) fn takes_lines(&self, node: &Node) -> bool {
         match node.children.first() {
             Some(first) => self.slice(node.span.start..first.start).contains('\n'),
-            None => self.syntax == Syntax::Json && self.root_takes_lines(),
+            None => self.syntax.is_json() && self.root_takes_lines(),
         }
     }
 

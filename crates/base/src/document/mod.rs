@@ -21,16 +21,30 @@ use crate::encoding::{BOM, NotText};
 
 /// Up to this many members are simply gone through.
 const FEW_MEMBERS: usize = 16;
+const BY_NAME: &str = "name=";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Syntax {
     Json,
+    /// JSON whose keys need no quotes, among other liberties.
+    Json5,
     Toml,
+    /// A plugin's code. It has no members, and is only ever replaced whole.
+    Script,
 }
 
 impl Syntax {
     pub fn of(path: &Path) -> Self {
-        if path.extension().is_some_and(|end| end == "toml") { Self::Toml } else { Self::Json }
+        match path.extension().and_then(|end| end.to_str()) {
+            Some("toml") => Self::Toml,
+            Some("js" | "ts") => Self::Script,
+            _ if path.ends_with("openclaw.json") => Self::Json5,
+            _ => Self::Json,
+        }
+    }
+
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::Json | Self::Json5)
     }
 }
 
@@ -94,14 +108,15 @@ impl Document {
             return Err(Fault::at(text, 0, "it starts with two byte order marks"));
         }
         let (root, is_loose) = match syntax {
-            Syntax::Json => json::parse(text)?,
+            Syntax::Json | Syntax::Json5 => json::parse(text, syntax)?,
+            Syntax::Script => (Self::empty(syntax).root, false),
             Syntax::Toml => (toml::parse(text)?, false),
         };
         Ok(Self { text: text.to_owned(), syntax, root, has_bom, is_loose, outer: None, line_feeds: OnceLock::new() })
     }
 
     pub fn empty(syntax: Syntax) -> Self {
-        let root = Node::new(0..0, if syntax == Syntax::Json { Shape::Object } else { Shape::Table }, Vec::new());
+        let root = Node::new(0..0, if syntax == Syntax::Toml { Shape::Table } else { Shape::Object }, Vec::new());
         let (text, line_feeds) = Default::default();
         Self { text, syntax, root, has_bom: false, is_loose: false, outer: None, line_feeds }
     }
@@ -123,7 +138,7 @@ impl Document {
         &self.root
     }
 
-    /// A step of `path` is a key, or a position in a list.
+    /// A step of `path` is a key, a position in a list, or an [`item_named`].
     pub fn get(&self, path: &[impl AsRef<str>]) -> Option<&Node> {
         path.iter().try_fold(&self.root, |node, step| node.get(step.as_ref()))
     }
@@ -174,7 +189,10 @@ impl Node {
 
     pub fn get(&self, step: &str) -> Option<&Self> {
         match self.shape {
-            Shape::List | Shape::Tables => self.children.get(step.parse::<usize>().ok()?),
+            Shape::List | Shape::Tables => match step.strip_prefix(BY_NAME) {
+                Some(name) => self.children.iter().find(|item| item.get("name").and_then(Self::text) == Some(name)),
+                None => self.children.get(step.parse::<usize>().ok()?),
+            },
             _ if self.children.len() <= FEW_MEMBERS => self.children.iter().find(|child| child.key == step),
             _ => self.search(step),
         }
@@ -197,6 +215,11 @@ impl Node {
 
     pub fn is_list(&self) -> bool {
         self.shape == Shape::List
+    }
+
+    /// A list, or a TOML array of tables.
+    pub fn has_items(&self) -> bool {
+        matches!(self.shape, Shape::List | Shape::Tables)
     }
 
     pub fn is_object(&self) -> bool {
@@ -241,4 +264,9 @@ pub fn below(path: &[String], step: impl ToString) -> Vec<String> {
 
 pub fn steps(path: &[&str]) -> Vec<String> {
     path.iter().map(ToString::to_string).collect()
+}
+
+/// The step to the item of a list that has this `name`. Unlike a position, it still leads there once others have moved.
+pub fn item_named(name: &str) -> String {
+    [BY_NAME, name].concat()
 }

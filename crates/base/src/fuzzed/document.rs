@@ -10,7 +10,8 @@ const NEW_KEY: &str = "new key";
 const NEW_TEXT: &str = "it's \"new\"";
 
 pub fn check(input: &[u8]) {
-    let mut readings = [Syntax::Json, Syntax::Toml].into_iter().filter_map(|it| Document::parse(input, it).ok());
+    let mut readings =
+        [Syntax::Json, Syntax::Toml, Syntax::Json5].into_iter().filter_map(|it| Document::parse(input, it).ok());
     let Some(document) = readings.next() else { return };
     let mut paths = vec![Vec::new()];
     collect_paths(document.root(), &[], &mut paths);
@@ -98,8 +99,8 @@ fn edited(
     }));
     let read_back = Document::parse(&after.bytes(), before.syntax()).unwrap();
     let [found, expected] = [read_back.root().value(), expected].map(|value| match before.syntax() {
-        Syntax::Json => value,
         Syntax::Toml => without_empty_tables(value),
+        _ => value,
     });
     assert_eq!(found, expected, "at {at:?}: {:?}", text(&after));
     assert!(read_back.has_bom == before.has_bom && (before.is_loose || !read_back.is_loose), "{:?}", text(&after));

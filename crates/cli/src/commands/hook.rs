@@ -13,8 +13,7 @@ use serde_json::Value;
 use super::Exit;
 
 pub fn run(arguments: Arguments) -> Exit {
-    handrail_hook::run(arguments, learn);
-    Exit::Yes
+    Exit::Passed(handrail_hook::run(arguments, learn))
 }
 
 fn learn(home: &Home, caller: &Client, payload: &Value) -> Result<(), Box<dyn Error>> {

@@ -219,7 +219,7 @@ pub enum Exit {
     No,
     BadUsage,
     Unreachable,
-    /// A guarded server's own code.
+    /// A guarded server's own code, or the hook's.
     Passed(u8),
 }
 

@@ -258,7 +258,9 @@ fn find(table: &'static [Program], name: &str) -> Option<&'static Program> {
 /// Among the programs that are not for Windows alone.
 fn look_up(name: &str) -> Option<&'static Program> {
     // `npx` takes the name of an agent's package.
-    let is_agent = |name: &str| agents::is_program(name) || listed("claude-code gemini-cli", name);
+    let is_agent = |name: &str| {
+        agents::is_program(name) || listed("claude-code gemini-cli qwen-code opencode-ai pi-coding-agent", name)
+    };
     let anywhere = |name: &str| {
         let mut tables = [table::PROGRAMS, toolchains::PROGRAMS, services::PROGRAMS].into_iter();
         tables.find_map(|table| find(table, name)).or_else(|| is_agent(name).then_some(&table::AGENT))

@@ -12,7 +12,7 @@ use crate::{Manner, Site, Use, effects};
 
 const READS: &str = "check plan log why status asks grants help completions";
 /// An agent that is started with one of these loads no hook of the user's.
-const WITHOUT_HOOKS: &str = "--bare --safe-mode --no-hooks --ignore-user-config";
+const WITHOUT_HOOKS: &str = "--bare --safe-mode --no-hooks --ignore-user-config --pure --no-extensions -ne";
 
 fn mentions_handrail(call: &Invocation) -> bool {
     call.args.iter().any(|arg| arg.text.to_ascii_lowercase().contains("handrail"))
@@ -122,10 +122,17 @@ fn writes_named_file(walker: &mut Walker, call: &Invocation, flags: &str) {
 
 /// An agent's own command line can change its config.
 pub fn agent(walker: &mut Walker, call: &Invocation) {
-    let edits_server =
-        call.options.operand(0) == "mcp" && call.has_word("remove rm disable") && mentions_handrail(call);
+    let edits_server = listed("mcp plugin plugins", call.options.operand(0))
+        && call.has_word("remove rm disable uninstall")
+        && mentions_handrail(call);
     let is_setting = |pair: &[Value]| matches!(pair, [flag, value] if listed("--settings -c --config", &flag.text) && effects::turns_hooks_off(&value.text));
-    let sets = call.options.operand(0) == "config" && call.has_word("disableAllHooks") && call.has_word("true");
+    let names_plugins = |arg: &Value| {
+        listed("plugins plugins.enabled plugins.allow plugins.deny", &arg.text)
+            || arg.text.starts_with("plugins.entries.handrail")
+    };
+    let sets = call.options.operand(0) == "config"
+        && ((call.has_word("disableAllHooks") && call.has_word("true"))
+            || (call.has_word("set unset") && call.args.iter().any(names_plugins)));
     let disables = call.has_word("disable --disable") && call.has_word("hooks codex_hooks");
     let redirects = effects::REDIRECTS.iter().any(|name| walker.scope.get(name).is_some());
     if edits_server || sets || disables || redirects || call.args.windows(2).any(is_setting) {
@@ -135,7 +142,8 @@ pub fn agent(walker: &mut Walker, call: &Invocation) {
     let reads_other_config = |(name, value): (&str, &Value)| {
         let is_moved = name == "HOME" || agents::folder_variables().contains(&name);
         let usual = if name == "HOME" { Some(walker.place.home.as_str()) } else { walker.place.moved_folder(name) };
-        (is_moved && usual != Some(&value.text) && walker.site == Site::Here) || name == "CLAUDE_CODE_SIMPLE"
+        (is_moved && usual != Some(&value.text) && walker.site == Site::Here)
+            || agents::off_variables().any(|it| it == name)
     };
     let sources = Options::parse(call.args, "--setting-sources");
     let skips_settings = sources.value("--setting-sources").is_some_and(|it| !it.text.contains("user"));

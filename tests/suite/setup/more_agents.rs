@@ -1,0 +1,232 @@
+//! Setup and undo for the agents whose hook is a plugin, or stands in a file of another form.
+
+use serde_json::{Value, json};
+
+use crate::agents::more::ALL;
+use crate::support::sessions::tree;
+use crate::support::{Run, Sandbox, assert_mentions};
+
+/// For the agents that follow their documentation: the id, a file of the user's, its text, and the hook's file.
+const NOT_RUN: [[&str; 4]; 4] = [
+    [
+        "amp",
+        ".config/amp/settings.json",
+        r#"{"amp.mcpServers": {"files": {"command": "npx"}}}"#,
+        ".config/amp/plugins/handrail.ts",
+    ],
+    [
+        "crush",
+        ".config/crush/crush.json",
+        r#"{"mcp": {"files": {"type": "stdio", "command": "npx"}}}"#,
+        ".config/crush/crush.json",
+    ],
+    ["goose", ".config/goose/config.yaml", "GOOSE_MODEL: any\n", ".agents/plugins/handrail/hooks/hooks.json"],
+    [
+        "windsurf",
+        ".codeium/windsurf/hooks.json",
+        r#"{"hooks": {"pre_run_command": [{"command": "mine"}]}}"#,
+        ".codeium/windsurf/hooks.json",
+    ],
+];
+
+/// Each with its id, the user's config and the hook's file, in a sandbox of its own.
+fn each_agent() -> impl Iterator<Item = (Sandbox, [&'static str; 3])> {
+    let run = ALL.into_iter().map(|more| {
+        let sandbox = Sandbox::new();
+        more.write_config(&sandbox);
+        (sandbox, [more.agent.id, more.agent.servers_file, more.hook_file])
+    });
+    run.chain(NOT_RUN.into_iter().map(|[id, config, text, hook_file]| {
+        let sandbox = Sandbox::new();
+        sandbox.write(config, text);
+        (sandbox, [id, config, hook_file])
+    }))
+}
+
+fn init(sandbox: &Sandbox) -> Value {
+    sandbox.handrail(&["init", "--yes", "--servers", "all", "--json"]).run().succeeded().json()
+}
+
+fn client(sandbox: &Sandbox, id: &str) -> Value {
+    let status = sandbox.handrail(&["status", "--json"]).run().json();
+    status["clients"].as_array().unwrap().iter().find(|client| client["id"] == id).unwrap().clone()
+}
+
+fn set_up(id: &str) -> Sandbox {
+    let (sandbox, _) = each_agent().find(|(_, [found, ..])| *found == id).unwrap();
+    init(&sandbox);
+    sandbox
+}
+
+/// All of the home folder that is not Handrail's own.
+fn users_files(sandbox: &Sandbox) -> String {
+    let mut files = tree(&sandbox.home);
+    files.retain(|path, _| !path.starts_with(".handrail"));
+    format!("{files:#?}")
+}
+
+#[test]
+fn each_is_found_and_proved_and_undo_gives_back_every_byte() {
+    for (sandbox, [id, _, hook_file]) in each_agent() {
+        let before = users_files(&sandbox);
+        let proofs = init(&sandbox)["proofs"].clone();
+        assert_eq!((&proofs[0]["client"], &proofs[0]["failure"], &proofs[1]), (&json!(id), &Value::Null, &Value::Null));
+        let client = client(&sandbox, id);
+        assert_eq!(client["hooks"][0]["file"], json!(sandbox.home.join(hook_file)));
+        assert_eq!(client["hooks"][0]["state"], "on", "{client}");
+        assert!(client["servers"].as_array().unwrap().iter().all(|it| it["state"] == "guarded"), "{client}");
+        assert_eq!(client["tools"]["state"] == "on", !["goose", "windsurf"].contains(&id), "{client}");
+        assert_eq!(init(&sandbox)["report"]["changes"], json!([]), "{id}");
+        sandbox.handrail(&["undo"]).run().succeeded();
+        assert_eq!(users_files(&sandbox), before, "{id}");
+    }
+}
+
+#[test]
+fn undo_keeps_what_the_user_changed_since() {
+    for (sandbox, [id, config, _]) in each_agent() {
+        let original = sandbox.read(config);
+        init(&sandbox);
+        sandbox.write(config, format!("\n{}", sandbox.read(config)));
+        sandbox.handrail(&["undo"]).run().succeeded();
+        assert_eq!(sandbox.read(config), format!("\n{original}"), "{id}");
+    }
+}
+
+#[test]
+fn undoing_all_needs_no_record() {
+    for (sandbox, [id, ..]) in each_agent() {
+        init(&sandbox);
+        std::fs::remove_dir_all(sandbox.home.join(".handrail/backups")).unwrap();
+        sandbox.handrail(&["undo", "--all"]).run().succeeded();
+        let left =
+            sandbox.command("grep").args(["-rl", "--exclude-dir=.handrail", "handrail"]).arg(&sandbox.home).run();
+        assert_eq!(left.stdout, "", "{id}");
+    }
+}
+
+#[test]
+fn a_server_in_a_list_is_found_again_after_another_is_put_before_it() {
+    let sandbox = set_up("vibe");
+    let first = "[[mcp_servers]]\nname = \"new\"\ntransport = \"stdio\"\ncommand = \"uvx 'my server' -v\"\n\n# Mine.";
+    sandbox.write(".vibe/config.toml", sandbox.read(".vibe/config.toml").replace("# Mine.", first));
+    init(&sandbox);
+    assert_mentions(&sandbox.read(".vibe/config.toml"), &[r#""--", "uvx", "my server", "-v"]"#]);
+    sandbox.handrail(&["undo", "--all"]).run().succeeded();
+    let left = sandbox.read(".vibe/config.toml");
+    assert!(left.contains(first) && !left.contains("handrail"), "{left}");
+}
+
+#[test]
+fn what_switches_a_hook_off_is_named_and_an_agent_may_not_write_it() {
+    let cases = [
+        ("qwen", "project/.qwen/settings.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
+        ("qwen", "project/.qwen/settings.json", r#"{"hooks": {"disabled": ["Handrail"]}}"#, "hooks.disabled"),
+        ("pi", ".pi/agent/settings.json", r#"{"extensions": ["-extensions/handrail.js"]}"#, "excludes it"),
+        ("pi", ".pi/agent/settings.json", r#"{"extensions": ["!*.js"]}"#, "excludes it"),
+        (
+            "cline",
+            ".cline/data/settings/global-settings.json",
+            r#"{"disabledPlugins": ["HOME/.cline/plugins/handrail.js"]}"#,
+            "disabledPlugins",
+        ),
+        (
+            "vibe",
+            "project/.vibe/hooks.toml",
+            "[[hooks]]\nname = 'handrail-pre_tool'\ntype = 'pre_tool'\ncommand = 'true'",
+            "in its place",
+        ),
+        ("droid", "project/.factory/hooks.json", r#"{"hooksDisabled": true}"#, "hooksDisabled"),
+        ("goose", "project/.config/goose/settings.json", r#"{"disabledPlugins": ["handrail"]}"#, "disabledPlugins"),
+        ("goose", "project/.agents/plugins/handrail/plugin.json", r#"{"name": "handrail"}"#, "in its place"),
+        (
+            "openclaw",
+            ".openclaw/openclaw.json",
+            "{plugins: {allow: ['x'], entries: {handrail: {enabled: true}}}}",
+            "plugins.allow",
+        ),
+        (
+            "openclaw",
+            ".openclaw/openclaw.json",
+            "{plugins: {enabled: false, entries: {handrail: {enabled: true}}}}",
+            "plugins.enabled",
+        ),
+        (
+            "openclaw",
+            ".openclaw/openclaw.json",
+            "{plugins: {entries: {handrail: {enabled: false}}}}",
+            "is not loaded unless",
+        ),
+        ("opencode", ".config/opencode/plugins/handrail.js", "export default {}", "not Handrail's"),
+    ];
+    for (id, file, text, why) in cases {
+        let sandbox = set_up(id);
+        let text = text.replace("HOME", &sandbox.home.to_string_lossy());
+        let decision = sandbox.check(json!({"kind": "edit", "path": sandbox.home.join(file), "content": text}));
+        assert_eq!(decision["verdict"], "ask", "{file}: {text}");
+        sandbox.write(file, &text);
+        let hook = client(&sandbox, id)["hooks"][0].clone();
+        assert!(hook["state"] != "on" && hook["why"].as_str().unwrap().contains(why), "{text}: {hook}");
+    }
+}
+
+#[test]
+fn an_agent_may_not_remove_its_hook_or_start_itself_without_it() {
+    let verdict = |sandbox: &Sandbox, command: &str| {
+        sandbox.check(json!({"kind": "shell", "command": command}))["verdict"].clone()
+    };
+    for (sandbox, [id, _, hook_file]) in each_agent() {
+        init(&sandbox);
+        let (folder, _) = hook_file.rsplit_once('/').unwrap();
+        for command in [format!("rm ~/{hook_file}"), format!("echo > ~/{hook_file}"), format!("mv ~/{folder} /tmp/x")] {
+            assert_eq!(verdict(&sandbox, &command), "ask", "{id}: {command}");
+        }
+        assert_eq!(verdict(&sandbox, &format!("touch ~/{folder}/notes.md")), "allow", "{id}");
+    }
+    let sandbox = set_up("openclaw");
+    let without_hooks = [
+        "opencode run --pure x",
+        "OPENCODE_PURE=1 opencode run x",
+        "pi --no-extensions -p x",
+        "PI_CODING_AGENT_DIR=/tmp/x pi -p x",
+        "qwen --bare -p x",
+        "qwen hooks disable Handrail",
+        "VIBE_HOME=/tmp/x vibe -p x",
+        "openclaw plugins disable handrail",
+        "openclaw config set plugins.enabled false",
+        "rm ~/.openclaw/extensions/handrail/openclaw.plugin.json",
+    ];
+    without_hooks.iter().for_each(|command| assert_eq!(verdict(&sandbox, command), "ask", "{command}"));
+    for command in ["opencode run x", "openclaw plugins list", "openclaw config get plugins", "qwen --version"] {
+        assert_eq!(verdict(&sandbox, command), "allow", "{command}");
+    }
+}
+
+#[test]
+fn a_changed_plugin_is_repaired_and_never_run_as_a_proof() {
+    let (sandbox, file) = (set_up("pi"), ".pi/agent/extensions/handrail.js");
+    let whole = sandbox.read(file);
+    sandbox.write(file, whole.replace("block: true", "block: false"));
+    assert_eq!(client(&sandbox, "pi")["hooks"][0]["state"], "drifted");
+    init(&sandbox);
+    assert_eq!(sandbox.read(file), whole);
+}
+
+#[test]
+fn droid_s_own_hooks_are_not_hidden_by_ours() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".factory/settings.json", r#"{"hooks": {"PreToolUse": [{"hooks": [{"command": "mine"}]}]}}"#);
+    sandbox.handrail(&["init", "--yes"]).run();
+    assert!(!sandbox.home.join(".factory/hooks.json").exists());
+    assert_mentions(
+        &client(&sandbox, "droid")["hooks"][0].to_string(),
+        &["skip your own hooks in ~/.factory/settings.json"],
+    );
+}
+
+#[test]
+fn kimi_runs_no_hook_when_one_has_a_key_that_it_does_not_know() {
+    let (sandbox, file) = (set_up("kimi"), ".kimi-code/config.toml");
+    sandbox.write(file, sandbox.read(file) + "\n[[hooks]]\nevent = 'Stop'\ncommand = 'x'\nfail_mode = 'open'\n");
+    assert_mentions(&client(&sandbox, "kimi")["hooks"][0].to_string(), &["switched_off", "`fail_mode`"]);
+}
