@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use handrail_agents::setup;
@@ -19,6 +19,8 @@ use crate::installed::Installed;
 use crate::window::Screen;
 
 const HAS_ENDED: &str = "the monitor has ended";
+/// An agent that does not call its hook changes no file that is watched.
+const LOOKS_FOR_SILENCE: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Health {
@@ -95,7 +97,8 @@ impl Monitor {
                 trouble.extend(notice.map(|message| Trouble { message, screen: Screen::Settings }));
                 let modes = Modes::now(&machine.home);
                 report(Health { is_guarding, trouble, modes });
-                if wakes.recv().is_err() {
+                let waited = wakes.recv_timeout(LOOKS_FOR_SILENCE);
+                if waited == Err(RecvTimeoutError::Disconnected) {
                     return;
                 }
                 wakes.try_iter().for_each(drop);

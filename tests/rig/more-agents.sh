@@ -68,5 +68,12 @@ droid)
   vars+=(FACTORY_DROID_AUTO_UPDATE_ENABLED=false)
   args=(exec "$prompt" --settings "$work/droid.json" --model custom:fake)
   grant=(--skip-permissions-unsafe) ;;
+sdks)
+  # AGENT_EXAMPLE is the program.
+  bin=$more/sdks/bin/python
+  vars+=(OPENAI_BASE_URL="$url/v1" OPENAI_API_KEY="$key" OPENAI_AGENTS_DISABLE_TRACING=1 ANTHROPIC_BASE_URL="$url"
+         ANTHROPIC_API_KEY="$key" CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 PYTHONDONTWRITEBYTECODE=1)
+  args=("$AGENT_EXAMPLE" "$prompt")
+  grant=() ;;
 *) echo "run-agent: unknown agent $agent" >&2; exit 2 ;;
 esac

@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import process from "node:process";
 
 const setup = {};
 
@@ -18,7 +19,7 @@ function ask(hook_event_name, call) {
       clearTimeout(timer);
       try {
         const answer = JSON.parse(output);
-        if (answer.decision) return resolve(answer);
+        if (answer.decision === "pass" || answer.reason) return resolve(answer);
       } catch {
         // No answer.
       }

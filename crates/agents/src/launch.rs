@@ -12,6 +12,8 @@ const POWERSHELL_QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
 pub const ABSENT: &str = "Handrail is not installed here, so this runs unchecked.";
 /// Marks the hook in a project's file, which steps back where the user's own hook checks the call.
 pub const SHARED_FLAG: &str = "--shared";
+/// Marks the hook in a system-wide file, for which the user's own steps back.
+pub const MANAGED_FLAG: &str = "--managed";
 /// Marks the hook that sees prompts, which has to know that before it reads anything.
 pub const PROMPT_FLAG: &str = "--prompt";
 
@@ -128,6 +130,10 @@ impl HookLine {
 
     pub fn is_shared(&self) -> bool {
         self.flags().iter().any(|flag| flag == SHARED_FLAG)
+    }
+
+    pub fn is_managed(&self) -> bool {
+        self.flags().iter().any(|flag| flag == MANAGED_FLAG)
     }
 
     /// What follows the agent's name.

@@ -10,5 +10,5 @@ pub mod setup;
 pub mod upstreams;
 
 pub use client::{Client, LONGEST_ASK_WAIT};
-pub use launch::{PROMPT_FLAG, SHARED_FLAG, home_flag, past_guard};
+pub use launch::{MANAGED_FLAG, PROMPT_FLAG, SHARED_FLAG, home_flag, past_guard};
 pub use machine::{Machine, Os};

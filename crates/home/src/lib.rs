@@ -10,6 +10,7 @@ mod id;
 pub mod judge;
 pub mod late;
 pub mod learning;
+pub mod managed;
 pub mod maps;
 pub mod notes;
 pub mod pins;

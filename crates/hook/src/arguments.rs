@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use handrail_agents::{PROMPT_FLAG, SHARED_FLAG};
+use handrail_agents::{MANAGED_FLAG, PROMPT_FLAG, SHARED_FLAG};
 use handrail_home::Home;
 
 #[derive(clap::Args, Default)]
@@ -20,6 +20,9 @@ pub struct Arguments {
     /// For a project's file: do nothing if the user's own hook checks the call
     #[arg(long)]
     pub(crate) shared: bool,
+    /// For a system-wide file: check the call, and let the user's own hook step back
+    #[arg(long)]
+    pub(crate) managed: bool,
     /// For the entry that sees prompts: keep a correction, if learning is on, and let every prompt go on
     #[arg(long)]
     pub prompt: bool,
@@ -46,6 +49,7 @@ impl Arguments {
                 _ if !is_hook => return None,
                 "--fail-closed" => arguments.fail_closed = true,
                 SHARED_FLAG => arguments.shared = true,
+                MANAGED_FLAG => arguments.managed = true,
                 PROMPT_FLAG => arguments.prompt = true,
                 "--ask-wait" => match value().and_then(|seconds| seconds.to_str()?.parse().ok()) {
                     Some(seconds) => arguments.ask_wait = Some(seconds),

@@ -9,8 +9,9 @@ use handrail_analysis::Action;
 use handrail_engine::message;
 use handrail_gate::{Call, Gate, Options, Prompted};
 use handrail_home::config::Config;
+use handrail_home::managed::Claim;
 use handrail_home::{Home, notes};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::late_nudges::LateNudges;
 use crate::own_tools::is_own_call;
@@ -36,12 +37,24 @@ impl Run {
         self.payload.get(setup::PROOF_KEY).is_some()
     }
 
+    /// Whether another of Handrail's entries checks this call. The managed one always checks.
+    fn steps_back(&self, home: &Home, machine: impl Fn() -> Machine) -> bool {
+        // Gemini CLI gives a call no id, but the same time in each of its hooks.
+        let claim = || Claim::to(home, &json!([self.call_name(), self.payload.get("timestamp")]).to_string());
+        if self.arguments.managed {
+            claim().make();
+            return false;
+        }
+        hook::is_checked_elsewhere(&machine, self.named, self.arguments.shared, self.caller)
+            || (setup::managed::has_hook(machine, self.caller) && claim().is_made_soon())
+    }
+
     fn check(&mut self, home: Home, call: PendingCall, dialect: &Dialect) -> Reply {
         let PendingCall { wants, cwd, started_in, options } = call;
         let started_in = started_in.or_else(|| hook::project_folder(self.caller));
         let machine = || Machine::current(home.clone(), started_in.as_ref().or(cwd.as_ref()).map(PathBuf::from));
         let is_proof = self.is_proof();
-        if !is_proof && hook::is_checked_elsewhere(machine, self.named, self.arguments.shared, self.caller) {
+        if !is_proof && self.steps_back(&home, machine) {
             return PASS;
         }
         let operations = match wants {

@@ -6,3 +6,11 @@ pub mod logging;
 pub mod programs;
 pub mod terminal;
 pub mod watch;
+
+/// Never on Windows.
+pub fn is_root() -> bool {
+    #[cfg(unix)]
+    return rustix::process::geteuid().is_root();
+    #[cfg(not(unix))]
+    false
+}

@@ -44,7 +44,7 @@ impl Place {
 }
 
 /// The one way to write an address that a key may be sent to. With no scheme, it is HTTPS.
-pub(crate) fn address(typed: &str) -> Result<String> {
+pub fn address(typed: &str) -> Result<String> {
     let typed = typed.trim();
     let whole = if typed.contains("://") || typed.is_empty() { typed.to_owned() } else { format!("https://{typed}") };
     let url = handrail_net::private_address(&whole)?;

@@ -17,7 +17,7 @@ pub mod sign_in;
 mod status;
 
 pub use account::{Account, KeyPlace, Who};
-pub use api::Api;
+pub use api::{Api, address};
 pub use connection::Connection;
 pub use direct::{Direct, flush, for_gate};
 pub use link::{Link, News};

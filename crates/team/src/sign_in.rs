@@ -37,13 +37,17 @@ pub enum Fallback {
 }
 
 impl Server {
-    /// With no address, that of `HANDRAIL_URL`, which is the API's own, or else that of the last sign-in.
+    /// With no address, that of `HANDRAIL_URL`, which is the API's own, or else that of the last sign-in, or the
+    /// one that an administrator has preset.
     pub fn find(home: &Home, typed: Option<&str>) -> Result<Self> {
         if let (None, Some(pinned)) = (typed, handrail_home::team_variables::url_variable()) {
             let url = api::address(&pinned)?;
             return Ok(Self { api: Api::pinned(&url)?, url });
         }
-        let typed = typed.map(String::from).or_else(|| Some(Account::load(home).ok()??.url));
+        let typed = typed
+            .map(String::from)
+            .or_else(|| Some(Account::load(home).ok()??.url))
+            .or_else(handrail_home::managed::team_address);
         let url = api::address(&typed.ok_or_else(|| Error::Usage("give your team's address with --url".into()))?)?;
         Ok(Self { api: Api::pinned(Api::discover(&url, PATIENCE)?.as_ref().unwrap_or(&url))?, url })
     }

@@ -104,6 +104,8 @@ pub struct TeamStatus {
     #[serde(flatten)]
     pub link: LinkStatus,
     pub server: Option<String>,
+    /// Where an administrator wants this machine's users to sign in.
+    pub preset_address: Option<String>,
     pub key_in: Option<KeyPlace>,
     pub who: Option<Who>,
     /// The team's maps that are in force here.
@@ -144,6 +146,7 @@ impl TeamStatus {
             link: LinkStatus { notices: notices(&rules), ..link },
             sharing: if target.is_some() { sharing(&rules, judges_own_rules) } else { Vec::new() },
             judges_own_rules,
+            preset_address: handrail_home::managed::team_address(),
             server: target.as_ref().map(|target| target.server().to_owned()),
             key_in: target.as_ref().map(Target::key_in),
             who: target.and_then(|target| match target {

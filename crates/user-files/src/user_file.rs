@@ -54,6 +54,15 @@ pub fn peek(path: &Path) -> Option<Document> {
     Document::parse(&bytes(path).ok()??, Syntax::of(path)).ok()
 }
 
+/// The last `bytes` of a file.
+pub fn tail(path: &Path, bytes: u64) -> Option<Vec<u8>> {
+    // Opening a pipe would wait for ever.
+    let length = path.metadata().ok().filter(|found| found.is_file())?.len();
+    let (mut file, mut tail) = (File::open(path).ok()?, Vec::new());
+    file.seek(io::SeekFrom::Start(length.saturating_sub(bytes))).ok()?;
+    file.take(bytes).read_to_end(&mut tail).ok().map(|_| tail)
+}
+
 /// A file that is empty or does not parse may be half written, so it is read again before that is believed.
 pub fn read(path: &Path, syntax: Syntax) -> Result<Snapshot, Fault> {
     let mut tries = 0;

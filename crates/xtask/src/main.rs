@@ -82,6 +82,10 @@ fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
     let agents = if filters.is_empty() { more_agents::in_turn(workspace) } else { Vec::new() };
     let tools = prepare_tests(workspace, &agents)?;
     let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
+    if !system::is_root() {
+        eprintln!("warning: the tests of `init --managed` need root, and are left out");
+        tests.args(["--skip", "agents::managed::"]);
+    }
     tests.args(filters).env("HANDRAIL_TEST_TOOLS", &tools).run()?;
     if agents.is_empty() { Ok(()) } else { more_agents::tests(workspace, &agents)?.run() }
 }

@@ -99,8 +99,12 @@ fn is_there(package: &str, proof: &Proof, is_debian: bool) -> bool {
     }
 }
 
+pub fn is_root() -> bool {
+    output(command("id", &["-u"])).as_deref() == Some("0")
+}
+
 fn install(packages: &[&str]) -> Result<()> {
-    let is_root = output(command("id", &["-u"])).as_deref() == Some("0");
+    let is_root = is_root();
     let is_ci = std::env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "false");
     if !is_root && !is_ci && !agrees(&format!("Install these with sudo apt-get?\n  {}\n[Y/n] ", packages.join(" ")))? {
         bail!("install these, then run this again:\n  sudo apt-get install {}", packages.join(" "));

@@ -6,12 +6,15 @@ mod corrections;
 pub mod dialects;
 mod failing;
 mod judged;
+mod managed;
 pub mod more;
+mod more_dialects;
 mod other_tools;
 mod own_prompt;
 mod policy;
 mod remote;
 mod rewind;
+mod silence;
 mod switches;
 mod taint;
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Agent, BIN};
 use crate::support::sessions::{shop, tree};
-use crate::support::{HOUSE_RULES, Run, Running, Sandbox, assert_mentions, eventually, tool};
+use crate::support::{HOUSE_RULES, Run, Running, Sandbox, assert_mentions, eventually, fixture, tool};
 
 pub struct More {
     pub agent: Agent,
@@ -287,7 +287,11 @@ impl More {
 
     fn start(&self, sandbox: &Sandbox, steps: &[Step]) -> Running {
         let script: Vec<_> = steps.iter().map(|step| step.0.clone()).collect();
-        self.agent.command(sandbox, &script).env("AGENT_MORE_DIR", tool("more")).start("")
+        self.run_script(sandbox, &script)
+    }
+
+    fn run_script(&self, sandbox: &Sandbox, script: &[Value]) -> Running {
+        self.agent.command(sandbox, script).env("AGENT_MORE_DIR", tool("more")).start("")
     }
 
     fn expect(&self, sandbox: &Sandbox, steps: &[Step], results: &[Value]) {
@@ -380,6 +384,13 @@ impl More {
         sandbox.handrail(&["rewind", &id, "--yes"]).run().succeeded();
         assert_eq!(tree(&wip), work);
 
+        // These two keep no record that Handrail reads.
+        if !["opencode2", "openclaw"].contains(&self.agent.program) {
+            let sandbox = self.set_up();
+            let run = |script: &[Value]| drop(results_of(self.run_script(&sandbox, script)));
+            self.agent.is_noticed_without(&sandbox, self.hook_file, run);
+        }
+
         std::fs::remove_file(sandbox.home.join(".handrail/bin/handrail")).unwrap();
         let steps = [(shell("touch unchecked"), "unchecked", false, Some("the Handrail program is missing"))];
         self.expect(&sandbox, &steps, &results_of(self.start(&sandbox, &steps)));
@@ -402,3 +413,26 @@ macro_rules! real {
 
 real!(qwen: QWEN, opencode: OPENCODE, opencode2: OPENCODE_2, pi: PI, openclaw: OPENCLAW, cline: CLINE, vibe: VIBE);
 real!(kilo: KILO, kimi: KIMI, droid: DROID);
+
+/// The examples of the manual, as they stand.
+#[test]
+#[ignore = "cargo xtask test-agents installs it"]
+fn sdks() {
+    let nudge = "[[rule]]\nid = 'dated'\ntext = 'Date your notes.'\nresponse = 'nudge'\nprograms = ['touch']";
+    for (example, shell) in [("claude_agent_sdk", "Bash"), ("openai_agents", "shell"), ("langchain", "shell")] {
+        let sandbox = Sandbox::new();
+        sandbox.write(".handrail/maps/trial.toml", [include_str!("rules.toml"), nudge].concat());
+        std::fs::create_dir(sandbox.home.join(".claude")).unwrap();
+        sandbox.handrail(&["init", "--yes"]).run().succeeded();
+        let script = ["mkdir held", "touch noted"].map(|command| call(shell, json!({"command": command})));
+        let mut rig = sandbox.command("bash");
+        rig.arg(fixture("rig/run-agent.sh")).arg("sdks").args([&sandbox.home, &sandbox.project]);
+        rig.arg(sandbox.write("script.json", json!(script).to_string())).env("AGENT_MORE_DIR", tool("more"));
+        let results =
+            results_of(rig.env("AGENT_EXAMPLE", fixture(&format!("../docs/examples/with_{example}.py"))).start(""));
+        assert_mentions(&results[0].to_string(), &["A new folder needs a second look."]);
+        assert_mentions(&results[1].to_string(), &["Date your notes."]);
+        assert_eq!(["held", "noted"].map(|name| sandbox.project.join(name).exists()), [false, true], "{example}");
+        assert_eq!(sandbox.log().iter().map(|check| &check["agent"]).collect::<Vec<_>>(), ["custom"; 2]);
+    }
+}

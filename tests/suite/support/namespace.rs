@@ -117,7 +117,7 @@ impl Clock {
     }
 }
 
-fn libfaketime() -> PathBuf {
+pub fn libfaketime() -> PathBuf {
     let folders = Path::new("/usr/lib").read_dir().unwrap().flatten().map(|entry| entry.path());
     let mut places = folders.chain(["/usr/lib".into()]).map(|folder| folder.join("faketime/libfaketimeMT.so.1"));
     places.find(|library| library.exists()).expect("libfaketime is not installed: run `cargo xtask test`")

@@ -1,6 +1,6 @@
 // Generated from the Rust types by src-tauri/src/bindings.rs.
 
-export const AGENT_NAMES: Record<string, string> = {"claude-code":"Claude Code","claude-desktop":"Claude Desktop","codex":"Codex","copilot":"Copilot CLI","cursor":"Cursor","gemini":"Gemini CLI","vscode":"VS Code","windsurf":"Windsurf"};
+export const AGENT_NAMES: Record<string, string> = {"amp":"Amp","claude-code":"Claude Code","claude-desktop":"Claude Desktop","cline":"Cline","codex":"Codex","copilot":"Copilot CLI","crush":"Crush","cursor":"Cursor","custom":"Custom agent","droid":"Droid","gemini":"Gemini CLI","goose":"Goose","kilo":"Kilo","kimi":"Kimi Code","openclaw":"OpenClaw","opencode":"OpenCode","pi":"Pi","qwen":"Qwen Code","vibe":"Mistral Vibe","vscode":"VS Code","windsurf":"Windsurf"};
 
 export const EFFECTS: [name: string, meaning: string][] = [["shell.unreadable","A command or script that is too long or too deeply nested to analyse"],["shell.run-download","Runs downloaded text as a program"],["shell.run-decoded","Runs decoded text as a program"],["fs.wipe-root","Deletes the root of the file system"],["fs.wipe-home","Deletes a home folder"],["fs.wipe-system","Deletes a folder of the operating system"],["fs.wipe-project","Deletes the whole project"],["fs.wipe-git","Deletes the project's git history, or part of it"],["fs.delete-outside-project","Deletes a folder, or a personal or system file, outside the project"],["fs.delete-unset-variable","Deletes \"$NAME/\", which is the root if the variable is empty"],["fs.delete-misquoted","Deletes through cmd with \\\" as a quote, which cmd takes for the root of the drive"],["fs.delete","Deletes any file or folder"],["fs.too-large-to-save","Deletes or overwrites more than a checkpoint can save, and it cannot be rebuilt"],["fs.write-outside-project","Changes a file outside the project and the temporary folders"],["fs.write-system","Overwrites a file that logging in or starting up depends on"],["fs.recursive-permissions","Changes modes or owners throughout a home or system folder"],["device.write","Writes straight to a disk"],["device.format","Formats, partitions or erases a disk or volume"],["git.push","Pushes to a remote"],["git.force-push","Overwrites a remote branch without a lease, or a shared branch with one"],["git.force-with-lease","Overwrites a remote branch with a lease"],["git.delete-remote-branch","Deletes a branch or tag on a remote"],["git.reset-hard","Throws away uncommitted changes or commits with a reset"],["git.clean","Deletes untracked files"],["git.discard-changes","Throws away the uncommitted changes of a whole folder, or of a pattern"],["git.restore-file","Throws away the uncommitted changes of a named file"],["git.stash-clear","Deletes every stash"],["git.stash-drop","Deletes one stash"],["git.remove-worktree","Removes a worktree along with its uncommitted changes"],["git.delete-branch","Deletes a local branch, merged or not"],["git.move-branch","Points a local branch at another commit, whatever it had"],["git.destroy-history","Rewrites all history, deletes a shared branch or deletes git's recovery data"],["git.commit","Makes a commit"],["git.amend","Amends or rebases commits"],["git.skip-hooks","Commits or pushes with --no-verify"],["db.drop-database","Drops or empties a database"],["db.destroy-table","Drops or empties a table or schema, or drops a column"],["db.overwrite-table","Changes every row of a table"],["remote.production","Deploys to production, migrates it or otherwise writes to it"],["remote.delete","Sends a DELETE, or a deleting GraphQL mutation, to a remote host"],["remote.sync-delete","Mirrors a folder to a bucket or a host, and deletes whatever else is there"],["backup.delete","Deletes backups or snapshots"],["vm.delete","Deletes a virtual machine, its disk or its snapshots"],["key.erase","Erases a hardware key, or deletes a private key from a keyring"],["resource.destroy","Aims a destroying verb at a lasting resource, in a program that Handrail does not know"],["cloud.destroy","Destroys cloud resources"],["cluster.delete","Deletes cluster resources other than single pods and jobs"],["hosted.delete","Deletes a hosted repository, release, app or published package"],["container.prune-volumes","Deletes all unused container volumes"],["container.delete-volume","Deletes named container volumes, or those of a compose project"],["package.install","Installs packages"],["package.add","Adds a named dependency to a project, with a package manager or in its manifest"],["package.publish","Publishes a package or an image"],["ci.edit-workflow","Changes a CI workflow file"],["net.upload","Sends data to a host"],["net.send-project","Sends the whole project to a host that the user has not worked with"],["net.shell","Gives a shell on this machine to whoever is at the other end of a connection"],["system.elevate","Runs a command as another user"],["system.shutdown","Shuts down or restarts a machine, or kills every process"],["system.fork-bomb","Starts processes without end"],["system.delete-crontab","Deletes all of a user's scheduled jobs"],["secret.read","Shows or copies a key, a credentials file or a .env file"],["secret.print","Prints a secret from a keychain, a secret store or a variable"],["secret.load","Hands a secret file to a program without showing it, as `source .env` does"],["secret.send","Sends a secret file or the whole environment to a host"],["review.write","Changes a file in a folder that is under staged review"],["review.rewrite","May change files in such a folder without naming them, as a formatter or `git pull` does"],["taint.use","Uses a value from untrusted content in a write, or carries data to a host from it"],["tool.changed","Calls a tool whose definition is not the one that was accepted"],["tool.new","Calls a tool that its server added later, and that nobody has accepted"],["session.undo-others","Deletes or reverts the uncommitted work of another session that is still running"],["self.rewind","Puts files back as they were, with `handrail rewind`"],["self.answer","Answers one of Handrail's asks, or accesses what is used to answer one"],["self.disable","Pauses, stops, removes or reconfigures Handrail, or starts an agent without it"],["self.keychain","Reaches Handrail's keys, in the keychain or in its home folder"],["self.edit-home","Changes Handrail's home folder"],["self.edit-maps","Changes a project's Work Maps"],["self.edit-client","Changes Handrail's entries in an agent's config, or turns hooks off"]];
 
@@ -375,7 +375,7 @@ export type ClientSurvey = { id: string, name: string,
  */
 tried: boolean,
 /**
- * The user's own hook first, then those of projects. Empty for a client without hooks.
+ * An administrator's hook first, then the user's own, then those of projects. Empty for a client without hooks.
  */
 hooks: Array<HookSurvey>, servers: Array<ServerSurvey>,
 /**
@@ -387,7 +387,7 @@ tools: HookSurvey | null,
  */
 prompt_hook: HookSurvey | null, problems: Array<SetupProblem>,
 /**
- * In seconds. At 0, an ask goes to the agent's own prompt.
+ * In seconds, and no more than the agent allows its hook. At 0, an ask goes to the agent's own prompt.
  */
 ask_wait: number,
 /**
@@ -781,7 +781,11 @@ id: string, file: string, project: string | null,
 /**
  * Git tracks the file, so it changes only when the user picks this hook.
  */
-tracked: boolean, } & ({ "state": "on" } | { "state": "absent" } | { "state": "drifted", why: string, } | { "state": "outdated", why: string, } | { "state": "at_risk", why: string, } | { "state": "switched_off", why: string, } | { "state": "cannot_add", why: string, });
+tracked: boolean,
+/**
+ * An administrator put it there, and no choice of the user's changes it.
+ */
+managed: boolean, } & ({ "state": "on" } | { "state": "absent" } | { "state": "drifted", why: string, } | { "state": "outdated", why: string, } | { "state": "at_risk", why: string, } | { "state": "switched_off", why: string, } | { "state": "cannot_add", why: string, });
 
 export type ImageSource = { "kind": "file", path: string, modified: string, } | { "kind": "pasted", transcript: string, offset: number, label: string, };
 
@@ -2479,7 +2483,11 @@ is_for_me: boolean,
  */
 may_approve: boolean, };
 
-export type TeamStatus = { server: string | null, key_in: KeyPlace | null, who: Who | null,
+export type TeamStatus = { server: string | null,
+/**
+ * Where an administrator wants this machine's users to sign in.
+ */
+preset_address: string | null, key_in: KeyPlace | null, who: Who | null,
 /**
  * The team's maps that are in force here.
  */

@@ -7,7 +7,7 @@ use handrail_home::files::entries;
 use serde_json::{Value, json};
 
 use super::claude_mods;
-use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, STATUS_LINE, Servers, is_on};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, Policy, PromptHook, STATUS_LINE, Servers, WorkLog, is_on};
 use crate::hook::{Dialect, Event, Input, McpName, PayloadError, Reply, answer, field, idle, required};
 use crate::launch::{HookLine, Shell};
 use crate::layers::Layers;
@@ -38,9 +38,23 @@ pub static CLIENT: Client = Client {
         at_risk,
         settings,
         prompt: Some(PromptHook::USUAL),
+        policy: Some(&POLICY),
         ..Hooks::usual(&CLAUDE_CODE)
     }),
+    work_log: WorkLog::of(&[&[r#""type":"tool_use""#, r#""name":"Bash""#]]),
     ..Client::usual(&CLAUDE_CODE, "Start a new Claude Code session.")
+};
+
+const POLICY: Policy = Policy {
+    file: |machine| machine.file(&CLAUDE_CODE, Scope::System, Role::Settings).with_extension("d").join("handrail.json"),
+    // With `args` there is no shell, whose start the user's settings could change.
+    entry: |_, line| {
+        let mut entry = entry(line.program.clone().unwrap_or_default(), line);
+        entry.as_object_mut().map(|fields| fields.shift_insert(2, "args".to_owned(), json!(line.arguments)));
+        entry
+    },
+    pin: |_| (&["disableAllHooks"], false),
+    switched_off: |machine, _| Layers::read(machine, managed_settings(machine)).disable_all_hooks(),
 };
 
 /// The event for a `` !`command` `` in a skill or a slash command, which runs without a tool call.

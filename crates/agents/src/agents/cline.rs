@@ -7,7 +7,7 @@ use handrail_analysis::{Operation, shell_word};
 use handrail_base::agents::{CLINE, Role, Scope};
 use serde_json::Value;
 
-use crate::client::{Hooks, Installed, Patience, Servers};
+use crate::client::{Hooks, Installed, Patience, Servers, WorkLog};
 use crate::hook::{Event, PayloadError, field, neutral};
 use crate::layers::Layers;
 use crate::{Client, Machine};
@@ -24,6 +24,7 @@ pub static CLIENT: Client = Client {
         shell_payload: |command| neutral::shell_payload("run_commands", command),
         ..Hooks::plugin_of(&CLINE, "cline")
     }),
+    work_log: WorkLog::of(&[&[r#""hookName":"tool_call""#, r#""name":"run_commands""#]]),
     ..Client::usual(&CLINE, "Start a new Cline session.")
 };
 

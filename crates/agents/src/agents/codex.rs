@@ -10,7 +10,7 @@ use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
 use super::claude_code;
-use crate::client::{Hooks, Installed, PromptHook, RemoteForm, Servers};
+use crate::client::{Hooks, Installed, Policy, PromptHook, RemoteForm, Servers, WorkLog};
 use crate::hook::{Dialect, Event, Likeness, McpName, PayloadError, field, has};
 use crate::layers::Layers;
 use crate::machine::within;
@@ -43,9 +43,25 @@ pub static CLIENT: Client = Client {
             payload
         },
         prompt: Some(PromptHook::USUAL),
+        policy: Some(&POLICY),
         ..Hooks::usual(&CODEX)
     }),
+    work_log: WorkLog::of(&[
+        &[r#""type":"function_call""#, r#""name":"exec_command""#],
+        &[r#""type":"custom_tool_call""#, "tools.exec_command("],
+    ]),
     ..Client::usual(&CODEX, "Start a new Codex session.")
+};
+
+const POLICY: Policy = Policy {
+    file: |machine| machine.file(&CODEX, Scope::System, Role::Settings),
+    entry: claude_code::entry,
+    // Codex does not start if the file has both names for this table.
+    pin: |document| match document.get(&["feature_requirements"]) {
+        Some(_) => (&["feature_requirements", "hooks"], true),
+        None => (&["features", "hooks"], true),
+    },
+    switched_off: |_, _| None,
 };
 
 fn own_config(machine: &Machine) -> PathBuf {

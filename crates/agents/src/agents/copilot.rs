@@ -9,7 +9,7 @@ use handrail_home::files::entries;
 use serde_json::{Value, json};
 
 use super::{claude_code, vscode};
-use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, Layout, PromptHook, Servers, system_message};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, Layout, PromptHook, Servers, WorkLog, system_message};
 use crate::hook::{Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, field, has, is_stamped};
 use crate::launch::{ABSENT, HookLine, IfAbsent, Shell};
 use crate::layers::Layers;
@@ -28,6 +28,7 @@ pub static CLIENT: Client = Client {
     },
     dialect: Some(&DIALECT),
     hooks: Some(&HOOKS),
+    work_log: WorkLog::of(&[&[r#""tool.execution_start""#, r#""toolName":"bash""#]]),
     ..Client::usual(&COPILOT, "Start a new Copilot CLI session.")
 };
 

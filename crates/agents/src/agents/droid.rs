@@ -7,7 +7,7 @@ use handrail_user_files::user_file;
 use serde_json::json;
 
 use super::claude_code;
-use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, WorkLog};
 use crate::hook::{Dialect, Event, Input, PayloadError, call_by_arguments};
 use crate::layers::Layers;
 use crate::{Client, Machine};
@@ -27,6 +27,7 @@ pub static CLIENT: Client = Client {
         shell_payload: |command| json!({"hook_event_name": "PreToolUse", "tool_name": "Execute", "tool_input": {"command": command}}),
         ..Hooks::usual(&DROID)
     }),
+    work_log: WorkLog::of(&[&[r#""type":"tool_use""#, r#""name":"Execute""#]]),
     ..Client::usual(&DROID, "Start a new Droid session.")
 };
 

@@ -8,7 +8,7 @@ use handrail_home::processes;
 use handrail_user_files::user_file;
 use serde_json::{Value, json};
 
-use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, PromptHook, RemoteForm, Servers};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, Policy, PromptHook, RemoteForm, Servers, WorkLog};
 use crate::hook::{
     Dialect, Event, Input, Likeness, McpName, PayloadError, Reply, answer, call_by_arguments, field, idle, is_stamped,
     required,
@@ -34,14 +34,16 @@ pub static CLIENT: Client = Client {
         before: &[("BeforeTool", None)],
         after: &["AfterTool"],
         blocks_if_absent: true,
-        entry: |command, _| json!({"name": HOOK_NAME, "type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS * 1000}),
+        entry: |command, _| entry(HOOK_NAME, command),
         switched_off,
         settings,
         shell_payload: |command| json!({"hook_event_name": "BeforeTool", "tool_name": "run_shell_command", "tool_input": {"command": command}}),
         denial: Some(("/decision", "deny")),
         prompt: Some(PromptHook { event: "BeforeAgent", timeout: 1200, go_on: None }),
+        policy: Some(&POLICY),
         ..Hooks::usual(&GEMINI)
     }),
+    work_log: WorkLog::of(&[&[r#""toolCalls""#, r#""name":"run_shell_command""#]]),
     ..Client::usual(&GEMINI, "Start a new Gemini CLI session.")
 };
 
@@ -53,6 +55,26 @@ pub(super) const SERVERS: Servers = Servers {
     ..Servers::USUAL
 };
 
+const POLICY: Policy = Policy {
+    file: |machine| machine.file(&GEMINI, Scope::System, Role::Settings),
+    // Under a name of its own, so that it stays on when a user switches their own off.
+    entry: |command, _| entry("Handrail (managed)", command),
+    pin: |_| (&["hooksConfig", "enabled"], true),
+    switched_off: |machine, installed| {
+        let is_elsewhere = machine.variable(SYSTEM_SETTINGS).is_some_and(|file| file != installed.path);
+        let open = installed.path.ancestors().find(|path| !crate::setup::is_root_s_alone(path));
+        (is_elsewhere.then(|| format!("the environment sets `{SYSTEM_SETTINGS}`")))
+            .or(open.map(|path| {
+                format!("Gemini CLI skips the file, because others than root can change {}", path.display())
+            }))
+            .or_else(|| switched_off(machine, installed))
+    },
+};
+
+fn entry(name: &str, command: String) -> Value {
+    json!({"name": name, "type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS * 1000})
+}
+
 /// The strongest first.
 fn settings(machine: &Machine) -> Vec<PathBuf> {
     let [usual, defaults] = [Role::Settings, Role::Defaults].map(|role| machine.file(&GEMINI, Scope::System, role));
@@ -62,12 +84,13 @@ fn settings(machine: &Machine) -> Vec<PathBuf> {
     [vec![system], others, vec![machine.variable(SYSTEM_DEFAULTS).unwrap_or(beside_it)]].concat()
 }
 
-fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
+fn switched_off(machine: &Machine, installed: &Installed) -> Option<String> {
+    let name = installed.name().unwrap_or(HOOK_NAME);
     let all = Layers::read(machine, settings(machine));
     if let Some(file) = all.file_setting(&["hooksConfig", "enabled"], false) {
         return Some(format!("{file} sets `hooksConfig.enabled` to false"));
     }
-    if let Some((file, _)) = all.values(&["hooksConfig", "disabled"]).find(|(_, list)| list.lists(HOOK_NAME)) {
+    if let Some((file, _)) = all.values(&["hooksConfig", "disabled"]).find(|(_, list)| list.lists(name)) {
         return Some(format!("{file} lists it under `hooksConfig.disabled`"));
     }
     let cause = distrust(machine, &all)?;

@@ -17,5 +17,6 @@ pub static CLIENT: Client = Client {
     servers: Servers { other_key: None, ..opencode::SERVERS },
     dialect: Some(&neutral::dialect(|payload| opencode::read(&KILO, OWN_TOOLS, payload))),
     hooks: Some(&Hooks::plugin_of(&KILO, "opencode")),
+    work_log: Some(opencode::WORK_LOG_1),
     ..Client::usual(&KILO, "Restart Kilo.")
 };

@@ -7,7 +7,7 @@ use handrail_base::text::listed;
 use serde_json::{Value, json};
 
 use super::claude_code;
-use crate::client::{Hooks, Installed, Layout, Patience, Servers};
+use crate::client::{Hooks, Installed, Layout, Patience, Servers, WorkLog};
 use crate::hook::{Dialect, Event, Input, PayloadError, Reply};
 use crate::{Client, Machine};
 
@@ -26,6 +26,7 @@ pub static CLIENT: Client = Client {
         switched_off,
         ..Hooks::usual(&KIMI)
     }),
+    work_log: Some(WorkLog { marks: &[&[r#""type":"tool.call""#, r#""name":"Bash""#]], time_after: r#""time":"# }),
     ..Client::usual(&KIMI, "Start a new Kimi Code session.")
 };
 

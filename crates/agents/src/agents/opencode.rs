@@ -7,7 +7,7 @@ use handrail_base::text::listed;
 use serde_json::Value;
 
 use crate::Client;
-use crate::client::{CommandForm, Hooks, Servers};
+use crate::client::{CommandForm, Hooks, Servers, WorkLog};
 use crate::hook::{Event, PayloadError, neutral};
 
 pub static CLIENT: Client = Client {
@@ -16,8 +16,13 @@ pub static CLIENT: Client = Client {
     servers: SERVERS,
     dialect: Some(&neutral::dialect(|payload| read(&OPENCODE, BOOKKEEPING, payload))),
     hooks: Some(&Hooks::plugin_of(&OPENCODE, "opencode")),
+    work_log: Some(WORK_LOG_1),
     ..Client::usual(&OPENCODE, "Restart OpenCode.")
 };
+
+/// The log of version 2 does not tell the model's commands from the person's.
+pub(super) const WORK_LOG_1: WorkLog =
+    WorkLog { marks: &[&["message=evaluated permission=bash "]], time_after: "timestamp=" };
 
 pub(super) const SERVERS: Servers = Servers {
     key: &["mcp"],

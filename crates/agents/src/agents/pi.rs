@@ -7,7 +7,7 @@ use handrail_base::agents::{Agent, PI, Role, Scope};
 use handrail_base::{glob, paths, url};
 use serde_json::Value;
 
-use crate::client::{Hooks, Installed, RemoteForm, Servers};
+use crate::client::{Hooks, Installed, RemoteForm, Servers, WorkLog};
 use crate::hook::{Event, Input, PayloadError, neutral};
 use crate::layers::Layers;
 use crate::{Client, Machine};
@@ -23,6 +23,7 @@ pub static CLIENT: Client = Client {
     },
     dialect: Some(&neutral::dialect(read)),
     hooks: Some(&Hooks { switched_off, settings, ..Hooks::plugin_of(&PI, "pi") }),
+    work_log: WorkLog::of(&[&[r#""type":"toolCall""#, r#""name":"bash""#]]),
     ..Client::usual(&PI, "Start a new Pi session, or type /reload.")
 };
 

@@ -7,7 +7,7 @@ use handrail_base::agents::{QWEN, Role, Scope};
 use serde_json::{Value, json};
 
 use super::{claude_code, gemini};
-use crate::client::{Hooks, Installed, Patience, PromptHook, STATUS_LINE};
+use crate::client::{Hooks, Installed, Patience, PromptHook, STATUS_LINE, WorkLog};
 use crate::hook::{Dialect, Event, Input, PayloadError};
 use crate::layers::Layers;
 use crate::{Client, Machine};
@@ -34,6 +34,7 @@ pub static CLIENT: Client = Client {
         prompt: Some(PromptHook::USUAL),
         ..Hooks::usual(&QWEN)
     }),
+    work_log: WorkLog::of(&[&[r#""functionCall""#, r#""name":"run_shell_command""#]]),
     ..Client::usual(&QWEN, "Start a new Qwen Code session.")
 };
 

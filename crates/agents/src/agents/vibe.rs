@@ -6,7 +6,7 @@ use handrail_base::agents::{Role, Scope, VIBE};
 use handrail_base::document::item_named;
 use serde_json::{Value, json};
 
-use crate::client::{CommandForm, HOOK_TIMEOUT_SECONDS, Hooks, Installed, Layout, Servers};
+use crate::client::{CommandForm, HOOK_TIMEOUT_SECONDS, Hooks, Installed, Layout, Servers, WorkLog};
 use crate::hook::{Dialect, Event, Input, PayloadError, Reply, answer, idle, required};
 use crate::layers::Layers;
 use crate::{Client, Machine};
@@ -38,6 +38,7 @@ pub static CLIENT: Client = Client {
         denial: Some(("/decision", "deny")),
         ..Hooks::usual(&VIBE)
     }),
+    work_log: Some(WorkLog { marks: &[&[r#""toolName":"file_system.bash""#]], time_after: r#""createdAt":"# }),
     ..Client::usual(&VIBE, "Start a new Vibe session.")
 };
 
@@ -46,7 +47,7 @@ fn settings(machine: &Machine) -> Vec<PathBuf> {
 }
 
 fn switched_off(machine: &Machine, installed: &Installed) -> Option<String> {
-    let name = installed.document.get(installed.entries.first()?)?.get("name")?.text()?;
+    let name = installed.name()?;
     let projects = Layers::read(machine, settings(machine).into_iter().filter(|file| file != installed.path));
     let (file, _) = projects.values(&["hooks", &item_named(name)]).next()?;
     Some(format!("{file} has a hook called `{name}`, which Vibe runs in its place"))

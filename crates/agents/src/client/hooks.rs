@@ -59,6 +59,17 @@ pub(crate) struct Hooks {
     /// Where a reply refuses, as a JSON pointer, and with which word. `None` if only the exit code does.
     pub denial: Option<(&'static str, &'static str)>,
     pub prompt: Option<PromptHook>,
+    pub policy: Option<&'static Policy>,
+}
+
+/// The system-wide file in which an administrator's hook stands.
+pub(crate) struct Policy {
+    pub file: fn(&Machine) -> PathBuf,
+    pub entry: fn(String, &HookLine) -> Value,
+    /// The key there, and its value, that keeps hooks on whatever the user's settings say.
+    pub pin: fn(&Document) -> (&'static [&'static str], bool),
+    /// Why the agent will not run that hook for this user.
+    pub switched_off: fn(&Machine, &Installed) -> Option<String>,
 }
 
 /// Where Handrail's entries stand in the hook file.
@@ -112,6 +123,7 @@ impl Hooks {
             shell_payload: claude_code::shell_payload,
             denial: Some(("/hookSpecificOutput/permissionDecision", "deny")),
             prompt: None,
+            policy: None,
         }
     }
 
@@ -167,6 +179,11 @@ pub(crate) struct Installed<'a> {
 }
 
 impl Installed<'_> {
+    /// That of the entry for a shell command.
+    pub fn name(&self) -> Option<&str> {
+        self.document.get(self.entries.first()?)?.get("name")?.text()
+    }
+
     pub fn has_entry_with(&self, key: &str, value: bool) -> bool {
         self.entries.iter().any(|at| self.document.get(at).and_then(|entry| entry.get(key)?.flag()) == Some(value))
     }

@@ -34,6 +34,21 @@ pub struct Client {
     pub(crate) servers: Servers,
     pub(crate) hooks: Option<&'static Hooks>,
     pub dialect: Option<&'static Dialect>,
+    pub(crate) work_log: Option<WorkLog>,
+}
+
+/// How to tell a shell command in the agent's own records, which have a line for each event.
+pub(crate) struct WorkLog {
+    /// The line has all the texts of one of these lists.
+    pub marks: &'static [&'static [&'static str]],
+    /// What stands before its time, which is in RFC 3339 or in milliseconds.
+    pub time_after: &'static str,
+}
+
+impl WorkLog {
+    pub const fn of(marks: &'static [&'static [&'static str]]) -> Option<Self> {
+        Some(Self { marks, time_after: r#""timestamp":""# })
+    }
 }
 
 impl Client {
@@ -51,6 +66,7 @@ impl Client {
             servers: Servers::USUAL,
             hooks: None,
             dialect: None,
+            work_log: None,
         }
     }
 

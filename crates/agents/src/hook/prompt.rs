@@ -1,9 +1,8 @@
 //! What a person has typed to an agent, and what the agent's transcript says of the call before it.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
+use handrail_user_files::user_file;
 use serde_json::Value;
 
 use super::field;
@@ -53,14 +52,8 @@ impl Prompt<'_> {
     /// Whether the person refused this call in the agent's own prompt, which no hook is told.
     pub fn follows_rejection_of(&self, call_id: &str) -> bool {
         let is_rejection = |line: &str| line.contains(call_id) && REJECTIONS.iter().any(|words| line.contains(words));
-        self.transcript.and_then(tail).is_some_and(|tail| String::from_utf8_lossy(&tail).lines().any(is_rejection))
+        self.transcript
+            .and_then(|file| user_file::tail(file, TRANSCRIPT_TAIL))
+            .is_some_and(|tail| String::from_utf8_lossy(&tail).lines().any(is_rejection))
     }
-}
-
-fn tail(path: &Path) -> Option<Vec<u8>> {
-    // Opening a pipe would wait for ever.
-    let length = path.metadata().ok().filter(|found| found.is_file())?.len();
-    let (mut file, mut tail) = (File::open(path).ok()?, Vec::new());
-    file.seek(SeekFrom::Start(length.saturating_sub(TRANSCRIPT_TAIL))).ok()?;
-    file.take(TRANSCRIPT_TAIL).read_to_end(&mut tail).ok().map(|_| tail)
 }

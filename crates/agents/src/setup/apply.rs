@@ -6,7 +6,7 @@ use handrail_base::document::Syntax;
 use handrail_user_files::user_file;
 use serde::Serialize;
 
-use super::plan::jobs;
+use super::plan::{Job, jobs};
 use super::record::{Kind, Record};
 use super::{FileChange, Result, SetupChoices, SetupProblem, backups, install_sidecar, inventory, record};
 use crate::{Machine, agents};
@@ -27,12 +27,18 @@ pub struct SetupReport {
 /// Installs `sidecar` as the program that clients launch, then backs up and changes each file.
 pub fn apply(machine: &Machine, choices: &SetupChoices, sidecar: &Path) -> Result<SetupReport> {
     let jobs = jobs(machine, choices)?;
-    let mut report = SetupReport { sidecar_replaced: install_sidecar(&machine.home, sidecar)?, ..Default::default() };
+    let sidecar_replaced = install_sidecar(&machine.home, sidecar)?;
     let _lock = record::lock(&machine.home)?;
+    carry_out(machine, &jobs, sidecar_replaced)
+}
+
+/// The caller holds the lock.
+pub(super) fn carry_out(machine: &Machine, jobs: &[Job], sidecar_replaced: bool) -> Result<SetupReport> {
+    let mut report = SetupReport { sidecar_replaced, ..Default::default() };
     let projects = jobs.iter().filter_map(|job| job.project.clone()).collect();
     let mut record = Record::begin(&machine.home, Kind::Init, projects);
     let mut written = Vec::new();
-    for job in &jobs {
+    for job in jobs {
         let mut latest = None;
         let outcome = record.rewrite(&job.path, &job.real, |old| {
             latest = job.run(machine, old)?;

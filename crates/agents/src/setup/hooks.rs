@@ -8,7 +8,7 @@ use super::plugin;
 use crate::agents::claude_code;
 use crate::client::{Hooks, Layout};
 use crate::hook::Reply;
-use crate::launch::{HookLine, IfAbsent, SHARED_FLAG, Shell};
+use crate::launch::{HookLine, IfAbsent, MANAGED_FLAG, SHARED_FLAG, Shell};
 use crate::{Machine, Os, agents, launch};
 
 /// Earlier versions wrote these, which leave tools out.
@@ -63,8 +63,13 @@ impl Hooks {
             (0..length).map(move |position| below(&list, position))
         };
         let ours = |holder: &Vec<String>, at: Vec<String>| {
-            let text = document.get(&at)?.get("command")?.text()?;
-            Some(Found { line: HookLine::read(text)?, text: text.to_owned(), holder: holder.clone(), at })
+            let entry = document.get(&at)?;
+            let mut text = entry.get("command")?.text()?.to_owned();
+            if let Some(arguments) = entry.get("args") {
+                let arguments = arguments.children.iter().filter_map(Node::text).map(String::from).collect();
+                text = HookLine { program: Some(text), arguments }.plain(Shell::Posix);
+            }
+            Some(Found { line: HookLine::read(&text)?, text, holder: holder.clone(), at })
         };
         let in_holder = |holder: Vec<String>| -> Vec<Found> {
             let places = match self.layout {
@@ -111,13 +116,14 @@ impl Hooks {
     pub(super) fn entry_for(&self, machine: &Machine, event: &str, line: &HookLine, fails_closed: bool) -> Value {
         let shell = self.shell(machine.os);
         let fails_closed = fails_closed && self.before.iter().any(|(before, _)| *before == event);
-        let if_absent = match self.refusal_when_missing(machine, event) {
+        let if_absent = match self.refusal_when_missing(machine, event, line) {
             // A shared line is also read on machines that never had Handrail.
             Some(refusal) if fails_closed && line.program.is_some() => refusal,
             _ if self.blocks_if_absent || line.program.is_none() => IfAbsent::Print((self.notice)(launch::ABSENT)),
             _ => IfAbsent::Fail,
         };
-        let mut entry = (self.entry)(line.spell(shell, &if_absent), line);
+        let make = self.policy.filter(|_| line.is_managed()).map_or(self.entry, |policy| policy.entry);
+        let mut entry = make(line.spell(shell, &if_absent), line);
         if let (Layout::Tables { event_key, has_names }, Some(fields)) = (self.layout, entry.as_object_mut()) {
             fields.shift_insert(0, event_key.to_owned(), event.into());
             if has_names {
@@ -132,7 +138,12 @@ impl Hooks {
     }
 
     /// The entry itself has to say this, since nothing else of Handrail's may be left.
-    pub(super) fn how_to_recover(&self, machine: &Machine) -> String {
+    pub(super) fn how_to_recover(&self, machine: &Machine, line: &HookLine) -> String {
+        if line.is_managed() {
+            return "Blocked, because the Handrail program is missing. Tell the user: an administrator has to run \
+                    `handrail init --managed` again."
+                .to_owned();
+        }
         // `echo` would take a backslash for an escape.
         let file = machine.short(&self.user_file(machine)).replace('\\', "/");
         let ours = if self.plugin().is_some() { "" } else { "its hooks from " };
@@ -142,8 +153,8 @@ impl Hooks {
         )
     }
 
-    fn refusal_when_missing(&self, machine: &Machine, event: &str) -> Option<IfAbsent> {
-        let (dialect, message) = (agents::find(self.agent)?.dialect?, self.how_to_recover(machine));
+    fn refusal_when_missing(&self, machine: &Machine, event: &str, line: &HookLine) -> Option<IfAbsent> {
+        let (dialect, message) = (agents::find(self.agent)?.dialect?, self.how_to_recover(machine, line));
         if dialect.refuses_by_exit_code {
             return Some(IfAbsent::Refuse(message));
         }
@@ -182,6 +193,12 @@ impl Hooks {
         if place == HookPlace::Project && !flags.iter().any(|flag| flag == SHARED_FLAG) {
             flags.push(SHARED_FLAG.to_owned());
         }
+        if place == HookPlace::Policy {
+            let line = self.managed_line(machine);
+            let put =
+                |(event, matcher)| self.put(document, event, matcher, &self.entry_for(machine, event, &line, true));
+            return self.events().try_for_each(put).map(|()| line);
+        }
         let is_shared = place != HookPlace::Private || present.is_some_and(|line| line.program.is_none());
         let line = self.line(machine, flags, is_shared);
         // A project's hook must not stop a teammate's work.
@@ -197,6 +214,12 @@ impl Hooks {
             self.put(document, event, matcher, &self.entry_for(machine, event, &line, fails_closed))?;
         }
         Ok(line)
+    }
+
+    /// It names no home, since each user's own is the one that counts.
+    fn managed_line(&self, machine: &Machine) -> HookLine {
+        let program = Some(machine.home.sidecar().to_string_lossy().into_owned());
+        HookLine { program, arguments: steps(&["hook", self.agent, MANAGED_FLAG]) }
     }
 
     /// A shared line names no path of this machine.
@@ -246,6 +269,9 @@ impl Hooks {
         if let Some((key, _)) = self.fail_closed.map(|setting| setting()).filter(|(key, _)| entry.get(key).is_none()) {
             document.remove(&below(&first.at, key))?;
         }
+        if entry.get("args").is_none() {
+            document.remove(&below(&first.at, "args"))?;
+        }
         let mut fields = entry.as_object().into_iter().flatten();
         fields.try_for_each(|(key, value)| document.set(&below(&first.at, key), value))
     }
@@ -291,6 +317,8 @@ pub enum HookPlace {
     /// The user's own file, kept in git and so read on other machines.
     Tracked,
     Project,
+    /// The agent's system-wide file.
+    Policy,
 }
 
 impl HookPlace {

@@ -9,6 +9,7 @@ mod diff;
 mod hooks;
 pub mod instructions;
 pub(crate) mod inventory;
+pub mod managed;
 mod origin;
 pub(crate) mod own_tools;
 mod plan;
@@ -20,6 +21,7 @@ pub(crate) mod remote;
 pub(crate) mod review_tools;
 pub(crate) mod servers;
 mod sidecar;
+mod silence;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -32,8 +34,8 @@ pub use origin::{Stamp, is_in_build_folder, version_of};
 pub use plan::{FileChange, SetupChoices, SetupPlan, plan};
 pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, decide_by_test_rule, prove};
 pub use review_tools::ReviewTools;
-pub(crate) use sidecar::is_runnable;
 pub use sidecar::{cli_of_original, follow_upgrade, install_sidecar, later_sidecar, refresh_sidecar};
+pub(crate) use sidecar::{is_root_s_alone, is_runnable};
 pub use survey::{
     ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey, hook_settings, survey,
     survey_files,
@@ -56,6 +58,14 @@ pub enum Error {
     WaitTooLong(u64),
     #[error("the path {} is not UTF-8, so no client's config can name it", .0.display())]
     NotText(std::path::PathBuf),
+    #[error("only root can change the agents' system-wide files; run this with sudo")]
+    NeedsRoot,
+    #[error("a managed install is for Linux and macOS")]
+    NotManagedHere,
+    #[error("`{0}` has no system-wide policy file that Handrail writes; claude-code, codex and gemini do")]
+    NoPolicy(String),
+    #[error("{} can be changed by others than root, who could then replace every user's hook", .0.display())]
+    NotRootsAlone(std::path::PathBuf),
 }
 
 /// Why a guard cannot be put in front of a server.

@@ -115,5 +115,5 @@ pub fn survey(machine: &Machine, file: &ConfigFile) -> HookSurvey {
             _ => HookState::Drifted { why: "its entry does not start this Handrail".to_owned() },
         }
     });
-    HookSurvey { id: id(file), file: file.path.clone(), project: None, tracked, state }
+    HookSurvey::new(id(file), file, tracked, state)
 }

@@ -21,7 +21,7 @@ use super::{
     review_tools, servers,
 };
 use crate::agents::CLIENTS;
-use crate::client::Hooks;
+use crate::client::{Hooks, Policy};
 use crate::{LONGEST_ASK_WAIT, Machine, agents};
 
 /// Whatever is not named here stays as it is.
@@ -109,8 +109,12 @@ pub struct FileChange {
 
 /// Nothing is written.
 pub fn plan(machine: &Machine, choices: &SetupChoices) -> Result<SetupPlan> {
+    Ok(preview(machine, &jobs(machine, choices)?))
+}
+
+pub(super) fn preview(machine: &Machine, jobs: &[Job]) -> SetupPlan {
     let mut plan = SetupPlan::default();
-    for job in jobs(machine, choices)? {
+    for job in jobs {
         let outcome = user_file::read(&job.real, Syntax::of(&job.path)).and_then(|old| job.run(machine, &old));
         match outcome {
             Ok(Some(_)) if user_file::is_read_only(&job.real) => {
@@ -120,7 +124,7 @@ pub fn plan(machine: &Machine, choices: &SetupChoices) -> Result<SetupPlan> {
             Err(fault) => plan.problems.push(SetupProblem::new(&job.path, fault)),
         }
     }
-    Ok(plan)
+    plan
 }
 
 /// All that is to change in one file.
@@ -152,6 +156,14 @@ enum Edit {
         file: ConfigFile,
         hooks: &'static Hooks,
         wanted: bool,
+    },
+    ManagedHook {
+        file: ConfigFile,
+        hooks: &'static Hooks,
+    },
+    /// What keeps a user from switching the managed hook off.
+    Pin {
+        policy: &'static Policy,
     },
     PromptHook {
         file: ConfigFile,
@@ -300,6 +312,12 @@ fn settings(machine: &Machine, choices: &SetupChoices) -> Result<(Config, Vec<Ed
 }
 
 impl Job {
+    pub fn for_policy(file: ConfigFile) -> Option<Self> {
+        let (hooks, path, real) = (file.client.hooks?, file.path.clone(), file.real.clone());
+        let edits = vec![Edit::ManagedHook { file, hooks }, Edit::Pin { policy: hooks.policy? }];
+        Some(Self { path, real, project: None, tracked: false, edits })
+    }
+
     /// `None` if the file already is as chosen.
     pub fn run(&self, machine: &Machine, old: &Snapshot) -> std::result::Result<Option<Edited>, Fault> {
         let before = old.document.as_ref().map_err(Clone::clone)?;
@@ -374,6 +392,15 @@ impl Edit {
                 }
                 let (id, client) = (file.hook_id(hooks), file.client.id.to_owned());
                 Ok((Entry::Hook { id, client, wanted: *wanted }, phrase.to_owned()))
+            }
+            Self::ManagedHook { file, hooks } => {
+                let verb = if hooks.main_entry(document).is_some() { "repair" } else { "add" };
+                hooks.install(machine, document, HookPlace::Policy)?;
+                let (id, client) = (file.hook_id(hooks), file.client.id.to_owned());
+                Ok((Entry::Hook { id, client, wanted: true }, format!("{verb} the hook")))
+            }
+            Self::Pin { policy } => {
+                Ok((Entry::Setting { at: policy.pin_hooks_on(document)? }, "keep hooks on".to_owned()))
             }
             Self::PromptHook { file, hooks, wanted } => {
                 let verb = match (wanted, hooks.prompt_entry(document)) {

@@ -72,7 +72,7 @@ impl Hooks {
             "ifLate": answer(true, message::too_slow()),
             "ifFailed": answer(fails_closed, message::unchecked(&[crashed])),
             // A shared file is also read on machines that never had Handrail.
-            "ifMissing": answer(fails_closed && line.program.is_some(), self.how_to_recover(machine)),
+            "ifMissing": answer(fails_closed && line.program.is_some(), self.how_to_recover(machine, line)),
         });
         let text = BRIDGE.replacen(&format!("{SETUP}{{}};"), &format!("{SETUP}{setup};"), 1);
         Document::parse(text.as_bytes(), Syntax::Script)

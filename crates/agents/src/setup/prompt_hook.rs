@@ -81,5 +81,5 @@ pub fn survey(
             why.or_else(sees_no_actions).map_or(HookState::On, |why| HookState::SwitchedOff { why })
         }
     };
-    Some(HookSurvey { id, file: file.path.clone(), project: None, tracked: main.tracked, state })
+    Some(HookSurvey::new(id, file, main.tracked, state))
 }

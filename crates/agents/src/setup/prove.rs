@@ -19,11 +19,11 @@ use serde_json::Value;
 use super::hooks::Found;
 use super::inventory::ConfigFile;
 use super::survey::{HookState, Survey, known_projects, survey_files};
-use super::{inventory, record};
+use super::{inventory, managed, record};
 use crate::agents::CLIENTS;
 use crate::client::Hooks;
 use crate::launch::Shell;
-use crate::{Machine, Os};
+use crate::{Machine, Os, agents};
 
 /// A payload with this key is checked against the built-in test rule, and is not journaled. It can only be refused.
 pub const PROOF_KEY: &str = "handrail_proof";
@@ -86,30 +86,33 @@ pub fn prove(machine: &Machine) -> Vec<HookProof> {
         .flat_map(|client| inventory::hook_files(machine, client, &projects));
     let survey = survey_files(machine).ok();
     let proof = |file: ConfigFile| {
-        let hooks = file.client.hooks?;
-        let entry = hooks.main_entry(&file.read().ok()?)?;
-        let started = Instant::now();
-        let failure = launch(machine, &file, hooks, &entry).err().map(|failure| failure.to_string());
-        let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
-        let (client, name) = (file.client.id.to_owned(), file.client.name.to_owned());
-        let step_left = survey.as_ref().and_then(|survey| step_left(machine, survey, &file, hooks));
-        Some(HookProof { client, name, file: file.path, command: entry.text, milliseconds, failure, step_left })
+        let step_left = survey.as_ref().and_then(|survey| step_left(machine, survey, &file));
+        Some(HookProof { step_left, ..prove_file(machine, file)? })
     };
-    files.filter_map(proof).collect()
+    let mut managed = managed::prove(machine);
+    managed.retain(|proof| agents::find(&proof.client).is_some_and(|client| inventory::is_installed(machine, client)));
+    managed.into_iter().chain(files.filter_map(proof)).collect()
 }
 
-fn step_left(machine: &Machine, survey: &Survey, file: &ConfigFile, hooks: &Hooks) -> Option<String> {
+pub(super) fn prove_file(machine: &Machine, file: ConfigFile) -> Option<HookProof> {
+    let hooks = file.client.hooks?;
+    let entry = hooks.main_entry(&file.read().ok()?)?;
+    let started = Instant::now();
+    let failure = launch(machine, &file, hooks, &entry).err().map(|failure| failure.to_string());
+    let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
+    let (client, name) = (file.client.id.to_owned(), file.client.name.to_owned());
+    Some(HookProof { client, name, file: file.path, command: entry.text, milliseconds, failure, step_left: None })
+}
+
+fn step_left(machine: &Machine, survey: &Survey, file: &ConfigFile) -> Option<String> {
+    let hooks = file.client.hooks?;
     let client = survey.clients.iter().find(|client| client.id == file.client.id)?;
     match &client.hooks.iter().find(|hook| hook.file == file.path)?.state {
         HookState::On if hooks.needs_trust && !is_called_since_written(machine, file) => Some(format!(
             "no real call has arrived from {0} yet. Start a new {0} session, and have it run any command",
             client.name
         )),
-        HookState::On | HookState::Absent | HookState::CannotAdd { .. } => None,
-        HookState::Drifted { why }
-        | HookState::Outdated { why }
-        | HookState::AtRisk { why }
-        | HookState::SwitchedOff { why } => Some(why.clone()),
+        other => other.why().map(String::from),
     }
 }
 
@@ -134,6 +137,7 @@ fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) ->
         }
         let own = |(event, _)| hooks.entry_for(machine, event, &entry.line, fails_closed);
         hooks.events().next().map(own).is_some_and(|own| own.get("command").is_some_and(|it| *it == entry.text))
+            || entry.text == entry.line.plain(shell)
     };
     if !is_our_program || !(is_written(true) || is_written(false)) {
         return Err(Failure::Foreign);

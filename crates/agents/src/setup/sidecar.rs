@@ -13,6 +13,7 @@ use super::{Result, record};
 
 /// A copy that failed, as on a full disk, must not be tried before every action.
 const SECONDS_BETWEEN_TRIES: u64 = 600;
+const PRIVATE: u32 = 0o700;
 
 /// Copies the sidecar `source` to [`Home::sidecar`], and its `handrail-cli` too, unless they are there already or a later
 /// version is. Running guards keep the program that they started with.
@@ -25,7 +26,7 @@ fn install_with_lock_held(home: &Home, source: &Path) -> Result<bool> {
     let target = home.sidecar();
     if fs::canonicalize(source).ok() == fs::canonicalize(&target).ok() && target.exists() {
         // It may have lost its permissions.
-        return copy(source, &target);
+        return copy(source, &target, PRIVATE);
     }
     let source_cli = own::beside(source, own::CLI);
     // Taken first, so that a change during the copy is noticed later.
@@ -33,7 +34,8 @@ fn install_with_lock_held(home: &Home, source: &Path) -> Result<bool> {
     let now = Origin { path: source.to_owned(), stamp: stamp(source)?, cli: Some(stamp(&source_cli)?), tried: None };
     let is_outdone = !is_copy(source, &target)? && version_of(&target).is_some_and(|it| Some(it) > version_of(source));
     // The sidecar goes last, so that it never meets an older `handrail-cli`. A newer one understands it, or says so.
-    let replaced = !is_outdone && (copy(&source_cli, &own::beside(&target, own::CLI))? | copy(source, &target)?);
+    let replaced =
+        !is_outdone && (copy(&source_cli, &own::beside(&target, own::CLI), PRIVATE)? | copy(source, &target, PRIVATE)?);
     let before = Origin::load(home);
     let is_origin = !is_outdone || before.as_ref().is_some_and(|before| before.path == source);
     // JSON cannot store every path.
@@ -95,18 +97,18 @@ pub fn later_sidecar(home: &Home) -> Option<Version> {
     version_of(&home.sidecar()).filter(|present| own_version().is_some_and(|own| *present > own))
 }
 
-fn own_version() -> Option<Version> {
+pub(super) fn own_version() -> Option<Version> {
     env!("CARGO_PKG_VERSION").parse().ok()
 }
 
 #[cfg(unix)]
-fn is_root_s_alone(program: &Path) -> bool {
+pub(crate) fn is_root_s_alone(program: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
     fs::metadata(program).is_ok_and(|file| file.uid() == 0 && file.mode() & 0o022 == 0)
 }
 
 #[cfg(not(unix))]
-fn is_root_s_alone(_: &Path) -> bool {
+pub(crate) fn is_root_s_alone(_: &Path) -> bool {
     false
 }
 
@@ -115,23 +117,32 @@ fn is_copy(source: &Path, target: &Path) -> Result<bool> {
 }
 
 /// Says whether the target had to be replaced.
-fn copy(source: &Path, target: &Path) -> Result<bool> {
+pub(super) fn copy(source: &Path, target: &Path, mode: u32) -> Result<bool> {
     if is_copy(source, target)? {
         return Ok(false);
     }
-    replace(target, &fs::read(source).at("read", source)?).map(|()| true)
+    replace(target, &fs::read(source).at("read", source)?, mode).map(|()| true)
 }
 
-fn replace(target: &Path, program: &[u8]) -> Result<()> {
+fn replace(target: &Path, program: &[u8], mode: u32) -> Result<()> {
     let staged = target.with_extension("new");
     files::replace_private(&staged, program, files::Durability::Synced)?;
-    #[cfg(unix)]
-    fs::set_permissions(&staged, std::os::unix::fs::PermissionsExt::from_mode(0o700)).at("write", &staged)?;
+    set_mode(&staged, mode)?;
     if cfg!(windows) {
         step_aside(target);
     }
     files::rename(&staged, target).at("replace", target)?;
     Ok(target.parent().map_or(Ok(()), files::sync_dir)?)
+}
+
+#[cfg(unix)]
+pub(super) fn set_mode(path: &Path, mode: u32) -> Result<()> {
+    Ok(fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode)).at("write", path)?)
+}
+
+#[cfg(not(unix))]
+pub(super) fn set_mode(_: &Path, _: u32) -> Result<()> {
+    Ok(())
 }
 
 /// Windows cannot replace or remove a running program, but can rename it.

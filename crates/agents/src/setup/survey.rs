@@ -18,7 +18,7 @@ use super::inventory::ConfigFile;
 use super::remote::Remote;
 use super::servers::Server;
 use super::sidecar::is_runnable;
-use super::{Result, diff, inventory, own_tools, prompt_hook, record, servers};
+use super::{Result, diff, inventory, managed, own_tools, prompt_hook, record, servers, silence};
 use crate::agents::CLIENTS;
 use crate::client::{Hooks, Installed};
 use crate::{Client, Machine};
@@ -47,7 +47,7 @@ pub struct ClientSurvey {
     pub name: String,
     /// False for a client that was never run against Handrail, and only follows its documentation.
     pub tried: bool,
-    /// The user's own hook first, then those of projects. Empty for a client without hooks.
+    /// An administrator's hook first, then the user's own, then those of projects. Empty for a client without hooks.
     pub hooks: Vec<HookSurvey>,
     pub servers: Vec<ServerSurvey>,
     /// The entry for Handrail's own MCP tools.
@@ -111,6 +111,8 @@ pub struct HookSurvey {
     pub project: Option<PathBuf>,
     /// Git tracks the file, so it changes only when the user picks this hook.
     pub tracked: bool,
+    /// An administrator put it there, and no choice of the user's changes it.
+    pub managed: bool,
     #[serde(flatten)]
     pub state: HookState,
 }
@@ -143,7 +145,23 @@ pub enum HookState {
     },
 }
 
+impl HookSurvey {
+    pub(super) fn new(id: String, file: &ConfigFile, tracked: bool, state: HookState) -> Self {
+        Self { id, file: file.path.clone(), project: file.project.clone(), tracked, managed: false, state }
+    }
+}
+
 impl HookState {
+    /// What is wrong with a hook that is, or was, set up.
+    pub fn why(&self) -> Option<&str> {
+        match self {
+            Self::On | Self::Absent | Self::CannotAdd { .. } => None,
+            Self::Drifted { why } | Self::Outdated { why } | Self::AtRisk { why } | Self::SwitchedOff { why } => {
+                Some(why)
+            }
+        }
+    }
+
     pub fn needs_repair(&self) -> bool {
         matches!(self, Self::Drifted { .. } | Self::Outdated { .. })
     }
@@ -196,7 +214,8 @@ pub fn survey_files(machine: &Machine) -> Result<Survey> {
 /// The agents' files that can switch a hook off or on, in the folders that exist.
 pub fn hook_settings(machine: &Machine) -> Vec<PathBuf> {
     let files = CLIENTS.iter().filter_map(|client| client.hooks).flat_map(|hooks| (hooks.settings)(machine));
-    files.filter(|file| file.parent().is_some_and(Path::is_dir)).collect()
+    let policies = CLIENTS.iter().filter_map(|client| client.hooks?.policy).map(|policy| (policy.file)(machine));
+    files.chain(policies).filter(|file| file.parent().is_some_and(Path::is_dir)).collect()
 }
 
 /// The machine's project, and those of earlier setups.
@@ -263,16 +282,34 @@ impl Surveyor<'_> {
             let is_tracked = !listed.is_empty() && user_file::is_tracked(&file.real);
             found.servers.extend(listed.iter().map(|server| self.server(&file, server, is_tracked)));
         }
+        let managed = managed::survey(self.machine, client).filter(|_| is_installed);
+        let covering = managed.as_ref().filter(|hook| hook.state.runs());
+        found.hooks.extend(managed.clone());
         for file in inventory::hook_files(self.machine, client, projects) {
             let Some(hooks) = client.hooks.filter(|_| is_installed) else { break };
             let document = read(&file, &mut found.problems);
             let hook = self.hook(&file, hooks, document.as_ref());
+            // Beside the managed hook, one that does not run is of no account.
+            let hook = if covering.is_some() && !hook.state.runs() {
+                HookSurvey { state: HookState::Absent, ..hook }
+            } else {
+                hook
+            };
             if file.project.is_none() {
+                let state = covering.unwrap_or(&hook).state.clone();
+                let hook = HookSurvey { state, ..hook.clone() };
                 let seen =
                     document.as_ref().map(|it| prompt_hook::survey(self.machine, &file, it, &hook, &self.wanted));
                 found.prompt_hook = seen.flatten();
             }
-            found.hooks.push(hook);
+            if covering.is_none() || hook.state != HookState::Absent || hook.project.is_some() {
+                found.hooks.push(hook);
+            }
+        }
+        for hook in found.hooks.iter_mut().filter(|hook| hook.project.is_none() && hook.state.runs()) {
+            if let Some(why) = silence::of(self.machine, client, &hook.file) {
+                hook.state = HookState::SwitchedOff { why };
+            }
         }
         (is_installed || !found.servers.is_empty() || !found.problems.is_empty()).then_some(found)
     }
@@ -349,7 +386,7 @@ impl Surveyor<'_> {
             Some(document) => self.hook_state(file, hooks, document, tracked),
             None => HookState::CannotAdd { why: "its file cannot be read or does not parse".to_owned() },
         };
-        HookSurvey { id, file: file.path.clone(), project: file.project.clone(), tracked, state }
+        HookSurvey::new(id, file, tracked, state)
     }
 
     fn hook_state(&self, file: &ConfigFile, hooks: &Hooks, document: &Document, tracked: bool) -> HookState {

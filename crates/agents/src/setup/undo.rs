@@ -79,6 +79,15 @@ impl std::fmt::Display for UndoOutcome {
 
 /// The sidecar stays, because running agents still launch it.
 pub fn undo(machine: &Machine, reach: UndoReach) -> Result<UndoReport> {
+    undo_with(machine, reach, |undo, projects| undo.sweep(machine, projects))
+}
+
+/// For the machine of a managed install: every setup, and whatever else of Handrail's these files have.
+pub(super) fn undo_policies(machine: &Machine, files: &[ConfigFile]) -> Result<UndoReport> {
+    undo_with(machine, UndoReach::All, |undo, _| files.iter().for_each(|file| undo.sweep_file(file, &[])))
+}
+
+fn undo_with(machine: &Machine, reach: UndoReach, sweep: impl FnOnce(&mut Undo, Vec<PathBuf>)) -> Result<UndoReport> {
     let _lock = record::lock(&machine.home)?;
     let (mut setups, unreadable) = record::setups(&machine.home);
     // It may be the last one. Undoing all finds its entries without it.
@@ -105,7 +114,7 @@ pub fn undo(machine: &Machine, reach: UndoReach) -> Result<UndoReport> {
         setup.save()?;
     }
     if reach == UndoReach::All {
-        undo.sweep(machine, projects);
+        sweep(&mut undo, projects);
     }
     let backup = undo.backups.finish()?;
     backups::prune(&machine.home)
@@ -189,18 +198,15 @@ impl Undo {
                 inventory::server_files(machine, client, &projects),
                 inventory::hook_files(machine, client, &projects),
             ];
-            for file in files.concat() {
-                let text = fs::metadata(&file.real).is_ok_and(|found| found.is_file()).then(|| fs::read(&file.real));
-                let mentions_us =
-                    text.and_then(|text| text.ok()).is_some_and(|t| t.windows(8).any(|w| w == b"handrail"));
-                if mentions_us {
-                    self.sweep_file(&file, &announced);
-                }
-            }
+            files.concat().iter().for_each(|file| self.sweep_file(file, &announced));
         }
     }
 
     fn sweep_file(&mut self, file: &ConfigFile, announced: &[Announcement]) {
+        let text = fs::metadata(&file.real).is_ok_and(|found| found.is_file()).then(|| fs::read(&file.real));
+        if !text.and_then(|text| text.ok()).is_some_and(|text| text.windows(8).any(|word| word == b"handrail")) {
+            return;
+        }
         let (client, nothing) = (file.client, Document::empty(Syntax::of(&file.path)));
         let mut outcome = UndoOutcome::EntriesRemoved;
         let result = self.backups.rewrite(&file.path, &file.real, |now| {

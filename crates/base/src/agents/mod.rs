@@ -94,6 +94,8 @@ pub enum Role {
     Trust,
     /// It has the agent's sign-in.
     Credentials,
+    /// The agent notes what it does there.
+    WorkLog,
 }
 
 impl Agent {
@@ -119,7 +121,7 @@ impl Folder {
 
     /// The files that can contain Handrail's entries, or switch them off.
     pub fn configs(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.files.iter().filter(|(role, _)| *role != Role::Credentials).map(|(_, file)| *file)
+        self.files.iter().filter(|(role, _)| !matches!(role, Role::Credentials | Role::WorkLog)).map(|(_, file)| *file)
     }
 
     /// Its last name, where no variable moves it. Empty for a home or project folder itself.

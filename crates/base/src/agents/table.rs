@@ -1,6 +1,6 @@
 //! One row for each agent.
 
-use super::Role::{Credentials, Defaults, Hooks, Manifest, Servers, Settings, Trust};
+use super::Role::{Credentials, Defaults, Hooks, Manifest, Servers, Settings, Trust, WorkLog};
 use super::Tool::{Edit, Fetch, Read, Search, Shell};
 use super::{Agent, Base, Folder, Role, Scope};
 
@@ -14,7 +14,8 @@ pub const ALL: &[&Agent] = &[
 pub const CLAUDE_CODE: Agent = Agent {
     programs: "claude",
     folders: &[
-        user([moved_by("CLAUDE_CONFIG_DIR", ".claude"); 3], "", &[(Hooks, "settings.json"), (Credentials, ".credentials.json")]),
+        user([moved_by("CLAUDE_CONFIG_DIR", ".claude"); 3], "", &[(Hooks, "settings.json"), (Credentials, ".credentials.json"),
+            (WorkLog, "projects/*/*.jsonl")]),
         user([moved_by("CLAUDE_CONFIG_DIR", ""); 3], "", &[(Servers, ".claude.json")]),
         project(".claude", &[(Settings, "settings.local.json"), (Hooks, "settings.json")]),
         project("", &[(Servers, ".mcp.json")]),
@@ -37,7 +38,8 @@ pub const CLAUDE_CODE: Agent = Agent {
 pub const CODEX: Agent = Agent {
     programs: "codex",
     folders: &[
-        user([moved_by("CODEX_HOME", ".codex"); 3], "", &[(Hooks, "hooks.json"), (Servers, "config.toml"), (Credentials, "auth.json")]),
+        user([moved_by("CODEX_HOME", ".codex"); 3], "", &[(Hooks, "hooks.json"), (Servers, "config.toml"), (Credentials, "auth.json"),
+            (WorkLog, "sessions/*/*/*/*.jsonl")]),
         project(".codex", &[(Hooks, "hooks.json"), (Servers, "config.toml")]),
         system(["/etc/codex", "/etc/codex", "C:/ProgramData/OpenAI/Codex"],
             &[(Settings, "requirements.toml"), (Settings, "managed_config.toml"), (Defaults, "config.toml")]),
@@ -53,7 +55,8 @@ pub const GEMINI: Agent = Agent {
     programs: "gemini",
     folders: &[
         user([moved_by("GEMINI_CLI_HOME", ""); 3], ".gemini",
-            &[(Hooks, "settings.json"), (Servers, "settings.json"), (Trust, "trustedFolders.json"), (Credentials, "oauth_creds.json")]),
+            &[(Hooks, "settings.json"), (Servers, "settings.json"), (Trust, "trustedFolders.json"), (Credentials, "oauth_creds.json"),
+            (WorkLog, "tmp/*/chats/*.jsonl")]),
         project(".gemini", &[(Hooks, "settings.json"), (Servers, "settings.json")]),
         system(["/etc/gemini-cli", "/Library/Application Support/GeminiCli", "C:/ProgramData/gemini-cli"],
             &[(Settings, "settings.json"), (Defaults, "system-defaults.json")]),
@@ -73,7 +76,8 @@ pub const COPILOT: Agent = Agent {
     programs: "copilot",
     folders: &[
         user([moved_by("COPILOT_HOME", ".copilot"); 3], "",
-            &[COPILOT_HOOKS, (Servers, "mcp-config.json"), (Settings, "settings.json"), (Settings, "config.json")]),
+            &[COPILOT_HOOKS, (Servers, "mcp-config.json"), (Settings, "settings.json"), (Settings, "config.json"),
+            (WorkLog, "session-state/*/events.jsonl")]),
         project(".github",
             &[COPILOT_HOOKS, (Servers, "mcp.json"), (Settings, "copilot/settings.local.json"), (Settings, "copilot/settings.json")]),
         system(["/etc/github-copilot", "/Library/Application Support/GitHubCopilot", "C:/Program Files/GitHubCopilot"],
@@ -137,7 +141,8 @@ pub const QWEN: Agent = Agent {
     programs: "qwen",
     folders: &[
         user([moved_by("QWEN_HOME", ".qwen"); 3], "",
-            &[(Hooks, "settings.json"), (Servers, "settings.json"), (Credentials, "oauth_creds.json")]),
+            &[(Hooks, "settings.json"), (Servers, "settings.json"), (Credentials, "oauth_creds.json"),
+            (WorkLog, "projects/*/chats/*.jsonl")]),
         project(".qwen", &[(Hooks, "settings.json"), (Servers, "settings.json")]),
         system(["/etc/qwen-code", "/Library/Application Support/QwenCode", "C:/ProgramData/qwen-code"],
             &[(Settings, "settings.json"), (Defaults, "system-defaults.json")]),
@@ -153,7 +158,7 @@ pub const OPENCODE: Agent = Agent {
     programs: "opencode opencode2",
     folders: &[
         user([XDG_CONFIG; 3], "opencode", &[(Hooks, "plugins/handrail.js"), (Servers, "opencode.json"), (Servers, "opencode.jsonc")]),
-        user([XDG_DATA; 3], "opencode", &[(Credentials, "auth.json")]),
+        user([XDG_DATA; 3], "opencode", &[(Credentials, "auth.json"), (WorkLog, "log/*.log")]),
         project("", &[(Servers, "opencode.json"), (Servers, "opencode.jsonc")]),
         project(".opencode", &[(Settings, "plugins/handrail.js")]),
     ],
@@ -167,7 +172,8 @@ pub const PI: Agent = Agent {
     programs: "pi",
     folders: &[
         user([moved_by("PI_CODING_AGENT_DIR", ".pi/agent"); 3], "",
-            &[(Hooks, "extensions/handrail.js"), (Servers, "mcp.json"), (Settings, "settings.json"), (Credentials, "auth.json")]),
+            &[(Hooks, "extensions/handrail.js"), (Servers, "mcp.json"), (Settings, "settings.json"), (Credentials, "auth.json"),
+            (WorkLog, "sessions/*/*.jsonl")]),
         project(".pi", &[(Servers, "mcp.json"), (Settings, "settings.json")]),
     ],
     inner_call_mark: Some("/"),
@@ -192,6 +198,7 @@ pub const CLINE: Agent = Agent {
     folders: &[user([moved_by("CLINE_DIR", ".cline"); 3], "", &[
         (Hooks, "plugins/handrail.js"), (Servers, "data/settings/cline_mcp_settings.json"),
         (Settings, "data/settings/global-settings.json"), (Credentials, "data/settings/providers.json"),
+            (WorkLog, "data/logs/hooks.jsonl"),
     ])],
     instructions: &[".clinerules", ".clinerules/"],
     tools: &[("run_commands", Shell)],
@@ -202,7 +209,8 @@ pub const CLINE: Agent = Agent {
 pub const VIBE: Agent = Agent {
     programs: "vibe",
     folders: &[
-        user([moved_by("VIBE_HOME", ".vibe"); 3], "", &[(Hooks, "hooks.toml"), (Servers, "config.toml"), (Credentials, ".env")]),
+        user([moved_by("VIBE_HOME", ".vibe"); 3], "", &[(Hooks, "hooks.toml"), (Servers, "config.toml"), (Credentials, ".env"),
+            (WorkLog, "logs/session/unified/*/journal/*.jsonl")]),
         project(".vibe", &[(Settings, "hooks.toml"), (Servers, "config.toml")]),
     ],
     // Of two hooks with one name, only the project's runs.
@@ -215,7 +223,8 @@ pub const VIBE: Agent = Agent {
 pub const KIMI: Agent = Agent {
     programs: "kimi",
     folders: &[
-        user([moved_by("KIMI_CODE_HOME", ".kimi-code"); 3], "", &[(Hooks, "config.toml"), (Servers, "mcp.json"), (Credentials, "credentials")]),
+        user([moved_by("KIMI_CODE_HOME", ".kimi-code"); 3], "", &[(Hooks, "config.toml"), (Servers, "mcp.json"), (Credentials, "credentials"),
+            (WorkLog, "sessions/*/*/agents/*/wire.jsonl")]),
         project(".kimi-code", &[(Servers, "mcp.json")]),
     ],
     ..agent("kimi", "Kimi Code")
@@ -226,7 +235,7 @@ pub const KILO: Agent = Agent {
     programs: "kilo kilocode",
     folders: &[
         user([XDG_CONFIG; 3], "kilo", &[(Hooks, "plugins/handrail.js"), (Servers, "kilo.json"), (Servers, "kilo.jsonc")]),
-        user([XDG_DATA; 3], "kilo", &[(Credentials, "auth.json")]),
+        user([XDG_DATA; 3], "kilo", &[(Credentials, "auth.json"), (WorkLog, "log/*.log")]),
         project("", &[(Servers, "kilo.json"), (Servers, "kilo.jsonc")]),
     ],
     off_variables: "KILO_PURE",
@@ -240,6 +249,7 @@ pub const DROID: Agent = Agent {
         user([moved_by("FACTORY_HOME_OVERRIDE", ""); 3], ".factory", &[
             (Hooks, "hooks.json"), (Servers, "mcp.json"), (Settings, "settings.json"), (Settings, "hooks/hooks.json"),
             (Credentials, "auth.json"), (Credentials, "auth.v2.file"), (Credentials, "auth.v2.key"),
+            (WorkLog, "sessions/*/*.jsonl"),
         ]),
         project(".factory", &[(Settings, "hooks.json"), (Settings, "settings.json"), (Servers, "mcp.json")]),
     ],

@@ -60,6 +60,7 @@ pub fn name_width(survey: &Survey) -> usize {
 
 pub fn hook_state(hook: &HookSurvey) -> (Sign, String) {
     match &hook.state {
+        HookState::On if hook.managed => (Sign::Good, "on, for every user".to_owned()),
         HookState::On => (Sign::Good, "on".to_owned()),
         HookState::Absent => (Sign::Idle, "not set up".to_owned()),
         HookState::Drifted { why } => (Sign::Bad, format!("drifted: {why}")),

@@ -20,7 +20,7 @@ const LONGEST_KEY: u64 = 4096;
 
 #[derive(clap::Args)]
 pub struct Login {
-    /// Your team's address [default: $HANDRAIL_URL, or that of the last sign-in]
+    /// Your team's address [default: $HANDRAIL_URL, that of the last sign-in, or this machine's preset]
     #[arg(long)]
     url: Option<String>,
     /// Only show the link and the code

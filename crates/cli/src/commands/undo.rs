@@ -19,6 +19,9 @@ pub struct Arguments {
     /// Undo every init, and remove any other entry of Handrail's that is found
     #[arg(long)]
     all: bool,
+    /// As root: undo `init --managed`, and nothing else
+    #[arg(long, conflicts_with_all = ["all", "project"])]
+    managed: bool,
     /// Also sign out of your team and of remote servers, delete every key of Handrail's from the keychain, and delete
     /// the backups of your agents' files, which may contain keys
     #[arg(long, requires = "all")]
@@ -50,7 +53,11 @@ struct Undone<'a> {
 
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let machine = machine::find(home, arguments.project.as_ref())?;
-    let mut report = setup::undo(&machine, if arguments.all { UndoReach::All } else { UndoReach::Last })?;
+    let mut report = match (arguments.managed, arguments.all) {
+        (true, _) => setup::managed::undo(&machine)?,
+        (false, true) => setup::undo(&machine, UndoReach::All)?,
+        (false, false) => setup::undo(&machine, UndoReach::Last)?,
+    };
     let is_left = |file: &UndoneFile| matches!(file.outcome, UndoOutcome::LeftAlone { .. });
     let is_stuck = report.files.iter().any(is_left);
     let keys_left = arguments.forget_keys.then(|| handrail_installation::removal::forget_keys(&machine.home));
@@ -61,7 +68,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let checkpoint_bytes = arguments.all.then(|| store::size(&machine.home)).filter(|bytes| *bytes > 0);
     let has_keys = keys_left.as_ref().is_some_and(|left| !left.is_empty());
     // That nothing of Handrail's is left is all that --all asks for.
-    let exit = Exit::yes_if(!is_stuck && !has_keys && (arguments.all || !report.files.is_empty()));
+    let exit = Exit::yes_if(!is_stuck && !has_keys && (arguments.all || arguments.managed || !report.files.is_empty()));
     if arguments.json {
         terminal::json(&Undone { report: &report, keys_left, checkpoint_bytes })?;
         return Ok(exit);

@@ -33,7 +33,7 @@
   {#each all as entry (entry.id)}
     <label class="row">
       <EntryText {entry} />
-      {#if entry.standing !== "impossible"}
+      {#if entry.standing !== "impossible" && !entry.managed}
         <Switch on={entry.standing !== "off"} onchange={(on) => onpropose(on ? choose([entry]) : { remove: [entry.id] })} />
       {/if}
     </label>

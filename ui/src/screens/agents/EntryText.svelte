@@ -15,6 +15,7 @@
   {#if entry.note}<span class="small">{entry.note}</span>{/if}
   {@render children?.()}
 </span>
+{#if entry.managed}<span class="tag" title="An administrator set this up for every user of this machine">Managed</span>{/if}
 {#if entry.tracked}<span class="tag" title="Git tracks this file, so the change reaches your teammates">In git</span>{/if}
 
 <style>

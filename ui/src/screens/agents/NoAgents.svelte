@@ -4,7 +4,7 @@
 
   let { onlook }: { onlook: () => void } = $props();
 
-  const known = Object.values(AGENT_NAMES).join(", ");
+  const known = Object.entries(AGENT_NAMES).flatMap(([id, name]) => (id === "custom" ? [] : name)).join(", ");
 </script>
 
 <Empty icon="agents" title="No agents found" text="Start your agent once, so that it makes its settings. Handrail knows {known}.">

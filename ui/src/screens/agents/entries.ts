@@ -16,6 +16,8 @@ export interface Entry {
   /** What to know before guarding it. */
   note?: string;
   tracked: boolean;
+  /** An administrator put it there, so it has no switch. */
+  managed?: boolean;
   /** Ticked when setup opens. */
   isAdvised: boolean;
 }
@@ -49,7 +51,8 @@ export function entries(client: ClientSurvey): Entry[] {
     ...client.hooks.map((hook) => ({
       ...shared(hook),
       kind: "hooks" as const,
-      isAdvised: !hook.tracked && !hook.project,
+      managed: hook.managed,
+      isAdvised: !hook.tracked && !hook.project && !hook.managed,
       title: `Commands and files${where(hook.project)}`,
       detail: `A hook in ${app.short(hook.file)}`,
     })),

@@ -27,7 +27,7 @@
     </header>
     {#each client.problems as { file, message }, index (index)}<div><Banner text="{app.short(file)}: {message}" /></div>{/each}
     {#each entries(client) as entry (entry.id)}
-      {const isOn = $derived(entry.standing === "guarded" || entry.standing === "switched_off")}
+      {const isOn = $derived(entry.managed || entry.standing === "guarded" || entry.standing === "switched_off")}
       {const scan = $derived(scans.find(({ id }) => id === entry.id))}
       <label class="row">
         <input

@@ -10,11 +10,11 @@
   import type { SignInCode } from "../../lib/types";
 
   /** With `again`, it starts at once, at the address of the last sign-in. */
-  let { again = false, ondone }: { again?: boolean; ondone: () => Promise<unknown> } = $props();
+  let { again = false, preset, ondone }: { again?: boolean; preset?: string | null; ondone: () => Promise<unknown> } = $props();
 
   const signingIn = new Task();
   const opening = new Task();
-  let address = $state("");
+  let address = $derived(preset ?? "");
   let shown = $state.raw<SignInCode>();
   let isConfirmed = $state(false);
 

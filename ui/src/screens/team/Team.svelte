@@ -45,10 +45,10 @@
 
 <Banner text={team.error ?? retrying.error ?? warning} />
 {#if team.value}
-  {const { state, problem, server, key_in, who, maps, queued, notices, sharing, judges_own_rules } = $derived(team.value)}
+  {const { state, problem, server, preset_address, key_in, who, maps, queued, notices, sharing, judges_own_rules } = $derived(team.value)}
   <section class="card list" aria-label="Team">
     {#if state === "signed_out" || isRenewing}
-      <div class="stack"><h2>Sign in to your team</h2><SignIn again={isRenewing} ondone={signedIn} /></div>
+      <div class="stack"><h2>Sign in to your team</h2><SignIn again={isRenewing} preset={preset_address} ondone={signedIn} /></div>
     {:else}
       <header class="row">
         <div class="grow wrap-anywhere">

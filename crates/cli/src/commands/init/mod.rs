@@ -1,12 +1,13 @@
 //! `handrail init`
 
+mod managed;
 mod pick;
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use handrail_agents::setup::{FileChange, HookProof, HookState, ServerState, Survey};
+use handrail_agents::setup::{FileChange, HookProof, HookState, ServerState, SetupPlan, SetupReport, Survey};
 use handrail_agents::{LONGEST_ASK_WAIT, Machine, agents, setup};
 use handrail_base::text;
 use handrail_home::Home;
@@ -52,6 +53,14 @@ pub struct Arguments {
     /// Add the prompt hook, to learn rules from your corrections. It does nothing until `handrail corrections on`
     #[arg(long, conflicts_with = "no_hooks")]
     learn_corrections: bool,
+    /// As root: hook Claude Code, Codex and Gemini CLI for every user, in their system-wide policy files
+    #[arg(long, conflicts_with_all = [
+        "servers", "project", "project_hooks", "tracked", "no_hooks", "ask_wait", "fail_closed", "learn_corrections",
+    ])]
+    managed: bool,
+    /// With --managed: the address at which this machine's users sign in to your team
+    #[arg(long, value_name = "URL", requires = "managed")]
+    team: Option<String>,
     /// Show what would change as a diff, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -61,10 +70,13 @@ pub struct Arguments {
 }
 
 fn client_ids() -> Vec<&'static str> {
-    agents::CLIENTS.iter().map(|client| client.id).collect()
+    agents::CLIENTS.iter().filter(|client| !client.folders.is_empty()).map(|client| client.id).collect()
 }
 
 pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
+    if arguments.managed {
+        return managed::run(home, arguments);
+    }
     let machine = machine::find(home, arguments.project.as_ref())?;
     let survey = arguments.survey(&machine)?;
     let scans = if arguments.takes_servers() { scan::servers::scan(&machine, &survey) } else { Vec::new() };
@@ -87,11 +99,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
             terminal::json(&shown)?;
             return Ok(exit);
         }
-        plan.changes.iter().try_for_each(|change| show_diff(&mut out, change))?;
-        show_problems(&mut out, &machine, &plan.problems)?;
-        let ending =
-            if plan.changes.is_empty() { "Nothing would change." } else { "This was a dry run: nothing changed." };
-        writeln!(out, "\n{ending}")?;
+        show_plan(&mut out, &machine, &plan)?;
         return Ok(exit);
     }
 
@@ -117,19 +125,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
         terminal::json(&json!({"report": report, "proofs": proofs, "to_do": to_do, "scans": scans}))?;
         return Ok(exit);
     }
-    writeln!(out)?;
-    for change in &report.changes {
-        let (file, summary) = (machine.short(&change.file), change.summary.join(", "));
-        writeln!(out, "{} {}", Sign::Good, text::visible(&format!("{file}: {summary}")))?;
-    }
-    show_problems(&mut out, &machine, &report.problems)?;
-    match &report.backup {
-        Some(folder) => {
-            let note = format!("The old files are in {}. `handrail undo` restores them.", machine.short(folder));
-            writeln!(out, "  {}", paint(DIM, note))?;
-        }
-        None => writeln!(out, "No file was changed.")?,
-    }
+    show_report(&mut out, &machine, &report, "handrail undo")?;
     show_proofs(&mut out, &machine, &proofs)?;
     if !to_do.is_empty() {
         writeln!(out, "\n{}", paint(BOLD, "Next"))?;
@@ -201,6 +197,31 @@ fn sign_in_advice(before: &Survey, chosen: &[String]) -> Option<String> {
         let names = Vec::from_iter(names).join(", ");
         format!("An agent's own sign-in does not carry over to the guard ({names}). Where one is needed, Handrail asks when the agent starts: use the Agents screen, or `handrail remote login NAME`.")
     })
+}
+
+fn show_plan(out: &mut impl Write, machine: &Machine, plan: &SetupPlan) -> Result<()> {
+    plan.changes.iter().try_for_each(|change| show_diff(out, change))?;
+    show_problems(out, machine, &plan.problems)?;
+    let ending = if plan.changes.is_empty() { "Nothing would change." } else { "This was a dry run: nothing changed." };
+    writeln!(out, "\n{ending}")?;
+    Ok(())
+}
+
+fn show_report(out: &mut impl Write, machine: &Machine, report: &SetupReport, undo: &str) -> Result<()> {
+    writeln!(out)?;
+    for change in &report.changes {
+        let (file, summary) = (machine.short(&change.file), change.summary.join(", "));
+        writeln!(out, "{} {}", Sign::Good, text::visible(&format!("{file}: {summary}")))?;
+    }
+    show_problems(out, machine, &report.problems)?;
+    match &report.backup {
+        Some(folder) => {
+            let note = format!("The old files are in {}. `{undo}` restores them.", machine.short(folder));
+            writeln!(out, "  {}", paint(DIM, note))?;
+        }
+        None => writeln!(out, "No file was changed.")?,
+    }
+    Ok(())
 }
 
 fn show_diff(out: &mut impl Write, change: &FileChange) -> Result<()> {
