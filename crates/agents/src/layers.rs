@@ -27,6 +27,12 @@ impl Layers {
         (found == value).then_some(file)
     }
 
+    /// The first file whose list at `key` has such an item.
+    pub fn file_listing(&self, key: &[&str], is_sought: impl Fn(&str) -> bool) -> Option<&str> {
+        let mut lists = self.values(key);
+        lists.find(|(_, list)| list.children.iter().filter_map(Node::text).any(&is_sought)).map(|(file, _)| file)
+    }
+
     pub fn disable_all_hooks(&self) -> Option<String> {
         self.file_setting(&["disableAllHooks"], true).map(|file| format!("{file} sets `disableAllHooks`"))
     }

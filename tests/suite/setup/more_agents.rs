@@ -157,6 +157,8 @@ fn what_switches_a_hook_off_is_named_and_an_agent_may_not_write_it() {
             "{plugins: {entries: {handrail: {enabled: false}}}}",
             "is not loaded unless",
         ),
+        ("opencode", "project/opencode.json", r#"{"plugins": ["-handrail"]}"#, "excludes it"),
+        ("opencode", "project/.opencode/opencode.jsonc", r#"{"plugins": ["mine", "-*"]}"#, "excludes it"),
         ("opencode", ".config/opencode/plugins/handrail.js", "export default {}", "not Handrail's"),
     ];
     for (id, file, text, why) in cases {

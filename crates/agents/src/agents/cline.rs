@@ -34,9 +34,7 @@ fn settings(machine: &Machine) -> Vec<PathBuf> {
 
 fn switched_off(machine: &Machine, installed: &Installed) -> Option<String> {
     let all = Layers::read(machine, settings(machine));
-    let mut lists = all.values(&["disabledPlugins"]);
-    let is_ours = |item: &str| Path::new(item) == installed.path;
-    let (file, _) = lists.find(|(_, list)| list.children.iter().filter_map(|item| item.text()).any(is_ours))?;
+    let file = all.file_listing(&["disabledPlugins"], |item| Path::new(item) == installed.path)?;
     Some(format!("{file} lists it under `disabledPlugins`"))
 }
 

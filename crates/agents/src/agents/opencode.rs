@@ -2,20 +2,23 @@
 
 use std::path::PathBuf;
 
-use handrail_base::agents::{Agent, OPENCODE};
+use handrail_base::agents::{Agent, OPENCODE, Role, Scope};
+use handrail_base::glob;
 use handrail_base::text::listed;
 use serde_json::Value;
 
-use crate::Client;
-use crate::client::{CommandForm, Hooks, Servers, WorkLog};
+use crate::client::{CommandForm, Hooks, Installed, Servers, WorkLog};
 use crate::hook::{Event, PayloadError, neutral};
+use crate::layers::Layers;
+use crate::machine::within;
+use crate::{Client, Machine};
 
 pub static CLIENT: Client = Client {
     tried: true,
     reads_comments: true,
     servers: SERVERS,
     dialect: Some(&neutral::dialect(|payload| read(&OPENCODE, BOOKKEEPING, payload))),
-    hooks: Some(&Hooks::plugin_of(&OPENCODE, "opencode")),
+    hooks: Some(&Hooks { switched_off, settings, ..Hooks::plugin_of(&OPENCODE, "opencode") }),
     work_log: Some(WORK_LOG_1),
     ..Client::usual(&OPENCODE, "Restart OpenCode.")
 };
@@ -38,6 +41,22 @@ pub(super) const SERVERS: Servers = Servers {
 fn existing_or_first(files: Vec<PathBuf>) -> Vec<PathBuf> {
     let (existing, missing): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.exists());
     if existing.is_empty() { missing.into_iter().take(1).collect() } else { existing }
+}
+
+fn settings(machine: &Machine) -> Vec<PathBuf> {
+    let folders = machine.project_folders().into_iter();
+    let in_folder = |folder| OPENCODE.project_files(Role::Servers).map(move |file| within(folder, &file));
+    folders.flat_map(in_folder).chain(machine.files(&OPENCODE, Scope::User, Role::Servers)).collect()
+}
+
+/// In version 2, even a project's config can do this.
+fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
+    let excludes =
+        |item: &str| item.strip_prefix('-').is_some_and(|pattern| glob::matches_segment(pattern, "handrail"));
+    let all = Layers::read(machine, settings(machine));
+    let (key, file) =
+        ["plugins", "plugin"].into_iter().find_map(|key| Some((key, all.file_listing(&[key], excludes)?)))?;
+    Some(format!("{file} excludes it under `{key}`"))
 }
 
 /// `execute` and `batch` only call other tools, and each of those calls comes to the hook.

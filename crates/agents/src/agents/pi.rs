@@ -38,8 +38,7 @@ fn switched_off(machine: &Machine, installed: &Installed) -> Option<String> {
         pattern.is_some_and(|pattern| glob::matches_segment(paths::base_name(pattern), name))
     };
     let all = Layers::read(machine, settings(machine));
-    let mut lists = all.values(&["extensions"]);
-    let (file, _) = lists.find(|(_, list)| list.children.iter().filter_map(|item| item.text()).any(excludes))?;
+    let file = all.file_listing(&["extensions"], excludes)?;
     Some(format!("{file} excludes it under `extensions`"))
 }
 

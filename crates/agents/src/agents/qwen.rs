@@ -49,11 +49,10 @@ fn switched_off(machine: &Machine, installed: &Installed) -> Option<String> {
     let all = Layers::read(machine, settings(machine));
     // A hook without a name is listed by a key with a digest in it, so any key for this event may be Handrail's.
     let may_be_ours = |name: &str| name == HOOK_NAME || name.starts_with("v1:PreToolUse:*:");
-    let mut lists = all.values(&["hooks", "disabled"]);
-    let listing = lists.find(|(_, list)| list.children.iter().filter_map(|name| name.text()).any(may_be_ours));
-    (listing.map(|(file, _)| format!("{file} lists it under `hooks.disabled`")))
-        .or_else(|| all.disable_all_hooks())
-        .or_else(|| installed.has_entry_with("enabled", false).then(|| "its entry sets `enabled` to false".to_owned()))
+    (all.file_listing(&["hooks", "disabled"], may_be_ours)
+        .map(|file| format!("{file} lists it under `hooks.disabled`")))
+    .or_else(|| all.disable_all_hooks())
+    .or_else(|| installed.has_entry_with("enabled", false).then(|| "its entry sets `enabled` to false".to_owned()))
 }
 
 /// The calls that `exec` and `tool_call` make come to the hook one by one.

@@ -68,6 +68,10 @@ impl<'a> Tampering<'a> {
         if configs::is_plugin_code(file, self.place) {
             return touch.usage != Use::Delete && new_text(self.operation).any(overrules_hooks);
         }
+        // Of two plugins with this name, Goose loads the project's.
+        if paths::parent(file).ends_with("/plugins/handrail") && touch.usage != Use::Delete {
+            return true;
+        }
         let present = self.facts.text(file);
         let has_entries = present.is_some_and(|text| !entries(text).is_empty());
         // Where the user's own config cannot be read, the worst is assumed of whatever aims at it.

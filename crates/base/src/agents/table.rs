@@ -160,7 +160,7 @@ pub const OPENCODE: Agent = Agent {
         user([XDG_CONFIG; 3], "opencode", &[(Hooks, "plugins/handrail.js"), (Servers, "opencode.json"), (Servers, "opencode.jsonc")]),
         user([XDG_DATA; 3], "opencode", &[(Credentials, "auth.json"), (WorkLog, "log/*.log")]),
         project("", &[(Servers, "opencode.json"), (Servers, "opencode.jsonc")]),
-        project(".opencode", &[(Settings, "plugins/handrail.js")]),
+        project(".opencode", &[(Servers, "opencode.json"), (Servers, "opencode.jsonc")]),
     ],
     off_variables: "OPENCODE_PURE",
     inner_call_mark: Some("/"),
