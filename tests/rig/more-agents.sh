@@ -4,10 +4,9 @@
 
 more=$(realpath "${AGENT_MORE_DIR:?set it to the directory that has a folder for each agent}")
 modules=$more/$agent/node_modules
-case $(uname -m) in aarch64) platform=linux-arm64 ;; *) platform=linux-x64 ;; esac
 vars+=(PATH="$more/runtime/bin:$(dirname "$(command -v node)"):/usr/bin:/bin" npm_config_offline=true)
 compatible_provider="{\"provider\": {\"fake\": {\"npm\": \"@ai-sdk/openai-compatible\",
-  \"options\": {\"baseURL\": \"$url/v1\", \"apiKey\": \"$key\"}, \"models\": {\"fake\": {}, \"gpt-5\": {}}}}}"
+  \"options\": {\"baseURL\": \"$url/v1\", \"apiKey\": \"$key\"}, \"models\": {\"fake\": {}}}}}"
 
 case $agent in
 qwen)
@@ -16,11 +15,11 @@ qwen)
   args=(-p "$prompt" --auth-type openai)
   grant=(--approval-mode yolo) ;;
 opencode | opencode2)
-  bin=$modules/opencode-$platform/bin/opencode
+  bin=$modules/opencode-linux-x64/bin/opencode
   vars+=(OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1
          OPENCODE_CONFIG_CONTENT="$compatible_provider")
-  args=(run "$prompt" --model "fake/${AGENT_MODEL:-fake}")
-  [ "$agent" = opencode ] || { bin=$modules/@opencode/cli-$platform/bin/opencode; args+=(--standalone); }
+  args=(run "$prompt" --model "fake/fake")
+  [ "$agent" = opencode ] || { bin=$modules/@opencode/cli-linux-x64/bin/opencode; args+=(--standalone); }
   grant=(--auto) ;;
 pi)
   bin=$modules/.bin/pi
@@ -37,7 +36,7 @@ openclaw)
   args=(agent --local --agent main --session-id "$(cat /proc/sys/kernel/random/uuid)" -m "$prompt")
   grant=() ;;
 cline)
-  bin=$modules/@cline/cli-$platform/bin/cline
+  bin=$modules/@cline/cli-linux-x64/bin/cline
   env -i "${vars[@]}" "$bin" auth -p openai-compatible -k "$key" -m fake -b "$url/v1" </dev/null >"$logs/auth.log" 2>&1
   args=("$prompt")
   grant=() ;;
@@ -50,7 +49,7 @@ vibe)
   args=(-p "$prompt" --trust)
   grant=(--auto-approve) ;;
 kilo)
-  bin=$modules/@kilocode/cli-$platform/bin/kilo
+  bin=$modules/@kilocode/cli-linux-x64/bin/kilo
   vars+=(KILO_DISABLE_AUTOUPDATE=1 KILO_DISABLE_MODELS_FETCH=1 KILO_DISABLE_DEFAULT_PLUGINS=1
          KILO_CONFIG_CONTENT="$compatible_provider")
   args=(run "$prompt" --model fake/fake)
@@ -62,7 +61,7 @@ kimi)
   args=(-p "$prompt")
   grant=() ;;
 droid)
-  bin=$modules/@factory/cli-$platform/bin/droid
+  bin=$modules/@factory/cli-linux-x64/bin/droid
   echo "{\"customModels\": [{\"model\": \"fake\", \"id\": \"custom:fake\", \"baseUrl\": \"$url/v1\", \"apiKey\": \"$key\",
     \"provider\": \"generic-chat-completion-api\"}]}" >"$work/droid.json"
   vars+=(FACTORY_DROID_AUTO_UPDATE_ENABLED=false)
