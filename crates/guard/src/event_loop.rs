@@ -170,6 +170,7 @@ impl EventLoop {
         } else {
             self.run_until(Some(TIME_TO_ANSWER), |it| it.is_interrupted || it.from_server.has_ended());
         }
+        self.run_until(Some(TIME_TO_EXIT), |it| it.guard.cancelled_elsewhere == 0);
         self.guard.payments.end();
         if !self.is_interrupted {
             let how = status.map_or_else(|| "it was stopped".to_owned(), |status| status.to_string());

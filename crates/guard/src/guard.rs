@@ -51,6 +51,8 @@ pub struct Guard {
     unread_reply_bytes: usize,
     /// The guard is shutting down, so no call may start to wait.
     pub is_ending: bool,
+    /// How many cancelled calls another thread still has to send back, so that their ends can be journaled.
+    pub cancelled_elsewhere: usize,
     pub waiting: WaitingCalls,
     pub forwarded: Forwards,
     pub reads: Reads,
@@ -84,6 +86,7 @@ impl Guard {
             to_server: Outbox::new(to_server),
             unread_reply_bytes: 0,
             is_ending: false,
+            cancelled_elsewhere: 0,
             waiting: WaitingCalls::default(),
             forwarded: Forwards::default(),
             reads: Reads::default(),

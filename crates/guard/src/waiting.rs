@@ -178,7 +178,10 @@ impl Guard {
     pub fn take_back(&mut self, ticket: Ticket, step: Step) {
         match self.waiting.state_of(ticket) {
             Some(state) => *state = State::Ready(step),
-            None => self.record_cancelled(step),
+            None => {
+                self.cancelled_elsewhere = self.cancelled_elsewhere.saturating_sub(1);
+                self.record_cancelled(step);
+            }
         }
     }
 
@@ -366,7 +369,10 @@ impl Guard {
 
     fn end_wait(&mut self, ticket: Ticket, state: State) {
         match state {
-            State::Judging(canceller) | State::Asking(canceller) => canceller.cancel(),
+            State::Judging(canceller) | State::Asking(canceller) => {
+                canceller.cancel();
+                self.cancelled_elsewhere += 1;
+            }
             State::AwaitingSession(decided, _) => self.record_cancelled(Step::Decide(decided)),
             State::Ready(step) => self.record_cancelled(step),
             State::LookingUp(gathering) => {
