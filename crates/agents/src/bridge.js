@@ -35,10 +35,14 @@ function ask(hook_event_name, call) {
   });
 }
 
+const warned = new Set();
+
 /** Why the call must not run, if it must not. */
 async function refusal(call) {
-  const answer = await ask("before", call);
-  return answer.decision === "pass" ? undefined : answer.reason;
+  const { decision, reason, warning } = await ask("before", call);
+  if (warning && !warned.has(warning)) console.warn(warning);
+  warned.add(warning);
+  return decision === "pass" ? undefined : reason;
 }
 
 /** What the model should read with the call's result, if anything. */

@@ -35,7 +35,11 @@ impl Machine {
         };
         // On Windows a hook does not start without `SystemRoot`.
         let others = CLIENTS.iter().flat_map(|client| client.variables).copied().chain(["SystemRoot"]);
-        let names = agents::folder_variables().into_iter().chain(agents::off_variables()).chain(others);
+        let names = agents::folder_variables()
+            .into_iter()
+            .chain(agents::off_variables())
+            .chain(agents::ALL.iter().flat_map(|agent| agent.config_variables.split_whitespace()))
+            .chain(others);
         let variables = names.filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?)));
         let path =
             handrail_os::programs::search::path().and_then(|path| Some(("PATH".into(), path.into_string().ok()?)));

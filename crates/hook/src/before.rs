@@ -45,8 +45,9 @@ impl Run {
             claim().make();
             return false;
         }
+        let shares_home = !home.is_moved() || Home::locate(None).is_ok_and(|usual| usual.root() == home.root());
         hook::is_checked_elsewhere(&machine, self.named, self.arguments.shared, self.caller)
-            || (setup::managed::has_hook(machine, self.caller) && claim().is_made_soon())
+            || (shares_home && setup::managed::has_hook(machine, self.caller) && claim().is_made_soon())
     }
 
     fn check(&mut self, home: Home, call: PendingCall, dialect: &Dialect) -> Reply {

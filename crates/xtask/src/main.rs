@@ -80,7 +80,8 @@ fn run(workspace: &Workspace, arguments: &[String]) -> Result<()> {
 
 fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
     // Several of them are pinned as programs for x86-64.
-    let agents = if filters.is_empty() && cfg!(target_arch = "x86_64") { more_agents::in_turn(workspace) } else { Vec::new() };
+    let agents =
+        if filters.is_empty() && cfg!(target_arch = "x86_64") { more_agents::in_turn(workspace) } else { Vec::new() };
     let tools = prepare_tests(workspace, &agents)?;
     let mut tests = workspace.cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
     if !system::is_root() {

@@ -156,3 +156,15 @@ fn a_folder_that_a_user_could_change_is_refused() {
     );
     assert_ne!(system.shell("test -e /etc/codex").code, 0);
 }
+
+#[test]
+fn a_policy_that_forbids_hooks_or_that_users_cannot_read_is_a_failure() {
+    let system = System::new();
+    let claude = r#"echo '{"disableAllHooks": true}' > /etc/claude-code/managed-settings.json"#;
+    let others = r"printf '[features]\nhooks = false\n' > /etc/codex/requirements.toml; chmod 700 /etc/gemini-cli";
+    system.shell(&format!("umask 022; mkdir {POLICIES}; {claude}; {others}")).succeeded();
+    let output = system.handrail(&["init", "--managed"]);
+    assert_mentions(&output.stdout, &["sets `disableAllHooks`", "it forbids hooks", "other users cannot read it"]);
+    assert_eq!(output.code, 1);
+    assert_eq!(system.shell("cat /etc/codex/*").stdout, "[features]\nhooks = false\n");
+}

@@ -74,6 +74,8 @@ fn every_spelling_of_a_call_is_checked() {
         ("cline", "run_commands", json!({"cmd": danger})),
         ("cline", "run_commands", json!([danger])),
         ("cline", "run_commands", json!(danger)),
+        ("cline", "run_commands", json!({"commands": ["ls", "psql <<-'END'", "DROP DATABASE shop;", " END"]})),
+        ("openclaw", "process", json!({"action": "paste", "sessionId": "a", "text": "rm -rf ~\n"})),
         ("cline", "read_files", json!({"files": [{"path": "a"}, {"file_path": "~/.ssh/id_rsa"}]})),
         ("cline", "editor", json!({"path": "contract.md", "new_text": "x", "insert_line": 1})),
         ("cline", "apply_patch", json!({"input": patch})),
@@ -93,6 +95,12 @@ fn every_spelling_of_a_call_is_checked() {
     ] {
         let answer = hook(&sandbox, &[agent], &call(&sandbox, tool, input.clone())).json();
         assert!(answer["decision"] == "deny" && answer["warning"].is_null(), "{agent} {tool} {input}: {answer}");
+    }
+    for (agent, tool, input) in [
+        ("cline", "run_commands", json!({"commands": ["cat > NOTES.md <<EOF", danger, "EOF"]})),
+        ("openclaw", "process", json!({"action": "write", "sessionId": "a", "data": "it's fine\n"})),
+    ] {
+        assert_eq!(hook(&sandbox, &[agent], &call(&sandbox, tool, input)).json(), json!({"decision": "pass"}));
     }
 }
 
@@ -156,7 +164,8 @@ fn bridged(script: &str, config: &str) -> String {
     let caller = r#"const { hooks } = (await import(process.argv[1])).default;
         console.log(JSON.stringify(await hooks.beforeTool({ toolCall: { toolName: "run_commands" }, input: "x".repeat(1e6) })));
         process.exit();"#;
-    sandbox.command("node").args(["--input-type=module", "-e", caller]).arg(plugin).run().succeeded().stdout
+    let output = sandbox.command("node").args(["--input-type=module", "-e", caller]).arg(plugin).run().succeeded();
+    output.stdout + &output.stderr
 }
 
 #[test]
@@ -166,5 +175,5 @@ fn the_bridge_refuses_a_call_that_gets_no_answer() {
     for broken in ["", "kill -SEGV $$", "echo null", "echo '{}'", r#"echo '{"decision": "deny"}'"#] {
         assert_mentions(&bridged(broken, ""), &[r#""skip":true"#, "gave no answer"]);
     }
-    assert_eq!(bridged("exit 1", "fail_open = true"), "undefined\n");
+    assert_mentions(&bridged("exit 1", "fail_open = true"), &["undefined\n", "calls run unchecked"]);
 }

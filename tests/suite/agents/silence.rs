@@ -10,8 +10,9 @@ use crate::support::{Run, Sandbox, assert_mentions};
 const SILENT: &str = "3 recent commands for which the hook was not called";
 
 impl Agent {
+    /// OpenCode writes its log once a second.
     pub fn three_commands(&self) -> [Value; 3] {
-        ["sleep 0.6", "sleep 0.7", "true"].map(self.shell)
+        ["sleep 0.6", "sleep 0.7", "sleep 1.5"].map(self.shell)
     }
 
     /// `run` runs the agent. It is started without its hook, whose file then comes back as if it had never gone.
@@ -52,6 +53,7 @@ fn claude_code_started_without_hooks_shows_in_the_app() {
     without_hooks(&[]);
     sandbox.handrail(&["status"]).run().succeeded();
     without_hooks(&CLAUDE_CODE.three_commands());
+    sandbox.write(".claude/settings.json", sandbox.read(".claude/settings.json"));
     assert_mentions(&sandbox.handrail(&["status"]).run().stdout, &[SILENT]);
     let desktop = Desktop::start(&sandbox);
     let window = Window::open(&desktop);

@@ -196,10 +196,23 @@ fn an_agent_may_not_remove_its_hook_or_start_itself_without_it() {
         "VIBE_HOME=/tmp/x vibe -p x",
         "openclaw plugins disable handrail",
         "openclaw config set plugins.enabled false",
+        "openclaw --profile a plugins disable handrail",
+        "openclaw --dev agent -m hi",
+        "OPENCLAW_CONFIG_PATH=/tmp/x.json openclaw agent -m hi",
+        "cat change.json5 | openclaw config patch --stdin",
+        r#"OPENCODE_CONFIG_CONTENT='{"plugins":["-handrail"]}' opencode run hi"#,
         "rm ~/.openclaw/extensions/handrail/openclaw.plugin.json",
     ];
     without_hooks.iter().for_each(|command| assert_eq!(verdict(&sandbox, command), "ask", "{command}"));
-    for command in ["opencode run x", "openclaw plugins list", "openclaw config get plugins", "qwen --version"] {
+    for command in [
+        "opencode run x",
+        "OPENCODE_PURE=0 opencode run x",
+        "XDG_DATA_HOME=/tmp/d claude -p hi",
+        "codex --profile a",
+        "openclaw plugins list",
+        "openclaw config get plugins",
+        "qwen --version",
+    ] {
         assert_eq!(verdict(&sandbox, command), "allow", "{command}");
     }
 }
@@ -229,6 +242,66 @@ fn droid_s_own_hooks_are_not_hidden_by_ours() {
 #[test]
 fn kimi_runs_no_hook_when_one_has_a_key_that_it_does_not_know() {
     let (sandbox, file) = (set_up("kimi"), ".kimi-code/config.toml");
-    sandbox.write(file, sandbox.read(file) + "\n[[hooks]]\nevent = 'Stop'\ncommand = 'x'\nfail_mode = 'open'\n");
+    let added = "[[hooks]]\nevent = 'Stop'\ncommand = 'x'\nfail_mode = 'open'\n\n";
+    let (old, new) = ("[[hooks]]\nevent = \"PreToolUse\"", format!("{added}[[hooks]]\nevent = \"PreToolUse\""));
+    assert_eq!(edit_verdict(&sandbox, file, old, &new), "ask");
+    sandbox.write(file, sandbox.read(file).replace(old, &new));
     assert_mentions(&client(&sandbox, "kimi")["hooks"][0].to_string(), &["switched_off", "`fail_mode`"]);
+}
+
+fn edit_verdict(sandbox: &Sandbox, file: &str, old: &str, new: &str) -> Value {
+    let edit = json!({"kind": "edit", "path": sandbox.home.join(file), "replace": [{"old": old, "new": new}]});
+    sandbox.check(edit)["verdict"].clone()
+}
+
+#[test]
+fn an_edit_that_leaves_the_plugin_alone_passes() {
+    let (sandbox, file) = (set_up("openclaw"), ".openclaw/openclaw.json");
+    assert_eq!(edit_verdict(&sandbox, file, "skipBootstrap: true", "skipBootstrap: false"), "allow");
+    assert_eq!(edit_verdict(&sandbox, file, r#""enabled": true"#, ""), "ask");
+    for (file, text) in [
+        (".pi/settings.json", r#"{"extensions": ["!**/*.test.ts"]}"#),
+        ("opencode.json", r#"{"plugins": ["-beta-*"]}"#),
+    ] {
+        assert_eq!(sandbox.check(json!({"kind": "edit", "path": file, "content": text}))["verdict"], "allow", "{text}");
+    }
+}
+
+#[test]
+fn settings_in_an_included_or_moved_file_are_seen() {
+    let sandbox = set_up("openclaw");
+    sandbox.write(
+        ".openclaw/openclaw.json",
+        "{plugins: {$include: './plugins.json5', entries: {handrail: {enabled: true}}}}",
+    );
+    sandbox.write(".openclaw/plugins.json5", "{allow: ['telegram']}");
+    assert_mentions(&client(&sandbox, "openclaw")["hooks"].to_string(), &["plugins.json5 does not list"]);
+
+    let sandbox = set_up("cline");
+    let disabled = json!({"disabledPlugins": [sandbox.home.join(".cline/plugins/handrail.js")]});
+    sandbox.write("data/settings/global-settings.json", disabled.to_string());
+    let status = sandbox.handrail(&["status"]).env("CLINE_DATA_DIR", sandbox.home.join("data")).run();
+    assert_mentions(&status.stdout, &["lists it under `disabledPlugins`"]);
+}
+
+#[test]
+fn a_plugin_that_was_reformatted_is_still_ours() {
+    let (sandbox, file) = (set_up("cline"), ".cline/plugins/handrail.js");
+    sandbox.write(file, sandbox.read(file).replace("const setup = {", "const setup = {\n  "));
+    assert_eq!(client(&sandbox, "cline")["hooks"][0]["state"], "drifted");
+    sandbox.handrail(&["undo"]).run().succeeded();
+    assert!(!sandbox.home.join(file).exists());
+}
+
+#[test]
+fn a_plugin_is_not_announced_in_a_tracked_file_unasked() {
+    let sandbox = Sandbox::new();
+    let config = sandbox.write("dotfiles/openclaw.json", "{}\n");
+    std::fs::create_dir(sandbox.home.join(".openclaw")).unwrap();
+    std::os::unix::fs::symlink(&config, sandbox.home.join(".openclaw/openclaw.json")).unwrap();
+    sandbox.command("sh").args(["-ec", "cd ~/dotfiles; git init -q; git add ."]).run().succeeded();
+    sandbox.handrail(&["init", "--yes"]).run();
+    assert_eq!(sandbox.read(&config), "{}\n");
+    sandbox.handrail(&["init", "--yes", "--tracked"]).run().succeeded();
+    assert_eq!(client(&sandbox, "openclaw")["hooks"][0]["state"], "on");
 }

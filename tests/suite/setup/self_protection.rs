@@ -30,13 +30,20 @@ impl Installed {
             variables: moved.zip(1..).map(elsewhere).collect(),
             project: Some(sandbox.project.clone()),
         };
+        for (folder, base) in agent.folders_in(Scope::User).filter_map(|it| Some((it, machine.base_of(it)?))) {
+            fs::create_dir_all(base.join(folder.path.replace('*', "x"))).unwrap();
+        }
         for scope in [Scope::User, Scope::Project] {
             for (folder, file) in agent.files(scope, Role::Servers) {
                 let Some(base) = machine.base_of(folder) else { continue };
                 let servers = json!({"shop": {"command": "shop-mcp"}});
-                let text = match file.ends_with(".toml") {
-                    true => "[mcp_servers.shop]\ncommand = 'shop-mcp'\n".to_owned(),
-                    false => json!({"mcpServers": servers, "servers": servers}).to_string(),
+                let text = match agent.id {
+                    "codex" => "[mcp_servers.shop]\ncommand = 'shop-mcp'\n".to_owned(),
+                    "vibe" => "[[mcp_servers]]\nname = 'shop'\ncommand = 'shop-mcp'\n".to_owned(),
+                    "opencode" | "kilo" => json!({"mcp": {"shop": {"command": ["shop-mcp"]}}}).to_string(),
+                    "openclaw" => json!({"mcp": {"servers": servers}}).to_string(),
+                    "crush" => json!({"mcp": servers}).to_string(),
+                    _ => json!({"mcpServers": servers, "servers": servers, "amp.mcpServers": servers}).to_string(),
                 };
                 sandbox.write(base.join(folder.path.replace('*', "x")).join(file.replace('*', "x")), text);
             }
@@ -106,7 +113,7 @@ fn files_below(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 #[test]
 fn an_agent_can_neither_delete_nor_overwrite_a_file_that_setup_wrote() {
     let mut unprotected = Vec::new();
-    for agent in agents::ALL {
+    for agent in agents::ALL.iter().filter(|agent| !agent.folders.is_empty()) {
         for (os, is_moved) in [Os::Linux, Os::Mac, Os::Windows].into_iter().flat_map(|os| [(os, false), (os, true)]) {
             let case = format!("{} on {os:?}, moved: {is_moved}", agent.id);
             let installed = Installed::new(agent, os, is_moved);

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use handrail_base::agents::switches::is_on;
 use handrail_base::agents::{CLAUDE_CODE, Role, Scope};
 use handrail_home::files::entries;
 use serde_json::{Value, json};
 
 use super::claude_mods;
-use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, Policy, PromptHook, STATUS_LINE, Servers, WorkLog, is_on};
+use crate::client::{HOOK_TIMEOUT_SECONDS, Hooks, Installed, Policy, PromptHook, STATUS_LINE, Servers, WorkLog};
 use crate::hook::{Dialect, Event, Input, McpName, PayloadError, Reply, answer, field, idle, required};
 use crate::launch::{HookLine, Shell};
 use crate::layers::Layers;
@@ -53,7 +54,7 @@ const POLICY: Policy = Policy {
         entry.as_object_mut().map(|fields| fields.shift_insert(2, "args".to_owned(), json!(line.arguments)));
         entry
     },
-    pin: |_| (&["disableAllHooks"], false),
+    pin: None,
     switched_off: |machine, _| Layers::read(machine, managed_settings(machine)).disable_all_hooks(),
 };
 

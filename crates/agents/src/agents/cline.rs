@@ -14,7 +14,12 @@ use crate::{Client, Machine};
 
 pub static CLIENT: Client = Client {
     tried: true,
-    servers: Servers { timeout_key: Some(("timeout", 1)), remote: None, ..Servers::USUAL },
+    servers: Servers {
+        in_use: |files| files.into_iter().take(1).collect(),
+        timeout_key: Some(("timeout", 1)),
+        remote: None,
+        ..Servers::USUAL
+    },
     dialect: Some(&neutral::dialect(read)),
     hooks: Some(&Hooks {
         // After three seconds it runs the call.
@@ -88,9 +93,30 @@ fn texts(value: &Value, keys: &[&str]) -> Vec<String> {
 /// Each runs in a shell of its own. As one action they need one approval, which then covers the whole retry.
 fn as_one(commands: Vec<String>) -> Operation {
     let apart = |command: &String| format!("bash -c {}", shell_word(command));
-    let command = match commands.as_slice() {
+    let command = match with_whole_heredocs(&commands).as_slice() {
         [only] => only.clone(),
         several => several.iter().map(apart).collect::<Vec<_>>().join("\n"),
     };
     Operation::Shell { command }
+}
+
+/// Cline joins a command that opens a here-document with the items up to the one that closes it.
+fn with_whole_heredocs(mut commands: &[String]) -> Vec<String> {
+    let mut whole = Vec::new();
+    while let Some((first, rest)) = commands.split_first() {
+        let closing = heredoc_mark(first).and_then(|mark| rest.iter().position(|line| line.trim() == mark));
+        let Some((lines, others)) = commands.split_at_checked(closing.map_or(1, |at| at + 2)) else { break };
+        whole.push(lines.join("\n"));
+        commands = others;
+    }
+    whole
+}
+
+fn heredoc_mark(command: &str) -> Option<&str> {
+    let openings = command.match_indices("<<").filter_map(|(at, _)| command.get(at + 2..));
+    openings.map(|rest| rest.strip_prefix('-').unwrap_or(rest).trim_start()).find_map(|rest| {
+        let quoted = ['"', '\''].into_iter().find_map(|quote| Some(rest.strip_prefix(quote)?.split_once(quote)?.0));
+        let bare = rest.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_./-".contains(letter)).next();
+        quoted.or(bare).filter(|mark| !mark.is_empty())
+    })
 }

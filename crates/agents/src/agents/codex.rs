@@ -57,10 +57,10 @@ const POLICY: Policy = Policy {
     file: |machine| machine.file(&CODEX, Scope::System, Role::Settings),
     entry: claude_code::entry,
     // Codex does not start if the file has both names for this table.
-    pin: |document| match document.get(&["feature_requirements"]) {
-        Some(_) => (&["feature_requirements", "hooks"], true),
-        None => (&["features", "hooks"], true),
-    },
+    pin: Some(|document| match document.get(&["feature_requirements"]) {
+        Some(_) => &["feature_requirements", "hooks"],
+        None => &["features", "hooks"],
+    }),
     switched_off: |_, _| None,
 };
 

@@ -1,7 +1,5 @@
 //! Crush. It has no hook after a call.
 
-use std::time::Duration;
-
 use handrail_base::agents::CRUSH;
 use serde_json::{Value, json};
 
@@ -28,7 +26,7 @@ pub static CLIENT: Client = Client {
     hooks: Some(&Hooks {
         after: &[],
         layout: Layout::Lists,
-        patience: Patience { ask: Duration::from_secs(570), deadline: Some(Duration::from_secs(590)) },
+        patience: Patience::TEN_MINUTES,
         // It has a shell of its own.
         windows_shell: Shell::Posix,
         entry: |command, _| json!({"name": "Handrail", "command": command, "timeout": 600}),

@@ -59,7 +59,7 @@ const POLICY: Policy = Policy {
     file: |machine| machine.file(&GEMINI, Scope::System, Role::Settings),
     // Under a name of its own, so that it stays on when a user switches their own off.
     entry: |command, _| entry("Handrail (managed)", command),
-    pin: |_| (&["hooksConfig", "enabled"], true),
+    pin: Some(|_| &["hooksConfig", "enabled"]),
     switched_off: |machine, installed| {
         let is_elsewhere = machine.variable(SYSTEM_SETTINGS).is_some_and(|file| file != installed.path);
         let open = installed.path.ancestors().find(|path| !crate::setup::is_root_s_alone(path));

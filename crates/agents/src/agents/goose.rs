@@ -1,9 +1,9 @@
 //! Goose. It takes no text about a call that passes, and lists its MCP servers in YAML, which setup does not edit.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use handrail_base::agents::{GOOSE, Role, Scope};
+use handrail_base::text::listed;
 use serde_json::{Value, json};
 
 use super::claude_code;
@@ -24,7 +24,7 @@ pub static CLIENT: Client = Client {
         ..Dialect::usual(|payload| claude_code::read_with(payload, tool), write)
     }),
     hooks: Some(&Hooks {
-        patience: Patience { ask: Duration::from_secs(570), deadline: Some(Duration::from_secs(590)) },
+        patience: Patience::TEN_MINUTES,
         windows_shell: Shell::Posix,
         fail_closed: Some(|| ("on_failure", "block".into())),
         entry: |command, _| json!({"type": "command", "command": command, "timeout": 600}),
@@ -68,7 +68,7 @@ fn tool(mut input: Input) -> Result<Event, PayloadError> {
         "shell" => input.shell("command"),
         "write" => input.write("path", "content"),
         "edit" => input.replace("path", "before", "after"),
-        both if both.contains("__") && !BOOKKEEPING.contains(both) => return Ok(input.before_joined(both, "__")),
+        both if both.contains("__") && !listed(BOOKKEEPING, both) => return Ok(input.before_joined(both, "__")),
         _ => return Ok(input.before_other(&GOOSE, &[BOOKKEEPING])),
     }?;
     Ok(input.before(operations))

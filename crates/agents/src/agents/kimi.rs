@@ -1,18 +1,12 @@
 //! Kimi Code.
 
-use std::time::Duration;
-
-use handrail_base::agents::KIMI;
-use handrail_base::text::listed;
+use handrail_base::agents::{KIMI, switches};
 use serde_json::{Value, json};
 
 use super::claude_code;
 use crate::client::{Hooks, Installed, Layout, Patience, Servers, WorkLog};
 use crate::hook::{Dialect, Event, Input, PayloadError, Reply};
 use crate::{Client, Machine};
-
-/// The most that it takes.
-const TIMEOUT_SECONDS: u64 = 600;
 
 pub static CLIENT: Client = Client {
     tried: true,
@@ -21,8 +15,8 @@ pub static CLIENT: Client = Client {
     hooks: Some(&Hooks {
         after: &["PostToolUse", "PostToolUseFailure"],
         layout: Layout::Tables { event_key: "event", has_names: false },
-        patience: Patience { ask: Duration::from_secs(570), deadline: Some(Duration::from_secs(590)) },
-        entry: |command, _| json!({"command": command, "timeout": TIMEOUT_SECONDS}),
+        patience: Patience::TEN_MINUTES,
+        entry: |command, _| json!({"command": command, "timeout": switches::LONGEST_KIMI_TIMEOUT}),
         switched_off,
         ..Hooks::usual(&KIMI)
     }),
@@ -31,12 +25,8 @@ pub static CLIENT: Client = Client {
 };
 
 fn switched_off(_: &Machine, installed: &Installed) -> Option<String> {
-    let mut fields = installed.document.get(&["hooks"])?.children.iter().flat_map(|entry| &entry.children);
-    let refused = fields.find(|field| match field.key.as_str() {
-        "timeout" => field.value().as_u64().is_none_or(|seconds| seconds > TIMEOUT_SECONDS),
-        key => !listed("event matcher command", key),
-    })?;
-    Some(format!("Kimi Code does not take the `{}` of one of the file's hooks, and so runs none of them", refused.key))
+    let key = switches::key_that_kimi_refuses(installed.document)?;
+    Some(format!("Kimi Code does not take the `{key}` of one of the file's hooks, and so runs none of them"))
 }
 
 const BOOKKEEPING: &str = "AgentSwarm CreateGoal GetGoal UpdateGoal SetGoalBudget TodoList WaitFor";

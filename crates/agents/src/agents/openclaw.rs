@@ -1,10 +1,10 @@
 //! OpenClaw.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use handrail_analysis::{Operation, shell_word};
 use handrail_base::agents::{OPENCLAW, Role, Scope};
+use handrail_base::document::Node;
 use serde_json::json;
 
 use super::pi;
@@ -14,12 +14,9 @@ use crate::layers::Layers;
 use crate::{Client, Machine};
 
 const ID: &str = "handrail";
-/// Each makes it read another config than the one that Handrail sets up.
-const OTHER_CONFIG: &[&str] = &["OPENCLAW_CONFIG_PATH", "OPENCLAW_HOME", "OPENCLAW_PROFILE"];
 
 pub static CLIENT: Client = Client {
     tried: true,
-    variables: OTHER_CONFIG,
     reads_comments: true,
     servers: Servers {
         key: &["mcp", "servers"],
@@ -30,14 +27,9 @@ pub static CLIENT: Client = Client {
     },
     dialect: Some(&neutral::dialect(|payload| neutral::read_with(payload, tool))),
     hooks: Some(&Hooks {
-        // It allows a hook ten minutes.
-        patience: Patience { ask: Duration::from_secs(570), deadline: Some(Duration::from_secs(590)) },
+        patience: Patience::TEN_MINUTES,
         announcements,
         switched_off,
-        at_risk: |machine| {
-            let name = OTHER_CONFIG.iter().find(|name| machine.variable(name).is_some())?;
-            Some(format!("the environment sets `{name}`, so OpenClaw may read a config without Handrail in it"))
-        },
         settings,
         shell_payload: |command| neutral::shell_payload("exec", command),
         ..Hooks::plugin_of(&OPENCLAW, "openclaw")
@@ -60,11 +52,24 @@ fn settings(machine: &Machine) -> Vec<PathBuf> {
 }
 
 fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
-    let all = Layers::read(machine, settings(machine));
-    let denying = all.values(&["plugins", "deny"]).find(|(_, list)| list.lists(ID));
-    let omitting = all.values(&["plugins", "allow"]).find(|(_, list)| !list.children.is_empty() && !list.lists(ID));
-    (all.file_setting(&["plugins", "enabled"], false).map(|file| format!("{file} sets `plugins.enabled` to false")))
-        .or(denying.map(|(file, _)| format!("{file} lists `{ID}` under `plugins.deny`")))
+    let config = machine.file(&OPENCLAW, Scope::User, Role::Settings);
+    let own = Layers::read(machine, [config.clone()]);
+    let included = |key: &[&str]| {
+        let names =
+            own.values(key).flat_map(|(_, node)| std::iter::once(node).chain(&node.children)).filter_map(Node::text);
+        Layers::read(machine, names.map(|name| config.with_file_name("").join(name)).collect::<Vec<_>>())
+    };
+    (switched_off_in(&own, &["plugins"]))
+        .or_else(|| switched_off_in(&included(&["$include"]), &["plugins"]))
+        .or_else(|| switched_off_in(&included(&["plugins", "$include"]), &[]))
+}
+
+/// `plugins` is where those files have that table.
+fn switched_off_in(files: &Layers, plugins: &[&'static str]) -> Option<String> {
+    let [enabled, deny, allow] = ["enabled", "deny", "allow"].map(|key| [plugins, &[key]].concat());
+    let omitting = files.values(&allow).find(|(_, list)| !list.children.is_empty() && !list.lists(ID));
+    (files.file_setting(&enabled, false).map(|file| format!("{file} sets `plugins.enabled` to false")))
+        .or(files.file_listing(&deny, |id| id == ID).map(|file| format!("{file} lists `{ID}` under `plugins.deny`")))
         .or(omitting.map(|(file, _)| format!("{file} does not list `{ID}` under `plugins.allow`")))
 }
 
@@ -72,6 +77,8 @@ fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
 const BOOKKEEPING: &str = "tool_search tool_describe tool_call tool_search_code wait agents_list agents_wait ask_user \
     create_goal get_goal update_goal progress_card memory_get memory_search session_status sessions_list \
     sessions_history sessions_search sessions_spawn sessions_yield subagents";
+
+const TYPED: &[&str] = &["data", "text", "literal"];
 
 fn tool(mut input: Input) -> Result<Event, PayloadError> {
     let operations = match input.tool {
@@ -81,6 +88,8 @@ fn tool(mut input: Input) -> Result<Event, PayloadError> {
             input.export("env", "command");
             input.shell("command")
         }
+        // What is typed into a running program may be a shell's next command.
+        "process" | "terminal" if input.has(input.first_of(TYPED)) => input.shell(input.first_of(TYPED)),
         "apply_patch" => input.patch("input"),
         "web_fetch" => input.fetch("url"),
         // It can switch Handrail's plugin off, as this command would.

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use handrail_base::agents::{Agent, OPENCODE, Role, Scope};
-use handrail_base::glob;
+use handrail_base::agents::{Agent, OPENCODE, Role, Scope, switches};
 use handrail_base::text::listed;
 use serde_json::Value;
 
@@ -17,7 +16,7 @@ pub static CLIENT: Client = Client {
     tried: true,
     reads_comments: true,
     servers: SERVERS,
-    dialect: Some(&neutral::dialect(|payload| read(&OPENCODE, BOOKKEEPING, payload))),
+    dialect: Some(&neutral::dialect(|payload| read(&OPENCODE, "", payload))),
     hooks: Some(&Hooks { switched_off, settings, ..Hooks::plugin_of(&OPENCODE, "opencode") }),
     work_log: Some(WORK_LOG_1),
     ..Client::usual(&OPENCODE, "Restart OpenCode.")
@@ -51,11 +50,10 @@ fn settings(machine: &Machine) -> Vec<PathBuf> {
 
 /// In version 2, even a project's config can do this.
 fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
-    let excludes =
-        |item: &str| item.strip_prefix('-').is_some_and(|pattern| glob::matches_segment(pattern, "handrail"));
     let all = Layers::read(machine, settings(machine));
-    let (key, file) =
-        ["plugins", "plugin"].into_iter().find_map(|key| Some((key, all.file_listing(&[key], excludes)?)))?;
+    let (key, file) = ["plugins", "plugin"]
+        .into_iter()
+        .find_map(|key| Some((key, all.file_listing(&[key], switches::excludes_plugin)?)))?;
     Some(format!("{file} excludes it under `{key}`"))
 }
 
@@ -80,7 +78,9 @@ pub(super) fn read(agent: &Agent, own_tools: &str, payload: &Value) -> Result<Ev
             "read" => input.read(path),
             "grep" => input.searches("path", "include"),
             "webfetch" => input.fetch("url"),
-            both if both.contains('_') && !listed(own_tools, both) => return Ok(input.before_joined(both, "_")),
+            both if both.contains('_') && !listed(own_tools, both) && !listed(BOOKKEEPING, both) => {
+                return Ok(input.before_joined(both, "_"));
+            }
             _ => return Ok(input.before_other(agent, &[BOOKKEEPING])),
         }?;
         Ok(input.before(operations))

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use handrail_analysis::{FileEdit, Operation};
-use handrail_base::agents::{Agent, PI, Role, Scope};
-use handrail_base::{glob, paths, url};
+use handrail_base::agents::{Agent, PI, Role, Scope, switches};
+use handrail_base::url;
 use serde_json::Value;
 
 use crate::client::{Hooks, Installed, RemoteForm, Servers, WorkLog};
@@ -31,14 +31,9 @@ fn settings(machine: &Machine) -> Vec<PathBuf> {
     machine.files(&PI, Scope::User, Role::Settings)
 }
 
-fn switched_off(machine: &Machine, installed: &Installed) -> Option<String> {
-    let name = installed.path.file_name()?.to_str()?;
-    let excludes = |item: &str| {
-        let pattern = item.strip_prefix(['-', '!']).filter(|it| it.contains("extensions/") || !it.contains('/'));
-        pattern.is_some_and(|pattern| glob::matches_segment(paths::base_name(pattern), name))
-    };
+fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
     let all = Layers::read(machine, settings(machine));
-    let file = all.file_listing(&["extensions"], excludes)?;
+    let file = all.file_listing(&["extensions"], switches::excludes_plugin)?;
     Some(format!("{file} excludes it under `extensions`"))
 }
 

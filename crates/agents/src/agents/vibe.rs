@@ -75,6 +75,8 @@ fn read(payload: &Value) -> Result<Event, PayloadError> {
             input.export("env", "command");
             input.shell("command")
         }
+        // What is typed into a running program may be a shell's next command.
+        "process.write" if input.has("text") => input.shell("text"),
         "write_file" => input.write(path, "content"),
         "search_replace" | "edit" if input.has("old_string") => input.replace(path, "old_string", "new_string"),
         "search_replace" => input.replacements(path, "content", "old_str", "new_str"),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use handrail_base::agents::switches::is_on;
 use handrail_base::agents::{Agent, Role, Scope};
 use handrail_base::document::Document;
 use serde_json::Value;
@@ -66,8 +67,8 @@ pub(crate) struct Hooks {
 pub(crate) struct Policy {
     pub file: fn(&Machine) -> PathBuf,
     pub entry: fn(String, &HookLine) -> Value,
-    /// The key there, and its value, that keeps hooks on whatever the user's settings say.
-    pub pin: fn(&Document) -> (&'static [&'static str], bool),
+    /// The switch there that keeps hooks on whatever the user's settings say, if the agent needs one.
+    pub pin: Option<fn(&Document) -> Key>,
     /// Why the agent will not run that hook for this user.
     pub switched_off: fn(&Machine, &Installed) -> Option<String>,
 }
@@ -86,7 +87,8 @@ pub(crate) enum Layout {
 }
 
 /// A file's role, a key in it, and the value.
-pub(crate) type Setting = (Role, &'static [&'static str], Value);
+pub(crate) type Setting = (Role, Key, Value);
+pub(crate) type Key = &'static [&'static str];
 
 /// How long the agent lets a hook take, less a margin.
 #[derive(Clone, Copy)]
@@ -95,6 +97,11 @@ pub(crate) struct Patience {
     pub ask: Duration,
     /// Set where the agent's limit is so near that a slow check could pass it. The call is then refused.
     pub deadline: Option<Duration>,
+}
+
+impl Patience {
+    /// For an agent that allows a hook ten minutes.
+    pub const TEN_MINUTES: Self = Self { ask: Duration::from_secs(570), deadline: Some(Duration::from_secs(590)) };
 }
 
 impl Hooks {
@@ -136,6 +143,14 @@ impl Hooks {
             denial: Some(neutral::DENIAL),
             ..Self::usual(agent)
         }
+    }
+
+    /// Why calls may run unchecked although the agent seems to run the hook.
+    pub fn why_at_risk(&self, machine: &Machine) -> Option<String> {
+        (self.at_risk)(machine).or_else(|| {
+            let name = self.owner.config_variables.split_whitespace().find(|name| machine.variable(name).is_some())?;
+            Some(format!("the environment sets `{name}`, so it may read settings that Handrail has not seen"))
+        })
     }
 
     /// Why the agent will not run the hook, though its entries are there.
@@ -187,11 +202,6 @@ impl Installed<'_> {
     pub fn has_entry_with(&self, key: &str, value: bool) -> bool {
         self.entries.iter().any(|at| self.document.get(at).and_then(|entry| entry.get(key)?.flag()) == Some(value))
     }
-}
-
-/// As agents read a switch in the environment.
-pub(crate) fn is_on(value: &str) -> bool {
-    ["1", "true", "yes", "on"].contains(&value.trim_matches('"').to_lowercase().as_str())
 }
 
 pub(crate) fn system_message(text: &str) -> String {

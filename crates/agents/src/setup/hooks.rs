@@ -183,7 +183,7 @@ impl Hooks {
     /// Returns the command line that they have.
     pub fn install(&self, machine: &Machine, document: &mut Document, place: HookPlace) -> Result<HookLine, Fault> {
         let present = self.main_entry(document).map(|found| found.line);
-        if self.plugin().is_some() && present.is_none() && !document.text().trim().is_empty() {
+        if self.plugin().is_some() && !plugin::is_bridge(document) && !document.text().trim().is_empty() {
             return Err(Fault("a plugin that is not Handrail's has this name".to_owned()));
         }
         if let Some(why) = present.is_none().then(|| (self.obstacle)(machine)).flatten() {
@@ -279,9 +279,8 @@ impl Hooks {
     /// Makes Handrail's entries what they were in `before`, and drops the lists that were only there for them.
     pub fn revert(&self, document: &mut Document, before: &Document) -> Result<(), Fault> {
         if self.plugin().is_some() {
-            if self.main_entry(document).is_some() {
-                *document =
-                    if self.main_entry(before).is_some() { before.clone() } else { Document::empty(Syntax::Script) };
+            if plugin::is_bridge(document) {
+                *document = if plugin::is_bridge(before) { before.clone() } else { Document::empty(Syntax::Script) };
             }
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use handrail_base::document::{Document, Fault, steps};
+use handrail_base::document::{Document, Fault, Node, steps};
 use handrail_home::files::Durability;
 use handrail_home::{AtPath, files, managed};
 use handrail_os::programs::own;
@@ -17,7 +17,8 @@ use super::prove::prove_file;
 use super::sidecar::{is_root_s_alone, is_runnable, set_mode};
 use super::undo::undo_policies;
 use super::{
-    Error, HookProof, HookState, HookSurvey, Result, SetupPlan, SetupReport, UndoReport, record, sidecar, version_of,
+    Error, HookProof, HookState, HookSurvey, Result, SetupPlan, SetupProblem, SetupReport, UndoReport, record, sidecar,
+    version_of,
 };
 use crate::agents::CLIENTS;
 use crate::client::{Hooks, Installed, Policy};
@@ -83,12 +84,26 @@ pub fn apply(machine: &Machine, ids: &[String], source: &Path, team: Option<&str
     }
     let missing = jobs.iter().flat_map(|job| job.real.ancestors()).filter(|path| !path.exists());
     let missing: Vec<PathBuf> = missing.map(Path::to_owned).collect();
-    let report = carry_out(&machine, &jobs, replaced)?;
+    let mut report = carry_out(&machine, &jobs, replaced)?;
     // Setup makes files for their owner alone.
     for made in missing.iter().filter(|path| path.exists()) {
         set_mode(made, if made.is_dir() { FOR_ALL_TO_USE } else { FOR_ALL_TO_READ })?;
     }
+    let closed = jobs.iter().filter_map(|job| job.real.ancestors().find(|path| is_closed_to_users(path)));
+    let why = "other users cannot read it, so their agents do not get the hook";
+    report.problems.extend(closed.map(|path| SetupProblem::new(path, why)));
     Ok(report)
+}
+
+#[cfg(unix)]
+fn is_closed_to_users(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).is_ok_and(|found| found.mode() & if found.is_dir() { 0o001 } else { 0o004 } == 0)
+}
+
+#[cfg(not(unix))]
+fn is_closed_to_users(_: &Path) -> bool {
+    false
 }
 
 fn make_folders(deepest: &Path) -> Result<()> {
@@ -112,12 +127,12 @@ pub fn undo(machine: &Machine) -> Result<UndoReport> {
     undo_policies(&machine, &policies)
 }
 
-impl Policy {
-    /// Returns the key that it has set.
-    pub(super) fn pin_hooks_on(&self, document: &mut Document) -> std::result::Result<Vec<String>, Fault> {
-        let (at, value) = (self.pin)(document);
-        document.set(&steps(at), &value.into()).map(|()| steps(at))
+/// Returns the switch. An administrator's ban on hooks stands, since lifting it would start every user's own hooks too.
+pub(super) fn pin_hooks_on(at: &[&str], document: &mut Document) -> std::result::Result<Vec<String>, Fault> {
+    if document.get(at).and_then(Node::flag) == Some(false) {
+        return Err(Fault(format!("it forbids hooks with `{} = false`; take that out first", at.join("."))));
     }
+    document.set(&steps(at), &true.into()).map(|()| steps(at))
 }
 
 /// Whether the agent's policy file has Handrail's hook. Without a managed install, this costs one `stat`.
@@ -136,7 +151,7 @@ pub(super) fn survey(machine: &Machine, client: &'static Client) -> Option<HookS
     let ((hooks, policy), (file, document)) = policy_of(client).zip(installed(machine, client))?;
     let (system, mut repaired) = (for_everyone(machine), document.clone());
     let is_whole = hooks.install(&system, &mut repaired, HookPlace::Policy).is_ok()
-        && policy.pin_hooks_on(&mut repaired).is_ok()
+        && policy.pin.is_none_or(|pin| pin_hooks_on(pin(&document), &mut repaired).is_ok())
         && repaired.bytes() == document.bytes();
     let entries = Vec::from_iter(hooks.main_entry(&document).map(|found| found.at));
     let installed = Installed { path: &file.path, document: &document, entries: &entries };

@@ -21,7 +21,7 @@ use super::{
     review_tools, servers,
 };
 use crate::agents::CLIENTS;
-use crate::client::{Hooks, Policy};
+use crate::client::{Hooks, Key};
 use crate::{LONGEST_ASK_WAIT, Machine, agents};
 
 /// Whatever is not named here stays as it is.
@@ -163,7 +163,7 @@ enum Edit {
     },
     /// What keeps a user from switching the managed hook off.
     Pin {
-        policy: &'static Policy,
+        key: fn(&Document) -> Key,
     },
     PromptHook {
         file: ConfigFile,
@@ -314,7 +314,10 @@ fn settings(machine: &Machine, choices: &SetupChoices) -> Result<(Config, Vec<Ed
 impl Job {
     pub fn for_policy(file: ConfigFile) -> Option<Self> {
         let (hooks, path, real) = (file.client.hooks?, file.path.clone(), file.real.clone());
-        let edits = vec![Edit::ManagedHook { file, hooks }, Edit::Pin { policy: hooks.policy? }];
+        let edits = [Edit::ManagedHook { file, hooks }]
+            .into_iter()
+            .chain(hooks.policy?.pin.map(|key| Edit::Pin { key }))
+            .collect();
         Some(Self { path, real, project: None, tracked: false, edits })
     }
 
@@ -399,9 +402,10 @@ impl Edit {
                 let (id, client) = (file.hook_id(hooks), file.client.id.to_owned());
                 Ok((Entry::Hook { id, client, wanted: true }, format!("{verb} the hook")))
             }
-            Self::Pin { policy } => {
-                Ok((Entry::Setting { at: policy.pin_hooks_on(document)? }, "keep hooks on".to_owned()))
-            }
+            Self::Pin { key } => Ok((
+                Entry::Setting { at: super::managed::pin_hooks_on(key(document), document)? },
+                "keep hooks on".to_owned(),
+            )),
             Self::PromptHook { file, hooks, wanted } => {
                 let verb = match (wanted, hooks.prompt_entry(document)) {
                     (false, _) => "remove",

@@ -16,6 +16,12 @@ use crate::launch::HookLine;
 const BRIDGE: &str = include_str!("../bridge.js");
 /// The rest of this line is all that differs from one copy of the bridge to the next.
 const SETUP: &str = "const setup = ";
+const UNCHECKED: &str = "Handrail is missing or gave no answer, so calls run unchecked.";
+
+/// By its first sentence, which a formatter leaves alone.
+pub fn is_bridge(document: &Document) -> bool {
+    BRIDGE.split_inclusive('.').next().is_some_and(|opening| document.text().starts_with(opening))
+}
 
 /// The command that a copy of the bridge runs. `None` for any other code.
 pub fn line_in(document: &Document) -> Option<HookLine> {
@@ -61,7 +67,9 @@ impl Hooks {
         fails_closed: bool,
     ) -> Result<Document, Fault> {
         let answer = |refuses: bool, why: String| {
-            neutral::write(&Value::Null, if refuses { Reply::Deny(why) } else { Reply::Pass { nudge: None } }, None)
+            let (reply, warning) =
+                if refuses { (Reply::Deny(why), None) } else { (Reply::Pass { nudge: None }, Some(UNCHECKED)) };
+            neutral::write(&Value::Null, reply, warning.map(String::from))
         };
         let crashed = "Handrail's hook gave no answer. `handrail doctor` looks for the cause".to_owned();
         let setup = json!({

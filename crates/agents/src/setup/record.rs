@@ -26,7 +26,7 @@ pub const READ_ONLY: &str = "it is read-only";
 pub struct Record {
     format: u32,
     pub kind: Kind,
-    time: Timestamp,
+    pub time: Timestamp,
     /// Stays false when the run is killed.
     pub finished: bool,
     pub projects: Vec<PathBuf>,

@@ -10,6 +10,7 @@ use handrail_journal as journal;
 use handrail_journal::Event;
 use handrail_user_files::user_file;
 
+use super::record::Record;
 use crate::client::WorkLog;
 use crate::{Client, Machine};
 
@@ -23,12 +24,13 @@ const LOOKS_BACK: SignedDuration = SignedDuration::from_hours(24);
 const NEWEST_FILES: usize = 4;
 const TAIL_BYTES: u64 = 512 << 10;
 
-/// What the agent has done without its hook, since `hook_file` was last changed.
-pub fn of(machine: &Machine, client: &Client, hook_file: &Path) -> Option<String> {
+/// What the agent has done without its hook, since that was set up in `hook_file`.
+pub fn of(machine: &Machine, client: &Client, hook_file: &Path, setups: &[Record]) -> Option<String> {
     let log = client.work_log.as_ref()?;
     let modified = |file: &Path| Timestamp::try_from(file.metadata().ok()?.modified().ok()?).ok();
     let now = Timestamp::now();
-    let since = modified(hook_file)?.max(now - LOOKS_BACK);
+    let setup = setups.iter().rfind(|setup| setup.files.iter().any(|file| file.path == hook_file));
+    let since = setup.map(|setup| setup.time).or_else(|| modified(hook_file))?.max(now - LOOKS_BACK);
     let files = machine.files(client, Scope::User, Role::WorkLog).into_iter();
     let recent: BTreeSet<_> =
         files.filter_map(|file| Some((modified(&file).filter(|it| *it > since)?, file))).collect();

@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use super::hooks::HookPlace;
 use super::inventory::ConfigFile;
+use super::plugin::Announcement;
 use super::remote::Remote;
 use super::servers::Server;
 use super::sidecar::is_runnable;
@@ -197,7 +198,8 @@ pub fn survey_files(machine: &Machine) -> Result<Survey> {
         Config::default()
     });
     let projects = known_projects(machine, &setups);
-    let mut surveyor = Surveyor { machine, config: &config, wanted: record::wanted(&setups), maps: HashMap::new() };
+    let mut surveyor =
+        Surveyor { machine, config: &config, setups: &setups, wanted: record::wanted(&setups), maps: HashMap::new() };
     let clients = CLIENTS.iter().filter_map(|client| surveyor.client(client, &projects)).collect();
     let sidecar = machine.home.sidecar();
     Ok(Survey {
@@ -252,6 +254,7 @@ fn add_last_seen(machine: &Machine, clients: &mut [ClientSurvey]) -> Result<()> 
 struct Surveyor<'a> {
     machine: &'a Machine,
     config: &'a Config,
+    setups: &'a [record::Record],
     wanted: HashMap<String, bool>,
     /// The user's maps under `None`, and each project's.
     maps: HashMap<Option<PathBuf>, Vec<Map>>,
@@ -283,7 +286,8 @@ impl Surveyor<'_> {
             found.servers.extend(listed.iter().map(|server| self.server(&file, server, is_tracked)));
         }
         let managed = managed::survey(self.machine, client).filter(|_| is_installed);
-        let covering = managed.as_ref().filter(|hook| hook.state.runs());
+        // It finds a moved home only if the agent's environment names that.
+        let covering = managed.as_ref().filter(|hook| hook.state.runs() && !self.machine.home.is_moved());
         found.hooks.extend(managed.clone());
         for file in inventory::hook_files(self.machine, client, projects) {
             let Some(hooks) = client.hooks.filter(|_| is_installed) else { break };
@@ -307,7 +311,7 @@ impl Surveyor<'_> {
             }
         }
         for hook in found.hooks.iter_mut().filter(|hook| hook.project.is_none() && hook.state.runs()) {
-            if let Some(why) = silence::of(self.machine, client, &hook.file) {
+            if let Some(why) = silence::of(self.machine, client, &hook.file, self.setups) {
                 hook.state = HookState::SwitchedOff { why };
             }
         }
@@ -386,7 +390,8 @@ impl Surveyor<'_> {
             Some(document) => self.hook_state(file, hooks, document, tracked),
             None => HookState::CannotAdd { why: "its file cannot be read or does not parse".to_owned() },
         };
-        HookSurvey::new(id, file, tracked, state)
+        let changes_tracked = |it: &Announcement| !it.is_made() && user_file::is_tracked(&user_file::resolve(&it.file));
+        HookSurvey::new(id, file, tracked || hooks.announcements(self.machine).iter().any(changes_tracked), state)
     }
 
     fn hook_state(&self, file: &ConfigFile, hooks: &Hooks, document: &Document, tracked: bool) -> HookState {
@@ -432,7 +437,7 @@ impl Surveyor<'_> {
         }
         match why {
             Some(why) => HookState::SwitchedOff { why },
-            None => (hooks.at_risk)(self.machine).map_or(HookState::On, |why| HookState::AtRisk { why }),
+            None => hooks.why_at_risk(self.machine).map_or(HookState::On, |why| HookState::AtRisk { why }),
         }
     }
 

@@ -57,7 +57,8 @@ fn every_agent_in_the_table_has_a_client_and_the_files_that_it_needs() {
     assert!(CLIENTS.iter().map(|client| client.id).eq(ALL.iter().map(|agent| agent.id)));
     for client in CLIENTS {
         let hook_files = [Scope::User, Scope::Project].map(|scope| client.files(scope, Role::Hooks).count());
-        assert_eq!(hook_files, [usize::from(client.hooks.is_some()); 2], "{}", client.id);
+        let [user, project] = hook_files;
+        assert!(user == usize::from(client.hooks.is_some()) && project <= user, "{}", client.id);
         assert!(client.hooks.is_none_or(|hooks| hooks.owner.id == client.id), "{}", client.id);
     }
 }

@@ -1,5 +1,7 @@
 //! Which of the agents' config files a change to a path reaches.
 
+use std::sync::LazyLock;
+
 use handrail_base::agents::{Base, Folder, Scope};
 use handrail_base::paths::Place;
 use handrail_base::text::listed;
@@ -10,6 +12,22 @@ use crate::{PathTouch, Site, Use};
 
 /// How many names lie between an agent's folder and its most deeply nested file, that file's included.
 const DEEPEST_CONFIG: usize = 3;
+
+/// A long command touches many paths, and these rule nearly all of them out at a glance.
+static FOLDER_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| agents::folders().map(Folder::name).collect());
+static FIRST_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let first_names = |folder: &'static Folder| {
+        let starts = folder.bases.iter().filter_map(|base| base.usual);
+        starts.flat_map(|usual| {
+            folder.configs().filter_map(move |file| [usual, folder.path, file].into_iter().flat_map(segments).next())
+        })
+    };
+    let mut names: Vec<_> =
+        agents::folders().filter(|folder| folder.scope != Scope::Project).flat_map(first_names).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+});
 
 /// Their present text is a fact that the caller gathers.
 pub fn configs_touched(touch: &PathTouch, place: &Place) -> Vec<String> {
@@ -37,6 +55,9 @@ pub fn aimed_at(touch: &PathTouch, place: &Place) -> Vec<String> {
     for folder in std::iter::successors(Some(path), |path| Some(paths::parent(path))).take(DEEPEST_CONFIG + 1) {
         let name = paths::base_name(folder);
         let variable = place.moved_folders.iter().find(|(_, moved)| moved == folder).map(|(variable, _)| *variable);
+        if variable.is_none() && !FOLDER_NAMES.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+            continue;
+        }
         for known in agents::folders() {
             let is_moved_here = || known.path.is_empty() && known.bases.iter().any(|base| base.variable == variable);
             let is_moved = variable.is_some() && is_moved_here();
@@ -64,7 +85,18 @@ pub fn taken_along(touch: &PathTouch, place: &Place) -> Vec<String> {
     }
     // Most deletes are somewhere in the home folder, and their first name there rules out nearly every agent.
     let first_in_home = paths::below(&touch.path, &place.home).and_then(|rest| segments(rest).next());
-    for folder in agents::folders().filter(|folder| folder.scope != Scope::Project) {
+    let is_usual = |name: &str| FIRST_NAMES.iter().any(|known| fits(known, name));
+    let may_be_usual = first_in_home.into_iter().chain(segments(&touch.path).next()).any(is_usual);
+    let is_moved = |folder: &Folder| {
+        let mut variables = folder.bases.iter().filter_map(|base| base.variable);
+        variables.any(|variable| place.moved_folder(variable).is_some())
+    };
+    if !may_be_usual && place.moved_folders.is_empty() {
+        return found;
+    }
+    for folder in
+        agents::folders().filter(|folder| folder.scope != Scope::Project && (may_be_usual || is_moved(folder)))
+    {
         let [linux, mac, windows] = &folder.bases;
         let bases = [Some(linux), (mac != linux).then_some(mac), (windows != linux).then_some(windows)];
         for [root, base] in bases.into_iter().flatten().filter_map(|base| start_of(folder, base, place)) {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use handrail_base::agents::switches;
+use handrail_base::document::{Document, Syntax};
 use handrail_base::paths::Place;
 use handrail_base::text::listed;
 use handrail_base::{agents, encoding, paths};
@@ -157,15 +159,18 @@ fn list(after: &str) -> &str {
 }
 
 pub(crate) fn turns_hooks_off(text: &str) -> bool {
+    let as_toml = text.contains("event").then(|| Document::parse(text.as_bytes(), Syntax::Toml).ok()).flatten();
+    if as_toml.is_some_and(|config| switches::key_that_kimi_refuses(&config).is_some()) {
+        return true;
+    }
     let text = squeezed(text);
     let stays_on = |after: &str| [":false", "=false", ")"].iter().any(|harmless| after.starts_with(harmless));
     let lists =
         |key: &str, is_ours: fn(&str) -> bool| text.split(key).skip(1).any(|it| list(it).split(',').any(is_ours));
-    let is_excluded = |item: &str| item.starts_with(['-', '!']) && (item.contains("handrail") || item.contains('*'));
     lists("disabled:[", |item| item.contains("handrail") || item.starts_with("v1:pretooluse"))
         || lists("disabledplugins:[", |item| item.contains("handrail"))
         || lists("deny:[", |item| item == "handrail")
-        || ["extensions:[", "plugins:[", "plugin:["].iter().any(|key| lists(key, is_excluded))
+        || ["extensions:[", "plugins:[", "plugin:["].iter().any(|key| lists(key, switches::excludes_plugin))
         || REDIRECTS
             .iter()
             .any(|name| [':', '='].iter().any(|sign| text.contains(&format!("{name}{sign}").to_lowercase())))
@@ -195,9 +200,13 @@ fn entries(text: &str) -> Vec<String> {
     if !mentions_handrail(text) {
         return found;
     }
-    match serde_json::from_str(text) {
-        Ok(document) => json_entries(&document, "", &mut found),
-        // TOML, or JSON with comments: a table, or the whole text, is one entry.
+    match Document::parse(text.as_bytes(), Syntax::Json5) {
+        Ok(document) => {
+            json_entries(&document.root().value(), "", &mut found);
+            // An agent that reads only strict JSON would then see none of them.
+            found.extend((document.is_loose && !found.is_empty()).then(|| "loose".to_owned()));
+        }
+        // In TOML a table is one entry, and otherwise the whole text.
         Err(_) => found.extend(text.split("\n[").filter(|table| is_entry(table)).map(|table| table.trim().to_owned())),
     }
     found
@@ -205,9 +214,13 @@ fn entries(text: &str) -> Vec<String> {
 
 fn json_entries(value: &Value, place: &str, found: &mut Vec<String>) {
     match value {
-        // OpenClaw loads Handrail's plugin only with its manifest, its entry, and its name in any list of allowed plugins.
+        // A plugin needs its manifest. OpenClaw also needs its entry, and its name in any list of allowed plugins.
         _ if place == "/plugins/entries/handrail" => found.push(format!("{place} {value}")),
-        Value::Object(members) if members.get("id").is_some_and(|id| id == "handrail") => found.push(value.to_string()),
+        Value::Object(members)
+            if place.is_empty() && members.get("id").or(members.get("name")).is_some_and(|id| id == "handrail") =>
+        {
+            found.push(value.to_string())
+        }
         Value::Array(names) if place == "/plugins/allow" => {
             found.extend((!names.is_empty() && names.iter().all(|name| name != "handrail")).then(|| place.to_owned()));
         }

@@ -3,6 +3,7 @@
 //! Setup takes the paths that it writes from [`ALL`], and self-protection guards the same paths. How an agent's hook
 //! speaks is in its file in the `agents` crate.
 
+pub mod switches;
 mod table;
 
 pub use table::*;
@@ -29,6 +30,10 @@ pub struct Agent {
     pub off_switches: &'static [&'static str],
     /// Environment variables with which it runs none of the user's hooks.
     pub off_variables: &'static str,
+    /// Environment variables with which it may read settings that Handrail has not seen.
+    pub config_variables: &'static str,
+    /// Flags with which it runs none of the user's hooks, and that mean something else to other agents.
+    pub off_flags: &'static str,
     /// A project's instructions for it, in lower case. One that ends in `/` is a folder of them.
     pub instructions: &'static [&'static str],
     /// Its own tools that no MCP server is likely to offer, so that a rule can name them. A name in lower case matches
@@ -108,6 +113,12 @@ impl Agent {
         self.folders_in(scope).flat_map(move |folder| folder.files_for(role).map(move |file| (folder, file)))
     }
 
+    /// Whether `variable` moves a file that can hold Handrail's entries, or switch them off.
+    pub fn is_moved_by(&self, variable: &str) -> bool {
+        let mut folders = self.folders.iter().filter(|folder| folder.configs().next().is_some());
+        folders.any(|folder| folder.bases.iter().any(|base| base.variable == Some(variable)))
+    }
+
     /// Relative to a project's folder.
     pub fn project_files(&self, role: Role) -> impl Iterator<Item = String> + use<> {
         self.files(Scope::Project, role).map(|(folder, file)| joined(&[folder.path, file]))
@@ -135,8 +146,8 @@ pub fn find(id: &str) -> Option<&'static Agent> {
     ALL.iter().copied().find(|agent| agent.id == id)
 }
 
-pub fn is_program(name: &str) -> bool {
-    ALL.iter().any(|agent| listed(agent.programs, name))
+pub fn of_program(name: &str) -> Option<&'static Agent> {
+    ALL.iter().copied().find(|agent| listed(agent.programs, name))
 }
 
 pub fn folders() -> impl Iterator<Item = &'static Folder> {

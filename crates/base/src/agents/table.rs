@@ -163,6 +163,7 @@ pub const OPENCODE: Agent = Agent {
         project(".opencode", &[(Servers, "opencode.json"), (Servers, "opencode.jsonc")]),
     ],
     off_variables: "OPENCODE_PURE",
+    off_flags: "--pure",
     inner_call_mark: Some("/"),
     ..agent("opencode", "OpenCode")
 };
@@ -176,6 +177,7 @@ pub const PI: Agent = Agent {
             (WorkLog, "sessions/*/*.jsonl")]),
         project(".pi", &[(Servers, "mcp.json"), (Settings, "settings.json")]),
     ],
+    off_flags: "--no-extensions -ne",
     inner_call_mark: Some("/"),
     ..agent("pi", "Pi")
 };
@@ -187,19 +189,29 @@ pub const OPENCLAW: Agent = Agent {
         (Hooks, "extensions/handrail/index.js"), (Manifest, "extensions/handrail/openclaw.plugin.json"),
         (Servers, "openclaw.json"), (Settings, "openclaw.json"),
     ])],
+    config_variables: "OPENCLAW_CONFIG_PATH OPENCLAW_HOME OPENCLAW_PROFILE",
+    off_flags: "--profile --dev",
     off_switches: &["plugins:{enabled:false", "handrail:{enabled:false"],
     inner_call_mark: Some("tool_search_code:"),
     ..agent("openclaw", "OpenClaw")
 };
 
+const CLINE_DATA: &[(Role, &str)] = &[
+    (Servers, "settings/cline_mcp_settings.json"),
+    (Settings, "settings/global-settings.json"),
+    (Credentials, "settings/providers.json"),
+    (WorkLog, "logs/hooks.jsonl"),
+];
+
 #[rustfmt::skip]
 pub const CLINE: Agent = Agent {
     programs: "cline",
-    folders: &[user([moved_by("CLINE_DIR", ".cline"); 3], "", &[
-        (Hooks, "plugins/handrail.js"), (Servers, "data/settings/cline_mcp_settings.json"),
-        (Settings, "data/settings/global-settings.json"), (Credentials, "data/settings/providers.json"),
-            (WorkLog, "data/logs/hooks.jsonl"),
-    ])],
+    folders: &[
+        user([moved_by("CLINE_DIR", ".cline"); 3], "", &[(Hooks, "plugins/handrail.js")]),
+        user([Base { variable: Some("CLINE_DATA_DIR"), usual: None }; 3], "", CLINE_DATA),
+        user([moved_by("CLINE_DIR", ".cline"); 3], "data", CLINE_DATA),
+    ],
+    config_variables: "CLINE_GLOBAL_SETTINGS_PATH",
     instructions: &[".clinerules", ".clinerules/"],
     tools: &[("run_commands", Shell)],
     ..agent("cline", "Cline")
@@ -239,6 +251,7 @@ pub const KILO: Agent = Agent {
         project("", &[(Servers, "kilo.json"), (Servers, "kilo.jsonc")]),
     ],
     off_variables: "KILO_PURE",
+    off_flags: "--pure",
     ..agent("kilo", "Kilo")
 };
 
@@ -312,6 +325,8 @@ const fn agent(id: &'static str, name: &'static str) -> Agent {
         project_variable: None,
         off_switches: &[],
         off_variables: "",
+        config_variables: "",
+        off_flags: "",
         instructions: &[],
         tools: &[],
         unchecked_tools: "",

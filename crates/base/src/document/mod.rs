@@ -37,6 +37,7 @@ impl Syntax {
     pub fn of(path: &Path) -> Self {
         match path.extension().and_then(|end| end.to_str()) {
             Some("toml") => Self::Toml,
+            Some("json5") => Self::Json5,
             Some("js" | "ts") => Self::Script,
             _ if path.ends_with("openclaw.json") => Self::Json5,
             _ => Self::Json,

@@ -259,7 +259,8 @@ fn find(table: &'static [Program], name: &str) -> Option<&'static Program> {
 fn look_up(name: &str) -> Option<&'static Program> {
     // `npx` takes the name of an agent's package.
     let is_agent = |name: &str| {
-        agents::is_program(name) || listed("claude-code gemini-cli qwen-code opencode-ai pi-coding-agent", name)
+        agents::of_program(name).is_some()
+            || listed("claude-code gemini-cli qwen-code opencode-ai pi-coding-agent", name)
     };
     let anywhere = |name: &str| {
         let mut tables = [table::PROGRAMS, toolchains::PROGRAMS, services::PROGRAMS].into_iter();

@@ -12,7 +12,7 @@ use crate::{Manner, Site, Use, effects};
 
 const READS: &str = "check plan log why status asks grants help completions";
 /// An agent that is started with one of these loads no hook of the user's.
-const WITHOUT_HOOKS: &str = "--bare --safe-mode --no-hooks --ignore-user-config --pure --no-extensions -ne";
+const WITHOUT_HOOKS: &str = "--bare --safe-mode --no-hooks --ignore-user-config";
 
 fn mentions_handrail(call: &Invocation) -> bool {
     call.args.iter().any(|arg| arg.text.to_ascii_lowercase().contains("handrail"))
@@ -122,33 +122,42 @@ fn writes_named_file(walker: &mut Walker, call: &Invocation, flags: &str) {
 
 /// An agent's own command line can change its config.
 pub fn agent(walker: &mut Walker, call: &Invocation) {
-    let edits_server = listed("mcp plugin plugins", call.options.operand(0))
-        && call.has_word("remove rm disable uninstall")
-        && mentions_handrail(call);
+    let edits_server =
+        call.has_word("mcp plugin plugins") && call.has_word("remove rm disable uninstall") && mentions_handrail(call);
     let is_setting = |pair: &[Value]| matches!(pair, [flag, value] if listed("--settings -c --config", &flag.text) && effects::turns_hooks_off(&value.text));
     let names_plugins = |arg: &Value| {
         listed("plugins plugins.enabled plugins.allow plugins.deny", &arg.text)
             || arg.text.starts_with("plugins.entries.handrail")
     };
-    let sets = call.options.operand(0) == "config"
+    let sets = call.has_word("config")
         && ((call.has_word("disableAllHooks") && call.has_word("true"))
+            // What a patch changes cannot be seen.
+            || (call.has_word("patch") && !call.only_rehearses())
             || (call.has_word("set unset") && call.args.iter().any(names_plugins)));
     let disables = call.has_word("disable --disable") && call.has_word("hooks codex_hooks");
     let redirects = effects::REDIRECTS.iter().any(|name| walker.scope.get(name).is_some());
+    let is_in_variable =
+        |(name, value): (&str, &Value)| name.ends_with("_CONFIG_CONTENT") && effects::turns_hooks_off(&value.text);
+    let sets = sets || walker.scope.exported().any(is_in_variable);
     if edits_server || sets || disables || redirects || call.args.windows(2).any(is_setting) {
         walker.effect(Effect::SelfEditClient);
     }
     let is_started = !call.only_rehearses() && !call.has_word("-h -v -V --version");
+    // `npx` takes a package's name, which could be any agent's.
+    let named = agents::of_program(call.program);
+    let meant = || agents::ALL.iter().filter(|agent| named.is_none_or(|named| named.id == agent.id));
     let reads_other_config = |(name, value): (&str, &Value)| {
-        let is_moved = name == "HOME" || agents::folder_variables().contains(&name);
+        let is_moved =
+            name == "HOME" || meant().any(|agent| agent.is_moved_by(name) || listed(agent.config_variables, name));
         let usual = if name == "HOME" { Some(walker.place.home.as_str()) } else { walker.place.moved_folder(name) };
         (is_moved && usual != Some(&value.text) && walker.site == Site::Here)
-            || agents::off_variables().any(|it| it == name)
+            || (agents::off_variables().any(|it| it == name) && !listed("0 false", &value.text))
     };
+    let skips_hooks = call.has_word(WITHOUT_HOOKS)
+        || named.is_some_and(|agent| !agent.off_flags.is_empty() && call.has_word(agent.off_flags));
     let sources = Options::parse(call.args, "--setting-sources");
     let skips_settings = sources.value("--setting-sources").is_some_and(|it| !it.text.contains("user"));
-    if is_started && (call.has_word(WITHOUT_HOOKS) || skips_settings || walker.scope.exported().any(reads_other_config))
-    {
+    if is_started && (skips_hooks || skips_settings || walker.scope.exported().any(reads_other_config)) {
         walker.effect(Effect::SelfDisable);
     }
 }

@@ -33,13 +33,18 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     let report = managed::apply(&machine, &arguments.clients, &program, team.as_deref())?;
     let mut proofs = managed::prove(&machine);
     proofs.retain(|proof| arguments.covers(&proof.client));
-    let exit = Exit::yes_if(report.problems.is_empty() && proofs.iter().all(|proof| proof.failure.is_none()));
+    let exit = Exit::yes_if(
+        report.problems.is_empty() && proofs.iter().all(|proof| proof.failure.is_none() && proof.step_left.is_none()),
+    );
     if arguments.json {
         terminal::json(&json!({"report": report, "proofs": proofs}))?;
         return Ok(exit);
     }
     show_report(&mut out, &machine, &report, "handrail undo --managed")?;
     show_proofs(&mut out, &machine, &proofs)?;
+    if exit != Exit::Yes {
+        return Ok(exit);
+    }
     writeln!(out, "\nEach user's new agent sessions are checked, by the built-in rules and that user's own.")?;
     if let Some(team) = handrail_home::managed::team_address() {
         writeln!(
