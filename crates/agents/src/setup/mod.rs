@@ -6,6 +6,7 @@
 mod apply;
 mod backups;
 mod diff;
+mod edit;
 mod hooks;
 pub mod instructions;
 pub(crate) mod inventory;
@@ -22,6 +23,7 @@ pub(crate) mod review_tools;
 pub(crate) mod servers;
 mod sidecar;
 mod silence;
+mod states;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -36,10 +38,8 @@ pub use prove::{HookProof, PROOF_COMMAND, PROOF_KEY, decide_by_test_rule, prove}
 pub use review_tools::ReviewTools;
 pub use sidecar::{cli_of_original, follow_upgrade, install_sidecar, later_sidecar, refresh_sidecar};
 pub(crate) use sidecar::{is_root_s_alone, is_runnable};
-pub use survey::{
-    ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey, hook_settings, survey,
-    survey_files,
-};
+pub use states::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey};
+pub use survey::{hook_settings, survey, survey_files};
 pub use undo::{UndoOutcome, UndoReach, UndoReport, UndoneFile, undo};
 
 pub use crate::{Machine, Os};

@@ -18,7 +18,8 @@ use serde_json::Value;
 
 use super::hooks::Found;
 use super::inventory::ConfigFile;
-use super::survey::{HookState, Survey, known_projects, survey_files};
+use super::states::{HookState, Survey};
+use super::survey::{known_projects, survey_files};
 use super::{inventory, managed, record};
 use crate::agents::CLIENTS;
 use crate::client::Hooks;

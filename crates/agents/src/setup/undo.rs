@@ -9,8 +9,8 @@ use handrail_user_files::user_file;
 use serde::{Deserialize, Serialize};
 
 use super::apply::restarts;
+use super::edit::put_setting;
 use super::inventory::ConfigFile;
-use super::plan::put_setting;
 use super::plugin::Announcement;
 use super::record::{Changed, Entry, Kind, Record};
 use super::survey::known_projects;

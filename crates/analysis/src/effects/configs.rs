@@ -18,7 +18,7 @@ static FOLDER_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| agents::folders().ma
 static FIRST_NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let first_names = |folder: &'static Folder| {
         let starts = folder.bases.iter().filter_map(|base| base.usual);
-        starts.flat_map(|usual| {
+        starts.flat_map(move |usual| {
             folder.configs().filter_map(move |file| [usual, folder.path, file].into_iter().flat_map(segments).next())
         })
     };
