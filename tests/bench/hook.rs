@@ -86,12 +86,53 @@ pub fn run(report: &mut Report) {
     let size = installed(&sandbox).metadata().unwrap().len() as f64 / f64::from(1 << 20);
     report.row("The file that agents launch", size, "MiB", Some(12.0));
     usual_actions(report);
+    other_agents(report);
     after_a_restart(report);
     beside_the_peer(report);
     largest_commands(report);
     if let Some(other) = std::env::var_os("HANDRAIL_BENCH_BESIDE") {
         beside_another_build(report, other.into());
     }
+}
+
+/// Qwen Code's hook starts a timer, and a plugin starts the hook from inside Node.
+fn other_agents(report: &mut Report) {
+    let sandbox = Sandbox::with_house_rules();
+    let program = installed(&sandbox);
+    let case = |name, tool, says| {
+        let mut command = sandbox.command(&program);
+        command.args(["hook", name]);
+        let mut payload = json!({"tool_name": tool, "tool_input": {"command": ORDINARY}, "cwd": sandbox.project});
+        payload["hook_event_name"] = if name == "custom" { "before" } else { "PreToolUse" }.into();
+        Case { name, command, payload: payload.to_string(), says, times: Vec::new() }
+    };
+    let cases = [
+        case("claude-code", "Bash", None),
+        case("custom", "shell", Some("pass")),
+        case("qwen", "run_shell_command", None),
+    ];
+    let [usual, neutral, timed] = in_turns(cases, RUNS);
+    report.row("A command that passes, in the neutral payload", neutral / usual, "x Claude Code's", None);
+    report.row("The same in an agent with a short time limit", timed / usual, "x Claude Code's", None);
+
+    sandbox.write(".pi/agent/auth.json", "{}");
+    sandbox.handrail(&["init", "--yes", "--clients", "pi"]).run().succeeded();
+    let plugin = sandbox.write("plugin.mjs", sandbox.read(".pi/agent/extensions/handrail.js"));
+    let script = r#"const [, plugin, command] = process.argv, on = {}, times = [[], []];
+        const { execFile } = await import("node:child_process");
+        (await import(plugin)).default({ on: (event, handle) => (on[event] = handle) });
+        const call = () => on.tool_call({ toolName: "bash", input: { command } }, { cwd: process.cwd() });
+        const cat = () => new Promise((done) => execFile("/bin/cat", () => done()).stdin.end(command));
+        for (let run = 0; run < 600; run++) {
+          const started = performance.now();
+          if (await [call, cat][run % 2]()) throw "refused";
+          times[run % 2].push(performance.now() - started);
+        }
+        const [ours, empty] = times.map((all) => all.sort((a, b) => a - b)[all.length / 2]);
+        console.log(ours / empty);"#;
+    let mut node = sandbox.command("node");
+    let ratio = node.args(["--input-type=module", "-e", script]).arg(plugin).arg(ORDINARY).run().succeeded().json();
+    report.row("The same through the plugin", ratio.as_f64().unwrap(), "x `cat` from Node", Some(1.5));
 }
 
 /// Shows what a change costs, such as linking something large.
