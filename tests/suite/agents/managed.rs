@@ -1,10 +1,10 @@
 //! `init --managed`, in a mount namespace whose /etc and /opt are throwaway copies.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use super::{Agent, CLAUDE_CODE, CODEX, GEMINI};
+use crate::support::desktop::Desktop;
+use crate::support::window::Window;
 use crate::support::{Output, Run, Running, Sandbox, assert_mentions, eventually};
 
 const MOUNT: &str = r#"mount -t tmpfs -o mode=755 tmpfs "$1"
@@ -17,12 +17,12 @@ const POLICIES: &str = "/etc/claude-code /etc/codex /etc/gemini-cli";
 
 struct System {
     sandbox: Sandbox,
-    holder: Running,
+    _holder: Running,
 }
 
 impl System {
     fn new() -> Self {
-        let sandbox = Sandbox::new();
+        let mut sandbox = Sandbox::new();
         assert_eq!(
             sandbox.command("id").arg("-u").run().stdout,
             "0\n",
@@ -33,23 +33,17 @@ impl System {
         std::fs::create_dir(&layers).unwrap();
         let holder = sandbox.command("unshare").args(["--mount", "sh", "-ec", MOUNT, "sh"]).arg(&layers).start("");
         eventually("the mounts", || layers.with_extension("ready").exists().then_some(()));
-        Self { sandbox, holder }
-    }
-
-    fn run(&self, outside: &Command) -> Output {
-        let mut inside = self.sandbox.command("nsenter");
-        inside.arg(format!("--mount=/proc/{}/ns/mnt", self.holder.child.id()));
-        inside.arg(format!("--wd={}", self.sandbox.project.display()));
-        inside.envs(outside.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        inside.arg(outside.get_program()).args(outside.get_args()).run()
+        let (namespace, project) = (format!("--mount=/proc/{}/ns/mnt", holder.child.id()), sandbox.project.display());
+        sandbox.wrapper = ["nsenter", &namespace, "env", "-C", &project.to_string()].map(String::from).to_vec();
+        Self { sandbox, _holder: holder }
     }
 
     fn shell(&self, script: &str) -> Output {
-        self.run(self.sandbox.command("sh").args(["-ec", script]))
+        self.sandbox.command("sh").args(["-ec", script]).run()
     }
 
     fn handrail(&self, arguments: &[&str]) -> Output {
-        self.run(&self.sandbox.handrail(arguments))
+        self.sandbox.handrail(arguments).run()
     }
 
     fn hooks_of(&self, id: &str) -> Value {
@@ -60,7 +54,7 @@ impl System {
     fn holds_a_call_of(&self, agent: &Agent) {
         let before = self.sandbox.log().len();
         let script = [(agent.shell)("touch plain"), (agent.shell)("mkdir held")];
-        let results = self.run(agent.command(&self.sandbox, &script).env("AGENT_APPROVALS", "grant")).succeeded();
+        let results = agent.command(&self.sandbox, &script).run().succeeded();
         assert_mentions(&results.stdout, &["A new folder needs a second look."]);
         assert!(!self.sandbox.project.join("held").exists(), "{}", agent.id);
         assert_eq!(self.sandbox.log().len() - before, 2, "{}: each call is checked once", agent.id);
@@ -98,7 +92,7 @@ fn a_user_s_own_hook_steps_back_only_while_the_managed_one_runs() {
     let (mut hook, payload) =
         (system.sandbox.command("sh"), system.sandbox.payload("Bash", json!({"command": "rm -rf ~"})));
     hook.args(["-c", r#"printf %s "$1" | ~/.handrail/bin/handrail hook claude-code"#, "sh", &payload]);
-    assert_mentions(&system.run(&hook).stdout, &[r#""permissionDecision":"deny""#]);
+    assert_mentions(&hook.run().stdout, &[r#""permissionDecision":"deny""#]);
 }
 
 #[test]
@@ -127,7 +121,7 @@ fn it_serves_every_user_and_undo_gives_the_administrator_s_files_back() {
     let as_nobody = |script: &str| {
         let mut command = system.sandbox.command("setpriv");
         command.args(["--reuid=65534", "--regid=65534", "--clear-groups", "sh", "-ec", script, "sh", &payload]);
-        system.run(command.env("HOME", "/opt/nobody"))
+        command.env("HOME", "/opt/nobody").run()
     };
     system.shell("install -d -o 65534 /opt/nobody").succeeded();
     let checked = as_nobody(&format!(
@@ -167,4 +161,26 @@ fn a_policy_that_forbids_hooks_or_that_users_cannot_read_is_a_failure() {
     assert_mentions(&output.stdout, &["sets `disableAllHooks`", "it forbids hooks", "other users cannot read it"]);
     assert_eq!(output.code, 1);
     assert_eq!(system.shell("cat /etc/codex/*").stdout, "[features]\nhooks = false\n");
+}
+
+#[test]
+fn the_window_shows_the_managed_hook_and_the_team_s_address() {
+    let system = System::new();
+    system.handrail(&["init", "--managed", "--team", "team.example.com"]).succeeded();
+    system.sandbox.write(".claude/settings.json", "{}");
+    super::more::ALL[4].write_config(&system.sandbox);
+    system.handrail(&["init", "--yes"]).succeeded();
+    assert_eq!(system.sandbox.read(".claude/settings.json"), "{}");
+    let desktop = Desktop::start(&system.sandbox);
+    let window = Window::open(&desktop);
+    window.go("Agents");
+    window.see(&["Managed", "managed-settings.d/handrail.json", "OpenClaw"]);
+    window.inspect("agents-managed");
+    window.go("Settings");
+    window.see(&["Sign in to your team"]);
+    assert_eq!(
+        window.script("return document.querySelector('input[inputmode=url]').value"),
+        "https://team.example.com"
+    );
+    window.inspect("team-preset");
 }

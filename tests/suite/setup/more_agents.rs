@@ -1,5 +1,8 @@
 //! Setup and undo for the agents whose hook is a plugin, or stands in a file of another form.
 
+use handrail_agents::setup;
+use handrail_agents::setup::{Machine, Os, SetupChoices};
+use handrail_home::Home;
 use serde_json::{Value, json};
 
 use crate::agents::more::ALL;
@@ -304,4 +307,22 @@ fn a_plugin_is_not_announced_in_a_tracked_file_unasked() {
     assert_eq!(sandbox.read(&config), "{}\n");
     sandbox.handrail(&["init", "--yes", "--tracked"]).run().succeeded();
     assert_eq!(client(&sandbox, "openclaw")["hooks"][0]["state"], "on");
+}
+
+/// As the window's switch does.
+#[test]
+fn switching_a_hook_off_leaves_nothing_of_it() {
+    for (sandbox, [id, _, hook_file]) in each_agent() {
+        sandbox.handrail(&["init", "--yes", "--no-mcp"]).run().succeeded();
+        let home = Home::new(sandbox.home.join(".handrail"), sandbox.home.clone());
+        let machine = Machine { home, os: Os::Linux, variables: Default::default(), project: None };
+        let remove = vec![client(&sandbox, id)["hooks"][0]["id"].as_str().unwrap().to_owned()];
+        let choices = SetupChoices { remove, ..SetupChoices::default() };
+        assert_eq!(setup::apply(&machine, &choices, &machine.home.sidecar()).unwrap().problems, []);
+        let left =
+            sandbox.command("grep").args(["-rl", "--exclude-dir=.handrail", "handrail"]).arg(&sandbox.home).run();
+        assert_eq!(left.stdout, "", "{id}");
+        assert!(!hook_file.contains("handrail") || !sandbox.home.join(hook_file).exists(), "{id}");
+        assert_eq!(client(&sandbox, id)["hooks"][0]["state"], "absent", "{id}");
+    }
 }
