@@ -12,8 +12,8 @@ use crate::run::{PASS, Run};
 
 impl Run {
     pub(crate) fn is_inner(&self) -> bool {
-        let id = self.caller.dialect.and_then(|dialect| (dialect.call_key)(&self.payload));
-        self.caller.inner_call_mark.zip(id).is_some_and(|(mark, id)| id.contains(mark))
+        let id = || (self.caller.dialect?.call_key)(&self.payload);
+        self.caller.inner_call_mark.is_some_and(|mark| id().is_some_and(|id| id.contains(mark)))
     }
 
     /// `reply` is the answer to this payload, before or after the call.

@@ -1,7 +1,7 @@
 //! `handrail hook`: reads the call that an agent is about to make, takes it through the gate, and answers.
 //!
-//! Whatever happens, it prints at most one valid answer, and its caller exits with 0 unless the agent takes nothing but an exit code. How each agent spells a call and
-//! an answer is in `handrail_agents::hook`.
+//! Whatever happens, it prints at most one valid answer, and its caller exits with 0 unless the agent takes nothing but
+//! an exit code. How each agent spells a call and an answer is in `handrail_agents::hook`.
 
 mod after;
 mod answer;

@@ -90,7 +90,7 @@ fn switched_off(machine: &Machine, installed: &Installed) -> Option<String> {
     if let Some(file) = all.file_setting(&["hooksConfig", "enabled"], false) {
         return Some(format!("{file} sets `hooksConfig.enabled` to false"));
     }
-    if let Some((file, _)) = all.values(&["hooksConfig", "disabled"]).find(|(_, list)| list.lists(name)) {
+    if let Some(file) = all.file_listing(&["hooksConfig", "disabled"], |listed| listed == name) {
         return Some(format!("{file} lists it under `hooksConfig.disabled`"));
     }
     let cause = distrust(machine, &all)?;

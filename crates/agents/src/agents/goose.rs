@@ -52,7 +52,7 @@ fn settings(machine: &Machine) -> Vec<PathBuf> {
 
 fn switched_off(machine: &Machine, _: &Installed) -> Option<String> {
     let all = Layers::read(machine, settings(machine));
-    if let Some((file, _)) = all.values(&["disabledPlugins"]).find(|(_, list)| list.lists(NAME)) {
+    if let Some(file) = all.file_listing(&["disabledPlugins"], |name| name == NAME) {
         return Some(format!("{file} lists it under `disabledPlugins`"));
     }
     let (own, others) =

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::Client;
 use crate::client::{Hooks, Layout, Patience, RemoteForm, Servers};
-use crate::hook::{Dialect, Event, Input, McpName, PayloadError, call_by_arguments, field, required};
+use crate::hook::{Dialect, Event, Input, McpName, PayloadError, call_by_arguments, field, renamed, required};
 use crate::launch::{HookLine, IfAbsent, Shell};
 
 pub static CLIENT: Client = Client {
@@ -58,23 +58,21 @@ fn entry(command: String, line: &HookLine) -> Value {
 }
 
 /// Its events are its tools.
-fn with_usual_keys(mut payload: Value) -> Value {
-    let mut input = payload.get_mut("tool_info").map(Value::take).unwrap_or_default();
-    let mut take = |name: &str| input.as_object_mut().and_then(|fields| fields.remove(name));
+fn with_usual_keys(payload: Value) -> Value {
+    let mut payload = renamed(payload, &[("tool_info", "tool_input"), ("trajectory_id", "session_id")]);
+    let mut take = |name: &str| payload.get_mut("tool_input")?.as_object_mut()?.remove(name);
     let (cwd, output) = (take("cwd"), take("mcp_result"));
     let (moment, tool) = field(&payload, "agent_action_name").and_then(|event| event.split_once('_')).unzip();
-    let mut usual = json!({
-        "hook_event_name": moment.map(|moment| if moment == "pre" { "before" } else { "after" }),
-        "tool_name": tool,
-        "tool_input": input,
-        "tool_response": output,
-        "cwd": cwd.or_else(|| payload.get("cwd").cloned()),
-        "session_id": payload.get("trajectory_id"),
-    });
-    if let Some((fields, mark)) = usual.as_object_mut().zip(payload.get(crate::setup::PROOF_KEY)) {
-        fields.insert(crate::setup::PROOF_KEY.to_owned(), mark.clone());
+    let usual = [
+        ("hook_event_name", json!(moment.map(|moment| if moment == "pre" { "before" } else { "after" }))),
+        ("tool_name", json!(tool)),
+        ("tool_response", json!(output)),
+        ("cwd", json!(cwd.as_ref().or(payload.get("cwd")))),
+    ];
+    if let Some(fields) = payload.as_object_mut() {
+        fields.extend(usual.map(|(key, value)| (key.to_owned(), value)));
     }
-    usual
+    payload
 }
 
 fn read(payload: &Value) -> Result<Event, PayloadError> {

@@ -29,7 +29,7 @@ const FOR_ALL_TO_USE: u32 = 0o755;
 const REPAIR: &str = "An administrator can run `handrail init --managed` again";
 
 /// The agents that have a policy file.
-pub fn clients() -> impl Iterator<Item = &'static Client> {
+fn clients() -> impl Iterator<Item = &'static Client> {
     CLIENTS.iter().copied().filter(|client| policy_of(client).is_some())
 }
 
@@ -74,8 +74,9 @@ pub fn apply(machine: &Machine, ids: &[String], source: &Path, team: Option<&str
         return Err(Error::NotRootsAlone(open.to_owned()));
     }
     let _lock = record::lock(&machine.home)?;
-    make_folders(target.parent().unwrap_or(root))?;
-    set_mode(root, FOR_ALL_TO_USE)?;
+    let programs = target.parent().unwrap_or(root);
+    fs::create_dir_all(programs).at("create", programs)?;
+    [root, programs].into_iter().try_for_each(|folder| set_mode(folder, FOR_ALL_TO_USE))?;
     let [source_cli, cli] = [source, &target].map(|sidecar| own::beside(sidecar, own::CLI));
     let replaced = sidecar::copy(&source_cli, &cli, FOR_ALL_TO_USE)? | sidecar::copy(source, &target, FOR_ALL_TO_USE)?;
     if let Some(team) = team {
@@ -104,11 +105,6 @@ fn is_closed_to_users(path: &Path) -> bool {
 #[cfg(not(unix))]
 fn is_closed_to_users(_: &Path) -> bool {
     false
-}
-
-fn make_folders(deepest: &Path) -> Result<()> {
-    fs::create_dir_all(deepest).at("create", deepest)?;
-    set_mode(deepest, FOR_ALL_TO_USE)
 }
 
 fn require_root() -> Result<()> {
@@ -171,11 +167,12 @@ pub(super) fn survey(machine: &Machine, client: &'static Client) -> Option<HookS
     Some(HookSurvey { managed: true, ..HookSurvey::new(file.hook_id(hooks), &file, false, state) })
 }
 
-pub fn prove(machine: &Machine) -> Vec<HookProof> {
+/// Launches the managed hook of each client that `is_wanted`.
+pub fn prove(machine: &Machine, is_wanted: impl Fn(&Client) -> bool) -> Vec<HookProof> {
     let system = for_everyone(machine);
     let proof = |client| {
         let step_left = survey(machine, client)?.state.why().map(String::from);
         Some(HookProof { step_left, ..prove_file(&system, installed(machine, client)?.0)? })
     };
-    clients().filter_map(proof).collect()
+    clients().filter(|client| is_wanted(client)).filter_map(proof).collect()
 }

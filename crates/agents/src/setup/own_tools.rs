@@ -32,7 +32,7 @@ pub fn is_ours(entry: &Node) -> bool {
 }
 
 pub(super) fn starts(entry: &Node, command: &[&str]) -> bool {
-    let line = servers::command_line(entry.get("transport").filter(|it| it.is_object()).unwrap_or(entry));
+    let line = servers::command_line(servers::transport(entry).unwrap_or(entry));
     let words: Vec<_> = line.iter().flatten().map(String::as_str).collect();
     let ([program, "--home", _, words @ ..] | [program, words @ ..]) = words.as_slice() else { return false };
     launch::is_handrail(program) && words.starts_with(command)
@@ -77,9 +77,7 @@ pub(super) fn write(
             document.set(&at, &json!({}))?;
         }
     }
-    // Cline moves the command there when it saves its file.
-    let inner = below(&at, "transport");
-    let at = if document.get(&inner).is_some_and(Node::is_object) { inner } else { at };
+    let at = servers::launch_place(document, &at);
     fields.iter().try_for_each(|(key, value)| document.set(&below(&at, key), value))
 }
 

@@ -24,7 +24,7 @@ use super::{inventory, managed, record};
 use crate::agents::CLIENTS;
 use crate::client::Hooks;
 use crate::launch::Shell;
-use crate::{Machine, Os, agents};
+use crate::{Machine, Os};
 
 /// A payload with this key is checked against the built-in test rule, and is not journaled. It can only be refused.
 pub const PROOF_KEY: &str = "handrail_proof";
@@ -90,8 +90,7 @@ pub fn prove(machine: &Machine) -> Vec<HookProof> {
         let step_left = survey.as_ref().and_then(|survey| step_left(machine, survey, &file));
         Some(HookProof { step_left, ..prove_file(machine, file)? })
     };
-    let mut managed = managed::prove(machine);
-    managed.retain(|proof| agents::find(&proof.client).is_some_and(|client| inventory::is_installed(machine, client)));
+    let managed = managed::prove(machine, |client| inventory::is_installed(machine, client));
     managed.into_iter().chain(files.filter_map(proof)).collect()
 }
 

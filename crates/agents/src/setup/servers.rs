@@ -79,8 +79,7 @@ pub fn find(client: &'static Client, document: &Document, at: &[String]) -> Opti
     };
     let name = name_of(client, entry)?.to_owned();
     let disabled = is_off_there || flag("disabled") == Some(true) || flag("enabled") == Some(false);
-    let transport = entry.get("transport").filter(|it| it.is_object());
-    let (entry, launch_at) = transport.map_or((entry, at.to_vec()), |inner| (inner, below(at, "transport")));
+    let (entry, launch_at) = (transport(entry).unwrap_or(entry), launch_place(document, at));
     let words = command_line(entry);
     let guard = words.as_ref().ok().and_then(|words| GuardLine::read(words.first()?, words.get(1..)?));
     let remote = match &guard {
@@ -109,6 +108,16 @@ pub fn find(client: &'static Client, document: &Document, at: &[String]) -> Opti
         guard,
         longest_wait: timeout.map(|timeout| timeout.saturating_sub(MARGIN_SECONDS).max(timeout / 2)),
     })
+}
+
+/// Cline moves an entry's command into this when it saves its file.
+pub fn transport(entry: &Node) -> Option<&Node> {
+    entry.get("transport").filter(|inner| inner.is_object())
+}
+
+/// Where the entry at `at` has its `command`.
+pub fn launch_place(document: &Document, at: &[String]) -> Vec<String> {
+    document.get(at).and_then(transport).map_or_else(|| at.to_vec(), |inner| below(at, &inner.key))
 }
 
 fn is_remote(entry: &Node) -> bool {
@@ -275,7 +284,7 @@ fn set_guard_in_list(
     if let Some(line) = document.get(command).and_then(Node::text) {
         let words = split_words(line).map_err(|why| Fault(why.to_string()))?;
         let words: Vec<_> = words.iter().map(|word| document.quote(word)).collect();
-        document.set_spelled(command, &format!("[{}]", words.join(", ")))?;
+        document.prepend(command, &words)?;
     }
     if ours > 0 {
         document.remove_items(command, 0..ours)?;

@@ -131,7 +131,7 @@ impl Surveyor<'_> {
             let is_tracked = !listed.is_empty() && user_file::is_tracked(&file.real);
             found.servers.extend(listed.iter().map(|server| self.server(&file, server, is_tracked)));
         }
-        let managed = managed::survey(self.machine, client).filter(|_| is_installed);
+        let managed = is_installed.then(|| managed::survey(self.machine, client)).flatten();
         // It finds a moved home only if the agent's environment names that.
         let covering = managed.as_ref().filter(|hook| hook.state.runs() && !self.machine.home.is_moved());
         found.hooks.extend(managed.clone());

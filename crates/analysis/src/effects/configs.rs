@@ -87,16 +87,10 @@ pub fn taken_along(touch: &PathTouch, place: &Place) -> Vec<String> {
     let first_in_home = paths::below(&touch.path, &place.home).and_then(|rest| segments(rest).next());
     let is_usual = |name: &str| FIRST_NAMES.iter().any(|known| fits(known, name));
     let may_be_usual = first_in_home.into_iter().chain(segments(&touch.path).next()).any(is_usual);
-    let is_moved = |folder: &Folder| {
-        let mut variables = folder.bases.iter().filter_map(|base| base.variable);
-        variables.any(|variable| place.moved_folder(variable).is_some())
-    };
     if !may_be_usual && place.moved_folders.is_empty() {
         return found;
     }
-    for folder in
-        agents::folders().filter(|folder| folder.scope != Scope::Project && (may_be_usual || is_moved(folder)))
-    {
+    for folder in agents::folders().filter(|folder| folder.scope != Scope::Project) {
         let [linux, mac, windows] = &folder.bases;
         let bases = [Some(linux), (mac != linux).then_some(mac), (windows != linux).then_some(windows)];
         for [root, base] in bases.into_iter().flatten().filter_map(|base| start_of(folder, base, place)) {

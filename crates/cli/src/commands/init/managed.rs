@@ -31,8 +31,7 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     }
     let program = handrail_os::programs::own::sidecar().context("cannot find this program's own file")?;
     let report = managed::apply(&machine, &arguments.clients, &program, team.as_deref())?;
-    let mut proofs = managed::prove(&machine);
-    proofs.retain(|proof| arguments.covers(&proof.client));
+    let proofs = managed::prove(&machine, |client| arguments.covers(client.id));
     let exit = Exit::yes_if(
         report.problems.is_empty() && proofs.iter().all(|proof| proof.failure.is_none() && proof.step_left.is_none()),
     );
