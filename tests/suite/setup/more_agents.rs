@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::agents::more::ALL;
 use crate::support::sessions::tree;
-use crate::support::{Run, Sandbox, assert_mentions};
+use crate::support::{Run, Sandbox, assert_mentions, tool};
 
 /// For the agents that follow their documentation: the id, a file of the user's, its text, and the hook's file.
 const NOT_RUN: [[&str; 4]; 4] = [
@@ -68,6 +68,15 @@ fn users_files(sandbox: &Sandbox) -> String {
     format!("{files:#?}")
 }
 
+#[track_caller]
+fn assert_nothing_of_ours_is_left(sandbox: &Sandbox, id: &str) {
+    for (path, (_, bytes)) in tree(&sandbox.home).iter().filter(|(path, _)| !path.starts_with(".handrail")) {
+        // The user's servers are among the tests' tools, whose folder may have the name in its path.
+        let text = String::from_utf8_lossy(bytes).replace(tool("").to_str().unwrap(), "");
+        assert!(!text.contains("handrail"), "{id}: {}: {text}", path.display());
+    }
+}
+
 #[test]
 fn each_is_found_and_proved_and_undo_gives_back_every_byte() {
     for (sandbox, [id, _, hook_file]) in each_agent() {
@@ -102,9 +111,7 @@ fn undoing_all_needs_no_record() {
         init(&sandbox);
         std::fs::remove_dir_all(sandbox.home.join(".handrail/backups")).unwrap();
         sandbox.handrail(&["undo", "--all"]).run().succeeded();
-        let left =
-            sandbox.command("grep").args(["-rl", "--exclude-dir=.handrail", "handrail"]).arg(&sandbox.home).run();
-        assert_eq!(left.stdout, "", "{id}");
+        assert_nothing_of_ours_is_left(&sandbox, id);
     }
 }
 
@@ -117,7 +124,8 @@ fn a_server_in_a_list_is_found_again_after_another_is_put_before_it() {
     assert_mentions(&sandbox.read(".vibe/config.toml"), &[r#""--", "uvx", "my server", "-v"]"#]);
     sandbox.handrail(&["undo", "--all"]).run().succeeded();
     let left = sandbox.read(".vibe/config.toml");
-    assert!(left.contains(first) && !left.contains("handrail"), "{left}");
+    assert!(left.contains(first), "{left}");
+    assert_nothing_of_ours_is_left(&sandbox, "vibe");
 }
 
 #[test]
@@ -319,9 +327,7 @@ fn switching_a_hook_off_leaves_nothing_of_it() {
         let remove = vec![client(&sandbox, id)["hooks"][0]["id"].as_str().unwrap().to_owned()];
         let choices = SetupChoices { remove, ..SetupChoices::default() };
         assert_eq!(setup::apply(&machine, &choices, &machine.home.sidecar()).unwrap().problems, []);
-        let left =
-            sandbox.command("grep").args(["-rl", "--exclude-dir=.handrail", "handrail"]).arg(&sandbox.home).run();
-        assert_eq!(left.stdout, "", "{id}");
+        assert_nothing_of_ours_is_left(&sandbox, id);
         assert!(!hook_file.contains("handrail") || !sandbox.home.join(hook_file).exists(), "{id}");
         assert_eq!(client(&sandbox, id)["hooks"][0]["state"], "absent", "{id}");
     }
