@@ -61,15 +61,12 @@ fn write_stand_in(dir: &Path) -> Result<PathBuf> {
 
 /// `None` if the usual compiler has the target's library, or rustup can give it that.
 fn other_compiler(dir: &Path, target: &str) -> Result<Option<PathBuf>> {
-    if has_library(target)? {
-        return Ok(None);
-    }
     let prefix = dir.join(format!("rust-{CONDA_RUST}"));
     let rustc = prefix.join("bin/rustc");
     if rustc.exists() {
         return Ok(Some(rustc));
     }
-    if system::command("rustup", &["target", "add", target]).run().is_ok() && has_library(target)? {
+    if system::provide_target(target).is_ok() {
         return Ok(None);
     }
     if system::find("micromamba").is_none() {
@@ -84,9 +81,4 @@ fn other_compiler(dir: &Path, target: &str) -> Result<Option<PathBuf>> {
         .args(libraries.map(|target| format!("rust-std-{target}={CONDA_RUST}")))
         .run()?;
     Ok(Some(rustc))
-}
-
-fn has_library(target: &str) -> Result<bool> {
-    let said = system::command("rustc", &["--print", "target-libdir", "--target", target]).output();
-    Ok(Path::new(String::from_utf8_lossy(&said.context("cannot run rustc")?.stdout).trim()).is_dir())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use Proof::{Library, Package, Program, Python};
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use crate::workspace::Run;
 
@@ -138,6 +138,16 @@ pub fn require_node(oldest: u32, purpose: &str) -> Result<()> {
         bail!("{purpose} needs Node.js {oldest} or later, and this is {version}. Put a newer one on PATH");
     }
     Ok(())
+}
+
+/// Rust's standard library for another system.
+pub fn provide_target(target: &str) -> Result<()> {
+    let library = output(command("rustc", &["--print", "target-libdir", "--target", target]));
+    if library.is_some_and(|folder| Path::new(&folder).is_dir()) {
+        return Ok(());
+    }
+    let added = command("rustup", &["target", "add", target]).run();
+    added.with_context(|| format!("this needs Rust's standard library for {target}"))
 }
 
 pub fn npm(dir: &Path, arguments: &[&str]) -> Command {
