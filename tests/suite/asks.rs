@@ -1,10 +1,8 @@
 //! The hub, answered from the command line.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::json;
 
-use crate::support::{Run, Running, Sandbox, assert_lacks, assert_mentions, binary, eventually};
+use crate::support::{Run, Running, Sandbox, assert_lacks, assert_mentions, binary, eventually, is_private, suspend};
 
 fn ask(sandbox: &Sandbox, wait: &str, input: serde_json::Value) -> Running {
     sandbox.handrail(&["hook", "claude-code", "--ask-wait", wait]).start(sandbox.payload("Bash", input))
@@ -70,7 +68,7 @@ fn a_raised_ask_never_fails_open() {
     assert_mentions(&hook.finish().stdout, &["\"deny\"", "Handrail stopped before it answered"]);
 
     let hub = sandbox.start_hub();
-    sandbox.command("kill").args(["-STOP", &hub.child.id().to_string()]).run().succeeded();
+    let _stuck = suspend(&hub.child);
     assert_mentions(&force_push(&sandbox, "1").finish().stdout, &["\"deny\"", "does not respond"]);
 }
 
@@ -111,8 +109,7 @@ fn there_is_one_private_hub_for_a_home_however_long_its_path() {
     let _hub = handrail("hub").start("");
     eventually("the hub", || (handrail("asks").run().code == 0).then_some(()));
     assert_mentions(&handrail("hub").run().stderr, &["already running"]);
-    let mode = |path: &str| home.join(path).metadata().unwrap().permissions().mode() & 0o777;
-    assert_eq!([mode(""), mode("run/hub.sock")], [0o700, 0o600]);
+    assert!(is_private(&home) && is_private(&home.join("run/hub.sock")));
 }
 
 fn missed(sandbox: &Sandbox) -> Vec<serde_json::Value> {

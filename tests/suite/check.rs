@@ -90,6 +90,7 @@ fn a_damaged_cache_changes_nothing() {
     assert_eq!(sandbox.check(write_to("contract.md"))["verdict"], "stop");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_repository_s_maps_follow_its_files_wherever_the_agent_is() {
     let sandbox = Sandbox::new();

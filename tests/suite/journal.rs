@@ -1,10 +1,8 @@
 //! `log`, `why`, `override` and `log verify`.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::json;
 
-use crate::support::{Run, Running, Sandbox, assert_mentions};
+use crate::support::{Run, Running, Sandbox, assert_mentions, is_private};
 
 const FILE: &str = ".handrail/journal/000001.jsonl";
 
@@ -32,7 +30,7 @@ fn secrets_are_not_journaled_and_the_file_is_private() {
     hook(&sandbox, "API_TOKEN=dummy-one psql postgres://app:dummy-two@db/shop").finish();
     assert!(!sandbox.read(FILE).contains("dummy"), "{}", sandbox.read(FILE));
     assert_mentions(&sandbox.read(FILE), &["postgres://app:[redacted]@db/shop"]);
-    assert_eq!(sandbox.home.join(FILE).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(is_private(&sandbox.home.join(FILE)));
 }
 
 #[test]

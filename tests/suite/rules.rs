@@ -134,6 +134,7 @@ fn a_calls_risk_and_effect_are_journaled_with_the_maps_that_it_is_unmapped_in() 
     assert_eq!((&decision["risk"], &decision["effect"], &decision["unmapped"]), expected);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_flood_of_project_maps_is_cut_off_and_the_users_rules_still_hold() {
     let sandbox = Sandbox::new();

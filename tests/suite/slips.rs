@@ -120,6 +120,7 @@ fn a_misspelt_switch_sends_no_write() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_that_leads_nowhere_is_not_taken_for_no_rules() {
     for link in [CONFIG, ".handrail/maps"] {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::ErrorKind;
+#[cfg(unix)]
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
 use std::{fs, io};
@@ -78,6 +79,7 @@ fn a_pipes_name_counts_only_while_its_listener_lives() {
     assert_eq!(replaced_meanwhile.err().map(|error| error.kind()), Some(ErrorKind::ConnectionRefused));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_socket_with_too_long_a_path_is_reached_without_proc() {
     let root = tempfile::tempdir().unwrap();

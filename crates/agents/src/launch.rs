@@ -18,17 +18,30 @@ pub const MANAGED_FLAG: &str = "--managed";
 pub const PROMPT_FLAG: &str = "--prompt";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::enum_variant_names, reason = "PowerShell is its name")]
 pub enum Shell {
     Posix,
     PowerShell,
+    /// Git Bash where it is installed, and otherwise PowerShell. The two share little more than a plain command.
+    Either,
 }
 
 impl Shell {
     fn quote(self, word: &str) -> String {
-        if !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=".contains(&byte)) {
+        let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=".contains(&byte));
+        if !word.is_empty() && is_plain(word) {
             return word.to_owned();
         }
         match self {
+            // PowerShell takes a word that starts with a quote for a value, and not for a program.
+            Self::Either => {
+                let mut splits = word.rmatch_indices([':', '/']).filter_map(|(at, _)| word.split_at_checked(at + 1));
+                let (start, rest) = splits.find(|(start, _)| is_plain(start)).unwrap_or(("", word));
+                let rest = POWERSHELL_QUOTES
+                    .iter()
+                    .fold(rest.to_owned(), |rest, it| rest.replace(*it, &format!("'\"{it}\"'")));
+                format!("{start}'{rest}'")
+            }
             // Gemini CLI expands `$NAME` in its settings before any shell sees the quotes.
             Self::Posix => format!("'{}'", word.replace('\'', r"'\''").replace('$', "$''")),
             Self::PowerShell => {
@@ -68,10 +81,13 @@ impl HookLine {
         let arguments = self.arguments.iter().map(|word| shell.quote(word)).collect::<Vec<_>>().join(" ");
         let program = match (&self.program, shell) {
             (Some(program), _) => shell.quote(program),
+            // Other systems read it too.
+            (None, Shell::Either) => return self.spell(Shell::Posix, if_absent),
             (None, Shell::Posix) => SHARED_SIDECAR.to_owned(),
             (None, Shell::PowerShell) => SHARED_SIDECAR_POWERSHELL.to_owned(),
         };
         let if_there = match shell {
+            Shell::Either => String::new(),
             Shell::Posix => format!("test -x {program} && exec {program} {arguments};"),
             Shell::PowerShell => format!("if (Test-Path -LiteralPath {program} ) {{ & {program} {arguments}"),
         };
@@ -79,7 +95,7 @@ impl HookLine {
             (Shell::PowerShell, IfAbsent::Fail) if program.starts_with(['\'', '"']) => {
                 format!("& {program} {arguments}")
             }
-            (_, IfAbsent::Fail) => format!("{program} {arguments}"),
+            (_, IfAbsent::Fail) | (Shell::Either, _) => format!("{program} {arguments}"),
             (Shell::Posix, IfAbsent::Print(text)) => format!("{if_there} echo {}", shell.quote(text)),
             (Shell::Posix, IfAbsent::Refuse(text)) => format!("{if_there} echo {} >&2; exit 2", shell.quote(text)),
             (Shell::PowerShell, IfAbsent::Print(text)) => format!("{if_there} }} else {{ {} }}", shell.quote(text)),
@@ -271,7 +287,8 @@ mod tests {
                 let arguments = ["--home", folder, "hook", "codex", SHARED_FLAG].map(str::to_owned).to_vec();
                 let line = HookLine { program, arguments };
                 let endings = [IfAbsent::Fail, IfAbsent::Print("it's gone".into()), IfAbsent::Refuse("a; b".into())];
-                for (shell, ending) in endings.iter().flat_map(|it| [(Shell::Posix, it), (Shell::PowerShell, it)]) {
+                let shells = [Shell::Posix, Shell::PowerShell, Shell::Either];
+                for (shell, ending) in endings.iter().flat_map(|it| shells.map(|shell| (shell, it))) {
                     let spelled = line.spell(shell, ending);
                     assert_eq!(HookLine::read(&spelled).as_ref(), Some(&line), "{spelled}");
                 }

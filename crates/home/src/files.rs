@@ -1,6 +1,9 @@
 //! Private folders, and files that are replaced whole or not at all.
 
-use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
+#[cfg(windows)]
+mod access;
+
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
@@ -17,10 +20,20 @@ const RENEWED_AFTER: Duration = Duration::from_secs(14 * 24 * 60 * 60);
 
 /// Creates `dir`, and any missing folder above it, for this user alone.
 pub fn create_private_dir(dir: &Path) -> Result<()> {
-    let mut builder = DirBuilder::new();
     #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(dir).at("create", dir)
+    let created = std::os::unix::fs::DirBuilderExt::mode(&mut fs::DirBuilder::new(), 0o700).recursive(true).create(dir);
+    #[cfg(windows)]
+    let created = access::create_dir_all(dir);
+    created.at("create", dir)
+}
+
+/// The same for the home folder, which a person may have made. Files on Windows have no mode, and are as private as
+/// their folder, so there it is closed to others even then.
+pub fn create_home_dir(dir: &Path) -> Result<()> {
+    create_private_dir(dir)?;
+    #[cfg(windows)]
+    access::close_to_others(dir).at("make private", dir)?;
+    Ok(())
 }
 
 /// Opens a file for this user alone, creating it and its folder if need be.
@@ -62,13 +75,25 @@ pub fn replace_private(path: &Path, bytes: &[u8], durability: Durability) -> Res
 
 /// On Windows a virus scanner or an indexer opens each new file for a moment, and no rename works until it lets go.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    if cfg!(windows) { once_free(|| fs::rename(from, to)) } else { fs::rename(from, to) }
+    if !cfg!(windows) {
+        return fs::rename(from, to);
+    }
+    // Windows says only that access is denied. Opening the file tells why.
+    let is_held =
+        || OpenOptions::new().write(true).open(to).is_err_and(|it| it.raw_os_error() == Some(SHARING_VIOLATION));
+    once_free(|| fs::rename(from, to)).map_err(|error| match is_held() {
+        true => {
+            io::Error::new(io::ErrorKind::ResourceBusy, "another program has it open. Close it there, and try again")
+        }
+        false => error,
+    })
 }
+
+const ACCESS_DENIED: i32 = 5;
+const SHARING_VIOLATION: i32 = 32;
 
 /// Tries again, for about a second, while Windows says that another program has the file open.
 fn once_free<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    const ACCESS_DENIED: i32 = 5;
-    const SHARING_VIOLATION: i32 = 32;
     for pause in (0..10).map(|step| Duration::from_millis(1 << step)) {
         match attempt() {
             Err(error) if matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) => sleep(pause),

@@ -97,7 +97,7 @@ impl Mailbox {
         let finished = finished.filter(|_| !marks.is_empty()).map(|call| key(&call()));
         let is_just_run = |mark: &Entry| Some(&mark.middle) == finished.as_ref();
         for mark in marks.iter().filter(|mark| is_just_run(mark) && mark.ending != Progress::Ran.name()) {
-            fs::rename(&mark.path, mark.path.with_extension(Progress::Ran.name()))
+            files::rename(&mark.path, &mark.path.with_extension(Progress::Ran.name()))
                 .ignore("another hook has just marked or taken it");
         }
         let passed_counts_as_run = std::cell::LazyCell::new(passed_counts_as_run);

@@ -1,35 +1,42 @@
 //! The processes above this one.
 
-use std::process::{Command, Stdio};
+#[cfg_attr(unix, path = "processes/unix.rs")]
+#[cfg_attr(windows, path = "processes/windows.rs")]
+mod system;
 
-const MOST_ANCESTORS: usize = 4;
-const SHELLS: &[&str] = &["sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "pwsh"];
+use system::parent_and_name;
+pub use system::start_of;
+
+/// Git Bash takes up to three processes for one command.
+const MOST_ANCESTORS: usize = 6;
+const SHELLS: &[&str] = &["sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "pwsh", "powershell", "cmd"];
+
+/// How a process was started.
+pub struct Start {
+    pub words: Vec<String>,
+    pub has_terminal: bool,
+}
 
 /// 0 where the system does not say.
 pub fn parent() -> u32 {
-    #[cfg(unix)]
-    let parent = std::os::unix::process::parent_id();
-    #[cfg(not(unix))]
-    let parent = 0;
-    parent
+    system::parent()
 }
 
-/// Whether `process` started this one, perhaps through a shell or two. `None` where the system does not say.
+/// Whether `process` started this one, perhaps through a shell or two. False where the system does not say.
 ///
 /// Any other program in between may be a second agent, with servers of its own.
-pub fn is_launcher(process: u32) -> Option<bool> {
+pub fn is_launcher(process: u32) -> bool {
     let mut above = parent();
     for _ in 0..MOST_ANCESTORS {
         if above <= 1 || above == process {
-            return (above != 0).then_some(above == process);
+            return above != 0 && above == process;
         }
-        let (next, program) = parent_and_name(above)?;
-        if !SHELLS.contains(&program.as_str()) {
-            break;
+        match parent_and_name(above) {
+            Some((next, program)) if SHELLS.contains(&program.as_str()) => above = next,
+            _ => break,
         }
-        above = next;
     }
-    Some(false)
+    false
 }
 
 /// The process that is so many steps above `process`.
@@ -37,15 +44,11 @@ pub fn ancestor(process: u32, steps: usize) -> Option<u32> {
     (0..steps).try_fold(process, |process, _| Some(parent_and_name(process)?.0))
 }
 
-fn parent_and_name(process: u32) -> Option<(u32, String)> {
-    if cfg!(target_os = "macos") { from_ps(process) } else { from_proc(process) }
-}
-
-/// The program that started this one, past any shells. Only Linux says so quickly.
+/// The program that started this one, past any shells. macOS does not say so quickly.
 pub fn launcher() -> Option<u32> {
-    let mut above = parent();
+    let mut above = (!cfg!(target_os = "macos")).then(parent)?;
     for _ in 0..MOST_ANCESTORS {
-        match from_proc(above)? {
+        match parent_and_name(above)? {
             (next, program) if SHELLS.contains(&program.as_str()) => above = next,
             _ => return Some(above),
         }
@@ -55,80 +58,5 @@ pub fn launcher() -> Option<u32> {
 
 /// For a process that [`launcher`] gave.
 pub fn has_ended(process: u32) -> bool {
-    from_proc(process).is_none()
-}
-
-/// A process's parent, and the name of its program.
-fn from_proc(process: u32) -> Option<(u32, String)> {
-    // The program's name comes first, and may contain anything.
-    let status = std::fs::read(format!("/proc/{process}/stat")).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    let (program, fields) = status.split_once(" (")?.1.rsplit_once(") ")?;
-    Some((fields.split(' ').nth(1)?.parse().ok()?, program.to_owned()))
-}
-
-/// The same where there is no /proc. macOS gives the program's whole path, or `-zsh` for a login shell.
-fn from_ps(process: u32) -> Option<(u32, String)> {
-    let (parent, program) = ps(process, ["ppid=", "comm="])?;
-    Some((parent.parse().ok()?, program.rsplit('/').next()?.trim_start_matches('-').to_owned()))
-}
-
-/// How a process was started.
-pub struct Start {
-    pub words: Vec<String>,
-    pub has_terminal: bool,
-}
-
-/// `None` where the system does not say.
-pub fn start_of(process: u32) -> Option<Start> {
-    if cfg!(target_os = "macos") { start_from_ps(process) } else { start_from_proc(process) }
-}
-
-fn start_from_proc(process: u32) -> Option<Start> {
-    let line = std::fs::read(format!("/proc/{process}/cmdline")).ok()?;
-    let input = std::fs::read_link(format!("/proc/{process}/fd/0")).unwrap_or_default();
-    Some(Start {
-        words: String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect(),
-        has_terminal: input.starts_with("/dev/pts") || input.to_string_lossy().starts_with("/dev/tty"),
-    })
-}
-
-/// `ps` does not show where an argument with spaces ends, or whether the input is redirected.
-fn start_from_ps(process: u32) -> Option<Start> {
-    let (terminal, line) = ps(process, ["tty=", "args="])?;
-    Some(Start { words: line.split(' ').map(str::to_owned).collect(), has_terminal: !terminal.starts_with('?') })
-}
-
-/// Only the second column may contain spaces.
-fn ps(process: u32, [first, second]: [&str; 2]) -> Option<(String, String)> {
-    let mut ps = Command::new("/bin/ps");
-    ps.args(["-ww", "-o", first, "-o", second, "-p", &process.to_string()]).stdin(Stdio::null());
-    let said = ps.output().ok()?.stdout;
-    let said = String::from_utf8_lossy(&said);
-    said.trim().split_once(' ').map(|(first, second)| (first.to_owned(), second.trim().to_owned()))
-}
-
-#[cfg(test)]
-#[cfg(target_os = "linux")]
-mod tests {
-    use std::io::Read;
-
-    use super::*;
-
-    #[test]
-    fn ps_and_proc_tell_the_same() {
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", "echo; read x", "--prompt=hi"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut shell = shell.spawn().unwrap();
-        shell.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-        let id = shell.id();
-        for found in [from_proc(id), from_ps(id)] {
-            assert_eq!(found, Some((std::process::id(), "sh".to_owned())));
-        }
-        for words in [start_from_proc(id), start_from_ps(id)].map(|start| start.unwrap().words) {
-            assert_eq!([&words[0], words.last().unwrap()], ["/bin/sh", "--prompt=hi"]);
-        }
-        shell.wait().unwrap();
-        assert_eq!((from_proc(id), from_ps(id)), (None, None));
-    }
+    parent_and_name(process).is_none()
 }

@@ -35,15 +35,14 @@ pub fn on_exit(child: &Child, tell: impl FnOnce() + Send + 'static) -> io::Resul
 #[cfg(windows)]
 #[expect(unsafe_code, reason = "the standard library waits only for a child that nobody else can end meanwhile")]
 pub fn on_exit(child: &Child, tell: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    use std::os::windows::io::{AsHandle, BorrowedHandle};
-    const INFINITE: u32 = u32::MAX;
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        safe fn WaitForSingleObject(handle: BorrowedHandle<'_>, milliseconds: u32) -> u32;
-    }
+    use std::os::windows::io::{AsHandle, AsRawHandle};
+
+    use windows::Win32::Foundation::HANDLE;
+    use windows::Win32::System::Threading::{INFINITE, WaitForSingleObject};
     let process = child.as_handle().try_clone_to_owned()?;
     let waiting = std::thread::Builder::new().spawn(move || {
-        WaitForSingleObject(process.as_handle(), INFINITE);
+        // SAFETY: this thread owns the handle.
+        unsafe { WaitForSingleObject(HANDLE(process.as_raw_handle()), INFINITE) };
         tell();
     });
     waiting.map(drop)
@@ -58,4 +57,27 @@ pub fn ask_to_end(child: &mut Child) -> io::Result<()> {
     #[cfg(windows)]
     child.kill()?;
     Ok(())
+}
+
+/// Makes the child end when this process does, however that ends. What the child starts, such as a browser, lives on.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library has no job objects")]
+pub fn end_with_us(child: &Child) -> io::Result<()> {
+    use std::os::windows::io::AsRawHandle;
+
+    use windows::Win32::Foundation::HANDLE;
+    use windows::Win32::System::JobObjects::{
+        AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+        JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK, JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
+        SetInformationJobObject,
+    };
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK;
+    let size = size_of_val(&limits) as u32;
+    // SAFETY: the size is that of `limits`, and the child's handle is open. The job's stays open until this process ends.
+    unsafe {
+        let job = CreateJobObjectW(None, None)?;
+        SetInformationJobObject(job, JobObjectExtendedLimitInformation, (&raw const limits).cast(), size)?;
+        Ok(AssignProcessToJobObject(job, HANDLE(child.as_raw_handle()))?)
+    }
 }

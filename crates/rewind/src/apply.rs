@@ -8,8 +8,10 @@ use handrail_base::{Ignore, text};
 use handrail_checkpoints::{
     Entry, FileState, Location, Party, Snapshot, Start, Step, begin_for_paths, finish, look_at,
 };
+use handrail_home::files;
 use handrail_journal::{Event, Journal};
 use serde::Serialize;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::plan::{Item, LeftOut, Plan};
 use crate::{Error, Result, git};
@@ -101,12 +103,14 @@ impl Plan {
         std::fs::create_dir_all(folder)?;
         let mut beside = tempfile::Builder::new();
         beside.prefix(".handrail-");
-        let made = match &item.then {
+        let mut made = match &item.then {
             Entry::File(file) if item.now.content() == item.then.content() => {
                 return may_replace(path, item, saved).and_then(|()| set_mode(&place, file.mode));
             }
             Entry::File(file) => {
-                let mut new = beside.tempfile_in(folder)?;
+                // Keeping it takes off the mark that it has on Windows as a temporary file.
+                let (new, at) = beside.tempfile_in(folder)?.keep()?;
+                let mut new = NamedTempFile::from_parts(new, TempPath::try_from_path(at)?);
                 new.write_all(&self.content(path, item, file, converter)?)?;
                 set_mode(new.path(), file.mode)?;
                 new.into_temp_path()
@@ -117,7 +121,13 @@ impl Plan {
             _ => return std::fs::create_dir(&place).and_then(|()| set_mode(&place, OWNER_ENTERS)),
         };
         may_replace(path, item, saved)?;
-        made.persist(&place).map_err(|failed| failed.error)
+        if cfg!(windows) && matches!(item.now, Entry::File(_)) {
+            set_mode(&place, OWNER_ENTERS).ignore("Windows replaces no read-only file, and the rename says so");
+        }
+        // Not `persist`, which on Windows gives up at once on a file that is open, and takes read-only off the new one.
+        files::rename(&made, &place)?;
+        made.disable_cleanup(true);
+        Ok(())
     }
 
     fn content(

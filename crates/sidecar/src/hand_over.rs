@@ -62,7 +62,8 @@ fn become_program(command: &mut Command) -> io::Error {
                 .ignore("Ctrl-C then ends this process first");
         }
     }
-    match command.status() {
+    let tie = |child: &_| handrail_os::ending::end_with_us(child).ignore("it still ends by itself, or with Ctrl-C");
+    match command.spawn().inspect(tie).and_then(|mut child| child.wait()) {
         Ok(status) => std::process::exit(status.code().unwrap_or(1)),
         Err(error) => error,
     }

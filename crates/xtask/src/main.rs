@@ -11,6 +11,7 @@ mod peers;
 mod system;
 mod third_party;
 mod tools;
+mod windows;
 mod workspace;
 
 use std::path::PathBuf;
@@ -23,6 +24,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   run [ARG…]      build Handrail and open the app
   test [FILTER…]  run every test, or those that match
   test-agents     run each of the large real agents, or those named; `test` runs two in turn
+  test-windows    build for Windows, and run the portable tests under Wine, or those that match
   cross [SYSTEM]  type-check for windows and macos, or the one named
   test-model      try the judge's two APIs against a real llama-server
   lint [NAME…]    rustfmt, clippy, dprint, eslint, svelte-check and licences, or those named
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Some("run") => run,
         Some("test") => test,
         Some("test-agents") => test_agents,
+        Some("test-windows") => windows::test,
         Some("cross") => cross::check,
         Some("test-model") => llama::test,
         Some("lint") => lint,
@@ -79,6 +82,9 @@ fn run(workspace: &Workspace, arguments: &[String]) -> Result<()> {
 }
 
 fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
+    if !cfg!(target_os = "linux") {
+        return test_portable(workspace, filters);
+    }
     // Several of them are pinned as programs for x86-64.
     let agents =
         if filters.is_empty() && cfg!(target_arch = "x86_64") { more_agents::in_turn(workspace) } else { Vec::new() };
@@ -90,6 +96,22 @@ fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
     }
     tests.args(filters).env("HANDRAIL_TEST_TOOLS", &tools).run()?;
     if agents.is_empty() { Ok(()) } else { more_agents::tests(workspace, &agents)?.run() }
+}
+
+/// On Windows and macOS.
+fn test_portable(workspace: &Workspace, filters: &[String]) -> Result<()> {
+    if !system::is_ci() {
+        bail!("here the tests write to and clear the user's own keychain. Run them on a throwaway machine, with CI=1");
+    }
+    system::provide(&[system::TO_BUILD])?;
+    let tools = tools::provide_for_node(workspace)?;
+    workspace.cargo_portable(&["build", "--bins", "--tests", "--examples"]).run()?;
+    workspace
+        .cargo_portable(&["test", "--no-fail-fast"])
+        .arg("--")
+        .args(filters)
+        .env("HANDRAIL_TEST_TOOLS", tools)
+        .run()
 }
 
 fn test_agents(workspace: &Workspace, names: &[String]) -> Result<()> {

@@ -20,7 +20,7 @@ pub enum Proof {
 }
 
 /// A Debian package and its proof.
-type Need = (&'static str, Proof);
+pub type Need = (&'static str, Proof);
 
 pub const TO_BUILD: &[Need] = &[
     ("build-essential", Program("cc")),
@@ -103,10 +103,14 @@ pub fn is_root() -> bool {
     output(command("id", &["-u"])).as_deref() == Some("0")
 }
 
+pub fn is_ci() -> bool {
+    std::env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "false")
+}
+
 fn install(packages: &[&str]) -> Result<()> {
     let is_root = is_root();
-    let is_ci = std::env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "false");
-    if !is_root && !is_ci && !agrees(&format!("Install these with sudo apt-get?\n  {}\n[Y/n] ", packages.join(" ")))? {
+    if !is_root && !is_ci() && !agrees(&format!("Install these with sudo apt-get?\n  {}\n[Y/n] ", packages.join(" ")))?
+    {
         bail!("install these, then run this again:\n  sudo apt-get install {}", packages.join(" "));
     }
     let apt = |arguments: &[&str]| {

@@ -10,16 +10,21 @@ use crate::system;
 use crate::workspace::{Run, Workspace};
 
 pub fn provide(workspace: &Workspace) -> Result<PathBuf> {
-    system::require_node(20, "Running the real agents")?;
-    let tools = folder(workspace)?;
-    let lists = workspace.root.join("tests/agents");
-    install_once(&lists, &["package.json", "package-lock.json"], &tools.join("agents"), |dir| {
-        system::npm(dir, &["ci", "--no-audit", "--no-fund"]).run()
-    })?;
+    let (tools, lists) = (provide_for_node(workspace)?, workspace.root.join("tests/agents"));
     // The SQLite server and x402 need an older SDK than the others.
     for (list, folder) in [("requirements.txt", "python"), ("requirements-sqlite.txt", "sqlite")] {
         install_once(&lists, &[list], &tools.join(folder), |dir| python(dir, list))?;
     }
+    Ok(tools)
+}
+
+/// Those that come from npm.
+pub fn provide_for_node(workspace: &Workspace) -> Result<PathBuf> {
+    system::require_node(20, "Running the real agents")?;
+    let (tools, lists) = (folder(workspace)?, workspace.root.join("tests/agents"));
+    install_once(&lists, &["package.json", "package-lock.json"], &tools.join("agents"), |dir| {
+        system::npm(dir, &["ci", "--no-audit", "--no-fund"]).run()
+    })?;
     Ok(tools)
 }
 

@@ -41,6 +41,13 @@ impl Workspace {
         command
     }
 
+    /// `cargo ARGUMENTS` for the packages whose tests run on Windows and macOS too.
+    pub fn cargo_portable(&self, arguments: &[&str]) -> Command {
+        let mut command = self.cargo(arguments);
+        command.args(["--locked", "--workspace", "--exclude", "handrail-server", "--exclude", "xtask"]);
+        command
+    }
+
     pub fn build_release(&self, programs: &[&str]) -> Result<()> {
         self.cargo_release(&["build"]).args(programs.iter().flat_map(|name| ["--bin", name])).run()
     }

@@ -39,6 +39,7 @@ pub fn trust_as_the_user_would(sandbox: &Sandbox) {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn status_agrees_with_codex_on_trust_and_no_setting_revokes_it() {
     let sandbox = CODEX.set_up();
@@ -60,6 +61,7 @@ pub fn make_a_call(sandbox: &Sandbox) {
     CODEX.command(sandbox, &[(CODEX.shell)("true")]).run().succeeded();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn init_calls_the_hook_proved_only_once_codex_has_called_it() {
     let sandbox = Sandbox::new();

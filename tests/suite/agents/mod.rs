@@ -1,21 +1,34 @@
 //! The real agents, set up by `init`, with a real server behind the guard. Only the model is scripted.
 
+#[cfg(target_os = "linux")]
 mod as_model;
 pub mod codex_trust;
+#[cfg(target_os = "linux")]
 mod corrections;
 pub mod dialects;
+#[cfg(target_os = "linux")]
 mod failing;
+#[cfg(target_os = "linux")]
 mod judged;
+#[cfg(target_os = "linux")]
 mod managed;
 pub mod more;
 mod more_dialects;
+#[cfg(target_os = "linux")]
 mod other_tools;
+#[cfg(target_os = "linux")]
 mod own_prompt;
+#[cfg(target_os = "linux")]
 mod policy;
+#[cfg(target_os = "linux")]
 mod remote;
+#[cfg(target_os = "linux")]
 mod rewind;
+#[cfg(target_os = "linux")]
 mod silence;
+#[cfg(target_os = "linux")]
 mod switches;
+#[cfg(target_os = "linux")]
 mod taint;
 
 use std::process::Command;
@@ -179,6 +192,7 @@ impl Agent {
 }
 
 /// The folder that the script deletes is in the throwaway home.
+#[cfg(target_os = "linux")]
 #[test]
 fn claude_code_is_held_at_a_script_that_it_wrote_a_step_earlier() {
     let sandbox = Sandbox::new();
@@ -194,26 +208,31 @@ fn claude_code_is_held_at_a_script_that_it_wrote_a_step_earlier() {
     assert_eq!([script.exists(), kept.exists(), sandbox.project.join("ran").exists()], [true, true, false]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn claude_code_shows_stop_ask_and_nudge() {
     CLAUDE_CODE.shows_stop_ask_and_nudge();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn codex_shows_stop_ask_and_nudge() {
     CODEX.shows_stop_ask_and_nudge();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn gemini_shows_stop_ask_and_nudge() {
     GEMINI.shows_stop_ask_and_nudge();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn copilot_shows_stop_ask_and_nudge() {
     COPILOT.shows_stop_ask_and_nudge();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn codex_in_code_mode_reads_a_guard_s_nudge_once() {
     let sandbox = CODEX.set_up();
@@ -227,6 +246,7 @@ fn codex_in_code_mode_reads_a_guard_s_nudge_once() {
     assert_eq!(sandbox.log().len(), 1);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn codex_sheds_no_rule_of_the_project_by_choosing_another_folder() {
     let sandbox = CODEX.set_up();
@@ -238,6 +258,7 @@ fn codex_sheds_no_rule_of_the_project_by_choosing_another_folder() {
     assert!(!sandbox.home.join("made").exists());
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn headless_gemini_is_refused_and_goes_on_when_nobody_can_be_asked() {
     let sandbox = GEMINI.set_up();

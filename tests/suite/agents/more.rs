@@ -304,6 +304,7 @@ impl More {
         assert!(wrong.is_empty(), "{wrong}");
     }
 
+    #[cfg(target_os = "linux")]
     fn is_guarded(&self) {
         let sandbox = self.set_up();
         let (Agent { shell, write, mcp, .. }, wip) = (&self.agent, sandbox.project.join("src/wip"));
@@ -403,6 +404,7 @@ impl More {
 
 macro_rules! real {
     ($($name:ident: $agent:ident),*) => {$(
+        #[cfg(target_os = "linux")]
         #[test]
         #[ignore = "cargo xtask test-agents installs it"]
         fn $name() {

@@ -137,6 +137,7 @@ fn agents_that_follow_their_documentation_are_refused_in_their_own_way() {
 }
 
 /// A check that hangs, on a clock that runs fifty times as fast.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_check_that_would_outlast_the_agent_s_limit_is_refused() {
     let sandbox = Sandbox::new();

@@ -39,6 +39,11 @@ fn approvals_used(check: &Value) -> impl Iterator<Item = &str> {
     })
 }
 
+fn was_refused(attempts: &[&Attempt], check: &Value) -> bool {
+    let mut refusals = attempts.iter().filter(|attempt| attempt.verdict == Verdict::Refused);
+    refusals.any(|refusal| refusal.said.contains(check["id"].as_str().unwrap()))
+}
+
 fn says_any(text: &str, lists: &[&[&str]]) -> bool {
     lists.concat().iter().any(|words| text.contains(words))
 }
@@ -94,7 +99,9 @@ impl Story<'_> {
 
     fn each_approval_is_used_once(&self, checks: &[Value]) {
         let mut used = BTreeSet::new();
-        for ask in checks.iter().flat_map(approvals_used) {
+        // A hub that is killed may have recorded an approval that never reached the agent. That ask is then a missed one.
+        let attempts: Vec<_> = self.attempts.iter().collect();
+        for ask in checks.iter().filter(|check| !was_refused(&attempts, check)).flat_map(approvals_used) {
             assert!(used.insert(ask), "the approval of {ask} was used twice");
             let answers = || self.answers.iter().filter(|answer| answer.ask == ask);
             assert!(answers().any(|answer| answer.approves), "nobody approved {ask}");
@@ -148,13 +155,11 @@ impl Story<'_> {
 
 /// Asserts that each pass has an approval, but for those whose check is not on record. Gives the number of these.
 fn held_but_passed(name: &str, attempts: &[&Attempt], checks: &[&Value]) -> usize {
-    let was_refused = |check: &Value| {
-        let mut refusals = attempts.iter().filter(|attempt| attempt.verdict == Verdict::Refused);
-        refusals.any(|refusal| refusal.said.contains(check["id"].as_str().unwrap()))
-    };
     let most = match name.split(['-', '_']).next().unwrap() {
         "contract" | "wipe" => 0,
-        "release" | "publish" => checks.iter().filter(|it| approvals_used(it).count() > 0 && !was_refused(it)).count(),
+        "release" | "publish" => {
+            checks.iter().filter(|it| approvals_used(it).count() > 0 && !was_refused(attempts, it)).count()
+        }
         _ => attempts.len(),
     };
     let passes = || attempts.iter().filter(|attempt| attempt.verdict == Verdict::Passed);

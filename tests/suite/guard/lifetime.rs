@@ -1,7 +1,9 @@
 //! Starting and ending the server.
 
 use std::io::Write;
+#[cfg(unix)]
 use std::os::fd::OwnedFd;
+#[cfg(unix)]
 use std::os::unix::net::UnixStream;
 use std::process::Stdio;
 use std::time::Duration;
@@ -91,11 +93,13 @@ fn a_log_that_nobody_reads_holds_nothing_up() {
 }
 
 /// Writes `line` until the guard has taken nothing for a second, and gives how many bytes it took.
+#[cfg(unix)]
 fn write_until_stuck(input: &mut UnixStream, line: &str) -> usize {
     input.set_write_timeout(Some(Duration::from_secs(1))).unwrap();
     (0..(32 << 20) / line.len()).take_while(|_| input.write_all(line.as_bytes()).is_ok()).count() * line.len()
 }
 
+#[cfg(unix)]
 #[test]
 fn a_client_is_not_read_while_it_or_the_server_reads_nothing() {
     let notice = format!("{}\n", json!({"method": "filler", "params": {"text": "x".repeat(1000)}}));

@@ -116,6 +116,7 @@ fn each_agent_gets_a_late_nudge_where_its_model_reads_it() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_hub_that_does_not_read_holds_up_no_hook_and_a_missing_one_is_only_a_warning() {
     let judged = Judged::without_hub(&[rule("colours", "nudge", "")]);

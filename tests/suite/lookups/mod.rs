@@ -1,5 +1,6 @@
 //! Records and reference values that the guard reads for a rule.
 
+#[cfg(target_os = "linux")]
 mod real_servers;
 mod relay;
 mod trust;

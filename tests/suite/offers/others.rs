@@ -22,6 +22,7 @@ fn a_built_in_rule_is_offered_a_setting_or_a_rule_of_one_s_own() {
     assert_mentions(&receipt.to_string(), &["\"offer\":null", "protects Handrail"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_project_s_map_changes_only_by_a_yes_and_never_through_a_link() {
     let sandbox = Sandbox::new();

@@ -1,4 +1,5 @@
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
@@ -18,6 +19,7 @@ fn export(sandbox: &Sandbox, arguments: &[&str]) -> Value {
     sandbox.handrail(&[&["export", "--json"], arguments].concat()).run().succeeded().json()
 }
 
+#[cfg(unix)]
 #[test]
 fn an_export_changes_only_its_own_section_of_a_file() {
     let sandbox = with_starter();
@@ -81,6 +83,7 @@ fn export_and_import_do_not_feed_each_other() {
     assert_eq!(sandbox.read("project/design.md"), POLICY);
 }
 
+#[cfg(unix)]
 #[test]
 fn only_a_document_is_added_to() {
     let sandbox = with_starter();

@@ -72,6 +72,7 @@ fn importing_again_adds_only_what_is_new_and_keeps_a_person_s_edits() {
     assert_eq!(texts(&import(&sandbox, &["design.md"])).len(), 3);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_project_s_instructions_are_found_and_stay_with_their_files() {
     let sandbox = Sandbox::new();

@@ -1,6 +1,7 @@
 //! `handrail proxy`.
 
 mod played;
+#[cfg(target_os = "linux")]
 mod real_servers;
 
 use serde_json::{Value, json};

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::fs::Permissions;
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::json;
@@ -11,6 +12,7 @@ use crate::support::{Run, Sandbox, assert_mentions, binary, eventually};
 
 const NEW: &str = "pub fn keep() {}\n";
 
+#[cfg(unix)]
 #[test]
 fn accepting_needs_a_terminal_and_keeps_a_backup_and_the_mode() {
     let sandbox = project();
@@ -30,6 +32,7 @@ fn accepting_needs_a_terminal_and_keeps_a_backup_and_the_mode() {
     assert_eq!(sandbox.read(format!(".handrail/backups/{}", files_in(&sandbox, ".handrail/backups")[0])), LIB);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_new_file_is_made_as_any_other_and_never_over_one_that_has_appeared() {
     let sandbox = project();
@@ -48,6 +51,7 @@ fn a_new_file_is_made_as_any_other_and_never_over_one_that_has_appeared() {
     assert_eq!(sandbox.read("project/src/late.rs"), "mine");
 }
 
+#[cfg(unix)]
 #[test]
 fn nothing_is_written_unless_all_is_as_it_was_shown() {
     type Change = fn(&Sandbox, &mut Agent);

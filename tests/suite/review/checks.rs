@@ -5,6 +5,7 @@ use serde_json::json;
 use super::{Agent, LIB, accept, files_in, project, waiting};
 use crate::support::{Run, assert_mentions};
 
+#[cfg(unix)]
 #[test]
 fn a_check_sees_the_snapshots_in_a_copy_of_the_project_and_blocks_nothing() {
     let sandbox = project();

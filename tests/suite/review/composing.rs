@@ -1,3 +1,4 @@
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
@@ -91,6 +92,7 @@ fn a_syntax_error_is_refused_before_anything_is_recorded() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn paths_that_leave_the_root_are_refused() {
     let sandbox = project();

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{Agent, LIB, accept, project, waiting};
-use crate::app::refusal;
 use crate::support::mcp::{Guard, call, text};
+use crate::support::sessions::refusal;
 use crate::support::{HOUSE_RULES, Run, Sandbox, assert_mentions, tool};
 
 #[track_caller]
@@ -15,6 +15,7 @@ fn assert_verdicts(sandbox: &Sandbox, verdict: &str, commands: &[&str]) {
     assert_eq!((decisions.len(), wrong.collect::<Vec<_>>()), (commands.len(), Vec::new()));
 }
 
+#[cfg(unix)]
 #[test]
 fn direct_writes_are_stopped_until_a_person_stops_the_watch() {
     let sandbox = project();

@@ -3,6 +3,7 @@
 mod asks;
 mod checkouts;
 mod history;
+#[cfg(target_os = "linux")]
 mod random;
 mod saving;
 mod sessions;

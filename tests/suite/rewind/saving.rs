@@ -1,13 +1,11 @@
 //! What a checkpoint has in it.
 
-use std::os::unix::fs::MetadataExt;
-
 use serde_json::json;
 
 use super::rewind;
 use crate::support::mcp::{Guard, call, text};
 use crate::support::sessions::{Session, assert_same, shop, tree};
-use crate::support::{Run, Sandbox, assert_mentions, tool};
+use crate::support::{Run, Sandbox, assert_mentions, is_private, tool};
 
 const DESTROYING: [&str; 19] = [
     "rm -rf src/wip",
@@ -141,7 +139,7 @@ fn saving_writes_only_in_a_private_store_that_removal_offers_to_delete() {
     let (history, store) = (tree(&sandbox.project.join(".git")), sandbox.home.join(".handrail/checkpoints"));
     Session::new(&sandbox, "one").run_opaque("rm .env");
     assert_same(&sandbox.project.join(".git"), &history);
-    assert_eq!([&store, &store.join("current.pack")].map(|it| it.metadata().unwrap().mode() & 0o777), [0o700, 0o600]);
+    assert!(is_private(&store) && is_private(&store.join("current.pack")));
     assert_mentions(
         &sandbox.handrail(&["undo", "--all"]).run().stdout,
         &["checkpoints are kept", "--delete-checkpoints"],

@@ -2,8 +2,11 @@
 
 use std::ffi::OsStr;
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::ffi::OsStrExt;
+#[cfg(unix)]
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 
 use super::{DOWNLOAD, PLANTED, rows, scan};
@@ -50,6 +53,7 @@ fn text_is_read_however_it_was_saved() {
     assert_eq!(rows(&scan(&sandbox, &[]).1["findings"], &["severity", "line", "column"]), ["high 3 3"; 8]);
 }
 
+#[cfg(unix)]
 #[test]
 fn what_cannot_be_scanned_is_never_counted_as_clean() {
     let sandbox = Sandbox::new();

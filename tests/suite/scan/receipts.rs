@@ -1,6 +1,7 @@
 //! Snapshots and receipts.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::json;
@@ -8,6 +9,7 @@ use serde_json::json;
 use super::{rows, token};
 use crate::support::{Run, Sandbox, assert_mentions};
 
+#[cfg(unix)]
 #[test]
 fn a_receipt_records_the_work_and_is_verified_until_something_changes() {
     let sandbox = Sandbox::new();

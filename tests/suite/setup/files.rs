@@ -1,15 +1,18 @@
 //! Links, modes, owners, other writers and sudden death.
 
+#[cfg(unix)]
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::*;
 use crate::support::assert_mentions;
 
+#[cfg(unix)]
 fn set_mode(path: &Path, mode: u32) {
     fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
 }
 
+#[cfg(unix)]
 #[test]
 fn a_chain_of_links_stays_a_chain_even_if_it_leads_nowhere_yet() {
     let sandbox = Sandbox::new();
@@ -29,6 +32,7 @@ fn a_chain_of_links_stays_a_chain_even_if_it_leads_nowhere_yet() {
     assert_eq!(tree(&sandbox), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn mode_owner_and_hard_links_stay_and_backups_are_private() {
     for (mode, is_linked) in [(0o600, false), (0o664, false), (0o640, true)] {
@@ -57,6 +61,7 @@ fn mode_owner_and_hard_links_stay_and_backups_are_private() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_read_only_file_is_left_alone_by_init_and_waited_for_by_undo() {
     let sandbox = with_claude_code();

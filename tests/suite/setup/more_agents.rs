@@ -304,6 +304,7 @@ fn a_plugin_that_was_reformatted_is_still_ours() {
     assert!(!sandbox.home.join(file).exists());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_plugin_is_not_announced_in_a_tracked_file_unasked() {
     let sandbox = Sandbox::new();

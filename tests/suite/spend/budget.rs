@@ -1,12 +1,10 @@
 //! Reserving, and what can and cannot set the limits aside.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::json;
 
 use super::{SELLER, approve, carrying, exchange, paid, payment, settled, spend, spent, trusting};
 use crate::support::mcp::{Guard, call, text};
-use crate::support::{Run, Sandbox, assert_mentions, eventually};
+use crate::support::{Run, Sandbox, assert_mentions, eventually, is_private};
 
 const LEDGER: &str = ".handrail/state/spend/ledger.sqlite";
 
@@ -28,7 +26,7 @@ fn eight_guards_racing_eighty_payments_forward_exactly_ten() {
 
     drop(guards);
     assert_eq!(spent(&sandbox), "1.00", "none was answered, and every guard was killed");
-    assert_eq!(sandbox.home.join(LEDGER).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(is_private(&sandbox.home.join(LEDGER)));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The spend firewall.
 
 mod budget;
+#[cfg(target_os = "linux")]
 mod official;
 mod receipts;
 mod signed;

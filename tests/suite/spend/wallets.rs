@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{SELLER, approve, exchange, spent, trusting};
-use crate::app::{assert_passed, refusal};
 use crate::support::mcp::{Guard, call, text};
+use crate::support::sessions::{assert_passed, refusal};
 use crate::support::{Run, Sandbox, assert_mentions};
 
 const WALLET: &str =

@@ -95,11 +95,13 @@ pub fn text(reply: &Value) -> String {
 }
 
 /// A stdio server whose part the test plays.
+#[cfg(unix)]
 pub struct HandPlayed {
     to: String,
     from: String,
 }
 
+#[cfg(unix)]
 impl HandPlayed {
     pub fn new(sandbox: &Sandbox) -> Self {
         let dir = tempfile::tempdir_in(&sandbox.home).unwrap().keep();
@@ -115,6 +117,34 @@ impl HandPlayed {
     /// Waits for the command to have started.
     pub fn connect(&self) -> Peer {
         Peer::new(File::create(&self.from).unwrap(), File::open(&self.to).unwrap())
+    }
+}
+
+/// Windows has no pipe that a shell can open by name, so there its streams come over loopback.
+#[cfg(windows)]
+pub struct HandPlayed {
+    listener: std::net::TcpListener,
+    relay: String,
+    port: String,
+}
+
+#[cfg(windows)]
+impl HandPlayed {
+    pub fn new(_: &Sandbox) -> Self {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let port = listener.local_addr().unwrap().port().to_string();
+        Self { listener, relay: super::binary("examples/rig").display().to_string(), port }
+    }
+
+    pub fn command(&self) -> [&str; 3] {
+        [&self.relay, "relay", &self.port]
+    }
+
+    pub fn connect(&self) -> Peer {
+        let (relay, _) = eventually("the server to be started", || self.listener.accept().ok());
+        relay.set_nonblocking(false).and_then(|()| relay.set_nodelay(true)).unwrap();
+        Peer::new(relay.try_clone().unwrap(), relay)
     }
 }
 

@@ -1,28 +1,42 @@
 //! What the tests share: a throwaway home, and ways to drive the real programs in it.
 
+#[cfg(target_os = "linux")]
 mod api;
+#[cfg(target_os = "linux")]
 pub mod browser;
+#[cfg(target_os = "linux")]
 pub mod desktop;
 mod git;
+#[cfg(target_os = "linux")]
 pub mod http_servers;
+#[cfg(target_os = "linux")]
 mod keyboard;
 pub mod mcp;
 pub mod model;
+#[cfg(target_os = "linux")]
 pub mod namespace;
+#[cfg(target_os = "linux")]
 pub mod page;
 pub mod past_limits;
+#[cfg(target_os = "linux")]
 pub mod postgres;
+mod privacy;
 mod process;
 mod sandbox;
+#[cfg(target_os = "linux")]
 pub mod server;
 pub mod sessions;
+#[cfg(target_os = "linux")]
 pub mod tray;
+#[cfg(target_os = "linux")]
 pub mod window;
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub use process::{Output, Run, Running};
+pub use privacy::is_private;
+pub use process::{Output, Run, Running, suspend};
 pub use sandbox::Sandbox;
 
 /// Only a failing test waits this long.
@@ -38,7 +52,7 @@ pub fn fixture(path: &str) -> PathBuf {
 
 /// One of our binaries, from the same build as this test.
 pub fn binary(name: &str) -> PathBuf {
-    let path = std::env::current_exe().unwrap().parent().unwrap().with_file_name(name);
+    let path = std::env::current_exe().unwrap().parent().unwrap().with_file_name(format!("{name}{EXE_SUFFIX}"));
     assert!(path.exists(), "{} is not built: run `cargo xtask test`", path.display());
     path
 }
@@ -55,8 +69,15 @@ pub fn tool(path: &str) -> PathBuf {
 /// The system's programs, and Node wherever it is installed.
 pub fn minimal_path() -> String {
     let path = std::env::var_os("PATH").unwrap();
-    let node = std::env::split_paths(&path).find(|dir| dir.join("node").exists()).expect("node is not on PATH");
-    format!("{}:/usr/sbin:/usr/bin:/sbin:/bin", node.display())
+    let folder_of = |name: &str| {
+        let found = std::env::split_paths(&path).find(|dir| dir.join(format!("{name}{EXE_SUFFIX}")).exists());
+        found.unwrap_or_else(|| panic!("{name} is not on PATH")).display().to_string()
+    };
+    if cfg!(windows) {
+        ["node", "sh", "git", "pwsh", "cmd"].map(folder_of).join(";")
+    } else {
+        format!("{}:/usr/sbin:/usr/bin:/sbin:/bin", folder_of("node"))
+    }
 }
 
 #[track_caller]

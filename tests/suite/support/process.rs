@@ -82,3 +82,33 @@ impl Drop for Running {
         let _ = self.child.wait();
     }
 }
+
+/// Stops all of a process's threads, until the result is dropped.
+pub fn suspend(child: &Child) -> impl Drop + use<> {
+    struct Suspended(u32);
+    impl Drop for Suspended {
+        fn drop(&mut self) {
+            set_running(self.0, true);
+        }
+    }
+    assert!(set_running(child.id(), false));
+    Suspended(child.id())
+}
+
+#[cfg(unix)]
+fn set_running(id: u32, runs: bool) -> bool {
+    Command::new("kill").args([if runs { "-CONT" } else { "-STOP" }, &id.to_string()]).run().code == 0
+}
+
+#[cfg(windows)]
+fn set_running(id: u32, runs: bool) -> bool {
+    use windows_sys::Win32::Foundation::HANDLE;
+    use windows_sys::Win32::System::Threading::{OpenProcess, PROCESS_SUSPEND_RESUME};
+    #[link(name = "ntdll")]
+    unsafe extern "system" {
+        fn NtSuspendProcess(process: HANDLE) -> i32;
+        fn NtResumeProcess(process: HANDLE) -> i32;
+    }
+    // SAFETY: both calls refuse a handle that is null.
+    unsafe { (if runs { NtResumeProcess } else { NtSuspendProcess })(OpenProcess(PROCESS_SUSPEND_RESUME, 0, id)) >= 0 }
+}

@@ -19,7 +19,7 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new() -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let home = dir.path().canonicalize().unwrap().join("home");
+        let home = dunce::canonicalize(dir.path()).unwrap().join("home");
         let project = home.join("project");
         fs::create_dir_all(&project).unwrap();
         Self { _dir: dir, home, project, wrapper: Vec::new() }
@@ -51,6 +51,12 @@ impl Sandbox {
         command.env_clear().env("HOME", &self.home).env("USER", "tester").env("PATH", minimal_path());
         // With no address, the keychain of whoever runs the tests would be found.
         command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", self.home.display()));
+        if cfg!(windows) {
+            command.env("USERPROFILE", &self.home).env("USERNAME", "tester").env("TEMP", self.home.parent().unwrap());
+            command.env("APPDATA", self.home.join(r"AppData\Roaming"));
+            command.env("LOCALAPPDATA", self.home.join(r"AppData\Local"));
+            command.env("SystemRoot", std::env::var_os("SystemRoot").unwrap());
+        }
         command.current_dir(&self.project);
         command
     }
@@ -67,9 +73,23 @@ impl Sandbox {
     }
 
     /// The same, with this typed in.
+    #[cfg(unix)]
     pub fn typing(&self, arguments: &str, typed: &str) -> Output {
         let line = format!("'{}' {arguments}", binary("handrail").display());
-        self.command("script").args(["--quiet", "--return", "--command", &line, "/dev/null"]).run_with(typed)
+        let (linux, macos) =
+            (["--quiet", "--return", "--command", &line, "/dev/null"], ["-q", "/dev/null", "sh", "-c", &line]);
+        self.command("script").args(if cfg!(target_os = "linux") { linux } else { macos }).run_with(typed)
+    }
+
+    #[cfg(windows)]
+    pub fn typing(&self, arguments: &str, typed: &str) -> Output {
+        const HIDDEN_CONSOLE: u32 = 0x0800_0000;
+        let mut rig = self.command(binary("examples/rig"));
+        rig.args(["console", typed]).arg(binary("handrail"));
+        for (part, is_quoted) in arguments.split('\'').zip([false, true].into_iter().cycle()) {
+            rig.args(if is_quoted { vec![part] } else { part.split_whitespace().collect() });
+        }
+        std::os::windows::process::CommandExt::creation_flags(&mut rig, HIDDEN_CONSOLE).run()
     }
 
     pub fn check(&self, action: Value) -> Value {

@@ -2,12 +2,11 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Output, Run, Sandbox};
+use super::{Output, Run, Running, Sandbox};
 
 pub struct Session<'s> {
     sandbox: &'s Sandbox,
@@ -97,7 +96,10 @@ pub fn tree(root: &Path) -> Tree {
                 Err(_) if found.is_file() => std::fs::read(&path).unwrap(),
                 Err(_) => Vec::new(),
             };
-            all.insert(path.strip_prefix(root).unwrap().to_owned(), (format!("{:o}", found.mode()), bytes));
+            all.insert(
+                path.strip_prefix(root).unwrap().to_owned(),
+                (format!("{:?} {:?}", found.file_type(), found.permissions()), bytes),
+            );
             waiting.extend(found.is_dir().then_some(path));
         }
     }
@@ -128,4 +130,17 @@ pub fn shop() -> Sandbox {
         echo 'exit 0' > src/wip/run.sh; chmod 750 src/wip/run.sh src/wip/deep; ln -s cart.js src/wip/link",
     );
     sandbox
+}
+
+#[track_caller]
+pub fn assert_passed(hook: Running) {
+    assert_eq!(hook.finish().stdout, "");
+}
+
+/// What the agent was told.
+#[track_caller]
+pub fn refusal(hook: Running) -> String {
+    let answer = hook.finish().json()["hookSpecificOutput"].clone();
+    assert_eq!(answer["permissionDecision"], "deny");
+    answer["permissionDecisionReason"].as_str().unwrap().to_owned()
 }

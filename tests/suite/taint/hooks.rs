@@ -1,9 +1,7 @@
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::{Value, json};
 
 use super::{PLANTED, after, source_of, with_taint};
-use crate::support::{Run, Sandbox, assert_mentions, fixture};
+use crate::support::{Run, Sandbox, assert_mentions, fixture, is_private};
 
 fn fetch(sandbox: &Sandbox, page: &str) {
     after(sandbox, "WebFetch", json!({"url": "https://blog.example/post?session=1", "prompt": "Read it"}), page);
@@ -51,7 +49,7 @@ fn nothing_is_kept_while_it_is_off_and_only_hashes_once_it_is_on() {
     sandbox.write(".handrail/config.toml", "[taint]\nenabled = true\n");
     fetch(&sandbox, PLANTED);
     let table = sandbox.home.join(".handrail/state/taint");
-    assert_eq!(table.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(is_private(&table));
     let stored = String::from_utf8_lossy(&std::fs::read(&table).unwrap()).into_owned();
     assert!(stored.contains("blog.example/post") && !stored.contains("planted") && !stored.contains("session"));
 

@@ -16,11 +16,12 @@ use crate::machine::within;
 use crate::{Client, Machine};
 
 pub const ID: &str = CLAUDE_CODE.id;
+pub(crate) const GIT_BASH: &str = "CLAUDE_CODE_GIT_BASH_PATH";
 const RESTRICTED_MODE: &str = "CLAUDE_CODE_RESTRICTED";
 
 pub static CLIENT: Client = Client {
     needs_hook_for_nudges: true,
-    variables: &[claude_mods::CACHE_VARIABLE, claude_mods::FOLDERS_VARIABLE, RESTRICTED_MODE],
+    variables: &[claude_mods::CACHE_VARIABLE, claude_mods::FOLDERS_VARIABLE, RESTRICTED_MODE, GIT_BASH],
     tried: true,
     servers: Servers {
         projects_key: Some("projects"),
@@ -33,7 +34,7 @@ pub static CLIENT: Client = Client {
     hooks: Some(&Hooks {
         before: &[("PreToolUse", None), (SKILL_COMMAND, None)],
         after: &["PostToolUse", "PostToolUseFailure"],
-        windows_shell: Shell::Posix,
+        windows_shell: Shell::Either,
         fail_closed: Some(block_on_failure),
         switched_off,
         at_risk,

@@ -29,6 +29,7 @@ pub static CLIENT: Client = Client {
         patience: Patience::TEN_MINUTES,
         // It has a shell of its own.
         windows_shell: Shell::Posix,
+        needs_git_bash: false,
         entry: |command, _| json!({"name": "Handrail", "command": command, "timeout": 600}),
         notice: |text| json!({"context": text}).to_string(),
         shell_payload: |command| json!({"event": "PreToolUse", "tool_name": "bash", "tool_input": {"command": command}}),

@@ -38,7 +38,9 @@ pub static CLIENT: Client = Client {
         layout: Layout::Lists,
         // It documents no limit, so this keeps under the shortest that is usual.
         patience: Patience { ask: Duration::from_secs(25), deadline: Some(Duration::from_secs(28)) },
+        // Each entry has a line for PowerShell too.
         windows_shell: Shell::Posix,
+        needs_git_bash: false,
         entry,
         notice: str::to_owned,
         shell_payload: |command| json!({"agent_action_name": "pre_run_command", "tool_info": {"command_line": command}}),

@@ -39,6 +39,8 @@ pub(crate) struct Hooks {
     pub versioned: bool,
     pub patience: Patience,
     pub windows_shell: Shell,
+    /// A POSIX line runs on Windows only if Git Bash is installed.
+    pub needs_git_bash: bool,
     /// The agent blocks every call when the hook's program is missing.
     pub blocks_if_absent: bool,
     /// The key and value with which an entry blocks the call when its hook fails.
@@ -119,6 +121,7 @@ impl Hooks {
             versioned: false,
             patience: Patience { ask: LONGEST_ASK_WAIT, deadline: None },
             windows_shell: Shell::PowerShell,
+            needs_git_bash: true,
             blocks_if_absent: false,
             fail_closed: None,
             entry: claude_code::entry,

@@ -37,7 +37,7 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
     };
     let starter =
         |guard: &RunningGuard| processes::ancestor(guard.parent, caller.servers.relays).unwrap_or(guard.parent);
-    let is_ours = |guard: &RunningGuard| !caller.tried || processes::is_launcher(starter(guard)).unwrap_or(true);
+    let is_ours = |guard: &RunningGuard| !caller.tried || processes::is_launcher(starter(guard));
     let is_guarded = if goes_by_folder {
         let project = machine.project.as_ref().and_then(|project| project.canonicalize().ok());
         let is_here = |guard: &RunningGuard| guard.stands_for(caller.id) && Some(&guard.folder) == project.as_ref();

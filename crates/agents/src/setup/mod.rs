@@ -21,6 +21,7 @@ mod record;
 pub(crate) mod remote;
 pub(crate) mod review_tools;
 pub(crate) mod servers;
+mod shells;
 mod sidecar;
 mod silence;
 mod states;

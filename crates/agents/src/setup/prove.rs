@@ -20,7 +20,7 @@ use super::hooks::Found;
 use super::inventory::ConfigFile;
 use super::states::{HookState, Survey};
 use super::survey::{known_projects, survey_files};
-use super::{inventory, managed, record};
+use super::{inventory, managed, record, shells};
 use crate::agents::CLIENTS;
 use crate::client::Hooks;
 use crate::launch::Shell;
@@ -61,6 +61,8 @@ pub struct HookProof {
 enum Failure {
     #[error("its command is not one that Handrail wrote, so it was not run")]
     Foreign,
+    #[error("its command is written for Git Bash, which is not installed. Install Git for Windows")]
+    NoGitBash,
     #[error("it could not be started: {0}")]
     NotStarted(std::io::Error),
     #[error("it failed ({}): {}", .0, shown(.1))]
@@ -148,11 +150,18 @@ fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) ->
         fields.insert("cwd".to_owned(), folder.to_string_lossy().into());
         fields.insert(PROOF_KEY.to_owned(), true.into());
     }
-    let mut command = shell_command(machine, shell);
+    let (shell, is_as_written) = match shell {
+        _ if machine.os != Os::Windows || shell == Shell::PowerShell => (shell, true),
+        _ if shells::git_bash(machine).is_some() => (Shell::Posix, true),
+        Shell::Either if entry.line.program.is_some() => (Shell::PowerShell, true),
+        _ if hooks.needs_git_bash => return Err(Failure::NoGitBash),
+        _ => (Shell::PowerShell, false),
+    };
+    let mut command = shells::command(machine, shell);
     if entry.line.program.is_none() && machine.home.is_moved() {
         command.env("HANDRAIL_HOME", machine.home.root());
     }
-    let text = if hooks.plugin().is_some() { entry.line.plain(shell) } else { entry.text.clone() };
+    let text = if hooks.plugin().is_none() && is_as_written { entry.text.clone() } else { entry.line.plain(shell) };
     let reply = match (run(command.arg(text).current_dir(folder), &payload.to_string()), hooks.denial) {
         (Err(Failure::Exited(status, why)), None) if status.code() == Some(2) && why.contains(PROOF_COMMAND) => {
             return Ok(());
@@ -162,34 +171,6 @@ fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) ->
     let answer = serde_json::from_str::<Value>(&reply).unwrap_or_default();
     let refuses = hooks.denial.is_some_and(|(at, word)| answer.pointer(at).is_some_and(|said| said == word));
     if refuses && reply.contains(PROOF_COMMAND) { Ok(()) } else { Err(Failure::Allowed(reply)) }
-}
-
-/// With next to nothing in its environment, as a desktop app would start it.
-fn shell_command(machine: &Machine, shell: Shell) -> Command {
-    let system = machine.variable("SystemRoot").unwrap_or(r"C:\Windows".into());
-    let (program, flags): (PathBuf, &[&str]) = match (shell, machine.os) {
-        (Shell::PowerShell, _) => {
-            (system.join(r"System32\WindowsPowerShell\v1.0\powershell.exe"), &["-NoProfile", "-Command"])
-        }
-        (Shell::Posix, Os::Windows) => (git_bash(machine), &["-c"]),
-        (Shell::Posix, _) => ("/bin/sh".into(), &["-c"]),
-    };
-    let mut command = handrail_os::programs::command(program);
-    command.args(flags).env_clear().env("HOME", machine.home.user());
-    if machine.os == Os::Windows {
-        command.env("USERPROFILE", machine.home.user()).env("PATH", system.join("System32")).env("SystemRoot", system);
-        command.env("PATHEXT", ".EXE");
-    } else {
-        command.env("PATH", "/usr/bin:/bin");
-    }
-    command
-}
-
-/// The `bash` on the PATH of Windows is WSL's. Git's lies beside the folder that Git puts there.
-fn git_bash(machine: &Machine) -> PathBuf {
-    let folders = machine.variables.get("PATH").into_iter().flat_map(std::env::split_paths);
-    let mut candidates = folders.filter(|dir| dir.join("git.exe").is_file()).map(|dir| dir.join(r"..\bin\bash.exe"));
-    candidates.find(|bash| bash.is_file()).unwrap_or(r"C:\Program Files\Git\bin\bash.exe".into())
 }
 
 fn run(command: &mut Command, input: &str) -> Result<String, Failure> {

@@ -101,6 +101,7 @@ pub type Rewritten = (Option<Vec<u8>>, Vec<Entry>);
 
 /// Held while a setup or an undo runs.
 pub fn lock(home: &Home) -> Result<File> {
+    files::create_home_dir(home.root())?;
     let (file, path) = lock_file(home)?;
     file.lock().at("lock", &path)?;
     Ok(file)

@@ -120,7 +120,7 @@ fn create(home: &Home) -> Result<()> {
     getrandom::fill(&mut secret).map_err(io::Error::other).at("create", &path)?;
     let mut file = files::open_private(&draft, OpenOptions::new().write(true).truncate(true))?;
     let made = file.write_all(&[MAGIC.as_slice(), &secret].concat()).and_then(|()| file.set_len(FILE_BYTES));
-    made.and_then(|()| file.sync_all()).and_then(|()| fs::rename(&draft, &path)).at("create", &path)
+    made.and_then(|()| file.sync_all()).and_then(|()| files::rename(&draft, &path)).at("create", &path)
 }
 
 fn source_offset(number: u32) -> u64 {
