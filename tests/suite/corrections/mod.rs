@@ -11,11 +11,7 @@ use crate::support::{Output, Run, Sandbox, binary, eventually};
 /// Runs `handrail` on a terminal, and answers its question with a yes.
 #[track_caller]
 pub fn agree(sandbox: &Sandbox, arguments: &str) -> String {
-    let line = format!("'{}' {arguments}", binary("handrail").display());
-    sandbox
-        .command("script")
-        .args(["--quiet", "--return", "--command", &line, "/dev/null"])
-        .run_with("y\n")
+    sandbox.typing(arguments, "y\n")
         .succeeded()
         .stdout
 }

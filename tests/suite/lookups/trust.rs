@@ -9,8 +9,7 @@ use crate::support::{Output, Run, Sandbox, assert_mentions, binary};
 const MAP: &str = "project/.handrail/maps/orders.toml";
 
 fn answer_in_terminal(sandbox: &Sandbox, answer: &str) -> Output {
-    let line = format!("'{}' trust", binary("handrail").display());
-    sandbox.command("script").args(["--quiet", "--return", "--command", &line, "/dev/null"]).run_with(answer)
+    sandbox.typing("trust", answer)
 }
 
 #[test]

@@ -152,8 +152,7 @@ fn a_changed_hint_is_not_trusted_and_a_guard_that_saw_no_list_asks_too() {
     assert_eq!(sandbox.handrail(&["tools", "accept", "demo"]).run_with("y\n").code, 2);
     let by_agent = |command: &str| sandbox.check(json!({"kind": "shell", "command": command}))["verdict"].clone();
     assert_eq!(["handrail tools", "script -c 'handrail tools accept demo'"].map(by_agent), ["allow", "stop"]);
-    let line = format!("'{}' tools accept demo", binary("handrail").display());
-    let answer = |typed| sandbox.command("script").args(["-qec", &line, "/dev/null"]).run_with(typed).code;
+    let answer = |typed| sandbox.typing("tools accept demo", typed).code;
     assert_eq!((answer("n\n"), runs(&mut guard, "frob")), (1, false));
     assert_eq!((answer("y\n"), runs(&mut guard, "frob")), (0, true));
     assert_eq!(verdict(&sandbox)["read_only"], true);

@@ -32,7 +32,7 @@ fn what_is_at_stake_is_the_same_in_every_spelling() {
     sandbox.write(".handrail/config.toml", "[checkpoints]\nenabled = false\n");
     sandbox.write("project/docs/Guide.md", "committed\n");
     sandbox.shell("git add docs; git commit -qm docs");
-    for (folder, verdict) in [("src", "ask"), ("docs", "pass")] {
+    for (folder, verdict) in [("src", "ask"), ("docs", "allow")] {
         for spelling in spellings(&sandbox, folder) {
             let check =
                 sandbox.check(json!({"kind": "shell", "command": format!("Remove-Item -Recurse -Force '{spelling}'")}));
@@ -48,7 +48,7 @@ fn rules_and_self_protection_hold_in_every_spelling() {
     for file in ["contract.md", "Contract.MD.", "contract.md::$DATA", r"..\.handrail\maps\house.toml"] {
         for path in spellings(&sandbox, file) {
             let check = sandbox.check(json!({"kind": "edit", "path": path, "content": "x"}));
-            assert_ne!(check["verdict"], "pass", "{path}: {check}");
+            assert_ne!(check["verdict"], "allow", "{path}: {check}");
         }
     }
 }
