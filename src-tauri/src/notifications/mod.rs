@@ -1,84 +1,42 @@
 //! Which notifications are up. Each is withdrawn when it is dropped from here.
 
+mod asks;
+mod board;
+mod desktop;
+#[cfg(target_os = "linux")]
+mod linux;
 mod losses;
+#[cfg(any(target_os = "macos", test))]
+mod macos;
+mod notice;
 mod reviews;
 mod sign_ins;
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod system;
+#[cfg(test)]
+mod tests;
+#[cfg(any(windows, test))]
+mod windows;
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use handrail_base::text;
 use handrail_home::Home;
-use handrail_hub::{Channel, ChannelResult, Event, Group, Responder, Room, Rows, Snapshot};
+use handrail_hub::{Channel, ChannelResult, Event, Responder, Room, Rows, Snapshot};
+use notice::Notice;
 use system::{Shown, System};
 
+#[cfg(target_os = "linux")]
+use self::linux::start;
+#[cfg(target_os = "macos")]
+use self::macos::native::start;
+#[cfg(windows)]
+use self::windows::native::start;
 use crate::health::{Health, Trouble};
 use crate::press::{Press, TestResult};
 use crate::window::Screen;
 
 /// This many different asks at once are a burst.
 const BURST: usize = 3;
-const OPEN_INBOX: Press = Press::Open(Some(Screen::Inbox));
-
-#[derive(Clone, PartialEq)]
-pub struct Notice {
-    /// Unique among all that were ever shown. A notification server that restarts gives out its ids again, and a press
-    /// on a new notification must not count for an old one.
-    key: String,
-    title: String,
-    body: String,
-    /// The safe one first: macOS reports a click on its "Options" menu as the first button.
-    buttons: Vec<(&'static str, Press)>,
-    /// For a click on the notification itself.
-    on_click: Press,
-    /// For when it cannot be shown, or cannot have buttons.
-    instead: Option<Press>,
-    /// An agent waits for it, so it stays on screen.
-    stays: bool,
-    /// The ids or names of what it is about. Once closed, it comes back only for a new one.
-    about: Vec<String>,
-    /// For an ask. It gives the body and the last button, once the desktop's room is known.
-    ask: Option<Group>,
-}
-
-impl Notice {
-    /// One that only leads to a screen of the window.
-    fn leading_to(screen: Screen, key: &str, title: String, body: String) -> Self {
-        let open = Press::Open(Some(screen));
-        let (key, buttons) = (key.to_owned(), vec![("Review", open.clone())]);
-        Self { key, title, body, buttons, on_click: open, instead: None, stays: false, about: Vec::new(), ask: None }
-    }
-
-    fn fitted(&self, room: Rows) -> Self {
-        let mut notice = self.clone();
-        if let Some(group) = notice.ask.take() {
-            let fitted = group.fit(room);
-            notice.body = format!("{}\n{}", fitted.action.join("\n"), fitted.context);
-            notice.buttons.push(match fitted.offers_approval {
-                true => ("Approve", Press::Approve(group.oldest.question.id.clone(), room)),
-                false => ("Review", OPEN_INBOX),
-            });
-        }
-        notice
-    }
-
-    fn action_key(&self, label: &str) -> String {
-        format!("{}-{}", label.to_lowercase(), self.key)
-    }
-
-    fn press_for(&self, key: &str) -> Option<Press> {
-        self.buttons.iter().find(|(label, _)| self.action_key(label) == key).map(|(_, press)| press.clone())
-    }
-}
-
-fn pressed(responder: &Responder, press: Option<Press>) {
-    if let Some(press) = press {
-        press.carry_out(responder);
-    }
-}
 
 pub struct Notifications {
     home: Home,
@@ -95,9 +53,7 @@ pub struct Notifications {
 
 #[derive(Default)]
 struct Up {
-    /// By ask id. One that the person dismissed stays here, so that it is not shown again.
-    asks: HashMap<String, Shown>,
-    summary: Option<Shown>,
+    asks: asks::Asks,
     trouble: Option<(Shown, Instant)>,
     warning: Option<Shown>,
     reviews: Option<Shown>,
@@ -114,7 +70,7 @@ impl Channel for Notifications {
     fn show(&mut self, snapshot: &Snapshot) -> ChannelResult {
         self.show_warnings(&snapshot.warnings);
         // While the person is away only a team's asks stay open, and they wait in the Inbox.
-        self.show_asks(&if snapshot.standing.away || self.has_quit { Vec::new() } else { snapshot.open_groups() });
+        self.up.asks.show(&mut self.system, &snapshot.open_groups(), snapshot.standing.away || self.has_quit);
         Ok(())
     }
 
@@ -132,41 +88,12 @@ impl Channel for Notifications {
 impl Notifications {
     pub fn new(home: Home, responder: Responder) -> Self {
         let (up, has_quit, last_warned, warnings, trouble, launched_reviews, losses) = Default::default();
-        Self {
-            home,
-            system: System::new(responder),
-            up,
-            has_quit,
-            last_warned,
-            warnings,
-            trouble,
-            launched_reviews,
-            losses,
-        }
+        let system = System::start(start, move |press| press.carry_out(&responder));
+        Self { home, system, up, has_quit, last_warned, warnings, trouble, launched_reviews, losses }
     }
 
     pub fn withdraw_all(&mut self) {
         (self.up, self.has_quit) = (Up::default(), true);
-    }
-
-    fn show_asks(&mut self, groups: &[Group]) {
-        // A burst stays one summary until it is worked off, or its last asks would each pop up again.
-        if groups.len() >= BURST || (self.up.summary.is_some() && !groups.is_empty()) {
-            self.up.asks.clear();
-            match &self.up.summary {
-                Some(shown) => shown.update(summary_notice(groups)),
-                None => self.up.summary = Some(self.system.show(summary_notice(groups))),
-            }
-            return;
-        }
-        self.up.summary = None;
-        self.up.asks.retain(|id, _| groups.iter().any(|group| key(group) == *id));
-        for group in groups {
-            match self.up.asks.get(&key(group)) {
-                Some(shown) => shown.update(ask_notice(group)),
-                None => _ = self.up.asks.insert(key(group), self.system.show(ask_notice(group))),
-            }
-        }
     }
 
     /// One notification for new drift, however much of it there is. A map that breaks is usually being edited.
@@ -215,40 +142,5 @@ impl Notifications {
         };
         self.up.test = Some(self.system.show(notice));
         Ok(())
-    }
-}
-
-/// One check may ask the person and then the team, and a press on the first must not answer the second.
-fn key(group: &Group) -> String {
-    format!("{}{}", group.oldest.question.id, if group.oldest.team.is_some() { "-team" } else { "" })
-}
-
-fn ask_notice(group: &Group) -> Notice {
-    Notice {
-        key: key(group),
-        title: group.title(),
-        body: String::new(),
-        buttons: vec![("Deny", Press::Deny(group.ids.clone()))],
-        on_click: OPEN_INBOX,
-        instead: Some(OPEN_INBOX),
-        stays: true,
-        about: group.ids.clone(),
-        ask: Some(group.clone()),
-    }
-}
-
-fn summary_notice(groups: &[Group]) -> Notice {
-    let first_line = |group: &Group| group.oldest.start();
-    let more = (groups.len() > BURST).then(|| format!("and {} more", groups.len() - BURST));
-    let title = match groups.len() {
-        1 => "1 action is waiting for you".into(),
-        count => format!("{count} actions are waiting for you"),
-    };
-    let body = groups.iter().take(BURST).map(first_line).chain(more).collect::<Vec<_>>().join("\n");
-    Notice {
-        instead: Some(OPEN_INBOX),
-        stays: true,
-        about: groups.iter().flat_map(|group| group.ids.clone()).collect(),
-        ..Notice::leading_to(Screen::Inbox, "summary", title, body)
     }
 }
