@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets up whatever is missing, then runs, tests or measures Handrail.
 
 mod cross;
+mod desktops;
 mod fuzz;
 mod hot_code;
 mod licences;
@@ -23,6 +24,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   run [ARG…]      build Handrail and open the app
   test [FILTER…]  run every test, or those that match
   test-agents     run each of the large real agents, or those named; `test` runs two in turn
+  test-desktops   press the notifications on GNOME, KDE Plasma, Xfce and dunst, or those named
   cross [SYSTEM]  type-check for windows and macos, or the one named
   test-model      try the judge's two APIs against a real llama-server
   lint [NAME…]    rustfmt, clippy, dprint, eslint, svelte-check and licences, or those named
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Some("run") => run,
         Some("test") => test,
         Some("test-agents") => test_agents,
+        Some("test-desktops") => desktops::test,
         Some("cross") => cross::check,
         Some("test-model") => llama::test,
         Some("lint") => lint,

@@ -19,6 +19,8 @@ use super::notice::{Notice, escaped};
 const SERVICE: &str = "org.freedesktop.Notifications";
 const TIME_TO_REPLY: Duration = Duration::from_secs(10);
 const CRITICAL: u8 = 2;
+const PLASMA: &str = "Plasma";
+const XFCE: &str = "Xfce Notify Daemon";
 
 pub struct Linux {
     listener: Listener,
@@ -44,13 +46,29 @@ impl Server {
         self.capabilities.iter().any(|has| has == capability)
     }
 
+    /// So that it is shown as it is.
+    fn written(&self, body: &str) -> String {
+        let body = if self.can("body-markup") { escaped(body) } else { body.to_owned() };
+        if self.name != PLASMA {
+            return body;
+        }
+        // Plasma drops indentation and joins spaces, unless there is something between them. This has no width.
+        let with_previous = std::iter::once('\n').chain(body.chars()).zip(body.chars());
+        let is_dropped = |previous: char, letter| previous.is_whitespace() && letter == ' ';
+        with_previous
+            .flat_map(|(previous, letter)| {
+                is_dropped(previous, letter).then_some('\u{200b}').into_iter().chain([letter])
+            })
+            .collect()
+    }
+
     fn abilities(&self) -> Abilities {
         let room = match self.name.as_str() {
             _ if !self.can("body") => Rows::NONE,
             "gnome-shell" => Rows::GNOME,
             "dunst" => Rows::DUNST,
-            "Xfce Notify Daemon" => Rows::XFCE,
-            "Plasma" => Rows::PLASMA,
+            XFCE => Rows::XFCE,
+            PLASMA => Rows::PLASMA,
             _ => Rows::UNKNOWN,
         };
         let buttons = match self.name.as_str() {
@@ -84,21 +102,23 @@ impl Desktop for Linux {
 
     fn show(&mut self, notice: &Notice, replaces: Option<&Id>) -> Result<Id> {
         let (proxy, server) = (&self.bus.as_ref().context("there is no session bus")?.proxy, &self.server);
-        let body = if server.can("body-markup") { escaped(&notice.body) } else { notice.body.clone() };
+        let body = server.written(&notice.body);
         let mut actions: Vec<_> =
             notice.buttons.iter().flat_map(|(label, _)| [Self::action(notice, label), (*label).to_owned()]).collect();
         let mut hints = HashMap::from([("desktop-entry", Variant::from("Handrail"))]);
         let is_dunst = server.name == "dunst";
         // Dunst offers its menu only on a notification that has no default action.
         if !is_dunst {
-            actions.extend([BODY.to_owned(), "Open".to_owned()]);
+            // Xfce draws it as one more button, unless it has no label.
+            let has_button = server.name == XFCE && notice.buttons.iter().any(|(_, press)| *press == notice.on_click);
+            actions.extend([BODY, if has_button { "" } else { "Open" }].map(String::from));
         }
         // Dunst keeps to the timeout, which is never. GNOME hides any but a critical banner after a few seconds.
         if notice.stays && !is_dunst {
             hints.insert("urgency", Variant::from(CRITICAL));
         }
-        // Dunst's icon may take up to 128 of its 300 pixels.
-        let icon = if is_dunst { "" } else { "dialog-question" };
+        // The icon takes its room from the text: up to 128 of dunst's 300 pixels, and 52 of Plasma's 302.
+        let icon = if is_dunst || server.name == PLASMA { "" } else { "dialog-question" };
         let message =
             ("Handrail", replaces.map_or(0, |id| id.number), icon, &notice.title, body, actions, hints, 0_i32);
         let reply = block_on(proxy.call_method("Notify", &message))?;

@@ -3,7 +3,9 @@
 mod activity;
 mod agents;
 mod corrections;
+mod desktops;
 mod documents;
+mod drawn;
 mod editor;
 mod evidence;
 mod first_run;

@@ -24,6 +24,7 @@ const VARIABLES: &[&str] = &[
 
 pub struct Desktop<'a> {
     pub sandbox: &'a Sandbox,
+    pub shell: &'static str,
     variables: Vec<(String, String)>,
     monitor: Option<Group>,
     rig: Child,
@@ -57,8 +58,8 @@ impl<'a> Desktop<'a> {
         Self::start_as(sandbox, "light")
     }
 
-    /// `shell` is "gnome", or "light" for dunst and a panel.
-    pub fn start_as(sandbox: &'a Sandbox, shell: &str) -> Self {
+    /// `shell` is "gnome", "plasma", "xfce", or "light" for dunst and a panel.
+    pub fn start_as(sandbox: &'a Sandbox, shell: &'static str) -> Self {
         let mut rig = sandbox.command(fixture("rig/desktop-env.sh"));
         rig.env("DESKTOP_ENV_SHELL", shell);
         rig.args(["sh", "-c", "env; echo; exec cat"]).stdin(Stdio::piped()).stdout(Stdio::piped());
@@ -68,7 +69,7 @@ impl<'a> Desktop<'a> {
             lines.map_while(|line| line.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())));
         let variables: Vec<_> = pairs.filter(|(name, _)| VARIABLES.contains(&name.as_str())).collect();
         assert_eq!(variables.len(), VARIABLES.len(), "the desktop did not start");
-        let mut desktop = Self { sandbox, variables, monitor: None, rig };
+        let mut desktop = Self { sandbox, shell, variables, monitor: None, rig };
 
         let mut monitor = desktop.command("busctl");
         monitor.args(["--user", "monitor", "--json=short", "--match", "interface=org.freedesktop.Notifications"]);
@@ -114,6 +115,8 @@ impl<'a> Desktop<'a> {
         self.command("kill").arg(&pid).run().succeeded();
         let is_running = || self.bus(&format!("{daemon} NameHasOwner s {name}"))[0] == true;
         eventually("dunst to end", || (!is_running()).then_some(()));
+        // No other server that is installed may take its place.
+        assert_eq!(self.bus(&format!("{daemon} StartServiceByName su {name} 0")), Value::Null);
         let dunst = Group::start(self.command("dunst").arg("-config").arg(self.file("dunstrc")).stderr(Stdio::null()));
         eventually("dunst to start", || is_running().then_some(()));
         dunst
@@ -167,8 +170,13 @@ impl<'a> Desktop<'a> {
 
     /// Presses a button on the top notification.
     pub fn press(&self, label: &str) {
-        fs::write(self.file("choice"), label).unwrap();
+        self.choose(label);
         self.command("dunstctl").args(["action", "0"]).run().succeeded();
+    }
+
+    /// What is picked when dunst next opens its menu.
+    pub fn choose(&self, label: &str) {
+        fs::write(self.file("choice"), label).unwrap();
     }
 
     /// The page that `opening` has the browser open. This desktop's browser only writes the address down.
@@ -189,6 +197,16 @@ impl<'a> Desktop<'a> {
     #[track_caller]
     pub fn await_windows(&self, count: usize) {
         eventually(&format!("{count} windows"), || (self.windows().len() == count).then_some(()));
+    }
+
+    /// A new window is blank until its page has loaded.
+    #[track_caller]
+    pub fn await_painted_window(&self) {
+        eventually("a window with something in it", || {
+            let colours =
+                self.command("import").args(["-window", &self.windows().pop()?, "-format", "%k", "info:"]).run();
+            colours.stdout.trim().parse::<u32>().ok().filter(|colours| *colours > 100)
+        });
     }
 
     pub fn close_window(&self) {

@@ -23,8 +23,8 @@ impl Rows {
     pub const DUNST: Self = Self { rows: 14, width: 30 * CELL, is_monospace: true, needs_even_rows: false };
     /// Measured on xfce4-notifyd 0.7, on a screen 1280 pixels wide: 6 rows of 24 em.
     pub const XFCE: Self = Self::proportional(6, 2200);
-    /// From the source of Plasma 5.27: 18 grid units less the icon, and it scrolls after 8 lines.
-    pub const PLASMA: Self = Self::proportional(6, 1700);
+    /// Measured on Plasma 5.27, with no icon: 8 rows of 21.5 em, and then it scrolls.
+    pub const PLASMA: Self = Self::proportional(7, 2000);
     /// About what the smallest servers show.
     pub const UNKNOWN: Self = Self { rows: 3, ..Self::DUNST };
     /// The subtitle, and the two rows of the body that every version shows.
