@@ -1,6 +1,8 @@
 //! Notifications on macOS, through its notification centre (`UNUserNotificationCenter`).
 
 #[cfg(target_os = "macos")]
+mod delegate;
+#[cfg(target_os = "macos")]
 pub mod native;
 
 use std::sync::Arc;

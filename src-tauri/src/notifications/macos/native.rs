@@ -5,21 +5,19 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use block2::{DynBlock, RcBlock};
+use block2::RcBlock;
 use handrail_base::Ignore;
 use objc2::rc::{Retained, autoreleasepool};
 use objc2::runtime::{Bool, ProtocolObject};
-use objc2::{AnyThread, DefinedClass, define_class, msg_send};
-use objc2_foundation::{NSArray, NSBundle, NSError, NSObject, NSObjectProtocol, NSSet, NSString};
+use objc2_foundation::{NSArray, NSBundle, NSError, NSSet, NSString};
 use objc2_user_notifications::{
-    UNAlertStyle, UNAuthorizationOptions, UNAuthorizationStatus, UNMutableNotificationContent, UNNotification,
-    UNNotificationAction, UNNotificationActionOptions, UNNotificationCategory, UNNotificationCategoryOptions,
-    UNNotificationDefaultActionIdentifier, UNNotificationDismissActionIdentifier, UNNotificationPresentationOptions,
-    UNNotificationRequest, UNNotificationResponse, UNNotificationSettings, UNShowPreviewsSetting,
-    UNUserNotificationCenter, UNUserNotificationCenterDelegate,
+    UNAlertStyle, UNAuthorizationOptions, UNAuthorizationStatus, UNMutableNotificationContent, UNNotificationAction,
+    UNNotificationActionOptions, UNNotificationCategory, UNNotificationCategoryOptions, UNNotificationRequest,
+    UNNotificationSettings, UNShowPreviewsSetting, UNUserNotificationCenter,
 };
 
-use super::{Category, Centre, MacOs, Request, Respond, Response, Settings};
+use super::delegate::Delegate;
+use super::{Category, Centre, MacOs, Request, Respond, Settings};
 use crate::notifications::desktop::Listener;
 
 const TIME_TO_REPLY: Duration = Duration::from_secs(5);
@@ -139,62 +137,4 @@ fn category(category: &Category) -> Retained<UNNotificationCategory> {
         // Without this, a dismissal is not reported.
         UNNotificationCategoryOptions::CustomDismissAction,
     )
-}
-
-define_class!(
-    // SAFETY: NSObject asks nothing of a subclass, and this one does not implement `Drop`.
-    #[unsafe(super(NSObject))]
-    #[name = "HandrailNotificationDelegate"]
-    #[ivars = Respond]
-    struct Delegate;
-
-    // SAFETY: NSObject implements all of it.
-    unsafe impl NSObjectProtocol for Delegate {}
-
-    // SAFETY: each method has the protocol's signature, and may be called on any thread.
-    unsafe impl UNUserNotificationCenterDelegate for Delegate {
-        /// Without this, nothing is shown while the app is in front.
-        #[unsafe(method(userNotificationCenter:willPresentNotification:withCompletionHandler:))]
-        fn will_present(
-            &self,
-            _centre: &UNUserNotificationCenter,
-            _notification: &UNNotification,
-            done: &DynBlock<dyn Fn(UNNotificationPresentationOptions)>,
-        ) {
-            done.call((UNNotificationPresentationOptions::Banner | UNNotificationPresentationOptions::List,));
-        }
-
-        #[unsafe(method(userNotificationCenter:didReceiveNotificationResponse:withCompletionHandler:))]
-        fn did_receive(
-            &self,
-            _centre: &UNUserNotificationCenter,
-            response: &UNNotificationResponse,
-            done: &DynBlock<dyn Fn()>,
-        ) {
-            let identifier = response.notification().request().identifier().to_string();
-            self.ivars()(&identifier, read(&response.actionIdentifier()));
-            done.call(());
-        }
-    }
-);
-
-impl Delegate {
-    #[allow(unsafe_code)]
-    fn new(respond: Respond) -> Retained<Self> {
-        let this = Self::alloc().set_ivars(respond);
-        // SAFETY: this is NSObject's `init`, which takes nothing and returns the object.
-        unsafe { msg_send![super(this), init] }
-    }
-}
-
-fn read(action: &NSString) -> Response {
-    // SAFETY: both are constants of the framework.
-    #[allow(unsafe_code)]
-    let (clicked, dismissed) =
-        unsafe { (UNNotificationDefaultActionIdentifier, UNNotificationDismissActionIdentifier) };
-    match action {
-        _ if action == clicked => Response::Clicked,
-        _ if action == dismissed => Response::Dismissed,
-        _ => Response::Button(action.to_string()),
-    }
 }

@@ -1,5 +1,6 @@
 //! The COM class through which Windows reports a press on a toast. For an app that is not from a package, a toast's own
 //! event cannot be relied on once the toast is in the Action Center.
+#![allow(unsafe_code, reason = "COM calls this class, through the code that `implement` writes")]
 
 use std::ffi::c_void;
 
@@ -31,7 +32,6 @@ pub fn register(app_id: &str, activated: Activated) -> Result<()> {
     let factory: IClassFactory = Factory(Activator(activated).into()).into();
     // SAFETY: the first call takes nothing, and puts this thread in the apartment whose calls need no message loop. The
     // second reads the class's id during the call, and keeps a reference of its own to the factory.
-    #[allow(unsafe_code)]
     unsafe {
         CoIncrementMTAUsage()?;
         CoRegisterClassObject(&CLASS, &factory, CLSCTX_LOCAL_SERVER, REGCLS_MULTIPLEUSE)?;
@@ -57,7 +57,6 @@ impl INotificationActivationCallback_Impl for Activator_Impl {
     ) -> windows_core::Result<()> {
         if !arguments.is_null() {
             // SAFETY: COM passes a text that ends in a zero, and lives until this call returns.
-            #[allow(unsafe_code)]
             let arguments = unsafe { arguments.to_hstring() };
             (self.0)(&arguments.to_string());
         }
@@ -82,7 +81,6 @@ impl IClassFactory_Impl for Factory_Impl {
             return Err(CLASS_E_NOAGGREGATION.into());
         }
         // SAFETY: COM passes an interface's id and room for one pointer, and neither is null.
-        #[allow(unsafe_code)]
         unsafe { self.0.query(wanted, out) }.ok()
     }
 
