@@ -3,7 +3,9 @@
 mod activity;
 mod agents;
 mod corrections;
+mod desktops;
 mod documents;
+mod drawn;
 mod editor;
 mod evidence;
 mod first_run;
@@ -29,6 +31,7 @@ mod tray;
 
 use serde_json::{Value, json};
 
+pub use crate::support::sessions::{assert_passed, refusal};
 use crate::support::{Run, Running, Sandbox, eventually, tool};
 
 /// Markup that would show, hide or run something if it were ever taken for markup.
@@ -50,19 +53,6 @@ fn hook(sandbox: &Sandbox, tool: &str, input: Value) -> Running {
 /// The hook's view of a shell command. Nothing is run.
 fn shell(sandbox: &Sandbox, command: &str) -> Running {
     hook(sandbox, "Bash", json!({"command": command}))
-}
-
-#[track_caller]
-pub fn assert_passed(hook: Running) {
-    assert_eq!(hook.finish().stdout, "");
-}
-
-/// What the agent was told.
-#[track_caller]
-pub fn refusal(hook: Running) -> String {
-    let answer = hook.finish().json()["hookSpecificOutput"].clone();
-    assert_eq!(answer["permissionDecision"], "deny");
-    answer["permissionDecisionReason"].as_str().unwrap().to_owned()
 }
 
 #[track_caller]
