@@ -17,6 +17,8 @@ pub fn is_input(file: &str) -> bool {
 }
 
 const SHELLS: &str = "sh bash zsh dash ksh ash";
+/// `manage.py flush`, `artisan db:wipe` and our npm package's launcher are programs in their own right.
+const PROGRAM_SCRIPTS: &str = "manage.py artisan console rails rake handrail handrail.js";
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -183,8 +185,7 @@ pub fn script(walker: &mut Walker, call: &Invocation) -> Value {
         let rest = rest.get(usize::from(rest.first().is_some_and(|first| first.text == "watch"))..).unwrap_or_default();
         match rest.split_first().filter(|(file, _)| !is_input(&file.text)) {
             None => inline::read(walker, call.input, language),
-            // `manage.py flush` and `artisan db:wipe` are programs in their own right.
-            Some((file, _)) if listed("manage.py artisan console rails rake", paths::base_name(&file.text)) => {
+            Some((file, _)) if listed(PROGRAM_SCRIPTS, paths::base_name(&file.text)) => {
                 given_file(walker, Kind::Code(language), rest, call.input);
                 run_inner(walker, rest, call.input);
             }

@@ -269,6 +269,8 @@ fn look_up(name: &str) -> Option<&'static Program> {
     // `python3.12`, `mkfs.ext4` and `prisma@latest` are their plain selves.
     let family = match name.split(['.', '@']).next().unwrap_or(name) {
         stem if name.contains('@') || stem == "mkfs" => stem,
+        // `npx` also takes our package as a file.
+        stem if stem.starts_with("handrail-cli-") => "handrail-cli",
         _ => name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'),
     };
     let is_more_than_a_read = |program: &&Program| !matches!(program.does, Does::Prints | Does::Reads(_));

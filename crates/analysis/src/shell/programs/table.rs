@@ -144,7 +144,7 @@ pub const PROGRAMS: &[Program] = &[
     row("userdel deluser sysadminctl", "", Changes(system::remove_user)),
     row("ssh-keygen ssh-add", "-f -t -N -C -b -F -R", Custom(system::keygen)),
     row("crontab scrontab fcrontab", "-u", Custom(system::crontab)),
-    row("handrail handrail-cli handrail-app", "--home", Custom(own::handrail)),
+    row("handrail handrail.js handrail-cli handrail-app", "--home", Custom(own::handrail)),
     row("dunstctl makoctl swaync-client busctl gdbus dbus-send qdbus", "", Changes(own::notifications)),
     row("security secret-tool keyring kwallet-query cmdkey", "", Changes(own::keychain)),
 ];

@@ -22,6 +22,7 @@ pub const PROGRAMS: &[Program] = &[
             (AddDependency, "install|i|add * !-g|--global, workspace * add *"),
             (Publish, "publish, npm publish"),
             (HostedDelete, "unpublish"),
+            (SelfDisable, "uninstall|remove|rm|un|r|unlink ** handrail-cli*, global remove ** handrail-cli*"),
         ],
         runs: "exec dlx x", special: Some(node_tool), ..NONE
     })),
