@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use handrail_base::text;
 use handrail_checkpoints::{Ending, Entry, Location, Party, Start, Step, Why};
-use handrail_home::Home;
 use handrail_home::config::{Checkpoints, Config};
+use handrail_home::{Home, command};
 use handrail_hub_wire::checkpoints::{Loss, report_loss};
 
 use crate::check::Context;
@@ -108,6 +108,7 @@ impl Checkpoint {
                 step.check
             )
         });
+        let saved = saved.map(|message| command::with_path(&home, message));
         loss.into_iter().for_each(|loss| report_loss(&home.run(), loss));
         saved.into_iter().chain(about_lost_for_good(&step, &ending)).reduce(|one, other| format!("{one}\n{other}"))
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use handrail_analysis::lookup::Lookup;
 use handrail_engine::{Decision, OnError, Outcome, Verdict, message};
-use handrail_home::{Timestamp, retries};
+use handrail_home::{Timestamp, command, retries};
 use handrail_journal::{Circumstances, Event};
 
 use crate::check::lends_its_check;
@@ -226,6 +226,7 @@ impl Check {
 
     pub(crate) fn refuse(self: Box<Self>, message: String) -> Refused {
         tracing::info!(parent: &self.span, verdict = self.decision.verdict.name(), "refused");
+        let message = command::with_path(self.home(), message);
         Refused { check: self, message }
     }
 

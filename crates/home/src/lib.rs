@@ -1,6 +1,7 @@
 //! The home folder: settings, maps on disk, the journal, and facts about the machine.
 
 pub mod calendar;
+pub mod command;
 pub mod config;
 mod error;
 pub mod files;

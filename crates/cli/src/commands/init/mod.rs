@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use handrail_agents::setup::{FileChange, HookProof, HookState, ServerState, SetupPlan, SetupReport, Survey};
 use handrail_agents::{LONGEST_ASK_WAIT, Machine, agents, setup};
 use handrail_base::text;
-use handrail_home::Home;
+use handrail_home::{Home, command};
 use serde_json::json;
 
 use super::machine::show_problems;
@@ -117,6 +117,10 @@ pub fn run(home: Home, arguments: &Arguments) -> Result<Exit> {
     }
     if arguments.learn_corrections && !handrail_authoring::corrections::Learning::is_on(&machine.home) {
         to_do.push("Nothing is learned until you run `handrail corrections on`, or switch it on in Settings.".into());
+    }
+    if !command::is_on_path() && machine.home.sidecar().exists() {
+        let copy = machine.short(&machine.home.sidecar());
+        to_do.push(format!("`handrail` is not on your PATH. Run it as {copy}, or add that folder to PATH."));
     }
     let is_proved = proofs.iter().all(|proof| proof.failure.is_none());
     let exit = Exit::yes_if(is_whole && is_proved && report.problems.is_empty());
