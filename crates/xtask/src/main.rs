@@ -28,7 +28,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   cross [SYSTEM]  type-check for windows and macos, or the one named
   test-model      try the judge's two APIs against a real llama-server
   lint [NAME…]    rustfmt, clippy, dprint, eslint, svelte-check and licences, or those named
-  package         build the installer for this system, and the server's archive (--help has its flags)
+  package         build the installer for this system, the archives and the npm packages (--help has its flags)
   fuzz [TARGET…]  fuzz the parsers, each for a minute or for --seconds N
   hot-code        list the functions that a check runs, for the linker
   bench [PART…]   measure release builds beside their peers (--record updates the manual)";

@@ -67,8 +67,12 @@ pub const TO_TEST: &[Need] = &[
     ("openssl", Program("openssl")),
 ];
 
-pub const TO_PACKAGE: &[Need] =
-    &[("dpkg-dev", Program("dpkg-shlibdeps")), ("desktop-file-utils", Program("desktop-file-validate"))];
+pub const TO_PACKAGE: &[Need] = &[
+    ("dpkg-dev", Program("dpkg-shlibdeps")),
+    ("desktop-file-utils", Program("desktop-file-validate")),
+    ("musl-tools", Program("musl-gcc")),
+    ("mount", Program("mount")),
+];
 
 const OLDEST_NODE: u32 = 18;
 

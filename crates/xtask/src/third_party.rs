@@ -65,14 +65,14 @@ pub fn host(workspace: &Workspace) -> Result<String> {
     Ok(about.lines().find_map(|line| line.strip_prefix("host: ")).context("cargo names no host")?.to_owned())
 }
 
-/// The crates that are linked into any of `packages`, on this system.
-pub fn of_programs(workspace: &Workspace, packages: &[&str]) -> Result<Vec<Part>> {
+/// The crates that are linked into any of `packages`, when they are built for `target`.
+pub fn of_programs(workspace: &Workspace, packages: &[&str], target: &str) -> Result<Vec<Part>> {
     let mut tree =
         workspace.cargo(&["tree", "--locked", "--edges=normal,no-proc-macro", "--prefix=none", "--color=never"]);
-    let tree = printed(tree.args(packages.iter().flat_map(|name| ["-p", name])))?;
+    let tree = printed(tree.args(["--target", target]).args(packages.iter().flat_map(|name| ["-p", name])))?;
     let linked: BTreeSet<_> = tree.lines().map(|line| line.trim_end_matches(" (*)").replacen(" v", " ", 1)).collect();
     let mut metadata = workspace.cargo(&["metadata", "--locked", "--format-version=1", "--filter-platform"]);
-    let metadata: Value = serde_json::from_str(&printed(metadata.arg(host(workspace)?))?)?;
+    let metadata: Value = serde_json::from_str(&printed(metadata.arg(target))?)?;
     let theirs = list(&metadata, "packages").filter(|about| !text(about, "source").is_empty());
     let folder = |about| Path::new(text(about, "manifest_path")).with_file_name("");
     let parts = theirs.map(|about| Part::new(text(about, "name"), about, folder(about)));

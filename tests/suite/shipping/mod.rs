@@ -1,5 +1,7 @@
 //! Installing, upgrading and removing.
 
+mod archive;
+mod npm;
 mod package;
 mod removal;
 mod sidecar;
@@ -12,9 +14,38 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::app::install_claude_code;
-use crate::support::{Run, Sandbox, assert_mentions, binary};
+use crate::support::mcp::{Guard, call, text};
+use crate::support::{Output, Run, Sandbox, assert_lacks, assert_mentions, binary, fixture};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Where in a sandbox's home the packages go.
+const PACKAGES: &str = "packages";
+const NOT_ON_PATH: &str = "`handrail` is not on your PATH. Run it as ~/.handrail/bin/handrail";
+
+/// `cargo xtask package`, with the programs of this build.
+fn package(sandbox: &Sandbox, flags: &[&str]) -> Output {
+    let xtask = binary("xtask");
+    // It asks cargo for the crates' licences, so it keeps our environment.
+    let mut package = Command::new(&xtask);
+    package.env("CARGO_MANIFEST_DIR", fixture("../crates/xtask").canonicalize().unwrap());
+    package.args(["package", "--uncompressed", "--from"]).arg(xtask.parent().unwrap());
+    let made = package.arg("--out").arg(sandbox.home.join(PACKAGES)).args(flags).output().unwrap();
+    let [stdout, stderr] = [made.stdout, made.stderr].map(|said| String::from_utf8(said).unwrap());
+    Output { code: made.status.code().unwrap(), stdout, stderr }
+}
+
+/// For a package of the command line alone, which has nothing of the window.
+#[track_caller]
+fn assert_has_licences(folder: &Path) {
+    let [own, notices] =
+        ["LICENSE", "THIRD-PARTY-NOTICES.txt"].map(|name| std::fs::read_to_string(folder.join(name)).unwrap());
+    assert_mentions(&own, &["MIT License"]);
+    assert_mentions(
+        &notices,
+        &["\nring 0.", "Rich Felker", "The GNU C Library (glibc 2.", "GNU LESSER GENERAL PUBLIC"],
+    );
+    assert_lacks(&notices, "\ntree-sitter 0.", &["\ntauri 2.", "\nsvelte 5."]);
+}
 
 fn later_version() -> String {
     format!("9{}", &VERSION[1..])
@@ -78,13 +109,24 @@ fn shell_among_root_s_files(sandbox: &Sandbox) -> Command {
     shell
 }
 
-/// Launches the line in Claude Code's settings, as the agent does. The command is only data.
+/// Launches the line in Claude Code's settings, as the agent does. The command is only data. Gives the answer.
 #[track_caller]
-fn assert_hook_stops(sandbox: &Sandbox, mut shell: Command) {
+fn assert_hook_stops(sandbox: &Sandbox, mut shell: Command) -> String {
     let settings: Value = sandbox.read(".claude/settings.json").parse().unwrap();
     let line = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
     let payload = sandbox.payload("Bash", json!({"command": "echo signed > contract.md"}));
     let answer = shell.args(["-c", line]).run_with(payload).succeeded().json();
     assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "deny");
     assert_mentions(&answer.to_string(), &["Contracts are never written"]);
+    answer.to_string()
+}
+
+/// Launches the entry in Claude Code's config, as the agent does.
+fn guard_of(sandbox: &Sandbox) -> Guard {
+    let entry = &sandbox.read(".claude.json").parse::<Value>().unwrap()["mcpServers"]["files"];
+    let mut command = sandbox.command(entry["command"].as_str().unwrap());
+    command.args(entry["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()));
+    let mut guard = Guard::spawn(sandbox, "files", &mut command);
+    guard.client.initialize();
+    guard
 }

@@ -2,15 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::*;
 use crate::support::desktop::Desktop;
-use crate::support::mcp::{Guard, call, text};
+use crate::support::eventually;
 use crate::support::window::Window;
-use crate::support::{eventually, fixture};
 
 /// A machine with an empty package database.
 struct System {
@@ -35,14 +33,7 @@ impl System {
     }
 
     fn package(&self) -> PathBuf {
-        let (xtask, out) = (binary("xtask"), self.sandbox.home.join("packages"));
-        // It asks cargo for the crates' licences, so it keeps our environment.
-        let mut package = Command::new(&xtask);
-        package.env("CARGO_MANIFEST_DIR", fixture("../crates/xtask").canonicalize().unwrap());
-        package.args(["package", "--uncompressed", "--from"]).arg(xtask.parent().unwrap()).arg("--out").arg(out);
-        let made = package.output().unwrap();
-        assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
-        let made = String::from_utf8(made.stdout).unwrap();
+        let made = package(&self.sandbox, &[]).succeeded().stdout;
         let ending_in = |ending| made.lines().find(|line| line.ends_with(ending)).unwrap();
         let server = self.sandbox.command("tar").args(["-tf", ending_in(".tar")]).run().succeeded().stdout;
         assert_mentions(&server, &["/handrail-server\n", "/LICENSE", "/THIRD-PARTY-NOTICES.txt"]);
@@ -85,16 +76,6 @@ impl System {
         let script = shared("bash-completion/completions/handrail") + complete;
         assert_eq!(self.sandbox.command("bash").run_with(script).stdout, "--forget-keys\n");
     }
-}
-
-/// Launches the entry in Claude Code's config, as the agent does.
-fn guard_of(sandbox: &Sandbox) -> Guard {
-    let entry = &sandbox.read(".claude.json").parse::<Value>().unwrap()["mcpServers"]["files"];
-    let mut command = sandbox.command(entry["command"].as_str().unwrap());
-    command.args(entry["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()));
-    let mut guard = Guard::spawn(sandbox, "files", &mut command);
-    guard.client.initialize();
-    guard
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn a_command_takes_up_an_upgrade_that_a_hook_may_not_and_nothing_goes_back_unask
 fn an_upgrade_that_does_not_run_is_not_taken_up_nor_tried_before_every_action() {
     let (sandbox, program) = set_up();
     fs::write(&program, "#!/bin/sh\necho tried >>~/tries\nexit 127\n").unwrap();
-    (0..2).for_each(|_| assert_hook_stops(&sandbox, shell_among_root_s_files(&sandbox)));
+    (0..2).for_each(|_| drop(assert_hook_stops(&sandbox, shell_among_root_s_files(&sandbox))));
     assert_eq!((launched_version(&sandbox), sandbox.read("tries")), (VERSION.into(), "tried\n".into()));
 }
 

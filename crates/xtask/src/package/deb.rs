@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::{Job, NOTICES, copy, files_in, write};
+use super::{Job, NOTICES, copy, files_in, system_notices, write};
 use crate::system::command;
 use crate::workspace::{DESKTOP_PROGRAMS, Run, printed};
 
@@ -49,7 +49,7 @@ pub fn build(job: &Job) -> Result<PathBuf> {
 }
 
 fn add_programs(job: &Job, root: &Path) -> Result<()> {
-    DESKTOP_PROGRAMS.iter().try_for_each(|name| copy(&job.from.join(name), &root.join("usr/bin").join(name)))?;
+    job.add_programs(&DESKTOP_PROGRAMS, &root.join("usr/bin"))?;
     FILES.iter().try_for_each(|(from, to)| copy(&job.source(from), &root.join(to)))?;
     Command::new("desktop-file-validate").arg(root.join(DESKTOP_ENTRY)).run()?;
     for size in ICON_SIZES.map(|size| format!("{size}x{size}")) {
@@ -65,14 +65,12 @@ fn add_programs(job: &Job, root: &Path) -> Result<()> {
 
 fn add_documents(job: &Job, root: &Path, version: &str) -> Result<()> {
     let docs = root.join(DOCS);
-    for page in files_in(&job.source("docs"))? {
-        copy(&page, &docs.join("manual").join(page.strip_prefix(job.source("docs"))?))?;
-    }
+    job.add_manual(&docs)?;
     let others =
         format!("The programs also contain other people's code. {NOTICES}.gz, in this\nfolder, has its licences.");
     let common = "On Debian, the Apache and Mozilla licences are also in /usr/share/common-licenses.";
     write(&docs.join("copyright"), format!("{}\n{others}\n{common}\n", fs::read_to_string(job.source("LICENSE"))?))?;
-    write(&docs.join(NOTICES), job.notices(&["handrail", "handrail-app"])? + &system_notices()?)?;
+    write(&docs.join(NOTICES), job.notices(&["handrail", "handrail-app"])? + &system_notices::glibc()?)?;
     let when = std::env::var("SOURCE_DATE_EPOCH").map_or("now".to_owned(), |seconds| format!("@{seconds}"));
     let date = printed(&mut command("date", &["--utc", "--rfc-email", "--date", &when]))?;
     let entry = format!(
@@ -84,22 +82,7 @@ fn add_documents(job: &Job, root: &Path, version: &str) -> Result<()> {
     gzip.args([docs.join(NOTICES), docs.join("changelog"), root.join(MAN)]).run()
 }
 
-/// For the system's libraries that the sidecar contains, since it is linked statically.
-fn system_notices() -> Result<String> {
-    let source = "--showformat=${source:Package} ${source:Version}";
-    let glibc = printed(&mut command("dpkg-query", &[source, "--show", &format!("libc6-dev:{}", architecture()?)]))?;
-    let copyright = fs::read_to_string("/usr/share/doc/libc6-dev/copyright").unwrap_or_default();
-    Ok(format!(
-        "\n{}\nThe GNU C Library ({glibc})\n\n\
-         /usr/bin/handrail contains this library, unchanged, under the GNU Lesser General Public License 2.1 or later\n\
-         (/usr/share/common-licenses/LGPL-2.1). Its source is the distribution's source package of that name and version.\n\
-         To link Handrail with another build of the library, install that and build Handrail from its source.\n\
-         It also contains GCC's runtime, under the GNU GPL 3 with the GCC Runtime Library Exception 3.1.\n\n{copyright}",
-        "=".repeat(80)
-    ))
-}
-
-fn architecture() -> Result<String> {
+pub fn architecture() -> Result<String> {
     Ok(printed(&mut command("dpkg", &["--print-architecture"]))?.trim().to_owned())
 }
 

@@ -1,26 +1,28 @@
-//! `cargo xtask package`: the installer for this system, and the server's archive.
+//! `cargo xtask package`: the installer for this system, the archives and the npm packages.
 
+mod archives;
+mod bare_root;
+mod command_line;
 mod deb;
+mod flags;
+mod npm;
+mod system_notices;
 mod tauri;
 
-use std::env::consts::{ARCH, EXE_SUFFIX, OS};
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use flags::{Flags, Part};
 
-use crate::workspace::{PROGRAMS, Run, Workspace, printed};
+use crate::workspace::{PROGRAMS, Workspace, printed};
 use crate::{system, third_party};
-
-const USAGE: &str = "usage: cargo xtask package [--from DIR] [--out DIR] [--uncompressed] [--bundles LIST]
-  --from DIR      take the programs that are already built there, and compile nothing
-  --out DIR       where the packages go [default: target/package]
-  --uncompressed  save time on the .deb and the server's archive
-  --bundles LIST  have Tauri's bundler make these [default: dmg on macOS, nsis on Windows; Linux gets our own .deb]";
 
 const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
 
+/// Packs the programs of one folder.
 struct Job<'a> {
     workspace: &'a Workspace,
     from: PathBuf,
@@ -32,79 +34,114 @@ struct Job<'a> {
 }
 
 pub fn run(workspace: &Workspace, arguments: &[String]) -> Result<()> {
-    let (mut from, mut out, mut compresses) = (None, workspace.target.join("package"), true);
-    let mut bundles = [("macos", "dmg"), ("windows", "nsis")].into_iter().find(|it| it.0 == OS).map(|it| it.1);
-    let mut words = arguments.iter();
-    while let Some(flag) = words.next() {
-        let mut value = || words.next().with_context(|| format!("{flag} needs a value\n{USAGE}"));
-        match flag.as_str() {
-            "--from" => from = Some(std::path::absolute(value()?)?),
-            "--out" => out = std::path::absolute(value()?)?,
-            "--bundles" => bundles = Some(value()?),
-            "--uncompressed" => compresses = false,
-            "--help" | "-h" => {
-                println!("{USAGE}");
-                return Ok(());
-            }
-            _ => bail!("there is no flag `{flag}`\n{USAGE}"),
-        }
+    let Some(flags) = Flags::read(workspace, arguments)? else { return Ok(()) };
+    if flags.parts != [Part::Launcher] {
+        system::provide(&[system::TO_BUILD, if flags.bundles.is_none() { system::TO_PACKAGE } else { &[] }])?;
     }
-    system::provide(&[system::TO_BUILD, if bundles.is_none() { system::TO_PACKAGE } else { &[] }])?;
-    if from.is_none() {
-        workspace.build_release(&PROGRAMS)?;
+    if flags.scratch().exists() {
+        fs::remove_dir_all(flags.scratch())?;
     }
-    let from = from.unwrap_or_else(|| workspace.target.join("release"));
-    let (version, scratch) = (shared_version(&from)?, out.join(".handrail-package"));
-    let job = Job { workspace, from, out, scratch, version, compresses };
-    third_party::provide_ui_packages(workspace)?;
-    if job.scratch.exists() {
-        fs::remove_dir_all(&job.scratch)?;
+    let mut made = Vec::new();
+    if flags.wants(Part::Installer) || flags.wants(Part::Server) {
+        made.extend(with_window(workspace, &flags)?);
     }
-    let mut made = bundles.map_or_else(|| deb::build(&job).map(|deb| vec![deb]), |list| tauri::bundle(&job, list))?;
-    made.push(job.server_archive()?);
-    fs::remove_dir_all(&job.scratch)?;
+    if flags.wants(Part::Archive) || flags.wants(Part::Npm) {
+        made.extend(without_window(workspace, &flags)?);
+    }
+    if flags.wants(Part::Launcher) && !flags.wants(Part::Npm) {
+        made.push(npm::launcher(&Job::new(workspace, &flags, PathBuf::new(), &[])?)?);
+    }
+    fs::remove_dir_all(flags.scratch())?;
     made.iter().for_each(|file| println!("{}", file.display()));
     Ok(())
+}
+
+fn with_window(workspace: &Workspace, flags: &Flags) -> Result<Vec<PathBuf>> {
+    if flags.from.is_none() {
+        workspace.build_release(&PROGRAMS)?;
+    }
+    let from = flags.from.clone().unwrap_or_else(|| workspace.target.join("release"));
+    let (job, mut made) = (Job::new(workspace, flags, from, &PROGRAMS)?, Vec::new());
+    third_party::provide_ui_packages(workspace)?;
+    if flags.wants(Part::Installer) {
+        match &flags.bundles {
+            Some(list) => made.extend(tauri::bundle(&job, list)?),
+            None => made.push(deb::build(&job)?),
+        }
+    }
+    if flags.wants(Part::Server) {
+        made.push(archives::of_server(&job)?);
+    }
+    Ok(made)
+}
+
+fn without_window(workspace: &Workspace, flags: &Flags) -> Result<Vec<PathBuf>> {
+    let from = flags.from.clone().map_or_else(|| command_line::build(workspace), Ok)?;
+    let (job, mut made) = (Job::new(workspace, flags, from, &command_line::PROGRAMS)?, Vec::new());
+    let notices = command_line::notices(workspace)?;
+    if flags.wants(Part::Archive) {
+        made.push(archives::of_command_line(&job, &notices)?);
+    }
+    if flags.wants(Part::Npm) {
+        made.push(npm::for_this_platform(&job, &notices)?);
+    }
+    if flags.tries_bare_root
+        && let Err(error) = made.iter().try_for_each(|packed| bare_root::prove(&job, packed))
+    {
+        made.iter().try_for_each(fs::remove_file)?;
+        return Err(error);
+    }
+    if flags.wants(Part::Npm) {
+        made.push(npm::launcher(&job)?);
+    }
+    Ok(made)
 }
 
 fn program(dir: &Path, name: &str) -> PathBuf {
     dir.join(format!("{name}{EXE_SUFFIX}"))
 }
 
-fn shared_version(dir: &Path) -> Result<String> {
+/// With no programs, it is the workspace's.
+fn shared_version(dir: &Path, programs: &[&str]) -> Result<String> {
     let mut versions = Vec::new();
-    for name in PROGRAMS {
+    for name in programs {
         let said = printed(Command::new(program(dir, name)).arg("--version"))?;
         versions.push(said.split_whitespace().last().unwrap_or_default().to_owned());
     }
     versions.dedup();
-    ensure!(versions.len() == 1, "the programs in {} have different versions: {}", dir.display(), versions.join(", "));
-    Ok(versions.concat())
+    ensure!(versions.len() <= 1, "the programs in {} have different versions: {}", dir.display(), versions.join(", "));
+    Ok(versions.pop().unwrap_or_else(|| env!("CARGO_PKG_VERSION").to_owned()))
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn new(workspace: &'a Workspace, flags: &Flags, from: PathBuf, programs: &[&str]) -> Result<Self> {
+        let (version, out) = (shared_version(&from, programs)?, flags.out.clone());
+        Ok(Self { workspace, from, out, scratch: flags.scratch(), version, compresses: flags.compresses })
+    }
+
     fn source(&self, path: &str) -> PathBuf {
         self.workspace.root.join(path)
     }
 
+    /// For programs of this system that contain the UI.
     fn notices(&self, packages: &[&str]) -> Result<String> {
-        let mut parts = third_party::of_programs(self.workspace, packages)?;
+        let mut parts = third_party::of_programs(self.workspace, packages, &third_party::host(self.workspace)?)?;
         parts.extend(third_party::of_ui(self.workspace)?);
         third_party::notices(&parts)
     }
 
-    fn server_archive(&self) -> Result<PathBuf> {
-        let name = format!("handrail-server-{}-{OS}-{ARCH}", self.version);
-        let folder = self.scratch.join(&name);
-        copy(&program(&self.from, "handrail-server"), &program(&folder, "handrail-server"))?;
+    fn add_programs(&self, names: &[&str], folder: &Path) -> Result<()> {
+        names.iter().try_for_each(|name| copy(&program(&self.from, name), &program(folder, name)))
+    }
+
+    fn add_licences(&self, notices: &str, folder: &Path) -> Result<()> {
         copy(&self.source("LICENSE"), &folder.join("LICENSE"))?;
-        copy(&self.source("docs/reference/server.md"), &folder.join("server.md"))?;
-        write(&folder.join(NOTICES), self.notices(&["handrail-server"])?)?;
-        let (flags, ending) = if self.compresses { ("-czf", "tar.gz") } else { ("-cf", "tar") };
-        let file = format!("{name}.{ending}");
-        // GNU tar takes a Windows drive for a host, so the paths are relative.
-        system::command("tar", &[flags, &format!("../{file}"), &name]).current_dir(&self.scratch).run()?;
-        Ok(self.out.join(file))
+        write(&folder.join(NOTICES), notices.to_owned())
+    }
+
+    fn add_manual(&self, folder: &Path) -> Result<()> {
+        let docs = self.source("docs");
+        files_in(&docs)?.iter().try_for_each(|page| copy(page, &folder.join("manual").join(page.strip_prefix(&docs)?)))
     }
 }
 
