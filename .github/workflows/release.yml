@@ -38,7 +38,7 @@ jobs:
         # The oldest Ubuntu with WebKitGTK 4.1, since a .deb needs the libc that it was built with.
         os: [ubuntu-22.04, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 120
+    timeout-minutes: 150
     permissions:
       contents: read
     env:
@@ -55,6 +55,11 @@ jobs:
           node-version: 22
           package-manager-cache: false
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+
+      # Without one, packaging would only warn that it cannot try the static programs in a bare root.
+      - name: See that a user namespace can be made
+        if: runner.os == 'Linux'
+        run: unshare --map-root-user --mount true
 
       # The dependencies' build scripts run here, so this step gets no secret. Signing bundles the same programs again.
       - name: Build and package
@@ -93,16 +98,54 @@ jobs:
       - name: See the sidecar stop a command
         run: target/release/handrail test
 
+      - name: Set up an agent from the npm packages, and try the copy without them
+        run: |
+          cp target/package/handrail-cli-*.tgz "$RUNNER_TEMP"
+          cd "$RUNNER_TEMP"
+          mkdir -p home/.claude
+          export HOME=$PWD/home USERPROFILE=$RUNNER_TEMP/home npm_config_cache=$RUNNER_TEMP/npm
+          packages=()
+          for file in handrail-cli-*.tgz; do packages+=(--package "./$file"); done
+          npx --yes --offline "${packages[@]}" handrail init --yes --clients claude-code
+          rm -r npm
+          home/.handrail/bin/handrail status
+
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
-          path: target/package/*
+          # This runner's launcher knows only one platform.
+          path: |
+            target/package/*
+            !target/package/handrail-cli-[0-9]*.tgz
+          if-no-files-found: error
+          retention-days: 7
+
+  # Makes the npm package that names every platform's. Nothing is published to npm.
+  launcher:
+    needs: package
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v5
+        with:
+          path: packages
+          merge-multiple: true
+      - run: cargo xtask package --only launcher --out packages
+      - uses: actions/upload-artifact@v4
+        with:
+          name: launcher
+          path: packages/handrail-cli-[0-9]*.tgz
           if-no-files-found: error
           retention-days: 7
 
   # The only job that can write, and it runs none of the project's code.
   release:
-    needs: package
+    needs: launcher
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:
