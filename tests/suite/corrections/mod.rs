@@ -6,7 +6,7 @@ mod prompt_hook;
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, Run, Sandbox, binary, eventually};
+use crate::support::{Output, Run, Sandbox, eventually};
 
 /// Runs `handrail` on a terminal, and answers its question with a yes.
 #[track_caller]

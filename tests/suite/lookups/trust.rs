@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{ORDERS, serve};
 use crate::support::mcp::{Guard, call, text};
-use crate::support::{Output, Run, Sandbox, assert_mentions, binary};
+use crate::support::{Output, Run, Sandbox, assert_mentions};
 
 const MAP: &str = "project/.handrail/maps/orders.toml";
 

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::support::mcp::{Guard, call, text};
-use crate::support::{Run, Sandbox, assert_mentions, binary, tool};
+use crate::support::{Run, Sandbox, assert_mentions, tool};
 
 /// A server that lists whatever the pages in its file say, and runs any call.
 const SERVER: &str = r#"
