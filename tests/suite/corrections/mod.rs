@@ -11,9 +11,7 @@ use crate::support::{Output, Run, Sandbox, eventually};
 /// Runs `handrail` on a terminal, and answers its question with a yes.
 #[track_caller]
 pub fn agree(sandbox: &Sandbox, arguments: &str) -> String {
-    sandbox.typing(arguments, "y\n")
-        .succeeded()
-        .stdout
+    sandbox.typing(arguments, "y\n").succeeded().stdout
 }
 
 fn learning() -> Sandbox {

@@ -58,8 +58,7 @@ fn a_project_s_rule_reaches_the_model_only_once_the_project_is_trusted() {
     assert_eq!(states(&check()), ["untrusted"]);
     assert_mentions(&sandbox.handrail(&["rules", "list"]).run().stdout, &["inactive until you trust"]);
     assert!(judged.model.requests().is_empty());
-    sandbox.typing("trust", "y\n")
-        .succeeded();
+    sandbox.typing("trust", "y\n").succeeded();
     assert_eq!(check()["verdict"], "stop");
     assert_mentions(&sandbox.handrail(&["status"]).run().stdout, &["1 judged rule: active"]);
 }
