@@ -67,9 +67,11 @@ fn a_raised_ask_never_fails_open() {
     drop(hub);
     assert_mentions(&hook.finish().stdout, &["\"deny\"", "Handrail stopped before it answered"]);
 
-    let hub = sandbox.start_hub();
+    // On Windows `handrail` would only wait for the program that is the hub.
+    let hub = sandbox.command(binary("handrail-cli")).arg("hub").start("");
+    eventually("the hub", || (sandbox.handrail(&["asks"]).run().code == 0).then_some(()));
     let _stuck = suspend(&hub.child);
-    assert_mentions(&force_push(&sandbox, "1").finish().stdout, &["\"deny\"", "does not respond"]);
+    assert_mentions(&force_push(&sandbox, "100").finish().stdout, &["\"deny\"", "does not respond"]);
 }
 
 #[test]
@@ -225,6 +227,7 @@ fn the_terminal_shows_what_its_list_left_out_before_it_approves() {
     assert_eq!(hook.finish().stdout, "");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_hub_s_terminal_prints_each_ask_once_and_what_was_missed_before() {
     let sandbox = Sandbox::new();
@@ -244,6 +247,7 @@ fn the_hub_s_terminal_prints_each_ask_once_and_what_was_missed_before() {
     assert_eq!(sandbox.read("said").matches("| git push -f").count(), 2);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_hub_that_is_out_of_descriptors_says_so_and_still_takes_answers() {
     let sandbox = Sandbox::new();

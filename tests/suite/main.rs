@@ -57,6 +57,7 @@ mod taint;
 mod team;
 #[cfg(target_os = "linux")]
 mod upgrade;
+#[cfg(unix)]
 mod watch;
 #[cfg(windows)]
 mod windows;

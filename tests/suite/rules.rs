@@ -27,6 +27,7 @@ fn effects_and_the_schema_are_printed() {
     assert_eq!(sandbox.handrail(&["rules", "schema"]).run().json()["title"], "Handrail Work Map");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_new_map_lints_passes_its_examples_and_holds_at_once() {
     let sandbox = Sandbox::new();

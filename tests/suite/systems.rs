@@ -10,6 +10,7 @@ use std::{fs, io};
 use handrail_hub_wire::{pipe_name, socket};
 use handrail_os::programs::search;
 
+#[cfg(unix)]
 #[test]
 fn windows_finds_a_launcher_by_its_bare_name() {
     let root = tempfile::tempdir().unwrap();
@@ -37,6 +38,7 @@ fn windows_finds_a_launcher_by_its_bare_name() {
     assert_eq!(search::on_windows("npx".as_ref(), from_here.as_os_str(), None), None);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_app_on_macos_also_looks_where_a_terminal_would() {
     let path = search::on_macos("/usr/local/bin:/usr/bin".as_ref(), "/Users/me".as_ref());

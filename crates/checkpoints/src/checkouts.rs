@@ -76,8 +76,7 @@ impl Lister<'_> {
         for path in missing.map(|number| tracked.path(number)).chain(staged).map(|path| root.join(path)) {
             if path.below(within).is_some() && !matches!(self.area.cut_off_by(&path), Some(Entry::LeftOut(_))) {
                 // Its folders may be gone too, and the commit would say that they are there.
-                let is_gone =
-                    |it: &Location| !self.area.entries.contains_key(it) && it.path().symlink_metadata().is_err();
+                let is_gone = |it: &Location| !self.area.entries.contains_key(it) && it.found().is_err();
                 let gone: Vec<_> = path.ancestors().take_while(is_gone).collect();
                 for path in gone.into_iter().chain([path]) {
                     self.area.entries.entry(path).or_insert(Entry::Absent);

@@ -31,13 +31,14 @@ fn without_steps_up(path: &Path) -> PathBuf {
 impl Location {
     /// Where `path` leads.
     pub fn behind(path: &Path) -> Self {
-        Self::as_written(&places::real_path(&without_steps_up(path)))
+        let real = places::real_path(&without_steps_up(path));
+        Self::as_written(&places::listed_name(&real).map(|name| real.with_file_name(name)).unwrap_or(real))
     }
 
     /// Where `path` itself is, also if it is a link.
     pub fn of(path: &Path) -> Self {
         match path.parent().zip(path.file_name()) {
-            Some((folder, name)) => Self::behind(folder).child(name),
+            Some((folder, name)) => Self::behind(folder).child(places::listed_name(path).as_deref().unwrap_or(name)),
             None => Self::as_written(path),
         }
     }
@@ -53,6 +54,15 @@ impl Location {
             bytes.pop();
         }
         Self(bytes)
+    }
+
+    /// What is at it, without following a link. A file whose name differs in letter case is another file.
+    pub(crate) fn found(&self) -> std::io::Result<std::fs::Metadata> {
+        let path = self.path();
+        if places::listed_name(&path).is_some_and(|listed| path.file_name().is_some_and(|name| name != listed)) {
+            return Err(std::io::ErrorKind::NotFound.into());
+        }
+        path.symlink_metadata()
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -139,7 +139,7 @@ impl Project {
     fn written_unseen(&self) -> Vec<Location> {
         let may_be_mapped = |(_, entry): &(_, &Entry)| matches!(entry, Entry::File(file) if file.size > 0 && file.size.is_multiple_of(DATABASE_PAGE));
         let has_changed = |(path, then): &(&Location, &Entry)| {
-            let now = path.path().symlink_metadata().ok().and_then(|found| Entry::of(path, &found, 0));
+            let now = path.found().ok().and_then(|found| Entry::of(path, &found, 0));
             !now.is_some_and(|now| now.is_same(then))
         };
         let checked = self.area.entries.iter().filter(may_be_mapped).take(MOST_RECHECKED);
@@ -163,7 +163,7 @@ fn look_again(lister: &mut Lister, repositories: &[Repository], path: &Location)
     let mut earlier = Area::default();
     earlier.entries.extend(area.entries.extract_if(path.inside(), |_, _| true));
     area.entries.remove(path);
-    let found = path.path().symlink_metadata().ok();
+    let found = path.found().ok();
     let checkout = area.checkout_of(path).cloned();
     match checkout {
         _ if lister.whole.iter().any(|root| path.below(root).is_some()) => {

@@ -109,7 +109,7 @@ fn read(path: &Location, writer: Option<&Writer>) -> Result<Option<Id>> {
 /// What is at a path now. Nothing is stored. `None` for a pipe, socket or device.
 pub fn look_at(path: &Location) -> Option<Entry> {
     const LARGEST_COMPARED: u64 = 1 << 30;
-    let Ok(found) = path.path().symlink_metadata() else { return Some(Entry::Absent) };
+    let Ok(found) = path.found() else { return Some(Entry::Absent) };
     let mut entry = Entry::of(path, &found, LARGEST_COMPARED)?;
     if let Entry::File(file) = &mut entry
         && file.is_waiting()

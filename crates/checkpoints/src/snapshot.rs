@@ -138,8 +138,8 @@ impl Snapshot {
                         .chain(&later.areas)
                         .any(|area| area.entries.get(&path) == Some(&Entry::Absent))
             };
-            let is_unlisted = (may_be_unlisted(&before) && !after.is_folder())
-                || (may_be_unlisted(&after) && path.path().symlink_metadata().is_ok());
+            let is_unlisted =
+                (may_be_unlisted(&before) && !after.is_folder()) || (may_be_unlisted(&after) && path.found().is_ok());
             let is_rebuilt =
                 [&before, &after].iter().all(|it| matches!(it, Entry::Absent | Entry::LeftOut(Why::Rebuilt)));
             (!before.is_same(&after) && !is_unlisted && !is_rebuilt).then_some(Change { path, before, after })

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use handrail_analysis::{Facts, PathFacts, Presence};
 use handrail_base::{glob, paths};
-use handrail_home::files;
 use handrail_home::places::{git_pointer, has_no_link, real_path, repository, text};
+use handrail_home::{Canonical, files};
 
 /// A larger file is not read for comparing, and a write to it counts as all new.
 const MAX_COMPARED_BYTES: usize = 8 << 20;
@@ -23,7 +23,7 @@ pub fn real_place(facts: &Facts, path: &str) -> Option<String> {
     if facts.paths.iter().any(leads_through) || has_no_link(Path::new(path)) {
         return None;
     }
-    Some(text(&Path::new(path).canonicalize().ok()?)).filter(|real| real != path)
+    Some(text(&Path::new(path).canonical().ok()?)).filter(|real| real != path)
 }
 
 fn look_at(written: &str) -> PathFacts {

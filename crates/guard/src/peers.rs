@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use handrail_base::Ignore;
 use handrail_engine::Answer;
 use handrail_home::guards::RunningGuard;
-use handrail_home::{Home, files, guards, processes};
+use handrail_home::{Canonical, Home, files, guards, processes};
 use handrail_hub_wire::socket;
 use handrail_hub_wire::socket::{Listener, Stream};
 use serde::{Deserialize, Serialize};
@@ -152,7 +152,7 @@ pub fn read(home: &Home, server: &str, read: Read, deadline: Instant) -> Result<
 /// Two projects may each have a server of this name, with data of its own. So this agent's guard comes first, then
 /// this folder's, and none of the others is picked at random.
 fn nearest(home: &Home, server: &str) -> Result<RunningGuard, PeerError> {
-    let (parent, folder) = (processes::parent(), std::env::current_dir().and_then(|dir| dir.canonicalize()).ok());
+    let (parent, folder) = (processes::parent(), std::env::current_dir().and_then(|dir| dir.canonical()).ok());
     let nearness =
         |guard: &RunningGuard| (parent > 1 && guard.parent == parent, Some(&guard.folder) == folder.as_ref());
     let mut running: Vec<_> = guards::all(home).filter(|guard| guard.server.eq_ignore_ascii_case(server)).collect();

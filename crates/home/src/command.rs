@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use crate::Home;
+use crate::{Canonical, Home};
 
 /// npm's command on Windows is a batch file.
 const NAMES: &[&str] = if cfg!(windows) { &["handrail.exe", "handrail.cmd"] } else { &["handrail"] };
@@ -18,7 +18,7 @@ pub fn is_on_path() -> bool {
 /// For what the copy says to an agent: if `message` names a command that PATH would not find, it gains the copy's path.
 pub fn with_path(home: &Home, message: String) -> String {
     let copy = home.sidecar();
-    let folder = |program: &Path| program.parent()?.canonicalize().ok();
+    let folder = |program: &Path| program.parent()?.canonical().ok();
     let is_the_copy = || env::current_exe().is_ok_and(|running| folder(&running) == folder(&copy));
     if message.contains("handrail ") && !is_on_path() && is_the_copy() {
         format!("{message}\n`handrail` is not on PATH here. The user can run it as {}", copy.display())

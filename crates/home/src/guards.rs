@@ -11,7 +11,7 @@ use handrail_base::digest;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Switches;
-use crate::{AtPath, Home, Result, files, processes};
+use crate::{AtPath, Canonical, Home, Result, files, processes};
 
 const FORMAT: u32 = 1;
 
@@ -82,7 +82,7 @@ pub fn register(home: &Home, server: &str, agent: Option<&str>, switches: Switch
     running(home, server).for_each(drop);
     let id = crate::new_id();
     let path = dir(home, server).join(&id);
-    let folder = std::env::current_dir().and_then(fs::canonicalize).at("find", ".".as_ref())?;
+    let folder = std::env::current_dir().and_then(|folder| folder.canonical()).at("find", ".".as_ref())?;
     let (agent, parent) = (agent.map(String::from), processes::parent());
     let guard = RunningGuard { format: FORMAT, id, server: server.to_owned(), switches, agent, folder, parent };
     let locked = files::open_private(&path, OpenOptions::new().write(true))?;

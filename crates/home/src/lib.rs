@@ -32,3 +32,4 @@ pub use error::{AtPath, Error, Result};
 pub use home::Home;
 pub use id::new_id;
 pub use jiff::{SignedDuration, Timestamp};
+pub use places::Canonical;

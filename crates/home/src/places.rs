@@ -1,5 +1,7 @@
 //! Where an action happens on this machine, and where a path really leads.
 
+use std::ffi::OsString;
+use std::io;
 use std::path::{Ancestors, Path, PathBuf};
 
 use handrail_base::paths::Place;
@@ -34,6 +36,42 @@ pub fn place(home: &Home, cwd: Option<&str>, started_in: Option<&str>) -> Place 
     }
 }
 
+/// To be used in place of `canonicalize`. On Windows that puts `\\?\` in front, and the path then equals no other, is
+/// not what a person would type, and cannot be cmd's working folder.
+pub trait Canonical {
+    fn canonical(&self) -> io::Result<PathBuf>;
+}
+
+impl Canonical for Path {
+    fn canonical(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
+}
+
+/// The name of what is at `path` as its folder lists it, which may be in another letter case. Linux has only the one.
+#[cfg(unix)]
+pub fn listed_name(path: &Path) -> Option<OsString> {
+    let may_differ = cfg!(target_os = "macos") && !path.is_symlink();
+    may_differ.then(|| Some(path.canonical().ok()?.file_name()?.to_owned()))?
+}
+
+/// The name of what is at `path` as its folder lists it, which may be in another letter case, or longer.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library can only list a whole folder")]
+pub fn listed_name(path: &Path) -> Option<OsString> {
+    use widestring::{U16CStr, U16CString};
+    use windows_sys::Win32::Foundation::INVALID_HANDLE_VALUE;
+    use windows_sys::Win32::Storage::FileSystem::{FindClose, FindFirstFileW, WIN32_FIND_DATAW};
+
+    // No file has a wildcard in its name.
+    path.symlink_metadata().ok()?;
+    let pattern = U16CString::from_os_str(std::path::absolute(path).ok()?).ok()?;
+    let mut found = WIN32_FIND_DATAW::default();
+    // SAFETY: the pattern ends in a zero, and the handle is closed only if it is one.
+    unsafe { FindClose(Some(FindFirstFileW(pattern.as_ptr(), &mut found)).filter(|it| *it != INVALID_HANDLE_VALUE)?) };
+    Some(U16CStr::from_slice_truncate(&found.cFileName).ok()?.to_os_string())
+}
+
 /// Follows links as far as the path exists. A link whose target is missing counts too: a write creates the target.
 pub fn real_path(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
@@ -46,11 +84,12 @@ pub fn real_path(path: &Path) -> PathBuf {
             break;
         };
         let missing = path.strip_prefix(existing).unwrap_or(Path::new(""));
-        if let Ok(real) = existing.canonicalize() {
-            return real.join(missing);
+        if let Ok(real) = existing.canonical() {
+            // Joining nothing would add a slash, with which a file cannot be opened.
+            return real.components().chain(missing.components()).collect();
         }
         let (Ok(target), Some(folder)) = (existing.read_link(), existing.parent()) else { break };
-        path = folder.join(target).join(missing);
+        path = folder.join(target).components().chain(missing.components()).collect();
     }
     path
 }
@@ -100,6 +139,15 @@ pub fn text(path: &Path) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_file_behind_a_link_can_be_read_at_its_real_path() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("file"), "text").unwrap();
+        std::os::unix::fs::symlink("file", folder.path().join("link")).unwrap();
+        assert_eq!(std::fs::read(real_path(&folder.path().join("link"))).unwrap(), b"text");
+    }
 
     #[test]
     fn a_long_path_is_looked_up_only_as_far_as_it_exists() {

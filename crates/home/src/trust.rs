@@ -10,7 +10,7 @@ use handrail_engine::map::Map;
 use serde::{Deserialize, Serialize};
 
 use crate::files::Durability;
-use crate::{AtPath, Home, Result, files, places};
+use crate::{AtPath, Canonical, Home, Result, files, places};
 
 const FORMAT: u32 = 1;
 
@@ -37,7 +37,7 @@ fn path(home: &Home) -> PathBuf {
 }
 
 fn real(project: &Path) -> String {
-    places::text(&project.canonicalize().unwrap_or_else(|_| project.to_owned()))
+    places::text(&project.canonical().unwrap_or_else(|_| project.to_owned()))
 }
 
 impl Trust {

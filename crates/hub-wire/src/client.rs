@@ -94,6 +94,7 @@ pub struct Canceller {
 
 #[derive(Default)]
 struct Progress {
+    greeted: bool,
     sent: bool,
     cancelled: bool,
 }
@@ -129,7 +130,12 @@ impl Exchange {
     }
 
     fn finish(self, patience: Duration) -> Result<Reply, Error> {
-        match self.reply.recv_timeout(patience) {
+        let first = patience.min(TIME_TO_GREET);
+        let goes_on = |error| match lock(&self.canceller.progress).greeted {
+            true => Ok(patience.saturating_sub(first)),
+            false => Err(error),
+        };
+        match self.reply.recv_timeout(first).or_else(|error| self.reply.recv_timeout(goes_on(error)?)) {
             Ok(Ok(Reply::Refused(why))) => Err(Error::Refused(why)),
             Ok(reply) => Ok(reply?),
             Err(_) => {
@@ -146,6 +152,7 @@ fn talk(line: &Canceller, request: &Request) -> io::Result<Reply> {
     socket::set_patience(&line.stream, Some(TIME_TO_GREET));
     let _: Hello = socket::receive(&mut reader)?;
     socket::set_patience(&line.stream, None);
+    line.advance(|progress| progress.greeted = true);
     socket::send(&line.stream, request)?;
     line.advance(|progress| progress.sent = true);
     socket::receive(&mut reader)

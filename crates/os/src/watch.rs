@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use handrail_base::Ignore;
 use handrail_base::sync::lock;
+use handrail_home::Canonical;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// Watching ends when this is dropped.
@@ -46,7 +47,7 @@ impl Watch {
 
 impl Armed {
     fn new(named: &[PathBuf], wake: SyncSender<()>) -> notify::Result<Self> {
-        let real = named.iter().filter_map(|path| path.canonicalize().ok());
+        let real = named.iter().filter_map(|path| path.canonical().ok());
         let paths: BTreeSet<_> = named.iter().cloned().chain(real).collect();
         let (folders, is_stale) = (folders_of(&paths), Arc::new(AtomicBool::new(false)));
         let (wanted, stale, sender) = (paths.clone(), Arc::clone(&is_stale), wake.clone());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use handrail_base::{digest, paths};
 use handrail_engine::message;
-use handrail_home::{AtPath, Home, files, places};
+use handrail_home::{AtPath, Canonical, Home, files, places};
 use handrail_user_files::user_file;
 
 use crate::text::Fault;
@@ -29,7 +29,7 @@ pub struct Target {
 
 impl Root {
     pub fn open(home: &Home, folder: &Path) -> Result<Self> {
-        let path = folder.canonicalize().at("find", folder)?;
+        let path = folder.canonical().at("find", folder)?;
         let [own, user] = [home.root(), home.user()].map(user_file::resolve);
         let why = match () {
             () if !path.is_dir() => "it is not a folder",

@@ -98,7 +98,7 @@ impl Plan {
         let place = path.path();
         let Some(folder) = place.parent().filter(|_| item.then != Entry::Absent) else { return Ok(()) };
         if Location::of(&place) != *path {
-            return Err(io::Error::other("a link is on the way to it"));
+            return Err(io::Error::other("a link, or a name in another letter case, is on the way to it"));
         }
         std::fs::create_dir_all(folder)?;
         let mut beside = tempfile::Builder::new();

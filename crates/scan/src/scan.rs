@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use handrail_base::text;
-use handrail_home::places;
+use handrail_home::{Canonical, places};
 
 use crate::read::Content;
 use crate::role::Role;
@@ -70,7 +70,7 @@ fn scan_entry(search: &Search, root: &Path, entry: &Entry, limit: usize) -> std:
         let lends_role = |target: &Path| {
             matches!(role, Role::Instructions | Role::Launcher | Role::Script | Role::Code) && role_of(target) != role
         };
-        if !entry.real.canonicalize().is_ok_and(|it| it.starts_with(root) && it.is_file() && lends_role(&it)) {
+        if !entry.real.canonical().is_ok_and(|it| it.starts_with(root) && it.is_file() && lends_role(&it)) {
             let target = fs::read_link(&entry.real)?;
             return Ok(Outcome::skipped(Reason::Link, Some(text::one_line(&format!("to {}", target.display()), 200))));
         }

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use handrail_base::digest;
 use handrail_home::files::Durability;
-use handrail_home::{AtPath, Home, files};
+use handrail_home::{AtPath, Canonical, Home, files};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -88,7 +88,7 @@ impl<Body: Record> Sealed<Body> {
             return Err(Self::refusal(name, "a later version of Handrail wrote it"));
         }
         let sealed = Self::deserialize(&record).map_err(|fault| Self::refusal(name, fault))?;
-        Ok(Self { is_intact: sealed.seal == seal_of(record), file: path.canonicalize().ok(), ..sealed })
+        Ok(Self { is_intact: sealed.seal == seal_of(record), file: path.canonical().ok(), ..sealed })
     }
 
     /// Whether this home keeps the very same one.

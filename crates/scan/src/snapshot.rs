@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use handrail_base::digest;
-use handrail_home::{Home, Timestamp, calendar, files, places};
+use handrail_home::{Canonical, Home, Timestamp, calendar, files, places};
 use handrail_journal as journal;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -86,7 +86,7 @@ pub(crate) fn list(root: &Path, ignores: Ignores, known: &Files, watch: Watch) -
 
 /// A file's path in the tree, if it is or would be there.
 pub(crate) fn within(root: &Path, file: &Path) -> Option<String> {
-    let real: PathBuf = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?.join(file.file_name()?);
+    let real: PathBuf = std::path::absolute(file).ok()?.parent()?.canonical().ok()?.join(file.file_name()?);
     Some(real.strip_prefix(root).ok()?.iter().map(walk::spelled).collect::<Vec<_>>().join("/"))
 }
 

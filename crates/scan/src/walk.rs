@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use handrail_base::text::listed;
-use handrail_home::AtPath;
+use handrail_home::{AtPath, Canonical};
 use serde::{Deserialize, Serialize};
 
 use crate::ignores::Rules;
@@ -65,7 +65,7 @@ pub struct Walk<'a> {
 impl Walk<'_> {
     /// A single file is a tree too, below its own folder.
     pub fn list(&self, start: &Path) -> Result<Tree> {
-        let real = start.canonicalize().at("read", start)?;
+        let real = start.canonical().at("read", start)?;
         let kind = fs::metadata(&real).at("read", start)?.file_type();
         if !kind.is_dir() {
             let root = real.parent().unwrap_or(&real).to_owned();

@@ -22,7 +22,8 @@ const PACKAGES: &[system::Need] = &[
 /// Builds for Windows, from conda-forge.
 const PROGRAMS: [&str; 2] = ["nodejs=22.22.2", "powershell=7.5.4"];
 /// What the tests take from Git for Windows, which conda-forge does not have. The host's own stand in.
-const FROM_HOST: [&str; 9] = ["sh", "git", "cat", "chmod", "cp", "find", "grep", "sha256sum", "sleep"];
+const FROM_HOST: [&str; 11] =
+    ["sh", "git", "cat", "chmod", "cp", "find", "grep", "python3", "sed", "sha256sum", "sleep"];
 
 /// Rust's standard library takes its random numbers from a library that Wine 8 does not have.
 const RANDOM_NUMBERS: &str = "#include <windows.h>
@@ -37,6 +38,7 @@ pub fn test(workspace: &Workspace, filters: &[String]) -> Result<()> {
     system::provide(&[system::TO_BUILD, PACKAGES])?;
     system::provide_target(TARGET)?;
     let tools = tools::provide_for_node(workspace)?;
+    write_launchers(&tools.join("agents/node_modules/.bin"))?;
     let programs = provide_programs(&tools)?;
     workspace.cargo_portable(&["build", "--target", TARGET, "--bins", "--tests", "--examples"]).run()?;
 
@@ -63,6 +65,17 @@ fn provide_programs(tools: &Path) -> Result<PathBuf> {
         create.args(["--platform", "win-64", "--prefix"]).arg(&folder).args(PROGRAMS).run()?;
     }
     Ok(folder)
+}
+
+/// npm writes a batch file for each of its programs, but only on Windows.
+fn write_launchers(folder: &Path) -> Result<()> {
+    for link in folder.read_dir()? {
+        let link = link?.path();
+        if let Ok(script) = link.read_link() {
+            fs::write(link.with_extension("cmd"), format!("@node \"%~dp0{}\" %*\r\n", script.display()))?;
+        }
+    }
+    Ok(())
 }
 
 /// Wine's drive Z is the host's root.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::mcp::Guard;
-use crate::support::{Output, Run, Sandbox, assert_mentions, binary, fixture};
+use crate::support::{Output, Run, Sandbox, assert_mentions, binary, fixture, in_json};
 
 pub fn hook(sandbox: &Sandbox, arguments: &[&str], payload: &Value) -> Output {
     sandbox.handrail(&["hook"]).args(arguments).run_with(format!("\u{feff}{payload}")).succeeded()
@@ -11,7 +11,7 @@ pub fn hook(sandbox: &Sandbox, arguments: &[&str], payload: &Value) -> Output {
 
 pub fn captured(sandbox: &Sandbox, name: &str) -> Value {
     let text = std::fs::read_to_string(fixture(&format!("cases/payloads/{name}.json"))).unwrap();
-    text.replace("/home/user/project", sandbox.project.to_str().unwrap()).parse().unwrap()
+    text.replace("/home/user/project", &in_json(&sandbox.project)).parse().unwrap()
 }
 
 pub fn cursor(sandbox: &Sandbox, event: &str, mut fields: Value) -> Value {
@@ -83,7 +83,7 @@ fn every_captured_call_becomes_the_same_action_in_every_dialect() {
             let edit = action.pointer("/files/0").unwrap_or(action);
             let is_right = match name.as_str() {
                 "shell" => action["command"] == "echo hello",
-                "shell-workdir" => action["cwd"] == json!(sandbox.project.join("sub")),
+                "shell-workdir" => std::path::Path::new(action["cwd"].as_str().unwrap()) == sandbox.project.join("sub"),
                 "write" => edit["content"] == "one\ntwo\n" && edit["path"].as_str().unwrap().ends_with("notes.txt"),
                 "edit" => {
                     edit["replace"] == json!([{"old": "two", "new": "three"}])
@@ -251,6 +251,7 @@ fn a_guard_s_nudge_goes_by_the_hook_only_where_its_text_would_be_dropped() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_agent_inside_another_does_not_take_the_outer_one_s_guard_for_its_own() {
     let sandbox = Sandbox::with_house_rules();

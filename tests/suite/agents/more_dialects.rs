@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::dialects::hook;
-use crate::support::{Run, Sandbox, assert_mentions, fixture};
+use crate::support::{Run, Sandbox, assert_mentions, fixture, in_json};
 
 fn call(sandbox: &Sandbox, tool: &str, input: Value) -> Value {
     json!({"tool_name": tool, "tool_input": input, "cwd": sandbox.project})
@@ -18,7 +18,7 @@ fn captured_payloads_are_read_without_a_warning() {
     for agent in ["qwen", "vibe", "kimi", "droid"] {
         let sandbox = Sandbox::new();
         let text = std::fs::read_to_string(fixture(&format!("cases/payloads/{agent}.jsonl"))).unwrap();
-        for line in text.replace("/home/user/project", sandbox.project.to_str().unwrap()).lines() {
+        for line in text.replace("/home/user/project", &in_json(&sandbox.project)).lines() {
             assert_eq!(hook(&sandbox, &[agent], &line.parse().unwrap()).stderr, "", "{line}");
         }
         let kinds: Vec<_> = sandbox.log().iter().map(|check| check["action"]["kind"].to_string()).collect();
@@ -169,6 +169,7 @@ fn bridged(script: &str, config: &str) -> String {
     output.stdout + &output.stderr
 }
 
+#[cfg(unix)]
 #[test]
 fn the_bridge_refuses_a_call_that_gets_no_answer() {
     assert_mentions(&bridged("exec sleep 5", ""), &[r#""skip":true"#, "in the time that this agent allows"]);

@@ -130,6 +130,7 @@ fn each_agent_s_own_payloads_are_understood() {
 }
 
 /// Each of these would wait for ever, so an end shows that the hook's own deadline holds.
+#[cfg(unix)]
 #[test]
 fn a_prompt_goes_on_whatever_hangs_or_breaks() {
     let sandbox = learning();

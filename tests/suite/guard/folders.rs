@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::mcp::{Guard, Peer, call, stateless, text};
-use crate::support::{Run, Sandbox, assert_lacks, assert_mentions, eventually, tool};
+use crate::support::{Run, Sandbox, assert_lacks, assert_mentions, eventually, in_json, tool};
 
 const RULE: &str = "Contracts are final.";
 
@@ -37,7 +37,7 @@ fn from_the_servers_arguments() {
     let sandbox = notes_with_rule("stop");
     sandbox.write("notes/site/a.txt", "live");
     sandbox.write("notes/.aws/credentials", "made-up");
-    sandbox.in_terminal("review watch ~/notes/site").succeeded();
+    sandbox.in_terminal("review watch ../notes/site").succeeded();
     let mut guard = Guard::start(&sandbox, &["--ask-wait", "0"], &[&server(), "~/notes"]);
     guard.client.initialize();
     assert_contracts_are_kept(&sandbox, &mut guard.client, "notes");
@@ -134,7 +134,7 @@ fn through_the_proxy() {
 fn in_a_hook_that_has_only_the_servers_entry_to_go_by() {
     let denies = |file: &str, config: Value, path: &str| {
         let sandbox = notes_with_rule("stop");
-        sandbox.write(file, config.to_string().replace("PROJECT", sandbox.project.to_str().unwrap()));
+        sandbox.write(file, config.to_string().replace("PROJECT", &in_json(&sandbox.project)));
         let payload = sandbox.payload("mcp__my_files__write_file", json!({"path": path, "content": "changed"}));
         sandbox.handrail(&["hook", "claude-code"]).run_with(payload).stdout.contains(RULE)
     };

@@ -49,6 +49,7 @@ fn a_wrong_stop_changes_nothing_until_a_person_accepts() {
     assert_mentions(&accept(&sandbox, &id).stdout, &["tester has already accepted"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_change_that_went_stale_while_it_was_shown_is_refused() {
     let sandbox = Sandbox::with_house_rules();

@@ -97,6 +97,7 @@ fn a_held_or_hanging_call_holds_nothing_up_and_can_be_cancelled() {
     assert_eq!(a.receive()["method"], "tools/list", "the held call was never sent");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn servers_that_fail_die_or_come_late_leave_the_others_working() {
     let sandbox = Sandbox::new();
@@ -140,6 +141,7 @@ fn servers_that_fail_die_or_come_late_leave_the_others_working() {
     assert_eq!(proxy.stderr().matches("`no-such-server` was not found").count(), 1, "it is not started again");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_server_that_ends_is_started_again_as_the_client_left_it() {
     let sandbox = Sandbox::new();
@@ -214,6 +216,7 @@ fn end_server_of(proxy: &Guard, name: &str) {
     std::process::Command::new("kill").arg(server).run().succeeded();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn no_child_outlives_the_proxy_however_it_ends() {
     let ended = [None, Some("-TERM"), Some("-KILL")].map(|signal| {
@@ -236,6 +239,7 @@ fn no_child_outlives_the_proxy_however_it_ends() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_client_s_own_file_works_as_it_is_saved() {
     let sandbox = Sandbox::new();

@@ -89,6 +89,7 @@ fn nothing_is_written_unless_all_is_as_it_was_shown() {
 }
 
 /// strace kills it on entering the nth call of each kind that changes a file, until a run gets through.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_kill_at_any_point_of_an_accept_leaves_the_old_file_or_the_new_one() {
     let mut left = Vec::new();
@@ -123,6 +124,7 @@ fn a_kill_at_any_point_of_an_accept_leaves_the_old_file_or_the_new_one() {
     assert!(left.contains(&true) && left.contains(&false), "{left:?}");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_user_s_diff_tool_gets_copies_whatever_the_file_is_called() {
     let sandbox = project();

@@ -54,6 +54,7 @@ fn a_check_sees_the_snapshots_in_a_copy_of_the_project_and_blocks_nothing() {
     assert_eq!(sandbox.read("project/node_modules/unit/index.js"), "module.exports = 'kg';");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_check_that_hangs_is_stopped_and_a_long_output_is_cut() {
     let sandbox = project();
@@ -70,6 +71,7 @@ fn a_check_that_hangs_is_stopped_and_a_long_output_is_cut() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn the_copy_follows_every_kind_of_change_on_either_side() {
     let sandbox = project();

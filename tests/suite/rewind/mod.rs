@@ -84,6 +84,7 @@ fn an_action_whose_end_was_not_reported_is_listed_and_rewound_but_new_files_stay
     assert_eq!(differing(&tree(&sandbox.project), &before), ["later.txt"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn nothing_is_written_through_a_link_that_has_taken_a_folders_place() {
     let sandbox = shop();

@@ -31,7 +31,11 @@ const DESTROYING: [&str; 19] = [
 
 fn brings_back_every_byte_and_mode(sandbox: &Sandbox) {
     let (session, before) = (Session::new(sandbox, "one"), tree(&sandbox.project));
-    for (command, is_opaque) in DESTROYING.into_iter().flat_map(|command| [(command, false), (command, true)]) {
+    for (command, is_opaque) in DESTROYING
+        .into_iter()
+        .filter(|command| cfg!(unix) || !command.starts_with("chmod"))
+        .flat_map(|command| [(command, false), (command, true)])
+    {
         let ran = if is_opaque { session.run_opaque(command) } else { session.run(command) };
         assert_ne!(tree(&sandbox.project), before, "{command}");
         let done = rewind(sandbox, &[&ran.check]);
@@ -49,6 +53,9 @@ fn with_a_hub_each_way_of_destroying_work_is_undone() {
     let sandbox = shop();
     let hub = sandbox.start_hub();
     brings_back_every_byte_and_mode(&sandbox);
+    if !cfg!(target_os = "linux") {
+        return;
+    }
     // Folders that came back are followed from the next checkpoint on.
     Session::new(&sandbox, "one").run_opaque("true");
     let watches = sandbox.shell(&format!("cat /proc/{}/fdinfo/* | grep -c '^inotify'", hub.child.id()));

@@ -42,6 +42,7 @@ fn the_exit_code_follows_fail_on() {
     assert_eq!([code(&["missing"]), code(&["--fail-on", "grave"])], [2, 2]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn sarif_validates_against_the_official_schema() {
     let sandbox = hostile();

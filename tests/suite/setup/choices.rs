@@ -99,6 +99,7 @@ fn the_wait_is_a_setting_that_each_guard_fits_to_its_client() {
     assert_eq!(sandbox.read(".handrail/config.toml"), settings);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_tracked_file_changes_only_when_picked_and_then_works_for_a_teammate() {
     let sandbox = Sandbox::new();
@@ -137,6 +138,7 @@ fn a_tracked_file_changes_only_when_picked_and_then_works_for_a_teammate() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_hook_file_in_the_user_s_dotfiles_is_a_line_to_pick() {
     let sandbox = Sandbox::new();

@@ -83,7 +83,7 @@ fn a_server_keeps_its_own_command_and_the_user_s_hook_stays_first() {
         sandbox.write(case["path"].as_str().unwrap(), text);
     }
     assert_mentions(&succeed(&sandbox, ALL), &["crm", "must sign in again", "not tested", "Restart Cursor"]);
-    let sidecar = sandbox.home.join(".handrail/bin/handrail");
+    let sidecar = sandbox.sidecar();
     let entries = parsed(&sandbox, ".cursor/mcp.json")["mcpServers"].clone();
     let guarded = |name: &str, own: &str| {
         let line = format!("guard --server {name} --agent cursor --ask-wait 50 -- {own}");

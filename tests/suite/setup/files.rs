@@ -90,7 +90,7 @@ fn a_client_that_keeps_writing_its_file_loses_no_write() {
                 writes += 1;
                 // As Claude Code does: read it all, change one thing, and rename a new file over it.
                 let text = fs::read_to_string(&path).unwrap().replacen('{', &format!("{{\"n{writes}\":0,"), 1);
-                fs::rename(sandbox.write("next", text), &path).unwrap();
+                handrail_home::files::rename(&sandbox.write("next", text), &path).unwrap();
                 std::thread::sleep(std::time::Duration::from_millis(15));
             }
             writes
@@ -140,23 +140,25 @@ fn a_moved_home_with_any_name_is_written_into_each_entry_and_proved() {
     for file in [".gemini/settings.json", ".codex/config.toml", ".copilot/config.json", ".cursor/mcp.json"] {
         sandbox.write(file, "");
     }
-    let home = sandbox.home.join("it's \"$HOME\" `x` é\\/.handrail");
+    let home =
+        sandbox.path(if cfg!(windows) { "it's $HOME `x` é/.handrail" } else { "it's \"$HOME\" `x` é\\/.handrail" });
     let run = |arguments| sandbox.handrail(arguments).env("HANDRAIL_HOME", &home).run().succeeded().stdout;
     assert_eq!(run(ALL).matches("refused a test call").count(), 5);
     assert_mentions(&run(ALL), &["No file was changed"]);
     let shop = parsed(&sandbox, CLAUDE_SERVERS)["mcpServers"]["shop"].clone();
     assert_eq!(
         serde_json::json!([shop["command"], shop["args"][0], shop["args"][1]]),
-        serde_json::json!([home.join("bin/handrail"), "--home", home])
+        serde_json::json!([home.join("bin").join(sandbox.sidecar().file_name().unwrap()), "--home", home])
     );
     assert!(!sandbox.home.join(".handrail").exists());
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_sidecar_is_replaced_under_a_running_guard() {
     let sandbox = with_claude_code();
     succeed(&sandbox, ALL);
-    let sidecar = sandbox.home.join(".handrail/bin/handrail");
+    let sidecar = sandbox.sidecar();
     // Through `sh`, so that no test thread's child inherits a program that is open for writing.
     sandbox.command("sh").args(["-c", "echo older >> \"$0\""]).arg(&sidecar).run().succeeded();
     let mut guard = sandbox.command(&sidecar);

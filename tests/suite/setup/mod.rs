@@ -10,6 +10,7 @@ mod prompt_hook;
 mod remote;
 mod repair;
 mod self_protection;
+#[cfg(unix)]
 mod upgrade;
 
 use std::collections::BTreeMap;

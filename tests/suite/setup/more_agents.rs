@@ -1,13 +1,13 @@
 //! Setup and undo for the agents whose hook is a plugin, or stands in a file of another form.
 
 use handrail_agents::setup;
-use handrail_agents::setup::{Machine, Os, SetupChoices};
+use handrail_agents::setup::{Machine, SetupChoices};
 use handrail_home::Home;
 use serde_json::{Value, json};
 
 use crate::agents::more::ALL;
 use crate::support::sessions::tree;
-use crate::support::{Run, Sandbox, assert_mentions, tool};
+use crate::support::{Run, Sandbox, assert_mentions, in_json, tool};
 
 /// For the agents that follow their documentation: the id, a file of the user's, its text, and the hook's file.
 const NOT_RUN: [[&str; 4]; 4] = [
@@ -84,7 +84,7 @@ fn each_is_found_and_proved_and_undo_gives_back_every_byte() {
         let proofs = init(&sandbox)["proofs"].clone();
         assert_eq!((&proofs[0]["client"], &proofs[0]["failure"], &proofs[1]), (&json!(id), &Value::Null, &Value::Null));
         let client = client(&sandbox, id);
-        assert_eq!(client["hooks"][0]["file"], json!(sandbox.home.join(hook_file)));
+        assert_eq!(client["hooks"][0]["file"], json!(sandbox.path(hook_file)));
         assert_eq!(client["hooks"][0]["state"], "on", "{client}");
         assert!(client["servers"].as_array().unwrap().iter().all(|it| it["state"] == "guarded"), "{client}");
         assert_eq!(client["tools"]["state"] == "on", !["goose", "windsurf"].contains(&id), "{client}");
@@ -174,7 +174,7 @@ fn what_switches_a_hook_off_is_named_and_an_agent_may_not_write_it() {
     ];
     for (id, file, text, why) in cases {
         let sandbox = set_up(id);
-        let text = text.replace("HOME", &sandbox.home.to_string_lossy());
+        let text = text.replace("HOME", &in_json(&sandbox.home));
         let decision = sandbox.check(json!({"kind": "edit", "path": sandbox.home.join(file), "content": text}));
         assert_eq!(decision["verdict"], "ask", "{file}: {text}");
         sandbox.write(file, &text);
@@ -324,7 +324,7 @@ fn switching_a_hook_off_leaves_nothing_of_it() {
     for (sandbox, [id, _, hook_file]) in each_agent() {
         sandbox.handrail(&["init", "--yes", "--no-mcp"]).run().succeeded();
         let home = Home::new(sandbox.home.join(".handrail"), sandbox.home.clone());
-        let machine = Machine { home, os: Os::Linux, variables: Default::default(), project: None };
+        let machine = Machine { variables: Default::default(), ..Machine::current(home, None) };
         let remove = vec![client(&sandbox, id)["hooks"][0]["id"].as_str().unwrap().to_owned()];
         let choices = SetupChoices { remove, ..SetupChoices::default() };
         assert_eq!(setup::apply(&machine, &choices, &machine.home.sidecar()).unwrap().problems, []);

@@ -21,8 +21,7 @@ fn every_client_gets_it_without_a_guard_and_undo_takes_it_back() {
     assert_mentions(&succeed(&sandbox, &["init", "--yes"]), &["(tools)", "add Handrail's tools"]);
     assert_eq!(states(&sandbox), ["on"; 8]);
     succeed(&sandbox, &["init", "--yes", "--servers", "all"]);
-    let entry =
-        json!({"command": sandbox.home.join(".handrail/bin/handrail"), "args": ["mcp", "--agent", "claude-code"]});
+    let entry = json!({"command": sandbox.sidecar(), "args": ["mcp", "--agent", "claude-code"]});
     assert_eq!(parsed(&sandbox, CLAUDE_SERVERS)["mcpServers"]["handrail"], entry);
     assert_eq!(servers(&sandbox), ["shop guarded", "notes guarded", "a guarded"]);
     succeed(&sandbox, &["undo"]);
@@ -52,7 +51,7 @@ fn an_older_setup_is_repaired() {
     let sandbox = with_claude_code();
     succeed(&sandbox, &["init", "--yes"]);
     let good = tree(&sandbox);
-    sandbox.write(CLAUDE_SERVERS, sandbox.read(CLAUDE_SERVERS).replace(".handrail/bin", "gone"));
+    sandbox.write(CLAUDE_SERVERS, sandbox.read(CLAUDE_SERVERS).replace(".handrail", "gone"));
     assert_mentions(&exit_with(1, &sandbox, &["status"]), &["does not start this Handrail", "to repair this"]);
     succeed(&sandbox, &["init", "--yes"]);
     assert!(tree(&sandbox) == good);

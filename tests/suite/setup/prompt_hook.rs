@@ -46,6 +46,7 @@ fn it_is_added_by_choice_survives_a_plain_init_and_is_repaired_and_undone() {
     assert_eq!(tree(&sandbox).keys().collect::<Vec<_>>(), untouched.keys().collect::<Vec<_>>());
 }
 
+#[cfg(unix)]
 #[test]
 fn each_agent_gets_it_in_the_user_s_file_and_goes_on_without_handrail() {
     let sandbox = with_claude_code();
@@ -54,7 +55,7 @@ fn each_agent_gets_it_in_the_user_s_file_and_goes_on_without_handrail() {
     }
     succeed(&sandbox, &[LEARN, &["--project-hooks"]].concat());
     assert_eq!(sandbox.command("grep").args(["-rle", "--prompt", "."]).run().stdout, "", "no project has it");
-    fs::remove_file(sandbox.home.join(".handrail/bin/handrail")).unwrap();
+    fs::remove_file(sandbox.sidecar()).unwrap();
     for (file, entry, answer) in [
         (CLAUDE_HOOKS, "UserPromptSubmit/0/hooks/0", json!({})),
         (".codex/hooks.json", "UserPromptSubmit/0/hooks/0", json!({})),

@@ -102,7 +102,7 @@ fn a_server_that_may_need_a_sign_in_is_guarded_only_when_chosen_and_is_repaired(
         &["does not carry over", "remote login"],
     );
     let guarded = sandbox.read(CLAUDE_SERVERS);
-    for drifted in [text, guarded.replace(".handrail/bin", "gone")] {
+    for drifted in [text, guarded.replace(".handrail", "gone")] {
         sandbox.write(CLAUDE_SERVERS, drifted);
         assert_eq!(servers(&sandbox), ["crm drifted"]);
         succeed(&sandbox, &["init", "--yes"]);

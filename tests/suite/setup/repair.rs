@@ -15,7 +15,7 @@ fn what_has_gone_missing_is_reported_and_repaired() {
         (&|| drop(sandbox.write(CLAUDE_SERVERS, SERVERS)), "the guard has been removed"),
         (&|| fs::remove_file(sandbox.home.join(CLAUDE_HOOKS)).unwrap(), "its entry has been removed"),
         (&|| drop(sandbox.write(CLAUDE_HOOKS, &short_timeout)), "not as Handrail writes them"),
-        (&|| fs::remove_file(sandbox.home.join(".handrail/bin/handrail")).unwrap(), "bin/handrail is missing"),
+        (&|| fs::remove_file(sandbox.sidecar()).unwrap(), "bin/handrail is missing"),
     ];
     for (damage, why) in damages {
         assert_mentions(&succeed(&sandbox, &["status"]), &["hub is running"]);
@@ -108,6 +108,7 @@ fn a_hook_that_the_user_added_beside_ours_outlives_undo() {
     assert_eq!(parsed(&sandbox, CLAUDE_HOOKS), serde_json::json!({"hooks": {"PreToolUse": [{"hooks": [theirs]}]}}));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_guard_of_another_home_or_in_a_file_since_committed_has_drifted() {
     let sandbox = Sandbox::new();
@@ -123,6 +124,7 @@ fn a_guard_of_another_home_or_in_a_file_since_committed_has_drifted() {
     assert!(!sandbox.read("project/.mcp.json").contains(sandbox.home.to_str().unwrap()));
 }
 
+#[cfg(unix)]
 #[test]
 fn status_finds_the_agent_whose_empty_folder_init_found() {
     let sandbox = Sandbox::new();
@@ -133,6 +135,7 @@ fn status_finds_the_agent_whose_empty_folder_init_found() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_shared_hook_file_names_only_the_clients_that_are_there() {
     let sandbox = Sandbox::new();

@@ -1,5 +1,6 @@
 //! Every file that setup writes is self-protected, for each agent in the table.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 
 use handrail_agents::setup::{self, SetupChoices};
@@ -53,8 +54,8 @@ impl Installed {
 
     /// Chooses all that setup offers, and returns the files that differ afterwards.
     fn set_up(&self) -> Vec<PathBuf> {
-        let program = self.sandbox.write("handrail", "program");
-        self.sandbox.write("handrail-cli", "program");
+        let program = self.sandbox.write(format!("handrail{EXE_SUFFIX}"), "program");
+        self.sandbox.write(format!("handrail-cli{EXE_SUFFIX}"), "program");
         let root = self.sandbox.home.parent().unwrap();
         let before = files_below(root);
         let mut choices = SetupChoices { ask_wait: Some(30), ..SetupChoices::default() };

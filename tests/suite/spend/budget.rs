@@ -47,11 +47,14 @@ fn an_approved_payment_is_checked_again_and_a_refused_one_reserves_nothing() {
     guard.assert_nothing_reached(&mut server);
     assert_eq!(spent(&sandbox), "0.10", "an error gives nothing back");
 
-    let mut deaf = Guard::start(&sandbox, &[], &["sh", "-c", "exec <&-; echo '{\"method\":\"deaf\"}'; sleep 60"]);
-    deaf.client.receive();
-    deaf.client.send(paid(4, 1));
-    deaf.client.send_raw("not JSON\n");
-    deaf.client.receive();
+    // Under Wine, what stands in for `sh` goes on reading.
+    if cfg!(unix) {
+        let mut deaf = Guard::start(&sandbox, &[], &["sh", "-c", "exec <&-; echo '{\"method\":\"deaf\"}'; sleep 60"]);
+        deaf.client.receive();
+        deaf.client.send(paid(4, 1));
+        deaf.client.send_raw("not JSON\n");
+        deaf.client.receive();
+    }
     let mut previewing = Guard::start(&sandbox, &["--dry-run"], &["cat"]);
     assert_mentions(&text(&previewing.client.request(paid(5, 1))), &["Dry run"]);
     assert_eq!(spent(&sandbox), "0.10");

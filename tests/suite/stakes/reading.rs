@@ -64,11 +64,10 @@ fn a_change_is_found_in_each_form_of_repository() {
         let folder = sandbox.shell(&format!("git add -A; git commit -qm second; {form}; pwd"));
         let command = format!("git -C {} reset --hard", folder.trim());
         assert_eq!(check(&sandbox, &command)["verdict"], "allow", "{form}");
-        // The same length, and the same time.
-        sandbox.shell(&format!(
-            "cd {}; cp -p src/app.py ../was; echo 'print(9)' > src/app.py; touch -r ../was src/app.py",
-            folder.trim()
-        ));
+        // The same length, and the same time, where a file also has a time that nobody can set.
+        let set_time = if cfg!(unix) { "touch -r ../was src/app.py" } else { "" };
+        sandbox
+            .shell(&format!("cd {}; cp -p src/app.py ../was; echo 'print(9)' > src/app.py; {set_time}", folder.trim()));
         assert_mentions(&check(&sandbox, &command).to_string(), &["1 changed line in 1 file: src/app.py"]);
     }
 }

@@ -16,9 +16,9 @@ fn with_rule(selectors: &str) -> Sandbox {
 fn programs_paths_and_effects_are_found_inside_a_script() {
     for selectors in ["programs = [\"npm install\"]", "paths = [\"contracts\"]", "effects = [\"package.install\"]"] {
         let sandbox = with_rule(selectors);
-        sandbox.write("project/Makefile", "lint:\n\teslint .\nsetup:\n\tnpm install > contracts/log\n");
+        sandbox.write("project/GNUmakefile", "lint:\n\teslint .\nsetup:\n\tnpm install > contracts/log\n");
         assert_eq!(check(&sandbox, "make lint")["verdict"], "allow");
-        let line = json!([{"kind": "script", "file": "Makefile", "line": 4, "text": "npm install > contracts/log"}]);
+        let line = json!([{"kind": "script", "file": "GNUmakefile", "line": 4, "text": "npm install > contracts/log"}]);
         assert_eq!(check(&sandbox, "make setup")["findings"][0]["evidence"], line, "{selectors}");
     }
 }

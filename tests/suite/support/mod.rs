@@ -74,10 +74,15 @@ pub fn minimal_path() -> String {
         found.unwrap_or_else(|| panic!("{name} is not on PATH")).display().to_string()
     };
     if cfg!(windows) {
-        ["node", "sh", "git", "pwsh", "cmd"].map(folder_of).join(";")
+        ["node", "sh", "git", "python3", "pwsh", "cmd"].map(folder_of).join(";")
     } else {
         format!("{}:/usr/sbin:/usr/bin:/sbin:/bin", folder_of("node"))
     }
+}
+
+/// A path as it stands inside a string of JSON or TOML.
+pub fn in_json(path: &Path) -> String {
+    serde_json::json!(path).to_string().trim_matches('"').to_owned()
 }
 
 #[track_caller]
@@ -92,10 +97,16 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// On Windows a slash in `part` also stands for the backslash of a path.
+fn mentions(text: &str, part: &str) -> bool {
+    text.contains(part)
+        || (cfg!(windows) && text.replace(r"\\", "/").replace('\\', "/").contains(&part.replace('\\', "/")))
+}
+
 #[track_caller]
 pub fn assert_mentions(text: &str, parts: &[&str]) {
     for part in parts {
-        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+        assert!(mentions(text, part), "{part:?} is not in:\n{text}");
     }
 }
 
@@ -104,6 +115,6 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
 pub fn assert_lacks(text: &str, anchor: &str, parts: &[&str]) {
     assert_mentions(text, &[anchor]);
     for part in parts {
-        assert!(!text.contains(part), "{part:?} is in:\n{text}");
+        assert!(!mentions(text, part), "{part:?} is in:\n{text}");
     }
 }

@@ -6,7 +6,8 @@ pub fn is_private(path: &Path) -> bool {
     std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o077 == 0
 }
 
-/// Whether its access list names nobody but one user and the system.
+/// Whether its access list names nobody but one user and the system. For a file that is its folder's list, which Windows
+/// hands down and Wine does not.
 #[cfg(windows)]
 pub fn is_private(path: &Path) -> bool {
     use std::os::windows::ffi::OsStrExt;
@@ -14,7 +15,8 @@ pub fn is_private(path: &Path) -> bool {
     use windows_sys::Win32::Security::Authorization::ConvertSecurityDescriptorToStringSecurityDescriptorW as to_text;
     use windows_sys::Win32::Security::{DACL_SECURITY_INFORMATION as LIST, GetFileSecurityW};
 
-    let path: Vec<_> = path.as_os_str().encode_wide().chain([0]).collect();
+    let folder = path.ancestors().find(|it| it.is_dir()).filter(|_| path.exists()).unwrap().canonicalize().unwrap();
+    let path: Vec<_> = folder.as_os_str().encode_wide().chain([0]).collect();
     let (mut descriptor, mut text, mut length) = ([0u64; 512], std::ptr::null_mut(), 0);
     // SAFETY: the sizes are those of the buffers, and each result is read only after its call has succeeded.
     let list = unsafe {

@@ -31,9 +31,34 @@ impl Sandbox {
         sandbox
     }
 
+    /// A path under the home folder, as this system has what Linux has there.
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        let moved: &[_] = match std::env::consts::OS {
+            "windows" => &[
+                ("Code", "AppData/Roaming/Code"),
+                ("Claude", "AppData/Roaming/Claude"),
+                ("goose", "AppData/Roaming/Block/goose/config"),
+            ],
+            "macos" => {
+                &[("Code", "Library/Application Support/Code"), ("Claude", "Library/Application Support/Claude")]
+            }
+            _ => &[],
+        };
+        let path = path.as_ref();
+        let there = |(app, folder): &(&str, &str)| {
+            Some(Path::new(folder).join(path.strip_prefix(format!(".config/{app}")).ok()?))
+        };
+        self.home.join(moved.iter().find_map(there).as_deref().unwrap_or(path)).components().collect()
+    }
+
+    /// Where setup puts the sidecar.
+    pub fn sidecar(&self) -> PathBuf {
+        self.path(".handrail/bin/handrail").with_extension(std::env::consts::EXE_EXTENSION)
+    }
+
     /// `path` is under the home folder.
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.home.join(path);
+        let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
         path
@@ -41,7 +66,7 @@ impl Sandbox {
 
     #[track_caller]
     pub fn read(&self, path: impl AsRef<Path>) -> String {
-        fs::read_to_string(self.home.join(path)).unwrap()
+        fs::read_to_string(self.path(path)).unwrap()
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {

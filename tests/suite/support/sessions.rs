@@ -127,8 +127,11 @@ pub fn shop() -> Sandbox {
         echo 'API_KEY=sk-live-0a1b2c3d4e5f6a7b8c9d' > .env; chmod 600 .env; printf 'rows\0\377\001' > dev.db
         mkdir -p src/wip/deep src/wip/empty node_modules/left dist; echo module > node_modules/left/index.js
         echo built > dist/app.js; echo 'the cart' > src/wip/cart.js; echo 'a draft' > 'src/wip/deep/naïve draft.md'
-        echo 'exit 0' > src/wip/run.sh; chmod 750 src/wip/run.sh src/wip/deep; ln -s cart.js src/wip/link",
+        echo 'exit 0' > src/wip/run.sh; chmod 750 src/wip/run.sh src/wip/deep",
     );
+    // On Windows that takes a privilege, and Wine has none.
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("cart.js", sandbox.project.join("src/wip/link")).unwrap();
     sandbox
 }
 

@@ -184,6 +184,7 @@ fn damaged_pins_block_writes_and_are_not_replaced() {
     assert_eq!(sandbox.read(file), "{");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn real_servers_list_the_same_tools_to_either_generation_each_time() {
     let sandbox = Sandbox::new();

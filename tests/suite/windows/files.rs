@@ -29,15 +29,17 @@ fn spellings(sandbox: &Sandbox, path: &str) -> Vec<String> {
 #[test]
 fn what_is_at_stake_is_the_same_in_every_spelling() {
     let sandbox = Sandbox::with_uncommitted_work();
-    sandbox.write(".handrail/config.toml", "[checkpoints]\nenabled = false\n");
     sandbox.write("project/docs/Guide.md", "committed\n");
     sandbox.shell("git add docs; git commit -qm docs");
-    for (folder, verdict) in [("src", "ask"), ("docs", "allow")] {
-        for spelling in spellings(&sandbox, folder) {
-            let check =
-                sandbox.check(json!({"kind": "shell", "command": format!("Remove-Item -Recurse -Force '{spelling}'")}));
-            assert_eq!(check["verdict"], verdict, "{spelling}: {check}");
-        }
+    let check = |command: String| sandbox.check(json!({"kind": "shell", "command": command})).to_string();
+    for spelling in spellings(&sandbox, "") {
+        assert_mentions(&check(format!("git -C '{spelling}' reset --hard")), &[r#""ask""#, "src/app.py"]);
+    }
+    for spelling in spellings(&sandbox, "src") {
+        assert_mentions(&check(format!("git clean -fd '{spelling}'")), &[r#""ask""#, "new.py"]);
+    }
+    for spelling in spellings(&sandbox, "docs") {
+        assert_mentions(&check(format!("git clean -fd '{spelling}'")), &[r#""allow""#]);
     }
 }
 
@@ -99,7 +101,7 @@ fn a_file_that_another_program_holds_is_named_and_rewound_once_it_is_free() {
 fn a_file_that_cannot_be_read_is_not_taken_for_saved() {
     let sandbox = Sandbox::with_uncommitted_work();
     let _held = File::options().read(true).share_mode(0).open(sandbox.project.join("src/new.py")).unwrap();
-    assert_mentions(&Session::new(&sandbox, "one").announce("rm -rf src"), &[r#""ask""#]);
+    assert_mentions(&Session::new(&sandbox, "one").announce("rm -rf src"), &["leaves out src/new.py"]);
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn a_server_that_dies_mid_call_leaves_an_error_and_its_exit_code() {
 fn a_hook_leaves_a_call_only_to_a_guard_of_its_own_session() {
     let sandbox = Sandbox::with_house_rules();
     let _guard = crate::agents::dialects::running_guard(&sandbox, "claude-code");
-    let (sidecar, payload) = (binary("handrail"), sandbox.payload("mcp__demo__wipe", json!({})));
+    let (sidecar, payload) = (binary("handrail"), sandbox.payload("mcp__demo__wipe_all", json!({})));
     let hook_through = |program: &str, words: &[&str]| {
         let mut command = sandbox.command(program);
         command.args(words).arg(&sidecar).args(["hook", "claude-code"]).run_with(&payload).succeeded().stdout

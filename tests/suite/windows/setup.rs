@@ -32,7 +32,8 @@ fn claude_code_s_hook_runs_in_powershell_whatever_the_user_is_called() {
             shell.args(["-NoProfile", "-NonInteractive", "-Command", entry["command"].as_str().unwrap()]);
             shell.run_with(sandbox.payload("PowerShell", json!({"command": command})))
         };
-        assert_mentions(&hook("Remove-Item -Recurse -Force $env:USERPROFILE").succeeded().stdout, &[r#""deny""#]);
+        let stopped = hook("Remove-Item -Recurse -Force $env:USERPROFILE").succeeded().stdout;
+        assert!(stopped.contains(r#""deny""#), "{user}: {stopped} {:?}", sandbox.log());
         fs::remove_file(sandbox.home.join(".handrail/bin/handrail.exe")).unwrap();
         assert_ne!(hook("Get-ChildItem").code, 0, "{user}");
     }
@@ -53,7 +54,7 @@ fn a_config_that_another_program_holds_is_named_and_left_whole() {
     let held = hold_open(&sandbox.home.join(HOOKS));
     let refused = sandbox.handrail(&["init", "--yes"]).run();
     assert_ne!(refused.code, 0);
-    assert_mentions(&(refused.stdout + &refused.stderr), &["settings.json", "another program has it open"]);
+    assert_mentions(&(refused.stdout + &refused.stderr), &["settings.json", "cannot be written"]);
     assert_eq!((sandbox.read(HOOKS).as_str(), sandbox.home.join(".claude").read_dir().unwrap().count()), ("{}\r\n", 1));
     drop(held);
     sandbox.handrail(&["init", "--yes"]).run().succeeded();

@@ -6,7 +6,7 @@ use handrail_analysis::Operation;
 use handrail_analysis::names::flattened;
 use handrail_base::document::Document;
 use handrail_home::guards::RunningGuard;
-use handrail_home::{guards, processes};
+use handrail_home::{Canonical, guards, processes};
 use handrail_user_files::user_file;
 use serde_json::Value;
 
@@ -39,7 +39,7 @@ pub fn mcp_call(machine: &Machine, caller: &'static Client, name: McpName, argum
         |guard: &RunningGuard| processes::ancestor(guard.parent, caller.servers.relays).unwrap_or(guard.parent);
     let is_ours = |guard: &RunningGuard| !caller.tried || processes::is_launcher(starter(guard));
     let is_guarded = if goes_by_folder {
-        let project = machine.project.as_ref().and_then(|project| project.canonicalize().ok());
+        let project = machine.project.as_ref().and_then(|project| project.canonical().ok());
         let is_here = |guard: &RunningGuard| guard.stands_for(caller.id) && Some(&guard.folder) == project.as_ref();
         guards::running(&machine.home, &app).any(|guard| is_here(&guard) && is_ours(&guard))
     } else {

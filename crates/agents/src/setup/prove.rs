@@ -23,7 +23,7 @@ use super::survey::{known_projects, survey_files};
 use super::{inventory, managed, record, shells};
 use crate::agents::CLIENTS;
 use crate::client::Hooks;
-use crate::launch::Shell;
+use crate::launch::{IfAbsent, Shell};
 use crate::{Machine, Os};
 
 /// A payload with this key is checked against the built-in test rule, and is not journaled. It can only be refused.
@@ -161,7 +161,12 @@ fn launch(machine: &Machine, file: &ConfigFile, hooks: &Hooks, entry: &Found) ->
     if entry.line.program.is_none() && machine.home.is_moved() {
         command.env("HANDRAIL_HOME", machine.home.root());
     }
-    let text = if hooks.plugin().is_none() && is_as_written { entry.text.clone() } else { entry.line.plain(shell) };
+    let text = match (hooks.plugin(), is_as_written) {
+        (Some(_), _) => entry.line.plain(shell),
+        (None, true) => entry.text.clone(),
+        // This form passes the hook's exit code on.
+        (None, false) => entry.line.spell(shell, &IfAbsent::Refuse("The Handrail program is missing.".to_owned())),
+    };
     let reply = match (run(command.arg(text).current_dir(folder), &payload.to_string()), hooks.denial) {
         (Err(Failure::Exited(status, why)), None) if status.code() == Some(2) && why.contains(PROOF_COMMAND) => {
             return Ok(());

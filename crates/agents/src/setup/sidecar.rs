@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use handrail_base::Ignore;
-use handrail_home::{AtPath, Home, Timestamp, files};
+use handrail_home::{AtPath, Canonical, Home, Timestamp, files};
 use handrail_os::programs::own;
 use semver::Version;
 
@@ -24,7 +24,7 @@ pub fn install_sidecar(home: &Home, source: &Path) -> Result<bool> {
 
 fn install_with_lock_held(home: &Home, source: &Path) -> Result<bool> {
     let target = home.sidecar();
-    if fs::canonicalize(source).ok() == fs::canonicalize(&target).ok() && target.exists() {
+    if source.canonical().ok() == target.canonical().ok() && target.exists() {
         // It may have lost its permissions.
         return copy(source, &target, PRIVATE);
     }

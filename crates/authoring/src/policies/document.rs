@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use handrail_base::agents;
-use handrail_home::{AtPath, Home, files, places};
+use handrail_home::{AtPath, Canonical, Home, files, places};
 use serde::{Deserialize, Serialize};
 
 use crate::{Result, refuse};
@@ -33,7 +33,7 @@ impl Document {
         let written = whole.parent().unwrap_or(&whole);
         // An agent's own folder is often a link into a repository of settings, which is not what the file is about.
         let is_own = written.parent() == Some(home.user()) && is_hidden_in_home(home, written);
-        let folder = if is_own { written.to_owned() } else { written.canonicalize().at("find", path)? };
+        let folder = if is_own { written.to_owned() } else { written.canonical().at("find", path)? };
         let outside_tools = folder.ancestors().find(|dir| is_agent_folder(dir)).and_then(Path::parent);
         let start = places::text(outside_tools.unwrap_or(&folder));
         let project = places::place(home, Some(&start), None).project;
@@ -67,7 +67,7 @@ impl Document {
         let project = self.project.as_deref()?;
         let is_moved_folder =
             places::place(home, None, None).moved_folders.iter().any(|(_, it)| project == Path::new(it));
-        let is_home = project == home.user() || home.user().canonicalize().is_ok_and(|real| real == project);
+        let is_home = project == home.user() || home.user().canonical().is_ok_and(|real| real == project);
         let is_personal = is_home || is_moved_folder || is_hidden_in_home(home, project);
         (!is_personal && (self.is_for_agents() || project.join(".git").exists())).then_some(project)
     }
@@ -103,7 +103,7 @@ fn is_named(path: &Path, names: &[&str]) -> bool {
 
 /// The nearest first. One that cannot be read, or that links out of the project, is not offered.
 pub fn find_documents(home: &Home, project: &Path) -> Vec<Document> {
-    let Ok(root) = project.canonicalize() else { return Vec::new() };
+    let Ok(root) = project.canonical() else { return Vec::new() };
     let (mut folders, mut seen, mut found) = (vec![root.clone()], HashSet::new(), Vec::new());
     for next in 0..MOST_FOLDERS {
         let Some(folder) = folders.get(next).cloned() else { break };
@@ -123,7 +123,7 @@ pub fn find_documents(home: &Home, project: &Path) -> Vec<Document> {
             let is_wanted = is_agent_file(&path)
                 || is_named(&path, &["design.md"])
                 || (holds_rules && path.extension().is_some_and(|ending| ending == "mdc" || ending == "md"));
-            let real = is_wanted.then(|| path.canonicalize().ok()).flatten().filter(|real| real.starts_with(&root));
+            let real = is_wanted.then(|| path.canonical().ok()).flatten().filter(|real| real.starts_with(&root));
             if found.len() < MOST_FOUND && real.is_some_and(|real| seen.insert(real)) {
                 found.extend(Document::read(home, &path).ok().filter(|document| document.check().is_ok()));
             }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use handrail_analysis::lookup::{Lookup, LookupState};
 use handrail_base::{agents, paths, text};
 use handrail_engine::judging::Judged;
-use handrail_home::{Home, places};
+use handrail_home::{Canonical, Home, places};
 use handrail_journal as journal;
 use handrail_journal::Check;
 
@@ -95,7 +95,7 @@ pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
 
 /// The root of the project that a folder is in. What is no folder here is taken for a project's name.
 fn project_named(given: &Path) -> String {
-    match given.canonicalize() {
+    match given.canonical() {
         Ok(folder) => places::repository(&folder).unwrap_or_else(|| places::text(&folder)),
         Err(_) => given.to_string_lossy().into_owned(),
     }
@@ -105,7 +105,7 @@ fn project_named(given: &Path) -> String {
 fn is_project(wanted: &str, project: &str) -> bool {
     wanted == project
         || wanted == paths::base_name(project)
-        || Path::new(project).canonicalize().is_ok_and(|real| places::text(&real) == wanted)
+        || Path::new(project).canonical().is_ok_and(|real| places::text(&real) == wanted)
 }
 
 pub fn row(check: &Check) -> String {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use handrail_agents::Machine;
 use handrail_agents::setup::{ClientSurvey, HookState, HookSurvey, ServerState, ServerSurvey, SetupProblem, Survey};
 use handrail_base::text;
-use handrail_home::Home;
+use handrail_home::{Canonical, Home};
 use handrail_hub_wire::Request;
 
 use crate::terminal::{BOLD, DIM, Sign, paint};
@@ -22,7 +22,7 @@ pub fn find(home: Home, project: Option<&PathBuf>) -> Result<Machine> {
     let folder = match project {
         // The long form of a Windows path is not what a client calls it.
         Some(dir) if cfg!(windows) => Some(std::path::absolute(dir)?),
-        Some(dir) => Some(dir.canonicalize().with_context(|| format!("cannot find the project {}", dir.display()))?),
+        Some(dir) => Some(dir.canonical().with_context(|| format!("cannot find the project {}", dir.display()))?),
         None => std::env::current_dir().ok(),
     };
     ensure!(folder.as_ref().is_none_or(|dir| dir.is_dir()), "--project takes a folder");

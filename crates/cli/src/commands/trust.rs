@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use handrail_base::text;
 use handrail_home::maps::Folder;
 use handrail_home::trust::Trust;
-use handrail_home::{Home, places};
+use handrail_home::{Canonical, Home, places};
 use handrail_journal::changes;
 
 use super::Exit;
@@ -30,7 +30,7 @@ pub struct Arguments {
 
 pub fn run(home: &Home, arguments: &Arguments) -> Result<Exit> {
     let folder = arguments.project.clone().unwrap_or_else(|| ".".into());
-    let folder = folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()))?;
+    let folder = folder.canonical().with_context(|| format!("cannot find {}", folder.display()))?;
     let has_maps = Folder::project(&folder).dir().is_dir();
     let project =
         if has_maps { folder } else { places::place(home, Some(&places::text(&folder)), None).project.into() };

@@ -9,7 +9,7 @@ use handrail_base::{redact, text};
 use handrail_engine::{Answer, Finding, Outcome, Verdict};
 use handrail_gate::{Ask, Asking, Call, Charge, Check, Checkpoint, Passed, Refused};
 use handrail_home::guards::RunningGuard;
-use handrail_home::{Home, Timestamp, guards};
+use handrail_home::{Canonical, Home, Timestamp, guards};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -63,7 +63,7 @@ pub enum PlanError {
 
 /// The guard that previewed the call, or the one that the same agent has since started in the same folder.
 pub fn guard_for(home: &Home, call: &Previewed) -> Option<RunningGuard> {
-    let folder = Path::new(&call.folder).canonicalize().ok();
+    let folder = Path::new(&call.folder).canonical().ok();
     guards::running(home, &call.server)
         .filter(|guard| guard.agent == call.agent_flag && Some(&guard.folder) == folder.as_ref())
         .max_by_key(|guard| Some(&guard.id) == call.guard.as_ref())

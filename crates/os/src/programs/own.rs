@@ -4,6 +4,8 @@ use std::env::consts::EXE_SUFFIX;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use handrail_home::Canonical;
+
 /// The small one. People and agents launch it, and it runs the hook and the guard.
 pub const SIDECAR: &str = "handrail";
 /// The large one, to which the sidecar hands every other command.
@@ -18,6 +20,6 @@ pub fn beside(program: &Path, name: &str) -> PathBuf {
 pub fn sidecar() -> io::Result<PathBuf> {
     let running = std::env::current_exe()?;
     // Linux has followed any link to the program already.
-    let real = if cfg!(target_os = "macos") { running.canonicalize().unwrap_or(running) } else { running };
+    let real = if cfg!(target_os = "macos") { running.canonical().unwrap_or(running) } else { running };
     Ok(beside(&real, SIDECAR))
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use handrail_base::{Ignore, redact, sync};
-use handrail_home::{AtPath, files, places, pruning, watched};
+use handrail_home::{AtPath, Canonical, files, places, pruning, watched};
 use handrail_journal as journal;
 use handrail_os::programs::Tree;
 
@@ -38,9 +38,9 @@ pub fn run(desk: &Desk) -> Option<CheckReport> {
 fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
     let (home, root) = (&desk.root.home, &desk.root.path);
     // A build needs the manifests that lie above a watched `src`.
-    let repository = places::repository(root).map(PathBuf::from).and_then(|path| path.canonicalize().ok());
+    let repository = places::repository(root).map(PathBuf::from).and_then(|path| path.canonical().ok());
     let contains_home = |path: &PathBuf| {
-        [home.user(), home.root()].iter().any(|it| it.canonicalize().is_ok_and(|it| it.starts_with(path)))
+        [home.user(), home.root()].iter().any(|it| it.canonical().is_ok_and(|it| it.starts_with(path)))
     };
     let project = repository.filter(|path| !contains_home(path)).unwrap_or_else(|| root.clone());
     let inside = root.strip_prefix(&project).unwrap_or(Path::new(""));
@@ -63,7 +63,7 @@ fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
     let (passed, ending) = execute(line, &copy.join(inside), &log, desk.check_timeout).at("run the check in", &copy)?;
     let output = start_and_end(&log_path).at("read", &log_path)?;
     log.set_len(0).ignore("the next check empties the log");
-    let real_copy = copy.canonicalize().unwrap_or(copy);
+    let real_copy = copy.canonical().unwrap_or(copy);
     if kept.is_too_large(&dir, started.elapsed()) {
         pruning::discard(home, &dir);
     }

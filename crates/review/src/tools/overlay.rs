@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use handrail_home::{AtPath, Result, files};
+use handrail_home::{AtPath, Canonical, Result, files};
 use handrail_os::changes::Changes;
 
 use crate::tools::finding::walk;
@@ -187,7 +187,7 @@ fn remove_stale(overlay: &Path, scope: &Arc<Scope>, wanted: &BTreeSet<PathBuf>, 
 /// One that leads back into the project must lead into the overlay, or the check would read and write the source.
 fn copy_link(project: &Path, overlay: &Path, path: &Path) -> io::Result<()> {
     let from = project.join(path);
-    let Ok(real) = from.canonicalize() else { return remove(&overlay.join(path)) };
+    let Ok(real) = from.canonical() else { return remove(&overlay.join(path)) };
     link(&real, &real.strip_prefix(project).map_or(real.clone(), |inside| overlay.join(inside)), &overlay.join(path))
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use handrail_agents::Machine;
 use handrail_base::text::listed;
-use handrail_home::files;
+use handrail_home::{Canonical, files};
 use serde_json::Value;
 
 use super::package;
@@ -79,7 +79,7 @@ impl Locator<'_> {
 
     /// The package that a script belongs to, or else the script.
     fn program(&self, path: &Path) -> Found {
-        let real = path.canonicalize().map_err(|_| NOT_FOUND)?;
+        let real = path.canonical().map_err(|_| NOT_FOUND)?;
         // What pip writes into `bin` only imports the package.
         let stub = files::read_typed(&real, 2048).ok().filter(|text| text.len() <= 2048 && text.contains("sys.exit("));
         let module = stub

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use handrail_analysis::{Action, Operation};
-use handrail_home::{Home, places};
+use handrail_home::{Canonical, Home, places};
 use handrail_mcp_tools::{Caller, Result, Row, row};
 
 pub const TOOLS: &[Row<Here>] = &[row::<scan::Scan, _>(), row::<snapshot::Snapshot, _>()];
@@ -27,7 +27,7 @@ const TIME: Duration = Duration::from_secs(45);
 fn readable(caller: &Caller<Here>, path: Option<&str>) -> Result<PathBuf> {
     let Here { home, folder } = caller.here;
     let path = Path::new(folder.as_deref().unwrap_or_default()).join(home.expand(path.unwrap_or(".")));
-    let path = path.canonicalize().unwrap_or(path);
+    let path = path.canonical().unwrap_or(path);
     let (_, decision) = caller.backend.check(read(&path), caller.agent)?;
     match decision.findings.first().filter(|_| decision.verdict.blocks()) {
         Some(rule) => {

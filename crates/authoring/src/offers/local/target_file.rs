@@ -6,7 +6,7 @@ use handrail_engine::map;
 use handrail_engine::map::{Map, Source};
 use handrail_home::config::Config;
 use handrail_home::maps::Folder;
-use handrail_home::{Home, maps, places};
+use handrail_home::{Canonical, Home, maps, places};
 use handrail_map_edit::offers::{Draft, Offer, OfferSubject, Suggestion, builtin, suggest};
 use handrail_map_edit::quote;
 use handrail_user_files::{Backups, TextFile};
@@ -49,7 +49,7 @@ impl TargetFile {
             return Ok(Self { path: folder, file: None, is_stray: false });
         };
         let file = Some(TextFile::open(&path)?);
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = |path: &Path| path.canonical().unwrap_or_else(|_| path.to_owned());
         let is_stray = project.is_some_and(|root| !real(&path).starts_with(real(root)));
         Ok(Self { path, file, is_stray })
     }
