@@ -99,7 +99,7 @@ fn of_racing_answers_the_first_wins() {
 #[test]
 fn there_is_one_private_hub_for_a_home_however_long_its_path() {
     let sandbox = Sandbox::new();
-    let home = sandbox.home.join("long ".repeat(40));
+    let home = sandbox.home.join(" long".repeat(40));
     let handrail = |command| {
         let mut command = sandbox.handrail(&[command]);
         command.env("HANDRAIL_HOME", &home);

@@ -112,7 +112,6 @@ impl Machine {
 
     /// A path for people to read, with `~` for their home.
     pub fn short(&self, path: &Path) -> String {
-        let path = dunce::simplified(path);
         path.strip_prefix(self.home.user())
             .map_or(path.to_owned(), |rest| Path::new("~").join(rest))
             .display()

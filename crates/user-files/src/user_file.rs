@@ -9,6 +9,7 @@ use std::{fs, io};
 
 use handrail_base::Ignore;
 use handrail_base::document::{Document, Fault, Syntax};
+use handrail_home::Canonical;
 use handrail_home::files;
 use handrail_home::files::{if_present, rename, sync_dir};
 
@@ -32,7 +33,7 @@ pub fn resolve(path: &Path) -> PathBuf {
     for _ in 0..MAX_LINKS {
         let Some(existing) = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()) else { break };
         let with_rest = |base: PathBuf| path.strip_prefix(existing).into_iter().flatten().fold(base, |a, b| a.join(b));
-        path = match (existing.canonicalize(), existing.read_link(), existing.parent()) {
+        path = match (existing.canonical(), existing.read_link(), existing.parent()) {
             (Ok(real), ..) => return with_rest(real),
             (_, Ok(target), Some(folder)) => with_rest(folder.join(target)),
             _ => break,
@@ -95,7 +96,7 @@ pub fn is_tracked(real: &Path) -> bool {
     }
     let mut git = handrail_os::programs::command("git");
     // A repository's own settings must not get to run a program.
-    git.args(["-c", "core.fsmonitor=false", "--literal-pathspecs", "-C"]).arg(dunce::simplified(folder));
+    git.args(["-c", "core.fsmonitor=false", "--literal-pathspecs", "-C"]).arg(folder);
     git.args(["ls-files", "--error-unmatch", "--"]).arg(name).env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
     let status = git.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status();
     !status.is_ok_and(|status| status.code() == Some(1))

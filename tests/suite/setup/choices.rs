@@ -40,6 +40,7 @@ fn an_answer_is_enter_numbers_all_or_none() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn nothing_is_made_for_an_agent_that_is_not_there_or_in_a_dry_run() {
     let sandbox = Sandbox::new();

@@ -95,7 +95,8 @@ fn a_server_keeps_its_own_command_and_the_user_s_hook_stays_first() {
     let groups = parsed(&sandbox, CLAUDE_HOOKS)["hooks"]["PreToolUse"].clone();
     assert_eq!(groups[0]["matcher"], "Bash");
     let command = groups[1]["hooks"][0]["command"].as_str().unwrap();
-    assert!(command.contains(&format!("&& exec {} hook claude-code;", sidecar.display())), "{command}");
+    let call = format!("{} hook claude-code", sidecar.display());
+    assert_mentions(command, &[&if cfg!(windows) { call } else { format!("&& exec {call};") }]);
     assert!(sandbox.log().is_empty(), "a proof is not journaled");
 }
 

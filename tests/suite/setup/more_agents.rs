@@ -39,7 +39,9 @@ fn each_agent() -> impl Iterator<Item = (Sandbox, [&'static str; 3])> {
         more.write_config(&sandbox);
         (sandbox, [more.agent.id, more.agent.servers_file, more.hook_file])
     });
-    run.chain(NOT_RUN.into_iter().map(|[id, config, text, hook_file]| {
+    // Goose needs Git Bash, which Wine does not have.
+    let not_run = NOT_RUN.into_iter().filter(|[id, ..]| cfg!(unix) || *id != "goose");
+    run.chain(not_run.map(|[id, config, text, hook_file]| {
         let sandbox = Sandbox::new();
         sandbox.write(config, text);
         (sandbox, [id, config, hook_file])

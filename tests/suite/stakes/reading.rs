@@ -61,7 +61,7 @@ fn a_change_is_found_in_each_form_of_repository() {
         linked,
     ] {
         let sandbox = Sandbox::with_uncommitted_work();
-        let folder = sandbox.shell(&format!("git add -A; git commit -qm second; {form}; pwd"));
+        let folder = sandbox.shell(&format!("git add -A; git commit -qm second; {form}; echo ../${{PWD##*/}}"));
         let command = format!("git -C {} reset --hard", folder.trim());
         assert_eq!(check(&sandbox, &command)["verdict"], "allow", "{form}");
         // The same length, and the same time, where a file also has a time that nobody can set.

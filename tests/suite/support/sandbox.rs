@@ -108,13 +108,21 @@ impl Sandbox {
 
     #[cfg(windows)]
     pub fn typing(&self, arguments: &str, typed: &str) -> Output {
-        const HIDDEN_CONSOLE: u32 = 0x0800_0000;
-        let mut rig = self.command(binary("examples/rig"));
+        let mut rig = self.in_hidden_console(binary("examples/rig"));
         rig.args(["console", typed]).arg(binary("handrail"));
         for (part, is_quoted) in arguments.split('\'').zip([false, true].into_iter().cycle()) {
             rig.args(if is_quoted { vec![part] } else { part.split_whitespace().collect() });
         }
-        std::os::windows::process::CommandExt::creation_flags(&mut rig, HIDDEN_CONSOLE).run()
+        rig.run()
+    }
+
+    /// As agents start their hooks.
+    #[cfg(windows)]
+    pub fn in_hidden_console(&self, program: impl AsRef<OsStr>) -> Command {
+        const NO_WINDOW: u32 = 0x0800_0000;
+        let mut command = self.command(program);
+        std::os::windows::process::CommandExt::creation_flags(&mut command, NO_WINDOW);
+        command
     }
 
     pub fn check(&self, action: Value) -> Value {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::support::sessions::{Session, assert_same, tree};
+use crate::support::sessions::{Session, assert_same, differing, tree};
 use crate::support::{Run, Sandbox, assert_mentions};
 
 /// As an office program does: others may read it, but not write, rename or delete it.
@@ -63,8 +63,8 @@ fn a_deletion_in_any_spelling_is_rewound_under_the_file_s_own_name() {
     for spelling in spellings(&sandbox, "Notes") {
         let delete = || fs::remove_dir_all(sandbox.project.join("Notes")).unwrap();
         let ran = session.call("PowerShell", json!({"command": format!("Remove-Item -Recurse '{spelling}'")}), delete);
-        sandbox.handrail(&["rewind", "--yes", &ran.check]).run().succeeded();
-        assert_same(&sandbox.project, &before);
+        let said = sandbox.handrail(&["rewind", "--yes", &ran.check]).run().succeeded().stdout;
+        assert_eq!(differing(&tree(&sandbox.project), &before), [""; 0], "{spelling}: {said}");
     }
 }
 

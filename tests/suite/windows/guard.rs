@@ -84,15 +84,17 @@ fn a_server_that_dies_mid_call_leaves_an_error_and_its_exit_code() {
 #[test]
 fn a_hook_leaves_a_call_only_to_a_guard_of_its_own_session() {
     let sandbox = Sandbox::with_house_rules();
-    let _guard = crate::agents::dialects::running_guard(&sandbox, "claude-code");
+    let guard = crate::agents::dialects::running_guard(&sandbox, "claude-code");
     let (sidecar, payload) = (binary("handrail"), sandbox.payload("mcp__demo__wipe_all", json!({})));
     let hook_through = |program: &str, words: &[&str]| {
-        let mut command = sandbox.command(program);
+        let mut command = sandbox.in_hidden_console(program);
         command.args(words).arg(&sidecar).args(["hook", "claude-code"]).run_with(&payload).succeeded().stdout
     };
-    assert_eq!(hook_through("cmd", &["/C"]), "");
-    assert_eq!(hook_through("pwsh", &["-NoProfile", "-Command"]), "");
+    let through_shells = || [hook_through("cmd", &["/C"]), hook_through("pwsh", &["-NoProfile", "-Command"])];
+    assert_eq!(through_shells(), ["", ""]);
     let other_session =
         "require('child_process').spawnSync(process.argv[1], process.argv.slice(2), {stdio: 'inherit'})";
     assert_mentions(&hook_through("node", &["-e", other_session]), &[r#""deny""#]);
+    drop(guard);
+    through_shells().iter().for_each(|answer| assert_mentions(answer, &[r#""deny""#]));
 }

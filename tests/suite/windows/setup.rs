@@ -28,12 +28,12 @@ fn claude_code_s_hook_runs_in_powershell_whatever_the_user_is_called() {
         let entry = &hooks["hooks"]["PreToolUse"][0]["hooks"][0];
         assert_eq!(entry["onFailure"], "block");
         let hook = |command: &str| {
-            let mut shell = sandbox.command("pwsh");
+            let mut shell = sandbox.in_hidden_console("pwsh");
             shell.args(["-NoProfile", "-NonInteractive", "-Command", entry["command"].as_str().unwrap()]);
             shell.run_with(sandbox.payload("PowerShell", json!({"command": command})))
         };
         let stopped = hook("Remove-Item -Recurse -Force $env:USERPROFILE").succeeded().stdout;
-        assert!(stopped.contains(r#""deny""#), "{user}: {stopped} {:?}", sandbox.log());
+        assert!(stopped.contains(r#""deny""#), "{user}: {stopped}");
         fs::remove_file(sandbox.home.join(".handrail/bin/handrail.exe")).unwrap();
         assert_ne!(hook("Get-ChildItem").code, 0, "{user}");
     }

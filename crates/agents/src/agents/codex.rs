@@ -114,7 +114,7 @@ fn untrusted(machine: &Machine, hook: &Installed) -> Option<String> {
             "UserPromptSubmit" => "user_prompt_submit",
             _ => "post_tool_use",
         };
-        let spellings = [hook.path.to_owned(), dunce::simplified(&user_file::resolve(hook.path)).to_owned()];
+        let spellings = [hook.path.to_owned(), user_file::resolve(hook.path)];
         let keys = spellings.map(|file| format!("{}:{event}:{group}:{position}", file.display()));
         let state = keys.iter().find_map(|key| config.get(&["hooks", "state", key]));
         if state.and_then(|state| state.get("enabled")?.flag()) == Some(false) {

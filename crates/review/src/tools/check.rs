@@ -70,7 +70,7 @@ fn try_run(desk: &Desk, line: &str) -> Result<(bool, String, String)> {
     pruning::prune_check_copies(home, journal::retention_time(home), None);
     let mut output = output.replace(&places::text(&real_copy), &places::text(&project));
     if cfg!(windows) {
-        let [copy, project] = [&real_copy, &project].map(|path| dunce::simplified(path).to_string_lossy());
+        let [copy, project] = [&real_copy, &project].map(|path| path.to_string_lossy());
         output = output.replace(&*copy, &project);
     }
     Ok((passed, ending, output))
