@@ -297,6 +297,16 @@ mod tests {
         }
     }
 
+    /// The tests for Windows give the same words to PowerShell.
+    #[cfg(unix)]
+    #[test]
+    fn a_word_for_either_shell_reaches_a_posix_one_unchanged() {
+        for word in ["C:/Users/Ann Lee/a", "C:/Users/O'Neil & Co (2)/a", "C:/Zoë’s $HOME`s/a", r"C:\a b\c"] {
+            let line = format!("printf %s {}", Shell::Either.quote(word));
+            assert_eq!(std::process::Command::new("sh").args(["-c", &line]).output().unwrap().stdout, word.as_bytes());
+        }
+    }
+
     #[test]
     fn every_quote_that_powershell_knows_is_doubled() {
         assert_eq!(Shell::PowerShell.quote("a'b‘c’d‚e‛f"), "'a''b‘‘c’’d‚‚e‛‛f'");

@@ -37,7 +37,9 @@ pub fn check(workspace: &Workspace, names: &[String]) -> Result<()> {
     let stand_in = write_stand_in(&dir)?;
     for (_, target) in SYSTEMS.iter().filter(|(system, _)| names.is_empty() || names.iter().any(|it| it == system)) {
         let mut cargo = workspace.cargo(&["check", "--locked", "--keep-going", "--workspace"]);
-        cargo.args(["--exclude", "handrail-tests", "--target", target, "--target-dir"]).arg(&dir);
+        cargo
+            .args(["--lib", "--bins", "--test", "suite", "--example", "rig", "--target", target, "--target-dir"])
+            .arg(&dir);
         cargo.env("RUSTFLAGS", "-D warnings");
         cargo.envs(["CC", "CXX", "AR", "RC"].map(|tool| (format!("{tool}_{}", target.replace('-', "_")), &stand_in)));
         if let Some(rustc) = other_compiler(&dir, target)? {

@@ -110,7 +110,7 @@ fn on_windows_a_hook_is_spelled_for_the_agents_shell() {
     let fixture = Fixture::new(Os::Windows, &[]);
     let [claude, codex] = [".claude/settings.json", ".codex/hooks.json"].map(|file| fixture.write(file, ""));
     fixture.apply(&fixture.everything());
-    assert!(read(&claude).contains(r"/Sam O'\\''Neil/.handrail/bin/handrail"), "{}", read(&claude));
+    assert!(read(&claude).contains(r#"/'Sam O'\"'\"'Neil/.handrail/bin/handrail"#), "{}", read(&claude));
     assert!(read(&codex).contains("\"& '") && read(&codex).contains("/Sam O''Neil/"), "{}", read(&codex));
 }
 
