@@ -268,7 +268,8 @@ fn results_of(mut run: Running) -> Vec<Value> {
 impl More {
     pub fn write_config(&self, sandbox: &Sandbox) {
         let quoted = |path: &Path| json!(path).to_string();
-        let text = self.config.replace("SERVER", &quoted(&tool(BIN).join("mcp-server-filesystem")));
+        // Vibe splits a command as a shell would, and so drops backslashes.
+        let text = self.config.replace("SERVER", &quoted(&tool(BIN).join("mcp-server-filesystem")).replace(r"\\", "/"));
         sandbox.write(self.agent.servers_file, text.replace("ROOT", &quoted(&sandbox.project)));
     }
 

@@ -32,6 +32,11 @@ const NOT_RUN: [[&str; 4]; 4] = [
     ],
 ];
 
+/// On Windows Goose needs Git Bash, which Wine does not have.
+fn runs_here(id: &str) -> bool {
+    cfg!(unix) || id != "goose"
+}
+
 /// Each with its id, the user's config and the hook's file, in a sandbox of its own.
 fn each_agent() -> impl Iterator<Item = (Sandbox, [&'static str; 3])> {
     let run = ALL.into_iter().map(|more| {
@@ -39,9 +44,7 @@ fn each_agent() -> impl Iterator<Item = (Sandbox, [&'static str; 3])> {
         more.write_config(&sandbox);
         (sandbox, [more.agent.id, more.agent.servers_file, more.hook_file])
     });
-    // Goose needs Git Bash, which Wine does not have.
-    let not_run = NOT_RUN.into_iter().filter(|[id, ..]| cfg!(unix) || *id != "goose");
-    run.chain(not_run.map(|[id, config, text, hook_file]| {
+    run.chain(NOT_RUN.into_iter().filter(|[id, ..]| runs_here(id)).map(|[id, config, text, hook_file]| {
         let sandbox = Sandbox::new();
         sandbox.write(config, text);
         (sandbox, [id, config, hook_file])
@@ -74,7 +77,7 @@ fn users_files(sandbox: &Sandbox) -> String {
 fn assert_nothing_of_ours_is_left(sandbox: &Sandbox, id: &str) {
     for (path, (_, bytes)) in tree(&sandbox.home).iter().filter(|(path, _)| !path.starts_with(".handrail")) {
         // The user's servers are among the tests' tools, whose folder may have the name in its path.
-        let text = String::from_utf8_lossy(bytes).replace(tool("").to_str().unwrap(), "");
+        let text = String::from_utf8_lossy(bytes).replace(&tool("").to_str().unwrap().replace('\\', "/"), "");
         assert!(!text.contains("handrail"), "{id}: {}: {text}", path.display());
     }
 }
@@ -174,7 +177,7 @@ fn what_switches_a_hook_off_is_named_and_an_agent_may_not_write_it() {
         ("opencode", "project/.opencode/opencode.jsonc", r#"{"plugins": ["mine", "-*"]}"#, "excludes it"),
         ("opencode", ".config/opencode/plugins/handrail.js", "export default {}", "not Handrail's"),
     ];
-    for (id, file, text, why) in cases {
+    for (id, file, text, why) in cases.into_iter().filter(|(id, ..)| runs_here(id)) {
         let sandbox = set_up(id);
         let text = text.replace("HOME", &in_json(&sandbox.home));
         let decision = sandbox.check(json!({"kind": "edit", "path": sandbox.home.join(file), "content": text}));

@@ -15,7 +15,10 @@ fn what_has_gone_missing_is_reported_and_repaired() {
         (&|| drop(sandbox.write(CLAUDE_SERVERS, SERVERS)), "the guard has been removed"),
         (&|| fs::remove_file(sandbox.home.join(CLAUDE_HOOKS)).unwrap(), "its entry has been removed"),
         (&|| drop(sandbox.write(CLAUDE_HOOKS, &short_timeout)), "not as Handrail writes them"),
-        (&|| fs::remove_file(sandbox.sidecar()).unwrap(), "bin/handrail is missing"),
+        (
+            &|| fs::remove_file(sandbox.sidecar()).unwrap(),
+            &format!("bin/handrail{} is missing", std::env::consts::EXE_SUFFIX),
+        ),
     ];
     for (damage, why) in damages {
         assert_mentions(&succeed(&sandbox, &["status"]), &["hub is running"]);

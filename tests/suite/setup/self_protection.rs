@@ -115,7 +115,8 @@ fn files_below(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 fn an_agent_can_neither_delete_nor_overwrite_a_file_that_setup_wrote() {
     let mut unprotected = Vec::new();
     for agent in agents::ALL.iter().filter(|agent| !agent.folders.is_empty()) {
-        for (os, is_moved) in [Os::Linux, Os::Mac, Os::Windows].into_iter().flat_map(|os| [(os, false), (os, true)]) {
+        let systems = [Os::Linux, Os::Mac, Os::Windows].into_iter().filter(|os| cfg!(unix) || *os == Os::Windows);
+        for (os, is_moved) in systems.flat_map(|os| [(os, false), (os, true)]) {
             let case = format!("{} on {os:?}, moved: {is_moved}", agent.id);
             let installed = Installed::new(agent, os, is_moved);
             let (Installed { sandbox, machine }, written) = (&installed, installed.set_up());

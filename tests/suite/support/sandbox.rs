@@ -80,7 +80,7 @@ impl Sandbox {
             command.env("USERPROFILE", &self.home).env("USERNAME", "tester").env("TEMP", self.home.parent().unwrap());
             command.env("APPDATA", self.home.join(r"AppData\Roaming"));
             command.env("LOCALAPPDATA", self.home.join(r"AppData\Local"));
-            command.env("SystemRoot", std::env::var_os("SystemRoot").unwrap());
+            command.env("SystemRoot", std::env::var_os("SystemRoot").unwrap()).env("PATHEXT", ".COM;.EXE;.BAT;.CMD");
         }
         command.current_dir(&self.project);
         command

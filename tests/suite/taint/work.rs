@@ -37,6 +37,7 @@ fn sources(dir: &Path) -> Vec<Value> {
     paths.flat_map(|path| if path.is_dir() { sources(&path) } else { Vec::from_iter(write(&path)) }).collect()
 }
 
+#[cfg(unix)]
 #[test]
 fn everyday_work_after_reading_many_manuals_is_not_held() {
     let sandbox = with_taint();

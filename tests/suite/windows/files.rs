@@ -62,7 +62,9 @@ fn a_deletion_in_any_spelling_is_rewound_under_the_file_s_own_name() {
     let (before, session) = (tree(&sandbox.project), Session::new(&sandbox, "one"));
     for spelling in spellings(&sandbox, "Notes") {
         let delete = || fs::remove_dir_all(sandbox.project.join("Notes")).unwrap();
-        let ran = session.call("PowerShell", json!({"command": format!("Remove-Item -Recurse '{spelling}'")}), delete);
+        let (tool, program) =
+            if spelling.starts_with('/') { ("Bash", "rm -r") } else { ("PowerShell", "Remove-Item -Recurse") };
+        let ran = session.call(tool, json!({"command": format!("{program} '{spelling}'")}), delete);
         let said = sandbox.handrail(&["rewind", "--yes", &ran.check]).run().succeeded().stdout;
         assert_eq!(differing(&tree(&sandbox.project), &before), [""; 0], "{spelling}: {said}");
     }
